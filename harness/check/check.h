@@ -1,0 +1,72 @@
+// One test: verify, run the oracle, hand the case to the target, and compare.
+#ifndef CHECK_CHECK_H
+#define CHECK_CHECK_H
+
+#include "harness/check/stats.h"
+#include "harness/check/watch.h"
+#include "harness/targets/target.h"
+
+// What people want to see of a failure. Any part may be NULL. It lives in the checker's arena.
+typedef struct Evidence {
+  const char *after;             // the transformed program, or the target's own output
+  const char *expected, *actual; // the outcomes of the failing input
+  const char *note;              // such as whether a second engine confirmed it
+} Evidence;
+
+// Everything but `target` and `watch` may start zeroed; checker_new sets it all up.
+struct Checker {
+  Target *target;
+  Watch *watch;
+  Stats *stats;        // may be NULL
+  Arena arena;         // outcomes and evidence; reset at the start of each check_batch
+  Arena scratch;       // for one step at a time
+  uint64_t fuel_limit; // the rewrites that built-in passes may make; FUEL_UNLIMITED
+  double hang_seconds; // the CPU time after which one stage of one test is a hang
+  bool skip_audit, skip_backend;
+  bool wants_evidence; // worth extra time: fill Trial.evidence, and confirm where that is possible
+  // A further check of a transformed program against its source, such as a proof. May be NULL.
+  void (*validate)(Trial *trial, const Module *before, const Module *after, const char *culprit);
+  void *validate_context;
+};
+
+// One case on its way through a test.
+struct Trial {
+  Checker *checker;
+  Case *c;
+  Outcome *expected; // the oracle's, for each input
+  bool *judged;      // for each input: whether it is still to be compared
+  Hazards undefined; // those that the target and the pipeline leave undefined
+  Failure failure;   // its kind is FAILURE_NONE if the test passed
+  Evidence evidence;
+};
+
+bool checker_init(Checker *checker, Target *target, Diag *diag);
+void checker_destroy(Checker *checker);
+
+// Tests cases that share one pipeline, in this process, with `c` set in each trial. The built-in
+// target transforms the programs in place; other targets leave them alone.
+void check_batch(Checker *checker, Trial *trials, uint32_t count);
+// Tests a copy of one case, and turns a crash or hang into its failure. `evidence` may be NULL;
+// its strings go to `arena`. Tells whether the test failed.
+bool check_isolated(Checker *checker, const Case *c, Arena *arena, Failure *failure,
+                    Evidence *evidence);
+
+// For targets. The three that return bool tell whether the trial still passes.
+static inline bool trial_failed(const Trial *trial) {
+  return trial->failure.kind != FAILURE_NONE;
+}
+// Compares an engine's outcome for one input with the oracle's. One out of fuel is a hang.
+bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const char *culprit);
+// Runs a verified transformed program on the oracle for each judged input, and compares. Touching a
+// hazard in `forbidden` is a wrong result. Calls Checker.validate if `before` is not NULL.
+bool trial_compare_program(Trial *trial, const Module *before, const Module *after,
+                           Hazards forbidden, const char *culprit);
+// The fuel after which a transformed program is a hang, in the oracle's units.
+uint64_t trial_fuel(const Trial *trial, uint32_t input);
+// Stops judging one input, or all of them for NO_INPUT.
+void trial_skip(Trial *trial, uint32_t input, Unjudged reason);
+// Counts one run of a pass of another compiler. An unknown name counts in the total only.
+void trial_count_pass(Trial *trial, Word name, bool changed);
+void trial_count_event(Trial *trial, Event event);
+
+#endif

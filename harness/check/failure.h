@@ -1,0 +1,42 @@
+// What a test found. It holds no pointers, so it can pass through pipes and shared memory.
+#ifndef CHECK_FAILURE_H
+#define CHECK_FAILURE_H
+
+#include "src/support/base.h"
+
+typedef enum FailureKind {
+  FAILURE_NONE,
+  FAILURE_WRONG_RESULT,
+  FAILURE_INVALID_IR,
+  FAILURE_CRASH,
+  FAILURE_HANG,
+  FAILURE_UNSOUND_ANALYSIS,
+} FailureKind;
+
+// The culprit of a failure that some pass of the pipeline caused, until blame finds which.
+#define CULPRIT_PIPELINE "pipeline"
+#define NO_INPUT UINT32_MAX
+
+typedef struct Failure {
+  FailureKind kind;
+  // The fault is in passfuzz's generator, oracle, exporter or reader, not in what it tests.
+  bool ours;
+  char culprit[96]; // a pass, an analysis, a stage of lowering, or a part of passfuzz
+  char rewrite[64]; // the guilty rewrite, or ""
+  // What tells this bug from others of its kind and culprit, such as a broken rule or the top of a
+  // stack. It holds no names, numbers or addresses that vary from case to case.
+  char signature[192];
+  uint32_t input;    // the input that shows it, or NO_INPUT
+  char detail[6144]; // for people: the first difference, the verifier's message, the stack
+} Failure;
+
+const char *failure_kind_name(FailureKind kind);
+// FAILURE_NONE if there is none such.
+FailureKind failure_kind_named(const char *name);
+
+void failure_set(Failure *failure, FailureKind kind, const char *culprit, const char *signature,
+                 const char *detail_format, ...) PRINTF_LIKE(5, 6);
+// Equal for failures that are the same bug, and stable from run to run.
+uint64_t failure_fingerprint(const Failure *failure);
+
+#endif

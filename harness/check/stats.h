@@ -1,0 +1,45 @@
+// The counts of a campaign. They hold no pointers, so each worker keeps its own in shared memory.
+#ifndef CHECK_STATS_H
+#define CHECK_STATS_H
+
+#include "src/passes/pipeline.h"
+
+// Why an input was not judged. The values below HAZARD_COUNT are the hazards.
+typedef enum Unjudged {
+  UNJUDGED_OUT_OF_FUEL = HAZARD_COUNT,
+  UNJUDGED_DECLINED,    // a pass declined the program with a diagnostic
+  UNJUDGED_UNSUPPORTED, // the target cannot express the program, or its output cannot be run
+  UNJUDGED_UNDECIDED,   // the solver gave no verdict
+  UNJUDGED_COUNT
+} Unjudged;
+
+const char *unjudged_name(Unjudged reason);
+
+// Other things that are counted for each program.
+// clang-format off
+#define EVENT_TABLE(X) \
+  X(RUN_ON_JIT, "run-on-jit") \
+  X(PROVED, "proved") \
+  X(PROVED_UP_TO_BOUND, "proved-up-to-bound") \
+  X(PROOF_UNKNOWN, "proof-unknown")
+// clang-format on
+
+typedef enum Event {
+#define X(id, name) EVENT_##id,
+  EVENT_TABLE(X)
+#undef X
+      EVENT_COUNT
+} Event;
+
+const char *event_name(Event event);
+
+typedef struct Stats {
+  uint64_t programs, ops, inputs, inputs_judged, passes_run;
+  uint64_t unjudged[UNJUDGED_COUNT];
+  uint64_t events[EVENT_COUNT];
+  PassCounts passes[MAX_PASSES]; // by index in the target's registry
+} Stats;
+
+void stats_add(Stats *total, const Stats *part);
+
+#endif

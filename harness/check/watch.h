@@ -1,0 +1,42 @@
+// How a process learns where its forked child crashed or hung. The Watch lies in shared memory.
+#ifndef CHECK_WATCH_H
+#define CHECK_WATCH_H
+
+#include "harness/check/failure.h"
+#include "src/passes/pass.h"
+
+#include <sys/types.h>
+
+enum { WATCH_FRAMES = 48 };
+
+typedef struct Watch {
+  // These point to constants or to memory from before the fork, so the parent can read them.
+  const char *volatile stage;
+  volatile bool stage_is_ours;
+  volatile uint64_t beats; // grows at each stage
+  Fuel fuel;
+  void *frames[WATCH_FRAMES];
+  volatile int frame_count;
+  volatile bool hung;
+  int log_fd; // the child's standard error, where sanitizers and assertions report
+} Watch;
+
+// NULL if the system refuses.
+Watch *watch_new(void);
+void watch_free(Watch *watch);
+
+// Forks a watched child, which records its stack when it crashes and dies with its parent. A stage
+// that takes more than `cpu_seconds` of the child's own CPU time ends it as a hang (0 for never).
+pid_t watch_fork(Watch *watch, double cpu_seconds);
+
+static inline void watch_stage(Watch *watch, const char *stage, bool ours) {
+  watch->stage = stage;
+  watch->stage_is_ours = ours;
+  watch->beats++;
+}
+
+// In the parent: the crash or hang of a child that ended with this wait status, with its symbolized
+// stack or its sanitizer's report.
+void watch_describe(Watch *watch, int wait_status, Failure *failure);
+
+#endif

@@ -1,0 +1,83 @@
+// Commands and their options. Each command is one file that defines a `const Command command_NAME`.
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "harness/check/check.h"
+#include "harness/gen/recipe.h"
+
+enum { EXIT_CLEAN = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 };
+
+typedef enum OptionKind {
+  OPTION_FLAG,
+  OPTION_TEXT,
+  OPTION_NUMBER,   // a whole number from `least` to `most` (0 for no upper limit)
+  OPTION_DURATION, // 30, 30s, 500ms, 5m, 2h
+} OptionKind;
+
+typedef struct Option {
+  const char *name;  // without the dashes
+  const char *value; // its placeholder in the help, or NULL for a flag
+  const char *help;
+  OptionKind kind;
+  uint64_t least, most;
+} Option;
+
+typedef struct GivenOption {
+  const Option *option;
+  const char *text;
+  uint64_t number;
+  double seconds;
+} GivenOption;
+
+// A checked command line.
+typedef struct Args {
+  Arena *arena, *scratch; // for the command's own use
+  VEC(GivenOption) options;
+  VEC(const char *) operands;
+  int argc; // the whole command line
+  char **argv;
+} Args;
+
+#define ANY_NUMBER UINT32_MAX
+
+typedef struct Command {
+  const char *name;
+  const char *operands; // such as "FILE [ARG...]"
+  uint32_t least_operands, most_operands;
+  const char *summary;          // one line
+  const char *description;      // more, for --help; may be NULL
+  const char *example;          // a whole command line
+  const Option *const *options; // ends with NULL
+  // Returns the exit status. For EXIT_USAGE, it leaves the message in `diag`.
+  int (*run)(Args *args, Diag *diag);
+} Command;
+
+// Of an option that is given twice, these take the last.
+bool args_has(const Args *args, const Option *option);
+const char *args_text(const Args *args, const Option *option, const char *otherwise);
+uint64_t args_number(const Args *args, const Option *option, uint64_t otherwise);
+double args_seconds(const Args *args, const Option *option, double otherwise);
+
+// The options that several commands share.
+extern const Option option_target, option_tool, option_plugin, option_exec;
+extern const Option option_passes, option_pool, option_size, option_without;
+extern const Option option_seed, option_time, option_jobs, option_db, option_json, option_output;
+#define TARGET_OPTIONS &option_target, &option_tool, &option_plugin, &option_exec
+#define RECIPE_OPTIONS &option_passes, &option_pool, &option_size, &option_without
+#define DEFAULT_DATABASE "passfuzz.db"
+
+TargetOptions cli_target_options(Args *args);
+// Opens the target of TARGET_OPTIONS and makes its checker. Both are closed when the command ends.
+Checker *cli_checker(Args *args, Diag *diag);
+bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag);
+// Reads a case, or a file in the target's own language. Applies --passes and checks the pipeline
+// and the program against the target. A case with no inputs gets generated ones.
+bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag);
+// Writes to --output, or else to standard output. Returns `status`, or EXIT_USAGE if it cannot.
+int cli_write(const Args *args, Text *text, int status, Diag *diag);
+
+// Every command, in the order of the help; ends with NULL.
+const Command *const *cli_commands(void);
+extern const char passfuzz_version[], passfuzz_commit[];
+
+#endif

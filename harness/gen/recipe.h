@@ -1,0 +1,23 @@
+// From a seed to a whole case: the pipeline, then a program that avoids its hazards.
+#ifndef GEN_RECIPE_H
+#define GEN_RECIPE_H
+
+#include "harness/gen/gen.h"
+#include "harness/targets/target.h"
+
+typedef struct Recipe {
+  const Target *target;
+  const char *passes; // exactly these; NULL to draw from the pool
+  WordVec pool;
+  Profile profile;
+  uint32_t size, input_count;
+} Recipe;
+
+// `passes`, `pool` and `switched_off` may be NULL, and `size` 0, for the target's defaults.
+bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char *pool,
+                 const char *switched_off, uint32_t size, Diag *diag);
+// Seeds with the same quotient by the target's batch size get the same pipeline.
+const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed);
+Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed);
+
+#endif

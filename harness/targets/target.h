@@ -1,0 +1,76 @@
+// A compiler under test. The generator, reducer, blame and store know it through this alone.
+#ifndef TARGETS_TARGET_H
+#define TARGETS_TARGET_H
+
+#include "harness/check/failure.h"
+#include "harness/gen/profile.h"
+#include "src/ir/case.h"
+#include "src/passes/pipeline.h"
+
+typedef struct Checker Checker;
+typedef struct Trial Trial;
+typedef struct Target Target;
+
+// All of this comes from the command line, never from a file or a database.
+typedef struct TargetOptions {
+  const char *name;                            // NULL for "builtin"
+  const char *tool;                            // NULL for the default
+  const char *const *plugins, *const *filters; // LIB.so; NAME=CMD
+  uint32_t plugin_count, filter_count;
+  bool offline; // only for listing and exporting: do not look for the tool
+} TargetOptions;
+
+// The members marked optional may be NULL.
+typedef struct TargetClass {
+  const char *name, *summary;
+  // Checks the tool and fills the Target. A target is opened once and then used in forked workers
+  // too, so each process starts its own helper processes when it first needs them.
+  bool (*open)(Target *target, const TargetOptions *options, Diag *diag);
+  void (*close)(Target *target); // optional
+  // Refuses unknown passes and bad options, before any test runs.
+  bool (*check_pipeline)(Target *target, const char *passes, Diag *diag);
+  // Optional: a random pipeline from the pool, where a plain list of its passes will not do.
+  void (*draw_pipeline)(const Target *target, Rng *rng, const WordVec *pool, Text *out);
+  // Optional: refuses a user's program that the target cannot express, and names the op.
+  bool (*accepts)(const Target *target, const Case *c, Diag *diag);
+  // Compiles and runs trials that share a pipeline, and reports through the trial_* functions and
+  // failure_set. Unless `in_process`, it survives the compiler's crashes and hangs.
+  void (*run)(Target *target, Trial **trials, uint32_t count);
+  // Optional: names the guilty pass where dropping passes from the pipeline cannot, and may refine
+  // the signature. `reduced` tells whether the case has been through the reducer.
+  void (*blame)(Checker *checker, const Case *c, bool reduced, Failure *failure);
+  // Optional: a stand-alone file for the compiler's own users. `failure` may be NULL.
+  bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
+                      Diag *diag);
+  const char *export_suffix; // such as ".mlir"
+  // Optional: reads a user's file in the target's own language, whose name has export_suffix.
+  bool (*import_case)(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
+  bool in_process;
+} TargetClass;
+
+struct Target {
+  const TargetClass *class;
+  TargetOptions options;
+  Arena arena;              // lives as long as the target
+  const char *version;      // of the compiler
+  Profile profile;          // its `avoided` are the hazards that the target does not define
+  Registry registry;        // the passes that are listed and counted
+  const char *default_pool; // NULL for the whole registry
+  uint32_t batch_size;      // the programs that share a pipeline and one call of `run`
+  uint32_t program_size, input_count; // the generator's defaults
+  double hang_seconds;
+  void *state;
+};
+
+bool target_open(Target *target, const TargetOptions *options, Diag *diag);
+void target_close(Target *target);
+// NULL if there is none such; `diag` may be NULL.
+const TargetClass *target_class_named(const char *name, Diag *diag);
+
+extern const TargetClass target_builtin;
+extern const TargetClass target_mlir __attribute__((weak));
+extern const TargetClass target_torchscript __attribute__((weak));
+extern const TargetClass target_torch_compile __attribute__((weak));
+extern const TargetClass target_xla __attribute__((weak));
+
+#endif

@@ -1,0 +1,31 @@
+// From a failing case to a finding that a person can act on. Both functions survive crashes and
+// hangs of the code under test, and leave the case that they are given alone.
+#ifndef TRIAGE_TRIAGE_H
+#define TRIAGE_TRIAGE_H
+
+#include "harness/check/check.h"
+
+#include <signal.h>
+
+// Names the guilty pass, rewrite or stage, in a few tests. failure_fingerprint then tells which bug
+// this probably is, so that a known one need not be reduced again.
+void triage_blame(Checker *checker, const Case *c, Failure *failure);
+
+typedef struct ReduceLimits {
+  double seconds;                    // 0 for no limit
+  const volatile sig_atomic_t *stop; // may be NULL; when it is set, the best so far is the result
+} ReduceLimits;
+
+typedef struct Finding {
+  Case reduced;
+  uint32_t ops;
+  Failure failure; // blamed again on the reduced case; its fingerprint is the finding's identity
+  Evidence evidence;
+  bool reproduced; // if not, `reduced` and `failure` are as they were given
+} Finding;
+
+// Reduces a blamed failure. The finding lives in `arena`.
+void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
+                   const ReduceLimits *limits, Arena *arena, Finding *finding);
+
+#endif

@@ -1,0 +1,86 @@
+// Run-time values as they enter and leave a run. A Datum describes itself and refers to no module,
+// so the outcomes of different programs and engines can be compared.
+#ifndef IR_DATUM_H
+#define IR_DATUM_H
+
+#include "src/ir/hazard.h"
+#include "src/ir/type.h"
+
+typedef struct Datum Datum;
+
+// Two lists or refs are the same object if they are the same Datum. Two buffers share storage if
+// their `storage` is equal. Data may be cyclic and very deep, so walks must not recurse. A function
+// value shows only its kind.
+struct Datum {
+  TypeKind kind;
+  Elem elem;
+  union {
+    uint64_t cell; // scalar
+    struct {       // tensor, buffer: element (i, j) is cells[offset + i * strides[0] + j * ...]
+      uint64_t *cells;
+      const void *storage; // buffers: an identity only, usually equal to `cells`
+      uint32_t offset;
+      uint32_t strides[MAX_RANK]; // a tensor is always row-major, at offset 0
+      Shape shape;
+    };
+    struct { // tuple, list, ref (one item), sum
+      Datum **items;
+      uint32_t item_count;
+      uint32_t constructor;
+      const char *constructor_name;
+    };
+  };
+};
+
+Datum *datum_scalar(Arena *arena, Elem elem, uint64_t cell);
+// A fresh row-major tensor or buffer, whose cells the caller fills.
+Datum *datum_array(Arena *arena, TypeKind kind, Elem elem, const Shape *shape);
+// A tuple, list, ref, sum or function, whose items the caller fills.
+Datum *datum_compound(Arena *arena, TypeKind kind, uint32_t item_count);
+// Where in `cells` the n-th element in row-major order lies.
+uint32_t datum_cell_index(const Datum *array, uint32_t n);
+// One more than the last index of `cells` that the array reaches.
+uint32_t datum_extent(const Datum *array);
+// Deep copies that share storage and objects among themselves as the originals do.
+Datum **data_copy(Arena *arena, Datum *const *data, uint32_t count);
+
+typedef enum RunEnd {
+  END_RETURNED,
+  END_ASSERT,      // a trap
+  END_LIST_INDEX,  // a trap
+  END_OUT_OF_FUEL, // from here on, nothing else in the outcome means anything
+  END_TOO_DEEP,    // the limit on call depth
+  END_OUT_OF_MEMORY,
+} RunEnd;
+
+typedef struct TraceEntry {
+  bool is_draw;
+  Datum *value; // a scalar or a tensor; a printed buffer is recorded as a tensor
+} TraceEntry;
+
+// What one run showed.
+typedef struct Outcome {
+  RunEnd end;
+  uint64_t assert_code;
+  Datum **results; // none unless it returned
+  uint32_t result_count;
+  Datum **arguments; // all of them, as the run left them, after a trap too
+  uint32_t argument_count;
+  VEC(TraceEntry) trace;
+  Hazards hazards;    // from the oracle only
+  uint64_t fuel_used; // in the engine's own units
+} Outcome;
+
+static inline bool outcome_finished(const Outcome *outcome) {
+  return outcome->end < END_OUT_OF_FUEL;
+}
+
+// The arguments of one run of @main. Engines copy what they may change.
+typedef struct Input {
+  Datum **arguments;
+  uint32_t argument_count;
+  const Outcome *expected; // may be NULL
+  bool expects_all;        // else only the results, or the trap, were given
+} Input;
+
+#endif

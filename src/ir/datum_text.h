@@ -1,0 +1,25 @@
+// The text of values, inputs and outcomes, as docs/ir.md describes it.
+#ifndef IR_DATUM_TEXT_H
+#define IR_DATUM_TEXT_H
+
+#include "src/ir/datum.h"
+
+// Nested brackets, or one number for a scalar.
+void cells_print(Text *out, Elem elem, const Shape *shape, const uint64_t *cells);
+// Also takes one number for all the cells.
+void cells_parse(Scanner *s, Elem elem, const Shape *shape, uint64_t *cells);
+
+// Each of these prints one line, without its newline.
+void datum_print(Text *out, Datum *datum);
+void input_print(Text *out, const Input *input);
+void outcome_print(Text *out, const Outcome *outcome);
+
+typedef struct Signature {
+  const TypeId *params, *results;
+  uint32_t param_count, result_count;
+} Signature;
+
+// Reads "ARGUMENTS [expect OUTCOME]", up to the end of the line, into the types' arena.
+Input input_parse(Scanner *s, TypeTable *types, const Signature *signature);
+
+#endif

@@ -1,0 +1,19 @@
+// Reading and writing whole files.
+#ifndef SUPPORT_FILE_H
+#define SUPPORT_FILE_H
+
+#include "src/support/arena.h"
+#include "src/support/diag.h"
+
+#define MAX_FILE_BYTES ((size_t)256 << 20)
+
+// Reads a UTF-8 text file, or standard input for "-". Drops a byte-order mark.
+bool file_read(Arena *arena, const char *path, Source *source, Diag *diag);
+// Writes a file, or standard output for "-". A regular file is replaced whole or not at all.
+bool file_write(const char *path, const char *chars, size_t length, Diag *diag);
+// Writes all the bytes, through interruptions. Leaves errno set on failure.
+bool fd_write_all(int fd, const void *bytes, size_t size);
+// Reads exactly `size` bytes, through interruptions. False at the end of the file too.
+bool fd_read_all(int fd, void *bytes, size_t size);
+
+#endif
