@@ -1,0 +1,296 @@
+#include "harness/process/process.h"
+
+#include "harness/process/meter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { READ_END, WRITE_END };
+enum { EXEC_REPORT = 3, PIPE_COUNT }; // after the three standard streams
+enum { READ_CHUNK = 1 << 16, PIPE_BYTES = 1 << 18 };
+
+const char *process_describe(Arena *arena, ProcessStatus status) {
+  switch (status.end) {
+  case PROCESS_EXITED:
+    return arena_printf(arena, "exit status %d", status.code);
+  case PROCESS_SIGNALED: {
+    const char *name = sigabbrev_np(status.code);
+    return name ? arena_printf(arena, "SIG%s", name)
+                : arena_printf(arena, "signal %d", status.code);
+  }
+  case PROCESS_TIMED_OUT:
+    return "a time-out";
+  case PROCESS_FLOODED:
+    return "too much output";
+  default:
+    return "still running";
+  }
+}
+
+static void close_fd(int *fd) {
+  if (*fd >= 0)
+    close(*fd);
+  *fd = -1;
+}
+
+static const char *const *command_line(Arena *arena, const ProcessSpec *spec) {
+  if (!spec->shell_command)
+    return spec->argv;
+  size_t count = 0;
+  while (spec->argv && spec->argv[count])
+    count++;
+  const char **argv = ARENA_ZEROED(arena, const char *, count + 5);
+  argv[0] = "/bin/sh";
+  argv[1] = "-c";
+  argv[2] = spec->shell_command;
+  argv[3] = "sh";
+  for (size_t i = 0; i < count; i++)
+    argv[4 + i] = spec->argv[i];
+  return argv;
+}
+
+static void set_limit(int resource, rlim_t most) {
+  setrlimit(resource, &(struct rlimit){most, most});
+}
+
+static _Noreturn void become_child(const ProcessSpec *spec, const char *const *argv, pid_t parent,
+                                   double seconds, int pipes[PIPE_COUNT][2]) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent)
+    _exit(127);
+  sigset_t none;
+  sigemptyset(&none);
+  signal(SIGPIPE, SIG_DFL);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  set_limit(RLIMIT_CORE, 0);
+  if (spec->memory_limit)
+    set_limit(RLIMIT_DATA, spec->memory_limit);
+  // Grandchildren do not die with a parent that is killed outright, so this ends those that spin.
+  if (seconds > 0 && seconds < 1e6)
+    set_limit(RLIMIT_CPU, (rlim_t)(4 * seconds) + 60);
+  for (const char *const *item = spec->environment; item && *item; item++)
+    putenv((char *)*item);
+  // A pipe may have the number of a standard stream that was closed, so all move up first.
+  int ends[PIPE_COUNT];
+  for (int i = 0; i < PIPE_COUNT; i++)
+    ends[i] = fcntl(pipes[i][i == STDIN_FILENO ? READ_END : WRITE_END], F_DUPFD_CLOEXEC, 3);
+  for (int i = 0; i < EXEC_REPORT; i++)
+    dup2(ends[i], i);
+  execvp(argv[0], (char *const *)argv);
+  int error = errno;
+  _exit(write(ends[EXEC_REPORT], &error, sizeof error) < 0 ? 126 : 127);
+}
+
+// Kills what is left of the group. `end` is PROCESS_RUNNING to take the child's own status.
+static void reap(Process *p, ProcessEnd end) {
+  kill(-p->pid, SIGKILL);
+  kill(p->pid, SIGKILL); // it may have left its group
+  int status = 0;
+  struct rusage usage = {0};
+  while (wait4(p->pid, &status, 0, &usage) < 0 && errno == EINTR) {
+  }
+  p->pid = 0;
+  p->status = (ProcessStatus){.end = end,
+                              .cpu_seconds =
+                                  (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                                  (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6};
+  if (end == PROCESS_RUNNING) {
+    p->status.end = WIFSIGNALED(status) ? PROCESS_SIGNALED : PROCESS_EXITED;
+    p->status.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  }
+}
+
+static void close_streams(Process *p) {
+  close_fd(&p->input_fd);
+  close_fd(&p->output_fd);
+  close_fd(&p->errors_fd);
+}
+
+static int keep_end(int *end) {
+  int fd = *end;
+  *end = -1;
+  fcntl(fd, F_SETFL, O_NONBLOCK);
+  return fd;
+}
+
+static bool start(Process *p, Arena *arena, const ProcessSpec *spec, double seconds, Diag *diag) {
+  p->input = p->output = p->errors = (Text){.arena = arena};
+  p->input_fd = p->output_fd = p->errors_fd = -1;
+  p->parent = getpid();
+  const char *const *argv = command_line(arena, spec);
+  int pipes[PIPE_COUNT][2] = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}}, error = 0;
+  for (int i = 0; i < PIPE_COUNT && !error; i++)
+    error = pipe2(pipes[i], O_CLOEXEC) ? errno : 0;
+  pid_t pid = error ? -1 : fork();
+  if (pid == 0)
+    become_child(spec, argv, p->parent, seconds, pipes);
+  if (pid < 0 && !error)
+    error = errno;
+  if (pid > 0) {
+    p->pid = pid;
+    p->input_fd = keep_end(&pipes[STDIN_FILENO][WRITE_END]);
+    p->output_fd = keep_end(&pipes[STDOUT_FILENO][READ_END]);
+    p->errors_fd = keep_end(&pipes[STDERR_FILENO][READ_END]);
+    fcntl(p->input_fd, F_SETPIPE_SZ, PIPE_BYTES);
+    fcntl(p->output_fd, F_SETPIPE_SZ, PIPE_BYTES);
+    close_fd(&pipes[EXEC_REPORT][WRITE_END]);
+    while (read(pipes[EXEC_REPORT][READ_END], &error, sizeof error) < 0 && errno == EINTR) {
+    }
+  }
+  for (int i = 0; i < 2 * PIPE_COUNT; i++)
+    close_fd(&pipes[i / 2][i % 2]);
+  if (!error)
+    return true;
+  if (pid > 0)
+    reap(p, PROCESS_RUNNING);
+  close_streams(p);
+  return diag_fail(diag, "cannot run '%s': %s", argv[0], strerror(error));
+}
+
+// A child that stops reading must not kill this process with SIGPIPE.
+static void write_input(Process *p) {
+  sigset_t broken_pipe, old;
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  sigprocmask(SIG_BLOCK, &broken_pipe, &old);
+  ssize_t written = write(p->input_fd, p->input.chars + p->sent, p->input.length - p->sent);
+  if (written >= 0) {
+    p->sent += (size_t)written;
+  } else if (errno != EAGAIN && errno != EINTR) {
+    sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+    close_fd(&p->input_fd);
+  }
+  sigprocmask(SIG_SETMASK, &old, NULL);
+}
+
+// Tells whether it got anything.
+static bool read_into(Text *text, int *fd) {
+  if (*fd < 0)
+    return false;
+  if (text->length + READ_CHUNK >= text->capacity)
+    text_grow(text, READ_CHUNK);
+  ssize_t got = read(*fd, text->chars + text->length, text->capacity - text->length - 1);
+  if (got > 0)
+    text->length += (size_t)got;
+  else if (got == 0 || (errno != EAGAIN && errno != EINTR))
+    close_fd(fd);
+  return got > 0;
+}
+
+static void drop_start(Text *text, size_t count) {
+  text->length -= count;
+  if (count)
+    memmove(text->chars, text->chars + count, text->length);
+}
+
+static bool has_exited(const Process *p) {
+  siginfo_t info = {0};
+  return waitid(P_PID, (id_t)p->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+// Moves bytes for at most one tick, and reaps a child that has ended or passed a limit.
+static void pump(Process *p, Meter *meter) {
+  struct pollfd fds[] = {{p->sent < p->input.length ? p->input_fd : -1, POLLOUT, 0},
+                         {p->output_fd, POLLIN, 0},
+                         {p->errors_fd, POLLIN, 0}};
+  // A child closes its streams just before it can be reaped.
+  bool silent = p->output_fd < 0 && p->errors_fd < 0;
+  long nanoseconds = silent && !meter->has_cpu ? 100000 : METER_TICK_MS * 1000000L;
+  int ready = ppoll(fds, COUNT_OF(fds), &(struct timespec){0, nanoseconds}, NULL);
+  if (fds[0].revents)
+    write_input(p);
+  if (fds[1].revents)
+    read_into(&p->output, &p->output_fd);
+  if (fds[2].revents)
+    read_into(&p->errors, &p->errors_fd);
+  if (p->errors.length > PROCESS_ERRORS_LIMIT)
+    drop_start(&p->errors, p->errors.length / 2);
+
+  if (p->output.length > PROCESS_OUTPUT_LIMIT) {
+    reap(p, PROCESS_FLOODED);
+  } else if ((ready <= 0 || meter->has_cpu || (p->output_fd < 0 && p->errors_fd < 0)) &&
+             has_exited(p)) {
+    reap(p, PROCESS_RUNNING);
+    while (p->output.length <= PROCESS_OUTPUT_LIMIT && read_into(&p->output, &p->output_fd)) {
+    }
+    while (p->errors.length <= PROCESS_ERRORS_LIMIT && read_into(&p->errors, &p->errors_fd)) {
+    }
+  } else if (meter_expired(meter)) {
+    reap(p, PROCESS_TIMED_OUT);
+  }
+}
+
+bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_t input_length,
+                 double seconds, ProcessResult *result, Diag *diag) {
+  Process p = {0};
+  if (!start(&p, arena, spec, seconds, diag))
+    return false;
+  p.input = (Text){.chars = (char *)input, .length = input_length};
+  Meter meter = {.group = p.pid, .limit = seconds};
+  while (p.pid) {
+    if (p.sent == input_length)
+      close_fd(&p.input_fd);
+    pump(&p, &meter);
+  }
+  close_streams(&p);
+  result->status = p.status;
+  result->output = (Source){"output", text_string(&p.output), p.output.length};
+  result->errors = (Source){"errors", text_string(&p.errors), p.errors.length};
+  return true;
+}
+
+bool process_is_running(const Process *process) {
+  return process->pid && process->parent == getpid();
+}
+
+bool process_start(Process *process, const ProcessSpec *spec, Diag *diag) {
+  process_stop(process);
+  return start(process, &process->arena, spec, 0, diag);
+}
+
+void process_send(Process *process, const char *bytes, size_t size) {
+  if (process->sent == process->input.length)
+    process->sent = process->input.length = 0;
+  text_add_chars(&process->input, bytes, size);
+}
+
+bool process_read_line(Process *process, double seconds, Word *line) {
+  Text *output = &process->output;
+  Meter meter = {.group = process->pid, .limit = seconds};
+  size_t searched = process->taken;
+  for (;;) {
+    char *end = searched < output->length
+                    ? memchr(output->chars + searched, '\n', output->length - searched)
+                    : NULL;
+    if (end) {
+      *end = 0;
+      *line =
+          (Word){output->chars + process->taken, (size_t)(end - output->chars) - process->taken};
+      process->taken += line->length + 1;
+      return true;
+    }
+    if (!process_is_running(process))
+      return false;
+    drop_start(output, process->taken);
+    process->taken = 0;
+    searched = output->length;
+    pump(process, &meter);
+  }
+}
+
+void process_stop(Process *process) {
+  if (process_is_running(process))
+    reap(process, PROCESS_RUNNING);
+  if (process->parent)
+    close_streams(process);
+  arena_destroy(&process->arena);
+  *process = (Process){0};
+}
