@@ -1,0 +1,21 @@
+// The values that are live on entry to each op: enough to abandon the code there and resume in an
+// interpreter. So a `for` keeps its counter, bounds and step live throughout its body, a yield uses
+// its operands, and making a closure uses what it captures. The body of a function or closure is a
+// frame of its own. The answers hold until the program is edited.
+#ifndef ANALYSIS_LIVENESS_H
+#define ANALYSIS_LIVENESS_H
+
+#include "src/ir/ir.h"
+
+typedef struct Liveness Liveness;
+
+// Takes near-linear time and space, since the sets of neighbouring ops share their parts. Nothing
+// is live in an opaque function.
+Liveness *liveness_new(Arena *arena, const Module *m);
+
+bool liveness_is_live(const Liveness *liveness, OpId op, ValueId value);
+// Adds to `out` the values that are live at `op` but not at `other`, in the order of their ids. If
+// `other` is 0, that is all that are live at `op`.
+void liveness_list(const Liveness *liveness, OpId op, OpId other, Arena *arena, IdVec *out);
+
+#endif
