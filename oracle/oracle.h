@@ -5,6 +5,10 @@
 #include "src/ir/datum.h"
 #include "src/ir/ir.h"
 
+// A run that passes one of these ends with END_TOO_DEEP or END_OUT_OF_MEMORY. A tail call adds no
+// depth unless there is an observer. Memory is not reclaimed during a run.
+enum { ORACLE_MAX_DEPTH = 2000000, ORACLE_MAX_BYTES = 1 << 30 };
+
 typedef enum Access { ACCESS_READ, ACCESS_WRITE } Access;
 
 // Lets a caller follow a run. Any hook may be NULL. An object's identity is a buffer's `storage`,
@@ -33,7 +37,8 @@ typedef struct Oracle Oracle;
 
 // Prepares a verified program for many runs. The module must not change while they last.
 Oracle *oracle_new(Arena *arena, const Module *m);
-// Runs @main. The outcome lives in the oracle's arena, and outlasts changes to the module.
+// Runs @main. The outcome lives in the oracle's arena, and outlasts changes to the module. It may
+// share the input's scalars and tensors. The caller may release what a run added to the arena.
 void oracle_run(Oracle *oracle, const Input *input, const OracleOptions *options, Outcome *outcome);
 
 #endif

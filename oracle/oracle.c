@@ -1,0 +1,352 @@
+// Control flow and calls.
+#include "oracle/corners.h"
+#include "oracle/span.h"
+
+enum {
+  FIRST_CHUNK_SLOTS = 1024,
+  CHUNK_SLOTS = 1 << 14,
+  SLOTS_FOR_ONE_FUEL = 16, // so that fuel bounds the memory of frames too
+  SHORT_ROW = 64,
+};
+
+// Frames lie in a chain of chunks, so that a deep run never copies them.
+typedef struct Chunk {
+  struct Chunk *next;
+  Slot *slots, *end;
+} Chunk;
+
+// Stands before the slots of each frame.
+typedef struct Link {
+  const Instruction *call; // NULL for the run's first frame
+  Slot *caller;
+  Chunk *chunk; // of this frame
+  Slot *end;    // of this frame
+} Link;
+
+enum { LINK_SLOTS = sizeof(Link) / sizeof(Slot) };
+
+ORACLE_INLINE Link *link_of(Slot *frame) {
+  return (Link *)(frame - LINK_SLOTS);
+}
+
+static Chunk *next_chunk(Arena *arena, Chunk *chunk, size_t needed) {
+  if (!chunk->next || (size_t)(chunk->next->end - chunk->next->slots) < needed) {
+    size_t size = max_u64(2 * needed, CHUNK_SLOTS);
+    Chunk *added = ARENA_ARRAY(arena, Chunk, 1);
+    Slot *slots = ARENA_ARRAY(arena, Slot, size);
+    *added = (Chunk){chunk->next, slots, slots + size};
+    chunk->next = added;
+  }
+  return chunk->next;
+}
+
+// Makes a frame at `top`, or in the next chunk if it does not fit there.
+ORACLE_INLINE Slot *push_frame(Arena *arena, Chunk *chunk, Slot *top, const Body *body,
+                               const Instruction *call, Slot *caller) {
+  size_t needed = LINK_SLOTS + (size_t)body->slot_count;
+  if (UNLIKELY((size_t)(chunk->end - top) < needed)) {
+    chunk = next_chunk(arena, chunk, needed);
+    top = chunk->slots;
+  }
+  *(Link *)top = (Link){call, caller, chunk, top + needed};
+  return top + LINK_SLOTS;
+}
+
+// Moves a tail call's new frame, of which only the parameters are set, down to its caller's caller.
+ORACLE_INLINE Slot *replace_frame(Arena *arena, Chunk *first_chunk, Slot *old, const Slot *fresh,
+                                  const Body *body, uint32_t param_count) {
+  Link link = *link_of(old);
+  Slot *frame = link.caller ? push_frame(arena, link_of(link.caller)->chunk,
+                                         link_of(link.caller)->end, body, link.call, link.caller)
+                            : push_frame(arena, first_chunk, first_chunk->slots, body, NULL, NULL);
+  for (uint32_t i = 0; i < param_count; i++)
+    frame[i] = fresh[i];
+  return frame;
+}
+
+ORACLE_INLINE void move_operands(Slot *to, const Instruction *in, uint32_t first,
+                                 const Slot *frame) {
+  for (uint32_t i = first; i < in->operand_count; i++)
+    *to++ = frame[in->operands[i].slot];
+}
+
+static void report_values(const Run *run, const Module *m, const ValueId *values, uint32_t count,
+                          const Slot *slots) {
+  for (uint32_t i = 0; i < count; i++)
+    if (value_type(m, values[i])->holds_mutable)
+      run->observer->define(run->observer->context, values[i], slots[i].datum);
+}
+
+// The step that takes control into a region, whose parameters are set.
+ORACLE_INLINE const Instruction *enter(const Run *run, const Module *m, const Arm *arm,
+                                       const Slot *frame, bool observed) {
+  if (observed && run->observer->define) {
+    const Region *region = ir_region(m, arm->region);
+    report_values(run, m, region->params, region->param_count, frame + arm->params);
+  }
+  return arm->first;
+}
+
+// The step that takes control past an op, whose results are set.
+ORACLE_INLINE const Instruction *finish(const Run *run, const Module *m, const Instruction *in,
+                                        const Slot *frame, bool observed) {
+  if (observed && run->observer->define) {
+    const Op *op = ir_op(m, in->id);
+    report_values(run, m, op->results, op->result_count, frame + in->result);
+  }
+  return in->next;
+}
+
+// Whether a `for` runs at all.
+ORACLE_INLINE bool loop_starts(Run *run, const Instruction *loop, const Slot *frame) {
+  int64_t lower = (int64_t)frame[loop->operands[0].slot].cell;
+  int64_t upper = (int64_t)frame[loop->operands[1].slot].cell;
+  int64_t step = (int64_t)frame[loop->operands[2].slot].cell, span = 0;
+  if (__builtin_sub_overflow(upper, lower, &span) ||
+      sign_extend((uint64_t)span, spare_bits(loop->operands[0].scalar)) != (uint64_t)span)
+    run_note(run, HAZARD_LOOP_OVERFLOW);
+  if (step < 1)
+    run_note(run, HAZARD_BAD_STEP);
+  return step >= 1 && lower < upper;
+}
+
+// Advances the counter, if there is another trip.
+ORACLE_INLINE bool loop_continues(Run *run, const Instruction *loop, Slot *frame) {
+  uint64_t *counter = &frame[loop->arms->params].cell;
+  uint64_t upper = frame[loop->operands[1].slot].cell, step = frame[loop->operands[2].slot].cell;
+  if (step < upper - *counter) {
+    *counter += step;
+    return true;
+  }
+  if (step > (uint64_t)(INT64_MAX >> spare_bits(loop->operands[0].scalar)) - *counter)
+    run_note(run, HAZARD_LOOP_OVERFLOW);
+  return false;
+}
+
+static Datum *make_closure(Arena *arena, const Body *body, const Slot *frame) {
+  Closure *closure = arena_alloc(arena, sizeof(Closure) + body->capture_count * sizeof(Slot));
+  closure->datum = (Datum){.kind = TYPE_FUNCTION};
+  closure->body = body;
+  for (uint32_t i = 0; i < body->capture_count; i++)
+    closure->captured[i] = frame[body->captures[i].outer];
+  return &closure->datum;
+}
+
+static void give_results(Run *run, const Instruction *in, const Slot *frame) {
+  Outcome *outcome = run->outcome;
+  outcome->results = ARENA_ARRAY(run->arena, Datum *, in->operand_count);
+  outcome->result_count = in->operand_count;
+  for (uint32_t i = 0; i < in->operand_count; i++)
+    outcome->results[i] =
+        run_box(run, (Slot){.cell = frame[in->operands[i].slot].cell}, in->operands[i].scalar);
+}
+
+ORACLE_INLINE void run_scalar(Run *run, const Instruction *in, Slot *frame) {
+  const uint64_t *x = &frame[in->operands[0].slot].cell;
+  const uint64_t *y = &frame[in->operands[in->operand_count - 1].slot].cell;
+  Slot *result = &frame[in->result];
+  if (UNLIKELY(run->watched & HAZARD_NEAR_ROUNDING) && elem_is_float(in->elem)) {
+    oracle_run_with_spans(run, in, frame);
+    return;
+  }
+  result->span = 0;
+  in->row(in->elem, &result->cell, x, y, 1);
+  if (UNLIKELY(run->watched) && run->watched & corners_of_elem(in->elem))
+    run_note(run, corners_of_row(in->kind, in->elem, &result->cell, x, y, 1));
+}
+
+// Runs until the program ends, and gives the fuel that is left. `observed` is a constant, so that
+// a run without an observer pays nothing for the hooks.
+ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_chunk, uint64_t fuel,
+                                 bool observed) {
+  const Module *m = oracle->module;
+  const Observer *observer = run->observer;
+  Outcome *outcome = run->outcome;
+  Slot *frame = push_frame(run->arena, first_chunk, first_chunk->slots, oracle->main, NULL, NULL);
+  uint32_t depth = 0;
+  for (uint32_t i = 0; i < outcome->argument_count; i++)
+    frame[i] = run_unbox(run, outcome->arguments[i]);
+  if (observed && observer->enter)
+    observer->enter(observer->context, 0, oracle->main->arm.region);
+
+  for (const Instruction *in = enter(run, m, &oracle->main->arm, frame, observed);;) {
+    if (UNLIKELY(__builtin_sub_overflow(fuel, in->fuel, &fuel))) {
+      outcome->end = END_OUT_OF_FUEL;
+      return 0;
+    }
+    if (observed && observer->step)
+      observer->step(observer->context, in->id);
+    switch (in->action) {
+    case ACTION_CONSTANT:
+      frame[in->result] = (Slot){.cell = in->constant};
+      in = in->next;
+      break;
+    case ACTION_SCALAR:
+      run_scalar(run, in, frame);
+      in = in->next;
+      break;
+    case ACTION_CELLS:
+      if (!(run->watched & HAZARD_NEAR_ROUNDING ? oracle_run_with_spans(run, in, frame)
+                                                : oracle_run_cells(run, in, frame)))
+        return fuel;
+      in = finish(run, m, in, frame, observed);
+      break;
+    case ACTION_DATA:
+      if (!oracle_run_data(run, in, frame))
+        return fuel;
+      in = finish(run, m, in, frame, observed);
+      break;
+    case ACTION_IF:
+      in = in->arms[1 - frame[in->operands[0].slot].cell].first;
+      break;
+    case ACTION_SWITCH: {
+      uint64_t index = frame[in->operands[0].slot].cell;
+      run_note(run, index >= in->arm_count ? HAZARD_SWITCH_RANGE : 0);
+      in = in->arms[min_u64(index, in->arm_count - 1)].first;
+      break;
+    }
+    case ACTION_MATCH: {
+      const Datum *value = frame[in->operands[0].slot].datum;
+      const Arm *arm = &in->arms[value->constructor];
+      for (uint32_t i = 0; i < value->item_count; i++)
+        frame[arm->params + i] = run_unbox(run, value->items[i]);
+      fuel -= min_u64(fuel, value->item_count / 4);
+      in = enter(run, m, arm, frame, observed);
+      break;
+    }
+    case ACTION_ENTER:
+      move_operands(frame + in->arms->params, in, 0, frame);
+      in = enter(run, m, in->arms, frame, observed);
+      break;
+    case ACTION_LEAVE:
+      move_operands(frame + in->owner->result, in, 0, frame);
+      in = finish(run, m, in->owner, frame, observed);
+      break;
+    case ACTION_FOR:
+      if (loop_starts(run, in, frame)) {
+        frame[in->arms->params] = frame[in->operands[0].slot];
+        move_operands(frame + in->arms->params + 1, in, 3, frame);
+        in = enter(run, m, in->arms, frame, observed);
+      } else {
+        move_operands(frame + in->result, in, 3, frame);
+        in = finish(run, m, in, frame, observed);
+      }
+      break;
+    case ACTION_FOR_NEXT: {
+      // By way of the results, since the carried values may change places.
+      const Instruction *loop = in->owner;
+      move_operands(frame + loop->result, in, 0, frame);
+      if (loop_continues(run, loop, frame)) {
+        for (uint32_t i = 0; i < in->operand_count; i++)
+          frame[loop->arms->params + 1 + i] = frame[loop->result + i];
+        in = enter(run, m, loop->arms, frame, observed);
+      } else {
+        in = finish(run, m, loop, frame, observed);
+      }
+      break;
+    }
+    case ACTION_WHILE_TEST: {
+      const Instruction *loop = in->owner;
+      bool again = frame[in->operands[0].slot].cell;
+      move_operands(frame + (again ? loop->arms[1].params : loop->result), in, 1, frame);
+      in = again ? enter(run, m, &loop->arms[1], frame, observed)
+                 : finish(run, m, loop, frame, observed);
+      break;
+    }
+    case ACTION_WHILE_NEXT:
+      move_operands(frame + in->owner->arms->params, in, 0, frame);
+      in = enter(run, m, in->owner->arms, frame, observed);
+      break;
+    case ACTION_CLOSURE:
+      frame[in->result] = (Slot){.datum = make_closure(run->arena, in->body, frame)};
+      in = in->next;
+      break;
+    case ACTION_CALL: {
+      const Closure *closure = in->body ? NULL : (Closure *)frame[in->operands[0].slot].datum;
+      const Body *body = closure ? closure->body : in->body;
+      uint32_t skipped = closure && !body->takes_itself;
+      const Link *link = link_of(frame);
+      Slot *callee = push_frame(run->arena, link->chunk, link->end, body, in, frame);
+      move_operands(callee, in, skipped, frame);
+      if (!observed && in->is_tail_call) {
+        callee = replace_frame(run->arena, first_chunk, frame, callee, body,
+                               in->operand_count - skipped);
+      } else if (UNLIKELY(++depth > ORACLE_MAX_DEPTH)) {
+        outcome->end = END_TOO_DEEP;
+        return fuel;
+      }
+      frame = callee;
+      for (uint32_t i = 0; closure && i < body->capture_count; i++)
+        frame[body->captures[i].inner] = closure->captured[i];
+      fuel -= min_u64(fuel, body->slot_count / SLOTS_FOR_ONE_FUEL);
+      if (observed && observer->enter)
+        observer->enter(observer->context, in->id, body->arm.region);
+      in = enter(run, m, &body->arm, frame, observed);
+      break;
+    }
+    case ACTION_RETURN: {
+      const Link *link = link_of(frame);
+      if (observed && observer->leave)
+        observer->leave(observer->context);
+      if (!link->call) {
+        give_results(run, in, frame);
+        return fuel;
+      }
+      move_operands(link->caller + link->call->result, in, 0, frame);
+      frame = link->caller;
+      depth--;
+      in = finish(run, m, link->call, frame, observed);
+      break;
+    }
+    }
+  }
+}
+
+static Datum **own_arguments(Arena *arena, const Input *input) {
+  for (uint32_t i = 0; i < input->argument_count; i++)
+    if (input->arguments[i]->kind > TYPE_TENSOR)
+      return data_copy(arena, input->arguments, input->argument_count);
+  return arena_copy(arena, input->arguments, input->argument_count * sizeof(Datum *));
+}
+
+// Apart from its caller, since the compiler keeps little in registers around a setjmp.
+__attribute__((noinline)) static void start(const Oracle *oracle, const Input *input,
+                                            const OracleOptions *options, Outcome *outcome) {
+  Slot slots[FIRST_CHUNK_SLOTS];
+  uint64_t rows[RUN_ROWS][SHORT_ROW];
+  Chunk chunk = {NULL, slots, slots + FIRST_CHUNK_SLOTS};
+  Run run = {.arena = oracle->arena,
+             .outcome = outcome,
+             .watched = options->watched,
+             .observer = options->observer,
+             .rows = {{rows[0], SHORT_ROW}, {rows[1], SHORT_ROW}, {rows[2], SHORT_ROW}}};
+  outcome->arguments = own_arguments(oracle->arena, input);
+  outcome->argument_count = input->argument_count;
+  uint64_t left = run.observer ? interpret(&run, oracle, &chunk, options->fuel, true)
+                               : interpret(&run, oracle, &chunk, options->fuel, false);
+  outcome->fuel_used = options->fuel - left;
+}
+
+void oracle_run(Oracle *oracle, const Input *input, const OracleOptions *options,
+                Outcome *outcome) {
+  Arena *arena = oracle->arena;
+  const Arena before = *arena;
+  jmp_buf exhausted;
+  *outcome = (Outcome){0};
+  arena->on_exhausted = &exhausted;
+  arena->limit = min_u64(before.limit ? before.limit : ARENA_DEFAULT_LIMIT,
+                         before.used_bytes + ORACLE_MAX_BYTES);
+  if (setjmp(exhausted))
+    outcome->end = END_OUT_OF_MEMORY;
+  else
+    start(oracle, input, options, outcome);
+  arena->on_exhausted = before.on_exhausted;
+  arena->limit = before.limit;
+  if (!outcome_finished(outcome)) {
+    *outcome = (Outcome){
+        .end = outcome->end, .hazards = outcome->hazards, .fuel_used = outcome->fuel_used};
+    // An observer may keep its own notes in the arena.
+    if (!options->observer)
+      arena_release(arena, arena_mark(&before));
+  }
+}
