@@ -84,8 +84,7 @@ ORACLE_INLINE const uint64_t *stretched(Work w, uint32_t i, const Shape *shape, 
     return room;
   }
   const Datum *array = read_array(w, operand(w, i)->datum);
-  if (shapes_equal(&array->shape, shape) &&
-      (array->storage == array + 1 || array->kind == TYPE_TENSOR || view_dense_count(array)))
+  if (shapes_equal(&array->shape, shape) && (array->kind == TYPE_TENSOR || view_dense_count(array)))
     return view_start(array);
   uint32_t strides[MAX_RANK] = {0}, added = shape->rank - array->shape.rank;
   for (uint32_t axis = 0; axis < array->shape.rank; axis++)
