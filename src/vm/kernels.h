@@ -1,0 +1,50 @@
+// The loops that compute element-wise ops, over the lanes of a scalar or the cells of an array.
+// A unary kernel ignores y, which must still be readable. `out` may be x or y.
+#ifndef VM_KERNELS_H
+#define VM_KERNELS_H
+
+#include "src/ir/ops.h"
+
+typedef uint16_t Lane;
+
+typedef enum KernelId {
+#define KERNEL(name, type, result) KERNEL_##name,
+#include "src/vm/kernels.def"
+  KERNEL_COUNT
+} KernelId;
+
+typedef uint64_t CellKernel(uint64_t x, uint64_t y);
+// For the listed lanes only.
+typedef void SparseKernel(uint64_t *out, const uint64_t *x, const uint64_t *y, const Lane *lanes,
+                          size_t count);
+// For `count` cells in a row, with vector instructions.
+typedef void DenseKernel(uint64_t *out, const uint64_t *x, const uint64_t *y, size_t count);
+typedef void MatmulKernel(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t rows,
+                          size_t depth, size_t columns);
+
+// The dense kernels, as built for one instruction set.
+typedef struct Kernels {
+  const char *name;
+  DenseKernel *dense[KERNEL_COUNT];
+  MatmulKernel *matmul[ELEM_END];
+  void (*select)(uint64_t *out, const uint64_t *condition, const uint64_t *x, const uint64_t *y,
+                 size_t count);
+  void (*fill)(uint64_t *out, uint64_t cell, size_t count);
+} Kernels;
+
+extern CellKernel *const kernels_cell[KERNEL_COUNT];
+extern SparseKernel *const kernels_sparse[KERNEL_COUNT];
+const Kernels *kernels_portable(void);
+// NULL unless this processor has AVX2.
+const Kernels *kernels_avx2(void);
+
+static inline const Kernels *kernels_best(void) {
+  const Kernels *avx2 = kernels_avx2();
+  return avx2 ? avx2 : kernels_portable();
+}
+
+// The kernel of an element-wise op other than const and select, by the element types of its first
+// operand and its result.
+KernelId kernel_for(OpKind kind, Elem operand, Elem result);
+
+#endif
