@@ -23,6 +23,7 @@ struct Checker {
   uint64_t fuel_limit; // the rewrites that built-in passes may make; FUEL_UNLIMITED
   double hang_seconds; // the CPU time after which one stage of one test is a hang
   bool skip_audit, skip_backend;
+  bool first_failure_suffices; // the target may leave the trials after a failing one untested
   bool wants_evidence; // worth extra time: fill Trial.evidence, and confirm where that is possible
   // A further check of a transformed program against its source, such as a proof. May be NULL.
   void (*validate)(Trial *trial, const Module *before, const Module *after, const char *culprit);

@@ -27,6 +27,8 @@ typedef struct TargetClass {
   // too, so each process starts its own helper processes when it first needs them.
   bool (*open)(Target *target, const TargetOptions *options, Diag *diag);
   void (*close)(Target *target); // optional
+  // Optional: turns the forms that users write into a flat list, before check_pipeline sees it.
+  const char *(*normalize_pipeline)(Target *target, Arena *arena, const char *passes);
   // Refuses unknown passes and bad options, before any test runs.
   bool (*check_pipeline)(Target *target, const char *passes, Diag *diag);
   // Optional: a random pipeline from the pool, where a plain list of its passes will not do.
@@ -64,6 +66,8 @@ struct Target {
 
 bool target_open(Target *target, const TargetOptions *options, Diag *diag);
 void target_close(Target *target);
+// Normalizes and checks a pipeline. NULL if the target refuses it.
+const char *target_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
 // NULL if there is none such; `diag` may be NULL.
 const TargetClass *target_class_named(const char *name, Diag *diag);
 

@@ -24,6 +24,8 @@ bool case_read(Arena *arena, Arena *scratch, const char *path, Case *result, Dia
 // Adds one input for each line of `source` that is not blank.
 bool inputs_parse(TypeTable *types, const Signature *signature, const Source *source,
                   InputVec *inputs, Diag *diag);
+// Reads the `passfuzz 1` line at the start of a text, if it is there.
+void case_parse_version(Scanner *s);
 Signature main_signature(Module *m);
 
 void case_print(Text *out, const Case *c);

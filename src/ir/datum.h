@@ -71,6 +71,8 @@ typedef struct Outcome {
   uint64_t fuel_used; // in the engine's own units
 } Outcome;
 
+Outcome *outcome_copy(Arena *arena, const Outcome *outcome);
+
 static inline bool outcome_finished(const Outcome *outcome) {
   return outcome->end < END_OUT_OF_FUEL;
 }

@@ -16,12 +16,12 @@ typedef uint32_t OpId, ValueId, RegionId, FuncId, UseId;
 
 // Fields that an op does not use are zero.
 typedef struct Attrs {
+  const uint64_t *cells; // a tensor const, row-major, in the module's arena; never changed
   union {
     uint64_t number;
     uint64_t cell; // a scalar const
     uint64_t callee, constructor, axis, index, layout, code, channel;
   };
-  const uint64_t *cells; // a tensor const, row-major, in the module's arena; never changed
   union {
     uint8_t perm[MAX_RANK], steps[MAX_RANK];
   };
@@ -179,6 +179,9 @@ FuncId region_func(const Module *m, RegionId region);
 // The number of ops around the region.
 uint32_t region_depth(const Module *m, RegionId region);
 
+TypeId *value_types(const Module *m, const ValueId *values, uint32_t count, Arena *arena);
+TypeId *region_param_types(const Module *m, RegionId region, Arena *arena);
+
 bool op_results_unused(const Module *m, OpId op);
 // Whether two ops of one kind and result type have the same attributes, bit for bit.
 bool op_attrs_equal(const Module *m, const Op *a, const Op *b);
@@ -192,6 +195,9 @@ uint32_t module_size(const Module *m);
 FuncId func_named(const Module *m, const char *name, size_t length);
 static inline FuncId module_main(const Module *m) {
   return func_named(m, "main", 4);
+}
+static inline bool func_exists(const Module *m, uint64_t func) {
+  return func && func < m->funcs.count && !ir_func(m, (FuncId)func)->erased;
 }
 TypeId func_type(Module *m, FuncId func);
 

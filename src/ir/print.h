@@ -22,9 +22,17 @@ void printer_add_value(Printer *printer, ValueId value);
 void op_print(Text *out, const Module *m, OpId op);
 void value_print(Text *out, const Module *m, ValueId value);
 
+// "type Name = A | B(i64)" lines for the sum types.
+void sum_types_print(Text *out, const TypeTable *types);
+// Defines the types of all the `type` lines from here to the end of the text, since they may
+// mention each other in any order. The scanner stays where it is; the caller skips those lines.
+void sum_types_parse(Scanner *s, TypeTable *types);
+
 // The `name=value` attributes of an op, each after a space. `rank` is that of its first operand.
 void attrs_print(Text *out, OpKind kind, const Attrs *attrs, uint32_t rank);
-// Reads what attrs_print writes.
-void attrs_parse(Scanner *s, OpKind kind, Attrs *attrs);
+// The names of the attributes that an op takes, for the reference page.
+void attrs_print_names(Text *out, OpKind kind);
+// Reads what attrs_print writes. Returns the length of `perm` or `steps`, or 0 if it has neither.
+uint32_t attrs_parse(Scanner *s, OpKind kind, Attrs *attrs);
 
 #endif

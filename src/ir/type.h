@@ -77,9 +77,13 @@ TypeId type_ref(TypeTable *types, TypeId item);
 TypeId type_function(TypeTable *types, const TypeId *params, uint32_t param_count,
                      const TypeId *results, uint32_t result_count);
 // A sum type is declared first, so that its constructors can mention it. The names of sum types and
-// constructors start with a capital, and each is unique in its module.
+// constructors start with a capital. If the type's name is taken, it gets a numeric suffix.
 TypeId type_declare_sum(TypeTable *types, const char *name);
 void type_define_sum(TypeTable *types, TypeId sum, const Constructor *constructors, uint32_t count);
+// 0 if there is none.
+TypeId type_sum_named(const TypeTable *types, Word name);
+// The index of a sum type's constructor, or its constructor_count if it has none such.
+uint32_t type_constructor_named(const Type *sum, Word name);
 // The same kind and shape with another element type.
 TypeId type_with_elem(TypeTable *types, TypeId type, Elem elem);
 
@@ -112,6 +116,15 @@ bool shape_broadcast(const Shape *a, const Shape *b, Shape *result);
 Shape shape_without_axis(const Shape *shape, uint32_t axis);
 void shape_row_major_strides(const Shape *shape, uint32_t strides[MAX_RANK]);
 
+// A copy that shares no memory with the original and has the same ids.
+void types_copy(TypeTable *copy, Arena *arena, const TypeTable *types);
+
+// The type of a scalar or array that belongs to no table.
+void type_print_cells(Text *out, TypeKind kind, Elem elem, const Shape *shape);
+// Separated by commas.
+void type_print_list(Text *out, const TypeTable *types, const TypeId *ids, uint32_t count);
+// Reads one or more types with commas between them, into the table's arena.
+IdVec type_parse_list(Scanner *s, TypeTable *types);
 void type_print(Text *out, const TypeTable *types, TypeId id);
 TypeId type_parse(Scanner *s, TypeTable *types);
 

@@ -4,7 +4,7 @@
 
 #include "src/passes/pass.h"
 
-enum { MAX_PASSES = 128 };
+enum { MAX_PASSES = 128, MAX_PASS_NAME = 63 };
 
 typedef struct Registry {
   const Pass *passes[MAX_PASSES];
@@ -34,6 +34,7 @@ typedef VEC(PipelineStep) Pipeline;
 
 bool pipeline_parse(Arena *arena, const Registry *registry, const char *text, Pipeline *pipeline,
                     Diag *diag);
+void pass_default_options(const Pass *pass, PassOptionValue *options);
 // Prints a pass's name with random options.
 void pass_draw(Rng *rng, const Pass *pass, Text *out);
 

@@ -21,6 +21,7 @@ uint64_t map_get(const Map *map, uint64_t key);
 uint64_t *map_slot(Arena *arena, Map *map, uint64_t key);
 // Makes room for `count` keys in all.
 void map_reserve(Arena *arena, Map *map, uint32_t count);
+Map map_copy(Arena *arena, const Map *map);
 
 uint64_t hash_bytes(const void *bytes, size_t size);
 

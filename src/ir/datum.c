@@ -1,0 +1,123 @@
+#include "src/ir/datum.h"
+
+Datum *datum_scalar(Arena *arena, Elem elem, uint64_t cell) {
+  Datum *datum = ARENA_ARRAY(arena, Datum, 1);
+  datum->kind = TYPE_SCALAR;
+  datum->elem = elem;
+  datum->cell = cell;
+  return datum;
+}
+
+Datum *datum_array(Arena *arena, TypeKind kind, Elem elem, const Shape *shape) {
+  Datum *datum = ARENA_ARRAY(arena, Datum, 1);
+  uint64_t *cells = ARENA_ARRAY(arena, uint64_t, shape_cells(shape));
+  *datum = (Datum){.kind = kind, .elem = elem, .cells = cells, .storage = cells, .shape = *shape};
+  shape_row_major_strides(shape, datum->strides);
+  return datum;
+}
+
+Datum *datum_compound(Arena *arena, TypeKind kind, uint32_t item_count) {
+  Datum *datum = ARENA_ARRAY(arena, Datum, 1);
+  *datum = (Datum){
+      .kind = kind, .items = ARENA_ARRAY(arena, Datum *, item_count), .item_count = item_count};
+  return datum;
+}
+
+uint32_t datum_cell_index(const Datum *array, uint32_t n) {
+  uint32_t index = array->offset;
+  for (uint32_t axis = array->shape.rank; axis-- > 0;) {
+    index += n % array->shape.dims[axis] * array->strides[axis];
+    n /= array->shape.dims[axis];
+  }
+  return index;
+}
+
+uint32_t datum_extent(const Datum *array) {
+  uint64_t last = array->offset;
+  for (uint32_t axis = 0; axis < array->shape.rank; axis++)
+    last += (uint64_t)(array->shape.dims[axis] - 1) * array->strides[axis];
+  return (uint32_t)min_u64(last + 1, UINT32_MAX);
+}
+
+typedef VEC(Datum *) DatumVec;
+
+typedef struct Copier {
+  Arena *arena;
+  Map compounds;    // original to copy
+  DatumVec waiting; // copies whose items are still the originals
+  DatumVec buffers; // copies whose cells are still the originals
+} Copier;
+
+static Datum *copy_one(Copier *c, const Datum *original) {
+  if (original->kind == TYPE_SCALAR)
+    return datum_scalar(c->arena, original->elem, original->cell);
+  Datum *copy = (Datum *)map_get(&c->compounds, (uintptr_t)original);
+  if (copy)
+    return copy;
+  copy = arena_copy(c->arena, original, sizeof *copy);
+  if (copy->kind == TYPE_TENSOR) {
+    copy->cells = arena_copy(c->arena, copy->cells, shape_cells(&copy->shape) * sizeof(uint64_t));
+  } else if (copy->kind == TYPE_BUFFER) {
+    VEC_PUSH(c->arena, &c->buffers, copy);
+  } else if (copy->kind != TYPE_FUNCTION) {
+    *map_slot(c->arena, &c->compounds, (uintptr_t)original) = (uintptr_t)copy;
+    copy->items = arena_copy(c->arena, copy->items, copy->item_count * sizeof *copy->items);
+    if (copy->kind == TYPE_SUM && copy->constructor_name)
+      copy->constructor_name =
+          arena_string(c->arena, copy->constructor_name, strlen(copy->constructor_name));
+    VEC_PUSH(c->arena, &c->waiting, copy);
+  }
+  return copy;
+}
+
+static void copy_storage(Copier *c) {
+  Map extents = {0}, cells = {0}, identities = {0};
+  for (uint32_t i = 0; i < c->buffers.count; i++) {
+    uint64_t *extent = map_slot(c->arena, &extents, (uintptr_t)c->buffers.at[i]->cells);
+    *extent = max_u64(*extent, datum_extent(c->buffers.at[i]));
+  }
+  for (uint32_t i = 0; i < c->buffers.count; i++) {
+    Datum *buffer = c->buffers.at[i];
+    uint64_t *copy = map_slot(c->arena, &cells, (uintptr_t)buffer->cells);
+    if (!*copy)
+      *copy = (uintptr_t)arena_copy(c->arena, buffer->cells,
+                                    map_get(&extents, (uintptr_t)buffer->cells) * sizeof(uint64_t));
+    buffer->cells = (uint64_t *)*copy;
+    uint64_t *identity = map_slot(c->arena, &identities, (uintptr_t)buffer->storage);
+    if (!*identity)
+      *identity = *copy;
+    buffer->storage = (const void *)*identity;
+  }
+}
+
+Datum **data_copy(Arena *arena, Datum *const *data, uint32_t count) {
+  Copier c = {.arena = arena};
+  Datum **copies = ARENA_ARRAY(arena, Datum *, count);
+  for (uint32_t i = 0; i < count; i++)
+    copies[i] = copy_one(&c, data[i]);
+  while (c.waiting.count) {
+    Datum *copy = VEC_POP(&c.waiting);
+    for (uint32_t i = 0; i < copy->item_count; i++)
+      copy->items[i] = copy_one(&c, copy->items[i]);
+  }
+  copy_storage(&c);
+  return copies;
+}
+
+Outcome *outcome_copy(Arena *arena, const Outcome *outcome) {
+  DatumVec all = {0};
+  for (uint32_t i = 0; i < outcome->result_count; i++)
+    VEC_PUSH(arena, &all, outcome->results[i]);
+  for (uint32_t i = 0; i < outcome->argument_count; i++)
+    VEC_PUSH(arena, &all, outcome->arguments[i]);
+  Outcome *copy = arena_copy(arena, outcome, sizeof *copy);
+  copy->results = data_copy(arena, all.at, all.count);
+  copy->arguments = copy->results + copy->result_count;
+  memset(&copy->trace, 0, sizeof copy->trace);
+  for (uint32_t i = 0; i < outcome->trace.count; i++) {
+    const TraceEntry *entry = &outcome->trace.at[i];
+    VEC_PUSH(arena, &copy->trace,
+             (TraceEntry){entry->is_draw, *data_copy(arena, &entry->value, 1)});
+  }
+  return copy;
+}
