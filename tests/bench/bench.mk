@@ -1,0 +1,8 @@
+# Parts add the peers that they time to BENCH_PACKAGES, and what they build to BENCH_NEEDS.
+BENCH_PACKAGES += python3 binaryen luajit
+
+.PHONY: bench
+bench:
+	@$(NEED) $(BUILD_PACKAGES) $(BENCH_PACKAGES)
+	@$(MAKE) all $(BENCH_NEEDS)
+	@PASSFUZZ_BUILD=$(BUILD) python3 -B tests/bench/run.py $(ONLY)
