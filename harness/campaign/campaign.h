@@ -1,0 +1,40 @@
+// A campaign: forked workers test and triage cases, and a supervisor alone writes the database.
+#ifndef CAMPAIGN_CAMPAIGN_H
+#define CAMPAIGN_CAMPAIGN_H
+
+#include "harness/check/check.h"
+#include "harness/store/campaigns.h"
+
+enum { MAX_JOBS = 1024 };
+
+// Where cases come from. One seed always gives the same case, and seeds with the same quotient by
+// the target's batch size give the same pipeline.
+typedef struct CaseSource {
+  Case (*make)(const void *context, Arena *arena, Arena *scratch, uint64_t seed);
+  const void *context;
+} CaseSource;
+
+typedef struct Plan {
+  Checker *checker;
+  CaseSource source;
+  uint64_t seed;
+  uint32_t shard, shard_count; // shard < shard_count
+  uint32_t jobs;
+  // The campaign ends at the first of these that it reaches; 0 is no limit.
+  double seconds;
+  uint64_t count, stop_after;
+  // How long triage that is under way may go on after `seconds`.
+  double grace_seconds;
+} Plan;
+
+typedef struct CampaignResult {
+  double cpu_seconds_to_first_finding; // negative if there was none
+  uint64_t peak_worker_bytes;
+  bool interrupted;
+} CampaignResult;
+
+// Adds the campaign's row, runs it, and reports progress and findings on standard error.
+bool campaign_run(const Plan *plan, Store *store, CampaignRow *row, CampaignResult *result,
+                  Diag *diag);
+
+#endif

@@ -1,0 +1,43 @@
+// Takes a failing case through blame and reduction, and files it at each step.
+#ifndef CAMPAIGN_RECORD_H
+#define CAMPAIGN_RECORD_H
+
+#include "harness/store/findings.h"
+#include "harness/triage/triage.h"
+
+// For engines that find failures outside a campaign. It commits the case, blames it, reduces it
+// unless it is known, and folds it. The first call adds the campaign's row, so keep `campaign` for
+// the next: `CampaignRow campaign = {.engine = "libfuzzer", .target = checker->target}`.
+// The database is open only during the call. Returns the finding's id, or 0 for an error.
+int64_t record_failure(const char *database, CampaignRow *campaign, Checker *checker, const Case *c,
+                       const Failure *failure, Diag *diag);
+
+// The steps of the above, for those who choose among them.
+typedef struct Recording {
+  Checker *checker;
+  const Case *c; // NULL if there is no case, which rules out blame and reduction
+  Arena *arena;
+  Receipt (*file)(void *context, const Sighting *sighting);
+  void *context;
+  Sighting sighting;
+} Recording;
+
+void recording_start(Recording *r, const Failure *failure);
+// Commits the case as it was seen.
+Receipt recording_file_raw(Recording *r);
+// Returns the fingerprint.
+uint64_t recording_blame(Recording *r);
+Receipt recording_file_blamed(Recording *r);
+Receipt recording_reduce_and_file(Recording *r, const ReduceLimits *limits);
+
+// A Recording's `file` for a process that has the database open.
+typedef struct Filer {
+  Store *store;
+  CampaignRow *campaign;
+} Filer;
+Receipt filer_commit(void *filer, const Sighting *sighting);
+
+// How long one reduction may take where nothing else limits it.
+#define REDUCE_SECONDS 300.0
+
+#endif

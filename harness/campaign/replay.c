@@ -1,0 +1,59 @@
+#include "harness/campaign/replay.h"
+
+bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag *diag) {
+  if (!*text)
+    return diag_fail(diag, "it has no case, since the generator itself failed; its seed is all "
+                           "that is left");
+  Arena scratch = {0};
+  bool parsed = case_parse(arena, &scratch, &(Source){"its case", text, strlen(text)}, c, diag);
+  arena_destroy(&scratch);
+  if (!parsed)
+    return false;
+  if (c->passes && !target->class->check_pipeline(target, c->passes, diag))
+    return false;
+  return !target->class->accepts || target->class->accepts(target, c, diag);
+}
+
+static bool fails(Checker *checker, Arena *arena, Replay *replay) {
+  if (!check_isolated(checker, &replay->c, arena, &replay->failure, NULL))
+    return false;
+  triage_blame(checker, &replay->c, &replay->failure);
+  return true;
+}
+
+// The original holds other passes and much else, so only the same kind of failure in the same pass
+// counts against this finding.
+static bool original_fails(Checker *checker, Arena *arena, const json_t *finding, Replay *replay) {
+  const char *original = row_text(finding, "original");
+  return strcmp(original, finding_case_text(finding)) != 0 &&
+         replay_parse(checker->target, arena, original, &replay->c, &(Diag){0}) &&
+         fails(checker, arena, replay) &&
+         replay->failure.kind == failure_kind_named(row_text(finding, "kind")) &&
+         !strcmp(replay->failure.culprit, row_text(finding, "pass")) &&
+         !strcmp(replay->failure.rewrite, row_text(finding, "rewrite"));
+}
+
+bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
+                    Replay *replay, Diag *diag) {
+  *replay = (Replay){0};
+  if (!replay_parse(checker->target, arena, finding_case_text(finding), &replay->c, diag))
+    return false;
+  replay->fails = fails(checker, arena, replay);
+  if (!replay->fails)
+    replay->fails = replay->only_original = original_fails(checker, arena, finding, replay);
+  store_set_failing(store, row_int(finding, "id"), replay->fails);
+  return store_ok(store, diag);
+}
+
+int64_t replay_reduce(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
+                      const Replay *replay, double seconds) {
+  Recording r = {checker, &replay->c, arena, filer_commit, .context = filer};
+  recording_start(&r, &replay->failure);
+  r.sighting.raw_finding = row_int(finding, "id");
+  r.sighting.original_ops = (uint32_t)row_int(finding, "original_ops");
+  r.sighting.texts[SIGHTING_ORIGINAL] = row_text(finding, "original");
+  r.sighting.texts[SIGHTING_SEED] = json_string_value(json_object_get(finding, "seed"));
+  if (!recording_file_blamed(&r).finding)
+    return 0;
+  return recording_reduce_and_file(&r, &(ReduceLimits){.seconds = seconds}).finding;
+}

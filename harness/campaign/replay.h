@@ -1,0 +1,25 @@
+// Tests a stored finding on today's build.
+#ifndef CAMPAIGN_REPLAY_H
+#define CAMPAIGN_REPLAY_H
+
+#include "harness/campaign/record.h"
+
+// Parses a case from the database, and checks that the target can run it.
+bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag *diag);
+
+typedef struct Replay {
+  bool fails;
+  bool only_original; // the reduced case passes, and the case that it came from does not
+  Case c;             // the one that fails
+  Failure failure;    // blamed
+} Replay;
+
+// Runs the finding's reduced case, and if that passes its original one, and records the verdict.
+// `finding` has the columns of FINDING_DETAILS. False if it cannot be run or recorded.
+bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
+                    Replay *replay, Diag *diag);
+// Blames and reduces what a replay found, and returns the id that the finding then has, or 0.
+int64_t replay_reduce(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
+                      const Replay *replay, double seconds);
+
+#endif

@@ -1,0 +1,212 @@
+#include "harness/campaign/crew.h"
+#include "harness/campaign/progress.h"
+#include "harness/campaign/record.h"
+#include "harness/report/words.h"
+#include "src/support/map.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/socket.h>
+
+enum { TICK_MILLISECONDS = 100 };
+// How long a test that is under way may go on once the campaign is to stop, and a reduction once it
+// has been told to hand in its best so far.
+#define WIND_DOWN_SECONDS 1.0
+
+typedef struct Supervisor {
+  const Plan *plan;
+  Filer filer;
+  CampaignResult *result;
+  Crew crew;
+  Ticker ticker;
+  Arena lasting, scratch;
+  Map announced;
+  uint64_t findings;
+  Progress progress;
+  // In seconds from the start: when tests under way are cut off, reductions stop, and all is over.
+  double tests_end, triage_ends, all_ends;
+  double next_checkpoint;
+} Supervisor;
+
+static double elapsed(const Supervisor *s) {
+  return usage_now() - s->crew.board->started;
+}
+
+static void stop_testing(Supervisor *s, const char *ending, double test_grace) {
+  s->crew.board->stop_testing = true;
+  s->tests_end = fmin(s->tests_end, elapsed(s) + test_grace);
+  if (!s->progress.ending)
+    s->progress.ending = ending;
+}
+
+static void interrupt(Supervisor *s) {
+  double grace = s->result->interrupted ? 0 : 2 * WIND_DOWN_SECONDS;
+  s->result->interrupted = true;
+  stop_testing(s, "interrupted", WIND_DOWN_SECONDS / 4);
+  s->triage_ends = 0;
+  s->all_ends = fmin(s->all_ends, elapsed(s) + grace);
+}
+
+static void announce(Supervisor *s, int64_t id) {
+  uint64_t *announced = map_slot(&s->lasting, &s->announced, (uint64_t)id);
+  if (*announced)
+    return;
+  *announced = true;
+  json_t *finding = store_row(s->filer.store,
+                              "SELECT " FINDING_COLUMNS ", f.hits > h.count AS is_known FROM "
+                              "findings AS f JOIN hits AS h ON finding = id "
+                              "WHERE id = ? AND campaign = ?",
+                              SQL_VALUES(SQL_I(id), SQL_I(s->filer.campaign->id)));
+  ticker_clear(&s->ticker);
+  const char *news = !strcmp(row_text(finding, "status"), "regressed") ? "regressed"
+                     : row_int(finding, "is_known")                    ? "known"
+                                                                       : "new";
+  if (finding)
+    fprintf(stderr, "%s finding %lld: %s, %lld ops\n", news, (long long)id,
+            finding_title(&s->scratch, finding), row_int(finding, "ops"));
+  json_decref(finding);
+  if (s->plan->stop_after && s->announced.count >= s->plan->stop_after)
+    stop_testing(s, "findings", WIND_DOWN_SECONDS);
+}
+
+// The last resort for a case that the database would not take.
+static void print_unsaved(Supervisor *s, const Sighting *sighting) {
+  const char *reduced = sighting->texts[SIGHTING_REDUCED];
+  ticker_clear(&s->ticker);
+  fprintf(stderr, "// This %s could not be saved. Its case follows.\n%s// End of the case.\n",
+          failure_kind_name(sighting->failure.kind),
+          reduced ? reduced : sighting->texts[SIGHTING_ORIGINAL]);
+}
+
+static void serve(Supervisor *s, uint32_t worker) {
+  int socket = s->crew.events[worker].fd;
+  Sighting sighting;
+  arena_reset(&s->scratch);
+  if (!sighting_receive(socket, &s->scratch, &sighting))
+    return; // the worker is dying, and SIGCHLD follows
+  if (s->crew.interrupted && sighting.triage == TRIAGE_RAW &&
+      sighting.failure.kind == FAILURE_CRASH) { // the signal may have reached the compiler too
+    crew_dismiss(&s->crew, worker);
+    return;
+  }
+  if (s->result->cpu_seconds_to_first_finding < 0)
+    s->result->cpu_seconds_to_first_finding = crew_cpu_seconds(&s->crew);
+  Receipt receipt = filer_commit(&s->filer, &sighting);
+  if (!receipt.finding) {
+    print_unsaved(s, &sighting);
+    return;
+  }
+  s->findings = (uint64_t)store_run(s->filer.store, "SELECT count(*) FROM hits WHERE campaign = ?",
+                                    SQL_VALUES(SQL_I(s->filer.campaign->id)));
+  if (receipt.settled)
+    announce(s, receipt.finding);
+  send(socket, &receipt, sizeof receipt, MSG_NOSIGNAL);
+}
+
+static void measure_memory(Supervisor *s) {
+  uint64_t bytes = crew_largest_bytes(&s->crew);
+  if (bytes)
+    s->progress.worker_bytes = bytes;
+  s->result->peak_worker_bytes = max_u64(s->result->peak_worker_bytes, bytes);
+}
+
+static bool checkpoint(Supervisor *s, Diag *diag) {
+  Board *board = s->crew.board;
+  Store *store = s->filer.store;
+  arena_reset(&s->scratch);
+  Stats *total = ARENA_ZEROED(&s->scratch, Stats, 1);
+  for (uint32_t i = 0; i < s->plan->jobs; i++)
+    stats_add(total, &board->desks[i].stats);
+  measure_memory(s);
+  Progress progress = {elapsed(s), crew_cpu_seconds(&s->crew), s->progress.worker_bytes,
+                       s->crew.running ? NULL : s->progress.ending};
+  s->next_checkpoint = progress.seconds + fmin(fmax(progress.seconds / 20, 1), 60);
+
+  store_begin(store);
+  for (uint32_t i = 0; i < suspects_count(&board->suspects); i++) {
+    Suspect *suspect = &board->suspects.at[i];
+    uint64_t hits = atomic_exchange(&suspect->unsaved_hits, 0);
+    if (hits)
+      store_add_hits(store, s->filer.campaign, suspect->fingerprint, hits);
+  }
+  store_save_counts(store, s->filer.campaign, total, &progress);
+  return store_commit(store, diag);
+}
+
+static void show_progress(Supervisor *s) {
+  Tick tick = {.seconds = elapsed(s), .findings = s->findings};
+  for (uint32_t i = 0; i < s->plan->jobs; i++) {
+    const Desk *desk = &s->crew.board->desks[i];
+    tick.programs += desk->stats.programs;
+    tick.inputs += desk->stats.inputs;
+    tick.inputs_judged += desk->stats.inputs_judged;
+    tick.triaging += desk->phase == PHASE_TRIAGE;
+  }
+  ticker_tick(&s->ticker, &tick);
+}
+
+static void keep_time(Supervisor *s) {
+  const Plan *plan = s->plan;
+  Board *board = s->crew.board;
+  double now = elapsed(s);
+  if (plan->seconds > 0 && now >= plan->seconds)
+    stop_testing(s, "time", fmax(WIND_DOWN_SECONDS, plan->grace_seconds));
+  board->stop_triage = now >= s->triage_ends;
+  for (uint32_t i = 0; i < plan->jobs; i++)
+    if (now >= s->all_ends || (now >= s->tests_end && board->desks[i].phase == PHASE_TESTING))
+      crew_dismiss(&s->crew, i);
+}
+
+static int milliseconds_to_wait(const Supervisor *s) {
+  double left = s->plan->seconds - elapsed(s);
+  bool is_near = left > 0 && left * 1000 < TICK_MILLISECONDS;
+  return is_near ? (int)ceil(left * 1000) : TICK_MILLISECONDS;
+}
+
+static bool supervise(Supervisor *s, Diag *diag) {
+  Crew *crew = &s->crew;
+  while (crew->running) {
+    poll(crew->events, s->plan->jobs + 1, milliseconds_to_wait(s));
+    for (uint32_t stops = crew_take_signals(crew); stops; stops--)
+      interrupt(s);
+    for (uint32_t i = 0; i < s->plan->jobs; i++)
+      if (crew->events[i].revents & POLLIN)
+        serve(s, i);
+    if (!store_ok(s->filer.store, diag) || !crew_reap(crew, diag))
+      return false;
+    keep_time(s);
+    if (!s->progress.worker_bytes)
+      measure_memory(s);
+    if (crew->running && elapsed(s) >= s->next_checkpoint && !checkpoint(s, diag))
+      return false;
+    show_progress(s);
+  }
+  stop_testing(s, "count", 0);
+  return checkpoint(s, diag);
+}
+
+bool campaign_run(const Plan *plan, Store *store, CampaignRow *row, CampaignResult *result,
+                  Diag *diag) {
+  *result = (CampaignResult){.cpu_seconds_to_first_finding = -1};
+  signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
+  store_begin(store);
+  store_add_campaign(store, row);
+  if (!store_commit(store, diag))
+    return false;
+
+  double triage_ends = plan->seconds > 0 ? plan->seconds + plan->grace_seconds : INFINITY;
+  Supervisor s = {.plan = plan,
+                  .filer = {store, row},
+                  .result = result,
+                  .ticker = ticker_new(),
+                  .tests_end = INFINITY,
+                  .triage_ends = triage_ends,
+                  .all_ends = triage_ends + fmax(WIND_DOWN_SECONDS, plan->grace_seconds),
+                  .next_checkpoint = 1};
+  bool ok = crew_open(&s.crew, plan, diag) && supervise(&s, diag);
+  ticker_clear(&s.ticker);
+  crew_close(&s.crew);
+  arena_destroy(&s.lasting);
+  arena_destroy(&s.scratch);
+  return ok;
+}

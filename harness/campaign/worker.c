@@ -1,0 +1,280 @@
+#include "harness/campaign/worker.h"
+
+#include "harness/campaign/record.h"
+#include "harness/campaign/usage.h"
+#include "src/support/file.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// Later hits of known bugs get this share of the workers' time for blame, and as much again for
+// reduction. The head start lets a short campaign look at all of them.
+#define SAMPLING_SHARE 0.1
+#define SAMPLING_HEAD_START_SECONDS 0.25
+// Reductions get shorter as triage nears this share of a campaign's time.
+#define TRIAGE_SHARE 0.5
+#define LEAST_REDUCE_SECONDS 1.0
+
+typedef struct Worker {
+  const Plan *plan;
+  Checker *checker;
+  Board *board;
+  Desk *desk;
+  int socket;
+  uint32_t batch_size;
+  uint64_t first_seed;
+  Arena lasting, cases, scratch;
+  Case *batch;
+  Trial *trials;
+  Stats *batch_stats;
+  Clues clues;
+} Worker;
+
+static void enter(Worker *w, Phase phase, const char *stage) {
+  watch_stage(w->checker->watch, stage, true);
+  w->desk->phase = phase;
+}
+
+static Case make_case(Worker *w, uint64_t seed) {
+  w->desk->seed = seed;
+  enter(w, PHASE_GENERATING, "generator");
+  return w->plan->source.make(w->plan->source.context, &w->cases, &w->scratch, seed);
+}
+
+static Receipt file_with_supervisor(void *worker, const Sighting *sighting) {
+  const Worker *w = worker;
+  Receipt receipt;
+  if (!sighting_send(w->socket, sighting) || !fd_read_all(w->socket, &receipt, sizeof receipt))
+    _exit(0); // the supervisor is gone
+  return receipt;
+}
+
+static void start_recording(Worker *w, Recording *r, const Case *c, const Failure *failure) {
+  enter(w, PHASE_TRIAGE, "triage");
+  *r = (Recording){w->checker, c, &w->cases, file_with_supervisor, .context = w};
+  recording_start(r, failure);
+  r->sighting.texts[SIGHTING_SEED] = arena_printf(&w->cases, "%" PRIu64, w->desk->seed);
+}
+
+// Each suspect gets an equal part of the time for sampling, however often it is hit.
+static bool within_budget(const Worker *w, uint64_t spent_microseconds) {
+  double worked = (usage_now() - w->board->started) * w->plan->jobs;
+  double budget = SAMPLING_HEAD_START_SECONDS + SAMPLING_SHARE * worked;
+  return !w->board->stop_testing &&
+         (double)spent_microseconds * 1e-6 * suspects_count(&w->board->suspects) < budget;
+}
+
+// Returns the microseconds since `start`.
+static uint64_t charge_triage(Worker *w, double start) {
+  double seconds = usage_now() - start;
+  w->desk->triage_seconds += seconds;
+  return (uint64_t)(seconds * 1e6);
+}
+
+static void reduce(Worker *w, Recording *r, Suspect *suspect) {
+  ReduceLimits limits = {REDUCE_SECONDS, &w->board->stop_triage};
+  if (w->plan->seconds > 0) {
+    double left = TRIAGE_SHARE * w->plan->seconds - w->desk->triage_seconds;
+    limits.seconds = fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, left / 2));
+  }
+  double start = usage_now();
+  recording_reduce_and_file(r, &limits);
+  uint64_t spent = charge_triage(w, start);
+  if (suspect)
+    suspect->reduce_microseconds += spent;
+}
+
+// Another reduction may give a smaller case, or show a second bug behind the same blame.
+static bool wants_another_reduction(const Worker *w, const Suspect *suspect) {
+  uint64_t samples = suspect->samples;
+  return ((samples & (samples - 1)) == 0 || samples % 64 == 0) &&
+         within_budget(w, suspect->reduce_microseconds);
+}
+
+// `presumed` is the suspect that the failure was taken for, or NULL.
+static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presumed) {
+  Suspects *suspects = &w->board->suspects;
+  const Registry *registry = &w->checker->target->registry;
+  Recording r;
+  start_recording(w, &r, c, raw);
+  if (!presumed)
+    recording_file_raw(&r);
+  if (!presumed && w->board->stop_triage) {
+    suspects_learn(suspects, registry, raw, raw, &w->clues, &w->cases);
+    return;
+  }
+
+  double start = usage_now();
+  uint64_t fingerprint = recording_blame(&r);
+  uint64_t spent = charge_triage(w, start);
+  if (presumed)
+    presumed->blame_microseconds += spent;
+
+  // A suspect is filed before other workers can count hits of it.
+  bool is_filed = !presumed || !suspects_find(suspects, failure_fingerprint(raw), fingerprint);
+  Receipt receipt = is_filed ? recording_file_blamed(&r) : (Receipt){0};
+  Suspect *suspect =
+      suspects_learn(suspects, registry, raw, &r.sighting.failure, &w->clues, &w->cases);
+  if (!is_filed) {
+    if (!wants_another_reduction(w, suspect)) {
+      suspect->unsaved_hits++;
+      return;
+    }
+    receipt = recording_file_blamed(&r);
+  }
+  if ((receipt.needs_reducing || (!is_filed && receipt.settled)) && !w->board->stop_triage)
+    reduce(w, &r, suspect);
+}
+
+// Tells whether the case also fails with the pipeline `passes`, and if so replaces the failure.
+static bool fails_with(Worker *w, const char *passes, Failure *failure) {
+  Case c = make_case(w, w->desk->seed);
+  c.passes = passes;
+  Trial trial = {.c = &c};
+  w->desk->failure = *failure;
+  w->desk->phase = PHASE_PROBING;
+  check_batch(w->checker, &trial, 1);
+  if (trial_failed(&trial))
+    *failure = trial.failure;
+  return trial_failed(&trial);
+}
+
+// Where only blame could name the guilty pass, one more test shows whether the suspect's pass is
+// needed at all. If not, the failure and the clues become those of the shorter pipeline.
+static Suspect *find_suspect(Worker *w, Failure *failure) {
+  for (;;) {
+    Suspect *suspect = suspects_match(&w->board->suspects, failure, &w->clues, &w->cases);
+    if (!suspect || !w->checker->target->class->in_process ||
+        strcmp(failure->culprit, CULPRIT_PIPELINE) != 0)
+      return suspect;
+    const char *rest = suspects_drop_pass(&w->cases, w->clues.passes, suspect->culprit);
+    if (!rest || !*rest || !fails_with(w, rest, failure))
+      return suspect;
+    w->clues.passes = rest;
+  }
+}
+
+static void report(Worker *w, uint64_t seed, const char *passes, Failure *failure,
+                   bool heed_suspects) {
+  ArenaMark mark = arena_mark(&w->cases);
+  w->desk->seed = seed;
+  enter(w, PHASE_TRIAGE, "triage");
+  w->checker->stats = NULL;
+  w->clues.passes = passes;
+  Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
+  if (suspect && !within_budget(w, suspect->blame_microseconds)) {
+    suspect->unsaved_hits++;
+  } else {
+    Case c = make_case(w, seed); // the test may have changed the first copy
+    c.passes = w->clues.passes;
+    triage(w, &c, failure, suspect);
+  }
+  arena_release(&w->cases, mark);
+}
+
+static void pay_debt(Worker *w) {
+  Desk *desk = w->desk;
+  Debt debt = desk->debt;
+  Failure failure = desk->failure;
+  desk->debt = DEBT_NONE;
+  Case c = debt == DEBT_WITHOUT_CASE ? (Case){0} : make_case(w, desk->seed);
+  clues_start(&w->clues, &w->board->suspects, NULL);
+  if (debt == DEBT_FAILURE || debt == DEBT_UNEXPLAINED) {
+    report(w, desk->seed, c.passes, &failure, debt == DEBT_FAILURE);
+  } else {
+    Recording r;
+    start_recording(w, &r, c.module ? &c : NULL, &failure);
+    desk->phase = PHASE_STARTING; // a death here would be owed for ever
+    recording_file_blamed(&r);
+  }
+}
+
+void worker_bequeath(Desk *desk, const Failure *death) {
+  if (desk->phase == PHASE_PROBING) {
+    desk->debt = DEBT_UNEXPLAINED;
+    return;
+  }
+  desk->failure = *death;
+  if (desk->phase == PHASE_TRIAGE) {
+    desk->failure.ours = true;
+    snprintf(desk->failure.culprit, sizeof desk->failure.culprit, "triage");
+    desk->debt = DEBT_UNTRIAGED;
+  } else if (desk->phase == PHASE_TESTING && desk->in_hand > 1) {
+    desk->one_by_one = true;
+  } else {
+    desk->debt = desk->phase == PHASE_GENERATING ? DEBT_WITHOUT_CASE : DEBT_FAILURE;
+    desk->failure.input = NO_INPUT;
+    if (desk->seed == desk->next) {
+      desk->next++;
+      desk->stats.programs += desk->phase == PHASE_GENERATING && !desk->counted;
+    } else if (desk->seed > desk->next) { // go through the cases before it first
+      desk->debt = DEBT_NONE;
+      desk->one_by_one = true;
+    }
+  }
+}
+
+// The shards take turns at the batches of one sequence of seeds.
+static bool claim_batch(Worker *w) {
+  const Plan *plan = w->plan;
+  uint64_t batch = w->board->batches_claimed++, before = batch * w->batch_size;
+  if (plan->count && before >= plan->count)
+    return false;
+  Desk *desk = w->desk;
+  desk->next = w->first_seed + (batch * plan->shard_count + plan->shard) * w->batch_size;
+  desk->end =
+      desk->next + (plan->count ? min_u64(w->batch_size, plan->count - before) : w->batch_size);
+  desk->one_by_one = desk->counted = false;
+  return true;
+}
+
+static void test_next_cases(Worker *w) {
+  Desk *desk = w->desk;
+  uint64_t first = desk->next;
+  uint32_t count = desk->one_by_one ? 1 : (uint32_t)(desk->end - first);
+  arena_reset(&w->cases);
+  for (uint32_t i = 0; i < count; i++) {
+    w->batch[i] = make_case(w, first + i);
+    w->trials[i].c = &w->batch[i];
+  }
+
+  // A batch that kills the worker is tested again, so it counts only once it is through.
+  Stats *stats = count > 1 ? memset(w->batch_stats, 0, sizeof(Stats)) : &desk->stats;
+  w->checker->stats = desk->counted ? NULL : stats;
+  clues_start(&w->clues, &w->board->suspects, count > 1 ? NULL : w->checker->stats);
+  desk->seed = first;
+  desk->in_hand = count;
+  desk->phase = PHASE_TESTING;
+  check_batch(w->checker, w->trials, count);
+  if (count > 1 && !desk->counted) {
+    stats_add(&desk->stats, stats);
+    desk->counted = true;
+  }
+
+  for (uint32_t i = 0; i < count; i++) {
+    desk->next = first + i + 1;
+    if (trial_failed(&w->trials[i]))
+      report(w, first + i, w->batch[i].passes, &w->trials[i].failure, true);
+  }
+}
+
+void worker_run(const Plan *plan, Board *board, Desk *desk, int socket) {
+  Worker w = {plan,   plan->checker,
+              board,  desk,
+              socket, .batch_size = (uint32_t)max_u64(plan->checker->target->batch_size, 1)};
+  // Seeds start far apart, and stay exact in programs that read JSON numbers as doubles.
+  w.first_seed = (rng_seeded(plan->seed).state >> 12) / w.batch_size * w.batch_size;
+  w.batch = ARENA_ARRAY(&w.lasting, Case, w.batch_size);
+  w.trials = ARENA_ZEROED(&w.lasting, Trial, w.batch_size);
+  w.batch_stats = ARENA_ARRAY(&w.lasting, Stats, 1);
+  if (desk->debt)
+    pay_debt(&w);
+  while (!board->stop_testing && (desk->next < desk->end || claim_batch(&w)))
+    test_next_cases(&w);
+  desk->phase = PHASE_DONE;
+  arena_destroy(&w.lasting);
+  arena_destroy(&w.cases);
+  arena_destroy(&w.scratch);
+}

@@ -1,0 +1,60 @@
+// What a worker and its supervisor share. A test costs no system call: work is claimed, and counts
+// are kept, in shared memory. Only sightings pass through the worker's socket.
+#ifndef CAMPAIGN_WORKER_H
+#define CAMPAIGN_WORKER_H
+
+#include "harness/campaign/campaign.h"
+#include "harness/campaign/suspects.h"
+#include "harness/store/findings.h"
+
+#include <signal.h>
+
+typedef enum Phase {
+  PHASE_STARTING,
+  PHASE_GENERATING,
+  PHASE_TESTING,
+  PHASE_PROBING, // testing a failing case again without a suspected pass
+  PHASE_TRIAGE,
+  PHASE_DONE,
+} Phase;
+
+// How a new worker is to report the failure that ended the one before it.
+typedef enum Debt {
+  DEBT_NONE,
+  DEBT_FAILURE,      // like any other
+  DEBT_UNEXPLAINED,  // with no regard to suspects
+  DEBT_UNTRIAGED,    // as it is, since triage itself failed
+  DEBT_WITHOUT_CASE, // by its seed alone, since the generator failed
+} Debt;
+
+// One worker's state, which outlives the process so that the next can go on from it.
+typedef struct Desk {
+  _Alignas(128) volatile Phase phase;
+  volatile uint64_t seed;      // the case in hand, or the first of those
+  volatile uint64_t next, end; // the seeds of its batch that are still to be tested
+  volatile uint32_t in_hand;
+  volatile bool one_by_one; // a batch killed a worker, and the guilty case is sought
+  volatile bool counted;    // the rest of the batch is in `stats` already
+  Debt debt;
+  Failure failure;
+  double triage_seconds;
+  Stats stats;
+} Desk;
+
+typedef struct Board {
+  double started;
+  volatile sig_atomic_t stop_testing, stop_triage;
+  _Alignas(128) _Atomic uint64_t batches_claimed;
+  _Alignas(128) Suspects suspects;
+  Desk desks[];
+} Board;
+
+// The body of a forked worker; `plan->checker` has the watch that it was forked with.
+void worker_run(const Plan *plan, Board *board, Desk *desk, int socket);
+// In the supervisor: prepares the desk for the successor of a worker that died.
+void worker_bequeath(Desk *desk, const Failure *death);
+
+bool sighting_send(int socket, const Sighting *sighting);
+bool sighting_receive(int socket, Arena *arena, Sighting *sighting);
+
+#endif

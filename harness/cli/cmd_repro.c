@@ -1,0 +1,75 @@
+#include "harness/campaign/replay.h"
+#include "harness/cli/stored.h"
+#include "harness/report/words.h"
+#include "harness/store/printable.h"
+
+static const Option option_reduce = {
+    "reduce", NULL, "if it still fails, reduce it further, for at most --time", OPTION_FLAG, 0, 0};
+
+static void print_verdict(Text *out, const json_t *finding, const Replay *replay) {
+  bool was_fixed = !strcmp(row_text(finding, "status"), "fixed");
+  text_printf(out, "finding %lld %s: %s\n", row_int(finding, "id"),
+              replay->fails ? (was_fixed ? "has regressed" : "still fails")
+                            : (was_fixed ? "is still fixed" : "is fixed"),
+              finding_title(out->arena, finding));
+  if (!replay->fails)
+    return;
+  const Failure *failure = &replay->failure;
+  const char *culprit = printable(out->arena, failure->culprit);
+  if (replay->only_original)
+    text_add(out, "Its reduced case passes now, but its original case does not.\n");
+  if (failure->kind != failure_kind_named(row_text(finding, "kind")) ||
+      strcmp(culprit, row_text(finding, "pass")) != 0)
+    text_printf(out, "It now fails as %s in %s.\n", failure_kind_name(failure->kind), culprit);
+  text_add_indented(out, printable(out->arena, failure->detail), 2);
+}
+
+static int reproduce(Args *args, Store *store, json_t *finding, Text *out, Diag *diag) {
+  Checker *checker = stored_checker(args, finding, diag);
+  Replay replay;
+  if (!checker || !replay_finding(store, checker, args->arena, finding, &replay, diag))
+    return stored_cannot_run(args, store, finding, diag);
+  int64_t id = row_int(finding, "id");
+  bool reduces = replay.fails && args_has(args, &option_reduce);
+  if (reduces) {
+    CampaignRow row = {"repro", checker->target, args->argc, .argv = args->argv};
+    id = replay_reduce(&(Filer){store, &row}, checker, args->arena, finding, &replay,
+                       args_seconds(args, &option_time, REDUCE_SECONDS));
+  }
+  json_t *now =
+      store_row(store, "SELECT " FINDING_COLUMNS ", f.hits FROM findings AS f WHERE id = ?",
+                SQL_VALUES(SQL_I(id)));
+  if (args_has(args, &option_json)) {
+    json_object_set_new(now, "fails", json_boolean(replay.fails));
+    json_object_set_new(now, "detail", json_string(printable(args->arena, replay.failure.detail)));
+    text_add_json(out, now);
+    text_add_char(out, '\n');
+  } else {
+    print_verdict(out, finding, &replay);
+    if (reduces)
+      text_printf(out, "Reduced to %lld ops, as finding %lld.\n", row_int(now, "ops"),
+                  (long long)id);
+  }
+  json_decref(now);
+  return replay.fails ? EXIT_FINDING : EXIT_CLEAN;
+}
+
+static int run_repro(Args *args, Diag *diag) {
+  return stored_act(args, STORE_UPDATE, reproduce, diag);
+}
+
+const Command command_repro = {
+    .name = "repro",
+    .operands = "ID",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "run a finding on today's build, and record it as fixed or regressed",
+    .description =
+        "Runs the reduced case, and if that passes the original one. Exits with 1 if the finding\n"
+        "still fails. Give --plugin, --exec and --tool again: they are never taken from the\n"
+        "database.",
+    .example = "passfuzz repro 3",
+    .options = (const Option *const[]){&option_db, &option_reduce, &option_time, TARGET_OPTIONS,
+                                       &option_json, NULL},
+    .run = run_repro,
+};

@@ -1,0 +1,81 @@
+#include "harness/cli/fuzzing.h"
+
+#include "harness/campaign/usage.h"
+#include "harness/report/summary.h"
+#include "harness/report/words.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+
+enum { DEFAULT_SECONDS = 30, MAX_SHARDS = 1000000 };
+
+const Option option_count = {"count", "N", "test exactly N programs", OPTION_NUMBER, 1, 0};
+const Option option_shard = {
+    "shard", "I/N", "take the I-th of N separate parts of the seed's cases", OPTION_TEXT, 0, 0};
+
+// Job arrays count from 0 or from 1, so N/N is the same shard as 0/N.
+static bool read_shard(const char *text, Plan *plan, Diag *diag) {
+  char *end = NULL;
+  unsigned long index = isdigit((unsigned char)*text) ? strtoul(text, &end, 10) : 0;
+  bool has_count = end && *end == '/' && isdigit((unsigned char)end[1]);
+  unsigned long count = has_count ? strtoul(end + 1, &end, 10) : 0;
+  if (!count || *end || count > MAX_SHARDS || index > count)
+    return diag_fail(
+        diag, "--shard takes I/N, such as 2/8, with N from 1 to %d and I at most N; got '%s'",
+        MAX_SHARDS, text);
+  plan->shard = (uint32_t)(index % count);
+  plan->shard_count = (uint32_t)count;
+  return true;
+}
+
+static uint64_t fresh_seed(void) {
+  uint64_t seed = 0;
+  if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
+    seed = rng_seeded((uint64_t)(usage_now() * 1e9)).state;
+  return seed >> 24; // short enough to retype
+}
+
+static Case generate(const void *recipe, Arena *arena, Arena *scratch, uint64_t seed) {
+  return recipe_case(recipe, arena, scratch, seed);
+}
+
+bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
+  *f = (Fuzzing){.plan.source = {generate, &f->recipe}};
+  Plan *plan = &f->plan;
+  plan->seed = args_number(args, &option_seed, fresh_seed());
+  plan->count = args_number(args, &option_count, 0);
+  plan->seconds = args_seconds(args, &option_time, plan->count ? 0 : DEFAULT_SECONDS);
+  plan->grace_seconds = fmin(1 + plan->seconds / 20, 30);
+  uint64_t jobs = args_number(args, &option_jobs, min_u64(usage_core_count(), MAX_JOBS));
+  if (jobs < 1 || jobs > MAX_JOBS)
+    return diag_fail(diag, "--jobs must be from 1 to %d", MAX_JOBS);
+  plan->jobs = (uint32_t)jobs;
+  if (!read_shard(args_text(args, &option_shard, "0/1"), plan, diag) ||
+      !(plan->checker = cli_checker(args, diag)) ||
+      !cli_recipe(args, plan->checker->target, &f->recipe, diag))
+    return false;
+  f->row = (CampaignRow){.engine = engine,
+                         .target = plan->checker->target,
+                         .argc = args->argc,
+                         .argv = args->argv,
+                         .seed = arena_printf(args->arena, "%" PRIu64, plan->seed),
+                         .shard = args_text(args, &option_shard, NULL),
+                         .jobs = plan->jobs};
+  return store_open(&f->store, args_text(args, &option_db, DEFAULT_DATABASE), STORE_CREATE, diag);
+}
+
+json_t *fuzzing_run(Fuzzing *f, Diag *diag) {
+  fprintf(stderr, "fuzzing %s with --seed %s on %u job%s\n", f->row.target->class->name,
+          f->row.seed, f->plan.jobs, plural(f->plan.jobs));
+  if (!campaign_run(&f->plan, &f->store, &f->row, &f->result, diag))
+    return NULL;
+  json_t *summary = summary_load(&f->store, f->row.id, &f->result);
+  if (store_ok(&f->store, diag))
+    return summary;
+  json_decref(summary);
+  return NULL;
+}

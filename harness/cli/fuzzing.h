@@ -1,0 +1,26 @@
+// What the commands that run a campaign share.
+#ifndef CLI_FUZZING_H
+#define CLI_FUZZING_H
+
+#include "harness/campaign/campaign.h"
+#include "harness/cli/cli.h"
+
+extern const Option option_count, option_shard;
+#define FUZZING_OPTIONS                                                                            \
+  &option_time, &option_count, &option_seed, &option_jobs, &option_shard, RECIPE_OPTIONS,          \
+      TARGET_OPTIONS, &option_db, &option_json
+
+typedef struct Fuzzing {
+  Plan plan;
+  Recipe recipe;
+  CampaignRow row;
+  Store store;
+  CampaignResult result;
+} Fuzzing;
+
+// Reads FUZZING_OPTIONS, and opens the target and, last of all, the database.
+bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag);
+// Runs the campaign and returns its summary, or NULL.
+json_t *fuzzing_run(Fuzzing *f, Diag *diag);
+
+#endif

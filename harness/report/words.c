@@ -1,0 +1,117 @@
+#include "harness/report/words.h"
+
+#include "harness/store/printable.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+Numeral grouped(uint64_t number) {
+  char digits[24];
+  int count = snprintf(digits, sizeof digits, "%" PRIu64, number), length = 0;
+  Numeral numeral = {0};
+  for (int i = 0; i < count; i++) {
+    if (i && (count - i) % 3 == 0)
+      numeral.chars[length++] = ',';
+    numeral.chars[length++] = digits[i];
+  }
+  return numeral;
+}
+
+Numeral rate_of(uint64_t count, double seconds) {
+  double rate = seconds > 0 ? (double)count / seconds : 0;
+  if (rate >= 100)
+    return grouped((uint64_t)rate);
+  Numeral numeral;
+  snprintf(numeral.chars, sizeof numeral.chars, "%.1f", rate);
+  return numeral;
+}
+
+double percent_of(uint64_t part, uint64_t whole) {
+  return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+static const char *on_one_line(Text *text) {
+  for (size_t i = 0; i < text->length; i++)
+    if (text->chars[i] == '\n' || text->chars[i] == '\t')
+      text->chars[i] = ' ';
+  return text_string(text);
+}
+
+static void add_culprit(Text *out, const json_t *finding) {
+  if (row_int(finding, "ours"))
+    text_add(out, "passfuzz's own ");
+  text_add(out, row_text(finding, "pass"));
+  if (*row_text(finding, "rewrite"))
+    text_printf(out, " (%s)", row_text(finding, "rewrite"));
+  if (*row_text(finding, "signature"))
+    text_printf(out, ": %s", row_text(finding, "signature"));
+}
+
+const char *finding_title(Arena *arena, const json_t *finding) {
+  Text title = {.arena = arena};
+  text_printf(&title, "%s in ", row_text(finding, "kind"));
+  add_culprit(&title, finding);
+  return on_one_line(&title);
+}
+
+void findings_print_table(Text *out, const json_t *findings) {
+  text_printf(out, "%6s  %-9s  %-12s  %-16s  %9s  %5s  %s\n", "id", "status", "target", "kind",
+              "hits", "ops", "where");
+  for (size_t i = 0; i < json_array_size(findings); i++) {
+    const json_t *finding = json_array_get(findings, i);
+    Text where = {.arena = out->arena};
+    add_culprit(&where, finding);
+    text_printf(out, "%6lld  %-9s  %-12s  %-16s  %9s  %5lld  %s%s\n", row_int(finding, "id"),
+                row_text(finding, "status"), row_text(finding, "target"), row_text(finding, "kind"),
+                grouped((uint64_t)row_int(finding, "hits")).chars, row_int(finding, "ops"),
+                on_one_line(&where),
+                strcmp(row_text(finding, "triage"), "reduced") ? " [not reduced]" : "");
+  }
+}
+
+void text_add_shell_word(Text *out, const char *word) {
+  static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                              "_-+./,:@";
+  if (*word && !word[strspn(word, plain)]) {
+    text_add(out, word);
+    return;
+  }
+  text_add_char(out, '\'');
+  for (; *word; word++) {
+    if (*word == '\'')
+      text_add(out, "'\\'");
+    text_add_char(out, *word);
+  }
+  text_add_char(out, '\'');
+}
+
+const char *finding_command(Arena *arena, const json_t *finding, const char *database) {
+  Text command = {.arena = arena};
+  text_printf(&command, "passfuzz repro %lld --db ", row_int(finding, "id"));
+  text_add_shell_word(&command, database);
+  json_t *words = json_loads(row_text(finding, "target_options"), 0, NULL);
+  for (size_t i = 0; i < json_array_size(words); i++) {
+    const char *word = json_string_value(json_array_get(words, i));
+    text_add_char(&command, ' ');
+    text_add_shell_word(&command, word ? word : "");
+  }
+  json_decref(words);
+  return printable(arena, text_string(&command));
+}
+
+static int add_dumped(const char *chars, size_t length, void *out) {
+  text_add_chars(out, chars, length);
+  return 0;
+}
+
+void text_add_json(Text *out, const json_t *value) {
+  json_dump_callback(value, add_dumped, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(13));
+}
+
+void text_add_indented(Text *out, const char *lines, int indent) {
+  while (*lines) {
+    size_t length = strcspn(lines, "\n");
+    text_printf(out, "%*s%.*s\n", length ? indent : 0, "", (int)length, lines);
+    lines += length + (lines[length] != 0);
+  }
+}

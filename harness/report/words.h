@@ -1,0 +1,35 @@
+// How numbers, findings and commands are put in words, wherever they are shown.
+#ifndef REPORT_WORDS_H
+#define REPORT_WORDS_H
+
+#include "harness/store/store.h"
+#include "src/support/text.h"
+
+typedef struct Numeral {
+  char chars[32];
+} Numeral;
+
+// 1,234,567
+Numeral grouped(uint64_t number);
+// With decimals only where it is small.
+Numeral rate_of(uint64_t count, double seconds);
+double percent_of(uint64_t part, uint64_t whole);
+static inline const char *plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+// One line, such as "wrong-result in cse (merge-loads)".
+const char *finding_title(Arena *arena, const json_t *finding);
+// The shell command that replays a finding, from its details. It is only ever printed.
+const char *finding_command(Arena *arena, const json_t *finding, const char *database);
+// A heading and one line for each row of FINDING_COLUMNS with hits.
+void findings_print_table(Text *out, const json_t *findings);
+
+// Quotes the word for a POSIX shell where it needs that.
+void text_add_shell_word(Text *out, const char *word);
+// On one line.
+void text_add_json(Text *out, const json_t *value);
+// Each line after `indent` spaces, and a newline at the end.
+void text_add_indented(Text *out, const char *lines, int indent);
+
+#endif

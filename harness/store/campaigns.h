@@ -1,0 +1,33 @@
+// The rows of campaigns and their counts. The caller holds the transaction.
+#ifndef STORE_CAMPAIGNS_H
+#define STORE_CAMPAIGNS_H
+
+#include "harness/check/stats.h"
+#include "harness/store/store.h"
+#include "harness/targets/target.h"
+
+// Only `engine` and `target` are required.
+typedef struct CampaignRow {
+  const char *engine; // "fuzz", "gate", "libfuzzer", "afl", "prove"
+  const Target *target;
+  int argc; // the command line, which is kept for people to read
+  char *const *argv;
+  const char *seed, *shard;
+  uint32_t jobs;
+  int64_t id; // 0 until the row is added
+} CampaignRow;
+
+// Adds the row unless it has an id already.
+void store_add_campaign(Store *store, CampaignRow *campaign);
+
+typedef struct Progress {
+  double seconds, cpu_seconds;
+  uint64_t worker_bytes; // the resident memory of the largest worker
+  const char *ending;    // why it ended; NULL while it runs
+} Progress;
+
+// Replaces the campaign's counts, and adds a sample of its progress.
+void store_save_counts(Store *store, const CampaignRow *campaign, const Stats *stats,
+                       const Progress *progress);
+
+#endif

@@ -1,0 +1,202 @@
+#include "harness/store/findings.h"
+
+#include "harness/store/printable.h"
+
+#include <inttypes.h>
+
+typedef struct Filing {
+  Store *store;
+  const CampaignRow *campaign;
+  const Sighting *sighting;
+} Filing;
+
+static SqlValue fingerprint_value(Store *store, uint64_t fingerprint) {
+  return SQL_T(arena_printf(&store->scratch, "%016" PRIx64, fingerprint));
+}
+
+static SqlValue tool_text(Store *store, const char *text) {
+  return SQL_T(printable(&store->scratch, text));
+}
+
+static int64_t run_on_fingerprint(const Filing *f, const char *sql, uint64_t fingerprint,
+                                  int64_t finding) {
+  return store_run(f->store, sql,
+                   SQL_VALUES(fingerprint_value(f->store, fingerprint),
+                              SQL_T(f->campaign->target->class->name), SQL_I(finding)));
+}
+
+// The finding that a blamed failure probably is. It is never a fixed one: only the reduced case can
+// tell whether that has come back.
+static int64_t find_blamed(const Filing *f, uint64_t fingerprint) {
+  return run_on_fingerprint(
+      f,
+      "SELECT coalesce((SELECT min(id) FROM findings WHERE fingerprint = ?1 AND target = ?2"
+      "    AND triage != 'raw' AND status != 'fixed'),"
+      "  (SELECT id FROM aliases AS a JOIN findings ON id = finding"
+      "    WHERE a.fingerprint = ?1 AND a.target = ?2 AND status != 'fixed'))",
+      fingerprint, 0);
+}
+
+static bool is_reduced(const Filing *f, int64_t finding) {
+  return store_run(f->store, "SELECT triage = 'reduced' FROM findings WHERE id = ?",
+                   SQL_VALUES(SQL_I(finding)));
+}
+
+// Returns the campaign's hits of the finding.
+static int64_t add_hits(const Filing *f, int64_t finding, int64_t count) {
+  return store_run(f->store,
+                   "INSERT INTO hits VALUES (?1, ?2, ?3)"
+                   "  ON CONFLICT (finding, campaign) DO UPDATE SET count = count + ?3;"
+                   "DELETE FROM hits WHERE finding = ?1 AND campaign = ?2 AND count <= 0;"
+                   "UPDATE findings SET last_tested = " SQL_NOW ","
+                   "  hits = (SELECT total(count) FROM hits WHERE finding = ?1) WHERE id = ?1;"
+                   "UPDATE campaigns SET updates = updates + 1 WHERE id = ?2;"
+                   "SELECT count FROM hits WHERE finding = ?1 AND campaign = ?2",
+                   SQL_VALUES(SQL_I(finding), SQL_I(f->campaign->id), SQL_I(count)));
+}
+
+// Moves the hits of a duplicate to the finding that stays, and removes the duplicate.
+static void fold(const Filing *f, int64_t duplicate, int64_t finding) {
+  store_run(f->store,
+            "INSERT INTO hits SELECT ?2, campaign, count FROM hits WHERE finding = ?1"
+            "  ON CONFLICT (finding, campaign) DO UPDATE SET count = count + excluded.count;"
+            "UPDATE aliases SET finding = ?2 WHERE finding = ?1;"
+            "DELETE FROM hits WHERE finding = ?1;"
+            "DELETE FROM cases WHERE finding = ?1;"
+            "DELETE FROM findings WHERE id = ?1",
+            SQL_VALUES(SQL_I(duplicate), SQL_I(finding)));
+}
+
+// Makes the sighting the finding's case, or that of a new finding if `finding` is 0.
+static int64_t write_finding(const Filing *f, int64_t finding) {
+  static const char *const triage_names[] = {"raw", "blamed", "reduced"};
+  Store *store = f->store;
+  const Sighting *s = f->sighting;
+  const Failure *failure = &s->failure;
+  finding = store_run(
+      store,
+      "INSERT INTO findings VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 'open', 0, ?10,"
+      "  " SQL_NOW ", " SQL_NOW ") ON CONFLICT (id) DO UPDATE SET fingerprint = ?3, kind = ?4,"
+      "  pass = ?5, rewrite = ?6, signature = ?7, ours = ?8, triage = ?9, ops = ?10;"
+      "SELECT coalesce(nullif(?1, 0), last_insert_rowid())",
+      SQL_VALUES(SQL_I(finding), SQL_T(f->campaign->target->class->name),
+                 fingerprint_value(store, failure_fingerprint(failure)),
+                 SQL_T(failure_kind_name(failure->kind)), tool_text(store, failure->culprit),
+                 tool_text(store, failure->rewrite), tool_text(store, failure->signature),
+                 SQL_I(failure->ours), SQL_T(triage_names[s->triage]), SQL_I(s->ops)));
+  store_run(store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            SQL_VALUES(SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[SIGHTING_SEED]),
+                       SQL_I(s->original_ops),
+                       s->triage == TRIAGE_REDUCED ? SQL_I(s->reproduced) : SQL_T(NULL),
+                       tool_text(store, failure->detail), SQL_T(s->texts[SIGHTING_INPUT]),
+                       tool_text(store, s->texts[SIGHTING_EXPECTED]),
+                       tool_text(store, s->texts[SIGHTING_ACTUAL]),
+                       tool_text(store, s->texts[SIGHTING_NOTE]), SQL_T(s->texts[SIGHTING_REDUCED]),
+                       tool_text(store, s->texts[SIGHTING_TRANSFORMED]),
+                       SQL_T(s->texts[SIGHTING_ORIGINAL])));
+  return finding;
+}
+
+static Receipt file_raw(const Filing *f) {
+  int64_t finding = write_finding(f, 0);
+  add_hits(f, finding, 1);
+  return (Receipt){.finding = finding};
+}
+
+static Receipt file_blamed(const Filing *f) {
+  int64_t raw = store_run(f->store, "SELECT id FROM findings WHERE id = ? AND triage = 'raw'",
+                          SQL_VALUES(SQL_I(f->sighting->raw_finding)));
+  int64_t finding = find_blamed(f, failure_fingerprint(&f->sighting->failure));
+  bool is_new = !finding;
+  if (is_new)
+    finding = write_finding(f, raw);
+  else if (raw)
+    fold(f, raw, finding);
+  // The first hit of a campaign takes up a reduction that an earlier campaign left undone.
+  bool is_first = add_hits(f, finding, !raw) <= 1 || is_new;
+  bool settled = is_reduced(f, finding);
+  return (Receipt){finding, .needs_reducing = is_first && !settled, .settled = settled};
+}
+
+// A case that fails again beats one that did not, and then the smaller wins. The case of a fixed
+// finding is stale.
+static bool improves_on(const Filing *f, int64_t finding) {
+  const Sighting *s = f->sighting;
+  return store_run(f->store,
+                   "SELECT status = 'fixed' OR (-?2, ?3, length(?4)) <"
+                   "  (-reproduced, ops, length(reduced))"
+                   "FROM findings JOIN cases ON finding = id WHERE id = ?1",
+                   SQL_VALUES(SQL_I(finding), SQL_I(s->reproduced), SQL_I(s->ops),
+                              SQL_T(s->texts[SIGHTING_REDUCED])));
+}
+
+static Receipt file_reduced(const Filing *f) {
+  const Sighting *s = f->sighting;
+  uint64_t identity = failure_fingerprint(&s->failure);
+  int64_t counted_under = find_blamed(f, s->blamed_fingerprint);
+  // A row that is only blamed waits for this reduction; a reduced one has merely had a sample
+  // taken.
+  int64_t waiting = is_reduced(f, counted_under) ? 0 : counted_under;
+  int64_t finding = run_on_fingerprint(
+      f, "SELECT id FROM findings WHERE fingerprint = ?1 AND target = ?2 AND triage = 'reduced'",
+      identity, 0);
+  if (!finding)
+    finding = write_finding(f, waiting);
+  else if (improves_on(f, finding))
+    write_finding(f, finding);
+
+  bool hit_moves = !waiting && counted_under != finding;
+  if (waiting && waiting != finding)
+    fold(f, waiting, finding);
+  else if (hit_moves && counted_under)
+    add_hits(f, counted_under, -1);
+  add_hits(f, finding, hit_moves);
+  store_set_failing(f->store, finding, true);
+  if (waiting && s->blamed_fingerprint != identity)
+    run_on_fingerprint(f, "REPLACE INTO aliases VALUES (?1, ?2, ?3)", s->blamed_fingerprint,
+                       finding);
+  return (Receipt){finding, .settled = true};
+}
+
+Receipt store_file(Store *store, const CampaignRow *campaign, const Sighting *sighting) {
+  Filing filing = {store, campaign, sighting};
+  ArenaMark mark = arena_mark(&store->scratch);
+  Receipt receipt = sighting->triage == TRIAGE_RAW      ? file_raw(&filing)
+                    : sighting->triage == TRIAGE_BLAMED ? file_blamed(&filing)
+                                                        : file_reduced(&filing);
+  arena_release(&store->scratch, mark);
+  return receipt;
+}
+
+void store_add_hits(Store *store, const CampaignRow *campaign, uint64_t fingerprint,
+                    uint64_t count) {
+  Filing filing = {store, campaign, NULL};
+  ArenaMark mark = arena_mark(&store->scratch);
+  int64_t finding = find_blamed(&filing, fingerprint);
+  if (!finding)
+    finding = run_on_fingerprint(
+        &filing, "SELECT max(id) FROM findings WHERE fingerprint = ?1 AND target = ?2", fingerprint,
+        0);
+  if (finding)
+    add_hits(&filing, finding, (int64_t)count);
+  arena_release(&store->scratch, mark);
+}
+
+void store_set_failing(Store *store, int64_t finding, bool failing) {
+  store_run(store,
+            "UPDATE findings SET last_tested = " SQL_NOW ", status = CASE WHEN NOT ?2 THEN 'fixed'"
+            "  WHEN status = 'fixed' THEN 'regressed' ELSE status END WHERE id = ?1",
+            SQL_VALUES(SQL_I(finding), SQL_I(failing)));
+}
+
+json_t *store_finding_named(Store *store, const char *id, Diag *diag) {
+  json_t *finding = store_row(store, FINDING_DETAILS "WHERE f.id = ?", SQL_VALUES(SQL_T(id)));
+  if (store_ok(store, diag) && !finding)
+    diag_fail(diag, "%s has no finding '%s'; `passfuzz findings` lists the ids", store->path, id);
+  return finding;
+}
+
+const char *finding_case_text(const json_t *finding) {
+  const char *reduced = row_text(finding, "reduced");
+  return *reduced ? reduced : row_text(finding, "original");
+}

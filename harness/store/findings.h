@@ -1,0 +1,66 @@
+// Filing failures as findings, and folding duplicates. The caller holds the transaction.
+//
+// A failure is filed up to three times, so that whatever interrupts its triage loses nothing: as it
+// was seen, once it is blamed, and once it is reduced. The fingerprint after reduction is the
+// finding's identity. The one after blame is kept as an alias, to spare duplicates the reduction.
+#ifndef STORE_FINDINGS_H
+#define STORE_FINDINGS_H
+
+#include "harness/store/campaigns.h"
+
+typedef enum Triage { TRIAGE_RAW, TRIAGE_BLAMED, TRIAGE_REDUCED } Triage;
+
+typedef enum SightingText {
+  SIGHTING_SEED,
+  SIGHTING_ORIGINAL, // the only one that is never NULL; "" if the generator itself failed
+  SIGHTING_REDUCED,
+  SIGHTING_TRANSFORMED,
+  SIGHTING_INPUT,
+  SIGHTING_EXPECTED,
+  SIGHTING_ACTUAL,
+  SIGHTING_NOTE,
+  SIGHTING_TEXT_COUNT
+} SightingText;
+
+// One failing case, at some stage of its triage.
+typedef struct Sighting {
+  Triage triage;
+  Failure failure;
+  int64_t raw_finding;         // for TRIAGE_BLAMED: where it was filed raw, or 0
+  uint64_t blamed_fingerprint; // for TRIAGE_REDUCED
+  uint32_t original_ops, ops;
+  bool reproduced;
+  const char *texts[SIGHTING_TEXT_COUNT];
+} Sighting;
+
+typedef struct Receipt {
+  int64_t finding;     // 0 if it could not be filed
+  bool needs_reducing; // by the caller: no one else is at it
+  bool settled;        // the finding is reduced, so its id will not change
+} Receipt;
+
+Receipt store_file(Store *store, const CampaignRow *campaign, const Sighting *sighting);
+// Counts more hits of what was filed under this fingerprint.
+void store_add_hits(Store *store, const CampaignRow *campaign, uint64_t fingerprint,
+                    uint64_t count);
+// Records the verdict of a replay: fixed, or regressed if it was fixed and fails again.
+void store_set_failing(Store *store, int64_t finding, bool failing);
+
+// The columns that lists of findings show, from `findings AS f`; all but the hits.
+#define FINDING_COLUMNS                                                                            \
+  "f.id, f.kind, f.pass, f.rewrite, f.signature, f.ops, f.ours, f.status, f.triage, f.target,"     \
+  "f.fingerprint"
+// Everything about findings; a WHERE clause may follow.
+#define FINDING_DETAILS                                                                            \
+  "SELECT " FINDING_COLUMNS ", f.hits, datetime(f.first_seen, 'unixepoch') AS first_seen,"         \
+  "  c.campaign, c.seed, c.original_ops, c.reproduced, c.detail, c.input, c.expected, c.actual,"   \
+  "  c.note, c.reduced, c.transformed, c.original, m.engine, m.target_options, m.target_version "  \
+  "FROM findings AS f JOIN cases AS c ON c.finding = f.id JOIN campaigns AS m ON m.id = "          \
+  "c.campaign "
+
+// The details of the finding whose id a user gave, or NULL.
+json_t *store_finding_named(Store *store, const char *id, Diag *diag);
+// Its smallest case.
+const char *finding_case_text(const json_t *finding);
+
+#endif
