@@ -6,8 +6,9 @@
 // for each type of storage.
 //
 // The facts are about the objects of a run, so they outlast every edit that keeps the program's
-// meaning and moves no op into or out of a closure. A value made since the database was built gets
-// the most cautious answers, until alias_inherit says more.
+// meaning, moves no op into or out of a closure, and replaces no value whose identity matters by
+// one of another set. A value made since the database was built gets the most cautious answers,
+// until alias_inherit says more.
 #ifndef ANALYSIS_ALIAS_H
 #define ANALYSIS_ALIAS_H
 

@@ -21,5 +21,7 @@ typedef struct CallGraph {
 } CallGraph;
 
 CallGraph call_graph_new(Arena *arena, const Module *m);
+// Adds the calls and func_refs in a region, at any depth, to `sites`.
+void call_graph_find_sites(Arena *arena, const Module *m, RegionId region, IdVec *sites);
 
 #endif
