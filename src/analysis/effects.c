@@ -120,6 +120,14 @@ void effects_refresh(AliasDb *db, OpId id) {
     sum_region(db, op->regions[r], false);
 }
 
+bool effects_is_cheap(const Module *m, const Op *op) {
+  enum { MOST_CELLS = 1024 };
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    if (value_type(m, op->operands[i])->cell_count > MOST_CELLS)
+      return false;
+  return !op->result_count || value_type(m, op->results[0])->cell_count <= MOST_CELLS;
+}
+
 bool effects_may_share(const AliasDb *db, OpId id) {
   Effects effects = effects_of(db, id);
   if (effects.writes || (effects.flags & EFFECT_ORDERED))

@@ -66,6 +66,9 @@ static inline bool effects_may_speculate(Effects e) {
   return effects_may_drop(e) && !(e.flags & EFFECT_DIVERGES);
 }
 
+// Whether the arrays that the op itself takes and makes are small enough to work on in vain.
+bool effects_is_cheap(const Module *m, const Op *op);
+
 // Whether one run of the op may stand for several with equal operands, given that nothing writes
 // what it reads between them. It may still trap or diverge, the first time.
 bool effects_may_share(const AliasDb *db, OpId op);

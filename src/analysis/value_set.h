@@ -1,0 +1,31 @@
+// Sets of values as tries of bits. A change copies only the path to its leaf, so a program can have
+// a set for every op. NULL is the empty set.
+#ifndef ANALYSIS_VALUE_SET_H
+#define ANALYSIS_VALUE_SET_H
+
+#include "src/support/vec.h"
+
+typedef struct SetNode *ValueSet;
+
+typedef struct SetPool {
+  Arena *arena;
+  uint32_t height;
+  uint64_t epoch; // nodes of this epoch belong to one set, and are changed in place
+} SetPool;
+
+SetPool set_pool_new(Arena *arena, uint32_t value_limit);
+// Makes every set so far safe to keep. Until then, a change may overwrite the set that it is given.
+static inline void set_pool_freeze(SetPool *pool) {
+  pool->epoch++;
+}
+
+bool set_has(const SetPool *pool, ValueSet set, uint32_t value);
+ValueSet set_with(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t count);
+ValueSet set_without(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t count);
+// Freezes the pool.
+ValueSet set_union(SetPool *pool, ValueSet a, ValueSet b);
+// Adds the members of `set` that `other` lacks to `out`, in order.
+void set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, Arena *arena,
+                         IdVec *out);
+
+#endif
