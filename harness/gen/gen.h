@@ -18,5 +18,10 @@ typedef struct GenOptions {
 Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *options);
 // Adds inputs for the @main of any program, in its module's arena.
 void gen_inputs(Case *c, Rng *rng, const Profile *profile, uint32_t count);
+// Inserts about `size` ops before an op of a verified program, which stays valid. They use the
+// values in scope there, and may replace operands of `before` by new values of the same type; that
+// can make a loop endless. Leaves nothing in `scratch`.
+void gen_insert(Module *m, OpId before, uint32_t size, Rng *rng, const Profile *profile,
+                Arena *scratch);
 
 #endif

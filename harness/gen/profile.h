@@ -20,7 +20,21 @@
   X(NESTED_DATA, "nested-data", "tuples, lists, refs and sums inside each other") \
   X(RECURSION, "recursion", "recursive functions and closures") \
   X(OPAQUE, "opaque", "opaque functions") \
-  X(RESULTLESS_CONTROL, "resultless-control", "branches and loops with no results")
+  X(RESULTLESS_CONTROL, "resultless-control", "branches and loops with no results") \
+  X(EARLY_TRAPS, "early-traps", "asserts and list indices that are meant to fail on some inputs") \
+  X(EXTREME_LOOPS, "extreme-loops", "loops whose bounds or step lie near the ends of their type") \
+  X(LONG_ARRAYS, "long-arrays", "arrays with an axis of up to 33 elements") \
+  X(DUPLICATES, "duplicates", "an earlier op again, the same or one detail apart") \
+  X(TWIN_RUNS, "twin-runs", "a run of ops, then a copy of it") \
+  X(ALIAS_WRITES, "alias-writes", "a write through one name between two reads through another") \
+  X(DETOURS, "detours", "a value passed unchanged through data, control flow or a call") \
+  X(ROUND_TRIPS, "round-trips", "an op followed by its inverse, or by itself") \
+  X(ALIKE_ARMS, "alike-arms", "branches whose arms hold the same ops") \
+  X(CALLING_ARMS, "calling-arms", "branches whose arms only call a shared function") \
+  X(GUARDED_OPS, "guarded-ops", "divisions under a branch that tests the divisor") \
+  X(MATMUL_GROUPS, "matmul-groups", "sums of matmuls, and matmuls that share a side") \
+  X(CHAINS, "chains", "chains of element-wise ops, which may end in a concat") \
+  X(UPDATE_LOOPS, "update-loops", "loops that read, change and write back part of an object")
 // clang-format on
 
 typedef enum Feature {
@@ -42,5 +56,8 @@ typedef struct Profile {
 
 // Switches off a comma-separated list of features, ops and element types.
 bool profile_switch_off(Profile *profile, const char *names, Diag *diag);
+
+// Whether the op may stand in a program, on scalars, tensors or buffers of that element type.
+bool profile_allows(const Profile *profile, OpKind kind, TypeKind on, Elem elem);
 
 #endif

@@ -1,0 +1,214 @@
+// if, switch and match, with arms that are unrelated, alike, or only call a function.
+#include "harness/gen/rules.h"
+
+OpId gen_open_branch(Gen *g, OpKind kind) {
+  if (!gen_has_op(g, kind) || !gen_can_nest(g))
+    return 0;
+  ValueId selector = 0;
+  uint32_t arms = 2;
+  if (kind == OP_IF) {
+    selector = gen_condition(g);
+  } else if (kind == OP_SWITCH) {
+    static const uint8_t likely_arms[] = {1, 2, 2, 3, 3, 3, 3, 4};
+    Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+    arms = likely_arms[gen_below(g, COUNT_OF(likely_arms))];
+    if (gen_allows(g, kind, TYPE_SCALAR, elem)) {
+      // A constant index leaves all arms but one untested.
+      for (uint32_t tries = 0; tries < 2 && (!selector || value_op_if(g->m, selector, OP_CONST));
+           tries++)
+        selector = gen_index(g, elem, (int32_t)arms - 1, HAZARD_SWITCH_RANGE);
+    }
+  } else {
+    selector = gen_find_kind(g, TYPE_SUM);
+    TypeId sum = selector ? 0 : gen_sum_type(g);
+    selector = sum ? gen_make(g, sum) : selector;
+    arms = selector ? gen_type_of(g, selector)->constructor_count : 0;
+  }
+  return selector ? gen_op(g, &(OpSpec){.kind = kind,
+                                        .operands = &selector,
+                                        .operand_count = 1,
+                                        .region_count = arms})
+                  : 0;
+}
+
+Scope gen_enter_arm(Gen *g, OpId branch, uint32_t arm) {
+  const Op *op = ir_op(g->m, branch);
+  Scope scope = gen_enter(g, op->regions[arm]);
+  if (op->kind == OP_MATCH) {
+    const Constructor *constructor = &gen_type_of(g, op->operands[0])->constructors[arm];
+    for (uint32_t i = 0; i < constructor->field_count; i++)
+      gen_receive(g, region_add_param(g->m, op->regions[arm], constructor->fields[i]));
+  }
+  return scope;
+}
+
+void gen_close(Gen *g, OpId op, const Types *types) {
+  for (uint32_t i = 0; i < types->count; i++)
+    gen_receive(g, op_add_result(g->m, op, types->at[i]));
+}
+
+bool gen_resultless(Gen *g) {
+  return gen_has(g, FEATURE_RESULTLESS_CONTROL) && gen_chance(g, CHANCE_RESULTLESS);
+}
+
+// Some places keep the value from outside that the first arm gave.
+static Values shared_results(Gen *g, const Values *first) {
+  Values results = {0};
+  for (uint32_t i = 0; i < first->count; i++)
+    if (gen_in_scope(g, first->at[i]) && gen_one_in(g, 2))
+      results.at[i] = first->at[i];
+  return results;
+}
+
+void gen_branch_rule(Gen *g, OpKind kind) {
+  OpId branch = gen_open_branch(g, kind);
+  if (!branch)
+    return;
+  uint32_t arms = ir_op(g->m, branch)->region_count, start = gen_below(g, arms);
+  uint32_t most = gen_resultless(g) ? 0 : gen_between(g, 1, 3);
+  Values first = {0};
+  Types types = {0};
+  for (uint32_t i = 0; i < arms; i++) {
+    Scope scope = gen_enter_arm(g, branch, (start + i) % arms);
+    gen_statements(g, gen_body_size(g) / (i ? 2 : 1));
+    if (!i) {
+      gen_free_results(g, scope, most > 0, most, KINDS_ALL, &first);
+      types = gen_types_of(g, first.at, first.count);
+      gen_leave(g, scope, &first);
+    } else {
+      Values results = shared_results(g, &first);
+      gen_results_for(g, scope, &types, &results);
+      gen_leave(g, scope, &results);
+    }
+  }
+  gen_close(g, branch, &types);
+}
+
+// An op on the latest value, mostly of the kinds that code motion weighs.
+static void extend_chain(Gen *g, ValueId from) {
+  static const OpKind likely[] = {OP_CONVERT, OP_CONVERT,    OP_COPY,  OP_COPY,  OP_RESHAPE,
+                                  OP_REDUCE,  OP_ALL_REDUCE, OP_TUPLE, OP_MATMUL};
+  g->focus = from;
+  if (gen_one_in(g, 6))
+    gen_statement(g);
+  else if (gen_one_in(g, 2))
+    gen_rule(g, likely[gen_below(g, COUNT_OF(likely))]);
+  else
+    gen_family_statement(g, FAMILY_ELEMENTWISE,
+                         gen_one_in(g, 3) ? FAMILY_BUFFER : FAMILY_ELEMENTWISE);
+}
+
+// The shared part of the arms. It sees the seeds and what lies outside the branch, and counts on
+// no more than that the seeds are tame, so it holds for the seeds of every arm.
+static Run write_tail(Gen *g, Scope scope, const Values *seeds, Values *results) {
+  gen_forget(g, scope);
+  for (uint32_t i = 0; i < seeds->count; i++)
+    if (!gen_in_scope(g, seeds->at[i]))
+      gen_receive(g, seeds->at[i]);
+  Run run = gen_start_run(g);
+  for (uint32_t length = gen_between(g, 1, 3); length; length--)
+    extend_chain(g, g->pool.count > scope.first ? VEC_LAST(&g->pool) : 0);
+  gen_free_results(g, scope, 1, 3, KINDS_ALL, results);
+  if (gen_one_in(g, 6)) {
+    ValueId tuple = gen_pack(g, OP_TUPLE, results);
+    *results = tuple ? (Values){1, {tuple}} : *results;
+  }
+  gen_end_run(g, &run);
+  return run;
+}
+
+// The values made in this arm that the tail will start from.
+static Values choose_seeds(Gen *g, Scope scope) {
+  Values seeds = {0}, own = {0};
+  gen_free_results(g, scope, 0, 2, KINDS_ALL, &seeds);
+  for (uint32_t i = 0; i < seeds.count; i++)
+    if (value_region(g->m, seeds.at[i]) == g->at.region && (!i || seeds.at[i] != seeds.at[0]) &&
+        own.count < 2)
+      values_add(&own, seeds.at[i]);
+  return own;
+}
+
+void gen_alike_arms_rule(Gen *g, OpKind kind) {
+  OpId branch = gen_open_branch(g, kind);
+  if (!branch)
+    return;
+  Scope scope = gen_enter_arm(g, branch, 0);
+  gen_statements(g, min_u64(gen_body_size(g), 3));
+  Values seeds = choose_seeds(g, scope), shared = {0};
+  Types seed_types = gen_types_of(g, seeds.at, seeds.count), types = {0};
+  Run tail = write_tail(g, scope, &seeds, &shared);
+  for (uint32_t arm = 0; arm < ir_op(g->m, branch)->region_count; arm++) {
+    Values results = shared;
+    if (arm) {
+      Values own = {0};
+      scope = gen_enter_arm(g, branch, arm);
+      gen_statements(g, min_u64(gen_body_size(g), 2));
+      gen_results_for(g, scope, &seed_types, &own);
+      gen_copy_run(g, &tail, &seeds, &own, &results);
+    }
+    // What follows the tail in one arm only may keep it from moving.
+    if (gen_one_in(g, 3)) {
+      ValueId input = g->pool.count > scope.first ? g->pool.at[scope.first] : 0;
+      gen_interlude(g, gen_one_in(g, 2) ? input : gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL));
+    }
+    if (arm && gen_one_in(g, 8)) {
+      uint32_t place = gen_below(g, results.count);
+      results.at[place] = gen_tame_value(g, types.at[place]);
+    }
+    types = gen_types_of(g, results.at, results.count);
+    gen_leave(g, scope, &results);
+  }
+  gen_close(g, branch, &types);
+  gen_interlude(g, gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL));
+  extend_chain(g, ir_op(g->m, branch)->results[0]);
+}
+
+void gen_calling_arms_rule(Gen *g, OpKind kind) {
+  Callee callee = gen_callee(g);
+  if (!callee.func)
+    return;
+  const Func *func = ir_func(g->m, callee.func);
+  Types params = gen_param_types(g, callee.func), types = {.count = func->result_count};
+  if (!types.count && !gen_has(g, FEATURE_RESULTLESS_CONTROL))
+    return;
+  Values arguments[2];
+  for (uint32_t i = 0; i < COUNT_OF(arguments); i++)
+    arguments[i] = gen_values_for(g, params.at, params.count);
+  OpId branch = gen_open_branch(g, kind);
+  if (!branch)
+    return;
+  for (uint32_t arm = 0; arm < ir_op(g->m, branch)->region_count; arm++) {
+    Scope scope = gen_enter_arm(g, branch, arm);
+    const Op *call = ir_op(g->m, gen_call(g, callee, &arguments[arm % COUNT_OF(arguments)]));
+    Values results = gen_results_of(call);
+    types = gen_types_of(g, results.at, results.count);
+    gen_leave(g, scope, &results);
+  }
+  gen_close(g, branch, &types);
+  if (types.count)
+    extend_chain(g, ir_op(g->m, branch)->results[0]);
+}
+
+// A division that is defined only because of the branch around it, and that a pass must
+// therefore not run early.
+void gen_guarded_op_rule(Gen *g, OpKind kind) {
+  static const OpKind divisions[] = {OP_DIV, OP_REM, OP_UDIV, OP_UREM};
+  OpKind division = divisions[gen_below(g, COUNT_OF(divisions))];
+  ValueId x = gen_subject(g, division, KINDS_SCALAR);
+  Elem elem = x ? value_type_id(g->m, x) : ELEM_NONE;
+  if (!elem_is_int(elem) || !gen_can_nest(g))
+    return;
+  x = gen_tame(g, x);
+  ValueId y = gen_confine(g, gen_value(g, elem), 0, 3);
+  ValueId nonzero = gen_binary(g, gen_one_in(g, 2) ? OP_NE : OP_GT, y, gen_small(g, elem, 0));
+  if (!nonzero)
+    return;
+  OpId branch = gen_op(
+      g, &(OpSpec){.kind = kind, .operands = &nonzero, .operand_count = 1, .region_count = 2});
+  Scope scope = gen_enter_arm(g, branch, 0);
+  ValueId quotient = gen_emit(g, division, elem, (ValueId[]){x, y}, 2, NULL, RANGE_ANY);
+  gen_leave(g, scope, &(Values){1, {gen_tame(g, quotient)}});
+  scope = gen_enter_arm(g, branch, 1);
+  gen_leave(g, scope, &(Values){1, {gen_tame_value(g, elem)}});
+  gen_close(g, branch, &(Types){1, {elem}});
+}

@@ -1,0 +1,296 @@
+// Element-wise ops, with the guards that keep them from the avoided hazards.
+#include "harness/gen/rules.h"
+
+static bool is_exact_float(const Gen *g, Elem elem) {
+  return elem_is_float(elem) && gen_is_bounded(g, elem);
+}
+
+static bool is_library_math(OpKind kind) {
+  return kind == OP_POW || kind == OP_RSQRT;
+}
+
+static bool is_possible(const Gen *g, OpKind kind, ValueId x) {
+  return gen_allows_on(g, kind, x) &&
+         !(is_library_math(kind) &&
+           (gen_avoids(g, HAZARD_LIBRARY_MATH) || gen_is_bounded(g, gen_type_of(g, x)->elem)));
+}
+
+static ValueId confine_tame(Gen *g, ValueId x) {
+  Range tame = g->bounds.tame[gen_type_of(g, x)->elem];
+  return gen_confine(g, x, tame.low, tame.high);
+}
+
+ValueId gen_unary(Gen *g, OpKind kind, ValueId x) {
+  if (!is_possible(g, kind, x))
+    return 0;
+  Elem elem = gen_type_of(g, x)->elem;
+  Range range = gen_range(g, x);
+  if (kind == OP_SQRT && gen_is_bounded(g, elem)) {
+    // Only a square has an exact root.
+    x = gen_confine(g, x, 0, 7);
+    range = gen_range(g, x);
+    x = gen_binary(g, OP_MUL, x, x);
+    return gen_emit(g, kind, 0, &x, 1, NULL, range_union(range, (Range){0}));
+  }
+  if (kind == OP_SQRT || kind == OP_RSQRT) {
+    // The root of a negative number is NaN, which hides all that follows.
+    ValueId magnitude = gen_one_in(g, 3) ? 0 : gen_unary(g, OP_ABS, x);
+    x = magnitude ? magnitude : x;
+  } else if (kind == OP_NEG && is_exact_float(g, elem) && g->bounds.no_negative_zero) {
+    x = range.low > 0 || range.high < 0 ? x : gen_confine(g, x, 1, g->bounds.tame[elem].high);
+  } else if (kind != OP_NOT && !range_fits(&g->bounds, elem, range)) {
+    x = confine_tame(g, x);
+  }
+  return gen_emit(g, kind, value_type_id(g->m, x), &x, 1, NULL,
+                  range_of_unary(kind, elem, gen_range(g, x)));
+}
+
+static bool result_fits(const Gen *g, OpKind kind, Elem elem, ValueId x, ValueId y) {
+  return range_fits(&g->bounds, elem,
+                    range_of_binary(kind, elem, gen_range(g, x), gen_range(g, y)));
+}
+
+// Exact for a divisor that is a power of two.
+static ValueId divide_exactly(Gen *g, ValueId x) {
+  Elem elem = gen_type_of(g, x)->elem;
+  uint32_t bits = gen_below(g, 3);
+  Range range = gen_range(g, x);
+  range.fraction_bits += bits;
+  if (!range_fits(&g->bounds, elem, range)) {
+    x = confine_tame(g, x);
+    range = gen_range(g, x);
+    range.fraction_bits = bits;
+  }
+  ValueId operands[] = {x, gen_small_beside(g, x, 1 << bits)};
+  return gen_emit(g, OP_DIV, 0, operands, 2, NULL, range_union(range, (Range){0}));
+}
+
+static void guard_bounded(Gen *g, OpKind kind, Elem elem, ValueId *x, ValueId *y) {
+  if (kind == OP_MUL) {
+    gen_guard_product(g, x, y, 1);
+  } else if (kind == OP_ADD || kind == OP_SUB || kind == OP_SHL) {
+    if (!result_fits(g, kind, elem, *x, *y) && !range_is_known(gen_range(g, *y)))
+      *y = confine_tame(g, *y);
+    if (!result_fits(g, kind, elem, *x, *y))
+      *x = kind == OP_SHL ? gen_confine(g, *x, -15, 15) : confine_tame(g, *x);
+    if (!result_fits(g, kind, elem, *x, *y))
+      *y = confine_tame(g, *y);
+  } else if (elem_is_float(elem) && op_table[kind].rule == RULE_BINARY) {
+    if (kind == OP_REM && g->bounds.no_negative_zero && gen_range(g, *x).low < 0)
+      *x = confine_tame(g, *x);
+    // One side's magnitude and the other's fraction may meet in the result.
+    if (!result_fits(g, kind, elem, *x, *y)) {
+      *x = confine_tame(g, *x);
+      *y = kind == OP_REM ? gen_confine(g, *y, 1, 7) : confine_tame(g, *y);
+    }
+  }
+}
+
+ValueId gen_binary(Gen *g, OpKind kind, ValueId x, ValueId y) {
+  if (!is_possible(g, kind, x) || !y)
+    return 0;
+  TypeId type = value_type_id(g->m, x);
+  if (type != value_type_id(g->m, y) && !gen_allows_on(g, kind, y))
+    return 0;
+  Elem elem = gen_type_of(g, x)->elem;
+  if (kind == OP_DIV && is_exact_float(g, elem))
+    return type == value_type_id(g->m, y) ? divide_exactly(g, x) : 0;
+  y = gen_guard_right(g, kind, y);
+  if (gen_is_bounded(g, elem))
+    guard_bounded(g, kind, elem, &x, &y);
+  Range range = range_of_binary(kind, elem, gen_range(g, x), gen_range(g, y));
+  bool compares = op_table[kind].rule == RULE_COMPARE;
+  if (compares &&
+      !gen_can_make(g, max_u64(gen_type_of(g, x)->kind, gen_type_of(g, y)->kind), ELEM_BOOL))
+    return 0;
+  bool keeps_type = !compares && type == value_type_id(g->m, y);
+  return gen_emit(g, kind, keeps_type ? type : 0, (ValueId[]){x, y}, 2, NULL, range);
+}
+
+// Zero in place of a NaN or a number that is too large; a clamp would let NaN through.
+static ValueId guard_wild_float(Gen *g, ValueId x, bool is_unsigned) {
+  if (!gen_allows_on(g, OP_SELECT, x))
+    return 0;
+  ValueId magnitude = gen_unary(g, OP_ABS, x);
+  ValueId small = gen_binary(g, OP_LT, magnitude, gen_small_beside(g, x, 127));
+  ValueId operands[] = {small, is_unsigned ? magnitude : x, gen_small_beside(g, x, 0)};
+  return gen_emit(g, OP_SELECT, 0, operands, 3, NULL, RANGE_ANY);
+}
+
+ValueId gen_convert(Gen *g, OpKind kind, ValueId x, Elem to) {
+  if (!gen_allows_on(g, kind, x) || !gen_allows(g, kind, gen_type_of(g, x)->kind, to))
+    return 0;
+  Elem from = gen_type_of(g, x)->elem;
+  bool is_unsigned = kind == OP_UCONVERT && elem_is_float(from) != elem_is_float(to);
+  Range range = gen_range(g, x);
+  if (is_exact_float(g, to)) {
+    if (!range_fits(&g->bounds, to, range) || (is_unsigned && range.low < 0)) {
+      Range tame = g->bounds.tame[to];
+      x = gen_confine(g, x, is_unsigned ? 0 : tame.low, tame.high);
+    }
+  } else if (elem_is_float(from) && elem_is_int(to) && gen_avoids(g, HAZARD_SATURATED_CONVERT)) {
+    if (!gen_is_bounded(g, from))
+      x = guard_wild_float(g, x, is_unsigned);
+    else if ((to == ELEM_I8 && (range.low < -128 || range.high > 127)) ||
+             (is_unsigned && range.low < 0))
+      x = gen_confine(g, x, 0, 31);
+  }
+  if (!x)
+    return 0;
+  range = gen_range(g, x);
+  if (to == ELEM_BOOL)
+    range = g->bounds.tame[to];
+  else if (!range_is_known(range) ||
+           (kind == OP_UCONVERT && range.low < 0 && (is_unsigned || !elem_is_float(to))) ||
+           (elem_is_float(to) && !gen_is_bounded(g, to)))
+    range = RANGE_ANY;
+  else
+    range = range_between(to, range.low, range.high, elem_is_float(to) ? range.fraction_bits : 0);
+  TypeId type = gen_type_of(g, x)->kind == TYPE_SCALAR
+                    ? to
+                    : type_with_elem(&g->m->types, value_type_id(g->m, x), to);
+  return gen_emit(g, kind, type, &x, 1, NULL, range);
+}
+
+static bool suits(const Gen *g, OpKind kind, OpRule rule, uint32_t traits, ValueId x) {
+  return op_table[kind].rule == rule && (op_table[kind].traits & traits) == traits &&
+         is_possible(g, kind, x);
+}
+
+OpKind gen_kind_for(Gen *g, OpRule rule, uint32_t traits, ValueId x) {
+  // The first tries follow this program's mix of ops.
+  for (uint32_t tries = rule == RULE_BINARY ? 4 : 0; tries; tries--) {
+    OpKind kind = g->tickets[gen_below(g, g->family_start[FAMILY_ELEMENTWISE + 1])];
+    if (suits(g, kind, rule, traits, x))
+      return kind;
+  }
+  OpKind first = 0, count = 0;
+  while (op_table[first].rule != rule)
+    first++;
+  while (op_table[first + count].rule == rule)
+    count++;
+  for (uint32_t start = gen_below(g, count), i = 0; i < count; i++) {
+    OpKind kind = first + (start + count - i) % count;
+    if (suits(g, kind, rule, traits, x))
+      return kind;
+  }
+  return OP_KIND_COUNT;
+}
+
+ValueId gen_partner(Gen *g, ValueId x) {
+  if (gen_chance(g, CHANCE_SAME_OPERAND))
+    return x;
+  const Type *type = gen_type_of(g, x);
+  TypeId id = value_type_id(g->m, x);
+  if (type->shape.rank && gen_has(g, FEATURE_BROADCASTING) && gen_chance(g, CHANCE_BROADCAST))
+    id = gen_reshaped(g, id, gen_narrower_shape(g, type->shape));
+  if (!gen_chance(g, CHANCE_CONST_OPERAND)) {
+    gen_fact(g, x)->used = true;
+    ValueId y = gen_value(g, id);
+    y = y == x ? gen_value(g, id) : y;
+    if (y != x)
+      return y;
+  }
+  if (ir_type(g->m, id)->kind != TYPE_BUFFER)
+    return gen_constant(g, id);
+  return gen_splat(g, gen_has(g, FEATURE_BROADCASTING) ? type->elem : id, gen_cell(g, type->elem));
+}
+
+ValueId gen_step(Gen *g, ValueId x, ValueId y) {
+  bool unary = !y && gen_one_in(g, 4);
+  OpKind kind = gen_kind_for(g, unary ? RULE_UNARY : RULE_BINARY, 0, x);
+  if (kind == OP_KIND_COUNT)
+    return x;
+  ValueId result;
+  if (unary) {
+    result = gen_unary(g, kind, x);
+  } else {
+    y = y ? y : gen_partner(g, x);
+    result = gen_one_in(g, 4) ? gen_binary(g, kind, y, x) : gen_binary(g, kind, x, y);
+  }
+  return result ? result : x;
+}
+
+ValueId gen_condition(Gen *g) {
+  if (!gen_can_make(g, TYPE_SCALAR, ELEM_BOOL))
+    return 0;
+  if (gen_chance(g, CHANCE_CONST_CONDITION))
+    return gen_constant(g, ELEM_BOOL);
+  ValueId condition = 0;
+  if (gen_chance(g, CHANCE_SAME_CONDITION))
+    condition = gen_in_scope(g, g->last_condition) ? g->last_condition : gen_find(g, ELEM_BOOL);
+  if (!condition) {
+    ValueId x = gen_find_among(g, KINDS_SCALAR, ELEMS_ALL);
+    x = x ? x : gen_value(g, gen_elem(g, TYPE_SCALAR, ELEMS_ALL));
+    OpKind kind =
+        value_type_id(g->m, x) == ELEM_BOOL ? OP_KIND_COUNT : gen_kind_for(g, RULE_COMPARE, 0, x);
+    // Two numbers are seldom equal, and an arm that never runs is not tested.
+    if ((kind == OP_EQ || kind == OP_NE) && elem_is_int(value_type_id(g->m, x)) &&
+        gen_one_in(g, 2)) {
+      x = gen_confine(g, x, 0, 1);
+      condition = gen_binary(g, kind, x, gen_small(g, value_type_id(g->m, x), 0));
+    } else if (kind != OP_KIND_COUNT) {
+      condition = gen_binary(g, kind, x, gen_partner(g, x));
+    }
+  }
+  condition = condition ? condition : gen_value(g, ELEM_BOOL);
+  ValueId opposite = gen_one_in(g, 12) ? gen_unary(g, OP_NOT, condition) : 0;
+  g->last_condition = condition;
+  return opposite ? opposite : condition;
+}
+
+void gen_unary_rule(Gen *g, OpKind kind) {
+  gen_unary(g, kind, gen_subject(g, kind, KINDS_CELLS));
+}
+
+void gen_binary_rule(Gen *g, OpKind kind) {
+  ValueId x = gen_subject(g, kind, KINDS_CELLS);
+  if (!x)
+    return;
+  ValueId y = gen_partner(g, x);
+  const Type *type = gen_type_of(g, x);
+  // Both sides may stretch.
+  if (type->shape.rank == 1 && type->cell_count <= 4 && gen_has(g, FEATURE_BROADCASTING) &&
+      gen_one_in(g, 16))
+    y = gen_value(g, gen_reshaped(g, value_type_id(g->m, x), (Shape){2, {2, 1}}));
+  if (gen_one_in(g, 4))
+    gen_binary(g, kind, y, x);
+  else
+    gen_binary(g, kind, x, y);
+}
+
+void gen_select_rule(Gen *g, OpKind kind) {
+  ValueId x = gen_subject(g, kind, KINDS_CELLS);
+  if (!x)
+    return;
+  ValueId y = gen_partner(g, x), condition = 0;
+  const Type *type = gen_type_of(g, x);
+  if (type->kind == TYPE_SCALAR || (gen_has(g, FEATURE_BROADCASTING) && gen_one_in(g, 3))) {
+    condition = gen_condition(g);
+  } else {
+    OpKind compare = gen_kind_for(g, RULE_COMPARE, 0, x);
+    if (compare != OP_KIND_COUNT)
+      condition = gen_binary(g, compare, x, gen_one_in(g, 2) ? y : gen_partner(g, x));
+  }
+  if (!range_fits(&g->bounds, type->elem, range_union(gen_range(g, x), gen_range(g, y)))) {
+    x = confine_tame(g, x);
+    y = confine_tame(g, y);
+  }
+  gen_emit(g, kind, 0, (ValueId[]){condition, x, y}, 3, NULL,
+           range_union(gen_range(g, x), gen_range(g, y)));
+}
+
+void gen_convert_rule(Gen *g, OpKind kind) {
+  ValueId x = gen_subject(g, kind, KINDS_CELLS);
+  if (!x)
+    return;
+  const Type *type = gen_type_of(g, x);
+  ElemSet targets = gen_one_in(g, 8) ? 1 << type->elem : ELEMS_ALL & ~(1 << type->elem);
+  // There and back again, or on through a type that the program does not otherwise use.
+  const Op *before = value_op(g->m, x) ? ir_op(g->m, value_op(g->m, x)) : NULL;
+  if (before && op_table[before->kind].rule == RULE_CONVERT && gen_one_in(g, 2))
+    targets = 1 << gen_type_of(g, before->operands[0])->elem;
+  else if (gen_one_in(g, 3))
+    targets = 1 << gen_between(g, ELEM_BOOL, ELEM_END - 1);
+  gen_convert(g, kind, x, gen_elem(g, type->kind, targets));
+}

@@ -1,0 +1,115 @@
+#include "harness/gen/gen.h"
+
+#include "harness/gen/rules.h"
+
+// Results and the ops that keep values live come on top of the ops that are asked for.
+enum { BODY_PERCENT = 82 };
+
+static void add_parameters(Gen *g, RegionId body) {
+  uint32_t count = gen_between(g, 2, 5);
+  // Indices, bounds and conditions need a run-time integer.
+  TypeId type = gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? ELEMS_INT : 1 << ELEM_I64);
+  for (uint32_t i = 0; i < count; i++) {
+    // Arguments can overlap only if they are alike.
+    if (!type || (i && (!ir_type(g->m, type)->holds_mutable || !gen_chance(g, CHANCE_SAME_TYPE))))
+      type = gen_parameter_type(g);
+    gen_receive(g, region_add_param(g->m, body, type));
+  }
+}
+
+static void write_main(Gen *g, uint32_t size) {
+  FuncId func = func_add(g->m, "main");
+  RegionId body = ir_func(g->m, func)->body;
+  Scope scope = gen_enter(g, body);
+  add_parameters(g, body);
+  gen_statements(g, size);
+  KindSet kinds =
+      gen_has(g, FEATURE_COMPOUND_SIGNATURE) ? KINDS_ALL & ~(1 << TYPE_FUNCTION) : KINDS_CELLS;
+  if (!gen_has(g, FEATURE_BUFFER_RESULTS))
+    kinds &= ~KINDS_BUFFER;
+  Values results = {0};
+  gen_free_results(g, scope, 1, MAX_GROUP - 2, kinds, &results);
+  gen_leave(g, scope, &results);
+  Types types = gen_types_of(g, results.at, results.count);
+  func_set_results(g->m, func, types.at, types.count);
+}
+
+Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *options) {
+  ArenaMark mark = arena_mark(scratch);
+  Case c = {.module = module_new(arena)};
+  Gen g;
+  gen_start(&g, c.module, scratch, rng_seeded(seed), options->profile, options->size);
+  uint32_t size = (uint32_t)((uint64_t)options->size * BODY_PERCENT / 100);
+  uint32_t spread = min_u64(size / 2, 50 + size / 20);
+  write_main(&g, size - spread + gen_below(&g, 2 * spread + 1));
+  gen_inputs(&c, &g.rng, &g.profile, options->input_count);
+  arena_release(scratch, mark);
+  return c;
+}
+
+// Whether the generator could make a value of a type that another program brought.
+static bool can_make(const Gen *g, TypeId id, uint32_t depth) {
+  static const OpKind makers[TYPE_KIND_COUNT] = {
+      [TYPE_TUPLE] = OP_TUPLE, [TYPE_LIST] = OP_LIST, [TYPE_REF] = OP_REF_NEW};
+  const Type *type = ir_type(g->m, id);
+  if (type_has_cells(type))
+    return gen_can_make(g, type->kind, type->elem) && type->cell_count <= MAX_CELLS;
+  // What a foreign function value costs is unknown, and a foreign sum may have no base case.
+  if (!makers[type->kind] || !gen_has_op(g, makers[type->kind]) || depth > 2 ||
+      type->member_count > MAX_GROUP)
+    return false;
+  for (uint32_t i = 0; i < type->member_count; i++)
+    if (!can_make(g, type->members[i], depth + 1))
+      return false;
+  return true;
+}
+
+static void adopt(Gen *g, const ValueId *values, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (!can_make(g, value_type_id(g->m, values[i]), 0))
+      continue;
+    gen_receive(g, values[i]);
+    gen_fact(g, values[i])->used = true;
+    const Type *type = gen_type_of(g, values[i]);
+    if (type_has_cells(type))
+      g->elems[gen_below(g, COUNT_OF(g->elems))] = type->elem;
+    if (type_is_array(type))
+      g->shapes[gen_below(g, COUNT_OF(g->shapes))] = type->shape;
+  }
+}
+
+static void adopt_scope(Gen *g, OpId before) {
+  const Op *at = ir_op(g->m, before);
+  const Region *region = ir_region(g->m, at->parent);
+  if (region->owner)
+    adopt_scope(g, region->owner);
+  adopt(g, region->params, region->param_count);
+  for (OpId op = region->first; op != before; op = ir_op(g->m, op)->next)
+    adopt(g, ir_op(g->m, op)->results, ir_op(g->m, op)->result_count);
+}
+
+void gen_insert(Module *m, OpId before, uint32_t size, Rng *rng, const Profile *profile,
+                Arena *scratch) {
+  for (OpId parent; (parent = op_parent(m, before)) && ir_op(m, parent)->kind == OP_FUSED;)
+    before = parent;
+  if (region_depth(m, ir_op(m, before)->parent) > MAX_NESTING / 2)
+    return;
+  ArenaMark mark = arena_mark(scratch);
+  Gen g;
+  gen_start(&g, m, scratch, rng_seeded(rng_next(rng)), profile, size);
+  gen_note(&g, ir_value_limit(m) - 1, RANGE_ANY);
+  adopt_scope(&g, before);
+  g.at = builder_before(m, before);
+  g.first_own = ir_op_limit(m);
+  uint32_t first = g.pool.count;
+  gen_statements(&g, size);
+  const Op *user = ir_op(m, before);
+  for (uint32_t n = g.pool.count; n-- > first && user->operand_count;) {
+    ValueId value = g.pool.at[n];
+    uint32_t i = gen_below(&g, user->operand_count);
+    if (!gen_fact(&g, value)->used &&
+        value_type_id(m, value) == value_type_id(m, user->operands[i]))
+      op_set_operand(m, before, i, value);
+  }
+  arena_release(scratch, mark);
+}

@@ -1,0 +1,330 @@
+// for and while. The ranges of a loop's bounds limit its trips, whatever the input.
+#include "harness/gen/rules.h"
+
+enum { MAX_NESTED_TRIPS = 40, WORK_PER_BODY_OP = 4 };
+
+typedef struct Span {
+  ValueId lower, upper, step;
+  uint32_t trips; // at most
+} Span;
+
+static uint32_t draw_trips(Gen *g, uint32_t body_size) {
+  static const uint8_t likely[] = {0, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 5};
+  uint32_t trips = gen_one_in(g, 16) && body_size < 6 ? gen_between(g, 6, 20)
+                                                      : likely[gen_below(g, COUNT_OF(likely))];
+  while (trips > 1 && (trips * g->frame.trips > MAX_NESTED_TRIPS ||
+                       !gen_affords(g, (uint64_t)trips * (body_size + 2) * WORK_PER_BODY_OP)))
+    trips = (trips + 1) / 2;
+  return trips;
+}
+
+// Constant bounds where the counter, the span or the step comes close to overflowing.
+static Span extreme_span(Gen *g, Elem elem, uint32_t trips) {
+  int64_t most = INT64_MAX >> (64 - elem_bits(elem)), lower, upper, step = gen_between(g, 1, 3);
+  bool may_overflow = !gen_avoids(g, HAZARD_LOOP_OVERFLOW);
+  uint32_t shape = gen_below(g, may_overflow ? 3 : 2);
+  if (shape == 0) {
+    lower = -most - 1 + gen_below(g, 2);
+    upper = lower + step * trips;
+  } else if (shape == 1) {
+    upper = most - (may_overflow ? gen_below(g, 2) : step);
+    lower = upper - step * trips + gen_below(g, step) * (trips > 0);
+  } else {
+    step = most / gen_between(g, 1, 2);
+    lower = gen_one_in(g, 2) ? -most - 1 : gen_between(g, -1, 1);
+    upper = most;
+    trips = 5;
+  }
+  Span span = {.lower = gen_splat(g, elem, lower), .trips = trips};
+  span.upper = gen_splat(g, elem, upper);
+  span.step = gen_splat(g, elem, step);
+  return span;
+}
+
+static Span draw_span(Gen *g, Elem elem, uint32_t trips) {
+  bool odd = gen_chance(g, CHANCE_ODD_LOOP);
+  if (odd && gen_has(g, FEATURE_EXTREME_LOOPS) && gen_one_in(g, 2))
+    return extreme_span(g, elem, trips);
+  int32_t step = gen_chance(g, CHANCE_LONG_STEP) ? gen_between(g, 2, 4) : 1;
+  int32_t start = gen_one_in(g, 3) ? gen_between(g, -4, 5) : 0;
+  int32_t end = start + step * (int32_t)trips - gen_between(g, 0, step - (trips > 0));
+  Span span = {.trips = trips};
+  span.lower =
+      gen_one_in(g, 4) ? gen_int_between(g, elem, start, start + 3) : gen_small(g, elem, start);
+  span.upper =
+      gen_chance(g, CHANCE_CONST_INDEX)
+          ? gen_small(g, elem, end)
+          : gen_int_between(g, elem, end < start ? end - 1 : start - gen_one_in(g, 4), end);
+  if (odd && !gen_avoids(g, HAZARD_BAD_STEP)) {
+    span.step = gen_int_between(g, elem, -1, 1);
+    span.trips = end > start ? end - start : 0;
+  } else {
+    span.step =
+        gen_one_in(g, 6) ? gen_int_between(g, elem, step, step + 1) : gen_small(g, elem, step);
+  }
+  return span;
+}
+
+static Values add_params(Gen *g, RegionId region, const Types *types) {
+  Values params = {0};
+  for (uint32_t i = 0; i < types->count; i++)
+    values_add(&params, gen_receive(g, region_add_param(g->m, region, types->at[i])));
+  return params;
+}
+
+bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size, uint32_t extent) {
+  Elem elem = extent || gen_one_in(g, 2) ? ELEM_I64 : gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  if (!extent && !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
+    elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  if (!gen_can_nest(g) || !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
+    return false;
+  Span span = {.trips = draw_trips(g, body_size)};
+  if (extent) {
+    span.trips = min_u64(span.trips + 1, extent);
+    span.lower = gen_small(g, elem, 0);
+    span.upper = gen_one_in(g, 3) ? gen_int_between(g, elem, 0, (int32_t)span.trips)
+                                  : gen_small(g, elem, (int32_t)span.trips);
+    span.step = gen_small(g, elem, 1 + gen_one_in(g, 6));
+  } else {
+    span = draw_span(g, elem, span.trips);
+  }
+  ValueId operands[3 + MAX_GROUP] = {span.lower, span.upper, span.step};
+  memcpy(operands + 3, carried->at, carried->count * sizeof *operands);
+  loop->op = gen_op(g, &(OpSpec){.kind = OP_FOR,
+                                 .operands = operands,
+                                 .operand_count = 3 + carried->count,
+                                 .region_count = 1});
+  RegionId body = ir_op(g->m, loop->op)->regions[0];
+  loop->scope = gen_enter(g, body);
+  loop->outer_trips = g->frame.trips;
+  g->frame.trips *= max_u64(span.trips, 1);
+  Range lower = gen_range(g, span.lower), upper = gen_range(g, span.upper);
+  loop->counter = region_add_param(g->m, body, elem);
+  bool known = range_is_known(lower) && range_is_known(upper);
+  gen_note(g, loop->counter,
+           known ? (Range){lower.low, upper.high > lower.low ? upper.high - 1 : lower.low, 0}
+                 : RANGE_ANY);
+  gen_offer(g, loop->counter);
+  loop->types = gen_types_of(g, carried->at, carried->count);
+  loop->params = add_params(g, body, &loop->types);
+  return true;
+}
+
+void gen_close_for(Gen *g, const Loop *loop, const Values *next) {
+  gen_leave(g, loop->scope, next);
+  g->frame.trips = loop->outer_trips;
+  gen_close(g, loop->op, &loop->types);
+}
+
+Values gen_permuted(Gen *g, const Types *types, const Values *from) {
+  Values next = {0};
+  bool rotate = gen_chance(g, CHANCE_ROTATE);
+  for (uint32_t i = 0; i < types->count; i++) {
+    for (uint32_t distance = 1; rotate && distance < from->count && !next.at[i]; distance++)
+      if (value_type_id(g->m, from->at[(i + distance) % from->count]) == types->at[i])
+        next.at[i] = from->at[(i + distance) % from->count];
+    if (next.at[i] || i >= from->count || value_type_id(g->m, from->at[i]) != types->at[i])
+      continue;
+    const Type *type = ir_type(g->m, types->at[i]);
+    // A value that nothing has read would forget all rounds but the last.
+    if (gen_chance(g, CHANCE_PASS_THROUGH) || (type->holds_mutable && gen_one_in(g, 4)))
+      next.at[i] = from->at[i];
+    else if (type->kind <= TYPE_TENSOR && !gen_fact(g, from->at[i])->used && !gen_one_in(g, 5))
+      gen_step(g, from->at[i], 0);
+  }
+  return next;
+}
+
+// Arithmetic on the counter alone, which loop passes fold into the bounds.
+static void use_counter(Gen *g, const Loop *loop) {
+  if (!gen_one_in(g, 3))
+    return;
+  const Op *op = ir_op(g->m, loop->op);
+  if (gen_one_in(g, 5)) {
+    gen_binary(g, OP_MIN, op->operands[2], gen_binary(g, OP_SUB, op->operands[1], loop->counter));
+    return;
+  }
+  ValueId other = gen_partner(g, loop->counter);
+  gen_binary(g, gen_one_in(g, 2) ? OP_ADD : OP_MUL, loop->counter, other);
+}
+
+void gen_for_rule(Gen *g, OpKind kind) {
+  if (!gen_can_nest(g))
+    return;
+  Values carried = gen_group(g, gen_resultless(g) ? 0 : gen_between(g, 1, 3));
+  uint32_t size = gen_body_size(g);
+  Loop loop;
+  if (!gen_open_for(g, &loop, &carried, size, 0))
+    return;
+  if (gen_one_in(g, 10)) {
+    gen_for_rule(g, kind);
+  } else {
+    use_counter(g, &loop);
+    gen_statements(g, size);
+  }
+  Values next = gen_permuted(g, &loop.types, &loop.params);
+  gen_results_for(g, loop.scope, &loop.types, &next);
+  gen_close_for(g, &loop, &next);
+}
+
+// How a while loop counts: `counter compare bound`, then `counter advance step`.
+typedef struct Count {
+  OpKind compare, advance;
+  ValueId start, bound, step;
+  Range range; // of the counter, wherever it is seen
+} Count;
+
+static bool draw_count(Gen *g, Elem elem, uint32_t trips, Count *count) {
+  static const OpKind tests[] = {OP_LT, OP_LT, OP_LT, OP_LE, OP_NE, OP_GT, OP_GE, OP_ULT};
+  OpKind compare = tests[gen_below(g, COUNT_OF(tests))];
+  bool down = compare == OP_GT || compare == OP_GE || (compare == OP_NE && gen_one_in(g, 2));
+  *count = (Count){.compare = compare, .advance = down ? OP_SUB : OP_ADD};
+  if (!gen_allows(g, compare, TYPE_SCALAR, elem) ||
+      !gen_allows(g, count->advance, TYPE_SCALAR, elem))
+    return false;
+  int32_t step = compare != OP_NE && gen_chance(g, CHANCE_LONG_STEP) ? gen_between(g, 2, 3) : 1;
+  int32_t low = compare != OP_ULT && gen_one_in(g, 4) ? gen_between(g, -3, 3) : 0;
+  int32_t high = low + step * (int32_t)trips - (compare == OP_LE || compare == OP_GE);
+  ValueId near = gen_small(g, elem, low);
+  ValueId far = gen_one_in(g, 4) || high < low ? gen_small(g, elem, high)
+                                               : gen_int_between(g, elem, low, high);
+  count->start = down ? far : near;
+  count->bound = down ? near : far;
+  count->step = gen_small(g, elem, step);
+  count->range = (Range){low - 1 - step, high + 1 + step, 0};
+  return true;
+}
+
+// In the header, a branch on the loop's own condition tells the body and the exit apart.
+static void branch_on_condition(Gen *g, ValueId condition, Values *forwarded) {
+  if (!gen_has_op(g, OP_IF) || !gen_one_in(g, 6))
+    return;
+  TypeId type = value_type_id(g->m, gen_any(g));
+  OpId branch = gen_op(
+      g, &(OpSpec){.kind = OP_IF, .operands = &condition, .operand_count = 1, .region_count = 2});
+  for (uint32_t arm = 0; arm < 2; arm++) {
+    Scope scope = gen_enter_arm(g, branch, arm);
+    Values results = {0};
+    gen_statements(g, gen_below(g, 3));
+    gen_results_for(g, scope, &(Types){1, {type}}, &results);
+    gen_leave(g, scope, &results);
+  }
+  gen_close(g, branch, &(Types){1, {type}});
+  for (uint32_t times = gen_between(g, 1, 2); times; times--)
+    values_add(forwarded, ir_op(g->m, branch)->results[0]);
+}
+
+static Values without(Values values, uint32_t place) {
+  memmove(values.at + place, values.at + place + 1, (--values.count - place) * sizeof *values.at);
+  return values;
+}
+
+static Values with(Values values, uint32_t place, ValueId value) {
+  memmove(values.at + place + 1, values.at + place, (values.count++ - place) * sizeof *values.at);
+  values.at[place] = value;
+  return values;
+}
+
+// Enters a region of a while loop. The counter is among its parameters, but not among `params`.
+static ValueId enter_counted(Gen *g, RegionId region, const Values *incoming, uint32_t place,
+                             Range range, Values *params) {
+  Types types = gen_types_of(g, incoming->at, incoming->count);
+  Values all = add_params(g, region, &types);
+  gen_fact(g, all.at[place])->range = range;
+  *params = without(all, place);
+  return all.at[place];
+}
+
+void gen_while_rule(Gen *g, OpKind kind) {
+  Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  uint32_t size = gen_body_size(g), trips = draw_trips(g, size);
+  Count count;
+  if (!gen_can_nest(g) || !gen_can_make(g, TYPE_SCALAR, ELEM_BOOL) ||
+      !draw_count(g, elem, trips, &count))
+    return;
+  Values carried = gen_group(g, gen_below(g, 4)), params;
+  Types types = gen_types_of(g, carried.at, carried.count);
+  uint32_t place = gen_below(g, carried.count + 1), outer_trips = g->frame.trips;
+  Values operands = with(carried, place, count.start);
+  OpId loop = gen_op(g, &(OpSpec){.kind = kind,
+                                  .operands = operands.at,
+                                  .operand_count = operands.count,
+                                  .region_count = 2});
+  g->frame.trips *= trips + 1;
+
+  Scope scope = gen_enter(g, ir_op(g->m, loop)->regions[0]);
+  ValueId counter = enter_counted(g, g->at.region, &operands, place, count.range, &params);
+  gen_statements(g, gen_one_in(g, 2) ? 0 : gen_between(g, 1, 3));
+  ValueId condition = gen_binary(g, count.compare, counter, count.bound);
+  ValueId narrowed = gen_one_in(g, 6) ? gen_binary(g, OP_AND, condition, gen_condition(g)) : 0;
+  condition = narrowed ? narrowed : gen_one_in(g, 24) ? gen_small(g, ELEM_BOOL, 0) : condition;
+  gen_fact(g, condition)->used = true;
+  Values forwarded = params;
+  if (params.count > 1 && gen_chance(g, CHANCE_ROTATE))
+    forwarded = with(without(params, 0), params.count - 1, params.at[0]);
+  branch_on_condition(g, condition, &forwarded);
+  if (gen_one_in(g, 10))
+    values_add(&forwarded, condition);
+  for (uint32_t i = 0; i < forwarded.count; i++)
+    gen_fact(g, forwarded.at[i])->used = true;
+  gen_free_results(g, scope, 0, 1, KINDS_ALL, &forwarded);
+  uint32_t forwarded_place = gen_one_in(g, 4) ? gen_below(g, forwarded.count + 1) : place;
+  forwarded = with(forwarded, forwarded_place, counter);
+  Values yielded = with(forwarded, 0, condition);
+  gen_leave(g, scope, &yielded);
+
+  scope = gen_enter(g, ir_op(g->m, loop)->regions[1]);
+  counter = enter_counted(g, g->at.region, &forwarded, forwarded_place, count.range, &params);
+  gen_statements(g, size);
+  Values next = gen_permuted(g, &types, &params);
+  gen_results_for(g, scope, &types, &next);
+  next = with(next, place, gen_binary(g, count.advance, counter, count.step));
+  gen_leave(g, scope, &next);
+
+  g->frame.trips = outer_trips;
+  types = gen_types_of(g, forwarded.at, forwarded.count);
+  gen_close(g, loop, &types);
+  gen_fact(g, ir_op(g->m, loop)->results[forwarded_place])->range = count.range;
+}
+
+// Reads a part of an array, changes it and puts it back, at one place or along the counter.
+void gen_update_loop_rule(Gen *g, OpKind kind) {
+  (void)kind;
+  ValueId array = gen_tame(g, gen_find_among(g, KINDS_ARRAY, ELEMS_ALL));
+  if (!array || !gen_can_nest(g))
+    return;
+  const Type *type = gen_type_of(g, array);
+  bool in_place = type->kind == TYPE_BUFFER, sliced = !in_place && gen_one_in(g, 2);
+  OpKind read = in_place ? OP_LOAD : sliced ? OP_EXTRACT_SLICE : OP_EXTRACT;
+  OpKind write = in_place ? OP_STORE : sliced ? OP_INSERT_SLICE : OP_INSERT;
+  Shape block = gen_block_shape(g, type->shape);
+  Values offsets = {0}, carried = {1, {array}};
+  if (!gen_allows_on(g, read, array) || !gen_allows_on(g, write, array) ||
+      !gen_add_offsets(g, &offsets, &type->shape, sliced ? &block : NULL))
+    return;
+  carried.count = !in_place || !gen_has(g, FEATURE_RESULTLESS_CONTROL) || gen_one_in(g, 4);
+  uint32_t axis = gen_below(g, block.rank);
+  uint32_t extent =
+      gen_one_in(g, 2) ? 0 : type->shape.dims[axis] + 1 - (sliced ? block.dims[axis] : 1);
+  Loop loop;
+  if (!gen_open_for(g, &loop, &carried, 4, extent))
+    return;
+  array = carried.count ? loop.params.at[0] : array;
+  offsets.at[axis] = extent ? loop.counter : offsets.at[axis];
+  Values operands = with(offsets, 0, array);
+  TypeId part_type = sliced ? gen_reshaped(g, value_type_id(g->m, array), block) : type->elem;
+  ValueId part =
+      gen_step(g, gen_rearrange(g, read, part_type, operands.at, operands.count, NULL), 0);
+  gen_fact(g, part)->used = true;
+  gen_interlude(g, array);
+  operands = with(operands, 1, part);
+  if (gen_one_in(g, 6)) {
+    operands.count = 2;
+    gen_add_offsets(g, &operands, &type->shape, sliced ? &block : NULL);
+  }
+  Values next = {carried.count, {gen_tame(g, gen_put(g, write, &operands))}};
+  gen_fact(g, next.at[0])->used = !in_place;
+  gen_interlude(g, array);
+  gen_results_for(g, loop.scope, &loop.types, &next);
+  gen_close_for(g, &loop, &next);
+}

@@ -1,0 +1,178 @@
+// Drawing the next rule. Ops are drawn by the rule that the op table gives them, so a new
+// element-wise op needs nothing here.
+#include "harness/gen/rules.h"
+
+typedef struct Weighted {
+  Rule *rule;
+  uint8_t weight;
+} Weighted;
+
+// For each op of the rule. Terminators are never drawn.
+static const Weighted op_rules[] = {
+    [RULE_CONST] = {gen_const_rule, 6},
+    [RULE_UNARY] = {gen_unary_rule, 3},
+    [RULE_BINARY] = {gen_binary_rule, 3},
+    [RULE_COMPARE] = {gen_binary_rule, 1},
+    [RULE_SELECT] = {gen_select_rule, 7},
+    [RULE_CONVERT] = {gen_convert_rule, 4},
+    [RULE_MATMUL] = {gen_matmul_rule, 3},
+    [RULE_REDUCE] = {gen_reduce_rule, 4},
+    [RULE_RESHAPE] = {gen_reshape_rule, 3},
+    [RULE_TRANSPOSE] = {gen_transpose_rule, 3},
+    [RULE_BROADCAST] = {gen_broadcast_rule, 3},
+    [RULE_CONCAT] = {gen_concat_rule, 3},
+    [RULE_CONCAT_LIST] = {gen_concat_list_rule, 3},
+    [RULE_COPY] = {gen_copy_rule, 4},
+    [RULE_FROM_ELEMENTS] = {gen_from_elements_rule, 3},
+    [RULE_EXTRACT] = {gen_extract_rule, 5},
+    [RULE_INSERT] = {gen_insert_rule, 5},
+    [RULE_EXTRACT_SLICE] = {gen_slice_rule, 3},
+    [RULE_INSERT_SLICE] = {gen_insert_slice_rule, 3},
+    [RULE_ALLOC] = {gen_alloc_rule, 2},
+    [RULE_VIEW_SLICE] = {gen_slice_rule, 4},
+    [RULE_VIEW_INDEX] = {gen_view_index_rule, 3},
+    [RULE_WRITE_ALL] = {gen_write_rule, 6},
+    [RULE_FILL] = {gen_write_rule, 2},
+    [RULE_TO_TENSOR] = {gen_transfer_rule, 3},
+    [RULE_TO_BUFFER] = {gen_transfer_rule, 2},
+    [RULE_TUPLE] = {gen_pack_rule, 6},
+    [RULE_PROJECT] = {gen_project_rule, 6},
+    [RULE_LIST] = {gen_pack_rule, 3},
+    [RULE_LIST_APPEND] = {gen_list_rule, 3},
+    [RULE_LIST_GET] = {gen_list_rule, 4},
+    [RULE_LIST_SET] = {gen_list_rule, 2},
+    [RULE_LIST_LEN] = {gen_list_rule, 2},
+    [RULE_REF_NEW] = {gen_pack_rule, 3},
+    [RULE_REF_READ] = {gen_ref_rule, 5},
+    [RULE_REF_WRITE] = {gen_ref_rule, 5},
+    [RULE_CONSTRUCT] = {gen_construct_rule, 2},
+    [RULE_FUNC_REF] = {gen_func_ref_rule, 2},
+    [RULE_PRINT] = {gen_print_rule, 4},
+    [RULE_RAND] = {gen_rand_rule, 4},
+    [RULE_ASSERT] = {gen_assert_rule, 2},
+    [RULE_ALL_REDUCE] = {gen_all_reduce_rule, 2},
+    [RULE_CALL] = {gen_call_rule, 11},
+    [RULE_APPLY] = {gen_apply_rule, 5},
+    [RULE_MATCH] = {gen_branch_rule, 4},
+    [RULE_IF] = {gen_branch_rule, 10},
+    [RULE_SWITCH] = {gen_branch_rule, 4},
+    [RULE_FOR] = {gen_for_rule, 10},
+    [RULE_WHILE] = {gen_while_rule, 5},
+    [RULE_CLOSURE] = {gen_closure_rule, 4},
+    [RULE_FUSED] = {gen_chain_rule, 1},
+};
+
+// An idiom needs its feature, and comes and goes with the op that it is built around.
+static const struct {
+  Weighted weighted;
+  Feature feature;
+  OpKind around;
+} idioms[] = {
+    {{gen_duplicate_rule, 16}, FEATURE_DUPLICATES, OP_CONST},
+    {{gen_twin_run_rule, 6}, FEATURE_TWIN_RUNS, OP_CONST},
+    {{gen_alias_write_rule, 10}, FEATURE_ALIAS_WRITES, OP_CONST},
+    {{gen_detour_rule, 6}, FEATURE_DETOURS, OP_CONST},
+    {{gen_round_trip_rule, 16}, FEATURE_ROUND_TRIPS, OP_CONST},
+    {{gen_chain_rule, 5}, FEATURE_CHAINS, OP_CONST},
+    {{gen_matmul_sum_rule, 5}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
+    {{gen_matmul_side_rule, 1}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
+    {{gen_alike_arms_rule, 6}, FEATURE_ALIKE_ARMS, OP_IF},
+    {{gen_alike_arms_rule, 2}, FEATURE_ALIKE_ARMS, OP_SWITCH},
+    {{gen_calling_arms_rule, 1}, FEATURE_CALLING_ARMS, OP_IF},
+    {{gen_calling_arms_rule, 1}, FEATURE_CALLING_ARMS, OP_SWITCH},
+    {{gen_guarded_op_rule, 1}, FEATURE_GUARDED_OPS, OP_IF},
+    {{gen_update_loop_rule, 4}, FEATURE_UPDATE_LOOPS, OP_FOR},
+};
+
+enum { MAX_WEIGHT = 64 };
+_Static_assert((OP_KIND_COUNT + COUNT_OF(idioms) + 1) * MAX_WEIGHT <= MAX_TICKETS, "room for all");
+
+static uint32_t deal(Gen *g, uint32_t count, uint32_t ticket, uint32_t weight) {
+  memset(g->tickets + count, (int)ticket, MAX_WEIGHT);
+  return count + min_u64(weight, MAX_WEIGHT);
+}
+
+void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]) {
+  static const uint8_t own_factors[] = {0, 1, 1, 1, 1, 1, 1, 3};
+  g->tickets = ARENA_ARRAY(g->scratch, uint8_t, MAX_TICKETS);
+  uint32_t count = 0;
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
+    const OpInfo *info = &op_table[kind];
+    // The arithmetic that real programs are made of is what passes know best.
+    uint32_t weight =
+        op_rules[info->rule].weight * op_factors[kind] * (kind >= OP_ADD && kind <= OP_MUL ? 3 : 1);
+    bool possible =
+        gen_has_op(g, kind) && (info->family != FAMILY_BUFFER || g->usable[TYPE_BUFFER]) &&
+        (info->family != FAMILY_ARRAY || g->usable[TYPE_TENSOR] || g->usable[TYPE_BUFFER]);
+    weight *= possible ? own_factors[gen_below(g, COUNT_OF(own_factors))] : 0;
+    count = deal(g, count, kind, kind == OP_CONST ? weight + 1 : weight);
+    g->family_start[info->family + 1] = count;
+  }
+  for (uint32_t i = 0; i < COUNT_OF(idioms); i++)
+    if (gen_has(g, idioms[i].feature) && gen_has_op(g, idioms[i].around))
+      count = deal(g, count, OP_KIND_COUNT + i,
+                   idioms[i].weighted.weight * op_factors[idioms[i].around]);
+  g->ticket_count = count;
+}
+
+void gen_rule(Gen *g, OpKind kind) {
+  if (gen_has_op(g, kind))
+    op_rules[op_table[kind].rule].rule(g, kind);
+  g->focus = 0;
+}
+
+static void draw_rule(Gen *g, uint32_t first, uint32_t end) {
+  uint32_t ticket = g->tickets[first + gen_below(g, end - first)];
+  if (ticket < OP_KIND_COUNT) {
+    gen_rule(g, ticket);
+  } else {
+    g->focus = 0;
+    idioms[ticket - OP_KIND_COUNT].weighted.rule(g, idioms[ticket - OP_KIND_COUNT].around);
+  }
+}
+
+void gen_family_statement(Gen *g, OpFamily first, OpFamily last) {
+  if (g->family_start[first] < g->family_start[last + 1])
+    draw_rule(g, g->family_start[first], g->family_start[last + 1]);
+  g->focus = 0;
+}
+
+void gen_statement(Gen *g) {
+  draw_rule(g, 0, g->ticket_count);
+}
+
+// `const` always has a ticket and always succeeds, so the loop ends.
+void gen_statements(Gen *g, uint32_t size) {
+  uint32_t outer_end = g->end;
+  g->end = g->emitted + size;
+  g->focus = 0;
+  while (g->emitted < g->end) {
+    if (!gen_chance(g, CHANCE_STRETCH)) {
+      gen_statement(g);
+      continue;
+    }
+    OpFamily family = gen_below(g, FAMILY_EFFECT);
+    for (uint32_t length = gen_between(g, 3, 8); length && g->emitted < g->end; length--)
+      gen_family_statement(g, family, family);
+  }
+  g->end = outer_end;
+}
+
+uint32_t gen_body_size(Gen *g) {
+  uint32_t left = g->end > g->emitted ? g->end - g->emitted : 0;
+  if (g->depth > g->max_depth || gen_chance(g, CHANCE_EMPTY_BODY))
+    return 0;
+  uint32_t most = gen_one_in(g, 8) ? min_u64(left / 2, 400) : min_u64(left, 6);
+  return 1 + gen_below(g, most);
+}
+
+void gen_interlude(Gen *g, ValueId target) {
+  if (target && type_kind_is_mutable(gen_type_of(g, target)->kind) && gen_in_scope(g, target) &&
+      gen_chance(g, CHANCE_WRITE_BETWEEN)) {
+    gen_write_to(g, gen_one_in(g, 2) ? gen_other_name(g, target) : target);
+  } else if (gen_can_nest(g) && gen_chance(g, CHANCE_NOISE_BETWEEN)) {
+    g->depth++;
+    gen_statements(g, 1);
+    g->depth--;
+  }
+}
