@@ -105,6 +105,8 @@ static Run write_tail(Gen *g, Scope scope, const Values *seeds, Values *results)
   for (uint32_t i = 0; i < seeds->count; i++)
     if (!gen_in_scope(g, seeds->at[i]))
       gen_receive(g, seeds->at[i]);
+  OpId first_copyable = g->first_copyable;
+  g->first_copyable = ir_op_limit(g->m);
   Run run = gen_start_run(g);
   for (uint32_t length = gen_between(g, 1, 3); length; length--)
     extend_chain(g, g->pool.count > scope.first ? VEC_LAST(&g->pool) : 0);
@@ -114,6 +116,7 @@ static Run write_tail(Gen *g, Scope scope, const Values *seeds, Values *results)
     *results = tuple ? (Values){1, {tuple}} : *results;
   }
   gen_end_run(g, &run);
+  g->first_copyable = first_copyable;
   return run;
 }
 

@@ -143,7 +143,7 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
   ValueId value = gen_find_among(g, KINDS_ALL, ELEMS_ALL);
   OpId id = value ? value_op(g->m, value) : 0;
   // The cost of a call or a region may be too much here; twin runs copy those.
-  if (!id || id < g->first_own || op_table[ir_op(g->m, id)->kind].rule >= RULE_CALL)
+  if (!id || id < g->first_copyable || op_table[ir_op(g->m, id)->kind].rule >= RULE_CALL)
     return;
   gen_interlude(g, mutable_touched_by(g, ir_op(g->m, id)));
   Run run = {.region = ir_op(g->m, id)->parent,

@@ -65,7 +65,7 @@ static ValueId pack_anything(Gen *g, OpKind kind) {
   if (!gen_has_op(g, kind))
     return 0;
   if (kind == OP_TUPLE) {
-    Values items = gen_group(g, gen_one_in(g, 8) ? gen_below(g, 2) : gen_between(g, 2, 3));
+    Values items = gen_group(g, (gen_one_in(g, 8) ? 0 : 2) + gen_below(g, 2));
     return gen_offer(g, gen_pack(g, kind, &items));
   }
   ValueId first = gen_any(g);

@@ -3,7 +3,7 @@
 #include "harness/gen/rules.h"
 
 // Results and the ops that keep values live come on top of the ops that are asked for.
-enum { BODY_PERCENT = 82 };
+enum { BODY_PERCENT = 90 };
 
 static void add_parameters(Gen *g, RegionId body) {
   uint32_t count = gen_between(g, 2, 5);
@@ -100,7 +100,7 @@ void gen_insert(Module *m, OpId before, uint32_t size, Rng *rng, const Profile *
   gen_note(&g, ir_value_limit(m) - 1, RANGE_ANY);
   adopt_scope(&g, before);
   g.at = builder_before(m, before);
-  g.first_own = ir_op_limit(m);
+  g.first_copyable = ir_op_limit(m);
   uint32_t first = g.pool.count;
   gen_statements(&g, size);
   const Op *user = ir_op(m, before);

@@ -99,7 +99,7 @@ typedef struct Gen {
   Elem echo_elem;
   uint64_t echo_cell;
   uint32_t channels;
-  OpId first_own; // earlier ops came with the program, and nothing is known of their operands
+  OpId first_copyable; // the operands of earlier ops may be unknown, or hidden here
 } Gen;
 
 typedef struct Scope {
