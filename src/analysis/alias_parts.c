@@ -25,7 +25,9 @@ static uint32_t held_part_count(const AliasDb *db, const AliasNode *node) {
   return node->part_count && node_type(db, node)->kind != TYPE_FUNCTION ? node->part_count : 0;
 }
 
-static bool calls_opaque_code(const AliasDb *db) {
+static bool runs_opaque_code(const AliasDb *db) {
+  if (ir_func(db->module, module_main(db->module))->opaque)
+    return true;
   for (uint32_t i = 0; i < db->calls.count; i++) {
     const Op *op = ir_op(db->module, db->calls.at[i]);
     if (op->kind == OP_CALL ? ir_func(db->module, op->attrs.callee)->opaque
@@ -48,7 +50,7 @@ static void note_writes(AliasDb *db) {
 
 // Returns the bits of the wildcards that are written.
 static StorageMask deal_bits(AliasDb *db) {
-  bool opaque_writes = calls_opaque_code(db);
+  bool opaque_writes = runs_opaque_code(db);
   StorageMask written_wildcards = opaque_writes ? STORAGE_WILDCARDS : 0;
   BitDealer written = {0}, all = {0};
   for (NodeId id = NODE_FIRST; id < db->nodes.count; id++) {

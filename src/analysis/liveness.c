@@ -82,6 +82,8 @@ bool liveness_is_live(const Liveness *liveness, OpId op, ValueId value) {
   return set_has(&liveness->pool, liveness->live[op], value);
 }
 
-void liveness_list(const Liveness *liveness, OpId op, OpId other, Arena *arena, IdVec *out) {
-  set_list_difference(&liveness->pool, liveness->live[op], liveness->live[other], arena, out);
+uint32_t liveness_list(const Liveness *liveness, OpId op, OpId other, ValueId *values,
+                       uint32_t most) {
+  return set_list_difference(&liveness->pool, liveness->live[op], liveness->live[other], values,
+                             most);
 }

@@ -14,8 +14,9 @@ typedef struct Liveness Liveness;
 Liveness *liveness_new(Arena *arena, const Module *m);
 
 bool liveness_is_live(const Liveness *liveness, OpId op, ValueId value);
-// Adds to `out` the values that are live at `op` but not at `other`, in the order of their ids. If
-// `other` is 0, that is all that are live at `op`.
-void liveness_list(const Liveness *liveness, OpId op, OpId other, Arena *arena, IdVec *out);
+// Lists, by id, up to `most` of the values that are live at `op` but not at `other`, and tells how
+// many. Nothing is live at op 0.
+uint32_t liveness_list(const Liveness *liveness, OpId op, OpId other, ValueId *values,
+                       uint32_t most);
 
 #endif

@@ -89,23 +89,26 @@ ValueSet set_union(SetPool *pool, ValueSet a, ValueSet b) {
 }
 
 static void list_difference(uint32_t height, uint32_t first, const SetNode *set,
-                            const SetNode *other, Arena *arena, IdVec *out) {
-  if (!set || set == other)
-    return;
+                            const SetNode *other, IdVec *out) {
   if (!other)
     other = &EMPTY_NODE;
   for (uint32_t i = 0; i < WIDTH; i++) {
-    if (height) {
+    if (!height) {
+      for (uint64_t bits = set->words[i] & ~other->words[i]; bits && out->count < out->capacity;
+           bits &= bits - 1)
+        out->at[out->count++] = first + i * 64 + (uint32_t)__builtin_ctzll(bits);
+    } else if (set->children[i] && set->children[i] != other->children[i] &&
+               out->count < out->capacity) {
       list_difference(height - 1, first + (i << child_shift(height)), set->children[i],
-                      other->children[i], arena, out);
-      continue;
+                      other->children[i], out);
     }
-    for (uint64_t bits = set->words[i] & ~other->words[i]; bits; bits &= bits - 1)
-      VEC_PUSH(arena, out, first + i * 64 + (uint32_t)__builtin_ctzll(bits));
   }
 }
 
-void set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, Arena *arena,
-                         IdVec *out) {
-  list_difference(pool->height, 0, set, other, arena, out);
+uint32_t set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, uint32_t *values,
+                             uint32_t most) {
+  IdVec out = {values, 0, most};
+  if (set && set != other)
+    list_difference(pool->height, 0, set, other, &out);
+  return out.count;
 }

@@ -24,8 +24,8 @@ ValueSet set_with(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t 
 ValueSet set_without(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t count);
 // Freezes the pool.
 ValueSet set_union(SetPool *pool, ValueSet a, ValueSet b);
-// Adds the members of `set` that `other` lacks to `out`, in order.
-void set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, Arena *arena,
-                         IdVec *out);
+// Lists, in order, up to `most` members of `set` that `other` lacks, and tells how many.
+uint32_t set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, uint32_t *values,
+                             uint32_t most);
 
 #endif

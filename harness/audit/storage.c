@@ -1,0 +1,131 @@
+// Aliases, effects and purity. All values that hold one object must be may-alias. Each access,
+// print, draw and trap must be in the summary of its op, of the ops around that, and of each call
+// under way that is older than the object.
+#include "harness/audit/audit.h"
+
+#include "src/analysis/purity.h"
+
+// In Audit.confirmed: the op is known to have writers before it.
+enum { WRITERS_BEFORE = EFFECT_ALL + 1 };
+
+static const char *origin_name(const Module *m, ValueId value) {
+  OpId op = value_op(m, value);
+  if (op)
+    return op_table[ir_op(m, op)->kind].name;
+  op = ir_region(m, value_region(m, value))->owner;
+  if (!op || ir_op(m, op)->kind == OP_CLOSURE)
+    return "parameter";
+  return ir_op(m, op)->kind == OP_MATCH ? "field of a match" : "carried value";
+}
+
+void audit_define(void *context, ValueId value, const Datum *datum) {
+  Audit *audit = context;
+  if (!type_kind_is_mutable(datum->kind))
+    return;
+  const void *identity = datum->kind == TYPE_BUFFER ? datum->storage : datum;
+  uint64_t *number = map_slot(audit->arena, &audit->object_numbers, (uintptr_t)identity);
+  if (!*number) {
+    VEC_PUSH(audit->arena, &audit->objects,
+             (AuditObject){.checked_until = {audit->time, audit->time}});
+    *number = audit->objects.count;
+  }
+  AuditObject *object = &audit->objects.at[*number - 1];
+  if (audit_is_opaque(audit, value_region(audit->module, value))) {
+    if (object->witness && !alias_is_wildcard(audit->db, object->witness))
+      audit_report(audit, (Miss){"alias", "opaque code sees a value that is no wildcard",
+                                 origin_name(audit->module, value), 0, object->witness, 0});
+  } else if (!object->witness) {
+    object->witness = value;
+  } else if (!alias_may_alias(audit->db, value, object->witness)) {
+    audit_report(audit, (Miss){"alias", "values that share storage are not may-alias",
+                               origin_name(audit->module, value), 0, value, object->witness});
+  }
+}
+
+static bool includes(Effects summary, Effects event) {
+  return !(event.reads & ~summary.reads) && !(event.writes & ~summary.writes) &&
+         !(event.flags & ~summary.flags);
+}
+
+static bool is_judged_pure(const Audit *audit, OpId id, const Op *op) {
+  return kind_has(op->kind, TRAIT_CALLS) &&
+         (purity_of_op(audit->db, id) ||
+          (op->kind == OP_CALL ? purity_of_func(audit->db, op->attrs.callee)
+                               : purity_of_calling(audit->db, op->operands[0])));
+}
+
+static void check_summary(Audit *audit, OpId id, Effects event, ValueId value) {
+  const Op *op = ir_op(audit->module, id);
+  Miss miss = {"alias", NULL, op_table[op->kind].name, id, value, 0};
+  if (!event.reads && is_judged_pure(audit, id, op)) {
+    miss.analysis = "purity";
+    miss.claim = event.writes                 ? "a call judged pure writes"
+                 : event.flags & EFFECT_TRAPS ? "a call judged pure traps"
+                                              : "a call judged pure prints or draws";
+  } else if (!includes(effects_of(audit->db, id), event) ||
+             (event.writes && !alias_writes_to(audit->db, id, value))) {
+    miss.analysis = event.flags ? "purity" : "alias";
+    miss.claim = event.writes                 ? "a write is not among the writers"
+                 : event.reads                ? "a read is not among the op's effects"
+                 : event.flags & EFFECT_TRAPS ? "a trap is not among the op's effects"
+                                              : "a print or draw is not among the op's effects";
+  }
+  if (miss.claim)
+    audit_report(audit, miss);
+}
+
+static void confirm_in_frame(Audit *audit, OpId op, Effects event, ValueId value) {
+  const Module *m = audit->module;
+  for (; op && !includes(audit->confirmed[op], event); op = op_parent(m, op)) {
+    if (ir_op(m, op)->kind == OP_CLOSURE || audit_is_opaque(audit, ir_op(m, op)->parent))
+      return;
+    check_summary(audit, op, event, value);
+    audit->confirmed[op] = effects_join(audit->confirmed[op], event);
+  }
+}
+
+static void confirm(Audit *audit, OpId op, Effects event, ValueId value, uint32_t *checked_until) {
+  confirm_in_frame(audit, op, event, value);
+  for (uint32_t i = audit->frames.count; i-- && audit->frames.at[i].time > *checked_until;)
+    confirm_in_frame(audit, audit->frames.at[i].call, event, value);
+  *checked_until = audit->time;
+}
+
+static void check_writers_before(Audit *audit, OpId id, ValueId value) {
+  const Op *op = ir_op(audit->module, id);
+  audit->confirmed[id].flags |= WRITERS_BEFORE;
+  if (!kind_has(op->kind, TRAIT_WRITES) && !audit_is_opaque(audit, op->parent) &&
+      !alias_has_writers_before(audit->db, id))
+    audit_report(audit, (Miss){"alias", "a write came before an op that has no writers before it",
+                               "read", id, value, 0});
+}
+
+void audit_access(void *context, OpId op, Access access, const void *identity) {
+  Audit *audit = context;
+  uint64_t number = map_get(&audit->object_numbers, (uintptr_t)identity);
+  AuditObject *object = number ? &audit->objects.at[number - 1] : NULL;
+  if (!object || !object->witness)
+    return;
+  StorageMask bit = alias_node(audit->db, object->witness)->bit;
+  if (access == ACCESS_WRITE) {
+    object->written = true;
+    if (!bit)
+      audit_report(audit,
+                   (Miss){"alias", "a value without writers is written",
+                          op_table[ir_op(audit->module, op)->kind].name, op, object->witness, 0});
+  } else if (object->written && !(audit->confirmed[op].flags & WRITERS_BEFORE)) {
+    check_writers_before(audit, op, object->witness);
+  }
+  Effects event = access == ACCESS_WRITE ? (Effects){.writes = bit} : (Effects){.reads = bit};
+  if (bit)
+    confirm(audit, op, event, object->witness, &object->checked_until[access]);
+}
+
+void audit_effect(void *context, OpId op) {
+  Audit *audit = context;
+  uint32_t never = 0;
+  if (kind_has(ir_op(audit->module, op)->kind, TRAIT_TRAPS))
+    confirm(audit, op, (Effects){.flags = EFFECT_TRAPS}, 0, &never);
+  else
+    confirm(audit, op, (Effects){.flags = EFFECT_ORDERED}, 0, &audit->trace_checked_until);
+}
