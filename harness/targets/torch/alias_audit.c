@@ -1,0 +1,200 @@
+// Checks TorchScript's alias database against the oracle's runs.
+//
+// It asks only what every sound answer must grant: two values that are in scope together and reach
+// one object may contain an alias, and a value whose object is written while it is in scope has
+// writers. Values of two different trips of a loop are never compared.
+#include "harness/targets/torch/torch.h"
+#include "harness/targets/worker/subset.h"
+
+// The search for sharing is quadratic, so a very large program gets only this much of it.
+enum { MAX_COMPARISONS = 20000000 };
+
+typedef struct Binding {
+  ValueId value;
+  const Datum *datum;
+} Binding;
+
+// `other` is 0 if the question is whether `value` has writers.
+typedef struct Question {
+  ValueId value, other;
+  uint32_t input;
+} Question;
+
+typedef struct AliasAudit {
+  Arena *arena;
+  const Module *m;
+  const Term *terms;
+  VEC(Binding) scope;
+  VEC(Question) questions;
+  Map asked;
+  uint32_t input, call_depth;
+  uint64_t comparisons;
+} AliasAudit;
+
+static const void *identity(const Datum *datum) {
+  return datum->kind == TYPE_BUFFER ? datum->storage : datum;
+}
+
+static bool reaches(AliasAudit *audit, const Datum *datum, const void *object) {
+  if (++audit->comparisons > MAX_COMPARISONS)
+    return false;
+  if (identity(datum) == object)
+    return true;
+  for (uint32_t i = 0; datum->kind > TYPE_BUFFER && i < datum->item_count; i++)
+    if (reaches(audit, datum->items[i], object))
+      return true;
+  return false;
+}
+
+static bool overlap(AliasAudit *audit, const Datum *a, const Datum *b) {
+  if (type_kind_is_mutable(a->kind) && reaches(audit, b, identity(a)))
+    return true;
+  for (uint32_t i = 0; a->kind > TYPE_BUFFER && i < a->item_count; i++)
+    if (overlap(audit, a->items[i], b))
+      return true;
+  return false;
+}
+
+static void ask(AliasAudit *audit, ValueId value, ValueId other) {
+  uint64_t *asked = map_slot(audit->arena, &audit->asked, (uint64_t)value << 32 | other);
+  if (!*asked)
+    VEC_PUSH(audit->arena, &audit->questions, (Question){value, other, audit->input});
+  *asked = 1;
+}
+
+// The graph has two copies of a while loop's condition, so a value there has no single name.
+static bool is_in_condition(const Module *m, ValueId value) {
+  for (RegionId region = value_region(m, value); ir_region(m, region)->owner;) {
+    const Op *owner = ir_op(m, ir_region(m, region)->owner);
+    if (owner->kind == OP_WHILE && owner->regions[0] == region)
+      return true;
+    region = owner->parent;
+  }
+  return false;
+}
+
+static void on_define(void *context, ValueId value, const Datum *datum) {
+  AliasAudit *audit = context;
+  if (audit->call_depth || audit->comparisons > MAX_COMPARISONS || is_in_condition(audit->m, value))
+    return;
+  for (uint32_t i = 0; i < audit->scope.count; i++) {
+    const Binding *earlier = &audit->scope.at[i];
+    if (audit->terms[earlier->value] != audit->terms[value] &&
+        overlap(audit, datum, earlier->datum))
+      ask(audit, value, earlier->value);
+  }
+  VEC_PUSH(audit->arena, &audit->scope, (Binding){value, datum});
+}
+
+static void on_access(void *context, OpId op, Access access, const void *object) {
+  (void)op;
+  AliasAudit *audit = context;
+  for (uint32_t i = 0; access == ACCESS_WRITE && i < audit->scope.count; i++)
+    if (++audit->comparisons <= MAX_COMPARISONS && identity(audit->scope.at[i].datum) == object)
+      ask(audit, audit->scope.at[i].value, 0);
+}
+
+static void on_step(void *context, OpId id) {
+  AliasAudit *audit = context;
+  const Op *op = ir_op(audit->m, id);
+  while (kind_has(op->kind, TRAIT_TERMINATOR) && audit->scope.count &&
+         value_region(audit->m, VEC_LAST(&audit->scope).value) == op->parent)
+    audit->scope.count--;
+}
+
+// Each call has its own copy of the callee in the graph, so only @main's values are asked about.
+static void on_enter(void *context, OpId call, RegionId body) {
+  (void)body;
+  ((AliasAudit *)context)->call_depth += call != 0;
+}
+
+static void on_leave(void *context) {
+  AliasAudit *audit = context;
+  audit->call_depth -= audit->call_depth != 0;
+}
+
+static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Hazards undefined) {
+  AliasAudit audit = {.arena = arena, .m = c->module, .terms = terms};
+  Observer observer = {&audit, on_step, on_define, on_access, NULL, on_enter, on_leave};
+  Oracle *oracle = oracle_new(arena, c->module);
+  for (; audit.input < c->inputs.count; audit.input++) {
+    const Input *input = &c->inputs.at[audit.input];
+    Outcome outcome;
+    if (!subset_run(oracle, input, undefined, &outcome))
+      continue;
+    audit.scope.count = 0;
+    oracle_run(oracle, input, &(OracleOptions){.fuel = UINT64_MAX, .observer = &observer},
+               &outcome);
+  }
+  return audit;
+}
+
+// The first miss of a run is at the value where the database lost track, and that tells the bug.
+static const char *origin(Arena *arena, const Module *m, ValueId value) {
+  OpId definer = value_op(m, value);
+  OpId op = definer ? definer : ir_region(m, value_region(m, value))->owner;
+  if (!op)
+    return "an argument";
+  OpKind kind = ir_op(m, op)->kind;
+  if (kind_has(kind, TRAIT_LOOP))
+    return definer ? "the result of a loop" : "a value carried by a loop";
+  if (kind_has(kind, TRAIT_BRANCH))
+    return "the result of a branch";
+  return arena_printf(arena, "the result of %s", op_table[kind].name);
+}
+
+static void report(const AliasAudit *audit, Trial *trial, Question denied) {
+  const char *query = denied.other ? "may_contain_alias" : "has_writers";
+  const char *signature = arena_printf(audit->arena, "%s misses %s", query,
+                                       origin(audit->arena, audit->m, denied.value));
+  failure_set(&trial->failure, FAILURE_UNSOUND_ANALYSIS, "alias_db", signature,
+              "%s(%s%s%s) is false, but in a run %s", query, audit->terms[denied.value],
+              denied.other ? ", " : "", denied.other ? audit->terms[denied.other] : "",
+              denied.other ? "they share storage" : "it is written");
+  trial->failure.input = denied.input;
+}
+
+// Pairs come first: a write is often missed only because an alias is.
+static json_t *list_questions(AliasAudit *audit, IdVec *order) {
+  json_t *list = json_array();
+  for (int about_writes = 0; about_writes < 2; about_writes++)
+    for (uint32_t i = 0; i < audit->questions.count; i++) {
+      Question question = audit->questions.at[i];
+      if ((question.other == 0) != about_writes)
+        continue;
+      VEC_PUSH(audit->arena, order, i);
+      json_array_append_new(list,
+                            json_pack("[ss*]", audit->terms[question.value] + 1,
+                                      about_writes ? NULL : audit->terms[question.other] + 1));
+    }
+  return list;
+}
+
+void torch_audit_aliases(Trial *trial, const TorchProgram *graph) {
+  TorchState *state = trial->checker->target->state;
+  AliasAudit audit = watch_runs(&state->arena, trial->c, graph->terms, trial->undefined);
+  IdVec order = {0};
+  json_t *request =
+      json_pack("{ss so}", "graph", graph->text, "questions", list_questions(&audit, &order));
+  json_t *reply = worker_ask(&state->worker, request, trial->checker->hang_seconds);
+  json_int_t denied = json_integer_value(json_object_get(reply, "denied"));
+  if (worker_has_trouble(reply))
+    worker_describe_trouble(reply, "alias_db", &trial->failure);
+  else if (denied >= 0 && denied < order.count)
+    report(&audit, trial, audit.questions.at[order.at[denied]]);
+  json_decref(reply);
+}
+
+void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, Hazards undefined) {
+  const Term *terms = torch_export(arena, c->module, DIALECT_GRAPH).terms;
+  AliasAudit audit = watch_runs(arena, c, terms, undefined);
+  text_add(out, "SEEN = [\n");
+  for (uint32_t i = 0; i < audit.questions.count; i++) {
+    Question question = audit.questions.at[i];
+    text_printf(out, "    [\"%s\"", terms[question.value] + 1);
+    if (question.other)
+      text_printf(out, ", \"%s\"", terms[question.other] + 1);
+    text_add(out, "],\n");
+  }
+  text_add(out, "]\n");
+}

@@ -1,0 +1,98 @@
+// Writes one program in either of PyTorch's languages.
+//
+// i64, f64 and bool scalars are Python's numbers, and other scalars are tensors of rank 0. Tensors
+// and buffers are both torch.Tensor; a tensor is never written, so it may be a view of another. A
+// ref is a list of one item.
+#ifndef TORCH_EMIT_H
+#define TORCH_EMIT_H
+
+#include "src/ir/ir.h"
+
+typedef enum Dialect {
+  DIALECT_GRAPH,  // TorchScript's IR, for parse_ir; it has no calls, so they are inlined
+  DIALECT_PYTHON, // for eager mode, TorchScript's front end and torch.compile
+} Dialect;
+
+// A value in the output: its name, or a Python literal.
+typedef const char *Term;
+
+typedef struct Emitter {
+  const Module *m;
+  Arena *arena;
+  Dialect dialect;
+  Text body, constants;
+  Map pool;    // of the constants that the ops of a graph need
+  Term *terms; // by ValueId
+  uint32_t name_count, depth, loop_depth;
+  bool keeps_row_major; // the program can tell a buffer's strides, so they must be ours
+  bool too_large;
+} Emitter;
+
+typedef struct Terms {
+  const Term *at;
+  uint32_t count;
+} Terms;
+
+// The results or parameters of a branch or loop.
+typedef struct Variables {
+  Term *names;
+  const char **types;
+  uint32_t count;
+} Variables;
+
+#define TERMS(...) ((const Term[]){__VA_ARGS__})
+
+// emit.c: what differs between the dialects.
+const char *torch_type(Emitter *e, TypeId type);
+Term torch_fresh_name(Emitter *e);
+// Starts a line of the body.
+Text *torch_line(Emitter *e);
+Term torch_join(Emitter *e, Terms terms);
+// One op, from a pattern for each dialect. $0 to $9 are the arguments. In a graph, #1, #None, #True
+// and #trunc are constants.
+Term torch_emit(Emitter *e, const char *type, const char *graph, const char *python,
+                const Term *arguments);
+// The same for an op whose result, of `type` if that is not NULL, goes unused.
+void torch_emit_effect(Emitter *e, const char *type, const char *graph, const char *python,
+                       const Term *arguments);
+Term torch_int(Emitter *e, int64_t number);
+Term torch_ints(Emitter *e, const uint32_t *numbers, uint32_t count);
+Term torch_dtype(Emitter *e, Elem elem);
+// A constant of the program, as a Python number of the element's kind.
+Term torch_number(Emitter *e, Elem elem, uint64_t cell);
+// A list of such numbers, with bools as integers.
+Term torch_numbers(Emitter *e, Elem elem, const uint64_t *cells, uint32_t count);
+Term torch_list(Emitter *e, const char *type, Terms items);
+Term torch_tuple(Emitter *e, const char *type, Terms items);
+
+Variables torch_variables(Emitter *e, uint32_t count);
+void torch_if(Emitter *e, Term condition, Variables results);
+void torch_else(Emitter *e, Variables results, const Term *yielded);
+void torch_end_if(Emitter *e, Variables results, const Term *yielded);
+// Both fill `params` with the carried values as the body sees them. torch_for gives the counter.
+Term torch_for(Emitter *e, const Term bounds[3], bool counts_from_zero, Variables results,
+               const Term *initial, Term *params);
+Term torch_while(Emitter *e, Term condition, Variables results, const Term *initial, Term *params);
+// `flag` is what torch_while gave, and `again` its next value; both are NULL after torch_for.
+void torch_end_loop(Emitter *e, Term flag, Term again, Variables results, const Term *yielded);
+
+// math.c: scalars, tensors and buffers.
+// The value in the form that its type has everywhere.
+Term torch_value(Emitter *e, ValueId value);
+// A scalar as a Python number.
+Term torch_as_number(Emitter *e, ValueId value);
+// The value of a scalar type that is this Python number.
+Term torch_from_number(Emitter *e, Term number, Elem elem);
+// An op of the element-wise, array or buffer family; gives its result, if it has one.
+Term torch_math(Emitter *e, const Op *op);
+
+// program.c: data, control and whole programs.
+typedef struct TorchProgram {
+  const char *text;  // NULL if it is too large, or its loops are nested too deep for Python
+  const Term *terms; // those of @main's values
+} TorchProgram;
+
+// The program is one that subset_accepts took.
+TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect);
+
+#endif

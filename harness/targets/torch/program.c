@@ -1,0 +1,237 @@
+#include "harness/targets/torch/emit.h"
+#include "harness/targets/worker/wire.h"
+
+static const Term *emit_region(Emitter *e, RegionId region, const Term *params);
+
+static Term *values(Emitter *e, const ValueId *ids, uint32_t count) {
+  Term *terms = ARENA_ARRAY(e->arena, Term, count);
+  for (uint32_t i = 0; i < count; i++)
+    terms[i] = torch_value(e, ids[i]);
+  return terms;
+}
+
+static Terms operands(Emitter *e, const Op *op) {
+  return (Terms){values(e, op->operands, op->operand_count), op->operand_count};
+}
+
+static Variables result_variables(Emitter *e, const Op *op) {
+  Variables results = torch_variables(e, op->result_count);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    results.types[i] = torch_type(e, value_type_id(e->m, op->results[i]));
+  return results;
+}
+
+static Term project(Emitter *e, TypeId type, Term tuple, uint64_t index) {
+  return torch_emit(e, torch_type(e, type), "prim::TupleIndex($0, $1)", "$0[$1]",
+                    TERMS(tuple, torch_int(e, (int64_t)index)));
+}
+
+static Term emit_data(Emitter *e, const Op *op) {
+  Terms x = operands(e, op);
+  TypeId type_id = value_type_id(e->m, op->result_count ? op->results[0] : op->operands[0]);
+  const char *type = torch_type(e, type_id);
+  switch (op->kind) {
+  case OP_TUPLE:
+    return torch_tuple(e, type, x);
+  case OP_PROJECT:
+    return project(e, type_id, x.at[0], op->attrs.index);
+  case OP_LIST:
+  case OP_REF_NEW:
+    return torch_list(e, type, x);
+  case OP_LIST_LEN:
+    return torch_emit(e, type, "aten::len($0)", "len($0)", x.at);
+  case OP_LIST_GET:
+    return torch_emit(e, type, "aten::__getitem__($0, $1)", "$0[$1]", x.at);
+  case OP_REF_READ:
+    return torch_emit(e, type, "aten::__getitem__($0, #0)", "$0[0]", x.at);
+  case OP_LIST_APPEND:
+    torch_emit_effect(e, type, "aten::append($0, $1)", "$0.append($1)", x.at);
+    return NULL;
+  case OP_LIST_SET:
+    torch_emit_effect(e, type, "aten::_set_item($0, $1, $2)", "$0[$1] = $2", x.at);
+    return NULL;
+  default:
+    torch_emit_effect(e, type, "aten::_set_item($0, #0, $1)", "$0[0] = $1", x.at);
+    return NULL;
+  }
+}
+
+static void emit_assert(Emitter *e, const Op *op) {
+  Variables none = {0};
+  torch_if(e, e->terms[op->operands[0]], none);
+  torch_else(e, none, NULL);
+  torch_emit_effect(e, NULL, "prim::RaiseException(#failed, #None)",
+                    "raise AssertionError(\"failed\")", NULL);
+  torch_end_if(e, none, NULL);
+}
+
+// The arms from `arm` on, as a chain of ifs. `selector` is an if's condition or a switch's index.
+static const Term *emit_arms(Emitter *e, const Op *op, Term selector, uint32_t arm) {
+  if (arm + 1 == op->region_count || e->too_large)
+    return emit_region(e, op->regions[arm], NULL);
+  Term taken = op->kind == OP_IF ? selector
+                                 : torch_emit(e, "bool", "aten::eq($0, $1)", "$0 == $1",
+                                              TERMS(selector, torch_int(e, arm)));
+  Variables results = result_variables(e, op);
+  torch_if(e, taken, results);
+  torch_else(e, results, emit_region(e, op->regions[arm], NULL));
+  torch_end_if(e, results, emit_arms(e, op, selector, arm + 1));
+  return results.names;
+}
+
+static bool is_constant(const Module *m, ValueId value, uint64_t cell) {
+  const Op *op = value_op_if(m, value, OP_CONST);
+  return op && op->attrs.cell == cell;
+}
+
+static const Term *emit_for(Emitter *e, const Op *op) {
+  Term bounds[3];
+  for (uint32_t i = 0; i < 3; i++)
+    bounds[i] = torch_as_number(e, op->operands[i]);
+  bool from_zero = is_constant(e->m, op->operands[0], 0) && is_constant(e->m, op->operands[2], 1);
+  const Term *initial = values(e, op->operands + 3, op->result_count);
+  Variables results = result_variables(e, op);
+  Term *params = ARENA_ARRAY(e->arena, Term, 1 + op->result_count);
+  Term counter = torch_for(e, bounds, from_zero, results, initial, params + 1);
+  params[0] = torch_from_number(e, counter, value_type(e->m, op->operands[0])->elem);
+  torch_end_loop(e, NULL, NULL, results, emit_region(e, op->regions[0], params));
+  return results.names;
+}
+
+// The condition stands before the loop and again at the end of its body, as in the front end.
+static const Term *emit_while(Emitter *e, const Op *op) {
+  const Term *first = emit_region(e, op->regions[0], operands(e, op).at);
+  Variables results = result_variables(e, op);
+  Term *params = ARENA_ARRAY(e->arena, Term, op->result_count);
+  Term flag = torch_while(e, first[0], results, first + 1, params);
+  const Term *next = emit_region(e, op->regions[0], emit_region(e, op->regions[1], params));
+  torch_end_loop(e, flag, next[0], results, next + 1);
+  return results.names;
+}
+
+static const Term *emit_call(Emitter *e, const Op *op) {
+  Terms arguments = operands(e, op);
+  if (e->dialect == DIALECT_GRAPH)
+    return emit_region(e, ir_func(e->m, (FuncId)op->attrs.callee)->body, arguments.at);
+  // Functions go by number, since their names are a user's text.
+  Variables results = torch_variables(e, op->result_count);
+  text_printf(torch_line(e), "%s%sf%u(%s)\n", torch_join(e, (Terms){results.names, results.count}),
+              results.count ? " = " : "", (FuncId)op->attrs.callee, torch_join(e, arguments));
+  return results.names;
+}
+
+static const Term *emit_control(Emitter *e, const Op *op) {
+  switch (op->kind) {
+  case OP_FOR:
+    return emit_for(e, op);
+  case OP_WHILE:
+    return emit_while(e, op);
+  case OP_CALL:
+    return emit_call(e, op);
+  case OP_FUSED:
+    return emit_region(e, op->regions[0], NULL);
+  default:
+    return emit_arms(e, op, torch_as_number(e, op->operands[0]), 0);
+  }
+}
+
+static void emit_op(Emitter *e, const Op *op) {
+  OpFamily family = op_table[op->kind].family;
+  Term result = NULL;
+  const Term *results = &result;
+  if (family == FAMILY_CONTROL)
+    results = emit_control(e, op);
+  else if (family == FAMILY_EFFECT)
+    emit_assert(e, op);
+  else
+    result = family == FAMILY_DATA ? emit_data(e, op) : torch_math(e, op);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    e->terms[op->results[i]] = results[i];
+}
+
+// Gives what the region yields. `params` may be NULL if it has none.
+static const Term *emit_region(Emitter *e, RegionId id, const Term *params) {
+  const Region *region = ir_region(e->m, id);
+  for (uint32_t i = 0; params && i < region->param_count; i++)
+    e->terms[region->params[i]] = params[i];
+  // Inlining calls that write nothing could otherwise go on for ever.
+  e->too_large |= ++e->name_count > MAX_ARRAY_CELLS;
+  for (OpId op = region->first; op != region->last && !e->too_large; op = ir_op(e->m, op)->next)
+    emit_op(e, ir_op(e->m, op));
+  return operands(e, ir_op(e->m, region->last)).at;
+}
+
+// A tuple comes to @main as its leaves.
+static Term take_param(Emitter *e, Text *header, TypeId id, bool as_leaves) {
+  const Type *type = ir_type(e->m, id);
+  if (as_leaves && type->kind == TYPE_TUPLE) {
+    Term *items = ARENA_ARRAY(e->arena, Term, type->member_count);
+    for (uint32_t i = 0; i < type->member_count; i++)
+      items[i] = take_param(e, header, type->members[i], true);
+    return torch_tuple(e, torch_type(e, id), (Terms){items, type->member_count});
+  }
+  Term name = torch_fresh_name(e);
+  text_printf(header, "%s%s: %s", header->length ? ", " : "", name, torch_type(e, id));
+  return name;
+}
+
+static void emit_func(Emitter *e, Text *out, FuncId id) {
+  const Func *func = ir_func(e->m, id);
+  const Region *body = ir_region(e->m, func->body);
+  bool is_main = id == module_main(e->m);
+  Text header = {.arena = e->arena};
+  e->body.length = 0;
+  Term *params = ARENA_ARRAY(e->arena, Term, body->param_count);
+  for (uint32_t i = 0; i < body->param_count; i++)
+    params[i] = take_param(e, &header, value_type_id(e->m, body->params[i]), is_main);
+  Terms results = {emit_region(e, func->body, params), func->result_count};
+  Term returned = torch_join(e, results);
+  if (e->dialect == DIALECT_PYTHON) {
+    text_printf(out, "\n\ndef %s(%s):\n%s    return %s\n",
+                is_main ? "main" : arena_printf(e->arena, "f%u", id), text_string(&header),
+                text_string(&e->body), results.count ? returned : "()");
+    return;
+  }
+  if (results.count != 1) {
+    const char **types = ARENA_ARRAY(e->arena, const char *, results.count);
+    for (uint32_t i = 0; i < results.count; i++)
+      types[i] = torch_type(e, func->results[i]);
+    const char *type = arena_printf(e->arena, "(%s)", torch_join(e, (Terms){types, results.count}));
+    returned = torch_tuple(e, type, results);
+  }
+  text_printf(out, "graph(%s):\n%s%s  return (%s)\n", text_string(&header),
+              text_string(&e->constants), text_string(&e->body), returned);
+}
+
+// Writes the functions that the region reaches, each after those that it calls.
+static void emit_callees(Emitter *e, Text *out, RegionId region, bool *written) {
+  FOR_OPS(id, e->m, region) {
+    const Op *op = ir_op(e->m, id);
+    for (uint32_t i = 0; i < op->region_count; i++)
+      emit_callees(e, out, op->regions[i], written);
+    if (op->kind == OP_CALL && !written[op->attrs.callee]) {
+      FuncId callee = (FuncId)op->attrs.callee;
+      written[callee] = true;
+      emit_callees(e, out, ir_func(e->m, callee)->body, written);
+      emit_func(e, out, callee);
+    }
+  }
+}
+
+TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect) {
+  Emitter e = {.m = m, .arena = arena, .dialect = dialect, .depth = 1};
+  e.body = e.constants = (Text){.arena = arena};
+  // An export that gives up goes on to the end of each open region, with values that have no name.
+  e.terms = ARENA_ARRAY(arena, Term, ir_value_limit(m));
+  for (ValueId value = 0; value < ir_value_limit(m); value++)
+    e.terms[value] = "";
+  for (OpId op = 1; op < ir_op_limit(m); op++)
+    e.keeps_row_major |= !op_is_erased(m, op) && ir_op(m, op)->kind == OP_VIEW_RESHAPE;
+  Text out = {.arena = arena};
+  if (dialect == DIALECT_PYTHON)
+    emit_callees(&e, &out, ir_func(m, module_main(m))->body,
+                 ARENA_ZEROED(arena, bool, ir_func_limit(m)));
+  emit_func(&e, &out, module_main(m));
+  const char *text = text_string(&out);
+  return (TorchProgram){e.too_large ? NULL : text + strspn(text, "\n"), e.terms};
+}

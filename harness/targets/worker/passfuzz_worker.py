@@ -1,0 +1,108 @@
+"""What the framework workers share: the request loop, and surviving crashes and hangs.
+
+A request is one line of JSON, and so is its reply; worker.h describes both. The process that has
+imported the framework only forks: a child serves, and the next is forked when that one dies.
+"""
+
+import gc
+import json
+import mmap
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+Message = dict[str, Any]
+
+# The frameworks keep something of each program, so a child is replaced from time to time.
+SECONDS_PER_CHILD = 120
+RETIRED = 75
+STAGE_BYTES = 128
+
+
+class Progress:
+    """Where the child is in its request, in memory that the parent can read after a crash."""
+
+    def __init__(self) -> None:
+        self._memory = mmap.mmap(-1, STAGE_BYTES)
+
+    def enter(self, stage: str) -> None:
+        self._memory[:] = stage.encode().ljust(STAGE_BYTES, b"\0")
+
+    def stage(self) -> str:
+        return self._memory[:].rstrip(b"\0").decode()
+
+    @staticmethod
+    def allow(seconds: float) -> None:
+        """Ends the process with SIGPROF after this much more CPU time; 0 for never."""
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+Handler = Callable[[Message, Progress], Message]
+
+
+def describe(error: BaseException) -> Message:
+    """The innermost cause of an error, and where it was raised."""
+    detail = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+    while inner := getattr(error, "inner_exception", None):
+        error = inner
+    lines = [line for line in str(error).splitlines() if line.strip()]
+    frames = traceback.extract_tb(error.__traceback__)
+    inside = frames and not os.path.basename(frames[-1].filename).startswith(("passfuzz_", "<"))
+    place = f" in {frames[-1].name}" if inside else ""
+    return {
+        "error": f"{type(error).__name__}{place}: {lines[0] if lines else ''}",
+        "detail": detail[-4000:],
+    }
+
+
+def _serve_requests(
+    handle: Handler, progress: Progress, reply: Callable[[Message], None]
+) -> NoReturn:
+    while (line := sys.stdin.buffer.readline()).strip():
+        progress.enter("worker")
+        try:
+            request = json.loads(line)
+            progress.allow(request["seconds"])
+            answer = handle(request, progress)
+        except Exception as error:
+            answer = {"stage": progress.stage(), **describe(error)}
+        progress.allow(0)
+        progress.enter("")
+        reply(answer)
+        if os.times().user > SECONDS_PER_CHILD:
+            os._exit(RETIRED)
+    os._exit(0)
+
+
+def serve(load: Callable[[], tuple[Message, Handler]]) -> NoReturn:
+    """Serves until an empty line. `load` imports the framework, and gives the greeting."""
+    # Whatever the framework prints must stay out of the replies.
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+
+    def reply(message: Message) -> None:
+        replies.write(json.dumps(message) + "\n")
+        replies.flush()
+
+    try:
+        greeting, handle = load()
+    except Exception as error:
+        reply(describe(error))
+        os._exit(1)
+    reply(greeting)
+    gc.freeze()
+    progress = Progress()
+    while True:
+        progress.enter("")
+        child = os.fork()
+        if child == 0:
+            _serve_requests(handle, progress, reply)
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if progress.stage():
+            cause = signal.Signals(-code).name if code < 0 else f"exit status {code}"
+            reply({"stage": progress.stage(), "died": cause})
+        elif code != RETIRED:
+            os._exit(0)

@@ -1,0 +1,148 @@
+#include "harness/targets/worker/subset.h"
+
+#include <stdio.h>
+
+void subset_restrict(Profile *profile) {
+  static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF,   OP_CLOSURE, OP_APPLY,
+                                   OP_PRINT,     OP_RAND,  OP_ALL_REDUCE, OP_POW,     OP_RSQRT};
+  for (size_t i = 0; i < COUNT_OF(missing); i++)
+    profile->op_off[missing[i]] = true;
+  profile->feature_off[FEATURE_RECURSION] = profile->feature_off[FEATURE_OPAQUE] = true;
+  profile->avoided |= HAZARD_TRAP | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_ROUNDING |
+                      HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
+                      HAZARD_NEGATIVE_ZERO | HAZARD_LIBRARY_MATH;
+}
+
+enum { SUBSET_FUEL = 20000000 };
+enum { UNSEEN, OPEN, FIRST_HEIGHT };
+
+typedef struct Survey {
+  const Target *target;
+  const Module *m;
+  uint32_t kinds;
+  uint32_t *funcs; // UNSEEN, OPEN, or FIRST_HEIGHT plus the nesting inside the function
+  Diag *diag;
+} Survey;
+
+static bool refuse(const Survey *s, const char *what, const char *name) {
+  return diag_fail(s->diag, "the target %s cannot express %s '%s'", s->target->class->name, what,
+                   name);
+}
+
+static bool takes_type(const Module *m, TypeId id, uint32_t kinds) {
+  const Type *type = ir_type(m, id);
+  if (!(kinds >> type->kind & 1))
+    return false;
+  for (uint32_t i = 0; i < type->member_count; i++)
+    if (!takes_type(m, type->members[i], kinds))
+      return false;
+  return true;
+}
+
+static bool check_type(const Survey *s, TypeId type, uint32_t kinds, const char *what) {
+  if (takes_type(s->m, type, kinds))
+    return true;
+  Arena arena = {0};
+  Text name = {.arena = &arena};
+  type_print(&name, &s->m->types, type);
+  refuse(s, what, text_string(&name));
+  arena_destroy(&arena);
+  return false;
+}
+
+static bool survey_region(Survey *s, RegionId region, uint32_t depth, uint32_t *deepest);
+
+static bool survey_func(Survey *s, FuncId func, uint32_t depth, uint32_t *deepest) {
+  if (s->funcs[func] == OPEN)
+    return refuse(s, "the recursion of", ir_func(s->m, func)->name);
+  if (s->funcs[func] == UNSEEN) {
+    s->funcs[func] = OPEN;
+    uint32_t reached = depth;
+    if (!survey_region(s, ir_func(s->m, func)->body, depth, &reached))
+      return false;
+    s->funcs[func] = FIRST_HEIGHT + reached - depth;
+  }
+  *deepest = (uint32_t)max_u64(*deepest, depth + s->funcs[func] - FIRST_HEIGHT);
+  return true;
+}
+
+static bool survey_region(Survey *s, RegionId region, uint32_t depth, uint32_t *deepest) {
+  *deepest = (uint32_t)max_u64(*deepest, depth);
+  const bool *off = s->target->profile.op_off;
+  FOR_OPS(id, s->m, region) {
+    if (*deepest > SUBSET_MAX_DEPTH)
+      return diag_fail(s->diag, "the target %s takes regions and calls at most %d deep",
+                       s->target->class->name, SUBSET_MAX_DEPTH);
+    const Op *op = ir_op(s->m, id);
+    if (off[op->kind])
+      return refuse(s, "the op", op_table[op->kind].name);
+    if (op_table[op->kind].attrs & ATTR_COMBINE && off[op->attrs.combine])
+      return refuse(s, "the op", op_table[op->attrs.combine].name);
+    for (uint32_t i = 0; i < op->result_count; i++)
+      if (!check_type(s, value_type_id(s->m, op->results[i]), s->kinds, "the type"))
+        return false;
+    if (op->kind == OP_CALL && !survey_func(s, (FuncId)op->attrs.callee, depth + 1, deepest))
+      return false;
+    for (uint32_t i = 0; i < op->region_count; i++)
+      if (!survey_region(s, op->regions[i], depth + 1, deepest))
+        return false;
+  }
+  return true;
+}
+
+bool subset_accepts(const Target *target, Arena *scratch, const Module *m, uint32_t kinds,
+                    Diag *diag) {
+  ArenaMark mark = arena_mark(scratch);
+  Survey s = {target, m, kinds, ARENA_ZEROED(scratch, uint32_t, ir_func_limit(m)), diag};
+  const Func *entry = ir_func(m, module_main(m));
+  const Region *body = ir_region(m, entry->body);
+  // A list is copied on its way in or out, so its identity and its changes would be lost.
+  uint32_t passed = kinds & ~(1U << TYPE_LIST | 1U << TYPE_REF), deepest = 0;
+  bool accepted = survey_func(&s, module_main(m), 0, &deepest);
+  for (uint32_t i = 0; accepted && i < body->param_count; i++)
+    accepted = check_type(&s, value_type_id(m, body->params[i]), passed, "an argument of type");
+  for (uint32_t i = 0; accepted && i < entry->result_count; i++)
+    accepted = check_type(&s, entry->results[i], passed, "a result of type");
+  arena_release(scratch, mark);
+  return accepted;
+}
+
+bool subset_run(Oracle *oracle, const Input *input, Hazards undefined, Outcome *outcome) {
+  *outcome = (Outcome){0};
+  oracle_run(oracle, input, &(OracleOptions){.fuel = SUBSET_FUEL, .watched = undefined}, outcome);
+  return outcome->end == END_RETURNED && !(outcome->hazards & undefined);
+}
+
+static void add_word(Failure *failure, const char *word) {
+  size_t length = strlen(failure->signature);
+  snprintf(failure->signature + length, sizeof failure->signature - length, "%s%s",
+           length ? ", " : "", word);
+}
+
+// A bug that needs a loop or a write shows with any arithmetic around it, so there only the
+// structure counts. In other programs the ops are all that there is to go by.
+void subset_sign(const Module *m, Failure *failure) {
+  bool present[OP_KIND_COUNT] = {false}, has_list = false, has_write = false;
+  for (OpId id = 1; id < ir_op_limit(m); id++) {
+    if (op_is_erased(m, id))
+      continue;
+    const Op *op = ir_op(m, id);
+    present[op->kind] = true;
+    if (kind_has(op->kind, TRAIT_WRITES))
+      has_write = true;
+    if (op->kind == OP_LIST || op->kind == OP_REF_NEW)
+      has_list = true;
+  }
+  bool has_loop = present[OP_FOR] || present[OP_WHILE];
+  if (has_loop)
+    add_word(failure, "loop");
+  if (has_list)
+    add_word(failure, "list");
+  if (has_write)
+    add_word(failure, "write");
+  if (has_loop || has_list || has_write)
+    return;
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+    if (present[kind] && kind != OP_CONST && !kind_has(kind, TRAIT_TERMINATOR))
+      add_word(failure, op_table[kind].name);
+}

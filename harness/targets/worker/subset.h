@@ -1,0 +1,25 @@
+// The part of the IR that the frameworks' exporters take, and what their findings are told apart
+// by.
+#ifndef WORKER_SUBSET_H
+#define WORKER_SUBSET_H
+
+#include "harness/targets/target.h"
+#include "oracle/oracle.h"
+
+enum {
+  SUBSET_MAX_DEPTH = 48,      // of regions and calls together
+  SUBSET_MAX_TEXT = 16 << 20, // of an exported program, in bytes
+};
+
+// What no framework here has, and the corners that none of them defines.
+void subset_restrict(Profile *profile);
+// Refuses ops that the profile lacks, types other than `kinds` (a bit for each TypeKind), recursion
+// and deep nesting. Leaves nothing in `scratch`.
+bool subset_accepts(const Target *target, Arena *scratch, const Module *m, uint32_t kinds,
+                    Diag *diag);
+// Runs the oracle outside a trial, and tells whether it returned without touching `undefined`.
+bool subset_run(Oracle *oracle, const Input *input, Hazards undefined, Outcome *outcome);
+// Adds what a reduced program is made of to the signature, so that two bugs of one pass differ.
+void subset_sign(const Module *m, Failure *failure);
+
+#endif

@@ -1,0 +1,142 @@
+#include "harness/targets/worker/wire.h"
+
+void wire_add_leaves(Arena *arena, DatumVec *leaves, Datum *const *data, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (data[i]->kind == TYPE_TUPLE)
+      wire_add_leaves(arena, leaves, data[i]->items, data[i]->item_count);
+    else
+      VEC_PUSH(arena, leaves, data[i]);
+}
+
+static bool share(const Datum *a, const Datum *b) {
+  return a->kind == TYPE_BUFFER && b->kind == TYPE_BUFFER && a->storage == b->storage;
+}
+
+uint32_t wire_first_sharing(const DatumVec *leaves, uint32_t index) {
+  uint32_t first = 0;
+  while (first < index && !share(leaves->at[first], leaves->at[index]))
+    first++;
+  return first;
+}
+
+uint32_t wire_first_same(const DatumVec *leaves, uint32_t index) {
+  const Datum *leaf = leaves->at[index];
+  for (uint32_t i = 0; i < index; i++) {
+    const Datum *other = leaves->at[i];
+    if (share(leaf, other) && leaf->offset == other->offset &&
+        shapes_equal(&leaf->shape, &other->shape) &&
+        memcmp(leaf->strides, other->strides, leaf->shape.rank * sizeof *leaf->strides) == 0)
+      return i;
+  }
+  return index;
+}
+
+uint32_t wire_storage_size(const DatumVec *leaves, uint32_t index) {
+  const Datum *leaf = leaves->at[index];
+  if (leaf->kind == TYPE_SCALAR)
+    return 1;
+  uint32_t size = datum_extent(leaf);
+  for (uint32_t i = 0; i < leaves->count; i++)
+    if (share(leaf, leaves->at[i]))
+      size = (uint32_t)max_u64(size, datum_extent(leaves->at[i]));
+  return size;
+}
+
+static json_t *storage(Arena *arena, const Datum *leaf, uint32_t size) {
+  const uint64_t *cells = leaf->kind == TYPE_SCALAR ? &leaf->cell : leaf->cells;
+  uint32_t width = (elem_bits(leaf->elem) + 7) / 8;
+  char *digits = ARENA_ARRAY(arena, char, (size_t)2 * width * size), *at = digits;
+  for (uint32_t i = 0; i < size; i++)
+    for (uint32_t byte = 0; byte < width; byte++) {
+      *at++ = "0123456789abcdef"[cells[i] >> (8 * byte + 4) & 15];
+      *at++ = "0123456789abcdef"[cells[i] >> (8 * byte) & 15];
+    }
+  return json_pack("[ss%]", elem_name(leaf->elem), digits, (size_t)(at - digits));
+}
+
+static json_t *numbers(const uint32_t *items, uint32_t count) {
+  json_t *array = json_array();
+  for (uint32_t i = 0; i < count; i++)
+    json_array_append_new(array, json_integer(items[i]));
+  return array;
+}
+
+static json_t *argument(const Datum *leaf, int storage_index, bool with_numbers) {
+  if (leaf->kind != TYPE_SCALAR)
+    return json_pack("[siooi]", "array", storage_index, numbers(leaf->shape.dims, leaf->shape.rank),
+                     numbers(leaf->strides, leaf->shape.rank), (int)leaf->offset);
+  if (with_numbers && wire_is_number(leaf->elem))
+    return json_pack("[si]", "number", storage_index);
+  return json_pack("[si[][]i]", "array", storage_index, 0);
+}
+
+json_t *wire_input(Arena *arena, const DatumVec *leaves, bool with_numbers) {
+  json_t *storages = json_array(), *arguments = json_array();
+  int *storage_of = ARENA_ARRAY(arena, int, leaves->count);
+  for (uint32_t i = 0; i < leaves->count; i++) {
+    uint32_t first = wire_first_sharing(leaves, i), same = wire_first_same(leaves, i);
+    storage_of[i] = first < i ? storage_of[first] : (int)json_array_size(storages);
+    if (first == i)
+      json_array_append_new(storages, storage(arena, leaves->at[i], wire_storage_size(leaves, i)));
+    json_array_append_new(arguments, same < i
+                                         ? json_pack("[si]", "same", (int)same)
+                                         : argument(leaves->at[i], storage_of[i], with_numbers));
+  }
+  return json_pack("{so so}", "storages", storages, "arguments", arguments);
+}
+
+void wire_start(WireReader *reader, Arena *arena, const char *run, bool with_numbers) {
+  reader->arena = arena;
+  reader->with_numbers = with_numbers;
+  reader->source = (Source){"the run", run, strlen(run)};
+  scan_start(&reader->scanner, &reader->source, &reader->diag);
+}
+
+// Unlike cells_parse, it does not take one number for a whole array.
+static void read_cells(Scanner *s, const Type *type, uint32_t axis, uint64_t **next) {
+  if (axis == type->shape.rank) {
+    *(*next)++ = cell_parse(s, type->elem);
+    return;
+  }
+  for (uint32_t i = 0; i < type->shape.dims[axis]; i++) {
+    scan_expect(s, i ? ',' : '[');
+    read_cells(s, type, axis + 1, next);
+  }
+  scan_expect(s, ']');
+}
+
+static Datum *read_datum(WireReader *reader, const Module *m, TypeId id) {
+  const Type *type = ir_type(m, id);
+  if (type->kind == TYPE_TUPLE) {
+    Datum *tuple = datum_compound(reader->arena, TYPE_TUPLE, type->member_count);
+    for (uint32_t i = 0; i < type->member_count; i++)
+      tuple->items[i] = read_datum(reader, m, type->members[i]);
+    return tuple;
+  }
+  Scanner *s = &reader->scanner;
+  const char *name = elem_name(type->elem);
+  if (type->kind == TYPE_SCALAR && reader->with_numbers && type->elem == ELEM_I64)
+    name = "int";
+  if (type->kind == TYPE_SCALAR && reader->with_numbers && type->elem == ELEM_F64)
+    name = "float";
+  if (!scan_accept_word(s, name))
+    scan_fail_expected(s, name);
+  uintptr_t identity = scan_integer(s, NULL);
+  if (type->kind == TYPE_SCALAR)
+    return datum_scalar(reader->arena, type->elem, cell_parse(s, type->elem));
+  Datum *array = datum_array(reader->arena, type->kind, type->elem, &type->shape);
+  if (type->kind == TYPE_BUFFER)
+    array->storage = (const void *)identity;
+  uint64_t *next = array->cells;
+  read_cells(s, type, 0, &next);
+  return array;
+}
+
+Datum **wire_read(WireReader *reader, const Module *m, const TypeId *types, uint32_t count) {
+  if (setjmp(reader->scanner.escape))
+    return NULL;
+  Datum **data = ARENA_ARRAY(reader->arena, Datum *, count);
+  for (uint32_t i = 0; i < count; i++)
+    data[i] = read_datum(reader, m, types[i]);
+  return data;
+}

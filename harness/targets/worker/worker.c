@@ -1,0 +1,182 @@
+#include "harness/targets/worker/worker.h"
+
+#include "harness/process/locate.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { START_SECONDS = 300, STOP_SECONDS = 5, ERRORS_SHOWN = 3000 };
+
+// The parallelism is passfuzz's own, and caches would hide the compiler's work.
+static const char *const environment[] = {"OMP_NUM_THREADS=1",
+                                          "MKL_NUM_THREADS=1",
+                                          "OPENBLAS_NUM_THREADS=1",
+                                          "PJRT_NPROC=1",
+                                          "TORCHINDUCTOR_COMPILE_THREADS=1",
+                                          "TORCHINDUCTOR_FX_GRAPH_CACHE=0",
+                                          "TORCHINDUCTOR_AUTOGRAD_CACHE=0",
+                                          NULL};
+
+const char *worker_text(const json_t *object, const char *key) {
+  const char *text = json_string_value(json_object_get(object, key));
+  return text ? text : "";
+}
+
+bool worker_has_trouble(const json_t *reply) {
+  return json_object_get(reply, "died") || json_object_get(reply, "error");
+}
+
+bool worker_hung(const json_t *reply) {
+  return strcmp(worker_text(reply, "died"), "SIGPROF") == 0;
+}
+
+// The end of the worker's standard error, in ASCII, since JSON takes only valid text.
+static json_t *last_errors(const Process *process) {
+  char shown[ERRORS_SHOWN];
+  size_t length = min_u64(process->errors.length, sizeof shown);
+  for (size_t i = 0; i < length; i++) {
+    unsigned char c = (unsigned char)process->errors.chars[process->errors.length - length + i];
+    shown[i] = (char)(c == '\n' || isprint(c) ? c : '?');
+  }
+  return json_stringn(shown, length);
+}
+
+// If no reply comes, it stops the process and makes one that says why.
+static json_t *read_reply(Process *process, double seconds) {
+  Word line;
+  bool answered = process_read_line(process, seconds, &line);
+  json_t *reply = answered ? json_loadb(line.chars, line.length, JSON_ALLOW_NUL, NULL) : NULL;
+  bool is_lost = !json_is_object(reply);
+  if (is_lost) {
+    json_decref(reply);
+    bool stalled = process->status.end == PROCESS_TIMED_OUT;
+    const char *cause = answered  ? "an unreadable reply"
+                        : stalled ? "SIGPROF"
+                                  : process_describe(&process->arena, process->status);
+    reply = json_pack("{ss ss}", "stage", stalled ? "run" : "worker", "died", cause);
+  }
+  if (json_object_get(reply, "died"))
+    json_object_set_new(reply, "detail", last_errors(process));
+  process->errors.length = 0;
+  if (is_lost)
+    process_stop(process);
+  return reply;
+}
+
+static bool start(Worker *worker, Diag *diag) {
+  const Framework *framework = worker->framework;
+  ProcessSpec spec = {.argv = worker->argv, .environment = environment};
+  if (process_start(&worker->process, &spec, diag)) {
+    json_decref(worker->greeting);
+    worker->greeting = read_reply(&worker->process, START_SECONDS);
+    if (*worker_text(worker->greeting, "version"))
+      return true;
+    const char *error = worker_text(worker->greeting, "error");
+    diag_fail(diag, "'%s' cannot load %s (%s)", worker->argv[0], framework->name,
+              *error ? error : worker_text(worker->greeting, "died"));
+  }
+  process_stop(&worker->process);
+  return diag_fail(diag, "%s; install it with `%s`, or name a Python that has it with --tool",
+                   diag->message, framework->install);
+}
+
+bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag) {
+  const char *tool = target->options.tool ? target->options.tool : "python3";
+  const char *script = locate_own_file(&target->arena, framework->script);
+  *worker = (Worker){.framework = framework, .argv = {tool, "-B", script, target->class->name}};
+  target->version = framework->name;
+  if (target->options.offline)
+    return true;
+  if (!script)
+    return diag_fail(diag, "%s is neither beside the program nor in ../lib/passfuzz/ from there",
+                     framework->script);
+  if (!start(worker, diag)) {
+    worker_close(worker);
+    return false;
+  }
+  const char *version = worker_text(worker->greeting, "version");
+  target->version = arena_printf(&target->arena, "%s %s", framework->name, version);
+  if (strncmp(version, framework->known_version, strlen(framework->known_version)) != 0)
+    fprintf(stderr, "passfuzz: warning: this is %s, and the private APIs used are those of %sx\n",
+            target->version, framework->known_version);
+  return true;
+}
+
+void worker_close(Worker *worker) {
+  // Its children's CPU time counts only if it ends by itself, after waiting for them.
+  if (process_is_running(&worker->process)) {
+    Word line;
+    process_send(&worker->process, "\n", 1);
+    process_read_line(&worker->process, STOP_SECONDS, &line);
+  }
+  process_stop(&worker->process);
+  json_decref(worker->greeting);
+  worker->greeting = NULL;
+}
+
+static int send_bytes(const char *bytes, size_t size, void *process) {
+  process_send(process, bytes, size);
+  return 0;
+}
+
+json_t *worker_ask(Worker *worker, json_t *request, double seconds) {
+  Diag diag;
+  if (!process_is_running(&worker->process) && !start(worker, &diag)) {
+    json_decref(request);
+    return json_pack("{ss ss ss*}", "stage", "worker", "error", "it did not start", "detail",
+                     diag.message);
+  }
+  json_object_set_new(request, "seconds", json_real(seconds));
+  json_dump_callback(request, send_bytes, &worker->process, JSON_COMPACT);
+  json_decref(request);
+  process_send(&worker->process, "\n", 1);
+  // The worker keeps its own limit. This one is for a deadlock, or a C++ compiler that it runs.
+  return read_reply(&worker->process, seconds ? 2 * seconds + 10 : 0);
+}
+
+// The first line of a message, without its folders, numbers, and names of values.
+static void add_stable_words(char *signature, size_t size, const char *message) {
+  size_t length = strlen(signature), word_start = length;
+  for (const char *at = message; *at && *at != '\n' && length + 1 < size;) {
+    size_t name_length = 0;
+    bool varies = *at == '%';
+    for (; isalnum((unsigned char)at[name_length]) || at[name_length] == '%'; name_length++)
+      varies |= isdigit((unsigned char)at[name_length]) != 0;
+    if (varies) {
+      at += name_length;
+    } else if (*at == '/') {
+      length = word_start;
+      at++;
+    } else if (*at == '[' || *at == '{' || *at == '<') {
+      break; // shapes and dumps of code follow
+    } else {
+      signature[length++] = (char)(isprint((unsigned char)*at) ? *at : '?');
+      if (*at++ == ' ')
+        word_start = length;
+    }
+  }
+  signature[length] = 0;
+}
+
+void worker_describe_trouble(const json_t *reply, const char *culprit, Failure *failure) {
+  const char *died = worker_text(reply, "died"), *stage = worker_text(reply, "stage");
+  const char *error = worker_text(reply, "error"), *detail = worker_text(reply, "detail");
+  char signature[120] = "";
+  if (worker_hung(reply)) {
+    failure_set(failure, FAILURE_HANG, culprit, stage, "out of time in stage %s", stage);
+  } else if (*died) {
+    snprintf(signature, sizeof signature, "%s", died);
+    static const char *const last_words[] = {" Check failed", " what():", " ERROR:"};
+    for (size_t i = 0; i < COUNT_OF(last_words); i++)
+      if (strstr(detail, last_words[i]))
+        add_stable_words(signature, sizeof signature, strstr(detail, last_words[i]));
+    failure_set(failure, FAILURE_CRASH, culprit, signature, "%s in stage %s\n%s", died, stage,
+                detail);
+  } else {
+    add_stable_words(signature, sizeof signature, error);
+    failure_set(failure, FAILURE_CRASH, culprit, signature, "%s\n%s", error, detail);
+  }
+  // The frameworks take every program that is exported correctly.
+  failure->ours = strcmp(stage, "worker") == 0 || strcmp(stage, "parse") == 0;
+}

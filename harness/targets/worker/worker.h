@@ -1,0 +1,44 @@
+// A Python process that compiles and runs programs with a framework.
+//
+// A request is one line of JSON, and so is its reply. A reply that reports trouble names the
+// "stage", and has "died" (a signal) or else "error" and "detail" (an exception). wire.h describes
+// the "inputs" of a request and the "runs" of a reply. Names of passes travel as data.
+#ifndef WORKER_WORKER_H
+#define WORKER_WORKER_H
+
+#include "harness/check/check.h"
+#include "harness/process/process.h"
+
+#include <jansson.h>
+
+typedef struct Framework {
+  const char *name;
+  const char *script;        // the worker's file
+  const char *install;       // what a user can type to get the framework
+  const char *known_version; // the one that passfuzz is tested with, up to its second dot
+} Framework;
+
+typedef struct Worker {
+  const Framework *framework;
+  const char *argv[5];
+  Process process;
+  json_t *greeting; // NULL if the target is offline
+} Worker;
+
+// Starts the worker, unless the target is offline, and sets the target's version.
+bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag);
+void worker_close(Worker *worker);
+
+// Sends a request, which it frees, and waits for `seconds` of the worker's CPU time. There is
+// always a reply, which the caller frees.
+json_t *worker_ask(Worker *worker, json_t *request, double seconds);
+
+// "" if the object has no such string.
+const char *worker_text(const json_t *object, const char *key);
+// Whether a reply, or one of its runs, reports trouble.
+bool worker_has_trouble(const json_t *reply);
+bool worker_hung(const json_t *reply);
+// Sets the crash or hang that a reply, or one of its runs, reports.
+void worker_describe_trouble(const json_t *reply, const char *culprit, Failure *failure);
+
+#endif
