@@ -56,7 +56,7 @@ static Values shared_results(Gen *g, const Values *first) {
   Values results = {0};
   for (uint32_t i = 0; i < first->count; i++)
     if (gen_in_scope(g, first->at[i]) && gen_one_in(g, 2))
-      results.at[i] = first->at[i];
+      results.at[i] = gen_tame(g, first->at[i]);
   return results;
 }
 

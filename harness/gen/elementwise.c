@@ -222,6 +222,7 @@ ValueId gen_condition(Gen *g) {
   if (!condition) {
     ValueId x = gen_find_among(g, KINDS_SCALAR, ELEMS_ALL);
     x = x ? x : gen_value(g, gen_elem(g, TYPE_SCALAR, ELEMS_ALL));
+    bool was_used = gen_fact(g, x)->used || value_type_id(g->m, x) == ELEM_BOOL || gen_one_in(g, 2);
     OpKind kind =
         value_type_id(g->m, x) == ELEM_BOOL ? OP_KIND_COUNT : gen_kind_for(g, RULE_COMPARE, 0, x);
     // Two numbers are seldom equal, and an arm that never runs is not tested.
@@ -232,6 +233,8 @@ ValueId gen_condition(Gen *g) {
     } else if (kind != OP_KIND_COUNT) {
       condition = gen_binary(g, kind, x, gen_partner(g, x));
     }
+    // One bit of it is too little to keep it live.
+    gen_fact(g, x)->used = was_used;
   }
   condition = condition ? condition : gen_value(g, ELEM_BOOL);
   ValueId opposite = gen_one_in(g, 12) ? gen_unary(g, OP_NOT, condition) : 0;

@@ -28,7 +28,15 @@ static void write_main(Gen *g, uint32_t size) {
   if (!gen_has(g, FEATURE_BUFFER_RESULTS))
     kinds &= ~KINDS_BUFFER;
   Values results = {0};
-  gen_free_results(g, scope, 1, MAX_GROUP - 2, kinds, &results);
+  // The ends of long chains lose much, through a comparison for one, so some inner values join
+  // them.
+  for (uint32_t count = 3; count; count--) {
+    ValueId value = g->pool.at[gen_below(g, g->pool.count)];
+    if (value_op(g->m, value) && !value_op_if(g->m, value, OP_CONST) &&
+        gen_type_of(g, value)->kind <= TYPE_TENSOR)
+      values_add(&results, value);
+  }
+  gen_free_results(g, scope, 1, MAX_GROUP - 2 - results.count, kinds, &results);
   gen_leave(g, scope, &results);
   Types types = gen_types_of(g, results.at, results.count);
   func_set_results(g->m, func, types.at, types.count);
