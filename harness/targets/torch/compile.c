@@ -61,8 +61,7 @@ static void run_trial(Target *target, Trial *trial) {
 }
 
 static void compile_run(Target *target, Trial **trials, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    run_trial(target, trials[i]);
+  torch_run_each(target, trials, count, run_trial);
 }
 
 // The first back end that fails alike is the guilty one.

@@ -18,6 +18,8 @@ typedef struct TorchState {
 bool torch_open(Target *target, Diag *diag);
 void torch_close(Target *target);
 bool torch_accepts(const Target *target, const Case *c, Diag *diag);
+// A program takes far longer than a request does, so each has its own.
+void torch_run_each(Target *target, Trial **trials, uint32_t count, void (*run)(Target *, Trial *));
 // Resets the state's arena, and exports the program. If it cannot, the trial is not judged.
 TorchProgram torch_start_trial(Trial *trial, Dialect dialect);
 

@@ -149,8 +149,7 @@ static void run_trial(Target *target, Trial *trial) {
 }
 
 static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    run_trial(target, trials[i]);
+  torch_run_each(target, trials, count, run_trial);
 }
 
 // Most passes trust the alias database, so one hole in it shows under many names. If it is wrong
