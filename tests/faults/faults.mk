@@ -1,0 +1,10 @@
+# The fault benchmark and the campaign's line coverage; see docs/faults.md.
+TEST_PACKAGES += patch
+
+.PHONY: faults coverage
+faults:
+	@$(NEED) $(BUILD_PACKAGES) python3 patch
+	@$(MAKE) all
+	@PASSFUZZ_BUILD=$(BUILD) python3 -B tests/faults/run.py $(ONLY) $(if $(ENGINE),--engine $(ENGINE)) \
+	  $(if $(RUNS),--runs $(RUNS)) $(if $(TIME),--time $(TIME:s=)) $(if $(SOAK),--soak $(SOAK:s=)) \
+	  $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)) $(if $(ALL),--all)
