@@ -5,6 +5,7 @@
 #include "harness/check/stats.h"
 #include "harness/check/watch.h"
 #include "harness/targets/target.h"
+#include "oracle/oracle.h"
 
 // What people want to see of a failure. Any part may be NULL. It lives in the checker's arena.
 typedef struct Evidence {
@@ -22,12 +23,15 @@ struct Checker {
   Arena scratch;       // for one step at a time
   uint64_t fuel_limit; // the rewrites that built-in passes may make; FUEL_UNLIMITED
   double hang_seconds; // the CPU time after which one stage of one test is a hang
+  uint64_t
+      source_fuel; // for each run of a source program; 0 for an amount that suits generated ones
   bool skip_audit, skip_backend;
   bool first_failure_suffices; // the target may leave the trials after a failing one untested
   bool wants_evidence; // worth extra time: fill Trial.evidence, and confirm where that is possible
   // A further check of a transformed program against its source, such as a proof. May be NULL.
   void (*validate)(Trial *trial, const Module *before, const Module *after, const char *culprit);
   void *validate_context;
+  struct Sandbox *sandbox; // for check_isolated
 };
 
 // One case on its way through a test.
@@ -39,6 +43,7 @@ struct Trial {
   Hazards undefined; // those that the target and the pipeline leave undefined
   Failure failure;   // its kind is FAILURE_NONE if the test passed
   Evidence evidence;
+  Hazards watched; // the oracle notes these in `expected`
 };
 
 bool checker_init(Checker *checker, Target *target, Diag *diag);
@@ -56,6 +61,8 @@ bool check_isolated(Checker *checker, const Case *c, Arena *arena, Failure *fail
 static inline bool trial_failed(const Trial *trial) {
   return trial->failure.kind != FAILURE_NONE;
 }
+// Fills trial->expected[input]. `observer` may be NULL.
+void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observer *observer);
 // Compares an engine's outcome for one input with the oracle's. One out of fuel is a hang.
 bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const char *culprit);
 // Runs a verified transformed program on the oracle for each judged input, and compares. Touching a
@@ -66,6 +73,8 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
 uint64_t trial_fuel(const Trial *trial, uint32_t input);
 // Stops judging one input, or all of them for NO_INPUT.
 void trial_skip(Trial *trial, uint32_t input, Unjudged reason);
+// Stops judging the inputs whose source run touched one of these hazards.
+void trial_leave_undefined(Trial *trial, Hazards hazards);
 // Counts one run of a pass of another compiler. An unknown name counts in the total only.
 void trial_count_pass(Trial *trial, Word name, bool changed);
 void trial_count_event(Trial *trial, Event event);

@@ -15,6 +15,8 @@ typedef enum FailureKind {
 
 // The culprit of a failure that some pass of the pipeline caused, until blame finds which.
 #define CULPRIT_PIPELINE "pipeline"
+// The culprit when the oracle and an input's `expect` disagree.
+#define CULPRIT_EXPECTATION "expectation"
 #define NO_INPUT UINT32_MAX
 
 typedef struct Failure {

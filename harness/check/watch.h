@@ -9,16 +9,25 @@
 
 enum { WATCH_FRAMES = 48 };
 
+// How far a test has come.
+typedef enum Phase { PHASE_SOURCE, PHASE_PASSES, PHASE_COMPARISON, PHASE_BACKEND } Phase;
+
 typedef struct Watch {
   // These point to constants or to memory from before the fork, so the parent can read them.
   const char *volatile stage;
   volatile bool stage_is_ours;
-  volatile uint64_t beats; // grows at each stage
+  volatile uint64_t beats;      // grows at each stage
+  volatile double patience;     // how many times the usual limit a stage of this test may take
+  volatile bool must_not_block; // the stage is also a hang if it waits for long
+  Phase phase;
+  uint32_t step; // the index in the pipeline of the pass that ran last
   Fuel fuel;
+  volatile bool stack_overflowed;
+  struct Symbolizer *symbolizer; // the parent's
   void *frames[WATCH_FRAMES];
   volatile int frame_count;
   volatile bool hung;
-  int log_fd; // the child's standard error, where sanitizers and assertions report
+  int log_fd; // the child's output and errors, where sanitizers and assertions report
 } Watch;
 
 // NULL if the system refuses.
@@ -28,6 +37,11 @@ void watch_free(Watch *watch);
 // Forks a watched child, which records its stack when it crashes and dies with its parent. A stage
 // that takes more than `cpu_seconds` of the child's own CPU time ends it as a hang (0 for never).
 pid_t watch_fork(Watch *watch, double cpu_seconds);
+
+// In the child: changes that limit.
+void watch_set_limit(double cpu_seconds);
+// In the child: starts the clock that `must_not_block` needs. Its signals interrupt system calls.
+void watch_wall_clock(void);
 
 static inline void watch_stage(Watch *watch, const char *stage, bool ours) {
   watch->stage = stage;

@@ -5,6 +5,10 @@
 #include "harness/check/check.h"
 #include "harness/gen/recipe.h"
 
+#include <jansson.h>
+#include <signal.h>
+#include <stdio.h>
+
 enum { EXIT_CLEAN = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 };
 
 typedef enum OptionKind {
@@ -36,6 +40,8 @@ typedef struct Args {
   VEC(const char *) operands;
   int argc; // the whole command line
   char **argv;
+  Checker *checker; // once cli_checker has made it
+  const struct Command *command;
 } Args;
 
 #define ANY_NUMBER UINT32_MAX
@@ -65,16 +71,34 @@ extern const Option option_seed, option_time, option_jobs, option_db, option_jso
 #define TARGET_OPTIONS &option_target, &option_tool, &option_plugin, &option_exec
 #define RECIPE_OPTIONS &option_passes, &option_pool, &option_size, &option_without
 #define DEFAULT_DATABASE "passfuzz.db"
+// About a second of the oracle: a program that someone wrote may run far longer than a generated
+// one.
+#define FUEL_FOR_USERS_PROGRAMS 30000000
 
 TargetOptions cli_target_options(Args *args);
 // Opens the target of TARGET_OPTIONS and makes its checker. Both are closed when the command ends.
 Checker *cli_checker(Args *args, Diag *diag);
+Checker *cli_checker_for(Args *args, const TargetOptions *options, Diag *diag);
 bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag);
+// Whether the name is that of a file in the target's own language.
+bool cli_is_native_file(const Target *target, const char *path);
 // Reads a case, or a file in the target's own language. Applies --passes and checks the pipeline
 // and the program against the target. A case with no inputs gets generated ones.
 bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag);
 // Writes to --output, or else to standard output. Returns `status`, or EXIT_USAGE if it cannot.
 int cli_write(const Args *args, Text *text, int status, Diag *diag);
+
+// Prints one line of JSON, and releases the value.
+void cli_print_json(json_t *value);
+// Any bytes as a JSON string; those that are not UTF-8 become '?'.
+json_t *cli_json_string(const char *text);
+// A flag that is set by Ctrl-C from now on. A second Ctrl-C ends the process.
+const volatile sig_atomic_t *cli_catch_interrupt(void);
+
+// Checks the words after the command's name. Sets *wants_help instead if --help is among them.
+bool args_parse(const Command *command, Args *args, bool *wants_help, Diag *diag);
+void cli_print_help(FILE *out, const Command *command);
+void cli_print_overview(FILE *out);
 
 // Every command, in the order of the help; ends with NULL.
 const Command *const *cli_commands(void);

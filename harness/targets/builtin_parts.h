@@ -20,6 +20,10 @@ __attribute__((weak)) void backend_check(Trial *trial);
 // empty. It runs inside a watched child.
 __attribute__((weak)) void backend_blame(Checker *checker, const Case *c, Failure *failure);
 
+// The failure for a step that did not end well.
+void builtin_step_failure(const PipelineStep *step, const StepResult *result, const Diag *diag,
+                          Failure *failure);
+
 // Register users' passes.
 __attribute__((weak)) bool plugin_load(Arena *arena, Registry *registry, const char *path,
                                        Diag *diag);

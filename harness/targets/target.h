@@ -38,6 +38,8 @@ typedef struct TargetClass {
   // Compiles and runs trials that share a pipeline, and reports through the trial_* functions and
   // failure_set. Unless `in_process`, it survives the compiler's crashes and hangs.
   void (*run)(Target *target, Trial **trials, uint32_t count);
+  // Optional: runs the oracle on the source for each input, in place of trial_run_source alone.
+  void (*run_source)(Trial *trial);
   // Optional: names the guilty pass where dropping passes from the pipeline cannot, and may refine
   // the signature. `reduced` tells whether the case has been through the reducer.
   void (*blame)(Checker *checker, const Case *c, bool reduced, Failure *failure);
@@ -68,9 +70,12 @@ bool target_open(Target *target, const TargetOptions *options, Diag *diag);
 void target_close(Target *target);
 // Normalizes and checks a pipeline. NULL if the target refuses it.
 const char *target_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
+// The hazards that the target, or one of these passes, may leave undefined.
+Hazards target_hazards(const Target *target, Arena *scratch, const char *passes);
 // NULL if there is none such; `diag` may be NULL.
 const TargetClass *target_class_named(const char *name, Diag *diag);
 
+#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile and xla"
 extern const TargetClass target_builtin;
 extern const TargetClass target_mlir __attribute__((weak));
 extern const TargetClass target_torchscript __attribute__((weak));

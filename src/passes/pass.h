@@ -44,7 +44,7 @@ typedef struct Fuel {
   uint64_t limit, used;
   const Pass *last_pass; // the last rewrite that was granted
   uint32_t last_rewrite;
-  OpId last_op;
+  OpKind last_kind; // of the op that it was about, or OP_KIND_COUNT
 } Fuel;
 
 #define FUEL_UNLIMITED UINT64_MAX
@@ -70,7 +70,8 @@ static inline bool pass_rewrite(PassRun *run, uint32_t rewrite, OpId op) {
   Fuel *fuel = run->fuel;
   if (fuel->used == fuel->limit)
     return false;
-  *fuel = (Fuel){fuel->limit, fuel->used + 1, run->pass, rewrite, op};
+  OpKind kind = op ? ir_op(run->module, op)->kind : OP_KIND_COUNT;
+  *fuel = (Fuel){fuel->limit, fuel->used + 1, run->pass, rewrite, kind};
   if (run->rewrite_counts)
     run->rewrite_counts[rewrite]++;
   return true;

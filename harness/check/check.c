@@ -1,0 +1,243 @@
+#include "harness/check/check.h"
+
+#include "harness/check/sandbox.h"
+#include "oracle/compare.h"
+#include "src/ir/print.h"
+#include "src/ir/verify.h"
+
+#include <errno.h>
+
+enum {
+  BASE_FUEL = 200000,
+  FUEL_PER_OP = 2000,
+  // A transformed program may use this many times the fuel of its source, plus BASE_FUEL.
+  FUEL_MULTIPLE = 32,
+  // Each of these earns a test one more time limit for each stage.
+  OPS_PER_PATIENCE = 2000,
+  FUEL_PER_PATIENCE = 2000000,
+};
+
+bool checker_init(Checker *checker, Target *target, Diag *diag) {
+  *checker = (Checker){.target = target,
+                       .watch = watch_new(),
+                       .fuel_limit = FUEL_UNLIMITED,
+                       .hang_seconds = target->hang_seconds};
+  return checker->watch || diag_fail(diag, "cannot get shared memory: %s", strerror(errno));
+}
+
+void checker_destroy(Checker *checker) {
+  sandbox_close(checker);
+  watch_free(checker->watch);
+  arena_destroy(&checker->arena);
+  arena_destroy(&checker->scratch);
+}
+
+static void be_patient(Trial *trial, uint64_t fuel) {
+  Watch *watch = trial->checker->watch;
+  double patience =
+      1 + (double)trial->c->module->op_count / OPS_PER_PATIENCE + (double)fuel / FUEL_PER_PATIENCE;
+  if (patience > watch->patience)
+    watch->patience = patience;
+}
+
+void trial_skip(Trial *trial, uint32_t input, Unjudged reason) {
+  Stats *stats = trial->checker->stats;
+  for (uint32_t i = 0; i < trial->c->inputs.count; i++) {
+    if (trial->judged[i] && (input == NO_INPUT || input == i)) {
+      trial->judged[i] = false;
+      if (stats)
+        stats->unjudged[reason]++;
+    }
+  }
+}
+
+void trial_count_pass(Trial *trial, Word name, bool changed) {
+  Stats *stats = trial->checker->stats;
+  if (!stats)
+    return;
+  stats->passes_run++;
+  int index = registry_find(&trial->checker->target->registry, name, NULL);
+  if (index >= 0) {
+    stats->passes[index].runs++;
+    stats->passes[index].changes += changed;
+  }
+}
+
+void trial_count_event(Trial *trial, Event event) {
+  if (trial->checker->stats)
+    trial->checker->stats->events[event]++;
+}
+
+static const char *outcome_text(Checker *checker, const Outcome *outcome) {
+  Text text = {.arena = &checker->arena};
+  outcome_print(&text, outcome);
+  return text_string(&text);
+}
+
+static bool blame_input(Trial *trial, uint32_t input, const Outcome *expected,
+                        const Outcome *actual) {
+  trial->failure.input = input;
+  if (trial->checker->wants_evidence) {
+    trial->evidence.expected = outcome_text(trial->checker, expected);
+    trial->evidence.actual = outcome_text(trial->checker, actual);
+  }
+  return false;
+}
+
+bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const char *culprit) {
+  Checker *checker = trial->checker;
+  const Outcome *expected = &trial->expected[input];
+  Text difference = {.arena = &checker->arena};
+  if (!outcome_finished(actual))
+    failure_set(&trial->failure, FAILURE_HANG, culprit, "",
+                "the source ends after %llu steps, and the transformed program does not (%s)",
+                (unsigned long long)expected->fuel_used, outcome_text(checker, actual));
+  else if (outcomes_compare(&checker->scratch, expected, actual, &difference) != DIFFERENCE_NONE)
+    failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "", "%s", text_string(&difference));
+  else
+    return true;
+  return blame_input(trial, input, expected, actual);
+}
+
+uint64_t trial_fuel(const Trial *trial, uint32_t input) {
+  return trial->expected[input].fuel_used * FUEL_MULTIPLE + BASE_FUEL;
+}
+
+bool trial_compare_program(Trial *trial, const Module *before, const Module *after,
+                           Hazards forbidden, const char *culprit) {
+  Checker *checker = trial->checker;
+  watch_stage(checker->watch, "oracle", true);
+  // The outcomes are not kept, unless evidence points into them.
+  ArenaMark mark = arena_mark(&checker->arena);
+  Oracle *oracle = oracle_new(&checker->arena, after);
+  for (uint32_t i = 0; i < trial->c->inputs.count; i++) {
+    if (!trial->judged[i])
+      continue;
+    Outcome actual;
+    checker->watch->beats++;
+    oracle_run(oracle, &trial->c->inputs.at[i],
+               &(OracleOptions){trial_fuel(trial, i), forbidden, NULL}, &actual);
+    if (actual.hazards & forbidden) {
+      HazardIndex hazard = (HazardIndex)__builtin_ctz(actual.hazards & forbidden);
+      failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "",
+                  "only the transformed program reaches undefined behaviour: %s",
+                  hazard_summary(hazard));
+      return blame_input(trial, i, &trial->expected[i], &actual);
+    }
+    if (!trial_compare(trial, i, &actual, culprit))
+      return false;
+  }
+  arena_release(&checker->arena, mark);
+  if (before && checker->validate)
+    checker->validate(trial, before, after, culprit);
+  return !trial_failed(trial);
+}
+
+void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observer *observer) {
+  Checker *checker = trial->checker;
+  uint64_t fuel =
+      max_u64(checker->source_fuel, BASE_FUEL + (uint64_t)FUEL_PER_OP * trial->c->module->op_count);
+  be_patient(trial, fuel);
+  watch_stage(checker->watch, "oracle", true);
+  oracle_run(oracle, &trial->c->inputs.at[input], &(OracleOptions){fuel, trial->watched, observer},
+             &trial->expected[input]);
+}
+
+static void check_expectation(Trial *trial, uint32_t index) {
+  Checker *checker = trial->checker;
+  const Input *input = &trial->c->inputs.at[index];
+  Text difference = {.arena = &checker->arena};
+  if (outcome_compare_expected(&checker->scratch, input, &trial->expected[index], &difference) ==
+      DIFFERENCE_NONE)
+    return;
+  failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_EXPECTATION, "",
+              "the program itself does not give what its input expects: %s",
+              text_string(&difference));
+  blame_input(trial, index, input->expected, &trial->expected[index]);
+}
+
+static bool verify_source(Trial *trial) {
+  Checker *checker = trial->checker;
+  watch_stage(checker->watch, "verifier", true);
+  Flaw flaw;
+  if (module_verify(trial->c->module, &checker->scratch, &flaw))
+    return true;
+  Diag diag;
+  flaw_describe(trial->c->module, &flaw, &checker->scratch, &diag);
+  failure_set(&trial->failure, FAILURE_INVALID_IR, "generator", flaw.rule, "%s", diag.message);
+  trial->failure.ours = true;
+  return false;
+}
+
+static void run_source(Trial *trial) {
+  Checker *checker = trial->checker;
+  uint32_t count = trial->c->inputs.count;
+  if (checker->target->class->run_source) {
+    checker->target->class->run_source(trial);
+  } else {
+    Oracle *oracle = oracle_new(&checker->arena, trial->c->module);
+    for (uint32_t i = 0; i < count; i++)
+      trial_run_source(trial, oracle, i, NULL);
+  }
+  for (uint32_t i = 0; i < count && !trial_failed(trial); i++) {
+    const Outcome *outcome = &trial->expected[i];
+    if (!outcome_finished(outcome))
+      trial_skip(trial, i, UNJUDGED_OUT_OF_FUEL);
+    else if (trial->c->inputs.at[i].expected)
+      check_expectation(trial, i);
+  }
+  trial_leave_undefined(trial, checker->target->profile.avoided);
+}
+
+void trial_leave_undefined(Trial *trial, Hazards hazards) {
+  trial->undefined |= hazards;
+  for (uint32_t i = 0; hazards && !trial_failed(trial) && i < trial->c->inputs.count; i++)
+    if (trial->expected[i].hazards & hazards)
+      trial_skip(trial, i, (Unjudged)__builtin_ctz(trial->expected[i].hazards & hazards));
+}
+
+// Trial is large, and only its failure's kind needs clearing.
+static void start_trial(Checker *checker, Trial *trial, Hazards watched) {
+  uint32_t count = trial->c->inputs.count;
+  trial->checker = checker;
+  trial->expected = ARENA_ZEROED(&checker->arena, Outcome, count);
+  trial->judged = memset(ARENA_ARRAY(&checker->arena, bool, count), true, count);
+  trial->undefined = 0;
+  trial->watched = watched;
+  trial->failure.kind = FAILURE_NONE;
+  trial->evidence = (Evidence){0};
+  be_patient(trial, 0);
+  if (checker->stats) {
+    checker->stats->programs++;
+    checker->stats->ops += module_size(trial->c->module);
+    checker->stats->inputs += count;
+  }
+}
+
+void check_batch(Checker *checker, Trial *trials, uint32_t count) {
+  arena_reset(&checker->arena);
+  arena_reset(&checker->scratch);
+  Watch *watch = checker->watch;
+  watch->phase = PHASE_SOURCE;
+  watch->patience = 1;
+  watch->fuel = (Fuel){.limit = checker->fuel_limit};
+  Target *target = checker->target;
+  Hazards watched = count ? target_hazards(target, &checker->arena, trials[0].c->passes) : 0;
+  Trial **passing = ARENA_ARRAY(&checker->arena, Trial *, count);
+  uint32_t passing_count = 0;
+  for (Trial *trial = trials; trial < trials + count; trial++) {
+    start_trial(checker, trial, watched);
+    if (verify_source(trial))
+      run_source(trial);
+    if (!trial_failed(trial))
+      passing[passing_count++] = trial;
+  }
+  if (passing_count) {
+    watch->phase = PHASE_PASSES;
+    watch_stage(watch, target->class->name, true);
+    target->class->run(target, passing, passing_count);
+  }
+  for (Trial *trial = trials; checker->stats && trial < trials + count; trial++)
+    for (uint32_t i = 0; i < trial->c->inputs.count; i++)
+      checker->stats->inputs_judged += trial->judged[i];
+}

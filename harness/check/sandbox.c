@@ -1,0 +1,257 @@
+#include "harness/check/sandbox.h"
+
+#include "harness/targets/builtin_parts.h"
+#include "src/support/file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EVIDENCE_PARTS = 4 };
+
+// In shared memory. The socket carries the texts, and wakes the other side.
+typedef struct Exchange {
+  Checker settings;
+  ProbeKind kind;
+  Failure failure;
+  Stats stats;
+} Exchange;
+
+typedef struct Sandbox {
+  pid_t owner, child; // a process that inherits the sandbox makes its own
+  int socket;
+  Watch *watch;
+  Exchange *exchange;
+  Arena arena;
+} Sandbox;
+
+static bool send_all(int socket, const char *bytes, size_t size) {
+  while (size) {
+    ssize_t sent = send(socket, bytes, size, MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR)
+      return false;
+    bytes += sent > 0 ? sent : 0;
+    size -= sent > 0 ? (size_t)sent : 0;
+  }
+  return true;
+}
+
+// A message is its length, then strings that each end with a zero byte.
+static Text start_message(Arena *arena) {
+  Text message = {.arena = arena};
+  text_add_chars(&message, (char[sizeof(size_t)]){0}, sizeof(size_t));
+  return message;
+}
+
+static bool send_message(int socket, Text *message) {
+  size_t length = message->length - sizeof length;
+  memcpy(message->chars, &length, sizeof length);
+  return send_all(socket, message->chars, message->length);
+}
+
+static char *receive_message(int socket, Arena *arena) {
+  size_t length;
+  if (!fd_read_all(socket, &length, sizeof length))
+    return NULL;
+  char *message = arena_alloc(arena, length);
+  return fd_read_all(socket, message, length) ? message : NULL;
+}
+
+static void test_text(Checker *checker, ProbeKind kind, const char *text, Arena *arena,
+                      Trial *trial) {
+  Case c;
+  Diag diag;
+  checker->watch->phase = PHASE_SOURCE;
+  checker->watch->patience = 1 + (double)strlen(text) / (1 << 20);
+  watch_stage(checker->watch, "parser", true);
+  if (!case_parse(arena, &checker->scratch, &(Source){"case", text, strlen(text)}, &c, &diag)) {
+    failure_set(&trial->failure, FAILURE_INVALID_IR, "generator", "", "%s", diag.message);
+    trial->failure.ours = true;
+    return;
+  }
+  trial->c = &c;
+  check_batch(checker, trial, 1);
+  trial->c = NULL;
+  if (kind == PROBE_BACKEND_BLAME && trial_failed(trial) &&
+      checker->watch->phase == PHASE_BACKEND) {
+    c.passes = ""; // they have transformed the program by now
+    backend_blame(checker, &c, &trial->failure);
+    checker->watch->phase = PHASE_BACKEND;
+  }
+}
+
+static _Noreturn void serve(Sandbox *sandbox, int socket) {
+  signal(SIGINT, SIG_IGN); // the parent decides what Ctrl-C means
+  Exchange *exchange = sandbox->exchange;
+  Checker checker = {0};
+  for (const char *text; (text = receive_message(socket, &sandbox->arena));
+       arena_reset(&sandbox->arena)) {
+    Arena arena = checker.arena, scratch = checker.scratch;
+    checker = exchange->settings;
+    checker.arena = arena;
+    checker.scratch = scratch;
+    checker.watch = sandbox->watch;
+    checker.sandbox = NULL;
+    checker.stats = checker.stats ? &exchange->stats : NULL;
+    watch_set_limit(checker.hang_seconds);
+    Trial trial = {0};
+    test_text(&checker, exchange->kind, text, &sandbox->arena, &trial);
+    watch_stage(sandbox->watch, "sandbox", true);
+    exchange->failure = trial.failure;
+    Text reply = start_message(&sandbox->arena);
+    const Evidence *evidence = &trial.evidence;
+    const char *parts[EVIDENCE_PARTS] = {evidence->after, evidence->expected, evidence->actual,
+                                         evidence->note};
+    for (size_t i = 0; i < EVIDENCE_PARTS; i++) {
+      text_add(&reply, parts[i] ? parts[i] : "");
+      text_add_char(&reply, 0);
+    }
+    if (!send_message(socket, &reply))
+      break;
+  }
+  _exit(0);
+}
+
+static Sandbox *own_sandbox(Checker *checker) {
+  if (checker->sandbox && checker->sandbox->owner == getpid())
+    return checker->sandbox;
+  Sandbox *sandbox = ARENA_ZEROED(&checker->target->arena, Sandbox, 1);
+  sandbox->owner = getpid();
+  sandbox->watch = watch_new();
+  sandbox->exchange =
+      mmap(NULL, sizeof(Exchange), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (!sandbox->watch || sandbox->exchange == MAP_FAILED)
+    return NULL;
+  return checker->sandbox = sandbox;
+}
+
+static bool start_child(Sandbox *sandbox) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return false;
+  pid_t child = watch_fork(sandbox->watch, 0);
+  close(ends[child == 0 ? 0 : 1]);
+  if (child == 0)
+    serve(sandbox, ends[1]);
+  if (child < 0) {
+    close(ends[0]);
+    return false;
+  }
+  sandbox->child = child;
+  sandbox->socket = ends[0];
+  return true;
+}
+
+// Returns the child's wait status.
+static int reap_child(Sandbox *sandbox) {
+  int status = 0;
+  close(sandbox->socket);
+  while (waitpid(sandbox->child, &status, 0) < 0 && errno == EINTR)
+    ;
+  sandbox->child = 0;
+  return status;
+}
+
+void sandbox_restart(Checker *checker) {
+  Sandbox *sandbox = checker->sandbox;
+  if (sandbox && sandbox->owner == getpid() && sandbox->child) {
+    shutdown(sandbox->socket, SHUT_RDWR);
+    reap_child(sandbox);
+  }
+}
+
+void sandbox_close(Checker *checker) {
+  Sandbox *sandbox = checker->sandbox;
+  if (!sandbox || sandbox->owner != getpid())
+    return;
+  sandbox_restart(checker);
+  watch_free(sandbox->watch);
+  munmap(sandbox->exchange, sizeof(Exchange));
+  arena_destroy(&sandbox->arena);
+  checker->sandbox = NULL;
+}
+
+static const char *keep(Arena *arena, const char *string) {
+  return string && *string ? arena_string(arena, string, strlen(string)) : NULL;
+}
+
+static void probe_in_child(Checker *checker, const Case *c, ProbeKind kind, Arena *arena,
+                           Probe *probe) {
+  Sandbox *sandbox = own_sandbox(checker);
+  if (!sandbox || (!sandbox->child && !start_child(sandbox))) {
+    failure_set(&probe->failure, FAILURE_CRASH, "sandbox", "", "cannot start a process: %s",
+                strerror(errno));
+    probe->failure.ours = true;
+    return;
+  }
+  Exchange *exchange = sandbox->exchange;
+  exchange->settings = *checker;
+  exchange->kind = kind;
+  if (checker->stats)
+    memset(&exchange->stats, 0, sizeof exchange->stats);
+  arena_reset(&sandbox->arena);
+  Text request = start_message(&sandbox->arena);
+  case_print(&request, c);
+  text_add_char(&request, 0);
+  const char *reply = send_message(sandbox->socket, &request)
+                          ? receive_message(sandbox->socket, &sandbox->arena)
+                          : NULL;
+  if (reply) {
+    probe->failure = exchange->failure;
+    Evidence *evidence = &probe->evidence;
+    const char **parts[EVIDENCE_PARTS] = {&evidence->after, &evidence->expected, &evidence->actual,
+                                          &evidence->note};
+    for (size_t i = 0; i < EVIDENCE_PARTS; i++, reply += strlen(reply) + 1)
+      *parts[i] = keep(arena, reply);
+  } else {
+    watch_describe(sandbox->watch, reap_child(sandbox), &probe->failure);
+  }
+  probe->phase = sandbox->watch->phase;
+  probe->step = sandbox->watch->step;
+  probe->fuel = sandbox->watch->fuel;
+  if (checker->stats)
+    stats_add(checker->stats, &exchange->stats);
+}
+
+static void probe_in_place(Checker *checker, const Case *c, Arena *arena, Probe *probe) {
+  Arena copy_arena = {0};
+  Case copy = case_copy(&copy_arena, c);
+  Trial trial = {.c = &copy};
+  check_batch(checker, &trial, 1);
+  probe->failure = trial.failure;
+  probe->phase = checker->watch->phase;
+  if (checker->wants_evidence)
+    probe->evidence =
+        (Evidence){keep(arena, trial.evidence.after), keep(arena, trial.evidence.expected),
+                   keep(arena, trial.evidence.actual), keep(arena, trial.evidence.note)};
+  arena_destroy(&copy_arena);
+}
+
+void sandbox_probe(Checker *checker, const Case *c, ProbeKind kind, Arena *arena, Probe *probe) {
+  bool wanted_evidence = checker->wants_evidence;
+  checker->wants_evidence = kind == PROBE_EVIDENCE;
+  watch_stage(checker->watch, "triage", true);
+  probe->evidence = (Evidence){0};
+  probe->phase = PHASE_SOURCE;
+  probe->step = 0;
+  probe->fuel = (Fuel){0};
+  if (checker->target->class->in_process)
+    probe_in_child(checker, c, kind, arena, probe);
+  else
+    probe_in_place(checker, c, arena, probe);
+  checker->wants_evidence = wanted_evidence;
+}
+
+bool check_isolated(Checker *checker, const Case *c, Arena *arena, Failure *failure,
+                    Evidence *evidence) {
+  Probe probe;
+  sandbox_probe(checker, c, evidence ? PROBE_EVIDENCE : PROBE_TEST, arena, &probe);
+  *failure = probe.failure;
+  if (evidence)
+    *evidence = probe.evidence;
+  return failure->kind != FAILURE_NONE;
+}

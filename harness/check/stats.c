@@ -1,0 +1,24 @@
+#include "harness/check/stats.h"
+
+const char *unjudged_name(Unjudged reason) {
+  static const char *const others[] = {"out-of-fuel", "declined", "unsupported", "undecided"};
+  return reason < UNJUDGED_OUT_OF_FUEL ? hazard_name((HazardIndex)reason)
+                                       : others[reason - UNJUDGED_OUT_OF_FUEL];
+}
+
+const char *event_name(Event event) {
+  static const char *const names[EVENT_COUNT] = {
+#define X(id, name) name,
+      EVENT_TABLE(X)
+#undef X
+  };
+  return names[event];
+}
+
+// Stats is nothing but 64-bit counts.
+void stats_add(Stats *total, const Stats *part) {
+  uint64_t *sums = (uint64_t *)total;
+  const uint64_t *counts = (const uint64_t *)part;
+  for (size_t i = 0; i < sizeof *total / sizeof *sums; i++)
+    sums[i] += counts[i];
+}

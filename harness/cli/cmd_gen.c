@@ -1,0 +1,26 @@
+#include "harness/cli/cli.h"
+
+static int run(Args *args, Diag *diag) {
+  TargetOptions options = cli_target_options(args);
+  options.offline = true;
+  Checker *checker = cli_checker_for(args, &options, diag);
+  Recipe recipe;
+  if (!checker || !cli_recipe(args, checker->target, &recipe, diag))
+    return EXIT_USAGE;
+  Case c = recipe_case(&recipe, args->arena, args->scratch, args_number(args, &option_seed, 0));
+  Text text = {.arena = args->arena};
+  case_print(&text, &c);
+  return cli_write(args, &text, EXIT_CLEAN, diag);
+}
+
+const Command command_gen = {
+    .name = "gen",
+    .operands = "",
+    .summary = "Print one generated case",
+    .description =
+        "The same seed and options give the same case on every machine. The default seed is 0.",
+    .example = "passfuzz gen --seed 7 --size 20",
+    .options =
+        (const Option *const[]){&option_seed, RECIPE_OPTIONS, TARGET_OPTIONS, &option_output, NULL},
+    .run = run,
+};

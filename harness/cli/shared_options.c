@@ -1,0 +1,117 @@
+// The options that several commands share, and what is made from them.
+#include "harness/cli/cli.h"
+
+enum {
+  MAX_GENERATED_SIZE = 1000000,
+  MAX_JOBS = 1024,
+  INPUTS_FOR_A_BARE_CASE = 16,
+};
+
+#define TEXT_OPTION(name, value, help)                                                             \
+  { name, value, help, OPTION_TEXT, 0, 0 }
+
+const Option option_target =
+    TEXT_OPTION("target", "NAME", "builtin (the default), mlir, torchscript, torch-compile or xla");
+const Option option_tool = TEXT_OPTION("tool", "PATH", "the target's mlir-opt or Python");
+const Option option_plugin =
+    TEXT_OPTION("plugin", "LIB.so", "load the passes of a plugin; may be repeated");
+const Option option_exec =
+    TEXT_OPTION("exec", "NAME=CMD", "add a pass that filters the program's text; may be repeated");
+const Option option_passes =
+    TEXT_OPTION("passes", "LIST", "exactly these passes, as in 'a,b{option=1}'; '' is none");
+const Option option_pool =
+    TEXT_OPTION("pool", "LIST", "the passes that random pipelines draw from");
+const Option option_without =
+    TEXT_OPTION("without", "LIST", "generator features, ops and element types to switch off");
+const Option option_db = TEXT_OPTION("db", "FILE", "the database (default " DEFAULT_DATABASE ")");
+const Option option_output =
+    TEXT_OPTION("output", "FILE", "write here instead of to standard output");
+const Option option_size = {"size",        "OPS", "the mean size of generated programs",
+                            OPTION_NUMBER, 1,     MAX_GENERATED_SIZE};
+const Option option_seed = {"seed", "N", "the seed of all random choices", OPTION_NUMBER, 0, 0};
+const Option option_time = {"time",          "TIME", "how long to run, as in 30s, 5m or 2h",
+                            OPTION_DURATION, 0,      0};
+const Option option_jobs = {"jobs",        "N", "worker processes (default: one for each core)",
+                            OPTION_NUMBER, 1,   MAX_JOBS};
+const Option option_json = {"json", NULL, "print the result as JSON", OPTION_FLAG, 0, 0};
+
+static const char *const *all_texts(Args *args, const Option *option, uint32_t *count) {
+  VEC(const char *) texts = {0};
+  for (uint32_t i = 0; i < args->options.count; i++)
+    if (args->options.at[i].option == option)
+      VEC_PUSH(args->arena, &texts, args->options.at[i].text);
+  *count = texts.count;
+  return texts.at;
+}
+
+TargetOptions cli_target_options(Args *args) {
+  TargetOptions options = {.name = args_text(args, &option_target, NULL),
+                           .tool = args_text(args, &option_tool, NULL),
+                           .passes = args_text(args, &option_passes, NULL),
+                           .pool = args_text(args, &option_pool, NULL)};
+  options.plugins = all_texts(args, &option_plugin, &options.plugin_count);
+  options.filters = all_texts(args, &option_exec, &options.filter_count);
+  return options;
+}
+
+Checker *cli_checker_for(Args *args, const TargetOptions *options, Diag *diag) {
+  Target *target = ARENA_ARRAY(args->arena, Target, 1);
+  Checker *checker = ARENA_ARRAY(args->arena, Checker, 1);
+  if (!target_open(target, options, diag))
+    return NULL;
+  if (checker_init(checker, target, diag))
+    return args->checker = checker;
+  target_close(target);
+  return NULL;
+}
+
+Checker *cli_checker(Args *args, Diag *diag) {
+  TargetOptions options = cli_target_options(args);
+  return args->checker ? args->checker : cli_checker_for(args, &options, diag);
+}
+
+bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag) {
+  return recipe_init(recipe, target, args_text(args, &option_passes, NULL),
+                     args_text(args, &option_pool, NULL), args_text(args, &option_without, NULL),
+                     (uint32_t)args_number(args, &option_size, 0), diag);
+}
+
+bool cli_is_native_file(const Target *target, const char *path) {
+  const char *suffix = strrchr(path, '.');
+  return target->class->import_case && suffix && strcmp(suffix, target->class->export_suffix) == 0;
+}
+
+static bool read_any_case(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
+  if (cli_is_native_file(target, path))
+    return target->class->import_case(target, args->arena, path, c, diag);
+  const char *suffix = strrchr(path, '.');
+  if (suffix && strcmp(suffix, ".mlir") == 0)
+    return diag_fail(diag, "%s is MLIR, so it needs --target mlir", path);
+  return case_read(args->arena, args->scratch, path, c, diag);
+}
+
+bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
+  if (!read_any_case(args, target, path, c, diag))
+    return false;
+  const char *name = target->class->name, *own_target = c->target ? c->target : target_builtin.name;
+  const char *passes = args_text(args, &option_passes, NULL);
+  if (!passes && c->passes && strcmp(own_target, name) != 0)
+    return diag_fail(
+        diag, "the passes of %s belong to the target %s: add --target %s, or give other --passes",
+        path, own_target, own_target);
+  c->target = target->class == &target_builtin ? NULL : name;
+  if (passes || c->passes) {
+    c->passes = target_pipeline(target, args->arena, passes ? passes : c->passes, diag);
+    if (!c->passes)
+      return passes ? false : diag_fail(diag, "%s: %s", path, diag->message);
+  }
+  if (!c->inputs.count) {
+    Profile profile = target->profile;
+    profile.avoided = target_hazards(target, args->arena, c->passes);
+    Rng rng = rng_seeded(args_number(args, &option_seed, 0));
+    gen_inputs(c, &rng, &profile,
+               main_signature(c->module).param_count ? INPUTS_FOR_A_BARE_CASE : 1);
+  }
+  return !target->class->accepts || target->class->accepts(target, c, diag) ||
+         (strstr(diag->message, path) ? false : diag_fail(diag, "%s: %s", path, diag->message));
+}

@@ -1,0 +1,73 @@
+#include "harness/gen/recipe.h"
+
+enum { FEWEST_PASSES = 2, MOST_PASSES = 5 };
+
+// Keeps the stream of pipelines apart from that of programs.
+#define PIPELINE_STREAM 0x70697065ULL
+
+static bool choose_pool(Recipe *recipe, Target *target, const char *pool, Diag *diag) {
+  if (!pool && !target->default_pool) {
+    for (uint32_t i = 0; i < target->registry.count; i++) {
+      const char *name = target->registry.passes[i]->name;
+      VEC_PUSH(&target->arena, &recipe->pool, (Word){name, strlen(name)});
+    }
+    return true;
+  }
+  pool = target_pipeline(target, &target->arena, pool ? pool : target->default_pool, diag);
+  if (pool)
+    recipe->pool = pipeline_split(&target->arena, pool);
+  return pool != NULL;
+}
+
+bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char *pool,
+                 const char *switched_off, uint32_t size, Diag *diag) {
+  *recipe = (Recipe){.target = target,
+                     .profile = target->profile,
+                     .size = size ? size : target->program_size,
+                     .input_count = target->input_count};
+  if (passes && pool)
+    return diag_fail(diag,
+                     "--passes fixes the pipeline and --pool draws one, so give only one of them");
+  if (switched_off && !profile_switch_off(&recipe->profile, switched_off, diag))
+    return false;
+  if (!passes)
+    return choose_pool(recipe, target, pool, diag);
+  recipe->passes = target_pipeline(target, &target->arena, passes, diag);
+  return recipe->passes != NULL;
+}
+
+const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed) {
+  const Target *target = recipe->target;
+  if (recipe->passes)
+    return recipe->passes;
+  Rng rng = rng_seeded(seed / target->batch_size ^ PIPELINE_STREAM << 32);
+  Text text = {.arena = arena};
+  if (target->class->draw_pipeline) {
+    target->class->draw_pipeline(target, &rng, &recipe->pool, &text);
+    return text_string(&text);
+  }
+  int32_t count = recipe->pool.count ? rng_between(&rng, FEWEST_PASSES, MOST_PASSES) : 0;
+  for (int32_t i = 0; i < count; i++) {
+    Word item = recipe->pool.at[rng_below(&rng, recipe->pool.count)];
+    // An item with options of its own names no pass, and is taken as it stands.
+    int index = registry_find(&target->registry, item, NULL);
+    text_add(&text, i ? "," : "");
+    if (index >= 0)
+      pass_draw(&rng, target->registry.passes[index], &text);
+    else
+      text_add_chars(&text, item.chars, item.length);
+  }
+  return text_string(&text);
+}
+
+Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed) {
+  const char *passes = recipe_pipeline(recipe, arena, seed);
+  Profile profile = recipe->profile;
+  profile.avoided |= target_hazards(recipe->target, arena, passes);
+  Case c = gen_case(
+      arena, scratch, seed,
+      &(GenOptions){.profile = &profile, .size = recipe->size, .input_count = recipe->input_count});
+  c.passes = passes;
+  c.target = recipe->target->class == &target_builtin ? NULL : recipe->target->class->name;
+  return c;
+}

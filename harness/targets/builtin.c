@@ -1,0 +1,139 @@
+// The built-in compiler as a target, with users' plugins and filters among its passes.
+#include "harness/targets/builtin_parts.h"
+#include "src/ir/clone.h"
+#include "src/ir/print.h"
+
+// The registry holds the built-in passes, then the plugins', then the filters.
+typedef struct Builtin {
+  uint32_t first_plugin, first_filter;
+} Builtin;
+
+static bool open_builtin(Target *target, const TargetOptions *options, Diag *diag) {
+  Builtin *builtin = target->state = ARENA_ZEROED(&target->arena, Builtin, 1);
+  registry_add_builtin(&target->registry);
+  builtin->first_plugin = target->registry.count;
+  for (uint32_t i = 0; i < options->plugin_count; i++)
+    if (!plugin_load(&target->arena, &target->registry, options->plugins[i], diag))
+      return false;
+  builtin->first_filter = target->registry.count;
+  for (uint32_t i = 0; i < options->filter_count; i++)
+    if (!filter_register(&target->arena, &target->registry, options->filters[i], diag))
+      return false;
+  return true;
+}
+
+static bool check_pipeline(Target *target, const char *passes, Diag *diag) {
+  ArenaMark mark = arena_mark(&target->arena);
+  Pipeline pipeline;
+  bool parsed = pipeline_parse(&target->arena, &target->registry, passes, &pipeline, diag);
+  arena_release(&target->arena, mark);
+  return parsed;
+}
+
+static void run_source(Trial *trial) {
+  Checker *checker = trial->checker;
+  ArenaMark mark = arena_mark(&checker->scratch);
+  watch_stage(checker->watch, "analysis", false);
+  Audit *audit =
+      checker->skip_audit || !audit_new ? NULL : audit_new(&checker->scratch, trial->c->module);
+  watch_stage(checker->watch, "oracle", true);
+  Oracle *oracle = oracle_new(&checker->arena, trial->c->module);
+  for (uint32_t i = 0; i < trial->c->inputs.count && !trial_failed(trial); i++) {
+    trial_run_source(trial, oracle, i, audit ? audit_observer(audit) : NULL);
+    if (audit && audit_found_miss(audit, &trial->failure))
+      trial->failure.input = i;
+  }
+  arena_release(&checker->scratch, mark);
+}
+
+void builtin_step_failure(const PipelineStep *step, const StepResult *result, const Diag *diag,
+                          Failure *failure) {
+  FailureKind kind = result->end == STEP_CRASHED ? FAILURE_CRASH
+                     : result->end == STEP_HUNG  ? FAILURE_HANG
+                                                 : FAILURE_INVALID_IR;
+  failure_set(failure, kind, step->pass->name,
+              result->end == STEP_MISREPORTED ? diag->message : result->broken_rule, "%s",
+              diag->message);
+}
+
+static StepResult run_step(Trial *trial, const PipelineStep *step) {
+  Checker *checker = trial->checker;
+  const Builtin *builtin = checker->target->state;
+  Watch *watch = checker->watch;
+  watch_stage(watch, step->pass->name, false);
+  if (step->registry_index >= builtin->first_plugin &&
+      step->registry_index < builtin->first_filter) {
+    watch_wall_clock();
+    watch->must_not_block = true;
+  }
+  if (checker->stats)
+    checker->stats->passes_run++;
+  Diag diag;
+  StepResult result = pipeline_run_step(
+      step, trial->c->module, &checker->scratch, &watch->fuel,
+      checker->stats ? &checker->stats->passes[step->registry_index] : NULL, &diag);
+  watch->must_not_block = false;
+  if (result.end > STEP_CHANGED)
+    builtin_step_failure(step, &result, &diag, &trial->failure);
+  return result;
+}
+
+// Tells whether a pass changed the program.
+static bool run_passes(Trial *trial) {
+  Checker *checker = trial->checker;
+  Pipeline pipeline;
+  Diag diag;
+  if (!pipeline_parse(&checker->arena, &checker->target->registry,
+                      trial->c->passes ? trial->c->passes : "", &pipeline, &diag)) {
+    failure_set(&trial->failure, FAILURE_INVALID_IR, "generator", "pipeline", "%s", diag.message);
+    trial->failure.ours = true;
+    return false;
+  }
+  bool changed = false;
+  for (uint32_t i = 0; i < pipeline.count && !trial_failed(trial); i++) {
+    checker->watch->step = i;
+    StepResult result = run_step(trial, &pipeline.at[i]);
+    changed |= result.end == STEP_CHANGED;
+    trial_leave_undefined(trial, result.undefined);
+  }
+  return changed;
+}
+
+static void run_trial(Trial *trial) {
+  Checker *checker = trial->checker;
+  Module *m = trial->c->module;
+  const Module *before = checker->validate ? module_copy(&checker->arena, m) : NULL;
+  checker->watch->phase = PHASE_PASSES;
+  bool changed = run_passes(trial);
+  if (checker->wants_evidence) {
+    watch_stage(checker->watch, "printer", true);
+    Text after = {.arena = &checker->arena};
+    module_print(&after, m);
+    trial->evidence.after = text_string(&after);
+  }
+  if (trial_failed(trial))
+    return;
+  checker->watch->phase = PHASE_COMPARISON;
+  if (changed && !trial_compare_program(trial, before, m, 0, CULPRIT_PIPELINE))
+    return;
+  if (!checker->skip_backend && backend_check) {
+    checker->watch->phase = PHASE_BACKEND;
+    backend_check(trial);
+  }
+}
+
+static void run(Target *target, Trial **trials, uint32_t count) {
+  (void)target;
+  for (uint32_t i = 0; i < count; i++)
+    run_trial(trials[i]);
+}
+
+const TargetClass target_builtin = {
+    .name = "builtin",
+    .summary = "our passes, plugins and filters, then lowering and the VM",
+    .open = open_builtin,
+    .check_pipeline = check_pipeline,
+    .run_source = run_source,
+    .run = run,
+    .in_process = true,
+};

@@ -1,0 +1,157 @@
+// Blame: the shortest start of the pipeline that fails ends with the guilty pass, and the least
+// fuel that fails ends with the guilty rewrite.
+#include "harness/triage/blame.h"
+
+#include "harness/triage/triage.h"
+
+#include <stdio.h>
+
+typedef struct Blamer {
+  Checker *checker;
+  Arena arena;
+  Case c;
+  WordVec items;
+} Blamer;
+
+const char *pipeline_slice(Arena *arena, const WordVec *items, uint32_t first, uint32_t end) {
+  Text text = {.arena = arena};
+  for (uint32_t i = first; i < end; i++) {
+    text_add(&text, i > first ? "," : "");
+    text_add_chars(&text, items->at[i].chars, items->at[i].length);
+  }
+  return text_string(&text);
+}
+
+static bool fails(Blamer *b, uint32_t pass_count, uint64_t fuel, Probe *probe) {
+  b->c.passes = pipeline_slice(&b->arena, &b->items, 0, pass_count);
+  b->checker->fuel_limit = fuel;
+  sandbox_probe(b->checker, &b->c, PROBE_TEST, &b->arena, probe);
+  return probe->failure.kind != FAILURE_NONE;
+}
+
+static void name_culprit(Failure *failure, Word name) {
+  snprintf(failure->culprit, sizeof failure->culprit, "%.*s", WORD_ARGS(name));
+}
+
+// The rewrite tells one bug from another better than its symptoms do, which vary with the program.
+static void name_rewrite(Failure *failure, const Fuel *fuel) {
+  const Pass *pass = fuel->last_pass;
+  name_culprit(failure, (Word){pass->name, strlen(pass->name)});
+  if (fuel->last_rewrite < pass->rewrite_count)
+    snprintf(failure->rewrite, sizeof failure->rewrite, "%s", pass->rewrites[fuel->last_rewrite]);
+  failure->signature[0] = 0;
+  size_t length = strlen(failure->detail);
+  snprintf(failure->detail + length, sizeof failure->detail - length,
+           "\nIt first fails at rewrite %llu: %s%s%s.", (unsigned long long)fuel->used,
+           failure->rewrite, fuel->last_kind < OP_KIND_COUNT ? ", on " : "",
+           fuel->last_kind < OP_KIND_COUNT ? op_table[fuel->last_kind].name : "");
+}
+
+// The first `pass_count` passes fail with the fuel of `failing`; those before the last use `sound`.
+static void bisect_fuel(Blamer *b, uint32_t pass_count, uint64_t sound, const Probe *failing,
+                        Failure *failure) {
+  Probe probe;
+  Fuel guilty = failing->fuel;
+  // A pass that fails with no fuel of its own does not ask for any, or errs outside its rewrites.
+  if (guilty.used == sound || fails(b, pass_count, sound, &probe))
+    return;
+  while (guilty.used - sound > 1) {
+    uint64_t middle = sound + (guilty.used - sound) / 2;
+    if (fails(b, pass_count, middle, &probe) && probe.fuel.used == middle)
+      guilty = probe.fuel;
+    else
+      sound = middle;
+  }
+  name_rewrite(failure, &guilty);
+}
+
+static bool is_misreport(const Failure *failure) {
+  return failure->kind == FAILURE_INVALID_IR && strcmp(failure->signature, failure->detail) == 0;
+}
+
+// Returns the index of the guilty pass.
+static uint32_t blame_builtin_pass(Blamer *b, const Probe *whole, Failure *failure) {
+  if (whole->phase == PHASE_PASSES &&
+      (failure->kind != FAILURE_INVALID_IR || is_misreport(failure)))
+    return whole->step;
+  b->checker->skip_audit = b->checker->skip_backend = true;
+  Probe probe, failing = *whole;
+  uint32_t count = 1;
+  uint64_t sound = 0;
+  for (; count <= whole->step; count++) {
+    if (fails(b, count, FUEL_UNLIMITED, &probe)) {
+      failing = probe;
+      break;
+    }
+    sound = probe.fuel.used;
+  }
+  *failure = failing.failure;
+  name_culprit(failure, pipeline_item_name(b->items.at[count - 1]));
+  bisect_fuel(b, count, sound, &failing, failure);
+  return count - 1;
+}
+
+// Each test of another compiler costs a launch, so this searches by halves.
+static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
+  if (!b->items.count)
+    return 0;
+  uint32_t passing = 0, failing = b->items.count;
+  while (failing - passing > 1) {
+    Probe probe;
+    uint32_t middle = (passing + failing) / 2;
+    if (fails(b, middle, FUEL_UNLIMITED, &probe)) {
+      *failure = probe.failure;
+      failing = middle;
+    } else {
+      passing = middle;
+    }
+  }
+  if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
+    name_culprit(failure, pipeline_item_name(b->items.at[failing - 1]));
+  b->c.passes = pipeline_slice(&b->arena, &b->items, 0, failing);
+  return failing - 1;
+}
+
+static Origin blame_builtin(Blamer *b, Failure *failure) {
+  Probe probe;
+  sandbox_probe(b->checker, &b->c, PROBE_BACKEND_BLAME, &b->arena, &probe);
+  if (probe.failure.kind == FAILURE_NONE)
+    return (Origin){0};
+  *failure = probe.failure;
+  Origin origin = {true, probe.phase, probe.step};
+  if (!failure->ours && (probe.phase == PHASE_PASSES || probe.phase == PHASE_COMPARISON))
+    origin.step = blame_builtin_pass(b, &probe, failure);
+  return origin;
+}
+
+static Origin blame_foreign(Blamer *b, bool reduced, Failure *failure) {
+  if (failure->ours || strcmp(failure->culprit, CULPRIT_EXPECTATION) == 0)
+    return (Origin){true, PHASE_SOURCE, 0};
+  Origin origin = {true, PHASE_PASSES, blame_foreign_pass(b, failure)};
+  if (b->checker->target->class->blame)
+    b->checker->target->class->blame(b->checker, &b->c, reduced, failure);
+  return origin;
+}
+
+Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+  Blamer b = {.checker = checker, .c = *c};
+  b.items = pipeline_split(&b.arena, c->passes ? c->passes : "");
+  Checker usual = *checker;
+  checker->stats = NULL;
+  Origin origin = checker->target->class->in_process ? blame_builtin(&b, failure)
+                                                     : blame_foreign(&b, reduced, failure);
+  checker->stats = usual.stats;
+  checker->fuel_limit = usual.fuel_limit;
+  checker->skip_audit = usual.skip_audit;
+  checker->skip_backend = usual.skip_backend;
+  arena_destroy(&b.arena);
+  return origin;
+}
+
+void triage_blame(Checker *checker, const Case *c, Failure *failure) {
+  // The watch has named the stage that crashed or hung, and running it again would tell no more.
+  bool is_named = failure->kind != FAILURE_WRONG_RESULT && failure->kind != FAILURE_INVALID_IR &&
+                  failure->input == NO_INPUT;
+  if (!checker->target->class->in_process || !is_named)
+    blame_failure(checker, c, false, failure);
+}

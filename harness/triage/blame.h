@@ -1,0 +1,20 @@
+// What blame and reduction share.
+#ifndef TRIAGE_BLAME_H
+#define TRIAGE_BLAME_H
+
+#include "harness/check/sandbox.h"
+
+// Where a failure arises.
+typedef struct Origin {
+  bool reproduced;
+  Phase phase;
+  uint32_t step; // the guilty item of the pipeline, in the phases of passes and comparison
+} Origin;
+
+// triage_blame, for a case that has or has not been reduced.
+Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure);
+
+// Items `first` up to `end` of a pipeline, as a pipeline.
+const char *pipeline_slice(Arena *arena, const WordVec *items, uint32_t first, uint32_t end);
+
+#endif
