@@ -9,8 +9,8 @@
 typedef struct Probe {
   Failure failure;
   Evidence evidence;
-  Phase phase;   // how far it came
-  uint32_t step; // the pass that ran last
+  TestPhase phase; // how far it came
+  uint32_t step;   // the pass that ran last
   Fuel fuel;
 } Probe;
 

@@ -10,7 +10,7 @@
 enum { WATCH_FRAMES = 48 };
 
 // How far a test has come.
-typedef enum Phase { PHASE_SOURCE, PHASE_PASSES, PHASE_COMPARISON, PHASE_BACKEND } Phase;
+typedef enum TestPhase { PHASE_SOURCE, PHASE_PASSES, PHASE_COMPARISON, PHASE_BACKEND } TestPhase;
 
 typedef struct Watch {
   // These point to constants or to memory from before the fork, so the parent can read them.
@@ -19,7 +19,7 @@ typedef struct Watch {
   volatile uint64_t beats;      // grows at each stage
   volatile double patience;     // how many times the usual limit a stage of this test may take
   volatile bool must_not_block; // the stage is also a hang if it waits for long
-  Phase phase;
+  TestPhase phase;
   uint32_t step; // the index in the pipeline of the pass that ran last
   Fuel fuel;
   volatile bool stack_overflowed;

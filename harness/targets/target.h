@@ -15,6 +15,7 @@ typedef struct Target Target;
 typedef struct TargetOptions {
   const char *name;                            // NULL for "builtin"
   const char *tool;                            // NULL for the default
+  const char *passes, *pool;                   // as the command line gives them, or NULL
   const char *const *plugins, *const *filters; // LIB.so; NAME=CMD
   uint32_t plugin_count, filter_count;
   bool offline; // only for listing and exporting: do not look for the tool

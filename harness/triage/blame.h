@@ -7,7 +7,7 @@
 // Where a failure arises.
 typedef struct Origin {
   bool reproduced;
-  Phase phase;
+  TestPhase phase;
   uint32_t step; // the guilty item of the pipeline, in the phases of passes and comparison
 } Origin;
 
