@@ -1,0 +1,133 @@
+// Times each analysis and built-in pass, and prints "name seconds" lines.
+//   time_passes FILE   on that program
+//   time_passes        the mean over generated programs
+#include "harness/gen/gen.h"
+#include "harness/targets/builtin_parts.h"
+#include "src/analysis/alias.h"
+#include "src/analysis/call_graph.h"
+#include "src/analysis/liveness.h"
+#include "src/ir/clone.h"
+#include "src/passes/pipeline.h"
+
+#include <stdio.h>
+#include <time.h>
+
+enum { RUNS = 5, PROGRAMS = 1000, ORACLE_FUEL = 1000000 };
+
+typedef struct Bench {
+  Arena copies, scratch;
+  const Case *cases;
+  uint32_t case_count;
+  const PipelineStep *step;
+} Bench;
+
+typedef void Work(Bench *bench, const Case *c, Module *copy);
+
+static void build_call_graph(Bench *bench, const Case *c, Module *copy) {
+  (void)c;
+  call_graph_new(&bench->scratch, copy);
+}
+
+static void build_alias_db(Bench *bench, const Case *c, Module *copy) {
+  (void)c;
+  alias_db_new(&bench->scratch, copy);
+}
+
+static void build_liveness(Bench *bench, const Case *c, Module *copy) {
+  (void)c;
+  liveness_new(&bench->scratch, copy);
+}
+
+static void run_inputs(Bench *bench, const Case *c, const Module *copy, Audit *audit) {
+  Oracle *oracle = oracle_new(&bench->scratch, copy);
+  for (uint32_t i = 0; i < c->inputs.count; i++) {
+    OracleOptions options = {.fuel = ORACLE_FUEL, .observer = audit ? audit_observer(audit) : NULL};
+    Outcome outcome;
+    oracle_run(oracle, &c->inputs.at[i], &options, &outcome);
+  }
+}
+
+static void run_plain(Bench *bench, const Case *c, Module *copy) {
+  run_inputs(bench, c, copy, NULL);
+}
+
+static void run_audited(Bench *bench, const Case *c, Module *copy) {
+  run_inputs(bench, c, copy, audit_new(&bench->scratch, copy));
+}
+
+static void run_pass(Bench *bench, const Case *c, Module *copy) {
+  (void)c;
+  Diag diag;
+  PassRun run = {.pass = bench->step->pass,
+                 .module = copy,
+                 .scratch = &bench->scratch,
+                 .options = bench->step->options,
+                 .fuel = &(Fuel){.limit = FUEL_UNLIMITED},
+                 .diag = &diag};
+  run.pass->run(&run);
+}
+
+static double now(clockid_t clock) {
+  struct timespec time;
+  clock_gettime(clock, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+// Each run goes through all the programs, so that the processor cannot learn the branches of one.
+// Small programs need the wall clock, which is quick to read; the best run is one that no other
+// process broke into.
+static void report(Bench *bench, const char *name, Work *work) {
+  clockid_t clock = bench->case_count == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+  double best[PROGRAMS] = {0}, total = 0;
+  for (int run = 0; run < RUNS; run++) {
+    for (uint32_t i = 0; i < bench->case_count; i++) {
+      Module *copy = module_copy(&bench->copies, bench->cases[i].module);
+      double start = now(clock);
+      work(bench, &bench->cases[i], copy);
+      double seconds = now(clock) - start;
+      best[i] = run && best[i] < seconds ? best[i] : seconds;
+      arena_reset(&bench->scratch);
+      arena_reset(&bench->copies);
+    }
+  }
+  for (uint32_t i = 0; i < bench->case_count; i++)
+    total += best[i];
+  printf("%s %.9f\n", name, total / bench->case_count);
+  (void)fflush(stdout);
+}
+
+static int fail(const Diag *diag) {
+  (void)fprintf(stderr, "%s\n", diag->message);
+  return 2;
+}
+
+int main(int argc, char **argv) {
+  Arena arena = {0};
+  Case cases[PROGRAMS];
+  Bench bench = {.cases = cases, .case_count = argc > 1 ? 1 : PROGRAMS};
+  Diag diag;
+  if (argc > 1 && !case_read(&arena, &bench.scratch, argv[1], cases, &diag))
+    return fail(&diag);
+  GenOptions options = {
+      .profile = &(Profile){0}, .size = DEFAULT_PROGRAM_SIZE, .input_count = DEFAULT_INPUT_COUNT};
+  for (uint32_t i = 0; argc == 1 && i < PROGRAMS; i++)
+    cases[i] = gen_case(&arena, &bench.scratch, i, &options);
+
+  report(&bench, "call-graph", build_call_graph);
+  report(&bench, "alias-and-purity", build_alias_db);
+  report(&bench, "liveness", build_liveness);
+  report(&bench, "oracle", run_plain);
+  report(&bench, "oracle-and-audit", run_audited);
+
+  Registry registry = {0};
+  registry_add_builtin(&registry);
+  for (uint32_t i = 0; i <= registry.count; i++) {
+    const char *name = i < registry.count ? registry.passes[i]->name : "dce{inline-once}";
+    Pipeline pipeline = {0};
+    if (!pipeline_parse(&arena, &registry, name, &pipeline, &diag))
+      return fail(&diag);
+    bench.step = pipeline.at;
+    report(&bench, name, run_pass);
+  }
+  return 0;
+}
