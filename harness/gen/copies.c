@@ -18,6 +18,24 @@ static bool keeps_type(Gen *g, const Op *op, OpKind kind, const Attrs *attrs) {
   return !typing.error && typing.result == type;
 }
 
+// The constant itself stays, since it may also be a guard's mask or a loop's bound.
+static bool alter_constant_operand(Gen *g, OpId id) {
+  const Op *op = ir_op(g->m, id);
+  uint32_t place = op->operand_count - 1;
+  const Op *constant = op->operand_count ? value_op_if(g->m, op->operands[place], OP_CONST) : NULL;
+  if (!constant || gen_one_in(g, 3))
+    return false;
+  const Type *type = gen_type_of(g, op->operands[place]);
+  uint64_t *cells = arena_copy(g->scratch, const_cells(constant), type->cell_count * sizeof *cells);
+  uint64_t *cell = &cells[gen_below(g, type->cell_count)];
+  *cell = number_near(&g->rng, type->elem, type->elem, *cell);
+  Builder at = builder_before(g->m, id);
+  ValueId near = build_const_cells(&at, value_type_id(g->m, op->operands[place]), cells);
+  gen_note(g, near, RANGE_ANY);
+  op_set_operand(g->m, id, place, near);
+  return true;
+}
+
 // Changes one detail of an op that has no regions, and keeps its type and what is known of it.
 static void alter(Gen *g, OpId id) {
   const Op *op = ir_op(g->m, id);
@@ -38,9 +56,8 @@ static void alter(Gen *g, OpId id) {
     attrs.index = gen_below(g, gen_type_of(g, op->operands[0])->member_count);
   } else if (!is_free_to_differ(g, op) && (info->rule != RULE_COMPARE || g->profile.avoided)) {
     return;
-  } else if (kind == OP_CONST && !attrs.cells) {
-    Elem elem = value_type_id(g->m, result);
-    attrs.cell = number_near(&g->rng, elem, elem, attrs.cell);
+  } else if (alter_constant_operand(g, id)) {
+    return;
   } else if (info->attrs & ATTR_AXIS && (!(info->attrs & ATTR_COMBINE) || gen_one_in(g, 2))) {
     attrs.axis = !attrs.axis;
   } else if (info->attrs & ATTR_COMBINE) {
@@ -116,11 +133,11 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
   for (uint32_t i = 0; i < from->count; i++)
     cloner_bind(&cloner, from->at[i], to->at[i]);
   uint32_t altered =
-      gen_chance(g, CHANCE_NEAR_MISS) ? gen_below(g, min_u64(run->size, 4)) : UINT32_MAX;
+      gen_chance(g, CHANCE_NEAR_MISS) ? gen_below(g, min_u64(run->size, 3)) : UINT32_MAX;
   uint32_t position = 0;
   for (OpId op = first_of(g, run); op; op = next_in(g, run, op)) {
     OpId copy = copy_op(g, &cloner, op);
-    if (position++ == altered)
+    if (ir_op(g->m, op)->kind != OP_CONST && position++ == altered)
       alter(g, copy);
   }
   for (uint32_t i = 0; i < results->count; i++)
@@ -145,7 +162,15 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
   // The cost of a call or a region may be too much here; twin runs copy those.
   if (!id || id < g->first_copyable || op_table[ir_op(g->m, id)->kind].rule >= RULE_CALL)
     return;
-  gen_interlude(g, mutable_touched_by(g, ir_op(g->m, id)));
+  const Op *op = ir_op(g->m, id);
+  if (op->kind == OP_CONST && !op->attrs.cells && !g->profile.avoided && gen_one_in(g, 2)) {
+    Elem from = value_type_id(g->m, value);
+    Elem to = gen_one_in(g, 3) ? gen_elem(g, TYPE_SCALAR, ELEMS_ALL) : from;
+    ValueId near = gen_splat(g, to, number_near(&g->rng, to, from, op->attrs.cell));
+    gen_fact(g, near)->used = false;
+    return;
+  }
+  gen_interlude(g, mutable_touched_by(g, op));
   Run run = {.region = ir_op(g->m, id)->parent,
              .before = ir_op(g->m, id)->previous,
              .last = id,

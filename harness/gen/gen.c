@@ -5,23 +5,30 @@
 // Results and the ops that keep values live come on top of the ops that are asked for.
 enum { BODY_PERCENT = 90 };
 
-static void add_parameters(Gen *g, RegionId body) {
-  uint32_t count = gen_between(g, 2, 5);
-  // Indices, bounds and conditions need a run-time integer.
-  TypeId type = gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? ELEMS_INT : 1 << ELEM_I64);
-  for (uint32_t i = 0; i < count; i++) {
+static Types draw_parameters(Gen *g, TypeId first) {
+  Types params = {.count = gen_between(g, 2, 5)};
+  TypeId type = first;
+  for (uint32_t i = 0; i < params.count; i++) {
     // Arguments can overlap only if they are alike.
     if (!type || (i && (!ir_type(g->m, type)->holds_mutable || !gen_chance(g, CHANCE_SAME_TYPE))))
       type = gen_parameter_type(g);
-    gen_receive(g, region_add_param(g->m, body, type));
+    params.at[i] = type;
   }
+  return params;
 }
 
 static void write_main(Gen *g, uint32_t size) {
   FuncId func = func_add(g->m, "main");
-  RegionId body = ir_func(g->m, func)->body;
-  Scope scope = gen_enter(g, body);
-  add_parameters(g, body);
+  bool may_recur = gen_has_op(g, OP_CALL) && gen_has(g, FEATURE_BUFFER_RESULTS);
+  Elem depth = may_recur && gen_one_in(g, 32) ? gen_depth_elem(g) : ELEM_NONE;
+  // Indices, bounds and conditions need a run-time integer.
+  Types params = draw_parameters(
+      g, depth ? depth : gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? ELEMS_INT : 1 << ELEM_I64));
+  if (depth) {
+    gen_recursive_main(g, func, &params, size);
+    return;
+  }
+  Scope scope = gen_enter_body(g, ir_func(g->m, func)->body, 0, &params, g->frame.work_left).scope;
   gen_statements(g, size);
   KindSet kinds =
       gen_has(g, FEATURE_COMPOUND_SIGNATURE) ? KINDS_ALL & ~(1 << TYPE_FUNCTION) : KINDS_CELLS;

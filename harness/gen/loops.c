@@ -182,6 +182,15 @@ static bool draw_count(Gen *g, Elem elem, uint32_t trips, Count *count) {
   if (!gen_allows(g, compare, TYPE_SCALAR, elem) ||
       !gen_allows(g, count->advance, TYPE_SCALAR, elem))
     return false;
+  if (compare == OP_LT && trips <= 5 && gen_one_in(g, 6) &&
+      gen_allows(g, OP_MUL, TYPE_SCALAR, elem)) {
+    count->advance = OP_MUL;
+    count->start = gen_small(g, elem, 1);
+    count->bound = gen_int_between(g, elem, 0, 1 << trips);
+    count->step = gen_small(g, elem, 2);
+    count->range = (Range){1, 1 << trips, 0};
+    return true;
+  }
   int32_t step = compare != OP_NE && gen_chance(g, CHANCE_LONG_STEP) ? gen_between(g, 2, 3) : 1;
   int32_t low = compare != OP_ULT && gen_one_in(g, 4) ? gen_between(g, -3, 3) : 0;
   int32_t high = low + step * (int32_t)trips - (compare == OP_LE || compare == OP_GE);

@@ -7,6 +7,7 @@ enum { MAX_RING = 3 };
 typedef struct Recursion {
   Types params, results;
   uint32_t depth_param, max_depth, calls;
+  uint32_t extra_size; // the ops that @main adds around its recursion
 } Recursion;
 
 static const OpKind caps[] = {OP_AND, OP_MIN, OP_UMIN};
@@ -57,8 +58,8 @@ static uint32_t write_body(Gen *g, const Recursion *r, RegionId region, TypeId s
       gen_binary(g, cap, body.params.at[r->depth_param], gen_small(g, elem, (int32_t)r->max_depth));
   ValueId deeper = gen_binary(g, OP_GT, depth, gen_small(g, elem, 0));
   gen_fact(g, deeper)->used = true;
-  gen_statements(g, gen_below(g, 3));
-  bool tail = gen_chance(g, CHANCE_TAIL_CALL);
+  gen_statements(g, gen_below(g, 3) + r->extra_size / 2);
+  bool tail = !r->extra_size && gen_chance(g, CHANCE_TAIL_CALL);
   OpId branch = gen_op(
       g, &(OpSpec){.kind = OP_IF, .operands = &deeper, .operand_count = 1, .region_count = 2});
 
@@ -88,8 +89,8 @@ static uint32_t write_body(Gen *g, const Recursion *r, RegionId region, TypeId s
   gen_close(g, branch, &r->results);
 
   results = gen_results_of(ir_op(g->m, branch));
-  if (!tail && gen_one_in(g, 2)) {
-    gen_statements(g, gen_between(g, 1, 3));
+  if (r->extra_size || (!tail && gen_one_in(g, 2))) {
+    gen_statements(g, gen_between(g, 1, 3) + r->extra_size / 2);
     results = (Values){0};
     gen_results_for(g, body.scope, &r->results, &results);
   }
@@ -114,6 +115,13 @@ Callee gen_recursive_functions(Gen *g, const Types *params, uint32_t depth_param
   for (uint32_t i = 1; i < length; i++)
     VEC_PUSH(g->scratch, &g->callees, (Callee){ring[i], cost});
   return (Callee){ring[0], cost};
+}
+
+void gen_recursive_main(Gen *g, FuncId func, const Types *params, uint32_t size) {
+  Recursion r = {
+      .params = *params, .results = *params, .max_depth = 1, .calls = 1, .extra_size = size};
+  func_set_results(g->m, func, params->at, params->count);
+  write_body(g, &r, ir_func(g->m, func)->body, 0, func, g->frame.work_left);
 }
 
 ValueId gen_recursive_closure(Gen *g, TypeId id, uint32_t depth_param) {

@@ -126,6 +126,8 @@ uint32_t gen_leave_body(Gen *g, const Body *body, const Values *results);
 Elem gen_depth_elem(Gen *g);
 // These need a parameter of a type that gen_depth_elem has given.
 Callee gen_recursive_functions(Gen *g, const Types *params, uint32_t depth_param, int64_t budget);
+// Its first parameter is the depth.
+void gen_recursive_main(Gen *g, FuncId func, const Types *params, uint32_t size);
 ValueId gen_recursive_closure(Gen *g, TypeId type, uint32_t depth_param);
 
 // copies.c

@@ -8,3 +8,9 @@ faults:
 	@PASSFUZZ_BUILD=$(BUILD) python3 -B tests/faults/run.py $(ONLY) $(if $(ENGINE),--engine $(ENGINE)) \
 	  $(if $(RUNS),--runs $(RUNS)) $(if $(TIME),--time $(TIME:s=)) $(if $(SOAK),--soak $(SOAK:s=)) \
 	  $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)) $(if $(ALL),--all)
+
+coverage:
+	@$(NEED) $(BUILD_PACKAGES) python3
+	@$(MAKE) all BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage'
+	@PASSFUZZ_BUILD=$(BUILD)/coverage python3 -B tests/faults/coverage.py $(if $(COUNT),--count $(COUNT)) \
+	  $(if $(MISSED),--missed)
