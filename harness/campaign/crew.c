@@ -26,7 +26,6 @@ static _Noreturn void become_worker(Crew *crew, uint32_t index, int socket) {
   for (uint32_t i = 0; i <= crew->plan->jobs; i++)
     close_event(&crew->events[i]);
   sigprocmask(SIG_SETMASK, &crew->earlier_mask, NULL);
-  dup2(STDERR_FILENO, STDOUT_FILENO); // what a user's pass prints must not mix with results
   crew->plan->checker->watch = crew->members[index].watch;
   worker_run(crew->plan, crew->board, &crew->board->desks[index], socket);
   exit(0); // not _exit: a build for coverage writes its counts now

@@ -17,7 +17,7 @@ static const char *failing_input_text(Arena *arena, const Case *c, const Failure
 }
 
 void recording_start(Recording *r, const Failure *failure) {
-  uint32_t ops = r->c ? r->c->module->op_count : 0;
+  uint32_t ops = r->c ? module_size(r->c->module) : 0;
   r->sighting = (Sighting){.failure = *failure, .original_ops = ops, .ops = ops};
   r->sighting.texts[SIGHTING_ORIGINAL] = r->c ? case_text(r->arena, r->c) : "";
 }

@@ -9,7 +9,7 @@ bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag 
   arena_destroy(&scratch);
   if (!parsed)
     return false;
-  if (c->passes && !target->class->check_pipeline(target, c->passes, diag))
+  if (c->passes && !(c->passes = target_pipeline(target, arena, c->passes, diag)))
     return false;
   return !target->class->accepts || target->class->accepts(target, c, diag);
 }
@@ -38,9 +38,14 @@ bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *
   *replay = (Replay){0};
   if (!replay_parse(checker->target, arena, finding_case_text(finding), &replay->c, diag))
     return false;
+  Stats *stats = checker->stats = ARENA_ZEROED(arena, Stats, 1);
   replay->fails = fails(checker, arena, replay);
   if (!replay->fails)
     replay->fails = replay->only_original = original_fails(checker, arena, finding, replay);
+  checker->stats = NULL;
+  if (!replay->fails && !stats->inputs_judged &&
+      failure_kind_named(row_text(finding, "kind")) == FAILURE_WRONG_RESULT)
+    return diag_fail(diag, "none of its inputs could be judged, so it may or may not be fixed");
   store_set_failing(store, row_int(finding, "id"), replay->fails);
   return store_ok(store, diag);
 }

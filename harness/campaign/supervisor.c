@@ -32,6 +32,18 @@ static double elapsed(const Supervisor *s) {
   return usage_now() - s->crew.board->started;
 }
 
+static Tick current_tick(const Supervisor *s) {
+  Tick tick = {.seconds = elapsed(s), .findings = s->findings};
+  for (uint32_t i = 0; i < s->plan->jobs; i++) {
+    const Desk *desk = &s->crew.board->desks[i];
+    tick.programs += desk->stats.programs;
+    tick.inputs += desk->stats.inputs;
+    tick.inputs_judged += desk->stats.inputs_judged;
+    tick.triaging += desk->phase == PHASE_TRIAGE;
+  }
+  return tick;
+}
+
 static void stop_testing(Supervisor *s, const char *ending, double test_grace) {
   s->crew.board->stop_testing = true;
   s->tests_end = fmin(s->tests_end, elapsed(s) + test_grace);
@@ -89,8 +101,10 @@ static void serve(Supervisor *s, uint32_t worker) {
     crew_dismiss(&s->crew, worker);
     return;
   }
-  if (s->result->cpu_seconds_to_first_finding < 0)
+  if (s->result->cpu_seconds_to_first_finding < 0) {
     s->result->cpu_seconds_to_first_finding = crew_cpu_seconds(&s->crew);
+    s->result->programs_to_first_finding = current_tick(s).programs;
+  }
   Receipt receipt = filer_commit(&s->filer, &sighting);
   if (!receipt.finding) {
     print_unsaved(s, &sighting);
@@ -133,18 +147,6 @@ static bool checkpoint(Supervisor *s, Diag *diag) {
   return store_commit(store, diag);
 }
 
-static void show_progress(Supervisor *s) {
-  Tick tick = {.seconds = elapsed(s), .findings = s->findings};
-  for (uint32_t i = 0; i < s->plan->jobs; i++) {
-    const Desk *desk = &s->crew.board->desks[i];
-    tick.programs += desk->stats.programs;
-    tick.inputs += desk->stats.inputs;
-    tick.inputs_judged += desk->stats.inputs_judged;
-    tick.triaging += desk->phase == PHASE_TRIAGE;
-  }
-  ticker_tick(&s->ticker, &tick);
-}
-
 static void keep_time(Supervisor *s) {
   const Plan *plan = s->plan;
   Board *board = s->crew.board;
@@ -179,7 +181,8 @@ static bool supervise(Supervisor *s, Diag *diag) {
       measure_memory(s);
     if (crew->running && elapsed(s) >= s->next_checkpoint && !checkpoint(s, diag))
       return false;
-    show_progress(s);
+    Tick tick = current_tick(s);
+    ticker_tick(&s->ticker, &tick);
   }
   stop_testing(s, "count", 0);
   return checkpoint(s, diag);

@@ -16,6 +16,8 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 1.0
+// Making or printing the largest cases takes longer than a pass may.
+#define OWN_STAGE_PATIENCE 30
 
 typedef struct Worker {
   const Plan *plan;
@@ -34,6 +36,7 @@ typedef struct Worker {
 
 static void enter(Worker *w, Phase phase, const char *stage) {
   watch_stage(w->checker->watch, stage, true);
+  w->checker->watch->patience = OWN_STAGE_PATIENCE;
   w->desk->phase = phase;
 }
 

@@ -75,7 +75,7 @@ static int run_findings(Args *args, Diag *diag) {
 const Command command_findings = {
     .name = "findings",
     .operands = "",
-    .summary = "list the findings in a database",
+    .summary = "List the findings in a database",
     .example = "passfuzz findings --status open --pass cse",
     .options = (const Option *const[]){&option_db, &option_status, &option_kind, &option_pass,
                                        &option_target, &option_limit, &option_json, NULL},

@@ -46,7 +46,7 @@ static int run_fuzz(Args *args, Diag *diag) {
 const Command command_fuzz = {
     .name = "fuzz",
     .operands = "",
-    .summary = "run a campaign: generate programs, test the passes, and record what fails",
+    .summary = "Run a campaign: generate programs, test the passes, and record what fails",
     .description =
         "Runs for 30 seconds unless --time or --count says otherwise, on all cores and from a\n"
         "fresh seed. Without --passes, each program gets a random pipeline from the pool. Every\n"

@@ -76,7 +76,7 @@ const Command command_merge = {
     .operands = "DB...",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
-    .summary = "join databases into the one that --db names",
+    .summary = "Join databases into the one that --db names",
     .description = "Duplicate findings fold into one, with the sum of their hits and the smallest\n"
                    "case. Merging the same data again changes nothing. The sources are only read.",
     .example = "passfuzz merge shard-*.db --db all.db",

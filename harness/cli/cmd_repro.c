@@ -63,7 +63,7 @@ const Command command_repro = {
     .operands = "ID",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "run a finding on today's build, and record it as fixed or regressed",
+    .summary = "Run a finding on today's build, and record it as fixed or regressed",
     .description =
         "Runs the reduced case, and if that passes the original one. Exits with 1 if the finding\n"
         "still fails. Give --plugin, --exec and --tool again: they are never taken from the\n"

@@ -131,7 +131,7 @@ const Command command_show = {
     .operands = "ID",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "explain one finding, or write out its case",
+    .summary = "Explain one finding, or write out its case",
     .description = "Shows what failed, the reduced case, the program before and after as a diff,\n"
                    "the input with the expected and the actual outcome, and the command that\n"
                    "reproduces it. Only --export runs the target.",

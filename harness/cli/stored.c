@@ -23,8 +23,9 @@ Checker *stored_checker(Args *args, const json_t *finding, Diag *diag) {
               given);
     return NULL;
   }
-  VEC_PUSH(args->arena, &args->options, (GivenOption){.option = &option_target, .text = name});
-  return cli_checker(args, diag);
+  TargetOptions options = cli_target_options(args);
+  options.name = name;
+  return cli_checker_for(args, &options, diag);
 }
 
 int stored_cannot_run(Args *args, const Store *store, const json_t *finding, Diag *diag) {

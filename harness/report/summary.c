@@ -43,6 +43,9 @@ json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *resul
   double to_first = result->cpu_seconds_to_first_finding;
   json_object_set_new(summary, "cpu_seconds_to_first_finding",
                       to_first < 0 ? json_null() : json_real(to_first));
+  json_object_set_new(summary, "programs_to_first_finding",
+                      to_first < 0 ? json_null()
+                                   : json_integer((json_int_t)result->programs_to_first_finding));
   json_object_set_new(summary, "peak_worker_bytes",
                       json_integer((json_int_t)result->peak_worker_bytes));
   json_object_set_new(summary, "passes", load_passes(store, id[0]));

@@ -30,11 +30,12 @@ double percent_of(uint64_t part, uint64_t whole) {
   return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
-static const char *on_one_line(Text *text) {
-  for (size_t i = 0; i < text->length; i++)
-    if (text->chars[i] == '\n' || text->chars[i] == '\t')
-      text->chars[i] = ' ';
-  return text_string(text);
+const char *on_one_line(Arena *arena, const char *text) {
+  text = printable(arena, text);
+  char *line = arena_string(arena, text, strlen(text));
+  for (char *at = line; (at = strpbrk(at, "\n\t"));)
+    *at = ' ';
+  return line;
 }
 
 static void add_culprit(Text *out, const json_t *finding) {
@@ -51,7 +52,7 @@ const char *finding_title(Arena *arena, const json_t *finding) {
   Text title = {.arena = arena};
   text_printf(&title, "%s in ", row_text(finding, "kind"));
   add_culprit(&title, finding);
-  return on_one_line(&title);
+  return on_one_line(arena, text_string(&title));
 }
 
 void findings_print_table(Text *out, const json_t *findings) {
@@ -64,7 +65,7 @@ void findings_print_table(Text *out, const json_t *findings) {
     text_printf(out, "%6lld  %-9s  %-12s  %-16s  %9s  %5lld  %s%s\n", row_int(finding, "id"),
                 row_text(finding, "status"), row_text(finding, "target"), row_text(finding, "kind"),
                 grouped((uint64_t)row_int(finding, "hits")).chars, row_int(finding, "ops"),
-                on_one_line(&where),
+                on_one_line(out->arena, text_string(&where)),
                 strcmp(row_text(finding, "triage"), "reduced") ? " [not reduced]" : "");
   }
 }

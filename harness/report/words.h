@@ -18,6 +18,8 @@ static inline const char *plural(uint64_t count) {
   return count == 1 ? "" : "s";
 }
 
+// Printable, with spaces for its newlines and tabs.
+const char *on_one_line(Arena *arena, const char *text);
 // One line, such as "wrong-result in cse (merge-loads)".
 const char *finding_title(Arena *arena, const json_t *finding);
 // The shell command that replays a finding, from its details. It is only ever printed.

@@ -50,13 +50,16 @@ void store_set_failing(Store *store, int64_t finding, bool failing);
 #define FINDING_COLUMNS                                                                            \
   "f.id, f.kind, f.pass, f.rewrite, f.signature, f.ops, f.ours, f.status, f.triage, f.target,"     \
   "f.fingerprint"
-// Everything about findings; a WHERE clause may follow.
-#define FINDING_DETAILS                                                                            \
+// Everything about findings; a WHERE clause may follow. The short form has the original case only
+// where there is no reduced one.
+#define FINDING_DETAILS FINDING_DETAILS_WITH("c.original")
+#define FINDING_SHORT_DETAILS FINDING_DETAILS_WITH("iif(reduced IS NULL, original, '') AS original")
+#define FINDING_DETAILS_WITH(original)                                                             \
   "SELECT " FINDING_COLUMNS ", f.hits, datetime(f.first_seen, 'unixepoch') AS first_seen,"         \
   "  c.campaign, c.seed, c.original_ops, c.reproduced, c.detail, c.input, c.expected, c.actual,"   \
-  "  c.note, c.reduced, c.transformed, c.original, m.engine, m.target_options, m.target_version "  \
-  "FROM findings AS f JOIN cases AS c ON c.finding = f.id JOIN campaigns AS m ON m.id = "          \
-  "c.campaign "
+  "  c.note, c.reduced, c.transformed, " original ", m.engine, m.target_options, m.target_version" \
+  "  FROM findings AS f JOIN cases AS c ON c.finding = f.id"                                       \
+  "  JOIN campaigns AS m ON m.id = c.campaign "
 
 // The details of the finding whose id a user gave, or NULL.
 json_t *store_finding_named(Store *store, const char *id, Diag *diag);

@@ -1,0 +1,141 @@
+#include "harness/gate/gate.h"
+
+#include "harness/campaign/replay.h"
+#include "harness/campaign/usage.h"
+#include "harness/store/printable.h"
+
+#include <inttypes.h>
+
+const char *verdict_name(Verdict verdict) {
+  static const char *const names[VERDICT_COUNT] = {
+      [VERDICT_NEW] = "new",      [VERDICT_REGRESSED] = "regressed", [VERDICT_KNOWN] = "known",
+      [VERDICT_OPEN] = "open",    [VERDICT_SKIPPED] = "skipped",     [VERDICT_FIXED] = "fixed",
+      [VERDICT_PASSED] = "passed"};
+  return names[verdict];
+}
+
+static json_t *as_finding(Arena *arena, const Failure *failure) {
+  return json_pack("{ss ss ss ss si ss ss}", "kind", failure_kind_name(failure->kind), "pass",
+                   printable(arena, failure->culprit), "rewrite",
+                   printable(arena, failure->rewrite), "signature",
+                   printable(arena, failure->signature), "ours", failure->ours, "detail",
+                   printable(arena, failure->detail), "fingerprint",
+                   arena_printf(arena, "%016" PRIx64, failure_fingerprint(failure)));
+}
+
+void gate_replay_case(Gate *gate, const char *path, const Case *c) {
+  GateItem item = {VERDICT_PASSED, .path = printable(gate->arena, path)};
+  Failure failure;
+  if (!c) {
+    item.verdict = VERDICT_SKIPPED;
+    item.note = "it is a case for another target";
+  } else if (check_isolated(gate->checker, c, gate->arena, &failure, NULL)) {
+    triage_blame(gate->checker, c, &failure);
+    item.finding = as_finding(gate->arena, &failure);
+    item.note = known_note(&gate->known, gate->arena, item.finding);
+    item.verdict = item.note ? VERDICT_KNOWN : VERDICT_REGRESSED;
+  }
+  VEC_PUSH(gate->arena, &gate->items, item);
+}
+
+// Replaying changes the table, so the ids are read first, and each finding when its turn comes.
+typedef void FindingStep(Gate *gate, Arena *arena, json_t *finding, double deadline);
+
+static void for_findings(Gate *gate, bool only_unreduced, FindingStep *step, double deadline) {
+  Store *store = gate->filer.store;
+  json_t *ids =
+      store_rows(store,
+                 "SELECT id FROM findings WHERE target = ? AND "
+                 "(NOT ? OR triage != 'reduced' AND status != 'fixed') ORDER BY id",
+                 SQL_VALUES(SQL_T(gate->checker->target->class->name), SQL_I(only_unreduced)));
+  Arena arena = {0};
+  for (size_t i = 0; i < json_array_size(ids); i++) {
+    json_t *finding = store_row(store, FINDING_DETAILS "WHERE f.id = ?",
+                                SQL_VALUES(SQL_I(row_int(json_array_get(ids, i), "id"))));
+    arena_reset(&arena);
+    if (finding)
+      step(gate, &arena, finding, deadline);
+    json_decref(finding);
+  }
+  arena_destroy(&arena);
+  json_decref(ids);
+}
+
+static void replay_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
+  (void)deadline;
+  uint64_t id = (uint64_t)row_int(finding, "id");
+  *map_slot(gate->arena, &gate->was_fixed, id) = !strcmp(row_text(finding, "status"), "fixed");
+  Diag why;
+  if (!replay_finding(gate->filer.store, gate->checker, arena, finding, &(Replay){0}, &why))
+    *map_slot(gate->arena, &gate->skip_reasons, id) =
+        (uintptr_t)printable(gate->arena, arena_printf(gate->arena, "%s", why.message));
+}
+
+void gate_replay_findings(Gate *gate) {
+  for_findings(gate, false, replay_one, 0);
+}
+
+static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
+  Replay replay;
+  double seconds = deadline - usage_now();
+  if (seconds > 0 &&
+      replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &(Diag){0}) &&
+      replay.fails)
+    replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
+}
+
+void gate_finish_triage(Gate *gate, double seconds) {
+  for_findings(gate, true, finish_one, usage_now() + seconds);
+}
+
+// What a gate found first stays new until it is fixed or marked known, so that running a failed
+// job again does not make it pass.
+static bool was_found_by_a_gate(const Gate *gate, uint64_t id) {
+  return store_run(gate->filer.store,
+                   "SELECT engine = 'gate' FROM hits JOIN campaigns ON id = campaign "
+                   "WHERE finding = ? ORDER BY started LIMIT 1",
+                   SQL_VALUES(SQL_I(id)));
+}
+
+static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
+  (void)deadline;
+  uint64_t id = (uint64_t)row_int(finding, "id");
+  const char *status = row_text(finding, "status");
+  bool was_hit =
+      store_run(gate->filer.store, "SELECT count FROM hits WHERE finding = ? AND campaign = ?",
+                SQL_VALUES(SQL_I(id), SQL_I(gate->filer.campaign->id)));
+  const char *skip_reason = (const char *)(uintptr_t)map_get(&gate->skip_reasons, id);
+  GateItem item = {.finding = json_incref(finding),
+                   .note = known_note(&gate->known, arena, finding)};
+  if (skip_reason && !was_hit) {
+    item.verdict = VERDICT_SKIPPED;
+    item.note = skip_reason;
+  } else if (!strcmp(status, "fixed") && !was_hit) {
+    item.verdict = VERDICT_FIXED;
+  } else if (item.note && !map_get(&gate->was_fixed, id)) { // a stale entry hides no comeback
+    item.verdict = VERDICT_KNOWN;
+  } else if (!strcmp(status, "regressed")) {
+    item.verdict = VERDICT_REGRESSED;
+  } else {
+    item.verdict = gate->strict || was_found_by_a_gate(gate, id) ? VERDICT_NEW : VERDICT_OPEN;
+  }
+  json_object_del(finding, *row_text(finding, "reduced") ? "original" : "reduced");
+  VEC_PUSH(gate->arena, &gate->items, item);
+}
+
+void gate_judge_findings(Gate *gate) {
+  for_findings(gate, false, judge_one, 0);
+}
+
+uint32_t gate_count(const Gate *gate, Verdict verdict) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < gate->items.count; i++)
+    count += gate->items.at[i].verdict == verdict;
+  return count;
+}
+
+void gate_destroy(Gate *gate) {
+  for (uint32_t i = 0; i < gate->items.count; i++)
+    json_decref(gate->items.at[i].finding);
+  json_decref(gate->campaign);
+}

@@ -1,0 +1,63 @@
+// The gate: replays what is known, and judges which failures should stop a change.
+#ifndef GATE_GATE_H
+#define GATE_GATE_H
+
+#include "harness/campaign/record.h"
+#include "harness/gate/known.h"
+#include "src/support/map.h"
+
+// Those that fail the gate come first, then those that it lets pass.
+typedef enum Verdict {
+  VERDICT_NEW,
+  VERDICT_REGRESSED,
+  VERDICT_KNOWN,   // it fails, and the known-findings file lists it
+  VERDICT_OPEN,    // it fails, as it did before any gate saw it
+  VERDICT_SKIPPED, // it could not be run
+  VERDICT_FIXED,
+  VERDICT_PASSED,
+  VERDICT_COUNT
+} Verdict;
+
+const char *verdict_name(Verdict verdict);
+static inline bool verdict_fails(Verdict verdict) {
+  return verdict <= VERDICT_REGRESSED;
+}
+
+// A finding or a regression case, with its verdict.
+typedef struct GateItem {
+  Verdict verdict;
+  const char *path; // NULL for a finding
+  json_t *finding;  // as FINDING_DETAILS gives it; for a case, NULL unless it fails
+  const char *note; // from the known-findings file, or why it was skipped; may be NULL
+} GateItem;
+
+typedef struct Gate {
+  Arena *arena;
+  Checker *checker;
+  Filer filer;
+  Known known;
+  bool strict; // whatever fails and is not known fails the gate
+  VEC(GateItem) items;
+  json_t *campaign;            // its summary; NULL if there was none
+  Map was_fixed, skip_reasons; // by finding
+} Gate;
+
+// The steps, in order. Errors stick in the store.
+void gate_replay_case(Gate *gate, const char *path, const Case *c);
+void gate_replay_findings(Gate *gate);
+// Reduces what the end of a campaign left unreduced, so that it has its lasting fingerprint.
+void gate_finish_triage(Gate *gate, double seconds);
+void gate_judge_findings(Gate *gate);
+void gate_destroy(Gate *gate);
+
+uint32_t gate_count(const Gate *gate, Verdict verdict);
+static inline bool gate_fails(const Gate *gate) {
+  return gate_count(gate, VERDICT_NEW) || gate_count(gate, VERDICT_REGRESSED);
+}
+
+void gate_print_text(Text *out, const Gate *gate);
+void gate_print_json(Text *out, const Gate *gate);
+void gate_print_junit(Text *out, const Gate *gate);
+void gate_print_markdown(Text *out, const Gate *gate);
+
+#endif

@@ -1,0 +1,2 @@
+# The assembler includes these, so the compiler's own list of dependencies misses them.
+$(BUILD)/obj/harness/report/page.o: $(addprefix harness/report/,page.html page.css charts.js page.js)
