@@ -3,6 +3,7 @@
 //   a1 b1 + a2 b2 + ...  =  [a1 a2 ...] [b1; b2; ...]   which reassociates the sums
 //   x b1, x b2, ...      =  the blocks of x [b1 b2 ...]   and likewise with a shared right side
 #include "src/passes/builtin.h"
+#include "src/passes/shared/reassociation.h"
 #include "src/passes/shared/rewriter.h"
 
 enum { SUM_OF_INTS, SUM_OF_FLOATS, GATHER, SHARED_LEFT, SHARED_RIGHT };
@@ -25,7 +26,6 @@ static const PassOption options[] = {
 };
 
 enum {
-  REASSOCIATION_HAZARDS = HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_NOT_FINITE,
   MAX_BATCH = 32,
   MAX_DISTANCE = 256, // in ops, between the first and last of a batch
 };
@@ -118,7 +118,7 @@ static void batch_sum(Rewriter *r, OpId id) {
       !rewriter_begin(r, elem_is_float(type->elem) ? SUM_OF_FLOATS : SUM_OF_INTS, id))
     return;
   if (elem_is_float(type->elem))
-    r->run->undefined |= REASSOCIATION_HAZARDS;
+    r->run->undefined |= HAZARDS_OF_REASSOCIATION;
   Builder at = builder_before(m, id);
   ValueId left = join_side(&at, &batch, LEFT, 1), right = join_side(&at, &batch, RIGHT, 0);
   rewriter_morph(r, id, OP_MATMUL, (ValueId[]){left, right}, 2, NULL);
@@ -276,5 +276,5 @@ const Pass pass_batch_mm = {
     .option_count = COUNT_OF(options),
     .rewrites = rewrites,
     .rewrite_count = COUNT_OF(rewrites),
-    .undefined = REASSOCIATION_HAZARDS,
+    .undefined = HAZARDS_OF_REASSOCIATION,
 };
