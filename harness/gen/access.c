@@ -71,7 +71,7 @@ void gen_slice_rule(Gen *g, OpKind kind) {
   Attrs attrs = {0};
   for (uint32_t axis = 0; axis < block.rank && kind == OP_VIEW_SLICE; axis++) {
     uint32_t gaps = block.dims[axis] - 1, most = gaps ? (whole->dims[axis] - 1) / gaps : 2;
-    attrs.steps[axis] = gen_one_in(g, 2) ? 1 : gen_between(g, 1, (int32_t)most);
+    attrs.steps[axis] = gen_one_in(g, 2) ? most : 1 + gen_below(g, most);
     extent.dims[axis] = gaps * attrs.steps[axis] + 1;
   }
   Values operands = {1, {array}};

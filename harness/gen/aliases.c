@@ -171,6 +171,29 @@ static void write_somehow(Gen *g, ValueId target) {
   }
 }
 
+bool gen_theme_statement(Gen *g) {
+  static const OpKind others[] = {OP_FOR, OP_FOR,    OP_FOR,     OP_WHILE,   OP_IF,
+                                  OP_IF,  OP_SWITCH, OP_CLOSURE, OP_CLOSURE, OP_ASSERT};
+  Theme theme = g->theme;
+  if (!gen_in_scope(g, theme.read) || !gen_chance(g, CHANCE_ON_THEME))
+    return false;
+  uint32_t drawn = gen_below(g, 10);
+  if (drawn < 4) {
+    gen_copy_run(g, &theme.reading, &(Values){0}, &(Values){0}, &(Values){0});
+  } else if (drawn < 7) {
+    g->theme.read = 0;
+    gen_write_to(g, gen_one_in(g, 4) ? theme.read : theme.written);
+    g->theme = theme;
+  } else {
+    // Room for a body, however little is left of the run.
+    uint32_t end = g->end;
+    g->end = g->emitted + 6;
+    gen_rule(g, others[gen_below(g, COUNT_OF(others))]);
+    g->end = end;
+  }
+  return true;
+}
+
 void gen_alias_write_rule(Gen *g, OpKind kind) {
   (void)kind;
   ValueId object = gen_one_in(g, 3) ? 0 : gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL);
@@ -190,6 +213,13 @@ void gen_alias_write_rule(Gen *g, OpKind kind) {
   Run run = gen_start_run(g);
   gen_read_from(g, read);
   gen_end_run(g, &run);
+  if (!g->theme.read && gen_in_scope(g, read) && gen_in_scope(g, written) && run.size < 8 &&
+      gen_chance(g, CHANCE_THEME)) {
+    g->theme = (Theme){read, written, run};
+    gen_statements(g, gen_between(g, 4, 14));
+    g->theme.read = 0;
+    return;
+  }
   write_somehow(g, written);
   if (gen_one_in(g, 4))
     gen_read_from(g, read);

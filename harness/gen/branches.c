@@ -1,6 +1,15 @@
 // if, switch and match, with arms that are unrelated, alike, or only call a function.
 #include "harness/gen/rules.h"
 
+static OpId open_arms(Gen *g, OpKind kind, ValueId selector, uint32_t arms) {
+  return gen_op(
+      g, &(OpSpec){.kind = kind, .operands = &selector, .operand_count = 1, .region_count = arms});
+}
+
+OpId gen_open_if(Gen *g, ValueId condition) {
+  return open_arms(g, OP_IF, condition, 2);
+}
+
 OpId gen_open_branch(Gen *g, OpKind kind) {
   if (!gen_has_op(g, kind) || !gen_can_nest(g))
     return 0;
@@ -24,11 +33,7 @@ OpId gen_open_branch(Gen *g, OpKind kind) {
     selector = sum ? gen_make(g, sum) : selector;
     arms = selector ? gen_type_of(g, selector)->constructor_count : 0;
   }
-  return selector ? gen_op(g, &(OpSpec){.kind = kind,
-                                        .operands = &selector,
-                                        .operand_count = 1,
-                                        .region_count = arms})
-                  : 0;
+  return selector ? open_arms(g, kind, selector, arms) : 0;
 }
 
 Scope gen_enter_arm(Gen *g, OpId branch, uint32_t arm) {
@@ -190,28 +195,4 @@ void gen_calling_arms_rule(Gen *g, OpKind kind) {
   gen_close(g, branch, &types);
   if (types.count)
     extend_chain(g, ir_op(g->m, branch)->results[0]);
-}
-
-// A division that is defined only because of the branch around it, and that a pass must
-// therefore not run early.
-void gen_guarded_op_rule(Gen *g, OpKind kind) {
-  static const OpKind divisions[] = {OP_DIV, OP_REM, OP_UDIV, OP_UREM};
-  OpKind division = divisions[gen_below(g, COUNT_OF(divisions))];
-  ValueId x = gen_subject(g, division, KINDS_SCALAR);
-  Elem elem = x ? value_type_id(g->m, x) : ELEM_NONE;
-  if (!elem_is_int(elem) || !gen_can_nest(g))
-    return;
-  x = gen_tame(g, x);
-  ValueId y = gen_confine(g, gen_value(g, elem), 0, 3);
-  ValueId nonzero = gen_binary(g, gen_one_in(g, 2) ? OP_NE : OP_GT, y, gen_small(g, elem, 0));
-  if (!nonzero)
-    return;
-  OpId branch = gen_op(
-      g, &(OpSpec){.kind = kind, .operands = &nonzero, .operand_count = 1, .region_count = 2});
-  Scope scope = gen_enter_arm(g, branch, 0);
-  ValueId quotient = gen_emit(g, division, elem, (ValueId[]){x, y}, 2, NULL, RANGE_ANY);
-  gen_leave(g, scope, &(Values){1, {gen_tame(g, quotient)}});
-  scope = gen_enter_arm(g, branch, 1);
-  gen_leave(g, scope, &(Values){1, {gen_tame_value(g, elem)}});
-  gen_close(g, branch, &(Types){1, {elem}});
 }

@@ -38,6 +38,8 @@
   X(RECURSIVE, 28)        /* a new function or closure is recursive */ \
   X(TAIL_CALL, 45)        /* a recursive call is in tail position */ \
   X(OPAQUE, 14)           /* a new function is opaque */ \
+  X(THEME, 40)            /* a write through an alias grows into a run of reads and writes */ \
+  X(ON_THEME, 75)         /* an op in that run is one of them, or a region around them */ \
   X(STRETCH, 5)           /* the next few ops come from one family */
 // clang-format on
 

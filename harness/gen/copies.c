@@ -155,9 +155,19 @@ static ValueId mutable_touched_by(Gen *g, const Op *op) {
   return op->result_count ? op->results[0] : 0;
 }
 
+static bool has_attributes(const Gen *g, ValueId value) {
+  OpId op = value_op(g->m, value);
+  return op && op_table[ir_op(g->m, op)->kind].attrs & ~ATTR_LITERAL;
+}
+
 void gen_duplicate_rule(Gen *g, OpKind kind) {
   (void)kind;
   ValueId value = gen_find_among(g, KINDS_ALL, ELEMS_ALL);
+  // An op with attributes has more ways to differ.
+  for (uint32_t tries = 0; tries < 2 && value && !has_attributes(g, value); tries++) {
+    ValueId other = gen_find_among(g, KINDS_ARRAY, ELEMS_ALL);
+    value = other && has_attributes(g, other) ? other : value;
+  }
   OpId id = value ? value_op(g->m, value) : 0;
   // The cost of a call or a region may be too much here; twin runs copy those.
   if (!id || id < g->first_copyable || op_table[ir_op(g->m, id)->kind].rule >= RULE_CALL)

@@ -11,8 +11,7 @@ Body gen_enter_body(Gen *g, RegionId region, TypeId self, const Types *params, i
   g->focus = 0;
   if (self)
     gen_note(g, region_add_param(g->m, region, self), RANGE_ANY);
-  for (uint32_t i = 0; i < params->count; i++)
-    values_add(&body.params, gen_receive(g, region_add_param(g->m, region, params->at[i])));
+  body.params = gen_add_params(g, region, params);
   return body;
 }
 

@@ -179,6 +179,9 @@ ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems) {
     g->focus = 0;
     return value;
   }
+  value = g->theme.read ? g->theme.written : 0;
+  if (kinds == KINDS_MUTABLE && gen_in_scope(g, value) && is_among(g, value, kinds, elems))
+    return value;
   value = latest_unused(g, &g->pool, kinds, elems);
   if (value)
     return value;

@@ -31,7 +31,7 @@
   X(ROUND_TRIPS, "round-trips", "an op followed by its inverse, or by itself") \
   X(ALIKE_ARMS, "alike-arms", "branches whose arms hold the same ops") \
   X(CALLING_ARMS, "calling-arms", "branches whose arms only call a shared function") \
-  X(GUARDED_OPS, "guarded-ops", "divisions under a branch that tests the divisor") \
+  X(GUARDED_OPS, "guarded-ops", "divisions and asserts that are safe only where they stand") \
   X(MATMUL_GROUPS, "matmul-groups", "sums of matmuls, and matmuls that share a side") \
   X(CHAINS, "chains", "chains of element-wise ops, which may end in a concat") \
   X(UPDATE_LOOPS, "update-loops", "loops that read, change and write back part of an object")

@@ -60,8 +60,7 @@ static uint32_t write_body(Gen *g, const Recursion *r, RegionId region, TypeId s
   gen_fact(g, deeper)->used = true;
   gen_statements(g, gen_below(g, 3) + r->extra_size / 2);
   bool tail = !r->extra_size && gen_chance(g, CHANCE_TAIL_CALL);
-  OpId branch = gen_op(
-      g, &(OpSpec){.kind = OP_IF, .operands = &deeper, .operand_count = 1, .region_count = 2});
+  OpId branch = gen_open_if(g, deeper);
 
   Scope scope = gen_enter_arm(g, branch, 0);
   ValueId operands[] = {depth, gen_small(g, elem, 1)};

@@ -81,6 +81,7 @@ static const struct {
     {{gen_calling_arms_rule, 1}, FEATURE_CALLING_ARMS, OP_IF},
     {{gen_calling_arms_rule, 1}, FEATURE_CALLING_ARMS, OP_SWITCH},
     {{gen_guarded_op_rule, 1}, FEATURE_GUARDED_OPS, OP_IF},
+    {{gen_guarded_op_rule, 2}, FEATURE_GUARDED_OPS, OP_FOR},
     {{gen_update_loop_rule, 4}, FEATURE_UPDATE_LOOPS, OP_FOR},
 };
 
@@ -147,6 +148,8 @@ void gen_statements(Gen *g, uint32_t size) {
   g->end = g->emitted + size;
   g->focus = 0;
   while (g->emitted < g->end) {
+    if (g->theme.read && gen_theme_statement(g))
+      continue;
     if (!gen_chance(g, CHANCE_STRETCH)) {
       gen_statement(g);
       continue;

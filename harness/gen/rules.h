@@ -72,7 +72,8 @@ void gen_append(Gen *g, ValueId list, ValueId item);
 Rule gen_print_rule, gen_rand_rule, gen_assert_rule, gen_all_reduce_rule;
 
 // branches.c
-Rule gen_branch_rule, gen_alike_arms_rule, gen_calling_arms_rule, gen_guarded_op_rule;
+Rule gen_branch_rule, gen_alike_arms_rule, gen_calling_arms_rule;
+OpId gen_open_if(Gen *g, ValueId condition);
 bool gen_resultless(Gen *g);
 // An if, switch or match with empty arms and no results yet, or 0.
 OpId gen_open_branch(Gen *g, OpKind kind);
@@ -80,8 +81,15 @@ Scope gen_enter_arm(Gen *g, OpId branch, uint32_t arm);
 // Gives a branch or loop its results, and offers them.
 void gen_close(Gen *g, OpId op, const Types *types);
 
-// loops.c
+// for_loops.c and while_loops.c
 Rule gen_for_rule, gen_while_rule, gen_update_loop_rule;
+// As many as can be afforded, at most.
+uint32_t gen_trips(Gen *g, uint32_t body_size);
+Values gen_add_params(Gen *g, RegionId region, const Types *types);
+typedef struct Span {
+  ValueId lower, upper, step;
+  uint32_t trips; // at most
+} Span;
 typedef struct Loop {
   OpId op;
   Scope scope;
@@ -92,9 +100,13 @@ typedef struct Loop {
 } Loop;
 // Enters the body of a new `for`. If `extent` is not 0, the counter is an i64 index below it.
 bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size, uint32_t extent);
+void gen_open_for_over(Gen *g, Loop *loop, Span span, const Values *carried);
 void gen_close_for(Gen *g, const Loop *loop, const Values *next);
 // The start of the values for the next round: some of `from`, in their places or rotated, and gaps.
 Values gen_permuted(Gen *g, const Types *types, const Values *from);
+
+// guarded.c
+Rule gen_guarded_op_rule;
 
 // functions.c
 Rule gen_call_rule, gen_func_ref_rule, gen_closure_rule, gen_apply_rule;
@@ -132,13 +144,6 @@ ValueId gen_recursive_closure(Gen *g, TypeId type, uint32_t depth_param);
 
 // copies.c
 Rule gen_duplicate_rule, gen_twin_run_rule;
-// A run of neighbouring ops: those after `before` (0 at the start of `region`), up to `last`.
-typedef struct Run {
-  RegionId region;
-  OpId before, last;
-  uint32_t size;
-  int64_t work;
-} Run;
 Run gen_start_run(const Gen *g);
 void gen_end_run(const Gen *g, Run *run);
 // Copies a run to the present place, and offers its values. `from` become `to`,
@@ -149,6 +154,8 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
 Rule gen_detour_rule, gen_alias_write_rule;
 // The same value under a new name, which hides it from simple analyses; x if there is no way.
 ValueId gen_detour(Gen *g, ValueId x);
+// Tells whether it took the turn of an ordinary statement.
+bool gen_theme_statement(Gen *g);
 // A detour, a view, or both.
 ValueId gen_other_name(Gen *g, ValueId x);
 

@@ -64,6 +64,20 @@ typedef struct Frame {
   ValueId floor; // earlier values belong to other functions
 } Frame;
 
+// A run of neighbouring ops: those after `before` (0 at the start of `region`), up to `last`.
+typedef struct Run {
+  RegionId region;
+  OpId before, last;
+  uint32_t size;
+  int64_t work;
+} Run;
+
+// One mutable object that the next ops keep coming back to, in whatever regions they open.
+typedef struct Theme {
+  ValueId read, written; // two of its names; 0 if there is no theme
+  Run reading;
+} Theme;
+
 typedef struct Gen {
   Module *m;
   Arena *scratch;
@@ -93,6 +107,7 @@ typedef struct Gen {
   IdVec pool_by_kind[TYPE_KIND_COUNT];
   VEC(Callee) callees;
   IdVec sums;
+  Theme theme;
   ValueId focus; // the next subject, if it suits the op
   ValueId small_consts[ELEM_END][SMALL_CONST_END], last_indices[MAX_RANK], last_condition;
   Shape last_block;
@@ -120,6 +135,17 @@ typedef struct Types {
 static inline void values_add(Values *values, ValueId value) {
   if (value && values->count < MAX_GROUP)
     values->at[values->count++] = value;
+}
+
+static inline Values values_without(Values values, uint32_t place) {
+  memmove(values.at + place, values.at + place + 1, (--values.count - place) * sizeof *values.at);
+  return values;
+}
+
+static inline Values values_with(Values values, uint32_t place, ValueId value) {
+  memmove(values.at + place + 1, values.at + place, (values.count++ - place) * sizeof *values.at);
+  values.at[place] = value;
+  return values;
 }
 
 static inline Values gen_results_of(const Op *op) {

@@ -33,7 +33,8 @@ static void draw_topics(Gen *g, uint8_t factors[OP_KIND_COUNT]) {
     off[feature] |= rng_percent(&g->rng, off_percent * 2 / 3);
   // Both cost whole tests if they are frequent: a trap cuts the run short, and long arrays are
   // slow.
-  g->may_trap = gen_one_in(g, 8) && gen_has(g, FEATURE_EARLY_TRAPS) && !gen_avoids(g, HAZARD_TRAP);
+  g->may_trap = gen_one_in(g, 7) && gen_has(g, FEATURE_EARLY_TRAPS) && !gen_avoids(g, HAZARD_TRAP);
+  factors[OP_ASSERT] *= g->may_trap ? 3 : 1;
   off[FEATURE_LONG_ARRAYS] |= !gen_one_in(g, 16);
 }
 

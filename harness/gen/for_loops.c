@@ -1,14 +1,9 @@
-// for and while. The ranges of a loop's bounds limit its trips, whatever the input.
+// for loops. The ranges of a loop's bounds limit its trips, whatever the input.
 #include "harness/gen/rules.h"
 
 enum { MAX_NESTED_TRIPS = 40, WORK_PER_BODY_OP = 4 };
 
-typedef struct Span {
-  ValueId lower, upper, step;
-  uint32_t trips; // at most
-} Span;
-
-static uint32_t draw_trips(Gen *g, uint32_t body_size) {
+uint32_t gen_trips(Gen *g, uint32_t body_size) {
   static const uint8_t likely[] = {0, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 5};
   uint32_t trips = gen_one_in(g, 16) && body_size < 6 ? gen_between(g, 6, 20)
                                                       : likely[gen_below(g, COUNT_OF(likely))];
@@ -65,29 +60,14 @@ static Span draw_span(Gen *g, Elem elem, uint32_t trips) {
   return span;
 }
 
-static Values add_params(Gen *g, RegionId region, const Types *types) {
+Values gen_add_params(Gen *g, RegionId region, const Types *types) {
   Values params = {0};
   for (uint32_t i = 0; i < types->count; i++)
     values_add(&params, gen_receive(g, region_add_param(g->m, region, types->at[i])));
   return params;
 }
 
-bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size, uint32_t extent) {
-  Elem elem = extent || gen_one_in(g, 2) ? ELEM_I64 : gen_elem(g, TYPE_SCALAR, ELEMS_INT);
-  if (!extent && !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
-    elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
-  if (!gen_can_nest(g) || !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
-    return false;
-  Span span = {.trips = draw_trips(g, body_size)};
-  if (extent) {
-    span.trips = min_u64(span.trips + 1, extent);
-    span.lower = gen_small(g, elem, 0);
-    span.upper = gen_one_in(g, 3) ? gen_int_between(g, elem, 0, (int32_t)span.trips)
-                                  : gen_small(g, elem, (int32_t)span.trips);
-    span.step = gen_small(g, elem, 1 + gen_one_in(g, 6));
-  } else {
-    span = draw_span(g, elem, span.trips);
-  }
+void gen_open_for_over(Gen *g, Loop *loop, Span span, const Values *carried) {
   ValueId operands[3 + MAX_GROUP] = {span.lower, span.upper, span.step};
   memcpy(operands + 3, carried->at, carried->count * sizeof *operands);
   loop->op = gen_op(g, &(OpSpec){.kind = OP_FOR,
@@ -99,14 +79,39 @@ bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size,
   loop->outer_trips = g->frame.trips;
   g->frame.trips *= max_u64(span.trips, 1);
   Range lower = gen_range(g, span.lower), upper = gen_range(g, span.upper);
-  loop->counter = region_add_param(g->m, body, elem);
+  loop->counter = region_add_param(g->m, body, value_type_id(g->m, span.lower));
   bool known = range_is_known(lower) && range_is_known(upper);
   gen_note(g, loop->counter,
            known ? (Range){lower.low, upper.high > lower.low ? upper.high - 1 : lower.low, 0}
                  : RANGE_ANY);
   gen_offer(g, loop->counter);
   loop->types = gen_types_of(g, carried->at, carried->count);
-  loop->params = add_params(g, body, &loop->types);
+  loop->params = gen_add_params(g, body, &loop->types);
+  // What never runs may as well be fatal, for the pass that runs it.
+  if (!span.trips && gen_has(g, FEATURE_GUARDED_OPS) && gen_has_op(g, OP_ASSERT) &&
+      gen_one_in(g, 3)) {
+    ValueId condition = gen_condition(g);
+    gen_effect(g, OP_ASSERT, &condition, 1, &(Attrs){.code = 1});
+  }
+}
+
+bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size, uint32_t extent) {
+  Elem elem = extent || gen_one_in(g, 2) ? ELEM_I64 : gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  if (!extent && !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
+    elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  if (!gen_can_nest(g) || !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
+    return false;
+  Span span = {.trips = gen_trips(g, body_size)};
+  if (extent) {
+    span.trips = min_u64(span.trips + 1, extent);
+    span.lower = gen_small(g, elem, 0);
+    span.upper = gen_one_in(g, 3) ? gen_int_between(g, elem, 0, (int32_t)span.trips)
+                                  : gen_small(g, elem, (int32_t)span.trips);
+    span.step = gen_small(g, elem, 1 + gen_one_in(g, 6));
+  } else {
+    span = draw_span(g, elem, span.trips);
+  }
+  gen_open_for_over(g, loop, span, carried);
   return true;
 }
 
@@ -167,135 +172,6 @@ void gen_for_rule(Gen *g, OpKind kind) {
   gen_close_for(g, &loop, &next);
 }
 
-// How a while loop counts: `counter compare bound`, then `counter advance step`.
-typedef struct Count {
-  OpKind compare, advance;
-  ValueId start, bound, step;
-  Range range; // of the counter, wherever it is seen
-} Count;
-
-static bool draw_count(Gen *g, Elem elem, uint32_t trips, Count *count) {
-  static const OpKind tests[] = {OP_LT, OP_LT, OP_LT, OP_LE, OP_NE, OP_GT, OP_GE, OP_ULT};
-  OpKind compare = tests[gen_below(g, COUNT_OF(tests))];
-  bool down = compare == OP_GT || compare == OP_GE || (compare == OP_NE && gen_one_in(g, 2));
-  *count = (Count){.compare = compare, .advance = down ? OP_SUB : OP_ADD};
-  if (!gen_allows(g, compare, TYPE_SCALAR, elem) ||
-      !gen_allows(g, count->advance, TYPE_SCALAR, elem))
-    return false;
-  if (compare == OP_LT && trips <= 5 && gen_one_in(g, 6) &&
-      gen_allows(g, OP_MUL, TYPE_SCALAR, elem)) {
-    count->advance = OP_MUL;
-    count->start = gen_small(g, elem, 1);
-    count->bound = gen_int_between(g, elem, 0, 1 << trips);
-    count->step = gen_small(g, elem, 2);
-    count->range = (Range){1, 1 << trips, 0};
-    return true;
-  }
-  int32_t step = compare != OP_NE && gen_chance(g, CHANCE_LONG_STEP) ? gen_between(g, 2, 3) : 1;
-  int32_t low = compare != OP_ULT && gen_one_in(g, 4) ? gen_between(g, -3, 3) : 0;
-  int32_t high = low + step * (int32_t)trips - (compare == OP_LE || compare == OP_GE);
-  ValueId near = gen_small(g, elem, low);
-  ValueId far = gen_one_in(g, 4) || high < low ? gen_small(g, elem, high)
-                                               : gen_int_between(g, elem, low, high);
-  count->start = down ? far : near;
-  count->bound = down ? near : far;
-  count->step = gen_small(g, elem, step);
-  count->range = (Range){low - 1 - step, high + 1 + step, 0};
-  return true;
-}
-
-// In the header, a branch on the loop's own condition tells the body and the exit apart.
-static void branch_on_condition(Gen *g, ValueId condition, Values *forwarded) {
-  if (!gen_has_op(g, OP_IF) || !gen_one_in(g, 6))
-    return;
-  TypeId type = value_type_id(g->m, gen_any(g));
-  OpId branch = gen_op(
-      g, &(OpSpec){.kind = OP_IF, .operands = &condition, .operand_count = 1, .region_count = 2});
-  for (uint32_t arm = 0; arm < 2; arm++) {
-    Scope scope = gen_enter_arm(g, branch, arm);
-    Values results = {0};
-    gen_statements(g, gen_below(g, 3));
-    gen_results_for(g, scope, &(Types){1, {type}}, &results);
-    gen_leave(g, scope, &results);
-  }
-  gen_close(g, branch, &(Types){1, {type}});
-  for (uint32_t times = gen_between(g, 1, 2); times; times--)
-    values_add(forwarded, ir_op(g->m, branch)->results[0]);
-}
-
-static Values without(Values values, uint32_t place) {
-  memmove(values.at + place, values.at + place + 1, (--values.count - place) * sizeof *values.at);
-  return values;
-}
-
-static Values with(Values values, uint32_t place, ValueId value) {
-  memmove(values.at + place + 1, values.at + place, (values.count++ - place) * sizeof *values.at);
-  values.at[place] = value;
-  return values;
-}
-
-// Enters a region of a while loop. The counter is among its parameters, but not among `params`.
-static ValueId enter_counted(Gen *g, RegionId region, const Values *incoming, uint32_t place,
-                             Range range, Values *params) {
-  Types types = gen_types_of(g, incoming->at, incoming->count);
-  Values all = add_params(g, region, &types);
-  gen_fact(g, all.at[place])->range = range;
-  *params = without(all, place);
-  return all.at[place];
-}
-
-void gen_while_rule(Gen *g, OpKind kind) {
-  Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
-  uint32_t size = gen_body_size(g), trips = draw_trips(g, size);
-  Count count;
-  if (!gen_can_nest(g) || !gen_can_make(g, TYPE_SCALAR, ELEM_BOOL) ||
-      !draw_count(g, elem, trips, &count))
-    return;
-  Values carried = gen_group(g, gen_below(g, 4)), params;
-  Types types = gen_types_of(g, carried.at, carried.count);
-  uint32_t place = gen_below(g, carried.count + 1), outer_trips = g->frame.trips;
-  Values operands = with(carried, place, count.start);
-  OpId loop = gen_op(g, &(OpSpec){.kind = kind,
-                                  .operands = operands.at,
-                                  .operand_count = operands.count,
-                                  .region_count = 2});
-  g->frame.trips *= trips + 1;
-
-  Scope scope = gen_enter(g, ir_op(g->m, loop)->regions[0]);
-  ValueId counter = enter_counted(g, g->at.region, &operands, place, count.range, &params);
-  gen_statements(g, gen_one_in(g, 2) ? 0 : gen_between(g, 1, 3));
-  ValueId condition = gen_binary(g, count.compare, counter, count.bound);
-  ValueId narrowed = gen_one_in(g, 6) ? gen_binary(g, OP_AND, condition, gen_condition(g)) : 0;
-  condition = narrowed ? narrowed : gen_one_in(g, 24) ? gen_small(g, ELEM_BOOL, 0) : condition;
-  gen_fact(g, condition)->used = true;
-  Values forwarded = params;
-  if (params.count > 1 && gen_chance(g, CHANCE_ROTATE))
-    forwarded = with(without(params, 0), params.count - 1, params.at[0]);
-  branch_on_condition(g, condition, &forwarded);
-  if (gen_one_in(g, 10))
-    values_add(&forwarded, condition);
-  for (uint32_t i = 0; i < forwarded.count; i++)
-    gen_fact(g, forwarded.at[i])->used = true;
-  gen_free_results(g, scope, 0, 1, KINDS_ALL, &forwarded);
-  uint32_t forwarded_place = gen_one_in(g, 4) ? gen_below(g, forwarded.count + 1) : place;
-  forwarded = with(forwarded, forwarded_place, counter);
-  Values yielded = with(forwarded, 0, condition);
-  gen_leave(g, scope, &yielded);
-
-  scope = gen_enter(g, ir_op(g->m, loop)->regions[1]);
-  counter = enter_counted(g, g->at.region, &forwarded, forwarded_place, count.range, &params);
-  gen_statements(g, size);
-  Values next = gen_permuted(g, &types, &params);
-  gen_results_for(g, scope, &types, &next);
-  next = with(next, place, gen_binary(g, count.advance, counter, count.step));
-  gen_leave(g, scope, &next);
-
-  g->frame.trips = outer_trips;
-  types = gen_types_of(g, forwarded.at, forwarded.count);
-  gen_close(g, loop, &types);
-  gen_fact(g, ir_op(g->m, loop)->results[forwarded_place])->range = count.range;
-}
-
 // Reads a part of an array, changes it and puts it back, at one place or along the counter.
 void gen_update_loop_rule(Gen *g, OpKind kind) {
   (void)kind;
@@ -320,13 +196,13 @@ void gen_update_loop_rule(Gen *g, OpKind kind) {
     return;
   array = carried.count ? loop.params.at[0] : array;
   offsets.at[axis] = extent ? loop.counter : offsets.at[axis];
-  Values operands = with(offsets, 0, array);
+  Values operands = values_with(offsets, 0, array);
   TypeId part_type = sliced ? gen_reshaped(g, value_type_id(g->m, array), block) : type->elem;
   ValueId part =
       gen_step(g, gen_rearrange(g, read, part_type, operands.at, operands.count, NULL), 0);
   gen_fact(g, part)->used = true;
   gen_interlude(g, array);
-  operands = with(operands, 1, part);
+  operands = values_with(operands, 1, part);
   if (gen_one_in(g, 6)) {
     operands.count = 2;
     gen_add_offsets(g, &operands, &type->shape, sliced ? &block : NULL);
