@@ -8,6 +8,7 @@ AliasDb *alias_db_new(Arena *arena, const Module *m) {
   db->op_limit = ir_op_limit(m);
   db->func_limit = ir_func_limit(m);
   db->times = ARENA_ARRAY(arena, uint32_t, db->op_limit);
+  db->previous_active = ARENA_ARRAY(arena, OpId, db->op_limit);
   db->value_nodes.count = db->value_nodes.capacity = ir_value_limit(m);
   db->value_nodes.at = ARENA_ZEROED(arena, NodeId, ir_value_limit(m));
   db->regions.count = db->regions.capacity = ir_region_limit(m);

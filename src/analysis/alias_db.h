@@ -46,6 +46,7 @@ typedef struct AliasNode {
 typedef struct RegionFacts {
   Effects effects;
   bool summed;
+  OpId last_active;
   RegionId body; // of the function or closure that it is or lies in
 } RegionFacts;
 
@@ -64,6 +65,7 @@ struct AliasDb {
   Effects *call_effects; // by NodeId, of functions
   // By OpId. Times grow along the text, but all ops within one outermost loop share an odd one.
   uint32_t *times;
+  OpId *previous_active; // by OpId: links the ops of a region that are not inert, backwards
   uint32_t op_limit, func_limit;
   StorageMask observed_bits; // of the sets with NODE_OBSERVED
   RegionId once_body;        // that of @main, if nothing calls it
@@ -76,6 +78,13 @@ struct AliasDb {
 static inline bool alias_tracks(const Module *m, ValueId value) {
   const Type *type = value_type(m, value);
   return type->holds_mutable || type->holds_function;
+}
+
+// Most ops are element-wise on scalars or tensors, and concern no analysis here. The result tells,
+// since it is a buffer if any operand is.
+static inline bool alias_is_inert(const Module *m, const Op *op) {
+  return op_table[op->kind].family == FAMILY_ELEMENTWISE &&
+         !value_type(m, op->results[0])->holds_mutable;
 }
 
 static inline NodeId alias_node_id(const AliasDb *db, ValueId value) {

@@ -91,13 +91,11 @@ static void unify(Unifier *u, NodeId a, NodeId b) {
   }
 }
 
-static NodeId node_of(Unifier *u, ValueId value) {
+static inline NodeId node_of(Unifier *u, ValueId value) {
   NodeId *slot = &u->db->value_nodes.at[value];
-  if (*slot)
-    return find(u->db, *slot);
-  if (alias_tracks(u->m, value))
-    *slot = new_node(u, value_type_id(u->m, value), 0);
-  return *slot;
+  if (!alias_tracks(u->m, value))
+    return NODE_NONE;
+  return *slot ? find(u->db, *slot) : (*slot = new_node(u, value_type_id(u->m, value), 0));
 }
 
 static void put_in_node(Unifier *u, ValueId value, NodeId node) {
@@ -283,17 +281,22 @@ static void walk_region(Unifier *u, RegionId region, Place place, IdVec *capture
     LINKING = TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS | TRAIT_CALLS,
   };
   AliasDb *db = u->db;
-  db->regions.at[region].body = place.body;
+  RegionFacts *facts = &db->regions.at[region];
+  OpId last = ir_region(u->m, region)->last;
+  facts->body = place.body;
   FOR_OPS(id, u->m, region) {
     const Op *op = ir_op(u->m, id);
     db->times[id] = place.loop_time ? place.loop_time : (u->clock += 2);
+    if (alias_is_inert(u->m, op) || (id == last && !place.in_closure))
+      continue;
+    db->previous_active[id] = facts->last_active;
+    facts->last_active = id;
     if (kind_has(op->kind, LINKING) || op->region_count || op->kind == OP_FUNC_REF)
       link_op(u, op);
     if (kind_has(op->kind, TRAIT_CALLS))
       VEC_PUSH(db->arena, &db->calls, id);
     for (uint32_t i = 0; i < op->result_count; i++)
-      if (!type_id_is_scalar(value_type_id(u->m, op->results[i])))
-        node_of(u, op->results[i]);
+      node_of(u, op->results[i]);
     note_accesses(u, id, op);
     if (place.in_closure)
       note_captures(u, op, place.body, captured);

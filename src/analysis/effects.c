@@ -41,7 +41,8 @@ static Effects call_effects(const AliasDb *db, const Op *op) {
 }
 
 // Without the op's regions.
-static inline void add_own_effects(const AliasDb *db, const Op *op, Effects *effects) {
+__attribute__((always_inline)) static inline void add_own_effects(const AliasDb *db, const Op *op,
+                                                                  Effects *effects) {
   enum {
     UNCOMMON = TRAIT_READS_ITEMS | TRAIT_WRITES | TRAIT_TRAPS | TRAIT_ORDERED | TRAIT_CONVERGENT |
                TRAIT_CALLS | TRAIT_LOOP,
@@ -72,6 +73,8 @@ static inline void add_own_effects(const AliasDb *db, const Op *op, Effects *eff
 Effects effects_of(const AliasDb *db, OpId id) {
   const Op *op = ir_op(db->module, id);
   Effects effects = {0};
+  if (alias_is_inert(db->module, op))
+    return effects;
   add_own_effects(db, op, &effects);
   if (op->region_count && op->kind != OP_CLOSURE)
     for (uint32_t r = 0; r < op->region_count; r++)
@@ -93,23 +96,33 @@ Effects effects_of_region(const AliasDb *db, RegionId region) {
   return effects;
 }
 
-// Remembers the sums of the region and of those in it: all of them, or only the new ones.
-static Effects sum_region(AliasDb *db, RegionId region, bool all) {
+static Effects remember(AliasDb *db, RegionId region, Effects effects) {
+  db->regions.at[region].summed = true;
+  return db->regions.at[region].effects = effects;
+}
+
+// Sums a region and all in it, as they were when the database was built.
+static Effects sum_region(AliasDb *db, RegionId region) {
   Effects effects = {0};
-  FOR_OPS(id, db->module, region) {
+  for (OpId id = db->regions.at[region].last_active; id; id = db->previous_active[id]) {
     const Op *op = ir_op(db->module, id);
     add_own_effects(db, op, &effects);
-    if (op->kind == OP_CLOSURE)
-      continue;
-    for (uint32_t r = 0; r < op->region_count; r++) {
-      RegionId inner = op->regions[r];
-      effects = effects_join(effects, all || !is_summed(db, inner) ? sum_region(db, inner, all)
-                                                                   : db->regions.at[inner].effects);
-    }
+    if (op->region_count && op->kind != OP_CLOSURE)
+      for (uint32_t r = 0; r < op->region_count; r++)
+        effects = effects_join(effects, sum_region(db, op->regions[r]));
   }
-  db->regions.at[region].effects = effects;
-  db->regions.at[region].summed = true;
-  return effects;
+  return remember(db, region, effects);
+}
+
+static void refresh_region(AliasDb *db, RegionId region) {
+  FOR_OPS(id, db->module, region) {
+    const Op *op = ir_op(db->module, id);
+    for (uint32_t r = 0; r < op->region_count; r++)
+      if (!is_summed(db, op->regions[r]))
+        refresh_region(db, op->regions[r]);
+  }
+  db->regions.at[region].summed = false;
+  remember(db, region, effects_of_region(db, region));
 }
 
 void effects_refresh(AliasDb *db, OpId id) {
@@ -117,7 +130,7 @@ void effects_refresh(AliasDb *db, OpId id) {
     VEC_PUSH(db->arena, &db->regions, (RegionFacts){0});
   const Op *op = ir_op(db->module, id);
   for (uint32_t r = 0; r < op->region_count; r++)
-    sum_region(db, op->regions[r], false);
+    refresh_region(db, op->regions[r]);
 }
 
 bool effects_is_cheap(const Module *m, const Op *op) {
@@ -170,7 +183,7 @@ static Effects *vertex_effects(AliasDb *db, uint32_t vertex) {
 
 static Effects sum_vertex(AliasDb *db, const Graph *graph, uint32_t vertex) {
   if (vertex < db->regions.count)
-    return sum_region(db, vertex, true);
+    return sum_region(db, vertex);
   Effects effects = {0};
   FOR_SUCCESSORS(body, graph, vertex) {
     effects = effects_join(effects, db->regions.at[body].effects);

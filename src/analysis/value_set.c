@@ -1,6 +1,6 @@
 #include "src/analysis/value_set.h"
 
-enum { WIDTH = 4, WIDTH_LOG = 2, LEAF_LOG = 8 };
+enum { WIDTH = 8, WIDTH_LOG = 3, LEAF_LOG = 9 };
 
 typedef struct SetNode {
   uint64_t epoch;

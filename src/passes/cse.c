@@ -5,7 +5,21 @@
 #include "src/passes/builtin.h"
 #include "src/passes/twins.h"
 
-enum { CONSTANT, PURE_OP, COMMUTED, VIEW, READ, ALLOCATION, CHECK, COLLECTIVE, CALL, APPLY };
+enum {
+  CONSTANT,
+  PURE_OP,
+  COMMUTED,
+  VIEW,
+  READ,
+  ALLOCATION,
+  CHECK,
+  COLLECTIVE,
+  CALL,
+  APPLY,
+  BRANCH,
+  LOOP,
+  FUSED
+};
 
 static const char *const rewrites[] = {
     [CONSTANT] = "constant",
@@ -18,6 +32,9 @@ static const char *const rewrites[] = {
     [COLLECTIVE] = "all-reduce",
     [CALL] = "call",
     [APPLY] = "apply",
+    [BRANCH] = "branch",
+    [LOOP] = "loop",
+    [FUSED] = "fused-region",
 };
 
 // When each bit of a StorageMask was last written.
@@ -30,6 +47,8 @@ typedef struct Cse {
   Module *m;
   const AliasDb *db;
   TwinTable twins;
+  Twin *last_by_operand; // by ValueId, as is the next
+  ValueId *counterparts;
   bool *open; // by RegionId: the walk is inside it
   uint32_t clock;
   uint32_t frame_start; // a closure runs later, when nothing read before it holds any more
@@ -53,6 +72,8 @@ static bool is_unwritten_since(const Cse *cse, StorageMask reads, uint32_t time)
 static uint32_t rewrite_for(const Module *m, const Op *op, const Op *twin, Effects effects) {
   if (op->kind == OP_CONST)
     return CONSTANT;
+  if (op->region_count)
+    return op->kind == OP_FUSED ? FUSED : kind_has(op->kind, TRAIT_LOOP) ? LOOP : BRANCH;
   if (kind_has(op->kind, TRAIT_CALLS))
     return op->kind == OP_CALL ? CALL : APPLY;
   if (effects.flags & EFFECT_ALLOCATES)
@@ -75,18 +96,27 @@ static bool results_are_written(const Cse *cse, const Op *op) {
   return false;
 }
 
+// An op with regions is compared only with the last one that had the same first operand.
+static Twin *find_slot(Cse *cse, OpId id, const Op *op) {
+  if (!op->region_count)
+    return twins_find(&cse->twins, id);
+  if (!cse->last_by_operand) {
+    cse->last_by_operand = ARENA_ZEROED(cse->run->scratch, Twin, ir_value_limit(cse->m));
+    cse->counterparts = ARENA_ZEROED(cse->run->scratch, ValueId, ir_value_limit(cse->m));
+  }
+  return &cse->last_by_operand[op->operand_count ? op->operands[0] : 0];
+}
+
 // An allocation that the caller sees may stand in for one that it does not, but not the reverse.
-static void visit_leaf(Cse *cse, OpId id, const Op *op) {
-  Effects effects = effects_of(cse->db, id);
+static void try_merge(Cse *cse, OpId id, const Op *op, Effects effects) {
   bool allocates = effects.flags & EFFECT_ALLOCATES;
-  note_writes(cse, effects.writes);
   if (effects.writes || (effects.flags & EFFECT_ORDERED) ||
       (allocates && results_are_written(cse, op)))
     return;
-
-  Twin *slot = twins_find(&cse->twins, id);
+  Twin *slot = find_slot(cse, id, op);
   const Op *twin = slot->op ? ir_op(cse->m, slot->op) : NULL;
-  if (!twin || !cse->open[twin->parent] || !is_unwritten_since(cse, effects.reads, slot->time)) {
+  if (!twin || !cse->open[twin->parent] || !is_unwritten_since(cse, effects.reads, slot->time) ||
+      (op->region_count && !twins_match_throughout(cse->m, slot->op, id, cse->counterparts))) {
     slot->op = id;
     slot->time = cse->clock;
   } else if ((!allocates || effects_may_share(cse->db, id)) &&
@@ -98,8 +128,7 @@ static void visit_leaf(Cse *cse, OpId id, const Op *op) {
 static void visit_region(Cse *cse, RegionId region);
 
 // What one arm writes, the others do not see; what a loop writes, all of it may see.
-static void visit_regions(Cse *cse, OpId id, const Op *op) {
-  StorageMask writes = effects_of(cse->db, id).writes;
+static void visit_regions(Cse *cse, const Op *op, StorageMask writes) {
   if (kind_has(op->kind, TRAIT_LOOP))
     note_writes(cse, writes);
   uint32_t frame_start = cse->frame_start;
@@ -115,18 +144,19 @@ static void visit_regions(Cse *cse, OpId id, const Op *op) {
       cse->written = before;
   }
   cse->frame_start = frame_start;
-  note_writes(cse, writes);
 }
 
 static void visit_region(Cse *cse, RegionId region) {
   cse->open[region] = true;
   FOR_OPS_SAFE(id, cse->m, region) {
     const Op *op = ir_op(cse->m, id);
-    cse->clock++;
+    Effects effects = effects_of(cse->db, id);
     if (op->region_count)
-      visit_regions(cse, id, op);
-    else if (op->next)
-      visit_leaf(cse, id, op);
+      visit_regions(cse, op, effects.writes);
+    cse->clock++;
+    note_writes(cse, effects.writes);
+    if (op->next && op->kind != OP_CLOSURE)
+      try_merge(cse, id, op, effects);
   }
   cse->open[region] = false;
 }

@@ -19,7 +19,7 @@ static const PassOption options[] = {
 };
 
 // An op with effects is where the logic can go wrong, so it is tried more often.
-enum { PLAIN_OP_PERCENT = 15, EFFECT_OP_PERCENT = 60, NEAR = 6, FAR = 24, FAR_PERCENT = 20 };
+enum { PLAIN_OP_PERCENT = 10, EFFECT_OP_PERCENT = 50, NEAR = 6, FAR = 24, FAR_PERCENT = 20 };
 
 typedef struct Shuffle {
   PassRun *run;

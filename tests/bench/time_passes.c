@@ -13,9 +13,11 @@
 #include <time.h>
 
 enum { RUNS = 5, PROGRAMS = 1000, ORACLE_FUEL = 1000000 };
+enum { EVICTION_BYTES = 64 << 20, CACHE_LINE = 64 };
 
 typedef struct Bench {
   Arena copies, scratch;
+  volatile char *filler;
   const Case *cases;
   uint32_t case_count;
   const PipelineStep *step;
@@ -67,6 +69,13 @@ static void run_pass(Bench *bench, const Case *c, Module *copy) {
   run.pass->run(&run);
 }
 
+// A program of 10,000 ops fits in the cache and one of 100,000 does not, which alone makes a
+// plain walk 16 times as slow. So both start outside it.
+static void evict_cache(Bench *bench) {
+  for (size_t i = 0; i < EVICTION_BYTES; i += CACHE_LINE)
+    bench->filler[i] = 1;
+}
+
 static double now(clockid_t clock) {
   struct timespec time;
   clock_gettime(clock, &time);
@@ -82,6 +91,8 @@ static void report(Bench *bench, const char *name, Work *work) {
   for (int run = 0; run < RUNS; run++) {
     for (uint32_t i = 0; i < bench->case_count; i++) {
       Module *copy = module_copy(&bench->copies, bench->cases[i].module);
+      if (bench->case_count == 1)
+        evict_cache(bench);
       double start = now(clock);
       work(bench, &bench->cases[i], copy);
       double seconds = now(clock) - start;
@@ -105,11 +116,13 @@ int main(int argc, char **argv) {
   Arena arena = {0};
   Case cases[PROGRAMS];
   Bench bench = {.cases = cases, .case_count = argc > 1 ? 1 : PROGRAMS};
+  bench.filler = arena_alloc(&arena, EVICTION_BYTES);
   Diag diag;
   if (argc > 1 && !case_read(&arena, &bench.scratch, argv[1], cases, &diag))
     return fail(&diag);
-  GenOptions options = {
-      .profile = &(Profile){0}, .size = DEFAULT_PROGRAM_SIZE, .input_count = DEFAULT_INPUT_COUNT};
+  GenOptions options = {.profile = &(Profile){.elems_off = ELEMS_NONE},
+                        .size = DEFAULT_PROGRAM_SIZE,
+                        .input_count = DEFAULT_INPUT_COUNT};
   for (uint32_t i = 0; argc == 1 && i < PROGRAMS; i++)
     cases[i] = gen_case(&arena, &bench.scratch, i, &options);
 

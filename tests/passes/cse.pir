@@ -47,6 +47,73 @@ func @main(%a: i64, %c: bool) {
   return %r, %z
 }
 // -----
+// Branches, loops and fused regions merge if they are alike throughout.
+// fires: branch, loop, fused-region
+passes cse
+func @main(%a: i64, %c: bool) {
+  %zero = const 0
+  %one = const 1
+  %r = if %c {
+    %x = neg %a
+    yield %x
+  } else {
+    yield %a
+  }
+  %s = if %c {
+    %y = neg %a
+    yield %y
+  } else {
+    yield %a
+  }
+  %t = for %zero, %one, %one, %r do(%i: i64, %p: i64) {
+    %u = sub %p, %i
+    yield %u
+  }
+  %v = for %zero, %one, %one, %s do(%j: i64, %q: i64) {
+    %w = sub %q, %j
+    yield %w
+  }
+  %f = fused {
+    %g = abs %a
+    yield %g
+  }
+  %h = fused {
+    %k = abs %a
+    yield %k
+  }
+  return %t, %v, %f, %h
+}
+// -----
+// Not if an inner operand differs, or what they read is written between them.
+// unchanged
+passes cse
+func @main(%a: i64, %c: bool, %r: ref<i64>) {
+  %zero = const 0
+  %one = const 1
+  %t = for %zero, %one, %one, %a do(%i: i64, %p: i64) {
+    %u = sub %p, %i
+    yield %u
+  }
+  %v = for %zero, %one, %one, %a do(%j: i64, %q: i64) {
+    %w = sub %j, %q
+    yield %w
+  }
+  %f = if %c {
+    %x = ref_read %r
+    yield %x
+  } else {
+    yield %a
+  }
+  ref_write %r, %a
+  %g = if %c {
+    %y = ref_read %r
+    yield %y
+  } else {
+    yield %a
+  }
+  return %t, %v, %f, %g
+}
+// -----
 // Draws and prints never merge.
 // unchanged
 passes cse

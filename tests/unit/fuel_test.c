@@ -54,8 +54,9 @@ static void every_prefix_keeps_the_meaning(void **state) {
   assert_true(pipeline_parse(&test_arena, &registry, passes, &pipeline, &diag));
   Arena arena = {0};
   for (uint64_t seed = 0; seed < program_count; seed++, arena_reset(&arena)) {
-    GenOptions options = {
-        .profile = &(Profile){0}, .size = DEFAULT_PROGRAM_SIZE, .input_count = INPUTS};
+    GenOptions options = {.profile = &(Profile){.elems_off = ELEMS_NONE},
+                          .size = DEFAULT_PROGRAM_SIZE,
+                          .input_count = INPUTS};
     Case c = gen_case(&arena, &test_scratch, seed, &options);
     Outcome expected[INPUTS];
     run_inputs(&arena, &c, c.module, ORACLE_FUEL, expected);

@@ -149,7 +149,7 @@ static void consider_call(Marker *k, OpId id) {
 
 // Backwards, so that the writes of a set end up waiting in the order of time.
 static void find_roots(Marker *k, RegionId region) {
-  FOR_OPS_REVERSE(id, k->m, region) {
+  for (OpId id = k->db->regions.at[region].last_active; id; id = k->db->previous_active[id]) {
     const Op *op = ir_op(k->m, id);
     if (kind_has(op->kind, TRAIT_ORDERED | TRAIT_TRAPS))
       mark_op(k, id);

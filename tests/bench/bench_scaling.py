@@ -1,0 +1,178 @@
+"""Passes and analyses at 10,000 and 100,000 ops; parse, cse and print against mlir-opt."""
+
+import re
+import shutil
+from pathlib import Path
+
+from timing import BUILD, PASSFUZZ, figure, skipped, timed
+
+SMALL, LARGE = 10_000, 100_000
+MLIR_OPT = "mlir-opt-19"
+
+# Something for every pass. `%x^` and the like come from the block before, and # is the block's number.
+BLOCK = """\
+%zero# = const 0
+%one# = const 1
+%two# = add %one#, %one#
+%a# = add %x^, %two#
+%twin# = add %two#, %x^
+%dead# = mul %a#, %n
+%same# = add %a#, %zero#
+%own# = alloc %twin# : buffer<4xi64>
+%view# = view_slice %own#, %n steps=[1] : buffer<2xi64>
+%before# = load %arg, %n
+inplace %view#, %same# combine=add
+%after# = load %arg, %n
+store %arg, %a#, %one#
+%pair# = tuple %own#, %after#
+%back# = project %pair# index=0
+%seen# = load %back#, %before#
+%cell# = ref_new %seen#
+%bump# = closure %self#(%by#: i64) {
+ref_write %cell#, %by#
+}
+apply %bump#, %after#
+%held# = ref_read %cell#
+%less# = lt %held#, %n
+%chosen# = if %less# {
+%left# = neg %held#
+%left2# = xor %left#, %n
+yield %left2#
+} else {
+%right# = abs %held#
+%right2# = xor %right#, %n
+yield %right2#
+}
+%sum# = for %zero#, %two#, %one#, %chosen# do(%i#: i64, %acc#: i64) {
+%fixed# = mul %n, %a#
+%next# = add %acc#, %fixed#
+yield %next#
+}
+%x# = call @helper(%sum#)
+%p# = matmul %t^, %w
+%q# = matmul %w, %t^
+%r# = add %p#, %q#
+%s# = mul %r#, %w
+%t# = neg %s#
+"""
+BLOCK_OPS = sum(not line.startswith("}") for line in BLOCK.splitlines()) + 1
+MATRIX = "tensor<2x2xi64>"
+PARAMETERS = f"(%x0: i64, %t0: {MATRIX}, %n: i64, %arg: buffer<4xi64>, %w: {MATRIX})"
+SIGNATURE = f"{PARAMETERS} -> i64, {MATRIX} {{\n"
+HELPER = "func @helper(%v: i64) -> i64 {\n%u = not %v\nreturn %u\n}\n"
+
+
+def block(number: int) -> str:
+    return BLOCK.replace("^", str(number - 1)).replace("#", str(number))
+
+
+def flat(size: int) -> str:
+    count = size // BLOCK_OPS
+    body = "".join(block(i) for i in range(1, count + 1))
+    return f"func @main{SIGNATURE}{body}return %x{count}, %t{count}\n}}\n{HELPER}"
+
+
+def nested(size: int) -> str:
+    """Branches and loops in turn, one level for each 53 ops, so nearly 1,900 at the large size."""
+    count = size // 53
+    padding = 53 - BLOCK_OPS - 3
+    opening, closing = [], []
+    for i in range(1, count + 1):
+        head = block(i) + "".join(f"print %x{i - 1}\n" for _ in range(padding))
+        head += f"%y{i}, %z{i} = "
+        inner = f"%y{i + 1}, %z{i + 1}" if i < count else f"%x{i}, %t{i}"
+        if i % 2:
+            opening.append(f"{head}if %less{i} : i64, {MATRIX} {{\n")
+            closing.append(f"yield {inner}\n}} else {{\nyield %x{i}, %t{i}\n}}\n")
+        else:
+            opening.append(
+                f"{head}for %zero{i}, %n, %one{i}, %x{i}, %t{i} : i64, {MATRIX} "
+                f"do(%j{i}: i64, %k{i}: i64, %l{i}: {MATRIX}) {{\n"
+            )
+            closing.append(f"yield {inner}\n}}\n")
+    body = "".join(opening + closing[::-1])
+    return f"func @main{SIGNATURE}{body}return %y1, %z1\n}}\n{HELPER}"
+
+
+def functions(size: int) -> str:
+    """A ring of functions, each of which calls the next."""
+    count = size // (BLOCK_OPS + 2)
+    names = ["main"] + [f"f{i}" for i in range(1, count)]
+    return HELPER + "".join(
+        f"func @{name}{SIGNATURE}{block(1)}"
+        f"%y, %z = call @{callee}(%x1, %t1, %n, %arg, %w)\nreturn %y, %z\n}}\n"
+        for name, callee in zip(names, names[1:] + names[:1], strict=True)
+    )
+
+
+def stage_times(text: str) -> dict[str, float]:
+    return {name: float(value) for name, value in re.findall(r"^(\S+) +([\d.e-]+)$", text, re.M)}
+
+
+def time_passes(*paths: Path) -> dict[str, float]:
+    return stage_times(timed(BUILD / "time_passes", *paths).stdout)
+
+
+def scaling(folder: Path) -> None:
+    for shape in (flat, nested, functions):
+        times = []
+        for size in (SMALL, LARGE):
+            path = folder / f"{shape.__name__}-{size}.pir"
+            path.write_text(shape(size))
+            times.append(time_passes(path))
+        for name, seconds in times[1].items():
+            if not name.startswith("oracle"):
+                what = f"{name}, {shape.__name__}: {seconds * 1e3:.1f} ms at 100,000 ops; growth"
+                figure(what, seconds / times[0][name], "x", most=15)
+
+
+def small_programs() -> None:
+    times = time_passes()
+    times["analyses and audit of 4 runs"] = times.pop("oracle-and-audit") - times.pop("oracle")
+    for name, seconds in times.items():
+        figure(f"{name}, on a generated program", seconds * 1e6, "us")
+
+
+def arithmetic(size: int) -> tuple[str, str]:
+    """One function in both languages. Every fourth op repeats an earlier one, and none is dead."""
+    ours, theirs = [], []
+    for i in range(1, size // 4 + 1):
+        for name, op, left, right in (
+            ("a", "add", f"%x{i - 1}", "%n"),
+            ("b", "mul", f"%a{i}", f"%x{i // 2}"),
+            ("c", "add", f"%x{i - 1}", "%n"),
+            ("x", "xor", f"%b{i}", f"%c{i}"),
+        ):
+            ours.append(f"  %{name}{i} = {op} {left}, {right} : i64\n")
+            theirs.append(f"  %{name}{i} = arith.{op}i {left}, {right} : i64\n")
+    head, result = "@main(%x0: i64, %n: i64) -> i64 {\n", f"  return %x{size // 4}"
+    return (
+        f"func {head}{''.join(ours)}{result}\n}}\n",
+        f"func.func {head}{''.join(theirs)}{result} : i64\n}}\n",
+    )
+
+
+def against_mlir(folder: Path) -> None:
+    if not shutil.which(MLIR_OPT):
+        skipped(f"{MLIR_OPT} is not installed")
+        return
+    ours, theirs = folder / "big.pir", folder / "big.mlir"
+    for path, text in zip((ours, theirs), arithmetic(LARGE), strict=True):
+        path.write_text(text)
+    options = ("--cse", "--verify-each=false", "--mlir-disable-threading", "--mlir-timing")
+    our_runs = [timed(PASSFUZZ, "opt", ours, "--passes", "cse", "--timing") for _ in range(5)]
+    their_runs = [timed(MLIR_OPT, theirs, *options) for _ in range(5)]
+    if our_runs[0].stdout.count(" = ") != their_runs[0].stdout.count(" = "):
+        raise RuntimeError("the two passes did not remove the same number of ops")
+    for stage, their_stage in (("parse", "Parser"), ("cse", "CSE"), ("print", "Output")):
+        pattern = rf"([\d.]+) \( *[\d.]+%\) +{their_stage}$"
+        peer = min(float(re.findall(pattern, run.stderr, re.M)[0]) for run in their_runs)
+        own = min(stage_times(run.stderr)[stage] for run in our_runs)
+        what = f"{stage}: {own * 1e3:.1f} ms; {MLIR_OPT} takes {peer * 1e3:.1f} ms, which is"
+        figure(what, peer / own, "x", least=5)
+
+
+def run(folder: Path) -> None:
+    small_programs()
+    against_mlir(folder)
+    scaling(folder)
