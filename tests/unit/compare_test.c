@@ -49,7 +49,8 @@ static void each_kind_of_difference_is_told(void **state) {
        "result 1, element [0]: expected 1, got 2"},
       {knots, "&1 ref(Tied(1, &1)), 0", "&2 ref(Tied(1, &2)), 0", DIFFERENCE_NONE, ""},
       {knots, "&1 ref(Tied(1, &1)), 0", "&1 ref(Tied(1, ref(Tied(1, &1)))), 0", DIFFERENCE_SHARING,
-       "result 0, contents, field 1: expected to share storage with an earlier value, but does not"},
+       "result 0, contents, field 1: expected to share storage with an earlier value, but does "
+       "not"},
       {knots, "&1 ref(Tied(1, &1)), 0", "ref(Tied(1, ref(Loose))), 0", DIFFERENCE_RESULT,
        "result 0, contents, field 1, contents: expected Tied, got Loose"},
   };
@@ -68,8 +69,10 @@ static void an_expectation_of_results_checks_only_those(void **state) {
   const Outcome *actual = expectation("i8, i8", "1, 2 | args [5] | print i8 1").expected;
   Input results = expectation("i8, i8", "1, 2"), wrong = expectation("i8, i8", "1, 3");
   Input all = expectation("i8, i8", "1, 2 | args [5]");
-  assert_int_equal(outcome_compare_expected(&test_scratch, &results, actual, NULL), DIFFERENCE_NONE);
-  assert_int_equal(outcome_compare_expected(&test_scratch, &wrong, actual, NULL), DIFFERENCE_RESULT);
+  assert_int_equal(outcome_compare_expected(&test_scratch, &results, actual, NULL),
+                   DIFFERENCE_NONE);
+  assert_int_equal(outcome_compare_expected(&test_scratch, &wrong, actual, NULL),
+                   DIFFERENCE_RESULT);
   assert_int_equal(outcome_compare_expected(&test_scratch, &all, actual, NULL), DIFFERENCE_TRACE);
 }
 

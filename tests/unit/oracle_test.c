@@ -100,8 +100,9 @@ static void calls_do_not_use_the_c_stack(void **state) {
 
 static void limits_end_a_run(void **state) {
   (void)state;
-  static const char forever[] = "input true\nfunc @main(%c: bool) {\nwhile test {\nyield %c\n} do {\n"
-                                "%b = alloc %c : buffer<1000xbool>\n}\n}\n";
+  static const char forever[] =
+      "input true\nfunc @main(%c: bool) {\nwhile test {\nyield %c\n} do {\n"
+      "%b = alloc %c : buffer<1000xbool>\n}\n}\n";
   Outcome outcome = run_text(forever, 5000);
   assert_int_equal(outcome.end, END_OUT_OF_FUEL);
   assert_int_equal(outcome.fuel_used, 5000);
@@ -167,8 +168,9 @@ static void an_observer_sees_the_run(void **state) {
   Log log = {c.module, {.arena = &test_scratch}};
   Observer observer = {&log, log_step, log_define, log_access, log_effect, log_enter, log_leave};
   run_with(&c, (OracleOptions){100, 0, &observer});
-  assert_string_equal(text_string(&log.text), "[=a view_reshape=v copy_into:W call(=p inplace:R:R:W "
-                                              "print:R! list=l return)=r return)");
+  assert_string_equal(text_string(&log.text),
+                      "[=a view_reshape=v copy_into:W call(=p inplace:R:R:W "
+                      "print:R! list=l return)=r return)");
 }
 
 // Runs the examples that have no regions one op at a time.
@@ -187,7 +189,8 @@ static void steps_agree_with_runs(void **state) {
     outcome->arguments = c.inputs.at[0].arguments;
     for (uint32_t i = 0; i < outcome->argument_count; i++)
       values[ir_region(m, body)->params[i]] = outcome->arguments[i];
-    for (const Op *op = ir_op(m, ir_region(m, body)->first); !outcome->end; op = ir_op(m, op->next)) {
+    for (const Op *op = ir_op(m, ir_region(m, body)->first); !outcome->end;
+         op = ir_op(m, op->next)) {
       Datum **operands = ARENA_ARRAY(&test_arena, Datum *, op->operand_count);
       for (uint32_t i = 0; i < op->operand_count; i++)
         operands[i] = values[op->operands[i]];
@@ -197,9 +200,9 @@ static void steps_agree_with_runs(void **state) {
         break;
       }
       ValueId result = op->result_count ? op->results[0] : 0;
-      values[result] = oracle_step(&steps, &(Step){op->kind, &op->attrs,
-                                                   result ? value_type(m, result) : NULL, operands,
-                                                   op->operand_count});
+      values[result] =
+          oracle_step(&steps, &(Step){op->kind, &op->attrs, result ? value_type(m, result) : NULL,
+                                      operands, op->operand_count});
     }
     assert_string_equal(shown(*outcome), e->outcome);
   }

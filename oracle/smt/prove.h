@@ -1,0 +1,41 @@
+// Translation validation: whether any input tells two programs apart.
+#ifndef SMT_PROVE_H
+#define SMT_PROVE_H
+
+#include "oracle/smt/solver.h"
+#include "src/ir/datum.h"
+#include "src/ir/ir.h"
+
+typedef enum Verdict {
+  VERDICT_PROVED,
+  VERDICT_PROVED_UP_TO_BOUND,
+  VERDICT_COUNTEREXAMPLE,
+  VERDICT_UNKNOWN,
+} Verdict;
+
+enum { DEFAULT_BOUND = 4, MAX_BOUND = 1000 };
+
+typedef struct ProofOptions {
+  // The trips of a loop and the levels of a recursion that depend on the input, the length of a
+  // list argument, and the depth of a recursive argument.
+  uint32_t bound;
+  double seconds;    // of CPU time
+  Hazards undefined; // inputs on which the source touches one do not count
+  Hazards forbidden; // the transformed program must not touch one
+} ProofOptions;
+
+typedef struct Proof {
+  Verdict verdict;
+  Input counterexample; // the oracle has run both programs on it, and seen them differ
+  char reason[256];     // why it is unknown, or how the runs differ
+  uint32_t queries;     // that the solver got
+} Proof;
+
+// Whether the two @main take and give the same types.
+bool signatures_match(const Module *a, const Module *b, Arena *scratch);
+// The programs are verified, and their signatures match. The counterexample lives in `arena`.
+// Leaves nothing in `scratch`.
+void prove_equivalent(Solver *solver, const Module *source, const Module *transformed,
+                      const ProofOptions *options, Arena *arena, Arena *scratch, Proof *proof);
+
+#endif

@@ -1,0 +1,106 @@
+#include "oracle/smt/sample.h"
+
+#include "oracle/arithmetic.h"
+#include "src/support/rng.h"
+
+enum { MAX_LANES = 64, MIN_LANES = 4, MAX_SAMPLED_CELLS = 1 << 21 };
+
+uint64_t *assignment_new(const Terms *t) {
+  uint64_t *values = ARENA_ARRAY(t->arena, uint64_t, t->all.count);
+  for (TermId id = 0; id < t->all.count; id++)
+    values[id] = term_at(t, id)->cell;
+  return values;
+}
+
+void assignment_evaluate(const Terms *t, uint64_t *values) {
+  for (TermId id = 1; id < t->all.count; id++) {
+    const Term *term = term_at(t, id);
+    const TermId *of = term->operands;
+    if (of[0])
+      term_compute(term, term_elem(t, of[0]), &values[id],
+                   (const uint64_t *[]){&values[of[0]], &values[of[1]], &values[of[2]]}, 1);
+    else
+      values[id] = term_canonical(term->elem, values[id]);
+  }
+}
+
+static uint64_t corner(Rng *rng, Elem elem) {
+  static const double floats[] = {0.0, -0.0, 1, -1, 0.5, NAN, INFINITY, -INFINITY};
+  if (elem_is_float(elem))
+    return float_cell(elem, floats[rng_below(rng, COUNT_OF(floats))]);
+  // The ends of the type, and their neighbours.
+  uint64_t least = (uint64_t)(INT64_MIN >> spare_bits(elem));
+  return sign_extend(least + rng_between(rng, -2, 1), spare_bits(elem));
+}
+
+// The first quarter of the lanes has small numbers only, which keep clear of bounds and hazards.
+static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec *constants,
+                     bool tame) {
+  Elem elem = variable->elem;
+  if (variable->role == VARIABLE_LAYOUT)
+    return rng_percent(rng, 70) ? variable->cell : variable->cell + rng_between(rng, 1, 2);
+  if (elem == ELEM_BOOL)
+    return rng_percent(rng, variable->role == VARIABLE_CHOICE ? 30 : 50);
+  uint32_t way = tame ? 0 : rng_below(rng, 8);
+  if (way < 3)
+    return cell_from_small(elem, rng_between(rng, -2, 5));
+  if (way == 3)
+    return corner(rng, elem);
+  uint64_t bits = rng_next(rng);
+  if (way < 6 && constants[elem].count) {
+    bits = term_at(t, constants[elem].at[rng_below(rng, constants[elem].count)])->cell;
+    bits += way == 5 ? rng_between(rng, -1, 1) : 0;
+  }
+  return elem_is_int(elem) ? sign_extend(bits, spare_bits(elem))
+                           : term_canonical(elem, zero_extend(bits, 64 - elem_bits(elem)));
+}
+
+Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count) {
+  bool *needed = ARENA_ZEROED(t->arena, bool, t->all.count);
+  IdVec constants[ELEM_END] = {0};
+  uint32_t count = 1;
+  for (uint32_t i = 0; i < root_count; i++)
+    needed[roots[i]] = true;
+  for (TermId id = t->all.count; --id;) {
+    const Term *term = term_at(t, id);
+    count += needed[id];
+    for (uint32_t i = 0; needed[id] && i < 3; i++)
+      needed[term->operands[i]] = true;
+    if (needed[id] && term->kind == OP_CONST)
+      VEC_PUSH(t->arena, &constants[term->elem], id);
+  }
+  Samples samples = {max_u64(min_u64(MAX_SAMPLED_CELLS / count, MAX_LANES), MIN_LANES),
+                     t->all.count, ARENA_ZEROED(t->arena, const uint64_t *, t->all.count)};
+  Rng rng = rng_seeded(1);
+  for (TermId id = 1; id < t->all.count; id++) {
+    const Term *term = term_at(t, id);
+    const TermId *of = term->operands;
+    if (!needed[id])
+      continue;
+    uint64_t *row = ARENA_ARRAY(t->arena, uint64_t, samples.lanes);
+    samples.rows[id] = row;
+    if (of[0])
+      term_compute(
+          term, term_elem(t, of[0]), row,
+          (const uint64_t *[]){samples.rows[of[0]], samples.rows[of[1]], samples.rows[of[2]]},
+          samples.lanes);
+    for (uint32_t lane = 0; !of[0] && lane < samples.lanes; lane++)
+      row[lane] = term->kind == OP_CONST ? term->cell
+                                         : draw(&rng, t, term, constants, lane < samples.lanes / 4);
+  }
+  return samples;
+}
+
+uint32_t samples_find(const Samples *samples, TermId condition, uint32_t lane) {
+  while (lane < samples->lanes && !samples->rows[condition][lane])
+    lane++;
+  return lane;
+}
+
+uint64_t *samples_assignment(const Terms *t, const Samples *samples, uint32_t lane) {
+  uint64_t *values = assignment_new(t);
+  for (TermId id = 1; id < samples->term_count; id++)
+    if (samples->rows[id])
+      values[id] = samples->rows[id][lane];
+  return values;
+}

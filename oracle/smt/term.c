@@ -1,0 +1,375 @@
+// The rules here are the part of a proof that the solver does not check, so they are few: constant
+// folding, propositional identities, selects, and bounds on integers.
+#include "oracle/smt/term.h"
+
+#include "oracle/arithmetic.h"
+
+#include <time.h>
+
+enum {
+  MAX_TERMS = 1 << 22,
+  WORK_BETWEEN_CLOCKS = 1 << 14,
+  MAX_FOLDED_CHOICES = 32,
+  MAX_CHOICE_DEPTH = 4000,
+};
+
+double terms_clock(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void terms_give_up(Terms *t, const char *limit) {
+  t->limit = limit;
+  longjmp(*t->give_up, 1);
+}
+
+void terms_spend(Terms *t, uint64_t work) {
+  t->work += work;
+  if (LIKELY(t->work < WORK_BETWEEN_CLOCKS))
+    return;
+  t->work = 0;
+  if (terms_clock() > t->deadline)
+    terms_give_up(t, "time-out while unrolling the programs");
+}
+
+static void narrow(Term *term, int64_t low, int64_t high) {
+  if (low >= term->low && high <= term->high) {
+    term->low = low;
+    term->high = high;
+  }
+}
+
+static int64_t least(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
+
+static int64_t greatest(int64_t a, int64_t b) {
+  return a > b ? a : b;
+}
+
+// Bounds let a loop such as `for 0 to n & 3` unroll in full, and most clamps fall away.
+static void set_bounds(const Terms *t, Term *term) {
+  const Term *x = term_at(t, term->operands[0]), *y = term_at(t, term->operands[1]);
+  const Term *z = term_at(t, term->operands[2]);
+  int64_t low = 0, high = 0;
+  term->low = INT64_MIN >> spare_bits(term->elem);
+  term->high = ~term->low;
+  switch (term->kind) {
+  case OP_CONST:
+    narrow(term, (int64_t)term->cell, (int64_t)term->cell);
+    break;
+  case OP_SELECT:
+    narrow(term, least(y->low, z->low), greatest(y->high, z->high));
+    break;
+  case OP_MIN:
+    narrow(term, least(x->low, y->low), least(x->high, y->high));
+    break;
+  case OP_MAX:
+    narrow(term, greatest(x->low, y->low), greatest(x->high, y->high));
+    break;
+  case OP_AND:
+  case OP_UMIN:
+    if (x->low >= 0 || y->low >= 0)
+      narrow(term, 0, least(x->low >= 0 ? x->high : INT64_MAX, y->low >= 0 ? y->high : INT64_MAX));
+    break;
+  case OP_UREM:
+  case OP_REM:
+    if (y->low > 0)
+      narrow(term, term->kind == OP_REM && x->low < 0 ? 1 - y->high : 0, y->high - 1);
+    break;
+  case OP_ADD:
+    if (!__builtin_add_overflow(x->low, y->low, &low) &&
+        !__builtin_add_overflow(x->high, y->high, &high))
+      narrow(term, low, high);
+    break;
+  case OP_SUB:
+    if (!__builtin_sub_overflow(x->low, y->high, &low) &&
+        !__builtin_sub_overflow(x->high, y->low, &high))
+      narrow(term, low, high);
+    break;
+  case OP_CONVERT:
+  case OP_UCONVERT:
+    if (elem_is_int(x->elem) && (term->kind == OP_CONVERT || x->low >= 0))
+      narrow(term, x->low, x->high);
+    break;
+  default:
+    break;
+  }
+}
+
+static TermId add_term(Terms *t, Term term) {
+  if (t->all.count == MAX_TERMS)
+    terms_give_up(t, "the unrolled programs are too large");
+  if (elem_is_int(term.elem))
+    set_bounds(t, &term);
+  VEC_PUSH(t->arena, &t->all, term);
+  return t->all.count - 1;
+}
+
+static TermId intern(Terms *t, Term term) {
+  terms_spend(t, 1);
+  uint64_t key = hash_add(term.kind | term.elem << 8 | (uint64_t)term.operands[0] << 32, term.cell);
+  for (key = hash_add(key, term.operands[1] | (uint64_t)term.operands[2] << 32);; key++) {
+    uint64_t *entry = map_slot(t->arena, &t->interned, key);
+    if (!*entry)
+      *entry = add_term(t, term);
+    Term *found = &t->all.at[*entry];
+    if (found->kind == term.kind && found->elem == term.elem && found->cell == term.cell &&
+        memcmp(found->operands, term.operands, sizeof term.operands) == 0) {
+      found->sides |= t->side;
+      return (TermId)*entry;
+    }
+  }
+}
+
+static TermId make(Terms *t, uint32_t kind, Elem elem, TermId x, TermId y) {
+  return intern(t, (Term){.kind = kind, .elem = elem, .operands = {x, y}});
+}
+
+uint64_t term_canonical(Elem elem, uint64_t cell) {
+  return elem_is_float(elem) && isnan(float_value(elem, cell)) ? canonical_nan(elem) : cell;
+}
+
+TermId term_const(Terms *t, Elem elem, uint64_t cell) {
+  return intern(
+      t, (Term){.kind = OP_CONST, .elem = elem, .choices = 1, .cell = term_canonical(elem, cell)});
+}
+
+void terms_init(Terms *t, Arena *arena, double deadline, jmp_buf *give_up) {
+  *t = (Terms){.arena = arena, .deadline = deadline, .give_up = give_up};
+  VEC_PUSH(arena, &t->all, (Term){0});
+  term_const(t, ELEM_BOOL, 0);
+  term_const(t, ELEM_BOOL, 1);
+}
+
+TermId term_variable(Terms *t, Elem elem, VariableRole role, uint64_t usual) {
+  return add_term(t, (Term){.kind = TERM_VARIABLE, .elem = elem, .role = role, .cell = usual});
+}
+
+// What `id` negates, or 0.
+static TermId negated(const Terms *t, TermId id) {
+  return term_at(t, id)->kind == OP_NOT ? term_at(t, id)->operands[0] : 0;
+}
+
+TermId term_not(Terms *t, TermId x) {
+  if (x <= TERM_TRUE)
+    return x == TERM_TRUE ? TERM_FALSE : TERM_TRUE;
+  return negated(t, x) ? negated(t, x) : make(t, OP_NOT, ELEM_BOOL, x, 0);
+}
+
+static bool opposite(const Terms *t, TermId x, TermId y) {
+  return negated(t, x) == y || negated(t, y) == x;
+}
+
+TermId term_and(Terms *t, TermId x, TermId y) {
+  if (x > y)
+    return term_and(t, y, x);
+  if (x == TERM_FALSE || opposite(t, x, y))
+    return TERM_FALSE;
+  if (x == TERM_TRUE || x == y)
+    return y;
+  const Term *later = term_at(t, y);
+  for (uint32_t i = 0; later->kind == OP_AND && i < 2; i++) {
+    if (later->operands[i] == x)
+      return y;
+    if (opposite(t, later->operands[i], x))
+      return TERM_FALSE;
+  }
+  return make(t, OP_AND, ELEM_BOOL, x, y);
+}
+
+TermId term_or(Terms *t, TermId x, TermId y) {
+  if (x == TERM_FALSE || y == TERM_FALSE)
+    return x == TERM_FALSE ? y : x;
+  x = term_not(t, x);
+  return term_not(t, term_and(t, x, term_not(t, y)));
+}
+
+static TermId under(const Terms *t, TermId id, TermId condition, bool holds) {
+  const Term *term = term_at(t, id);
+  return term->kind == OP_SELECT && term->operands[0] == condition ? term->operands[holds ? 1 : 2]
+                                                                   : id;
+}
+
+TermId term_select(Terms *t, TermId condition, TermId x, TermId y) {
+  if (condition <= TERM_TRUE)
+    return condition == TERM_TRUE ? x : y;
+  if (negated(t, condition))
+    return term_select(t, negated(t, condition), y, x);
+  x = under(t, x, condition, true);
+  y = under(t, y, condition, false);
+  if (x == y)
+    return x;
+  if (x == TERM_TRUE || x == condition)
+    return term_or(t, condition, y);
+  if (y == TERM_FALSE || y == condition)
+    return term_and(t, condition, x);
+  if (x == TERM_FALSE)
+    return term_and(t, term_not(t, condition), y);
+  if (y == TERM_TRUE)
+    return term_implies(t, condition, x);
+  uint32_t left = term_at(t, x)->choices, right = term_at(t, y)->choices;
+  return intern(t, (Term){.kind = OP_SELECT,
+                          .elem = term_elem(t, x),
+                          .choices = left && right ? min_u64(left + right, UINT8_MAX) : 0,
+                          .operands = {condition, x, y}});
+}
+
+static void add_choice(Terms *t, Choices *choices, uint64_t cell, TermId when) {
+  terms_spend(t, choices->count / 8);
+  for (uint32_t i = 0; i < choices->count; i++)
+    if (choices->at[i].cell == cell) {
+      choices->at[i].when = term_or(t, choices->at[i].when, when);
+      return;
+    }
+  if (when != TERM_FALSE)
+    VEC_PUSH(t->arena, choices, (Choice){cell, when});
+}
+
+static const Choices *choices_of(Terms *t, TermId id, uint32_t depth) {
+  Choices *choices = (Choices *)(uintptr_t)map_get(&t->choices, id);
+  if (choices)
+    return choices;
+  if (depth == MAX_CHOICE_DEPTH)
+    terms_give_up(t, "the unrolled programs are too large");
+  Term term = *term_at(t, id);
+  choices = ARENA_ZEROED(t->arena, Choices, 1);
+  if (term.kind == OP_CONST)
+    add_choice(t, choices, term.cell, TERM_TRUE);
+  for (uint32_t arm = 1; term.kind == OP_SELECT && arm < 3; arm++) {
+    const Choices *inner = choices_of(t, term.operands[arm], depth + 1);
+    TermId taken = arm == 1 ? term.operands[0] : term_not(t, term.operands[0]);
+    for (uint32_t i = 0; i < inner->count; i++)
+      add_choice(t, choices, inner->at[i].cell, term_and(t, taken, inner->at[i].when));
+  }
+  *map_slot(t->arena, &t->choices, id) = (uintptr_t)choices;
+  return choices;
+}
+
+const Choices *term_choices(Terms *t, TermId id) {
+  return choices_of(t, id, 0);
+}
+
+void term_compute(const Term *term, Elem from, uint64_t *out, const uint64_t *const *operands,
+                  uint32_t count) {
+  const uint64_t *x = operands[0], *y = term->operands[1] ? operands[1] : x;
+  if (term->kind < OP_SELECT)
+    oracle_row_function(term->kind, from)(from, out, x, y, count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (term->kind == OP_SELECT)
+      out[i] = x[i] ? y[i] : operands[2][i];
+    else if (term->kind == TERM_SAME)
+      out[i] = x[i] == y[i];
+    else if (term->kind > OP_SELECT)
+      out[i] = oracle_convert(from, term->elem, term->kind == OP_UCONVERT, x[i]);
+    out[i] = term_canonical(term->elem, out[i]);
+  }
+}
+
+// An op on constants, or on selects among a few, is again a select among constants. That keeps
+// lengths, offsets and counters out of the solver.
+static TermId fold_or_make(Terms *t, uint32_t kind, Elem elem, TermId x, TermId y) {
+  const Term term = {.kind = kind, .elem = elem, .operands = {x, y}};
+  Elem from = term_elem(t, x);
+  uint32_t pairs = term_at(t, x)->choices * (y && y != x ? term_at(t, y)->choices : 1);
+  uint64_t cell = 0;
+  if (pairs == 0 || pairs > MAX_FOLDED_CHOICES)
+    return intern(t, term);
+  if (pairs == 1) {
+    term_compute(&term, from, &cell,
+                 (const uint64_t *[3]){&term_at(t, x)->cell, &term_at(t, y)->cell}, 1);
+    return term_const(t, elem, cell);
+  }
+  const Choices *xs = term_choices(t, x), *ys = y && y != x ? term_choices(t, y) : NULL;
+  Choices results = {0};
+  for (uint32_t i = 0; i < xs->count; i++)
+    for (uint32_t j = 0; j < (ys ? ys->count : 1); j++) {
+      const Choice *a = &xs->at[i], *b = ys ? &ys->at[j] : a;
+      term_compute(&term, from, &cell, (const uint64_t *[3]){&a->cell, &b->cell}, 1);
+      add_choice(t, &results, cell, term_and(t, a->when, b->when));
+    }
+  TermId result = term_const(t, elem, VEC_POP(&results).cell);
+  while (results.count) {
+    Choice choice = VEC_POP(&results);
+    result = term_select(t, choice.when, term_const(t, elem, choice.cell), result);
+  }
+  return result;
+}
+
+static TermId same_bits(Terms *t, TermId x, TermId y) {
+  const Term *a = term_at(t, x), *b = term_at(t, y);
+  if (x == y)
+    return TERM_TRUE;
+  if (elem_is_int(a->elem) && (a->high < b->low || b->high < a->low))
+    return TERM_FALSE;
+  if (a->elem != ELEM_BOOL)
+    return fold_or_make(t, TERM_SAME, ELEM_BOOL, x, y);
+  if (x <= TERM_TRUE)
+    return x == TERM_TRUE ? y : term_not(t, y);
+  return opposite(t, x, y) ? TERM_FALSE : make(t, TERM_SAME, ELEM_BOOL, x, y);
+}
+
+static TermId less(Terms *t, OpKind kind, TermId x, TermId y) {
+  const Term *a = term_at(t, x), *b = term_at(t, y);
+  if (x == y)
+    return TERM_FALSE;
+  if (kind == OP_LT || (a->low >= 0 && b->low >= 0)) {
+    if (a->high < b->low || a->low >= b->high)
+      return a->high < b->low ? TERM_TRUE : TERM_FALSE;
+  }
+  return fold_or_make(t, kind, ELEM_BOOL, x, y);
+}
+
+TermId term_op(Terms *t, uint32_t kind, TermId x, TermId y) {
+  Elem elem = term_elem(t, x);
+  OpRule rule = kind == TERM_SAME ? RULE_COMPARE : op_table[kind].rule;
+  bool is_float = elem_is_float(elem);
+  if (rule == RULE_UNARY)
+    y = 0;
+  else if (x > y && (kind == TERM_SAME || kind_has(kind, TRAIT_COMMUTATIVE)))
+    return term_op(t, kind, y, x);
+  switch (kind) {
+  case TERM_SAME:
+    return same_bits(t, x, y);
+  case OP_EQ:
+    return is_float ? fold_or_make(t, kind, ELEM_BOOL, x, y) : same_bits(t, x, y);
+  case OP_NE:
+    return term_not(t, term_op(t, OP_EQ, x, y));
+  case OP_GT:
+  case OP_GE:
+    return term_op(t, kind == OP_GT ? OP_LT : OP_LE, y, x);
+  case OP_UGT:
+  case OP_UGE:
+    return term_op(t, kind == OP_UGT ? OP_ULT : OP_ULE, y, x);
+  case OP_LT:
+  case OP_ULT:
+    return is_float ? fold_or_make(t, kind, ELEM_BOOL, x, y) : less(t, kind, x, y);
+  case OP_LE:
+  case OP_ULE:
+    return is_float ? fold_or_make(t, kind, ELEM_BOOL, x, y)
+                    : term_not(t, less(t, kind == OP_LE ? OP_LT : OP_ULT, y, x));
+  case OP_RSQRT:
+    return term_op(t, OP_DIV, term_const(t, elem, float_cell(elem, 1)), term_op(t, OP_SQRT, x, 0));
+  default:
+    break;
+  }
+  if (elem != ELEM_BOOL)
+    return fold_or_make(t, kind, elem, x, y);
+  return kind == OP_NOT   ? term_not(t, x)
+         : kind == OP_AND ? term_and(t, x, y)
+         : kind == OP_OR  ? term_or(t, x, y)
+                          : term_not(t, same_bits(t, x, y));
+}
+
+TermId term_convert(Terms *t, OpKind kind, Elem to, TermId x) {
+  Elem from = term_elem(t, x);
+  if (from == to)
+    return x;
+  TermId zero = term_const(t, to == ELEM_BOOL ? from : to, 0);
+  if (to == ELEM_BOOL)
+    return term_op(t, OP_NE, x, zero);
+  if (from == ELEM_BOOL)
+    return term_select(t, x, term_const(t, to, cell_from_small(to, 1)), zero);
+  return fold_or_make(t, kind, to, x, 0);
+}

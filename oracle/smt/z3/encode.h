@@ -1,0 +1,15 @@
+// What each op means, in Z3's terms. A bool is a Bool, and every number is a bit-vector.
+#ifndef SMT_Z3_ENCODE_H
+#define SMT_Z3_ENCODE_H
+
+#include "oracle/smt/term.h"
+
+#include <z3.h>
+
+Z3_ast z3_number(Z3_context z, Elem elem, uint64_t cell);
+// The same float, with the one NaN that terms have.
+Z3_ast z3_canonical(Z3_context z, Elem elem, Z3_ast bits);
+// The op on operands whose first has the type `from`. It is no constant or variable.
+Z3_ast z3_encode(Z3_context z, const Term *term, Elem from, const Z3_ast *operands);
+
+#endif
