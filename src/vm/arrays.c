@@ -19,8 +19,8 @@ void array_copy_strided(uint64_t *to, const uint32_t *to_strides, const uint64_t
       }
 }
 
-static void gather(uint64_t *out, const Shape *shape, const uint64_t *from,
-                   const uint32_t *from_strides) {
+void array_gather(uint64_t *out, const Shape *shape, const uint64_t *from,
+                  const uint32_t *from_strides) {
   uint32_t strides[MAX_RANK];
   shape_row_major_strides(shape, strides);
   array_copy_strided(out, strides, from, from_strides, shape);
@@ -36,7 +36,7 @@ void array_stretch(const Kernels *kernels, uint64_t *out, const Type *to, const 
     uint32_t strides[MAX_RANK] = {0}, stride = 1, added = to->shape.rank - from->shape.rank;
     for (uint32_t axis = from->shape.rank; axis-- > 0; stride *= from->shape.dims[axis])
       strides[added + axis] = from->shape.dims[axis] == 1 ? 0 : stride;
-    gather(out, &to->shape, cells, strides);
+    array_gather(out, &to->shape, cells, strides);
   }
 }
 
@@ -97,7 +97,7 @@ static void transpose(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
   shape_row_major_strides(&op->types[0]->shape, strides);
   for (uint32_t axis = 0; axis < op->result->shape.rank; axis++)
     permuted[axis] = strides[op->attrs->perm[axis]];
-  gather(out, &op->result->shape, in, permuted);
+  array_gather(out, &op->result->shape, in, permuted);
 }
 
 static void concat(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
@@ -130,7 +130,7 @@ static void extract(const ArrayOp *op, const uint64_t *const *operands, uint64_t
   }
   uint32_t strides[MAX_RANK];
   shape_row_major_strides(whole, strides);
-  gather(out, block, start, strides);
+  array_gather(out, block, start, strides);
 }
 
 static void insert(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {

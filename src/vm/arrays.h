@@ -21,6 +21,8 @@ void array_compute(Arena *scratch, const ArrayOp *op, const uint64_t *const *ope
 // Copies a block between two strided layouts, in row-major order.
 void array_copy_strided(uint64_t *to, const uint32_t *to_strides, const uint64_t *from,
                         const uint32_t *from_strides, const Shape *shape);
+void array_gather(uint64_t *out, const Shape *shape, const uint64_t *from,
+                  const uint32_t *from_strides);
 // Fills `out`, of type `to`, with an array of type `from` that broadcasts to it.
 void array_stretch(const Kernels *kernels, uint64_t *out, const Type *to, const uint64_t *cells,
                    const Type *from);

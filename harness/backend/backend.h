@@ -1,0 +1,23 @@
+// What the check of the back end and its blame share.
+#ifndef BACKEND_BACKEND_H
+#define BACKEND_BACKEND_H
+
+#include "harness/targets/builtin_parts.h"
+#include "src/lower/lower.h"
+#include "src/lower/stack_text.h"
+#include "src/vm/vm.h"
+
+#define CULPRIT_VM "vm"
+
+// The fuel after which a lowered program is a hang, given the fuel that the oracle may use. The
+// factor allows for the moves that lowering adds.
+static inline uint64_t backend_fuel(uint64_t oracle_fuel) {
+  return 4 * oracle_fuel;
+}
+
+// Lowers under the checker's watch, into its arena.
+StackProgram *backend_lower(Checker *checker, const Module *m, uint32_t stages, StackFlaw *flaw);
+void backend_describe_flaw(Arena *arena, const StackProgram *p, const StackFlaw *flaw,
+                           const char *culprit, Failure *failure);
+
+#endif

@@ -1,0 +1,183 @@
+// Blame in the back end. The stages of lowering are switched on one by one, and the reference
+// interpreter runs each result. If it runs them all correctly, the VM is guilty.
+//
+// Symptoms vary from case to case, so they make poor signatures. Instead, prints are added all
+// through the program, and the first that differs shows which op went wrong.
+#include "harness/backend/backend.h"
+
+#include "harness/backend/reference.h"
+#include "oracle/compare.h"
+#include "src/ir/build.h"
+#include "src/ir/clone.h"
+
+#include <stdio.h>
+
+// The oracle's fuel for a program and its probes.
+enum { BLAME_FUEL = 200000000, FUEL_MULTIPLE = 32, LEAST_FUEL = 200000 };
+
+typedef struct Inquiry {
+  Checker *checker;
+  const Module *m;
+  const Input *inputs;
+  uint32_t count;
+  Outcome *expected;
+  uint64_t fuel;
+  // Of the last run that failed.
+  StackFlaw flaw;
+  const StackProgram *program;
+  uint32_t input;
+  Outcome actual;
+} Inquiry;
+
+typedef enum Engine { ENGINE_REFERENCE, ENGINE_VM, ENGINE_PORTABLE_VM } Engine;
+
+// Drops the inputs on which the oracle does not finish.
+static Inquiry inquiry_new(Checker *checker, const Module *m, const InputVec *all) {
+  Input *inputs = ARENA_ARRAY(&checker->arena, Input, all->count);
+  Inquiry q = {.checker = checker, .m = m, .inputs = inputs};
+  q.expected = ARENA_ARRAY(&checker->arena, Outcome, all->count);
+  watch_stage(checker->watch, "oracle", true);
+  Oracle *oracle = oracle_new(&checker->arena, m);
+  for (uint32_t i = 0; i < all->count; i++) {
+    Outcome *outcome = &q.expected[q.count];
+    oracle_run(oracle, &all->at[i], &(OracleOptions){.fuel = BLAME_FUEL}, outcome);
+    if (outcome_finished(outcome)) {
+      q.fuel = max_u64(q.fuel, backend_fuel(FUEL_MULTIPLE * outcome->fuel_used + LEAST_FUEL));
+      inputs[q.count++] = all->at[i];
+    }
+  }
+  return q;
+}
+
+static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspect) {
+  Checker *checker = q->checker;
+  q->program = backend_lower(checker, q->m, stages, &q->flaw);
+  if (q->flaw.rule)
+    return true;
+  watch_stage(checker->watch, suspect, false);
+  Outcome *outcomes = ARENA_ARRAY(&checker->arena, Outcome, q->count);
+  VmOptions options = {q->fuel, engine == ENGINE_PORTABLE_VM ? kernels_portable() : NULL};
+  if (engine != ENGINE_REFERENCE)
+    vm_run(&checker->arena, &checker->scratch, q->program, &options, q->inputs, q->count, outcomes);
+  for (q->input = 0; q->input < q->count; q->input++) {
+    if (engine == ENGINE_REFERENCE)
+      reference_run(&checker->arena, q->program, &q->inputs[q->input], q->fuel,
+                    &outcomes[q->input]);
+    q->actual = outcomes[q->input];
+    if (!outcome_finished(&q->actual) ||
+        outcomes_compare(&checker->scratch, &q->expected[q->input], &q->actual, NULL))
+      return true;
+  }
+  return false;
+}
+
+// The trace of a probed program is made of pairs: a probe's number, then a value.
+typedef struct Probe {
+  const char *what;
+  OpKind kind;
+} Probe;
+
+typedef struct Prober {
+  Module *m;
+  VEC(Probe) probes;
+} Prober;
+
+static ValueId print_number(Prober *prober, Builder at, Probe probe) {
+  ValueId number = build_const(&at, ELEM_I64, prober->probes.count);
+  VEC_PUSH(prober->m->arena, &prober->probes, probe);
+  build_statement(&at, OP_PRINT, &number, 1);
+  return number;
+}
+
+static void add_probe(Prober *prober, Builder at, ValueId value, Probe probe) {
+  if (value && !type_has_cells(value_type(prober->m, value)))
+    return;
+  ValueId number = print_number(prober, at, probe);
+  build_statement(&at, OP_PRINT, value ? &value : &number, 1);
+}
+
+// A probe after the op would keep it from being a tail call.
+static bool is_in_tail(const Module *m, const Op *op) {
+  return kind_has(op->kind, TRAIT_CALLS) && !ir_op(m, op->next)->next;
+}
+
+static void probe_region(Prober *prober, RegionId id, OpKind owner) {
+  Module *m = prober->m;
+  const Region *region = ir_region(m, id);
+  OpId first = region->first;
+  add_probe(prober, builder_before(m, first), 0, (Probe){"the path through", owner});
+  for (uint32_t i = 0; i < region->param_count; i++)
+    add_probe(prober, builder_before(m, first), region->params[i], (Probe){"a value in", owner});
+  for (OpId op_id = first, next = 0; op_id; op_id = next) {
+    const Op *op = ir_op(m, op_id);
+    next = op->next;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      add_probe(prober, builder_before(m, op_id), op->operands[i], (Probe){NULL, op->kind});
+    if (kind_has(op->kind, TRAIT_ORDERED))
+      print_number(prober, builder_before(m, op_id), (Probe){"the trace of", op->kind});
+    for (uint32_t i = 0; op->kind != OP_FUSED && i < op->region_count; i++)
+      probe_region(prober, op->regions[i], op->kind);
+    if (!next || is_in_tail(m, op))
+      continue;
+    if (op->region_count)
+      add_probe(prober, builder_before(m, next), 0, (Probe){"the path through", op->kind});
+    for (uint32_t i = 0; i < op->result_count; i++)
+      add_probe(prober, builder_before(m, next), op->results[i],
+                (Probe){"the result of", op->kind});
+    if (kind_has(op->kind, TRAIT_WRITES))
+      add_probe(prober, builder_before(m, next), op->operands[0],
+                (Probe){"the write of", op->kind});
+  }
+}
+
+static bool entries_differ(Arena *scratch, TraceEntry *a, TraceEntry *b) {
+  return outcomes_compare(scratch, &(Outcome){.trace = {a, 1, 1}}, &(Outcome){.trace = {b, 1, 1}},
+                          NULL) != DIFFERENCE_NONE;
+}
+
+static const char *first_wrong_step(Checker *checker, const Case *c, uint32_t stages, Engine engine,
+                                    const char *suspect) {
+  Prober prober = {.m = module_copy(&checker->arena, c->module)};
+  FOR_FUNCS(func, prober.m)
+    probe_region(&prober, ir_func(prober.m, func)->body, OP_CALL);
+  Inquiry q = inquiry_new(checker, prober.m, &c->inputs);
+  if (!fails(&q, stages, engine, suspect) || q.flaw.rule || !outcome_finished(&q.actual))
+    return "";
+  const Outcome *expected = &q.expected[q.input];
+  uint32_t at = 0, both = (uint32_t)min_u64(expected->trace.count, q.actual.trace.count);
+  while (at < both &&
+         !entries_differ(&checker->scratch, &expected->trace.at[at], &q.actual.trace.at[at]))
+    at++;
+  if (at == both)
+    return expected->end != q.actual.end ? "a trap" : "the outcome";
+  const Probe *probe = &prober.probes.at[expected->trace.at[at & ~1U].value->cell];
+  return probe->what
+             ? arena_printf(&checker->arena, "%s %s", probe->what, op_table[probe->kind].name)
+             : "a value that was kept";
+}
+
+static void name(Failure *failure, const char *culprit, const char *signature) {
+  snprintf(failure->culprit, sizeof failure->culprit, "%s", culprit);
+  snprintf(failure->signature, sizeof failure->signature, "%s", signature);
+}
+
+void backend_blame(Checker *checker, const Case *c, Failure *failure) {
+  Inquiry q = inquiry_new(checker, c->module, &c->inputs);
+  for (uint32_t stage = 0, stages = 0; stages != STAGES_ALL; stage = stage ? 2 * stage : 1) {
+    const char *suspect = lower_stage_name(stage);
+    stages |= stage;
+    if (!fails(&q, stages, ENGINE_REFERENCE, suspect))
+      continue;
+    // A later stage can spoil any value at all, so where that shows says nothing about the bug.
+    if (q.flaw.rule)
+      backend_describe_flaw(&checker->arena, q.program, &q.flaw, suspect, failure);
+    else
+      name(failure, suspect,
+           stage ? "" : first_wrong_step(checker, c, stages, ENGINE_REFERENCE, suspect));
+    return;
+  }
+  const char *step = first_wrong_step(checker, c, STAGES_ALL, ENGINE_VM, CULPRIT_VM);
+  bool is_portable_right = !fails(&q, STAGES_ALL, ENGINE_PORTABLE_VM, CULPRIT_VM);
+  name(failure, CULPRIT_VM,
+       is_portable_right ? arena_printf(&checker->arena, "%s, with AVX2 only", step) : step);
+}
