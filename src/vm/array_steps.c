@@ -133,7 +133,7 @@ static Window view_of(Machine *vm, const Step *step, Lane lane) {
 static uint32_t run_view(Machine *vm, const Step *step, Group group) {
   for (uint32_t i = 0; i < group.count; i++)
     step->out[group.lanes[i]] =
-        heap_new_view(vm->heap, view_of(vm, step, group.lanes[i]), &step->type->shape);
+        vm_new_view(vm->heap, view_of(vm, step, group.lanes[i]), &step->type->shape);
   return group.count;
 }
 

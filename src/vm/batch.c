@@ -84,13 +84,13 @@ static size_t keep_lane(Machine *vm, Collector *c, Lane lane) {
   size_t roots = vm->holders.count;
   for (uint32_t i = 0; i < formals.count; i++)
     if (var_type(p, formals.at[i])->holds_mutable)
-      heap_keep(c, &vm->lanes[lane].arguments[i], p->vars.at[formals.at[i]].type);
+      vm_keep(c, &vm->lanes[lane].arguments[i], p->vars.at[formals.at[i]].type);
   for (uint32_t i = 0; i < vm->holders.count; i++) {
     const Holder *holder = &vm->holders.at[i];
-    heap_keep(c, &holder->column[lane], holder->type);
+    vm_keep(c, &holder->column[lane], holder->type);
     for (uint32_t at = lane; holder->stack && at < holder->stack->ends[lane];
          at += vm->row, roots++)
-      heap_keep(c, &holder->stack->cells[at], holder->type);
+      vm_keep(c, &holder->stack->cells[at], holder->type);
   }
   return roots;
 }

@@ -33,7 +33,7 @@ static void import_one(Importer *in, const Datum *datum, uint64_t *cell) {
   uint64_t *known = map_slot(in->scratch, &in->objects, (uintptr_t)datum);
   if (!*known) {
     bool is_list = datum->kind == TYPE_LIST;
-    Object *object = is_list ? heap_new_list(in->heap, datum->item_count)
+    Object *object = is_list ? vm_new_list(in->heap, datum->item_count)
                              : object_new(in->heap, datum->item_count, datum->constructor);
     uint64_t *items = is_list ? object_at(object->cells[0])->cells : object->cells;
     for (uint32_t i = 0; i < datum->item_count; i++)
@@ -58,7 +58,7 @@ static void import_buffers(Importer *in) {
                               (uint32_t)map_get(&in->extents, (uintptr_t)buffer->storage));
     Window window = {.storage = *storage, .offset = buffer->offset};
     memcpy(window.strides, buffer->strides, sizeof window.strides);
-    *in->buffers.at[i].cell = heap_new_view(in->heap, window, &buffer->shape);
+    *in->buffers.at[i].cell = vm_new_view(in->heap, window, &buffer->shape);
   }
 }
 
@@ -111,7 +111,7 @@ static Datum *export_compound(Exporter *out, const Type *type, Object *object) {
   const uint64_t *items = object_items(type, object);
   for (uint32_t i = 0; i < datum->item_count; i++)
     VEC_PUSH(out->scratch, &out->pending,
-             (Departure){&datum->items[i], heap_item_type(out->p, type, object->tag, i), items[i]});
+             (Departure){&datum->items[i], vm_item_type(out->p, type, object->tag, i), items[i]});
   return datum;
 }
 

@@ -7,7 +7,7 @@ static uint32_t run_build(Machine *vm, const Step *step, Group group) {
   const Instr *instr = step->instr;
   uint32_t tag = instr->kind == OP_CONSTRUCT ? (uint32_t)instr->attrs->constructor : instr->closure;
   for (uint32_t i = 0; i < group.count; i++) {
-    Object *object = instr->kind == OP_LIST ? heap_new_list(vm->heap, instr->input_count)
+    Object *object = instr->kind == OP_LIST ? vm_new_list(vm->heap, instr->input_count)
                                             : object_new(vm->heap, instr->input_count, tag);
     uint64_t *items = object_items(step->type, object);
     for (uint32_t k = 0; k < instr->input_count; k++)

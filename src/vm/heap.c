@@ -1,6 +1,6 @@
 #include "src/vm/heap.h"
 
-uint64_t heap_new_view(Arena *arena, Window window, const Shape *shape) {
+uint64_t vm_new_view(Arena *arena, Window window, const Shape *shape) {
   window.packed = true;
   for (uint32_t axis = shape->rank, stride = 1; axis-- > 0; stride *= shape->dims[axis])
     window.packed &= shape->dims[axis] == 1 || window.strides[axis] == stride;
@@ -9,19 +9,19 @@ uint64_t heap_new_view(Arena *arena, Window window, const Shape *shape) {
   return (uintptr_t)object;
 }
 
-uint64_t heap_new_buffer(Arena *arena, const Object *storage, const Shape *shape) {
+uint64_t vm_new_buffer(Arena *arena, const Object *storage, const Shape *shape) {
   Window window = {.storage = (uintptr_t)storage};
   shape_row_major_strides(shape, window.strides);
-  return heap_new_view(arena, window, shape);
+  return vm_new_view(arena, window, shape);
 }
 
-Object *heap_new_list(Arena *arena, uint32_t length) {
+Object *vm_new_list(Arena *arena, uint32_t length) {
   Object *list = object_new(arena, 1, length);
   list->cells[0] = (uintptr_t)object_new(arena, (size_t)length + 2, 0);
   return list;
 }
 
-TypeId heap_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index) {
+TypeId vm_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index) {
   switch (type->kind) {
   case TYPE_TUPLE:
     return type->members[index];
@@ -55,13 +55,13 @@ static inline void keep_one(Collector *c, uint64_t *cell, TypeId id) {
     return;
   uint64_t *items = object_items(type, object);
   for (uint32_t i = 0; i < object_item_count(type, object); i++) {
-    TypeId item = heap_item_type(c->p, type, object->tag, i);
+    TypeId item = vm_item_type(c->p, type, object->tag, i);
     if (!type_id_is_scalar(item))
       VEC_PUSH(c->scratch, &c->pending, (Root){&items[i], item});
   }
 }
 
-void heap_keep(Collector *c, uint64_t *cell, TypeId type) {
+void vm_keep(Collector *c, uint64_t *cell, TypeId type) {
   if (*cell)
     VEC_PUSH(c->scratch, &c->pending, (Root){cell, type});
   while (c->pending.count) {

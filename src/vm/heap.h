@@ -39,10 +39,10 @@ static inline uint64_t *window_start(const Window *window) {
 }
 
 // These two give the cell that stands for the new value.
-uint64_t heap_new_view(Arena *arena, Window window, const Shape *shape);
-uint64_t heap_new_buffer(Arena *arena, const Object *storage, const Shape *shape);
+uint64_t vm_new_view(Arena *arena, Window window, const Shape *shape);
+uint64_t vm_new_buffer(Arena *arena, const Object *storage, const Shape *shape);
 // The caller fills the items.
-Object *heap_new_list(Arena *arena, uint32_t length);
+Object *vm_new_list(Arena *arena, uint32_t length);
 
 static inline uint64_t *object_items(const Type *type, Object *object) {
   return type->kind == TYPE_LIST ? object_at(object->cells[0])->cells : object->cells;
@@ -51,7 +51,7 @@ static inline uint32_t object_item_count(const Type *type, const Object *object)
   return type->kind == TYPE_LIST ? object->tag : object->size;
 }
 // `tag` is that of the object that holds the item.
-TypeId heap_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index);
+TypeId vm_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index);
 
 typedef struct Root {
   uint64_t *cell;
@@ -66,6 +66,6 @@ typedef struct Collector {
 } Collector;
 
 // Copies all that a cell reaches, and points the cell at the copy. The cell may hold 0.
-void heap_keep(Collector *c, uint64_t *cell, TypeId type);
+void vm_keep(Collector *c, uint64_t *cell, TypeId type);
 
 #endif

@@ -187,8 +187,8 @@ static inline uint64_t *vm_cells(const Type *type, uint64_t *cell, uint64_t *spa
 // Puts a fresh tensor or buffer in the cell, and gives its elements for the caller to fill.
 static inline uint64_t *vm_new_array(Machine *vm, const Type *type, uint64_t *cell) {
   Object *object = object_new(vm->heap, type->cell_count, 0);
-  *cell = type->kind == TYPE_TENSOR ? (uintptr_t)object
-                                    : heap_new_buffer(vm->heap, object, &type->shape);
+  *cell =
+      type->kind == TYPE_TENSOR ? (uintptr_t)object : vm_new_buffer(vm->heap, object, &type->shape);
   return object->cells;
 }
 
