@@ -38,4 +38,4 @@ static bool run(PfPass *p) {
 
 static const char *const rewrites[] = {"reuse-load", NULL};
 
-PASSFUZZ_PLUGIN({"reuse-loads", "reuses the value of an earlier load", run, rewrites, NULL, false})
+PASSFUZZ_PLUGIN({"reuse-loads", "Reuses the value of an earlier load", run, rewrites, NULL, false})

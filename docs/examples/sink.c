@@ -32,4 +32,4 @@ static bool run(PfPass *p) {
 
 static const char *const rewrites[] = {"erase-unused", "sink-to-user", NULL};
 
-PASSFUZZ_PLUGIN({"sink", "moves ops down to their one user", run, rewrites, NULL, false})
+PASSFUZZ_PLUGIN({"sink", "Moves ops down to their one user", run, rewrites, NULL, false})

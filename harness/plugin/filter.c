@@ -147,7 +147,7 @@ bool filter_register(Arena *arena, Registry *registry, const char *name_and_comm
   filter->command = spec_for(arena, command);
   filter->pass = (Pass){
       .name = arena_string(arena, name_and_command, (size_t)(equals - name_and_command)),
-      .summary = arena_printf(arena, "the command `%s`", command),
+      .summary = arena_printf(arena, "Runs the command `%s`", command),
       .run = run_filter,
       .options = options,
       .option_count = COUNT_OF(options),

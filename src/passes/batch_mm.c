@@ -15,6 +15,15 @@ static const char *const rewrites[] = {
     [SHARED_RIGHT] = "batch-shared-right",
 };
 
+enum {
+  MAX_BATCH = 32,
+  MAX_DISTANCE = 256, // in ops, between the first and last of a batch
+};
+
+static void draw_least(Rng *rng, Text *out) {
+  text_add_int(out, rng_between(rng, 2, 6));
+}
+
 enum { OPTION_LEAST };
 static const PassOption options[] = {
     [OPTION_LEAST] = {.name = "least",
@@ -22,12 +31,8 @@ static const PassOption options[] = {
                       .kind = PASS_NUMBER,
                       .initial = 8,
                       .least = 2,
-                      .most = 16},
-};
-
-enum {
-  MAX_BATCH = 32,
-  MAX_DISTANCE = 256, // in ops, between the first and last of a batch
+                      .most = MAX_BATCH,
+                      .draw = draw_least},
 };
 
 enum { LEFT, RIGHT };
@@ -53,16 +58,12 @@ static const Type *side_type(const Module *m, OpId matmul, uint32_t side) {
   return value_type(m, ir_op(m, matmul)->operands[side]);
 }
 
-// The length along `axis` of the operands on one side, joined; 0 if they cannot be.
+// The length along `axis` of the operands on one side, joined; 0 if that is too large an array.
 static uint64_t joined_length(const Module *m, const Batch *batch, uint32_t side, uint32_t axis) {
   const Type *first = side_type(m, batch->matmuls[0], side);
   uint64_t length = 0;
-  for (uint32_t i = 0; i < batch->count; i++) {
-    const Type *type = side_type(m, batch->matmuls[i], side);
-    if (type->kind != first->kind)
-      return 0;
-    length += type->shape.dims[axis];
-  }
+  for (uint32_t i = 0; i < batch->count; i++)
+    length += side_type(m, batch->matmuls[i], side)->shape.dims[axis];
   return length * first->shape.dims[1 - axis] <= MAX_ARRAY_CELLS ? length : 0;
 }
 
@@ -214,9 +215,7 @@ static void batch_from(Batcher *b, const Product *first, uint32_t shared) {
       near.matmuls[near.count++] = p->op;
   }
   for (uint32_t i = 0; i < near.count && wanted.count + near.count - i >= b->least; i++)
-    if (side_type(r->m, near.matmuls[i], 1 - shared)->kind ==
-            side_type(r->m, first->op, 1 - shared)->kind &&
-        move_is_legal(rewriter_mover(r), near.matmuls[i], MOVE_BEFORE, first->op))
+    if (move_is_legal(rewriter_mover(r), near.matmuls[i], MOVE_BEFORE, first->op))
       wanted.matmuls[wanted.count++] = near.matmuls[i];
   if (wanted.count < b->least || !fits_in_one(r->m, &wanted, shared))
     return;
@@ -270,7 +269,7 @@ static bool run_batch_mm(PassRun *run) {
 
 const Pass pass_batch_mm = {
     .name = "batch-mm",
-    .summary = "makes one matmul of a sum of matmuls, or of many that share a side",
+    .summary = "Makes one matmul of a sum of matmuls, or of many that share a side",
     .run = run_batch_mm,
     .options = options,
     .option_count = COUNT_OF(options),

@@ -63,7 +63,7 @@ static bool run_fuse(PassRun *run) {
 
 const Pass pass_fuse = {
     .name = "fuse",
-    .summary = "gathers element-wise ops on arrays into fused regions",
+    .summary = "Gathers element-wise ops on arrays into fused regions",
     .run = run_fuse,
     .options = options,
     .option_count = COUNT_OF(options),

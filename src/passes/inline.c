@@ -19,7 +19,7 @@ static const PassOption options[] = {
                      .kind = PASS_NUMBER,
                      .initial = 64,
                      .least = 0,
-                     .most = 256},
+                     .most = 1000},
 };
 
 enum { MAX_CHAIN = 8 };
@@ -128,7 +128,7 @@ static bool run_inline(PassRun *run) {
 
 const Pass pass_inline = {
     .name = "inline",
-    .summary = "replaces calls of small functions and closures by their bodies",
+    .summary = "Replaces calls of small functions and closures by their bodies",
     .run = run_inline,
     .options = options,
     .option_count = COUNT_OF(options),

@@ -101,7 +101,7 @@ static bool run_outline(PassRun *run) {
 
 const Pass pass_outline = {
     .name = "outline",
-    .summary = "gathers differentiable ops on floats into functions",
+    .summary = "Gathers differentiable ops on floats into functions",
     .run = run_outline,
     .options = options,
     .option_count = COUNT_OF(options),

@@ -121,7 +121,7 @@ static bool run_tuple_simplify(PassRun *run) {
 
 const Pass pass_tuple_simplify = {
     .name = "tuple-simplify",
-    .summary = "folds projections of tuples, and splits the tuples that branches and loops pass",
+    .summary = "Folds projections of tuples, and splits the tuples that branches and loops pass",
     .run = run_tuple_simplify,
     .rewrites = rewrites,
     .rewrite_count = COUNT_OF(rewrites),

@@ -11,6 +11,11 @@ static const char *const rewrites[] = {
     [PEEL_WHILE] = "peel-while",
 };
 
+// Low limits, so that the short loops of generated programs are unrolled by a factor too.
+static void draw_trips(Rng *rng, Text *out) {
+  text_add_int(out, rng_percent(rng, 80) ? rng_below(rng, 4) : 32);
+}
+
 enum { OPTION_TRIPS, OPTION_FACTOR, OPTION_SIZE };
 static const PassOption options[] = {
     [OPTION_TRIPS] = {.name = "trips",
@@ -18,7 +23,8 @@ static const PassOption options[] = {
                       .kind = PASS_NUMBER,
                       .initial = 8,
                       .least = 0,
-                      .most = 16},
+                      .most = 1000,
+                      .draw = draw_trips},
     [OPTION_FACTOR] = {.name = "factor",
                        .summary = "the copies of the body in a longer loop",
                        .kind = PASS_NUMBER,
@@ -30,7 +36,7 @@ static const PassOption options[] = {
                      .kind = PASS_NUMBER,
                      .initial = 96,
                      .least = 0,
-                     .most = 256},
+                     .most = 1000},
 };
 
 enum { LOWER, UPPER, STEP, FIRST_CARRIED };
@@ -96,7 +102,8 @@ static const Op *build_like(Rewriter *r, OpId id, OpKind kind, const ValueId *op
   for (uint32_t i = 0; i < loop->result_count; i++)
     types[i] = value_type_id(r->m, loop->results[i]);
   Builder at = builder_before(r->m, id);
-  OpSpec spec = {kind, operands, operand_count, types, loop->result_count, region_count, {.number = 0}};
+  OpSpec spec = {kind,         operands,     operand_count, types, loop->result_count,
+                 region_count, {.number = 0}};
   return ir_op(r->m, build_op(&at, &spec));
 }
 
@@ -218,7 +225,7 @@ static bool run_unroll(PassRun *run) {
 
 const Pass pass_unroll = {
     .name = "unroll",
-    .summary = "unrolls small loops whole or by a factor, or peels their first trip",
+    .summary = "Unrolls small loops whole or by a factor, or peels their first trip",
     .run = run_unroll,
     .options = options,
     .option_count = COUNT_OF(options),

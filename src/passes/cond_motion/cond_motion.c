@@ -153,7 +153,7 @@ static bool run_cond_motion(PassRun *run) {
 
 const Pass pass_cond_motion = {
     .name = "cond-motion",
-    .summary = "moves ops out of or into the arms of an if or switch, by a cost model",
+    .summary = "Moves ops out of or into the arms of an if or switch, by a cost model",
     .run = run_cond_motion,
     .options = options,
     .option_count = COUNT_OF(options),

@@ -133,7 +133,7 @@ static bool run_simplify(PassRun *run) {
 
 const Pass pass_simplify = {
     .name = "simplify",
-    .summary = "exact peepholes on arithmetic, arrays, views, memory, branches and loops",
+    .summary = "Applies exact peepholes to arithmetic, arrays, views, memory, branches and loops",
     .run = run_simplify,
     .rewrites = rewrites,
     .rewrite_count = COUNT_OF(rewrites),
