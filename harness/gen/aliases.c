@@ -178,18 +178,15 @@ bool gen_theme_statement(Gen *g) {
   if (!gen_in_scope(g, theme.read) || !gen_chance(g, CHANCE_ON_THEME))
     return false;
   uint32_t drawn = gen_below(g, 10);
-  if (drawn < 4) {
+  if (drawn < 3) {
     gen_copy_run(g, &theme.reading, &(Values){0}, &(Values){0}, &(Values){0});
-  } else if (drawn < 7) {
+  } else if (drawn < 6) {
     g->theme.read = 0;
     gen_write_to(g, gen_one_in(g, 4) ? theme.read : theme.written);
     g->theme = theme;
   } else {
-    // Room for a body, however little is left of the run.
-    uint32_t end = g->end;
-    g->end = g->emitted + 6;
+
     gen_rule(g, others[gen_below(g, COUNT_OF(others))]);
-    g->end = end;
   }
   return true;
 }
@@ -215,7 +212,7 @@ void gen_alias_write_rule(Gen *g, OpKind kind) {
   gen_end_run(g, &run);
   if (!g->theme.read && gen_in_scope(g, read) && gen_in_scope(g, written) && run.size < 8 &&
       gen_chance(g, CHANCE_THEME)) {
-    g->theme = (Theme){read, written, run};
+    g->theme = (Theme){read, written, run, g->depth};
     gen_statements(g, gen_between(g, 4, 14));
     g->theme.read = 0;
     return;

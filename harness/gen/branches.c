@@ -99,8 +99,8 @@ static void extend_chain(Gen *g, ValueId from) {
   else if (gen_one_in(g, 2))
     gen_rule(g, likely[gen_below(g, COUNT_OF(likely))]);
   else
-    gen_family_statement(g, FAMILY_ELEMENTWISE,
-                         gen_one_in(g, 3) ? FAMILY_BUFFER : FAMILY_ELEMENTWISE);
+    gen_rule(g, gen_family_op(g, FAMILY_ELEMENTWISE,
+                              gen_one_in(g, 3) ? FAMILY_BUFFER : FAMILY_ELEMENTWISE));
 }
 
 // The shared part of the arms. It sees the seeds and what lies outside the branch, and counts on

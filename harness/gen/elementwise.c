@@ -160,7 +160,7 @@ static bool suits(const Gen *g, OpKind kind, OpRule rule, uint32_t traits, Value
 OpKind gen_kind_for(Gen *g, OpRule rule, uint32_t traits, ValueId x) {
   // The first tries follow this program's mix of ops.
   for (uint32_t tries = rule == RULE_BINARY ? 4 : 0; tries; tries--) {
-    OpKind kind = g->tickets[gen_below(g, g->family_start[FAMILY_ELEMENTWISE + 1])];
+    OpKind kind = gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE);
     if (suits(g, kind, rule, traits, x))
       return kind;
   }

@@ -153,10 +153,19 @@ static void use_counter(Gen *g, const Loop *loop) {
   gen_binary(g, gen_one_in(g, 2) ? OP_ADD : OP_MUL, loop->counter, other);
 }
 
+void gen_add_accumulator(Gen *g, Values *carried) {
+  for (uint32_t i = 0; i < carried->count; i++)
+    if (gen_type_of(g, carried->at[i])->kind <= TYPE_TENSOR)
+      return;
+  if (carried->count && gen_chance(g, CHANCE_CONSUME))
+    values_add(carried, gen_tame_value(g, gen_elem(g, TYPE_SCALAR, ELEMS_ALL)));
+}
+
 void gen_for_rule(Gen *g, OpKind kind) {
   if (!gen_can_nest(g))
     return;
   Values carried = gen_group(g, gen_resultless(g) ? 0 : gen_between(g, 1, 3));
+  gen_add_accumulator(g, &carried);
   uint32_t size = gen_body_size(g);
   Loop loop;
   if (!gen_open_for(g, &loop, &carried, size, 0))

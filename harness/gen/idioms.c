@@ -26,8 +26,10 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
   };
   // clang-format on
   const OpKind *pair = pairs[gen_below(g, COUNT_OF(pairs))];
-  bool repeat = gen_one_in(g, 2);
-  kind = repeat ? g->tickets[gen_below(g, g->family_start[FAMILY_DATA])] : pair[0];
+  bool repeat = !gen_one_in(g, 3);
+  kind = !repeat            ? pair[0]
+         : gen_one_in(g, 2) ? gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE)
+                            : gen_family_op(g, FAMILY_ARRAY, FAMILY_BUFFER);
   Run run = gen_start_run(g);
   gen_rule(g, kind);
   gen_end_run(g, &run);
@@ -35,13 +37,21 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
   if (!first || first->kind != kind || !(first->result_count + first->operand_count))
     return;
   kind = repeat ? kind : pair[1];
+  // Any two element-wise ops may make a peephole, if they share an operand or have constants.
+  if (repeat && op_table[kind].rule <= RULE_SELECT && gen_one_in(g, 2)) {
+    kind = gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE);
+  }
   ValueId subject = first->result_count ? first->results[0] : first->operands[0];
   if (op_table[kind].rule == RULE_INSERT || kind == OP_INSERT_SLICE)
     subject = repeat ? subject : first->operands[0];
   if (gen_one_in(g, 2))
     gen_interlude(g, first->operand_count && gen_one_in(g, 2) ? first->operands[0] : subject);
-  if (op_table[kind].rule == RULE_BINARY && first->operand_count &&
-      gen_allows_on(g, kind, subject)) {
+  OpRule rule = op_table[kind].rule;
+  if ((rule == RULE_BINARY || rule == RULE_COMPARE) && first->operand_count &&
+      gen_allows_on(g, kind, subject) &&
+      gen_type_of(g, subject)->elem ==
+          gen_type_of(g, first->operands[first->operand_count - 1])->elem &&
+      first->kind != OP_SELECT) {
     // (x + y) - y, and (x + 1) + 2.
     ValueId other =
         first->operands[first->operand_count - 1 - (first->operand_count > 1 && gen_one_in(g, 4))];
@@ -49,8 +59,13 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
       other = gen_constant(g, value_type_id(g->m, other));
     else if (gen_one_in(g, 3))
       other = gen_partner(g, subject);
-    if (first->operand_count == 1 && gen_one_in(g, 2))
-      gen_binary(g, kind, gen_partner(g, subject), subject);
+    // -x * -y.
+    ValueId alike = op_table[first->kind].rule == RULE_UNARY && gen_one_in(g, 2)
+                        ? gen_unary(g, first->kind, gen_partner(g, first->operands[0]))
+                        : 0;
+    other = alike ? alike : other;
+    if (gen_one_in(g, 3))
+      gen_binary(g, kind, other, subject);
     else
       gen_binary(g, kind, subject, other);
     return;

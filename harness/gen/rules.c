@@ -56,7 +56,7 @@ static const Weighted op_rules[] = {
     [RULE_MATCH] = {gen_branch_rule, 4},
     [RULE_IF] = {gen_branch_rule, 10},
     [RULE_SWITCH] = {gen_branch_rule, 4},
-    [RULE_FOR] = {gen_for_rule, 10},
+    [RULE_FOR] = {gen_for_rule, 13},
     [RULE_WHILE] = {gen_while_rule, 5},
     [RULE_CLOSURE] = {gen_closure_rule, 4},
     [RULE_FUSED] = {gen_chain_rule, 1},
@@ -68,16 +68,16 @@ static const struct {
   Feature feature;
   OpKind around;
 } idioms[] = {
-    {{gen_duplicate_rule, 16}, FEATURE_DUPLICATES, OP_CONST},
+    {{gen_duplicate_rule, 20}, FEATURE_DUPLICATES, OP_CONST},
     {{gen_twin_run_rule, 6}, FEATURE_TWIN_RUNS, OP_CONST},
-    {{gen_alias_write_rule, 10}, FEATURE_ALIAS_WRITES, OP_CONST},
+    {{gen_alias_write_rule, 12}, FEATURE_ALIAS_WRITES, OP_CONST},
     {{gen_detour_rule, 6}, FEATURE_DETOURS, OP_CONST},
-    {{gen_round_trip_rule, 16}, FEATURE_ROUND_TRIPS, OP_CONST},
+    {{gen_round_trip_rule, 40}, FEATURE_ROUND_TRIPS, OP_CONST},
     {{gen_chain_rule, 5}, FEATURE_CHAINS, OP_CONST},
-    {{gen_matmul_sum_rule, 5}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
+    {{gen_matmul_sum_rule, 7}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
     {{gen_matmul_side_rule, 1}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
-    {{gen_alike_arms_rule, 6}, FEATURE_ALIKE_ARMS, OP_IF},
-    {{gen_alike_arms_rule, 2}, FEATURE_ALIKE_ARMS, OP_SWITCH},
+    {{gen_alike_arms_rule, 8}, FEATURE_ALIKE_ARMS, OP_IF},
+    {{gen_alike_arms_rule, 3}, FEATURE_ALIKE_ARMS, OP_SWITCH},
     {{gen_calling_arms_rule, 1}, FEATURE_CALLING_ARMS, OP_IF},
     {{gen_calling_arms_rule, 1}, FEATURE_CALLING_ARMS, OP_SWITCH},
     {{gen_guarded_op_rule, 1}, FEATURE_GUARDED_OPS, OP_IF},
@@ -122,24 +122,19 @@ void gen_rule(Gen *g, OpKind kind) {
   g->focus = 0;
 }
 
-static void draw_rule(Gen *g, uint32_t first, uint32_t end) {
-  uint32_t ticket = g->tickets[first + gen_below(g, end - first)];
+OpKind gen_family_op(Gen *g, OpFamily first, OpFamily last) {
+  uint32_t start = g->family_start[first], count = g->family_start[last + 1] - start;
+  return count ? g->tickets[start + gen_below(g, count)] : OP_CONST;
+}
+
+void gen_statement(Gen *g) {
+  uint32_t ticket = g->tickets[gen_below(g, g->ticket_count)];
   if (ticket < OP_KIND_COUNT) {
     gen_rule(g, ticket);
   } else {
     g->focus = 0;
     idioms[ticket - OP_KIND_COUNT].weighted.rule(g, idioms[ticket - OP_KIND_COUNT].around);
   }
-}
-
-void gen_family_statement(Gen *g, OpFamily first, OpFamily last) {
-  if (g->family_start[first] < g->family_start[last + 1])
-    draw_rule(g, g->family_start[first], g->family_start[last + 1]);
-  g->focus = 0;
-}
-
-void gen_statement(Gen *g) {
-  draw_rule(g, 0, g->ticket_count);
 }
 
 // `const` always has a ticket and always succeeds, so the loop ends.
@@ -156,7 +151,7 @@ void gen_statements(Gen *g, uint32_t size) {
     }
     OpFamily family = gen_below(g, FAMILY_EFFECT);
     for (uint32_t length = gen_between(g, 3, 8); length && g->emitted < g->end; length--)
-      gen_family_statement(g, family, family);
+      gen_rule(g, gen_family_op(g, family, family));
   }
   g->end = outer_end;
 }
@@ -165,6 +160,9 @@ uint32_t gen_body_size(Gen *g) {
   uint32_t left = g->end > g->emitted ? g->end - g->emitted : 0;
   if (g->depth > g->max_depth || gen_chance(g, CHANCE_EMPTY_BODY))
     return 0;
+  // A theme needs room for a read, a write and a region; it gets less at each level.
+  if (gen_in_scope(g, g->theme.read) && g->depth <= g->theme.depth + 1)
+    return gen_between(g, 2, g->depth == g->theme.depth ? 12 : 6);
   uint32_t most = gen_one_in(g, 8) ? min_u64(left / 2, 400) : min_u64(left, 6);
   return 1 + gen_below(g, most);
 }

@@ -83,6 +83,8 @@ void gen_close(Gen *g, OpId op, const Types *types);
 
 // for_loops.c and while_loops.c
 Rule gen_for_rule, gen_while_rule, gen_update_loop_rule;
+// Adds a scalar, mostly, if no carried value could take in what the body computes.
+void gen_add_accumulator(Gen *g, Values *carried);
 // As many as can be afforded, at most.
 uint32_t gen_trips(Gen *g, uint32_t body_size);
 Values gen_add_params(Gen *g, RegionId region, const Types *types);

@@ -76,6 +76,7 @@ typedef struct Run {
 typedef struct Theme {
   ValueId read, written; // two of its names; 0 if there is no theme
   Run reading;
+  uint32_t depth; // at which it began
 } Theme;
 
 typedef struct Gen {
@@ -314,7 +315,8 @@ void gen_free_results(Gen *g, Scope scope, uint32_t least, uint32_t most, KindSe
 void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]);
 void gen_rule(Gen *g, OpKind kind);
 void gen_statement(Gen *g);
-void gen_family_statement(Gen *g, OpFamily first, OpFamily last);
+// An op of these families, by this program's weights; `const` if they have none.
+OpKind gen_family_op(Gen *g, OpFamily first, OpFamily last);
 void gen_statements(Gen *g, uint32_t size);
 uint32_t gen_body_size(Gen *g);
 // Sometimes a write to `target` (which may be 0), sometimes another op, often nothing.

@@ -74,6 +74,7 @@ void gen_while_rule(Gen *g, OpKind kind) {
       !draw_count(g, elem, trips, &count))
     return;
   Values carried = gen_group(g, gen_below(g, 4)), params;
+  gen_add_accumulator(g, &carried);
   Types types = gen_types_of(g, carried.at, carried.count);
   uint32_t place = gen_below(g, carried.count + 1), outer_trips = g->frame.trips;
   Values operands = values_with(carried, place, count.start);
