@@ -146,11 +146,11 @@ static bool is_empty(const Module *m, const Op *op) {
   return true;
 }
 
-void simplify_control_late(Rewriter *r, OpId id) {
+void simplify_control_late(Rewriter *r, OpId id, IdVec *postponed) {
   const Op *op = ir_op(r->m, id);
   if (op->kind == OP_WHILE)
     simplify_while(r, id);
-  simplify_flows(r, id);
+  simplify_flows(r, id, postponed);
   if (is_empty(r->m, op)) {
     if (rewriter_begin(r, EMPTY_CONTROL, id))
       rewriter_erase(r, id);

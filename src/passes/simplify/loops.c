@@ -3,7 +3,7 @@
 #include "src/passes/shared/flow.h"
 #include "src/passes/simplify/simplify.h"
 
-enum { MAX_DUPLICATE_DISTANCE = 16, MAX_MOVED_ARM_OPS = 64 };
+enum { MAX_DUPLICATE_DISTANCE = 16, MAX_MOVED_ARM_OPS = 64, MAX_PROMPT_USES = 32 };
 
 // A value that a while's first region passes on unchanged, seen from the second; else the value.
 static ValueId before_forwarding(const Flow *flow, ValueId value) {
@@ -34,9 +34,26 @@ static bool same_inputs(const Flow *flow, uint32_t a, uint32_t b) {
   return true;
 }
 
+// In a nest of loops that all pass one value down, its uses would be handed outward once for each
+// level. So a parameter with many waits, and only the result goes now, for the loop around to see.
+static void postpone_slot(Rewriter *r, const Flow *flow, uint32_t slot, ValueId constant,
+                          IdVec *postponed) {
+  ValueId result = flow_result(flow, slot);
+  if (result && value_use_count(r->m, result) && rewriter_begin(r, INVARIANT_CARRIED, flow->op))
+    value_replace_uses(r->m, result, constant);
+  if (!postponed->count || VEC_LAST(postponed) != flow->op)
+    VEC_PUSH(r->scratch, postponed, flow->op);
+}
+
 // Whether it left the slot unused. An earlier slot that is to be dropped is no twin.
-static bool bypass_slot(Rewriter *r, const Flow *flow, uint32_t slot, const bool *bypassed) {
+static bool bypass_slot(Rewriter *r, const Flow *flow, uint32_t slot, const bool *bypassed,
+                        IdVec *postponed) {
   ValueId constant = constant_input(flow, slot);
+  if (constant && postponed && flow->into &&
+      value_use_count(r->m, flow_param(flow, slot)) > MAX_PROMPT_USES) {
+    postpone_slot(r, flow, slot, constant, postponed);
+    return false;
+  }
   if (constant) {
     if (!rewriter_begin(r, flow->into ? INVARIANT_CARRIED : SAME_YIELD, flow->op))
       return false;
@@ -52,7 +69,7 @@ static bool bypass_slot(Rewriter *r, const Flow *flow, uint32_t slot, const bool
   return false;
 }
 
-void simplify_flows(Rewriter *r, OpId id) {
+void simplify_flows(Rewriter *r, OpId id, IdVec *postponed) {
   Flow flows[2];
   uint32_t flow_count = flows_of(r->m, id, flows);
   for (const Flow *flow = flows; flow < flows + flow_count; flow++) {
@@ -60,7 +77,7 @@ void simplify_flows(Rewriter *r, OpId id) {
     bool *bypassed = ARENA_ARRAY(r->scratch, bool, width);
     IdVec unused = {0};
     for (uint32_t slot = 0; slot < width; slot++) {
-      bypassed[slot] = bypass_slot(r, flow, slot, bypassed);
+      bypassed[slot] = bypass_slot(r, flow, slot, bypassed, postponed);
       if (bypassed[slot])
         VEC_PUSH(r->scratch, &unused, slot);
     }

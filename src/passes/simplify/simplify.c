@@ -21,6 +21,7 @@ typedef struct Simplifier {
   uint8_t *truth; // for each value that the program started with
   uint32_t truth_limit;
   IdVec known; // the values whose truth is known here
+  IdVec postponed;
 } Simplifier;
 
 static uint8_t truth_of(const Simplifier *s, ValueId value) {
@@ -97,7 +98,7 @@ static OpId simplify_control(Simplifier *s, OpId id) {
     while (s->known.count > known_outside)
       s->truth[VEC_POP(&s->known)] = UNKNOWN;
   }
-  simplify_control_late(&s->r, id);
+  simplify_control_late(&s->r, id, &s->postponed);
   return op->next;
 }
 
@@ -127,6 +128,11 @@ static bool run_simplify(PassRun *run) {
     if (!ir_func(run->module, func)->opaque)
       simplify_region(&s, ir_func(run->module, func)->body);
     s.known.count = 0;
+  }
+  while (s.postponed.count) {
+    OpId loop = VEC_POP(&s.postponed);
+    if (!op_is_erased(run->module, loop))
+      simplify_flows(&s.r, loop, NULL);
   }
   return rewriter_finish(&s.r);
 }

@@ -106,10 +106,12 @@ bool simplify_memory(Rewriter *r, OpId op);
 
 // control.c: the rules that apply before the op's regions are simplified, and those after.
 bool simplify_control_early(Rewriter *r, OpId op);
-void simplify_control_late(Rewriter *r, OpId op);
+void simplify_control_late(Rewriter *r, OpId op, IdVec *postponed);
 
 // loops.c
-void simplify_flows(Rewriter *r, OpId op);
+// Adds the op to `postponed`, unless that is NULL, if it should be visited again after the ops
+// around it.
+void simplify_flows(Rewriter *r, OpId op, IdVec *postponed);
 void simplify_while(Rewriter *r, OpId op);
 
 #endif
