@@ -32,6 +32,15 @@ void checker_destroy(Checker *checker) {
   arena_destroy(&checker->scratch);
 }
 
+void checker_restore_settings(Checker *checker, const Checker *settings) {
+  Checker own = *checker;
+  *checker = *settings;
+  checker->arena = own.arena;
+  checker->scratch = own.scratch;
+  checker->watch = own.watch;
+  checker->sandbox = own.sandbox;
+}
+
 static void be_patient(Trial *trial, uint64_t fuel) {
   Watch *watch = trial->checker->watch;
   double patience =

@@ -48,6 +48,8 @@ struct Trial {
 
 bool checker_init(Checker *checker, Target *target, Diag *diag);
 void checker_destroy(Checker *checker);
+// Takes the settings of another checker, and keeps its own memory, watch and sandbox.
+void checker_restore_settings(Checker *checker, const Checker *settings);
 
 // Tests cases that share one pipeline, in this process, with `c` set in each trial. The built-in
 // target transforms the programs in place; other targets leave them alone.

@@ -87,15 +87,10 @@ static void test_text(Checker *checker, ProbeKind kind, const char *text, Arena 
 static _Noreturn void serve(Sandbox *sandbox, int socket) {
   signal(SIGINT, SIG_IGN); // the parent decides what Ctrl-C means
   Exchange *exchange = sandbox->exchange;
-  Checker checker = {0};
+  Checker checker = {.watch = sandbox->watch};
   for (const char *text; (text = receive_message(socket, &sandbox->arena));
        arena_reset(&sandbox->arena)) {
-    Arena arena = checker.arena, scratch = checker.scratch;
-    checker = exchange->settings;
-    checker.arena = arena;
-    checker.scratch = scratch;
-    checker.watch = sandbox->watch;
-    checker.sandbox = NULL;
+    checker_restore_settings(&checker, &exchange->settings);
     checker.stats = checker.stats ? &exchange->stats : NULL;
     watch_set_limit(checker.hang_seconds);
     Trial trial = {0};

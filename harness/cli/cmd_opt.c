@@ -1,8 +1,7 @@
 #include "harness/cli/cli.h"
 #include "harness/targets/builtin_parts.h"
 #include "src/ir/print.h"
-
-#include <time.h>
+#include "src/support/clock.h"
 
 static const Option option_print_each = {"print-each", NULL, "print the program after each pass",
                                          OPTION_FLAG,  0,    0};
@@ -19,17 +18,11 @@ typedef struct Opt {
   double stage_start;
 } Opt;
 
-static double cpu_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void end_stage(Opt *opt, const char *name) {
   if (!args_has(opt->args, &option_timing))
     return;
-  fprintf(stderr, "%s %.6f\n", name, cpu_seconds() - opt->stage_start);
-  opt->stage_start = cpu_seconds();
+  fprintf(stderr, "%s %.6f\n", name, clock_cpu_seconds() - opt->stage_start);
+  opt->stage_start = clock_cpu_seconds();
 }
 
 static json_t *step_json(const Pass *pass, const PassCounts *counts) {
@@ -71,7 +64,7 @@ static bool run_passes(Opt *opt, const Pipeline *pipeline) {
 static bool prepare(Opt *opt, Pipeline *pipeline, Diag *diag) {
   Args *args = opt->args;
   Checker *checker = cli_checker(args, diag);
-  opt->stage_start = cpu_seconds();
+  opt->stage_start = clock_cpu_seconds();
   if (!checker || !case_read(args->arena, args->scratch, args->operands.at[0], &opt->c, diag))
     return false;
   end_stage(opt, "parse");

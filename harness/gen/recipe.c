@@ -64,6 +64,8 @@ Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t se
   const char *passes = recipe_pipeline(recipe, arena, seed);
   Profile profile = recipe->profile;
   profile.avoided |= target_hazards(recipe->target, arena, passes);
+  if (recipe->target->class->restrict_profile)
+    recipe->target->class->restrict_profile(recipe->target, passes, &profile);
   Case c = gen_case(
       arena, scratch, seed,
       &(GenOptions){.profile = &profile, .size = recipe->size, .input_count = recipe->input_count});

@@ -3,6 +3,8 @@
 #include "src/ir/clone.h"
 #include "src/ir/print.h"
 
+#include <stdio.h>
+
 // The registry holds the built-in passes, then the plugins', then the filters.
 typedef struct Builtin {
   uint32_t first_plugin, first_filter;
@@ -51,9 +53,12 @@ void builtin_step_failure(const PipelineStep *step, const StepResult *result, co
   FailureKind kind = result->end == STEP_CRASHED ? FAILURE_CRASH
                      : result->end == STEP_HUNG  ? FAILURE_HANG
                                                  : FAILURE_INVALID_IR;
-  failure_set(failure, kind, step->pass->name,
-              result->end == STEP_MISREPORTED ? diag->message : result->broken_rule, "%s",
-              diag->message);
+  // But for invalid IR, the first line of the message is the same whenever the trouble is.
+  char first_line[sizeof failure->signature];
+  snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(diag->message, "
+"), diag->message);
+  const char *signature = kind == FAILURE_HANG ? "" : result->broken_rule ? result->broken_rule : first_line;
+  failure_set(failure, kind, step->pass->name, signature, "%s", diag->message);
 }
 
 static StepResult run_step(Trial *trial, const PipelineStep *step) {
@@ -103,6 +108,8 @@ static void run_trial(Trial *trial) {
   Checker *checker = trial->checker;
   Module *m = trial->c->module;
   const Module *before = checker->validate ? module_copy(&checker->arena, m) : NULL;
+  if (checker->wants_evidence)
+    module_pin_names(m);
   checker->watch->phase = PHASE_PASSES;
   bool changed = run_passes(trial);
   if (checker->wants_evidence) {

@@ -34,6 +34,8 @@ typedef struct TargetClass {
   bool (*check_pipeline)(Target *target, const char *passes, Diag *diag);
   // Optional: a random pipeline from the pool, where a plain list of its passes will not do.
   void (*draw_pipeline)(const Target *target, Rng *rng, const WordVec *pool, Text *out);
+  // Optional: switches off what these passes would only decline.
+  void (*restrict_profile)(const Target *target, const char *passes, Profile *profile);
   // Optional: refuses a user's program that the target cannot express, and names the op.
   bool (*accepts)(const Target *target, const Case *c, Diag *diag);
   // Compiles and runs trials that share a pipeline, and reports through the trial_* functions and

@@ -13,17 +13,8 @@ typedef struct Blamer {
   WordVec items;
 } Blamer;
 
-const char *pipeline_slice(Arena *arena, const WordVec *items, uint32_t first, uint32_t end) {
-  Text text = {.arena = arena};
-  for (uint32_t i = first; i < end; i++) {
-    text_add(&text, i > first ? "," : "");
-    text_add_chars(&text, items->at[i].chars, items->at[i].length);
-  }
-  return text_string(&text);
-}
-
 static bool fails(Blamer *b, uint32_t pass_count, uint64_t fuel, Probe *probe) {
-  b->c.passes = pipeline_slice(&b->arena, &b->items, 0, pass_count);
+  b->c.passes = pipeline_join(&b->arena, b->items.at, pass_count);
   b->checker->fuel_limit = fuel;
   sandbox_probe(b->checker, &b->c, PROBE_TEST, &b->arena, probe);
   return probe->failure.kind != FAILURE_NONE;
@@ -108,7 +99,7 @@ static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
   }
   if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
     name_culprit(failure, pipeline_item_name(b->items.at[failing - 1]));
-  b->c.passes = pipeline_slice(&b->arena, &b->items, 0, failing);
+  b->c.passes = pipeline_join(&b->arena, b->items.at, failing);
   return failing - 1;
 }
 
@@ -140,18 +131,17 @@ Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *fai
   checker->stats = NULL;
   Origin origin = checker->target->class->in_process ? blame_builtin(&b, failure)
                                                      : blame_foreign(&b, reduced, failure);
-  checker->stats = usual.stats;
-  checker->fuel_limit = usual.fuel_limit;
-  checker->skip_audit = usual.skip_audit;
-  checker->skip_backend = usual.skip_backend;
+  checker_restore_settings(checker, &usual);
   arena_destroy(&b.arena);
   return origin;
 }
 
+bool blame_is_named(const Checker *checker, const Failure *failure) {
+  return checker->target->class->in_process && failure->input == NO_INPUT &&
+         (failure->kind == FAILURE_CRASH || failure->kind == FAILURE_HANG);
+}
+
 void triage_blame(Checker *checker, const Case *c, Failure *failure) {
-  // The watch has named the stage that crashed or hung, and running it again would tell no more.
-  bool is_named = failure->kind != FAILURE_WRONG_RESULT && failure->kind != FAILURE_INVALID_IR &&
-                  failure->input == NO_INPUT;
-  if (!checker->target->class->in_process || !is_named)
+  if (!blame_is_named(checker, failure))
     blame_failure(checker, c, false, failure);
 }

@@ -14,7 +14,7 @@ typedef struct Origin {
 // triage_blame, for a case that has or has not been reduced.
 Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure);
 
-// Items `first` up to `end` of a pipeline, as a pipeline.
-const char *pipeline_slice(Arena *arena, const WordVec *items, uint32_t first, uint32_t end);
+// Whether the watch has named the stage that crashed or hung, so that blame would tell no more.
+bool blame_is_named(const Checker *checker, const Failure *failure);
 
 #endif

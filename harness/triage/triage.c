@@ -1,10 +1,207 @@
+// Reducing a failure while it stays the same failure.
 #include "harness/triage/triage.h"
+
+#include "harness/triage/blame.h"
+#include "src/support/clock.h"
+
+// Each candidate that still hangs costs the whole limit, so the search uses a short one, and the
+// result must then hang at the full one.
+#define SHORT_HANG_SHARE 0.02
+
+typedef struct Triage {
+  Checker *checker;
+  ReduceLimits limits;
+  Arena *arena;
+  Arena scratch;
+  Failure symptom; // what a test of the case reports, before any blame
+  TestPhase phase;
+  const Failure *blamed; // if not NULL, each candidate must also be blamed alike, which is slow
+  uint64_t tries;
+} Triage;
+
+static bool has_symptom(const Triage *t, const Failure *failure) {
+  return failure->kind == t->symptom.kind && failure->ours == t->symptom.ours &&
+         strcmp(failure->culprit, t->symptom.culprit) == 0 &&
+         strcmp(failure->signature, t->symptom.signature) == 0;
+}
+
+static bool is_blamed_alike(const Triage *t, const Failure *failure) {
+  return failure->kind == t->blamed->kind && strcmp(failure->culprit, t->blamed->culprit) == 0 &&
+         strcmp(failure->rewrite, t->blamed->rewrite) == 0;
+}
+
+static void judge_in_sandbox(void *context, const Case *candidates, uint32_t count,
+                             bool *interesting) {
+  Triage *t = context;
+  for (uint32_t i = 0; i < count; i++) {
+    Probe probe;
+    sandbox_probe(t->checker, &candidates[i], PROBE_TEST, &t->scratch, &probe);
+    interesting[i] = has_symptom(t, &probe.failure) && probe.phase == t->phase;
+    if (interesting[i] && t->blamed) {
+      blame_failure(t->checker, &candidates[i], false, &probe.failure);
+      interesting[i] = is_blamed_alike(t, &probe.failure);
+    }
+  }
+}
+
+static void judge_in_batch(void *context, const Case *candidates, uint32_t count,
+                           bool *interesting) {
+  Triage *t = context;
+  Target *target = t->checker->target;
+  arena_reset(&t->scratch);
+  Trial *trials = ARENA_ZEROED(&t->scratch, Trial, count);
+  uint32_t *owners = ARENA_ARRAY(&t->scratch, uint32_t, count), trial_count = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    Diag diag;
+    interesting[i] = false;
+    if (target->class->accepts && !target->class->accepts(target, &candidates[i], &diag))
+      continue;
+    owners[trial_count] = i;
+    trials[trial_count++].c = arena_copy(&t->scratch, &candidates[i], sizeof(Case));
+  }
+  check_batch(t->checker, trials, trial_count);
+  for (uint32_t i = 0; i < trial_count; i++)
+    interesting[owners[i]] = has_symptom(t, &trials[i].failure);
+}
+
+static bool try_case(Triage *t, const Case *c, Probe *probe) {
+  sandbox_probe(t->checker, c, PROBE_TEST, t->arena, probe);
+  return probe->failure.kind == t->symptom.kind && probe->phase == t->phase;
+}
+
+// Makes the program that the guilty pass (or the back end) was given the source, so that the passes
+// before it drop out.
+static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
+  WordVec items = pipeline_split(t->arena, c->passes ? c->passes : "");
+  Case shorter = *c;
+  Probe probe;
+  uint32_t sound = origin->phase == PHASE_SOURCE    ? 0
+                   : origin->phase == PHASE_BACKEND ? items.count
+                                                    : origin->step;
+  uint32_t guilty = origin->phase == PHASE_PASSES || origin->phase == PHASE_COMPARISON;
+  shorter.passes =
+      pipeline_join(t->arena, items.at, (uint32_t)min_u64(sound + guilty, items.count));
+  if (!try_case(t, &shorter, &probe))
+    return;
+  *c = shorter;
+  t->symptom = probe.failure;
+  if (!sound || !t->checker->target->class->in_process)
+    return;
+  shorter.passes = pipeline_join(t->arena, items.at, sound);
+  sandbox_probe(t->checker, &shorter, PROBE_EVIDENCE, t->arena, &probe);
+  const char *after = probe.evidence.after;
+  Diag diag;
+  if (!after ||
+      !case_parse(t->arena, &t->scratch, &(Source){"case", after, strlen(after)}, &shorter, &diag))
+    return;
+  shorter.inputs = c->inputs;
+  shorter.passes = pipeline_join(t->arena, items.at + sound, guilty);
+  if (try_case(t, &shorter, &probe)) {
+    *c = shorter;
+    t->symptom = probe.failure;
+  }
+}
+
+static void keep_failing_input(Triage *t, Case *c) {
+  if (t->symptom.input >= c->inputs.count || c->inputs.count == 1)
+    return;
+  Case single = *c;
+  single.inputs = (InputVec){c->inputs.at + t->symptom.input, 1, 1};
+  Probe probe;
+  if (try_case(t, &single, &probe) && has_symptom(t, &probe.failure))
+    *c = single;
+}
+
+static bool is_stopped(const Triage *t) {
+  return t->limits.stop && *t->limits.stop;
+}
+
+static Case search(Triage *t, const Case *c, double hang_share) {
+  Checker *checker = t->checker;
+  const Target *target = checker->target;
+  Judge judge = {t, target->class->in_process ? judge_in_sandbox : judge_in_batch,
+                 target->class->in_process ? 1 : target->batch_size, &target->profile,
+                 t->symptom.ours};
+  double hang_seconds = checker->hang_seconds, start = clock_wall_seconds();
+  checker->hang_seconds *= hang_share;
+  // The process of a batch dies with each crash or hang, so there is no gain in going on.
+  checker->first_failure_suffices =
+      t->symptom.kind == FAILURE_CRASH || t->symptom.kind == FAILURE_HANG;
+  Case reduced = reduce_case(t->arena, c, &judge, &t->limits, &t->tries);
+  checker->first_failure_suffices = false;
+  checker->hang_seconds = hang_seconds;
+  if (t->limits.seconds) {
+    double left = t->limits.seconds - (clock_wall_seconds() - start);
+    t->limits.seconds = left > 0 ? left : 1e-9;
+  }
+  return reduced;
+}
+
+// Fills the finding from a fresh test of its case, and tells whether that failed.
+static bool examine(Triage *t, const Case *c, Finding *finding) {
+  Probe probe;
+  sandbox_restart(t->checker);
+  sandbox_probe(t->checker, c, PROBE_EVIDENCE, t->arena, &probe);
+  if (probe.failure.kind != t->symptom.kind)
+    return false;
+  if (!blame_is_named(t->checker, &probe.failure))
+    blame_failure(t->checker, c, true, &probe.failure);
+  *finding = (Finding){.reduced = case_copy(t->arena, c),
+                       .ops = module_size(c->module),
+                       .failure = probe.failure,
+                       .evidence = probe.evidence,
+                       .reproduced = true};
+  return true;
+}
+
+static void reduce_failure(Triage *t, Case c, Finding *finding) {
+  Checker *checker = t->checker;
+  Probe probe;
+  sandbox_probe(checker, &c, PROBE_TEST, t->arena, &probe);
+  if (probe.failure.kind == FAILURE_NONE)
+    return;
+  t->symptom = probe.failure;
+  t->phase = probe.phase;
+  if (strcmp(t->symptom.culprit, CULPRIT_EXPECTATION) == 0) {
+    examine(t, &c, finding); // any other program would miss the expectation too
+    return;
+  }
+  bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
+  double hang_seconds = checker->hang_seconds, hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
+  checker->hang_seconds *= hang_share;
+  Failure blamed = t->symptom;
+  Origin origin = blame_failure(checker, &c, false, &blamed);
+  // What comes before or after the guilty stage could only add other failures, and time.
+  checker->skip_audit |= t->phase != PHASE_SOURCE;
+  checker->skip_backend |= t->phase != PHASE_BACKEND;
+  if (origin.reproduced)
+    skip_sound_passes(t, &c, &origin);
+  keep_failing_input(t, &c);
+  checker->hang_seconds = hang_seconds;
+  // Stray time-outs of other candidates need not be waited for either.
+  Case reduced = search(t, &c, checker->target->class->in_process ? SHORT_HANG_SHARE : hang_share);
+  t->blamed = &blamed;
+  bool reproduced = examine(t, &reduced, finding);
+  // The search may have slipped to another bug with the same symptom, or to a slow case that ends.
+  if (!is_stopped(t) && (!reproduced || (checker->target->class->in_process &&
+                                         !is_blamed_alike(t, &finding->failure)))) {
+    reduced = search(t, &c, 1);
+    reproduced = examine(t, &reduced, finding);
+  }
+  if (!reproduced)
+    examine(t, &c, finding);
+}
 
 void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
                    const ReduceLimits *limits, Arena *arena, Finding *finding) {
-  (void)limits;
   *finding =
       (Finding){.reduced = case_copy(arena, c), .ops = module_size(c->module), .failure = *failure};
-  Failure again;
-  finding->reproduced = check_isolated(checker, c, arena, &again, &finding->evidence);
+  Checker usual = *checker;
+  checker->stats = NULL;
+  checker->wants_evidence = false;
+  Triage t = {.checker = checker, .limits = *limits, .arena = arena};
+  reduce_failure(&t, finding->reduced, finding);
+  finding->tries = t.tries;
+  checker_restore_settings(checker, &usual);
+  arena_destroy(&t.scratch);
 }

@@ -4,17 +4,11 @@
 #define TRIAGE_TRIAGE_H
 
 #include "harness/check/check.h"
-
-#include <signal.h>
+#include "harness/reduce/reduce.h"
 
 // Names the guilty pass, rewrite or stage, in a few tests. failure_fingerprint then tells which bug
 // this probably is, so that a known one need not be reduced again.
 void triage_blame(Checker *checker, const Case *c, Failure *failure);
-
-typedef struct ReduceLimits {
-  double seconds;                    // 0 for no limit
-  const volatile sig_atomic_t *stop; // may be NULL; when it is set, the best so far is the result
-} ReduceLimits;
 
 typedef struct Finding {
   Case reduced;
@@ -22,6 +16,7 @@ typedef struct Finding {
   Failure failure; // blamed again on the reduced case; its fingerprint is the finding's identity
   Evidence evidence;
   bool reproduced; // if not, `reduced` and `failure` are as they were given
+  uint64_t tries;
 } Finding;
 
 // Reduces a blamed failure. The finding lives in `arena`.

@@ -44,13 +44,8 @@ TypeId cloner_type(Cloner *c, TypeId original) {
   const TypeId *members = clone_types(c, type->members, type->member_count);
   if (type_is_array(type))
     copy = type_array(types, type->kind, type->elem, type->shape);
-  else if (type->kind == TYPE_TUPLE)
-    copy = type_tuple(types, members, type->member_count);
-  else if (type->kind == TYPE_FUNCTION)
-    copy = type_function(types, members, type->param_count, members + type->param_count,
-                         type->member_count - type->param_count);
   else
-    copy = (type->kind == TYPE_LIST ? type_list : type_ref)(types, members[0]);
+    copy = type_with_members(types, type, members);
   *map_slot(c->scratch, &c->types, original) = copy;
   return copy;
 }

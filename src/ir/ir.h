@@ -87,8 +87,9 @@ typedef struct Module {
   VEC(Func *) funcs;
   VEC(const char *) names;
   Map funcs_by_name;
-  uint32_t op_count;   // the ops that are in the program, terminators included
-  uint64_t edit_count; // grows with every change
+  uint32_t first_number; // for printing values that have no name
+  uint32_t op_count;     // the ops that are in the program, terminators included
+  uint64_t edit_count;   // grows with every change
 } Module;
 
 Module *module_new(Arena *arena);

@@ -42,7 +42,7 @@ static Printer printer_new(Text *out, const Module *m) {
                .name_owners = ARENA_ZEROED(out->arena, FuncId, m->names.count)};
   FOR_FUNCS(func, m) {
     p.func = func;
-    p.next_number = 0;
+    p.next_number = m->first_number;
     label_region(&p, ir_func(m, func)->body);
   }
   return p;
@@ -211,6 +211,18 @@ void module_print_annotated(Text *out, const Module *m, Annotator *annotate, voi
     end_line(&p, 0);
     print_region(&p, func->body, 1);
     text_add(out, "}\n");
+  }
+}
+
+void module_pin_names(Module *m) {
+  Printer p = printer_new(&(Text){.arena = m->arena}, m);
+  for (ValueId value = 1; value < ir_value_limit(m); value++) {
+    uint32_t label = p.labels[value];
+    if (!label || label == KEEPS_ITS_NAME)
+      continue;
+    m->values.at[value].name = m->names.count;
+    VEC_PUSH(m->arena, &m->names, arena_printf(m->arena, "%u", label - 1));
+    m->first_number = (uint32_t)max_u64(m->first_number, label);
   }
 }
 

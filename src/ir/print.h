@@ -18,6 +18,10 @@ static inline void module_print(Text *out, const Module *m) {
 // For annotators: any value of the module, under the name that the listing gives it.
 void printer_add_value(Printer *printer, ValueId value);
 
+// Makes each value keep the number that it is printed with now, so that listings from before and
+// after an edit can be compared.
+void module_pin_names(Module *m);
+
 // The op's own line, without its regions, with the names that module_print gives.
 void op_print(Text *out, const Module *m, OpId op);
 void value_print(Text *out, const Module *m, ValueId value);

@@ -106,6 +106,10 @@ TypeId type_function(TypeTable *types, const TypeId *params, uint32_t param_coun
   return intern_compound(types, TYPE_FUNCTION, members, param_count + result_count, param_count);
 }
 
+TypeId type_with_members(TypeTable *types, const Type *like, const TypeId *members) {
+  return intern_compound(types, like->kind, members, like->member_count, like->param_count);
+}
+
 TypeId type_with_elem(TypeTable *types, TypeId type, Elem elem) {
   const Type *old = type_get(types, type);
   return old->elem == elem ? type : type_array(types, old->kind, elem, old->shape);
@@ -174,9 +178,10 @@ void types_copy(TypeTable *copy, Arena *arena, const TypeTable *types) {
     if (type.kind == TYPE_SUM) {
       type.name = arena_string(arena, type.name, strlen(type.name));
       type.constructors = copy_constructors(arena, type.constructors, type.constructor_count);
-      VEC_PUSH(arena, &copy->sums, id);
     }
     add_type(copy, &type);
   }
+  for (uint32_t i = 0; i < types->sums.count; i++)
+    VEC_PUSH(arena, &copy->sums, types->sums.at[i]);
   copy->interned = map_copy(arena, &types->interned);
 }

@@ -84,6 +84,8 @@ void type_define_sum(TypeTable *types, TypeId sum, const Constructor *constructo
 TypeId type_sum_named(const TypeTable *types, Word name);
 // The index of a sum type's constructor, or its constructor_count if it has none such.
 uint32_t type_constructor_named(const Type *sum, Word name);
+// A tuple, list, ref or function like this one, which may be of another table, with other members.
+TypeId type_with_members(TypeTable *types, const Type *like, const TypeId *members);
 // The same kind and shape with another element type.
 TypeId type_with_elem(TypeTable *types, TypeId type, Elem elem);
 

@@ -21,6 +21,7 @@ typedef VEC(Word) WordVec;
 
 // Splits the pipeline of any target at the commas outside brackets and quotes.
 WordVec pipeline_split(Arena *arena, const char *text);
+const char *pipeline_join(Arena *arena, const Word *items, uint32_t count);
 // The name at the start of one of those items.
 Word pipeline_item_name(Word item);
 

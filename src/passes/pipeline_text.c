@@ -36,6 +36,15 @@ WordVec pipeline_split(Arena *arena, const char *text) {
   }
 }
 
+const char *pipeline_join(Arena *arena, const Word *items, uint32_t count) {
+  Text text = {.arena = arena};
+  for (uint32_t i = 0; i < count; i++) {
+    text_add(&text, i ? "," : "");
+    text_add_chars(&text, items[i].chars, items[i].length);
+  }
+  return text_string(&text);
+}
+
 Word pipeline_item_name(Word item) {
   size_t length = 0;
   while (length < item.length &&

@@ -1,0 +1,99 @@
+#include "harness/cli/cli.h"
+#include "harness/triage/command_judge.h"
+#include "harness/triage/triage.h"
+
+static const Option option_test = {
+    "test",      "CMD", "a command that gets a file name and exits 0 while the case is interesting",
+    OPTION_TEXT, 0,     0};
+static const Option option_test_time = {
+    "test-time",
+    "TIME",
+    "the limit on one run of CMD (default: ten times its first run, and 2s more)",
+    OPTION_DURATION,
+    0,
+    0};
+
+static int print_case(Args *args, const Case *c, const Failure *failure, Diag *diag) {
+  Text text = {.arena = args->arena};
+  Checker *checker = args->checker;
+  if (!checker || !cli_is_native_file(checker->target, args->operands.at[0]))
+    case_print(&text, c);
+  else if (!checker->target->class->export_case(checker, c, failure, &text, diag))
+    return EXIT_USAGE;
+  return cli_write(args, &text, EXIT_CLEAN, diag);
+}
+
+static void print_summary(const Case *c, const Case *reduced, uint64_t tries,
+                          const ReduceLimits *limits) {
+  fprintf(stderr, "%s from %u ops to %u in %llu tries\n",
+          *limits->stop ? "interrupted; reduced so far" : "reduced", module_size(c->module),
+          module_size(reduced->module), (unsigned long long)tries);
+}
+
+static int reduce_by_command(Args *args, const ReduceLimits *limits, Diag *diag) {
+  const char *path = args->operands.at[0];
+  Checker *checker = args_has(args, &option_target) ? cli_checker(args, diag) : NULL;
+  Case c;
+  if (args_has(args, &option_target)
+          ? !checker || !cli_read_case(args, checker->target, path, &c, diag)
+          : !case_read(args->arena, args->scratch, path, &c, diag))
+    return EXIT_USAGE;
+  c.passes = checker ? c.passes : args_text(args, &option_passes, c.passes);
+  CommandJudge command = {.command = args_text(args, &option_test, NULL),
+                          .seconds = args_seconds(args, &option_test_time, 0),
+                          .exporter = checker && cli_is_native_file(checker->target, path) ? checker
+                                                                                           : NULL};
+  Case reduced;
+  uint64_t tries = 0;
+  if (!command_judge_reduce(&command, args->arena, &c, limits, &reduced, &tries, diag))
+    return EXIT_USAGE;
+  print_summary(&c, &reduced, tries, limits);
+  return print_case(args, &reduced, NULL, diag);
+}
+
+static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag) {
+  const char *path = args->operands.at[0];
+  Checker *checker = cli_checker(args, diag);
+  Case c;
+  if (!checker || !cli_read_case(args, checker->target, path, &c, diag))
+    return EXIT_USAGE;
+  // Candidates that never end are common, so the large amount of fuel is for cases that need it.
+  Failure failure;
+  if (!check_isolated(checker, &c, args->arena, &failure, NULL))
+    checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
+  Finding finding;
+  triage_reduce(checker, &c, &failure, limits, args->arena, &finding);
+  if (!finding.reproduced) {
+    diag_fail(diag,
+              "%s passes the test, so there is nothing to reduce; give --passes that it fails "
+              "with, or --test",
+              path);
+    return EXIT_USAGE;
+  }
+  fprintf(stderr, "%s in %s: %.*s\n", failure_kind_name(finding.failure.kind),
+          finding.failure.culprit, (int)strcspn(finding.failure.detail, "\n"),
+          finding.failure.detail);
+  print_summary(&c, &finding.reduced, finding.tries, limits);
+  return print_case(args, &finding.reduced, &finding.failure, diag);
+}
+
+static int run(Args *args, Diag *diag) {
+  ReduceLimits limits = {args_seconds(args, &option_time, 0), cli_catch_interrupt()};
+  return (args_has(args, &option_test) ? reduce_by_command : reduce_by_failure)(args, &limits,
+                                                                                diag);
+}
+
+const Command command_reduce = {
+    .name = "reduce",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Print a smaller case that fails in the same way",
+    .description = "It reduces the program, the pipeline and the inputs. After --time, or on "
+                   "Ctrl-C, it prints the best\n"
+                   "case so far. With --test, any case for which CMD exits 0 will do.",
+    .example = "passfuzz reduce corpus/programs/pea_nuts.pir --test 'grep -q while'",
+    .options = (const Option *const[]){&option_test, &option_test_time, &option_passes,
+                                       TARGET_OPTIONS, &option_time, &option_output, NULL},
+    .run = run,
+};

@@ -1,0 +1,117 @@
+// Cutting out runs of ops. Their results become the constants that they held, so the rest of the
+// program computes what it did, and most cuts keep the failure.
+#include "harness/reduce/steps.h"
+
+enum {
+  CUT_PLAIN,
+  CUT_EXPOSING,     // values that only the run used become results, or are printed
+  CUT_TO_ARGUMENTS, // its results become arguments, which no pass can fold
+  CUT_KEEPING_ORPHANS,
+  CUT_VARIANTS,
+  LONGEST_RUN_TO_ARGUMENTS = 4,
+};
+
+static uint32_t count_ops(const Plan *plan) {
+  return plan->ops.count;
+}
+
+static void list_runs(Plan *plan, uint32_t chunk) {
+  plan_add_chunks(plan, plan->ops.count, chunk,
+                  chunk == 1                          ? CUT_VARIANTS
+                  : chunk <= LONGEST_RUN_TO_ARGUMENTS ? CUT_TO_ARGUMENTS + 1
+                                                      : CUT_EXPOSING + 1);
+}
+
+static void add_argument(Draft *draft, ValueId value) {
+  Module *m = draft->m;
+  for (Input *input = draft->c.inputs.at; input < draft->c.inputs.at + draft->c.inputs.count;
+       input++) {
+    Datum **arguments = ARENA_ARRAY(draft->arena, Datum *, input->argument_count + 1);
+    for (uint32_t i = 0; i < input->argument_count; i++)
+      arguments[i] = input->arguments[i];
+    arguments[input->argument_count++] = draft_contents(draft, value);
+    input->arguments = arguments;
+  }
+  value_replace_uses(
+      m, value, region_add_param(m, ir_func(m, module_main(m))->body, value_type_id(m, value)));
+  draft_forget_expectations(draft);
+}
+
+// Tells whether the op has no used result left.
+static bool replace_results(Draft *draft, OpId id, uint32_t variant) {
+  Module *m = draft->m;
+  const Op *op = ir_op(m, id);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    if (value_use_count(m, op->results[i]) && !type_has_cells(value_type(m, op->results[i])))
+      return false;
+  if (variant == CUT_TO_ARGUMENTS && region_func(m, op->parent) == module_main(m)) {
+    for (uint32_t i = 0; i < op->result_count; i++)
+      if (value_use_count(m, op->results[i]))
+        add_argument(draft, op->results[i]);
+    return true;
+  }
+  // These are their own stand-ins.
+  if (op->kind == OP_CONST || ((op->kind == OP_ALLOC || op->kind == OP_TO_BUFFER) &&
+                               value_op_if(m, op->operands[0], OP_CONST)))
+    return op_results_unused(m, id);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    draft_replace_by_stand_in(draft, builder_before(m, id), op->results[i]);
+  return true;
+}
+
+static void expose(Draft *draft, ValueId value) {
+  Module *m = draft->m;
+  const Type *type = value_type(m, value);
+  if (!draft_has_value(draft, value) || value_op_if(m, value, OP_CONST) || type->holds_function ||
+      (value_use_count(m, value) && type->kind != TYPE_BUFFER))
+    return;
+  RegionId region = value_region(m, value);
+  OpId end = ir_region(m, region)->last;
+  if (ir_region(m, region)->func == module_main(m)) {
+    // @main's buffer arguments are observed anyway, and one mention of any other is enough.
+    bool is_observed = type->kind == TYPE_BUFFER && !value_op(m, value);
+    FOR_USES(use, m, value)
+      is_observed |= use_op(m, use) == end;
+    if (!is_observed)
+      op_add_operand(m, end, value);
+  } else if (type_has_cells(type) && !value_use_count(m, value) &&
+             !draft->plan->profile->op_off[OP_PRINT] &&
+             ir_op(m, ir_region(m, region)->owner)->kind != OP_FUSED) {
+    Builder before_end = builder_before(m, end);
+    build_statement(&before_end, OP_PRINT, &value, 1);
+  }
+}
+
+static bool cut_run(Draft *draft, Edit edit) {
+  Module *m = draft->m;
+  const IdVec *ops = &draft->plan->ops;
+  // An op with regions goes only if all that it holds is in the run.
+  bool *reaches_past = ARENA_ZEROED(draft->arena, bool, ir_op_limit(m));
+  uint32_t next = edit.object;
+  while (next < ops->count && op_is_erased(m, ops->at[next]))
+    next++;
+  if (next < ops->count && edit.object - edit.subject > 1)
+    for (OpId outer = op_parent(m, ops->at[next]); outer; outer = op_parent(m, outer))
+      reaches_past[outer] = true;
+  IdVec operands = {0};
+  uint64_t edits_before = m->edit_count;
+  for (uint32_t i = edit.object; i-- > edit.subject;) {
+    OpId id = ops->at[i];
+    if (op_is_erased(m, id) || reaches_past[id] || !replace_results(draft, id, edit.variant))
+      continue;
+    for (uint32_t k = 0; k < ir_op(m, id)->operand_count; k++)
+      VEC_PUSH(draft->arena, &operands, ir_op(m, id)->operands[k]);
+    op_erase(m, id);
+  }
+  if (m->edit_count == edits_before)
+    return false;
+  draft->keeps_orphans = edit.variant == CUT_KEEPING_ORPHANS;
+  if (edit.variant != CUT_EXPOSING)
+    return true;
+  for (uint32_t i = 0; i < operands.count; i++)
+    expose(draft, operands.at[i]);
+  draft_retype_main(draft);
+  return true;
+}
+
+const Step step_cut = {count_ops, list_runs, cut_run, true};

@@ -1,0 +1,99 @@
+// The biggest cuts: passes, inputs, @main's results, and functions.
+#include "harness/reduce/steps.h"
+
+#include "src/passes/pipeline.h"
+
+static WordVec passes_of(Arena *arena, const Case *c) {
+  return pipeline_split(arena, c->passes ? c->passes : "");
+}
+
+enum { DROP_PASSES, DROP_OPTIONS, PASS_VARIANTS };
+
+static uint32_t count_passes(const Plan *plan) {
+  return passes_of(plan->arena, plan->c).count;
+}
+
+static void list_passes(Plan *plan, uint32_t chunk) {
+  plan_add_chunks(plan, count_passes(plan), chunk, chunk == 1 ? PASS_VARIANTS : 1);
+}
+
+static bool drop_passes(Draft *draft, Edit edit) {
+  WordVec items = passes_of(draft->arena, &draft->c), kept = {0};
+  for (uint32_t i = 0; i < items.count; i++) {
+    Word item = items.at[i], name = pipeline_item_name(item);
+    if (i < edit.subject || i >= edit.object)
+      VEC_PUSH(draft->arena, &kept, item);
+    else if (edit.variant == DROP_OPTIONS)
+      VEC_PUSH(draft->arena, &kept, item.chars[name.length] == '{' ? name : item);
+  }
+  draft->c.passes = pipeline_join(draft->arena, kept.at, kept.count);
+  return true;
+}
+
+const Step step_passes = {count_passes, list_passes, drop_passes, false};
+
+static uint32_t count_inputs(const Plan *plan) {
+  return plan->c->inputs.count;
+}
+
+static void list_inputs(Plan *plan, uint32_t chunk) {
+  if (chunk == 1)
+    plan_add(plan, 0, 0, 0); // only the expectations
+  plan_add_chunks(plan, count_inputs(plan), chunk, 1);
+}
+
+static bool drop_inputs(Draft *draft, Edit edit) {
+  InputVec *inputs = &draft->c.inputs;
+  if (edit.object > inputs->count || edit.object - edit.subject == inputs->count)
+    return false;
+  if (edit.subject == edit.object)
+    draft_forget_expectations(draft);
+  memmove(inputs->at + edit.subject, inputs->at + edit.object,
+          (inputs->count - edit.object) * sizeof(Input));
+  inputs->count -= edit.object - edit.subject;
+  return true;
+}
+
+const Step step_inputs = {count_inputs, list_inputs, drop_inputs, false};
+
+enum { SWEEP, KEEP_ORPHANS, RESULT_VARIANTS };
+
+static uint32_t count_results(const Plan *plan) {
+  return ir_func(plan->c->module, module_main(plan->c->module))->result_count;
+}
+
+static void list_results(Plan *plan, uint32_t chunk) {
+  plan_add_chunks(plan, count_results(plan), chunk, chunk == 1 ? RESULT_VARIANTS : 1);
+}
+
+static bool drop_results(Draft *draft, Edit edit) {
+  Module *m = draft->m;
+  OpId end = ir_region(m, ir_func(m, module_main(m))->body)->last;
+  uint32_t count = ir_op(m, end)->operand_count;
+  op_drop_operands(m, end, draft_flags(draft, count, edit.subject, edit.object));
+  draft_retype_main(draft);
+  draft->keeps_orphans = edit.variant == KEEP_ORPHANS;
+  return edit.subject < count;
+}
+
+const Step step_results = {count_results, list_results, drop_results, false};
+
+// The subject is a function that @main cannot reach, or 0 for all of those.
+static void list_funcs(Plan *plan, uint32_t chunk) {
+  (void)chunk;
+  const bool *reached = reachable_funcs(plan->arena, plan->c->module);
+  plan_add(plan, 0, 0, 0);
+  FOR_FUNCS(func, plan->c->module)
+    if (!reached[func])
+      plan_add(plan, func, 0, 0);
+}
+
+static bool drop_funcs(Draft *draft, Edit edit) {
+  const bool *reached = reachable_funcs(draft->arena, draft->m);
+  FOR_FUNCS(func, draft->m)
+    if (!reached[func] && (!edit.subject || edit.subject == func))
+      func_erase(draft->m, func);
+  return true;
+}
+
+const Step step_funcs = {NULL, list_funcs, drop_funcs, false};

@@ -1,0 +1,99 @@
+#include "harness/triage/command_judge.h"
+
+#include "harness/process/process.h"
+#include "src/support/clock.h"
+#include "src/support/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127, FIRST_RUN_MULTIPLE = 10, SPARE_SECONDS = 2 };
+
+typedef struct Runner {
+  CommandJudge judge;
+  const char *path;
+  Arena scratch;
+  bool broken; // a candidate could not be written or run; `diag` says why
+  Diag *diag;
+} Runner;
+
+static bool run_command(Runner *runner, const Case *c, ProcessResult *result) {
+  arena_reset(&runner->scratch);
+  Text text = {.arena = &runner->scratch};
+  Checker *exporter = runner->judge.exporter;
+  Diag unsupported;
+  *result = (ProcessResult){.status = {PROCESS_EXITED, 1, 0}, .errors = {"", "", 0}};
+  if (!exporter)
+    case_print(&text, c);
+  else if (!exporter->target->class->export_case(exporter, c, NULL, &text, &unsupported))
+    return true;
+  ProcessSpec spec = {.shell_command = runner->judge.command,
+                      .argv = (const char *[]){runner->path, NULL}};
+  runner->broken |=
+      !file_write(runner->path, text.chars, text.length, runner->diag) ||
+      !process_run(&runner->scratch, &spec, "", 0, runner->judge.seconds, result, runner->diag);
+  return !runner->broken;
+}
+
+static void judge_by_command(void *context, const Case *candidates, uint32_t count,
+                             bool *interesting) {
+  Runner *runner = context;
+  for (uint32_t i = 0; i < count; i++) {
+    ProcessResult result;
+    interesting[i] = !runner->broken && run_command(runner, &candidates[i], &result) &&
+                     process_succeeded(result.status);
+  }
+}
+
+static bool check_first_run(Runner *runner, const Case *c) {
+  ProcessResult result;
+  double start = clock_wall_seconds();
+  if (!run_command(runner, c, &result))
+    return false;
+  if (!runner->judge.seconds)
+    runner->judge.seconds = (clock_wall_seconds() - start) * FIRST_RUN_MULTIPLE + SPARE_SECONDS;
+  if (process_succeeded(result.status))
+    return true;
+  bool never_started = result.status.end == PROCESS_EXITED &&
+                       (result.status.code == CANNOT_EXECUTE || result.status.code == NOT_FOUND);
+  int shown =
+      (int)min_u64(result.errors.length - (result.errors.length &&
+                                           result.errors.chars[result.errors.length - 1] == '\n'),
+                   600);
+  return diag_fail(runner->diag, "%s: the command ended with %s%s%.*s",
+                   never_started ? "cannot start the test command"
+                                 : "the case is not interesting to begin with",
+                   process_describe(&runner->scratch, result.status), shown ? "\n" : "", shown,
+                   result.errors.chars);
+}
+
+bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c,
+                          const ReduceLimits *limits, Case *reduced, uint64_t *tries, Diag *diag) {
+  const char *temporary = getenv("TMPDIR");
+  char *folder =
+      arena_printf(arena, "%s/passfuzz-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+  if (!mkdtemp(folder))
+    return diag_fail(diag, "cannot make the folder %s: %s", folder, strerror(errno));
+  const Target *target = judge->exporter ? judge->exporter->target : NULL;
+  Runner runner = {.judge = *judge,
+                   .diag = diag,
+                   .path = arena_printf(arena, "%s/case%s", folder,
+                                        target ? target->class->export_suffix : ".pir")};
+  if (!strstr(judge->command, "$1"))
+    runner.judge.command = arena_printf(arena, "%s \"$1\"", judge->command);
+  static const Profile anything;
+  bool started = check_first_run(&runner, c);
+  if (started)
+    *reduced = reduce_case(
+        arena, c,
+        &(Judge){&runner, judge_by_command, 1, target ? &target->profile : &anything, false},
+        limits, tries);
+  if (started && runner.broken)
+    fprintf(stderr, "passfuzz: stopped early: %s\n", diag->message);
+  unlink(runner.path);
+  rmdir(folder);
+  arena_destroy(&runner.scratch);
+  return started;
+}
