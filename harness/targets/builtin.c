@@ -55,9 +55,10 @@ void builtin_step_failure(const PipelineStep *step, const StepResult *result, co
                                                  : FAILURE_INVALID_IR;
   // But for invalid IR, the first line of the message is the same whenever the trouble is.
   char first_line[sizeof failure->signature];
-  snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(diag->message, "
-"), diag->message);
-  const char *signature = kind == FAILURE_HANG ? "" : result->broken_rule ? result->broken_rule : first_line;
+  snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(diag->message, "\n"), diag->message);
+  const char *signature = kind == FAILURE_HANG  ? ""
+                          : result->broken_rule ? result->broken_rule
+                                                : first_line;
   failure_set(failure, kind, step->pass->name, signature, "%s", diag->message);
 }
 
