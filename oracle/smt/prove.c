@@ -4,20 +4,19 @@
 #include "oracle/smt/arguments.h"
 #include "oracle/smt/observation.h"
 #include "oracle/smt/search.h"
+#include "src/ir/datum_text.h"
 
 #include <stdio.h>
 
 enum {
-  // The encoding spends a unit of work on nearly every unit of the oracle's fuel, so a source that
-  // was unrolled ends well within this.
-  REPLAY_FUEL = 1 << 28,
-  HANG_FACTOR = 1000,
+  REPLAY_FUEL = 1 << 23,
+  HANG_FACTOR = 64,
   HANG_FLOOR = 1 << 22,
   BOUND_RAISES = 2,
   REPLAYED_SAMPLES = 16,
 };
 
-typedef struct Prover {
+typedef struct Attempt {
   const Module *source, *transformed;
   const ProofOptions *options;
   Arena *arena, *scratch;
@@ -28,12 +27,12 @@ typedef struct Prover {
   Observation expected;
   Samples samples;
   Search search;
-} Prover;
+} Attempt;
 
 // What the oracle says of an input that the formula picked.
 typedef enum Replay { REPLAY_DIFFERS, REPLAY_AGREES, REPLAY_NOT_JUDGED } Replay;
 
-static void conclude(Prover *p, Verdict verdict, const char *reason) {
+static void conclude(Attempt *p, Verdict verdict, const char *reason) {
   p->proof->verdict = verdict;
   snprintf(p->proof->reason, sizeof p->proof->reason, "%s", reason);
 }
@@ -42,9 +41,14 @@ static const char *first_hazard(Hazards hazards) {
   return hazard_name((HazardIndex)__builtin_ctz(hazards));
 }
 
-static Replay replay(Prover *p, const uint64_t *values) {
+static const char *outcome_text(Arena *arena, const Outcome *outcome) {
+  Text text = {.arena = arena};
+  outcome_print(&text, outcome);
+  return text_string(&text);
+}
+
+static Replay replay_input(Attempt *p, Input input) {
   Arena *scratch = p->scratch;
-  Input input = arguments_to_input(&p->arguments, values, scratch);
   Outcome expected, actual;
   oracle_run(oracle_new(scratch, p->source), &input,
              &(OracleOptions){.fuel = REPLAY_FUEL, .watched = p->options->undefined}, &expected);
@@ -69,11 +73,17 @@ static Replay replay(Prover *p, const uint64_t *values) {
   else if (!outcomes_compare(scratch, &expected, &actual, &how))
     return REPLAY_AGREES;
   conclude(p, VERDICT_COUNTEREXAMPLE, text_string(&how));
-  p->proof->counterexample = arguments_to_input(&p->arguments, values, p->arena);
+  p->proof->counterexample = (Input){.arguments = data_copy(p->arena, input.arguments, input.argument_count), .argument_count = input.argument_count};
+  p->proof->expected = outcome_text(p->arena, &expected);
+  p->proof->actual = outcome_text(p->arena, &actual);
   return REPLAY_DIFFERS;
 }
 
-static bool some_sample(const Prover *p, TermId condition, uint32_t *lane) {
+static Replay replay(Attempt *p, const uint64_t *values) {
+  return replay_input(p, arguments_to_input(&p->arguments, values, p->scratch));
+}
+
+static bool some_sample(const Attempt *p, TermId condition, uint32_t *lane) {
   for (;; ++*lane) {
     *lane = samples_find(&p->samples, condition, *lane);
     if (*lane == p->samples.lanes || p->samples.rows[p->arguments.valid][*lane])
@@ -81,7 +91,7 @@ static bool some_sample(const Prover *p, TermId condition, uint32_t *lane) {
   }
 }
 
-static Answer can_hold(Prover *p, TermId condition) {
+static Answer can_hold(Attempt *p, TermId condition) {
   uint32_t lane = 0;
   if (condition <= TERM_TRUE)
     return condition == TERM_TRUE ? ANSWER_POSSIBLE : ANSWER_NEVER;
@@ -89,7 +99,7 @@ static Answer can_hold(Prover *p, TermId condition) {
 }
 
 // No input that counts tells the programs apart. This says how many inputs that is.
-static void conclude_equal(Prover *p, TermId counts) {
+static void conclude_equal(Attempt *p, TermId counts) {
   Answer any = can_hold(p, counts);
   if (any == ANSWER_POSSIBLE) {
     bool complete = !p->arguments.bounded && can_hold(p, p->before.beyond_bound) == ANSWER_NEVER;
@@ -104,7 +114,7 @@ static void conclude_equal(Prover *p, TermId counts) {
 }
 
 // Tells whether it is worth trying again with a greater bound for the transformed program.
-static bool compare_with(Prover *p, uint32_t bound) {
+static bool compare_with(Attempt *p, uint32_t bound) {
   Terms *t = &p->terms;
   t->side = SIDE_TRANSFORMED;
   Machine after = arguments_machine(&p->arguments, p->transformed, bound, p->options->forbidden);
@@ -148,7 +158,8 @@ static bool compare_with(Prover *p, uint32_t bound) {
       return false;
     conclude(p, VERDICT_UNKNOWN,
              overran ? "the transformed program passes the bound where the source does not"
-                     : "a fault in passfuzz: the encoding and the oracle disagree on an input");
+                     : "the encoding and the oracle disagree on an input");
+    p->proof->is_our_fault = !overran;
     return overran;
   } else if (after.unencoded) {
     conclude(p, VERDICT_UNKNOWN,
@@ -160,8 +171,11 @@ static bool compare_with(Prover *p, uint32_t bound) {
   return false;
 }
 
-static void decide(Prover *p) {
+static void decide(Attempt *p) {
   uint32_t bound = p->options->bound;
+  for (uint32_t i = 0; i < p->options->tried_count; i++)
+    if (replay_input(p, p->options->tried[i]) == REPLAY_DIFFERS)
+      return;
   arguments_make(&p->arguments, &p->terms, p->source, bound);
   p->search.valid = p->arguments.valid;
   p->search.compact = p->arguments.compact;
@@ -176,10 +190,10 @@ void prove_equivalent(Solver *solver, const Module *source, const Module *transf
                       const ProofOptions *options, Arena *arena, Arena *scratch, Proof *proof) {
   const ArenaMark mark = arena_mark(scratch);
   jmp_buf give_up, *const outer = scratch->on_exhausted;
-  Prover *p = ARENA_ARRAY(scratch, Prover, 1);
+  Attempt *p = ARENA_ARRAY(scratch, Attempt, 1);
   double deadline = terms_clock() + options->seconds;
   *proof = (Proof){.verdict = VERDICT_UNKNOWN};
-  *p = (Prover){source,
+  *p = (Attempt){source,
                 transformed,
                 options,
                 arena,

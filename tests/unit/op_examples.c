@@ -63,7 +63,7 @@ const Example op_examples[] = {
     {TWO("bf16"), "%c = add %a, %b; %r = convert %c : i32", "258, 1", "260", ROUNDS | NEAR},
     {TWO("f64"), "%r = add %a, %b", "0.1, 0.2", "0.30000000000000004", ROUNDS | NEAR},
     {TWO("f64"), "%r = mul %a, %b", "1e-200, 1e-200", "0.0", ROUNDS | NEAR},
-    {TWO("f64"), "%r = mul %a, %b", "1.5e-308, 2", "3e-308", HAZARD_DENORMAL | NEAR},
+    {TWO("f64"), "%r = mul %a, %b", "1.1125369292536007e-308, 2", "2.2250738585072014e-308", HAZARD_DENORMAL | NEAR},
     {TWO("f64"), "%r = mul %a, %b", "5e-324, 0.5", "0.0", HAZARD_DENORMAL | ROUNDS | NEAR},
     {TWO("f32"), "%r = mul %a, %b", "3e38, 2", "inf", ROUNDS | NEAR | WILD},
     {TWO("f32"), "%r = mul %a, %b", "-2, 0", "-0.0", MINUS_ZERO},

@@ -15,3 +15,9 @@ $(Z3_OBJECTS): FILE_CFLAGS += -fPIC
 $(Z3_MODULE): $(Z3_OBJECTS)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lz3 -lpthread -o $@
+
+# The test finds the module as the program does, beside itself.
+$(BUILD)/tests/unit/smt_test: | $(BUILD)/tests/unit/passfuzz-z3.so
+$(BUILD)/tests/unit/passfuzz-z3.so: $(Z3_MODULE)
+	@mkdir -p $(@D)
+	@cp $< $@

@@ -1,0 +1,96 @@
+#include "harness/prove/prover.h"
+
+#include "harness/process/locate.h"
+
+#include <dlfcn.h>
+
+#define SOLVER_MODULE "passfuzz-z3.so"
+
+bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, Diag *diag) {
+  const char *path = locate_own_file(arena, SOLVER_MODULE);
+  if (!path)
+    return diag_fail(diag, "proving needs Z3, and passfuzz was built without it: install Z3's "
+                           "header and library (Debian: libz3-dev) and run make again");
+  void *module = dlopen(path, RTLD_NOW);
+  SolverOpener *open = module ? (SolverOpener *)dlsym(module, SOLVER_OPENER) : NULL;
+  if (!open)
+    return diag_fail(diag, "cannot load Z3: %s; install it (Debian: libz3-dev) and run make again",
+                     dlerror());
+  *prover = (Prover){.bound = bound, .seconds = seconds};
+  open(&prover->solver);
+  return true;
+}
+
+void prover_compare(Prover *prover, Checker *checker, const Module *source,
+                    const Module *transformed, Hazards undefined, const InputVec *tried,
+                    Arena *arena) {
+  Hazards avoided = checker->target->profile.avoided;
+  ProofOptions options = {.bound = prover->bound,
+                          .seconds = prover->seconds,
+                          .undefined = undefined | avoided,
+                          .forbidden = avoided,
+                          .tried = tried ? tried->at : NULL,
+                          .tried_count = tried ? tried->count : 0};
+  double start = terms_clock();
+  prove_equivalent(&prover->solver, source, transformed, &options, arena, &checker->scratch,
+                   &prover->proof);
+  prover->spent = terms_clock() - start;
+  prover->has_proof = true;
+}
+
+// Tests the counterexample as any other input, so that its failure is an ordinary one.
+static void add_input(Trial *trial, Input input, const Module *before, const Module *after,
+                      const char *culprit) {
+  Checker *checker = trial->checker;
+  InputVec *inputs = &trial->c->inputs;
+  uint32_t index = inputs->count;
+  Outcome *expected = ARENA_ARRAY(&checker->arena, Outcome, index + 1);
+  bool *judged = ARENA_ARRAY(&checker->arena, bool, index + 1);
+  trial->expected = memcpy(expected, trial->expected, index * sizeof *expected);
+  trial->judged = memcpy(judged, trial->judged, index * sizeof *judged);
+  judged[index] = true;
+  VEC_PUSH(trial->c->module->arena, inputs, input);
+  if (checker->stats)
+    checker->stats->inputs++;
+  trial_run_source(trial, oracle_new(&checker->arena, before), index, NULL);
+  if (!outcome_finished(&expected[index]))
+    trial_skip(trial, index, UNJUDGED_OUT_OF_FUEL);
+  trial_compare_program(trial, NULL, after, checker->target->profile.avoided, culprit);
+}
+
+static void validate(Trial *trial, const Module *before, const Module *after, const char *culprit) {
+  Checker *checker = trial->checker;
+  Prover *prover = checker->validate_context;
+  Watch *watch = checker->watch;
+  // The solver stops itself, but may be slow to notice that its time is over.
+  double patience = watch->patience;
+  watch->patience = patience + 30 + 4 * prover->seconds / checker->hang_seconds;
+  watch_stage(watch, "prover", true);
+  prover_compare(prover, checker, before, after, trial->undefined, NULL, trial->c->module->arena);
+  watch_stage(watch, "oracle", true);
+  watch->patience = patience;
+
+  Verdict verdict = prover->proof.verdict;
+  if (verdict == VERDICT_COUNTEREXAMPLE)
+    add_input(trial, prover->proof.counterexample, before, after, culprit);
+  if (prover->proof.is_our_fault) {
+    failure_set(&trial->failure, FAILURE_WRONG_RESULT, "prover", "", "%s", prover->proof.reason);
+    trial->failure.ours = true;
+  }
+  if (!trial_failed(trial))
+    trial_count_event(trial, verdict == VERDICT_PROVED               ? EVENT_PROVED
+                             : verdict == VERDICT_PROVED_UP_TO_BOUND ? EVENT_PROVED_UP_TO_BOUND
+                                                                     : EVENT_PROOF_UNKNOWN);
+}
+
+bool prover_attach(Prover *prover, Checker *checker, Diag *diag) {
+  const TargetClass *class = checker->target->class;
+  if (!class->in_process && !class->import_case)
+    return diag_fail(diag,
+                     "the target %s runs programs without giving them back, so there is nothing "
+                     "to prove; builtin and mlir can be proved",
+                     class->name);
+  checker->validate = validate;
+  checker->validate_context = prover;
+  return true;
+}
