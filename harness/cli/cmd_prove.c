@@ -66,7 +66,8 @@ static bool add_finding(Args *args, Checker *checker, const Case *c, const Failu
   Store store;
   if (!id || !store_open(&store, database, STORE_READ, diag))
     return false;
-  json_t *finding = store_finding_named(&store, arena_printf(args->arena, "%lld", (long long)id), diag);
+  json_t *finding =
+      store_finding_named(&store, arena_printf(args->arena, "%lld", (long long)id), diag);
   if (finding) {
     json_object_set_new(result, "finding", json_integer(id));
     result_set(result, "pass", row_text(finding, "pass"));
@@ -142,7 +143,8 @@ static int prove_pair(Args *args, Prover *prover, Checker *checker, Case *source
   if (!cli_read_case(args, checker->target, paths[1], &other, diag))
     return EXIT_USAGE;
   if (!signatures_match(source->module, other.module, args->scratch)) {
-    diag_fail(diag, "@main has other parameter or result types in %s than in %s", paths[1], paths[0]);
+    diag_fail(diag, "@main has other parameter or result types in %s than in %s", paths[1],
+              paths[0]);
     return EXIT_USAGE;
   }
   for (uint32_t i = 0; i < other.inputs.count; i++)
@@ -187,7 +189,8 @@ const Command command_prove = {
     .summary = "Ask Z3 whether any input shows that the passes changed a program",
     .description =
         "Compares FILE with what its passes make of it, or with OTHER. The verdict is `proved` or\n"
-        "`proved up to bound N` (status 0), `counterexample` (1), or `unknown` with the reason (3).\n"
+        "`proved up to bound N` (status 0), `counterexample` (1), or `unknown` with the reason "
+        "(3).\n"
         "A counterexample is run on the oracle first. For passes, it is then reduced, blamed and\n"
         "stored in the database. A .mlir file selects the target mlir.",
     .example = "passfuzz prove corpus/programs/fibonacci.pir --passes inline,cse --bound 3",

@@ -3,13 +3,14 @@
 enum { CAMPAIGN_PROOF_SECONDS = 1, CAMPAIGN_PROGRAM_SIZE = 30 };
 
 const Option option_prove = {
-    "prove", NULL, "also ask Z3 for an input that tells each result from its source", OPTION_FLAG, 0, 0};
+    "prove",     NULL, "also ask Z3 for an input that tells each result from its source",
+    OPTION_FLAG, 0,    0};
 const Option option_bound = {
-    "bound", "N", "unroll loops and recursion that depend on the input N times (default 4)",
-    OPTION_NUMBER, 1, MAX_BOUND};
+    "bound",       "N", "unroll loops and recursion that depend on the input N times (default 4)",
+    OPTION_NUMBER, 1,   MAX_BOUND};
 const Option option_timeout = {
-    "timeout", "TIME", "the CPU time for one proof (default 10s, or 1s in a campaign)",
-    OPTION_DURATION, 0, 0};
+    "timeout",       "TIME", "the CPU time for one proof (default 10s, or 1s in a campaign)",
+    OPTION_DURATION, 0,      0};
 
 Prover *proving_open(Args *args, double default_seconds, Diag *diag) {
   Prover *prover = ARENA_ARRAY(args->arena, Prover, 1);

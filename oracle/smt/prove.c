@@ -73,7 +73,9 @@ static Replay replay_input(Attempt *p, Input input) {
   else if (!outcomes_compare(scratch, &expected, &actual, &how))
     return REPLAY_AGREES;
   conclude(p, VERDICT_COUNTEREXAMPLE, text_string(&how));
-  p->proof->counterexample = (Input){.arguments = data_copy(p->arena, input.arguments, input.argument_count), .argument_count = input.argument_count};
+  p->proof->counterexample =
+      (Input){.arguments = data_copy(p->arena, input.arguments, input.argument_count),
+              .argument_count = input.argument_count};
   p->proof->expected = outcome_text(p->arena, &expected);
   p->proof->actual = outcome_text(p->arena, &actual);
   return REPLAY_DIFFERS;
@@ -194,12 +196,12 @@ void prove_equivalent(Solver *solver, const Module *source, const Module *transf
   double deadline = terms_clock() + options->seconds;
   *proof = (Proof){.verdict = VERDICT_UNKNOWN};
   *p = (Attempt){source,
-                transformed,
-                options,
-                arena,
-                scratch,
-                proof,
-                .search = {&p->terms, solver, &p->samples, .deadline = deadline}};
+                 transformed,
+                 options,
+                 arena,
+                 scratch,
+                 proof,
+                 .search = {&p->terms, solver, &p->samples, .deadline = deadline}};
   scratch->on_exhausted = &give_up;
   if (setjmp(give_up)) {
     conclude(p, VERDICT_UNKNOWN, p->terms.limit ? p->terms.limit : "out of memory");

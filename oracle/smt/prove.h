@@ -19,20 +19,20 @@ typedef struct ProofOptions {
   // The trips of a loop and the levels of a recursion that depend on the input, the length of a
   // list argument, and the depth of a recursive argument.
   uint32_t bound;
-  double seconds;    // of CPU time
-  Hazards undefined; // inputs on which the source touches one do not count
-  Hazards forbidden; // the transformed program must not touch one
+  double seconds;     // of CPU time
+  Hazards undefined;  // inputs on which the source touches one do not count
+  Hazards forbidden;  // the transformed program must not touch one
   const Input *tried; // inputs to run on the oracle before all others
   uint32_t tried_count;
 } ProofOptions;
 
 typedef struct Proof {
   Verdict verdict;
-  Input counterexample; // the oracle has run both programs on it, and seen them differ
+  Input counterexample;          // the oracle has run both programs on it, and seen them differ
   const char *expected, *actual; // the outcomes of those runs
-  char reason[256];     // why it is unknown, or how the runs differ
-  uint32_t queries;     // that the solver got
-  bool is_our_fault; // it is unknown since the encoding and the oracle disagree
+  char reason[256];              // why it is unknown, or how the runs differ
+  uint32_t queries;              // that the solver got
+  bool is_our_fault;             // it is unknown since the encoding and the oracle disagree
 } Proof;
 
 // Whether the two @main take and give the same types.

@@ -59,7 +59,8 @@ static const Sym *frozen(Machine *mc, const Datum *datum, const Enclosing *enclo
 }
 
 static const Sym *all_frozen(Machine *mc, Datum *const *data, uint32_t count) {
-  return frozen(mc, &(Datum){.kind = TYPE_TUPLE, .items = (Datum **)data, .item_count = count}, NULL);
+  return frozen(mc, &(Datum){.kind = TYPE_TUPLE, .items = (Datum **)data, .item_count = count},
+                NULL);
 }
 
 static Observation observed(Machine *mc, const Outcome *outcome) {
@@ -177,7 +178,9 @@ static void the_encoding_agrees_on_generated_programs(void **state) {
   uint32_t agreed = 0, seed = 0;
   for (; agreed < program_count; seed++) {
     ArenaMark mark = arena_mark(&test_arena);
-    Case c = gen_case(&test_arena, &test_scratch, seed, &(GenOptions){&(Profile){0}, 30, 1});
+    Case c =
+        gen_case(&test_arena, &test_scratch, seed,
+                 &(GenOptions){.profile = &(Profile){.avoided = 0}, .size = 30, .input_count = 1});
     Agreement result = agreement(&c, c.module, seed % 2 ? 1U << seed / 2 % HAZARD_COUNT : 0);
     if (result == DISAGREES)
       fail_msg("seed %u:\n%s", seed, fixture_print(c.module));
@@ -189,7 +192,8 @@ static void the_encoding_agrees_on_generated_programs(void **state) {
 }
 
 static uint64_t awkward_cell(Rng *rng, Elem elem) {
-  static const double floats[] = {0, -0.0, NAN, INFINITY, 1e-40, 5e-324, 0x1p31, -0x1p63, 255.5, -3};
+  static const double floats[] = {0,      -0.0,   NAN,     INFINITY, 1e-40,
+                                  5e-324, 0x1p31, -0x1p63, 255.5,    -3};
   uint64_t bits = rng_next(rng);
   bits = rng_percent(rng, 50) ? bits : bits >> rng_below(rng, 64);
   if (!elem_is_float(elem))
