@@ -185,6 +185,7 @@ static bool supervise(Supervisor *s, Diag *diag) {
     ticker_tick(&s->ticker, &tick);
   }
   stop_testing(s, "count", 0);
+  s->result->programs_skipped = crew->board->programs_skipped;
   return checkpoint(s, diag);
 }
 

@@ -16,6 +16,10 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 1.0
+// A pass whose hangs have taken this share of the workers' time rests until they no longer have.
+#define HANG_SHARE 0.25
+// So many in a row mean that there is hardly a pipeline without the pass.
+#define MOST_SKIPS_IN_A_ROW 200
 // Making or printing the largest cases takes longer than a pass may.
 #define OWN_STAGE_PATIENCE 30
 
@@ -32,6 +36,7 @@ typedef struct Worker {
   Trial *trials;
   Stats *batch_stats;
   Clues clues;
+  uint32_t skips_in_a_row;
 } Worker;
 
 static void enter(Worker *w, Phase phase, const char *stage) {
@@ -61,10 +66,20 @@ static void start_recording(Worker *w, Recording *r, const Case *c, const Failur
   r->sighting.texts[SIGHTING_SEED] = arena_printf(&w->cases, "%" PRIu64, w->desk->seed);
 }
 
+static double seconds_worked(const Worker *w) {
+  return (usage_now() - w->board->started) * w->plan->jobs;
+}
+
+static void count_timeout(Worker *w, Suspect *suspect, const Failure *failure) {
+  if (suspect && failure->kind == FAILURE_HANG && failure->input == NO_INPUT) {
+    suspect->timeouts++;
+    w->board->has_timeouts = true;
+  }
+}
+
 // Each suspect gets an equal part of the time for sampling, however often it is hit.
 static bool within_budget(const Worker *w, uint64_t spent_microseconds) {
-  double worked = (usage_now() - w->board->started) * w->plan->jobs;
-  double budget = SAMPLING_HEAD_START_SECONDS + SAMPLING_SHARE * worked;
+  double budget = SAMPLING_HEAD_START_SECONDS + SAMPLING_SHARE * seconds_worked(w);
   return !w->board->stop_testing &&
          (double)spent_microseconds * 1e-6 * suspects_count(&w->board->suspects) < budget;
 }
@@ -120,6 +135,7 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
   Receipt receipt = is_filed ? recording_file_blamed(&r) : (Receipt){0};
   Suspect *suspect =
       suspects_learn(suspects, registry, raw, &r.sighting.failure, &w->clues, &w->cases);
+  count_timeout(w, suspect, raw);
   if (!is_filed) {
     if (!wants_another_reduction(w, suspect)) {
       suspect->unsaved_hits++;
@@ -169,6 +185,7 @@ static void report(Worker *w, uint64_t seed, const char *passes, Failure *failur
   Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
   if (suspect && !within_budget(w, suspect->blame_microseconds)) {
     suspect->unsaved_hits++;
+    count_timeout(w, suspect, failure);
   } else {
     Case c = make_case(w, seed); // the test may have changed the first copy
     c.passes = w->clues.passes;
@@ -233,6 +250,27 @@ static bool claim_batch(Worker *w) {
   return true;
 }
 
+static bool has_resting_pass(Worker *w, const char *passes) {
+  const Suspects *suspects = &w->board->suspects;
+  uint64_t timeouts = 0;
+  bool may_hang = false;
+  for (uint32_t i = 0; i < suspects_count(suspects); i++) {
+    const Suspect *suspect = &suspects->at[i];
+    timeouts += suspect->timeouts;
+    may_hang |= suspect->timeouts > 1 && suspects_drop_pass(&w->cases, passes, suspect->culprit);
+  }
+  return may_hang && (double)timeouts * w->checker->hang_seconds > HANG_SHARE * seconds_worked(w);
+}
+
+// A campaign with a count promises which cases it tests, so it skips none.
+static bool skips_batch(Worker *w, const char *passes) {
+  if (!w->board->has_timeouts || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
+    return false;
+  bool skips = has_resting_pass(w, passes);
+  w->skips_in_a_row = skips ? w->skips_in_a_row + 1 : 0;
+  return skips;
+}
+
 static void test_next_cases(Worker *w) {
   Desk *desk = w->desk;
   uint64_t first = desk->next;
@@ -241,6 +279,11 @@ static void test_next_cases(Worker *w) {
   for (uint32_t i = 0; i < count; i++) {
     w->batch[i] = make_case(w, first + i);
     w->trials[i].c = &w->batch[i];
+    if (i == 0 && skips_batch(w, w->batch[0].passes)) {
+      w->board->programs_skipped += desk->end - first;
+      desk->next = desk->end;
+      return;
+    }
   }
 
   // A batch that kills the worker is tested again, so it counts only once it is through.

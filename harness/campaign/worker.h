@@ -43,8 +43,8 @@ typedef struct Desk {
 
 typedef struct Board {
   double started;
-  volatile sig_atomic_t stop_testing, stop_triage;
-  _Alignas(128) _Atomic uint64_t batches_claimed;
+  volatile sig_atomic_t stop_testing, stop_triage, has_timeouts;
+  _Alignas(128) _Atomic uint64_t batches_claimed, programs_skipped;
   _Alignas(128) Suspects suspects;
   Desk desks[];
 } Board;

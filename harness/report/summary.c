@@ -46,6 +46,8 @@ json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *resul
   json_object_set_new(summary, "programs_to_first_finding",
                       to_first < 0 ? json_null()
                                    : json_integer((json_int_t)result->programs_to_first_finding));
+  json_object_set_new(summary, "programs_skipped",
+                      json_integer((json_int_t)result->programs_skipped));
   json_object_set_new(summary, "peak_worker_bytes",
                       json_integer((json_int_t)result->peak_worker_bytes));
   json_object_set_new(summary, "passes", load_passes(store, id[0]));
@@ -120,6 +122,9 @@ void summary_print_counts(Text *out, const json_t *summary) {
               row_real(summary, "ops") * each, row_real(summary, "passes_run") * each);
   text_printf(out, "%s input%s, %.1f%% judged\n", grouped(inputs).chars, plural(inputs),
               percent_of((uint64_t)row_int(summary, "inputs_judged"), inputs));
+  if (row_int(summary, "programs_skipped"))
+    text_printf(out, "%s more skipped, since their pipeline had a pass that hangs often\n",
+                grouped((uint64_t)row_int(summary, "programs_skipped")).chars);
   print_named_counts(out, "not judged:", json_object_get(summary, "unjudged"));
   print_named_counts(out, "also counted:", json_object_get(summary, "events"));
 }
