@@ -1,0 +1,41 @@
+"""The shell steps of the example workflow, run as GitHub Actions would run them."""
+
+import os
+import re
+import shutil
+import tarfile
+import textwrap
+
+from campaigns import FAULTY, CampaignTest
+from support import PASSFUZZ, ROOT
+
+WORKFLOW = (ROOT / "docs/examples/github/passfuzz.yml").read_text()
+
+
+class WorkflowTest(CampaignTest):
+    def step(self, name, event, status=0, **variables):
+        pattern = rf"- name: {name}\n(?:.*\n)*?        run: (?:\|\n((?: {{10}}.*\n)+)|(.*))"
+        script = textwrap.dedent("".join(re.search(pattern, WORKFLOW).groups("")))
+        environment = {
+            **os.environ,
+            "GITHUB_EVENT_NAME": event,
+            "GITHUB_RUN_ID": "1",
+            "GITHUB_STEP_SUMMARY": "summary.md",
+            "PASSFUZZ_OPTIONS": "--plugin faulty.so --passes wrong --size 20 --count 80 --jobs 1",
+            "TIME": "5m",
+            **variables,
+        }
+        self.command("bash", "-e", "-c", script, env=environment, status=status)
+
+    def test_a_finding_of_the_night_fails_the_night_and_no_pull_request(self):
+        shutil.copy(FAULTY[1], self.folder / "faulty.so")
+        with tarfile.open(self.folder / "bin.tar", "w") as archive:
+            archive.add(PASSFUZZ, "bin/passfuzz")
+        for shard in "12":
+            self.step("Fuzz", "schedule", SHARD=shard, SHARDS="2")
+        self.step("Gate", "schedule", status=1)
+        self.assertIn("gate failed", (self.folder / "summary.md").read_text())
+        self.step("Report", "schedule")
+        self.assertIn("swap-sub", (self.folder / "passfuzz.html").read_text())
+        self.step("Gate", "pull_request")
+        self.assertIn("1 open", (self.folder / "summary.md").read_text())
