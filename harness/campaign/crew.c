@@ -1,5 +1,7 @@
 #include "harness/campaign/crew.h"
 
+#include "src/support/clock.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,7 +93,7 @@ bool crew_open(Crew *crew, const Plan *plan, Diag *diag) {
   crew->board = board == MAP_FAILED ? NULL : board;
   if (!crew->board || crew->events[plan->jobs].fd < 0)
     return diag_fail(diag, "cannot set up the workers: %s", strerror(errno));
-  crew->board->started = usage_now();
+  crew->board->started = clock_wall_seconds();
   for (uint32_t i = 0; i < plan->jobs; i++)
     if (!hire(crew, i, diag))
       return false;

@@ -2,6 +2,7 @@
 #include "harness/campaign/progress.h"
 #include "harness/campaign/record.h"
 #include "harness/report/words.h"
+#include "src/support/clock.h"
 #include "src/support/map.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ typedef struct Supervisor {
 } Supervisor;
 
 static double elapsed(const Supervisor *s) {
-  return usage_now() - s->crew.board->started;
+  return clock_wall_seconds() - s->crew.board->started;
 }
 
 static Tick current_tick(const Supervisor *s) {
@@ -74,8 +75,8 @@ static void announce(Supervisor *s, int64_t id) {
                      : row_int(finding, "is_known")                    ? "known"
                                                                        : "new";
   if (finding)
-    fprintf(stderr, "%s finding %lld: %s, %lld ops\n", news, (long long)id,
-            finding_title(&s->scratch, finding), row_int(finding, "ops"));
+    fprintf(stderr, "%s finding %lld: %s, %s\n", news, (long long)id,
+            finding_title(&s->scratch, finding), finding_size(&s->scratch, finding));
   json_decref(finding);
   if (s->plan->stop_after && s->announced.count >= s->plan->stop_after)
     stop_testing(s, "findings", WIND_DOWN_SECONDS);

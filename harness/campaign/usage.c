@@ -1,29 +1,19 @@
 #include "harness/campaign/usage.h"
 
+#include "src/support/clock.h"
+
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
-
-static double clock_seconds(clockid_t clock) {
-  struct timespec now = {0};
-  clock_gettime(clock, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-double usage_now(void) {
-  return clock_seconds(CLOCK_MONOTONIC);
-}
 
 double usage_own_cpu_seconds(void) {
   struct rusage children;
   getrusage(RUSAGE_CHILDREN, &children);
-  return clock_seconds(CLOCK_PROCESS_CPUTIME_ID) +
-         (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+  return clock_cpu_seconds() + (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
          (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1e-6;
 }
 

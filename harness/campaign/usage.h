@@ -13,8 +13,6 @@ typedef struct Children {
 
 Children usage_children(pid_t pid);
 
-// On a clock that never steps, and that all processes share.
-double usage_now(void);
 // Of this process and the descendants that have been waited for.
 double usage_own_cpu_seconds(void);
 // Of a running process and all its descendants.

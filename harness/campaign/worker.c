@@ -1,7 +1,7 @@
 #include "harness/campaign/worker.h"
 
 #include "harness/campaign/record.h"
-#include "harness/campaign/usage.h"
+#include "src/support/clock.h"
 #include "src/support/file.h"
 
 #include <inttypes.h>
@@ -35,6 +35,7 @@ typedef struct Worker {
   Case *batch;
   Trial *trials;
   Stats *batch_stats;
+  const Case *failed; // as its test left it
   Clues clues;
   uint32_t skips_in_a_row;
 } Worker;
@@ -67,7 +68,7 @@ static void start_recording(Worker *w, Recording *r, const Case *c, const Failur
 }
 
 static double seconds_worked(const Worker *w) {
-  return (usage_now() - w->board->started) * w->plan->jobs;
+  return (clock_wall_seconds() - w->board->started) * w->plan->jobs;
 }
 
 static void count_timeout(Worker *w, Suspect *suspect, const Failure *failure) {
@@ -86,7 +87,7 @@ static bool within_budget(const Worker *w, uint64_t spent_microseconds) {
 
 // Returns the microseconds since `start`.
 static uint64_t charge_triage(Worker *w, double start) {
-  double seconds = usage_now() - start;
+  double seconds = clock_wall_seconds() - start;
   w->desk->triage_seconds += seconds;
   return (uint64_t)(seconds * 1e6);
 }
@@ -97,7 +98,7 @@ static void reduce(Worker *w, Recording *r, Suspect *suspect) {
     double left = TRIAGE_SHARE * w->plan->seconds - w->desk->triage_seconds;
     limits.seconds = fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, left / 2));
   }
-  double start = usage_now();
+  double start = clock_wall_seconds();
   recording_reduce_and_file(r, &limits);
   uint64_t spent = charge_triage(w, start);
   if (suspect)
@@ -124,7 +125,7 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
     return;
   }
 
-  double start = usage_now();
+  double start = clock_wall_seconds();
   uint64_t fingerprint = recording_blame(&r);
   uint64_t spent = charge_triage(w, start);
   if (presumed)
@@ -147,10 +148,17 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
     reduce(w, &r, suspect);
 }
 
-// Tells whether the case also fails with the pipeline `passes`, and if so replaces the failure.
-static bool fails_with(Worker *w, const char *passes, Failure *failure) {
+// A test changes the program, so it is made anew. The inputs stay: a proof may have added one.
+static Case remake_case(Worker *w, const char *passes) {
   Case c = make_case(w, w->desk->seed);
   c.passes = passes;
+  c.inputs = w->failed->inputs;
+  return c;
+}
+
+// Tells whether the case also fails with the pipeline `passes`, and if so replaces the failure.
+static bool fails_with(Worker *w, const char *passes, Failure *failure) {
+  Case c = remake_case(w, passes);
   Trial trial = {.c = &c};
   w->desk->failure = *failure;
   w->desk->phase = PHASE_PROBING;
@@ -175,22 +183,27 @@ static Suspect *find_suspect(Worker *w, Failure *failure) {
   }
 }
 
-static void report(Worker *w, uint64_t seed, const char *passes, Failure *failure,
+static void report(Worker *w, uint64_t seed, const Case *failed, Failure *failure,
                    bool heed_suspects) {
   ArenaMark mark = arena_mark(&w->cases);
   w->desk->seed = seed;
   enter(w, PHASE_TRIAGE, "triage");
   w->checker->stats = NULL;
-  w->clues.passes = passes;
+  // With its counterexample among the inputs, a refuted case is an ordinary failure.
+  Checker usual = *w->checker;
+  w->checker->validate = NULL;
+  w->failed = failed;
+  w->clues.passes = failed->passes;
   Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
   if (suspect && !within_budget(w, suspect->blame_microseconds)) {
     suspect->unsaved_hits++;
     count_timeout(w, suspect, failure);
   } else {
-    Case c = make_case(w, seed); // the test may have changed the first copy
-    c.passes = w->clues.passes;
+    Case c = remake_case(w, w->clues.passes);
     triage(w, &c, failure, suspect);
   }
+  w->failed = NULL;
+  w->checker->validate = usual.validate;
   arena_release(&w->cases, mark);
 }
 
@@ -202,7 +215,7 @@ static void pay_debt(Worker *w) {
   Case c = debt == DEBT_WITHOUT_CASE ? (Case){0} : make_case(w, desk->seed);
   clues_start(&w->clues, &w->board->suspects, NULL);
   if (debt == DEBT_FAILURE || debt == DEBT_UNEXPLAINED) {
-    report(w, desk->seed, c.passes, &failure, debt == DEBT_FAILURE);
+    report(w, desk->seed, &c, &failure, debt == DEBT_FAILURE);
   } else {
     Recording r;
     start_recording(w, &r, c.module ? &c : NULL, &failure);
@@ -302,7 +315,7 @@ static void test_next_cases(Worker *w) {
   for (uint32_t i = 0; i < count; i++) {
     desk->next = first + i + 1;
     if (trial_failed(&w->trials[i]))
-      report(w, first + i, w->batch[i].passes, &w->trials[i].failure, true);
+      report(w, first + i, &w->batch[i], &w->trials[i].failure, true);
   }
 }
 

@@ -23,6 +23,8 @@ static int run_fuzz(Args *args, Diag *diag) {
   Fuzzing f;
   if (!fuzzing_open(&f, args, "fuzz", diag))
     return EXIT_USAGE;
+  if (f.validate)
+    f.row.engine = "prove";
   f.plan.stop_after = args_number(args, &option_stop_after, 0);
   json_t *summary = fuzzing_run(&f, diag);
   store_close(&f.store, diag);

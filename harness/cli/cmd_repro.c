@@ -47,7 +47,7 @@ static int reproduce(Args *args, Store *store, json_t *finding, Text *out, Diag 
   } else {
     print_verdict(out, finding, &replay);
     if (reduces)
-      text_printf(out, "Reduced to %lld ops, as finding %lld.\n", row_int(now, "ops"),
+      text_printf(out, "Reduced to %s, as finding %lld.\n", finding_size(args->arena, now),
                   (long long)id);
   }
   json_decref(now);

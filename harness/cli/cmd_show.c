@@ -70,7 +70,7 @@ static void print_finding(Text *out, const json_t *f, const char *database) {
   print_facts(out, f);
   print_section(out, "what failed", row_text(f, "detail"));
   print_section(out,
-                arena_printf(arena, "case (%lld ops, from %lld)", row_int(f, "ops"),
+                arena_printf(arena, "case (%s, from %lld)", finding_size(arena, f),
                              row_int(f, "original_ops")),
                 finding_case_text(f));
   print_section(out, "before (-) and after (+)", finding_diff(arena, f));

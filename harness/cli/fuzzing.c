@@ -3,6 +3,7 @@
 #include "harness/campaign/usage.h"
 #include "harness/report/summary.h"
 #include "harness/report/words.h"
+#include "src/support/clock.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -35,7 +36,7 @@ static bool read_shard(const char *text, Plan *plan, Diag *diag) {
 static uint64_t fresh_seed(void) {
   uint64_t seed = 0;
   if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
-    seed = rng_seeded((uint64_t)(usage_now() * 1e9)).state;
+    seed = rng_seeded((uint64_t)(clock_wall_seconds() * 1e9)).state;
   return seed >> 24; // short enough to retype
 }
 
@@ -53,8 +54,11 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   plan->jobs = (uint32_t)min_u64(args_number(args, &option_jobs, usage_core_count()), MAX_JOBS);
   if (!read_shard(args_text(args, &option_shard, "0/1"), plan, diag) ||
       !(plan->checker = cli_checker(args, diag)) ||
-      !cli_recipe(args, plan->checker->target, &f->recipe, diag))
+      !cli_recipe(args, plan->checker->target, &f->recipe, diag) ||
+      !proving_switch_on(args, plan->checker, &f->recipe, diag))
     return false;
+  f->validate = plan->checker->validate;
+  plan->checker->validate = NULL;
   f->row = (CampaignRow){.engine = engine,
                          .target = plan->checker->target,
                          .argc = args->argc,
@@ -68,7 +72,10 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
 json_t *fuzzing_run(Fuzzing *f, Diag *diag) {
   fprintf(stderr, "fuzzing %s with --seed %s on %u job%s\n", f->row.target->class->name,
           f->row.seed, f->plan.jobs, plural(f->plan.jobs));
-  if (!campaign_run(&f->plan, &f->store, &f->row, &f->result, diag))
+  f->plan.checker->validate = f->validate;
+  bool ran = campaign_run(&f->plan, &f->store, &f->row, &f->result, diag);
+  f->plan.checker->validate = NULL;
+  if (!ran)
     return NULL;
   json_t *summary = summary_load(&f->store, f->row.id, &f->result);
   if (store_ok(&f->store, diag))

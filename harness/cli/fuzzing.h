@@ -3,12 +3,12 @@
 #define CLI_FUZZING_H
 
 #include "harness/campaign/campaign.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/proving.h"
 
 extern const Option option_count, option_shard;
 #define FUZZING_OPTIONS                                                                            \
   &option_time, &option_count, &option_seed, &option_jobs, &option_shard, RECIPE_OPTIONS,          \
-      TARGET_OPTIONS, &option_db, &option_json
+      TARGET_OPTIONS, PROVING_OPTIONS, &option_db, &option_json
 
 typedef struct Fuzzing {
   Plan plan;
@@ -16,6 +16,8 @@ typedef struct Fuzzing {
   CampaignRow row;
   Store store;
   CampaignResult result;
+  // That of --prove, which only the campaign uses: stored cases hold their counterexamples.
+  __typeof__(((Checker *)0)->validate) validate;
 } Fuzzing;
 
 // Reads FUZZING_OPTIONS, and opens the target and, last of all, the database.

@@ -1,8 +1,8 @@
 #include "harness/gate/gate.h"
 
 #include "harness/campaign/replay.h"
-#include "harness/campaign/usage.h"
 #include "harness/store/printable.h"
+#include "src/support/clock.h"
 
 #include <inttypes.h>
 
@@ -77,7 +77,7 @@ void gate_replay_findings(Gate *gate) {
 
 static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
   Replay replay;
-  double seconds = deadline - usage_now();
+  double seconds = deadline - clock_wall_seconds();
   if (seconds > 0 &&
       replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &(Diag){0}) &&
       replay.fails)
@@ -85,7 +85,7 @@ static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadlin
 }
 
 void gate_finish_triage(Gate *gate, double seconds) {
-  for_findings(gate, true, finish_one, usage_now() + seconds);
+  for_findings(gate, true, finish_one, clock_wall_seconds() + seconds);
 }
 
 // What a gate found first stays new until it is fixed or marked known, so that running a failed

@@ -122,7 +122,7 @@ function findingDetails(finding) {
       d.reproduced === 0 ? " It did not fail again when it was to be reduced." : ""),
     part("What failed", d.detail),
     html("div", { class: "pair" },
-      part(`Case (${finding.ops} ops, from ${d.originalOps})`, d.source),
+      part(`Case (${finding.ops} op${finding.ops === 1 ? "" : "s"}, from ${d.originalOps})`, d.source),
       part("Before (-) and after (+)", diffLines(d.diff))),
     part("Input", d.input, "wraps"),
     html("div", { class: "pair" },

@@ -55,6 +55,11 @@ const char *finding_title(Arena *arena, const json_t *finding) {
   return on_one_line(arena, text_string(&title));
 }
 
+const char *finding_size(Arena *arena, const json_t *finding) {
+  long long ops = row_int(finding, "ops");
+  return arena_printf(arena, "%lld op%s", ops, plural((uint64_t)ops));
+}
+
 void findings_print_table(Text *out, const json_t *findings) {
   text_printf(out, "%6s  %-9s  %-12s  %-16s  %9s  %5s  %s\n", "id", "status", "target", "kind",
               "hits", "ops", "where");

@@ -22,6 +22,8 @@ static inline const char *plural(uint64_t count) {
 const char *on_one_line(Arena *arena, const char *text);
 // One line, such as "wrong-result in cse (merge-loads)".
 const char *finding_title(Arena *arena, const json_t *finding);
+// Such as "7 ops".
+const char *finding_size(Arena *arena, const json_t *finding);
 // The shell command that replays a finding, from its details. It is only ever printed.
 const char *finding_command(Arena *arena, const json_t *finding, const char *database);
 // A heading and one line for each row of FINDING_COLUMNS with hits.

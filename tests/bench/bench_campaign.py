@@ -77,7 +77,9 @@ def two_jobs(folder):
 def memory(folder):
     summary, _ = fuzz(folder / "memory.db", "--time", "10s", "--jobs", 1)
     with closing(sqlite3.connect(folder / "memory.db")) as db:
-        sizes = [size for (size,) in db.execute("SELECT worker_bytes FROM samples ORDER BY seconds")]
+        sizes = [
+            size for (size,) in db.execute("SELECT worker_bytes FROM samples ORDER BY seconds")
+        ]
     figure("a worker's memory", summary["peak_worker_bytes"] / 2**20, "MiB", most=64)
     figure("its growth over the second half", (sizes[-1] - sizes[len(sizes) // 2]) / 2**20, "MiB")
 

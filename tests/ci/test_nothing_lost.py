@@ -60,7 +60,9 @@ class NothingLostTest(CampaignTest):
             script = f'{mount.format(kibibytes)} && "$@"; status=$?; cp disk/* .; exit $status'
             database = f"{kibibytes}.db"
             options = ("--db", f"disk/{database}", "--seed", 1, "--size", 400, "--time", "5m")
-            done = self.command(*unshare, "sh", "-c", script, "-", PASSFUZZ, *FUZZ, *options, status=2)
+            done = self.command(
+                *unshare, "sh", "-c", script, "-", PASSFUZZ, *FUZZ, *options, status=2
+            )
             self.assertIn("disk is full", done.stderr)
             self.assert_no_stray_process()
             self.assert_sound(self.folder / database, done.stderr)

@@ -10,7 +10,9 @@ from support import BUILD, PASSFUZZ, CommandTest
 FAULTY = ("--plugin", BUILD / "tests/faulty_passes.so")
 FIXED = ("--plugin", BUILD / "tests/fixed_passes.so")
 # Markup in every format that passfuzz writes, and a command for a shell.
-MARKUP = "</script><img src=x onerror=alert(1)>]]>&amp;\"'; DROP TABLE hits; $(touch ran) `a` ``` |*b*"
+MARKUP = (
+    "</script><img src=x onerror=alert(1)>]]>&amp;\"'; DROP TABLE hits; $(touch ran) `a` ``` |*b*"
+)
 
 
 def processes_in(folder):

@@ -94,7 +94,11 @@ class SummaryTest(CampaignTest):
 
 class FindingsTest(CampaignTest):
     def test_each_fault_gives_its_kind_of_row(self):
-        for name, kind in (("wrong", "wrong-result"), ("invalid", "invalid-ir"), ("crash", "crash")):
+        for name, kind in (
+            ("wrong", "wrong-result"),
+            ("invalid", "invalid-ir"),
+            ("crash", "crash"),
+        ):
             with self.subTest(name):
                 finding = self.find(f"cse,{name},dce", "--db", f"{name}.db")
                 self.assertEqual((finding["kind"], finding["pass"]), (kind, name))
@@ -133,7 +137,10 @@ class FindingsTest(CampaignTest):
         self.assertEqual(original, generated)
 
     def test_a_frequent_bug_hides_no_rare_one(self):
-        for passes, rare in (("wrong,rarely-wrong", "rarely-wrong"), ("twice-wrong", "twice-wrong")):
+        for passes, rare in (
+            ("wrong,rarely-wrong", "rarely-wrong"),
+            ("twice-wrong", "twice-wrong"),
+        ):
             with self.subTest(passes):
                 summary = self.fuzz("--passes", passes, "--count", 1200, "--db", ":memory:")
                 hits = {

@@ -63,10 +63,13 @@ class GateTest(CampaignTest):
     def test_accept_adds_to_the_file(self):
         known = self.write("passfuzz-known.txt", "crash:other as before")
         (item,) = self.assert_verdicts(["known"], "--accept", "two\nlines")
-        self.assertEqual(known.read_text().splitlines()[::2], [
-            "crash:other as before",
-            f"{item['fingerprint']} two lines",
-        ])
+        self.assertEqual(
+            known.read_text().splitlines()[::2],
+            [
+                "crash:other as before",
+                f"{item['fingerprint']} two lines",
+            ],
+        )
         self.assert_verdicts(["known"])
 
     def test_a_bad_known_file_is_refused(self):
@@ -96,7 +99,9 @@ class GateTest(CampaignTest):
         self.assert_verdicts(["known", "new"], "--junit", "gate.xml", "--markdown", "gate.md")
 
         suite = ElementTree.parse(self.folder / "gate.xml").find("testsuite")
-        self.assertEqual([suite.get(name) for name in ("tests", "failures", "skipped")], list("311"))
+        self.assertEqual(
+            [suite.get(name) for name in ("tests", "failures", "skipped")], list("311")
+        )
         known, new, campaign = suite
         self.assertEqual(known.find("skipped").get("message"), f"known: {MARKUP}")
         self.assertIn(f"{MARKUP} \\x01", new.get("name"))
