@@ -1,0 +1,5 @@
+BENCH_NEEDS += $(BUILD)/time_oracle $(BUILD)/time_proofs $(BUILD)/tests/unit/smt_test
+BENCH_PACKAGES += libcmocka-dev
+
+$(BUILD)/time_oracle $(BUILD)/time_proofs: $(BUILD)/%: $(BUILD)/obj/tests/bench/%.o $(LIBRARY)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $< -Wl,--whole-archive $(LIBRARY) -Wl,--no-whole-archive $(LIBS) -o $@
