@@ -80,10 +80,10 @@ static bool accept_failures(Gate *gate, const char *note, Diag *diag) {
     return true;
   for (uint32_t i = 0; i < gate->items.count; i++) {
     GateItem *item = &gate->items.at[i];
-    if (!verdict_fails(item->verdict))
+    if (!gate_verdict_fails(item->verdict))
       continue;
     item->note = known_add(&gate->known, &file, item->finding, note);
-    item->verdict = VERDICT_KNOWN;
+    item->verdict = GATE_KNOWN;
   }
   return write_text(old->name, &file, diag);
 }

@@ -20,7 +20,7 @@ static const char *item_title(Arena *arena, const GateItem *item) {
 }
 
 static const char *item_note(Arena *arena, const GateItem *item) {
-  if (item->note && item->verdict == VERDICT_FIXED)
+  if (item->note && item->verdict == GATE_FIXED)
     return arena_printf(arena, "can leave the known-findings file: %s", item->note);
   return item->note ? item->note : "";
 }
@@ -28,8 +28,8 @@ static const char *item_note(Arena *arena, const GateItem *item) {
 // What is not worth a line of its own: it passes, and did so before.
 static bool is_routine(const Gate *gate, const GateItem *item) {
   if (item->path)
-    return item->verdict >= VERDICT_SKIPPED;
-  return item->verdict == VERDICT_FIXED && !item->note &&
+    return item->verdict >= GATE_SKIPPED;
+  return item->verdict == GATE_FIXED && !item->note &&
          map_get(&gate->was_fixed, (uint64_t)row_int(item->finding, "id"));
 }
 
@@ -50,10 +50,10 @@ static const char *item_story(Arena *arena, const Gate *gate, const GateItem *it
 }
 
 static void print_tally(Text *out, const Gate *gate) {
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-    if (verdict_fails(verdict) || gate_count(gate, verdict))
+  for (GateVerdict verdict = 0; verdict < GATE_VERDICT_COUNT; verdict++)
+    if (gate_verdict_fails(verdict) || gate_count(gate, verdict))
       text_printf(out, "%s%u %s", verdict ? ", " : "", gate_count(gate, verdict),
-                  verdict_name(verdict));
+                  gate_verdict_name(verdict));
   if (gate->campaign)
     text_printf(out, "; %s programs in %.1f s",
                 grouped((uint64_t)row_int(gate->campaign, "programs")).chars,
@@ -70,10 +70,10 @@ void gate_print_text(Text *out, const Gate *gate) {
     const GateItem *item = &gate->items.at[i];
     if (is_routine(gate, item))
       continue;
-    text_printf(out, "%-9s  %s: %s\n", verdict_name(item->verdict), item_name(arena, item),
+    text_printf(out, "%-9s  %s: %s\n", gate_verdict_name(item->verdict), item_name(arena, item),
                 item_title(arena, item));
     text_add_indented(out, item_note(arena, item), 11);
-    if (verdict_fails(item->verdict))
+    if (gate_verdict_fails(item->verdict))
       text_add_indented(out, item_story(arena, gate, item), 11);
   }
   text_printf(out, "gate %s: ", gate_word(gate));
@@ -85,7 +85,7 @@ void gate_print_json(Text *out, const Gate *gate) {
   json_t *items = json_array();
   for (uint32_t i = 0; i < gate->items.count; i++) {
     const GateItem *item = &gate->items.at[i];
-    json_t *entry = json_pack("{ss ss* ss*}", "verdict", verdict_name(item->verdict), "path",
+    json_t *entry = json_pack("{ss ss* ss*}", "verdict", gate_verdict_name(item->verdict), "path",
                               item->path, "note", item->note);
     static const char *const columns[] = {"id", "kind", "pass", "rewrite", "fingerprint", "ops"};
     for (size_t c = 0; c < COUNT_OF(columns); c++)
@@ -117,14 +117,14 @@ static void print_testcase(Text *out, const Gate *gate, const GateItem *item) {
                    ? item->path
                    : arena_printf(arena, "%s [%s]", title, row_text(item->finding, "fingerprint")));
   text_add(out, "\">");
-  if (verdict_fails(item->verdict)) {
-    text_printf(out, "<failure type=\"%s\" message=\"", verdict_name(item->verdict));
+  if (gate_verdict_fails(item->verdict)) {
+    text_printf(out, "<failure type=\"%s\" message=\"", gate_verdict_name(item->verdict));
     add_xml(out, title);
     text_add(out, "\">");
     add_xml(out, item_story(arena, gate, item));
     text_add(out, "</failure>");
-  } else if (item->verdict < VERDICT_FIXED) {
-    text_printf(out, "<skipped message=\"%s%s", verdict_name(item->verdict),
+  } else if (item->verdict < GATE_FIXED) {
+    text_printf(out, "<skipped message=\"%s%s", gate_verdict_name(item->verdict),
                 item->note ? ": " : "");
     add_xml(out, item_note(arena, item));
     text_add(out, "\"/>");
@@ -134,8 +134,8 @@ static void print_testcase(Text *out, const Gate *gate, const GateItem *item) {
 
 void gate_print_junit(Text *out, const Gate *gate) {
   uint32_t failures = 0, skipped = 0;
-  for (Verdict verdict = 0; verdict < VERDICT_FIXED; verdict++)
-    *(verdict_fails(verdict) ? &failures : &skipped) += gate_count(gate, verdict);
+  for (GateVerdict verdict = 0; verdict < GATE_FIXED; verdict++)
+    *(gate_verdict_fails(verdict) ? &failures : &skipped) += gate_count(gate, verdict);
   double seconds = row_real(gate->campaign, "seconds");
   text_printf(out,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
@@ -186,14 +186,15 @@ static void add_code_block(Text *out, const char *text) {
 static void print_markdown_rows(Text *out, const Gate *gate) {
   Arena *arena = out->arena;
   uint32_t rows = 0;
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+  for (GateVerdict verdict = 0; verdict < GATE_VERDICT_COUNT; verdict++)
     for (uint32_t i = 0; i < gate->items.count; i++) {
       const GateItem *item = &gate->items.at[i];
       if (item->verdict != verdict || is_routine(gate, item) || rows++ >= MARKDOWN_ROWS)
         continue;
       if (rows == 1)
         text_add(out, "\n| Verdict | What | Failure | Note |\n|---|---|---|---|\n");
-      text_printf(out, verdict_fails(verdict) ? "| **%s**" : "| %s", verdict_name(verdict));
+      text_printf(out, gate_verdict_fails(verdict) ? "| **%s**" : "| %s",
+                  gate_verdict_name(verdict));
       const char *cells[] = {item_name(arena, item), item_title(arena, item),
                              item_note(arena, item)};
       for (size_t cell = 0; cell < COUNT_OF(cells); cell++) {
@@ -215,7 +216,7 @@ void gate_print_markdown(Text *out, const Gate *gate) {
   print_markdown_rows(out, gate);
   for (uint32_t i = 0, shown = 0; i < gate->items.count && shown < MARKDOWN_DETAILS; i++) {
     const GateItem *item = &gate->items.at[i];
-    if (!verdict_fails(item->verdict))
+    if (!gate_verdict_fails(item->verdict))
       continue;
     shown++;
     text_add(out, "\n### ");

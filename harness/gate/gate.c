@@ -6,11 +6,11 @@
 
 #include <inttypes.h>
 
-const char *verdict_name(Verdict verdict) {
-  static const char *const names[VERDICT_COUNT] = {
-      [VERDICT_NEW] = "new",      [VERDICT_REGRESSED] = "regressed", [VERDICT_KNOWN] = "known",
-      [VERDICT_OPEN] = "open",    [VERDICT_SKIPPED] = "skipped",     [VERDICT_FIXED] = "fixed",
-      [VERDICT_PASSED] = "passed"};
+const char *gate_verdict_name(GateVerdict verdict) {
+  static const char *const names[GATE_VERDICT_COUNT] = {
+      [GATE_NEW] = "new",      [GATE_REGRESSED] = "regressed", [GATE_KNOWN] = "known",
+      [GATE_OPEN] = "open",    [GATE_SKIPPED] = "skipped",     [GATE_FIXED] = "fixed",
+      [GATE_PASSED] = "passed"};
   return names[verdict];
 }
 
@@ -24,16 +24,16 @@ static json_t *as_finding(Arena *arena, const Failure *failure) {
 }
 
 void gate_replay_case(Gate *gate, const char *path, const Case *c) {
-  GateItem item = {VERDICT_PASSED, .path = printable(gate->arena, path)};
+  GateItem item = {GATE_PASSED, .path = printable(gate->arena, path)};
   Failure failure;
   if (!c) {
-    item.verdict = VERDICT_SKIPPED;
+    item.verdict = GATE_SKIPPED;
     item.note = "it is a case for another target";
   } else if (check_isolated(gate->checker, c, gate->arena, &failure, NULL)) {
     triage_blame(gate->checker, c, &failure);
     item.finding = as_finding(gate->arena, &failure);
     item.note = known_note(&gate->known, gate->arena, item.finding);
-    item.verdict = item.note ? VERDICT_KNOWN : VERDICT_REGRESSED;
+    item.verdict = item.note ? GATE_KNOWN : GATE_REGRESSED;
   }
   VEC_PUSH(gate->arena, &gate->items, item);
 }
@@ -108,16 +108,16 @@ static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline
   GateItem item = {.finding = json_incref(finding),
                    .note = known_note(&gate->known, arena, finding)};
   if (skip_reason && !was_hit) {
-    item.verdict = VERDICT_SKIPPED;
+    item.verdict = GATE_SKIPPED;
     item.note = skip_reason;
   } else if (!strcmp(status, "fixed") && !was_hit) {
-    item.verdict = VERDICT_FIXED;
+    item.verdict = GATE_FIXED;
   } else if (item.note && !map_get(&gate->was_fixed, id)) { // a stale entry hides no comeback
-    item.verdict = VERDICT_KNOWN;
+    item.verdict = GATE_KNOWN;
   } else if (!strcmp(status, "regressed")) {
-    item.verdict = VERDICT_REGRESSED;
+    item.verdict = GATE_REGRESSED;
   } else {
-    item.verdict = gate->strict || was_found_by_a_gate(gate, id) ? VERDICT_NEW : VERDICT_OPEN;
+    item.verdict = gate->strict || was_found_by_a_gate(gate, id) ? GATE_NEW : GATE_OPEN;
   }
   json_object_del(finding, *row_text(finding, "reduced") ? "original" : "reduced");
   VEC_PUSH(gate->arena, &gate->items, item);
@@ -127,7 +127,7 @@ void gate_judge_findings(Gate *gate) {
   for_findings(gate, false, judge_one, 0);
 }
 
-uint32_t gate_count(const Gate *gate, Verdict verdict) {
+uint32_t gate_count(const Gate *gate, GateVerdict verdict) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < gate->items.count; i++)
     count += gate->items.at[i].verdict == verdict;

@@ -7,25 +7,25 @@
 #include "src/support/map.h"
 
 // Those that fail the gate come first, then those that it lets pass.
-typedef enum Verdict {
-  VERDICT_NEW,
-  VERDICT_REGRESSED,
-  VERDICT_KNOWN,   // it fails, and the known-findings file lists it
-  VERDICT_OPEN,    // it fails, as it did before any gate saw it
-  VERDICT_SKIPPED, // it could not be run
-  VERDICT_FIXED,
-  VERDICT_PASSED,
-  VERDICT_COUNT
-} Verdict;
+typedef enum GateVerdict {
+  GATE_NEW,
+  GATE_REGRESSED,
+  GATE_KNOWN,   // it fails, and the known-findings file lists it
+  GATE_OPEN,    // it fails, as it did before any gate saw it
+  GATE_SKIPPED, // it could not be run
+  GATE_FIXED,
+  GATE_PASSED,
+  GATE_VERDICT_COUNT
+} GateVerdict;
 
-const char *verdict_name(Verdict verdict);
-static inline bool verdict_fails(Verdict verdict) {
-  return verdict <= VERDICT_REGRESSED;
+const char *gate_verdict_name(GateVerdict verdict);
+static inline bool gate_verdict_fails(GateVerdict verdict) {
+  return verdict <= GATE_REGRESSED;
 }
 
 // A finding or a regression case, with its verdict.
 typedef struct GateItem {
-  Verdict verdict;
+  GateVerdict verdict;
   const char *path; // NULL for a finding
   json_t *finding;  // as FINDING_DETAILS gives it; for a case, NULL unless it fails
   const char *note; // from the known-findings file, or why it was skipped; may be NULL
@@ -50,9 +50,9 @@ void gate_finish_triage(Gate *gate, double seconds);
 void gate_judge_findings(Gate *gate);
 void gate_destroy(Gate *gate);
 
-uint32_t gate_count(const Gate *gate, Verdict verdict);
+uint32_t gate_count(const Gate *gate, GateVerdict verdict);
 static inline bool gate_fails(const Gate *gate) {
-  return gate_count(gate, VERDICT_NEW) || gate_count(gate, VERDICT_REGRESSED);
+  return gate_count(gate, GATE_NEW) || gate_count(gate, GATE_REGRESSED);
 }
 
 void gate_print_text(Text *out, const Gate *gate);
