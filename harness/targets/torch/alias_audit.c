@@ -27,7 +27,7 @@ typedef struct AliasAudit {
   VEC(Binding) scope;
   VEC(Question) questions;
   Map asked;
-  uint32_t input, call_depth;
+  uint32_t input;
   uint64_t comparisons;
 } AliasAudit;
 
@@ -62,20 +62,21 @@ static void ask(AliasAudit *audit, ValueId value, ValueId other) {
   *asked = 1;
 }
 
-// The graph has two copies of a while loop's condition, so a value there has no single name.
-static bool is_in_condition(const Module *m, ValueId value) {
-  for (RegionId region = value_region(m, value); ir_region(m, region)->owner;) {
+// The graph has a copy of a callee for each call, and two of a while loop's condition.
+static bool has_one_name(const Module *m, ValueId value) {
+  RegionId region = value_region(m, value);
+  while (ir_region(m, region)->owner) {
     const Op *owner = ir_op(m, ir_region(m, region)->owner);
     if (owner->kind == OP_WHILE && owner->regions[0] == region)
-      return true;
+      return false;
     region = owner->parent;
   }
-  return false;
+  return ir_region(m, region)->func == module_main(m);
 }
 
 static void on_define(void *context, ValueId value, const Datum *datum) {
   AliasAudit *audit = context;
-  if (audit->call_depth || audit->comparisons > MAX_COMPARISONS || is_in_condition(audit->m, value))
+  if (audit->comparisons > MAX_COMPARISONS || !has_one_name(audit->m, value))
     return;
   for (uint32_t i = 0; i < audit->scope.count; i++) {
     const Binding *earlier = &audit->scope.at[i];
@@ -102,20 +103,10 @@ static void on_step(void *context, OpId id) {
     audit->scope.count--;
 }
 
-// Each call has its own copy of the callee in the graph, so only @main's values are asked about.
-static void on_enter(void *context, OpId call, RegionId body) {
-  (void)body;
-  ((AliasAudit *)context)->call_depth += call != 0;
-}
-
-static void on_leave(void *context) {
-  AliasAudit *audit = context;
-  audit->call_depth -= audit->call_depth != 0;
-}
-
 static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Hazards undefined) {
   AliasAudit audit = {.arena = arena, .m = c->module, .terms = terms};
-  Observer observer = {&audit, on_step, on_define, on_access, NULL, on_enter, on_leave};
+  Observer observer = {
+      .context = &audit, .step = on_step, .define = on_define, .access = on_access};
   Oracle *oracle = oracle_new(arena, c->module);
   for (; audit.input < c->inputs.count; audit.input++) {
     const Input *input = &c->inputs.at[audit.input];

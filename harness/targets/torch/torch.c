@@ -52,7 +52,8 @@ bool torch_accepts(const Target *target, const Case *c, Diag *diag) {
   return checked_export(target, c->module, DIALECT_GRAPH, diag).text != NULL;
 }
 
-void torch_run_each(Target *target, Trial **trials, uint32_t count, void (*run)(Target *, Trial *)) {
+void torch_run_each(Target *target, Trial **trials, uint32_t count,
+                    void (*run)(Target *, Trial *)) {
   for (uint32_t i = 0; i < count; i++) {
     run(target, trials[i]);
     if (trial_failed(trials[i]) && trials[i]->checker->first_failure_suffices)

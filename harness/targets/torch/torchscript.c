@@ -87,7 +87,7 @@ static void count_passes(Trial *trial, const IdVec *pipeline, const json_t *repl
   size_t ran = 0;
   for (uint32_t i = 0; i < pipeline->count; i++) {
     bool changed = pipeline->at[i] >= FIRST_PASS &&
-                   json_is_true(json_array_get(json_object_get(reply, "changed"), ran++));
+                   json_array_get(json_object_get(reply, "changed"), ran++) == json_true();
     trial_count_pass(trial, framework_word(by_name ? torchscript_passes[pipeline->at[i]].name : ""),
                      changed);
   }

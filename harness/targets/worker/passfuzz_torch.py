@@ -93,13 +93,14 @@ class Worker:
         return -1
 
     def torchscript(self, request: Message, progress: Progress) -> Message:
-        jit = self.torch._C
+        torch = self.torch  # the front end looks the program's names up in this frame
+        jit = torch._C
         if "graph" in request:
             progress.enter("parse")
             graph = jit.parse_ir(request["graph"])
         else:
             progress.enter("frontend")
-            unit = self.torch.jit.CompilationUnit(request["source"])
+            unit = torch.jit.CompilationUnit(request["source"])
             graph = unit.main.graph
         if "questions" in request:
             progress.enter("alias_db")

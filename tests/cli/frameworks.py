@@ -1,0 +1,65 @@
+"""What the tests of the PyTorch and XLA targets share."""
+
+import json
+import os
+import shutil
+import subprocess
+import unittest
+
+from support import ROOT, CommandTest
+
+BUGS = ROOT / "corpus/bugs"
+
+
+def python_with(module, variable):
+    """The interpreter that the variable names, or else python3, if it has the module."""
+    python = shutil.which(os.environ.get(variable, "python3"))
+    probe = f"import importlib.util, sys; sys.exit(not importlib.util.find_spec('{module}'))"
+    return python if python and subprocess.run([python, "-c", probe]).returncode == 0 else None
+
+
+TORCH = python_with("torch", "PASSFUZZ_TORCH_PYTHON")
+XLA = python_with("jaxlib", "PASSFUZZ_XLA_PYTHON")
+needs_torch = unittest.skipUnless(TORCH, "PyTorch is missing; set PASSFUZZ_TORCH_PYTHON")
+needs_xla = unittest.skipUnless(XLA, "jaxlib is missing; set PASSFUZZ_XLA_PYTHON")
+
+
+class FrameworkTest(CommandTest):
+    target = python = None
+
+    def on_target(self, command, *words, tool=None, **options):
+        target = ("--target", self.target, "--tool", tool or self.python)
+        return self.passfuzz(command, *target, *words, **options)
+
+    def fuzz(self, *words, seed=1, **options):
+        done = self.on_target("fuzz", "--seed", seed, "--jobs", 1, "--json", *words, **options)
+        return json.loads(done.stdout.splitlines()[-1])
+
+    def assert_clean(self, summary, programs):
+        self.assertEqual(summary["findings"], [])
+        self.assertEqual(summary["programs"], programs)
+        self.assertGreaterEqual(summary["inputs_judged"], 0.9 * summary["inputs"])
+
+    def run_script(self, case, *words, status):
+        """Exports a case, and runs the script with no passfuzz at hand."""
+        script = self.write("script.py", self.on_target("export", case, *words).stdout)
+        return self.command(self.python, script, status=status)
+
+    def altered_python(self, patch):
+        """A --tool that runs `patch` before the worker. Each start adds a line to `starts`."""
+        tool = self.write(
+            "altered-python",
+            f"#!{self.python}\n"
+            "import os, runpy, sys\n"
+            "sys.dont_write_bytecode = True\n"
+            f"print(file=open({str(self.folder / 'starts')!r}, 'a'), flush=True)\n"
+            f"{patch}\n"
+            "sys.argv = sys.argv[2:]\n"
+            "sys.path.insert(0, os.path.dirname(sys.argv[0]))\n"
+            "runpy.run_path(sys.argv[0], run_name='__main__')\n",
+        )
+        tool.chmod(0o755)
+        return tool
+
+    def starts(self):
+        return len((self.folder / "starts").read_text().splitlines())
