@@ -38,12 +38,12 @@ bool alias_identity_matters(const AliasDb *db, ValueId value);
 
 // In these, an op answers for its regions and callees too, but a closure not for its body.
 bool alias_has_writes(const AliasDb *db, OpId op);
-bool alias_writes_to(const AliasDb *db, OpId op, ValueId value);
+bool alias_writes_to(const AliasDb *db, OpId id, ValueId value);
 // It may write something that the caller of @main or a wildcard can see.
-bool alias_has_untracked_effects(const AliasDb *db, OpId op);
+bool alias_has_untracked_effects(const AliasDb *db, OpId id);
 // A write to what an operand is or holds may run before the op does. In a loop, so may a write that
 // stands after it. This one query holds only until ops are moved.
-bool alias_has_writers_before(const AliasDb *db, OpId op);
+bool alias_has_writers_before(const AliasDb *db, OpId id);
 
 // These two take linear time.
 // The other values that may alias it.

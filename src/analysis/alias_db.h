@@ -115,7 +115,7 @@ static inline uint32_t alias_read_operand_count(const Op *op) {
 
 // What a callee may do, to storage of its own making too.
 Effects effects_of_calling(const AliasDb *db, NodeId function);
-Effects effects_of_func(const AliasDb *db, FuncId func);
+Effects effects_of_func(const AliasDb *db, FuncId id);
 // The storage that a callee can get at through these values.
 StorageMask effects_within_reach(const AliasDb *db, const ValueId *values, uint32_t count);
 

@@ -32,10 +32,10 @@ typedef struct Effects {
 } Effects;
 
 // Takes constant time for each operand and region. Making a closure has no effect.
-Effects effects_of(const AliasDb *db, OpId op);
+Effects effects_of(const AliasDb *db, OpId id);
 Effects effects_of_region(const AliasDb *db, RegionId region);
 // Takes time in proportion to the ops directly in its regions, and all ops of new regions.
-void effects_refresh(AliasDb *db, OpId op);
+void effects_refresh(AliasDb *db, OpId id);
 
 static inline Effects effects_join(Effects a, Effects b) {
   return (Effects){a.reads | b.reads, a.writes | b.writes, a.flags | b.flags};
@@ -71,6 +71,6 @@ bool effects_is_cheap(const Module *m, const Op *op);
 
 // Whether one run of the op may stand for several with equal operands, given that nothing writes
 // what it reads between them. It may still trap or diverge, the first time.
-bool effects_may_share(const AliasDb *db, OpId op);
+bool effects_may_share(const AliasDb *db, OpId id);
 
 #endif

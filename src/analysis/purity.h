@@ -15,6 +15,6 @@ bool purity_of_value(const AliasDb *db, ValueId value);
 // what an opaque function may have made.
 bool purity_of_calling(const AliasDb *db, ValueId function);
 // The same for a function, whatever the program passes to it.
-bool purity_of_func(const AliasDb *db, FuncId func);
+bool purity_of_func(const AliasDb *db, FuncId id);
 
 #endif

@@ -1,58 +1,106 @@
 #include "src/analysis/value_set.h"
 
-enum { WIDTH = 8, WIDTH_LOG = 3, LEAF_LOG = 9 };
+enum { WIDTH = 4, WIDTH_LOG = 2, LEAF_SIZE = 64 * WIDTH };
 
-typedef struct SetNode {
-  uint64_t epoch;
-  union {
-    uint64_t words[WIDTH];
-    struct SetNode *children[WIDTH];
-  };
+typedef union SetNode {
+  uint64_t words[WIDTH];
+  const union SetNode *children[WIDTH];
 } SetNode;
 
-static const SetNode EMPTY_NODE = {0};
+typedef struct SetTop {
+  uint64_t epoch;
+  const SetNode *trie;
+  uint32_t open_index; // `open` stands in for the trie's leaf with this index
+  bool open_differs;
+  SetNode open;
+} SetTop;
 
-// How many low bits of a value are left to the children of a node of this height.
-static uint32_t child_shift(uint32_t height) {
-  return LEAF_LOG + WIDTH_LOG * (height - 1);
+static const SetNode EMPTY_NODE = {{0}};
+static const SetTop EMPTY_SET = {0};
+
+static uint32_t child_index(uint32_t height, uint32_t leaf) {
+  return (leaf >> (WIDTH_LOG * (height - 1))) % WIDTH;
 }
 
-static uint32_t child_index(uint32_t height, uint32_t value) {
-  return (value >> child_shift(height)) % WIDTH;
+static const SetNode *or_empty(const SetNode *node) {
+  return node ? node : &EMPTY_NODE;
+}
+
+static const SetNode *find_leaf(const SetPool *pool, const SetNode *node, uint32_t leaf) {
+  for (uint32_t height = pool->height; height && node; height--)
+    node = node->children[child_index(height, leaf)];
+  return or_empty(node);
+}
+
+static bool nodes_equal(const SetNode *a, const SetNode *b) {
+  return memcmp(a->words, b->words, sizeof a->words) == 0;
+}
+
+static const SetNode *new_node(const SetPool *pool, const SetNode *contents) {
+  return nodes_equal(contents, &EMPTY_NODE) ? NULL
+                                            : arena_copy(pool->arena, contents, sizeof *contents);
+}
+
+static const SetNode *with_open_leaf(const SetPool *pool, uint32_t height, const SetNode *node,
+                                     const SetTop *set) {
+  if (!height)
+    return new_node(pool, &set->open);
+  SetNode copy = *or_empty(node);
+  uint32_t index = child_index(height, set->open_index);
+  copy.children[index] = with_open_leaf(pool, height - 1, copy.children[index], set);
+  return new_node(pool, &copy);
+}
+
+// The trie of all the members. The set keeps it, which changes nothing that its holders can see.
+static const SetNode *whole_trie(const SetPool *pool, ValueSet set) {
+  if (set && set->open_differs) {
+    set->trie = with_open_leaf(pool, pool->height, set->trie, set);
+    set->open_differs = false;
+  }
+  return set ? set->trie : NULL;
+}
+
+static bool differ_only_in_open_leaf(const SetTop *a, const SetTop *b) {
+  return a->trie == b->trie && a->open_index == b->open_index;
 }
 
 SetPool set_pool_new(Arena *arena, uint32_t value_limit) {
   SetPool pool = {.arena = arena, .epoch = 1};
-  while (value_limit > 1ULL << child_shift(pool.height + 1))
+  while (value_limit > (uint64_t)LEAF_SIZE << (WIDTH_LOG * pool.height))
     pool.height++;
   return pool;
 }
 
 bool set_has(const SetPool *pool, ValueSet set, uint32_t value) {
-  for (uint32_t height = pool->height; height && set; height--)
-    set = set->children[child_index(height, value)];
-  return set && (set->words[value / 64 % WIDTH] >> (value % 64) & 1);
+  if (!set)
+    return false;
+  uint32_t index = value / LEAF_SIZE;
+  const SetNode *leaf = index == set->open_index ? &set->open : find_leaf(pool, set->trie, index);
+  return leaf->words[value / 64 % WIDTH] >> (value % 64) & 1;
 }
 
-static SetNode *own_node(SetPool *pool, SetNode **link) {
-  if (*link && (*link)->epoch == pool->epoch)
-    return *link;
-  SetNode *copy = ARENA_ARRAY(pool->arena, SetNode, 1);
-  *copy = *link ? **link : EMPTY_NODE;
+static inline ValueSet own(SetPool *pool, ValueSet set) {
+  if (set && set->epoch == pool->epoch)
+    return set;
+  ValueSet copy = arena_copy(pool->arena, set ? set : &EMPTY_SET, sizeof *set);
   copy->epoch = pool->epoch;
-  return *link = copy;
+  return copy;
 }
 
 static inline ValueSet set_put(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t count,
                                bool member) {
+  set = own(pool, set);
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t value = values[i];
-    if (set_has(pool, set, value) == member)
-      continue;
-    SetNode *node = own_node(pool, &set);
-    for (uint32_t height = pool->height; height; height--)
-      node = own_node(pool, &node->children[child_index(height, value)]);
-    node->words[value / 64 % WIDTH] ^= 1ULL << (value % 64);
+    uint32_t value = values[i], index = value / LEAF_SIZE;
+    if (index != set->open_index) {
+      if (set_has(pool, set, value) == member)
+        continue;
+      set->open = *find_leaf(pool, whole_trie(pool, set), index);
+      set->open_index = index;
+    }
+    uint64_t *word = &set->open.words[value / 64 % WIDTH], bit = 1ULL << (value % 64);
+    *word = member ? *word | bit : *word & ~bit;
+    set->open_differs = true;
   }
   return set;
 }
@@ -66,49 +114,61 @@ ValueSet set_without(SetPool *pool, ValueSet set, const uint32_t *values, uint32
 }
 
 // Gives back one of the two where it can, since shared nodes are what keeps later unions short.
-static SetNode *unite(SetPool *pool, uint32_t height, SetNode *a, SetNode *b) {
+static const SetNode *unite(const SetPool *pool, uint32_t height, const SetNode *a,
+                            const SetNode *b) {
   if (!a || !b || a == b)
     return a ? a : b;
-  SetNode both = {0};
+  SetNode both;
   for (uint32_t i = 0; i < WIDTH; i++) {
     if (height)
       both.children[i] = unite(pool, height - 1, a->children[i], b->children[i]);
     else
       both.words[i] = a->words[i] | b->words[i];
   }
-  if (memcmp(both.words, a->words, sizeof both.words) == 0)
-    return a;
-  if (memcmp(both.words, b->words, sizeof both.words) == 0)
-    return b;
-  return arena_copy(pool->arena, &both, sizeof both);
+  return nodes_equal(&both, a) ? a : nodes_equal(&both, b) ? b : new_node(pool, &both);
 }
 
 ValueSet set_union(SetPool *pool, ValueSet a, ValueSet b) {
   set_pool_freeze(pool);
-  return unite(pool, pool->height, a, b);
+  if (!a || !b)
+    return a ? a : b;
+  ValueSet both = own(pool, a);
+  if (differ_only_in_open_leaf(a, b)) {
+    for (uint32_t i = 0; i < WIDTH; i++)
+      both->open.words[i] |= b->open.words[i];
+    both->open_differs = true;
+  } else {
+    both->trie = unite(pool, pool->height, whole_trie(pool, a), whole_trie(pool, b));
+    both->open = *find_leaf(pool, both->trie, both->open_index);
+    both->open_differs = false;
+  }
+  set_pool_freeze(pool);
+  return both;
 }
 
-static void list_difference(uint32_t height, uint32_t first, const SetNode *set,
-                            const SetNode *other, IdVec *out) {
-  if (!other)
-    other = &EMPTY_NODE;
-  for (uint32_t i = 0; i < WIDTH; i++) {
-    if (!height) {
-      for (uint64_t bits = set->words[i] & ~other->words[i]; bits && out->count < out->capacity;
-           bits &= bits - 1)
-        out->at[out->count++] = first + i * 64 + (uint32_t)__builtin_ctzll(bits);
-    } else if (set->children[i] && set->children[i] != other->children[i] &&
-               out->count < out->capacity) {
-      list_difference(height - 1, first + (i << child_shift(height)), set->children[i],
-                      other->children[i], out);
-    }
-  }
+static inline void list_leaf(uint32_t leaf, const SetNode *set, const SetNode *other, IdVec *out) {
+  for (uint32_t i = 0; i < WIDTH; i++)
+    for (uint64_t bits = set->words[i] & ~other->words[i]; bits && out->count < out->capacity;
+         bits &= bits - 1)
+      out->at[out->count++] = leaf * LEAF_SIZE + i * 64 + (uint32_t)__builtin_ctzll(bits);
+}
+
+static void list_trie(uint32_t height, uint32_t index, const SetNode *set, const SetNode *other,
+                      IdVec *out) {
+  if (!set || set == other || out->count == out->capacity)
+    return;
+  if (!height)
+    list_leaf(index, set, or_empty(other), out);
+  for (uint32_t i = 0; height && i < WIDTH; i++)
+    list_trie(height - 1, index * WIDTH + i, set->children[i], or_empty(other)->children[i], out);
 }
 
 uint32_t set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, uint32_t *values,
                              uint32_t most) {
   IdVec out = {values, 0, most};
-  if (set && set != other)
-    list_difference(pool->height, 0, set, other, &out);
+  if (set && differ_only_in_open_leaf(set, other ? other : &EMPTY_SET))
+    list_leaf(set->open_index, &set->open, other ? &other->open : &EMPTY_NODE, &out);
+  else
+    list_trie(pool->height, 0, whole_trie(pool, set), whole_trie(pool, other), &out);
   return out.count;
 }

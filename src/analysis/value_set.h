@@ -1,16 +1,17 @@
-// Sets of values as tries of bits. A change copies only the path to its leaf, so a program can have
-// a set for every op. NULL is the empty set.
+// Sets of values as tries of bits that share their nodes, so a program can have a set for every op.
+// The leaf that was changed last is kept apart from the trie: ops mostly use recent values, so most
+// changes copy only that. NULL is the empty set.
 #ifndef ANALYSIS_VALUE_SET_H
 #define ANALYSIS_VALUE_SET_H
 
 #include "src/support/vec.h"
 
-typedef struct SetNode *ValueSet;
+typedef struct SetTop *ValueSet;
 
 typedef struct SetPool {
   Arena *arena;
   uint32_t height;
-  uint64_t epoch; // nodes of this epoch belong to one set, and are changed in place
+  uint64_t epoch; // sets of this epoch are changed in place
 } SetPool;
 
 SetPool set_pool_new(Arena *arena, uint32_t value_limit);

@@ -1,24 +1,23 @@
 #include "src/passes/twins.h"
 
+enum { LONGEST_CHAIN = 4, FIRST_HASHED = 32 };
+
 TwinTable twins_new(Arena *arena, const Module *m) {
-  uint32_t size = 16;
-  while (size <= m->op_count + m->op_count / 4)
-    size *= 2;
-  return (TwinTable){m, ARENA_ZEROED(arena, Twin, size), size - 1};
+  TwinTable table = {.arena = arena, .module = m, .slot_count = 1};
+  table.slots = ARENA_ARRAY(arena, Twin, ir_op_limit(m));
+  table.chains = ARENA_ZEROED(arena, uint32_t, ir_value_limit(m));
+  map_reserve(arena, &table.hashed, FIRST_HASHED);
+  return table;
 }
 
-static uint32_t hash_op(const Module *m, const Op *op) {
+static uint64_t hash_op(const Module *m, const Op *op) {
   uint64_t type = op->result_count ? value_type_id(m, op->results[0]) : 0;
-  uint64_t hash = type << 8 | op->kind;
-  if (op_table[op->kind].attrs)
-    hash = hash_add(hash_add(0, hash), op_attrs_hash(m, op));
-  if (kind_has(op->kind, TRAIT_COMMUTATIVE)) {
-    hash = hash_add(hash, min_u64(op->operands[0], op->operands[1]) << 32);
-    return hash_add(hash, max_u64(op->operands[0], op->operands[1])) >> 16;
-  }
+  uint64_t hash = hash_add(hash_add(type, (uint64_t)op->kind << 32), op_attrs_hash(m, op));
+  if (kind_has(op->kind, TRAIT_COMMUTATIVE))
+    return hash_add(hash, hash_add(0, op->operands[0]) + hash_add(0, op->operands[1]));
   for (uint32_t i = 0; i < op->operand_count; i++)
-    hash = hash_add(hash, (uint64_t)op->operands[i] << 32);
-  return hash_add(hash, 0) >> 16;
+    hash = hash_add(hash, op->operands[i]);
+  return hash;
 }
 
 static bool operands_match(const Op *a, const Op *b) {
@@ -48,16 +47,36 @@ static bool are_twins(const Module *m, const Op *a, const Op *b) {
   return alike_but_for_operands(m, a, b) && operands_match(a, b);
 }
 
+static uint32_t new_slot(TwinTable *table) {
+  table->slots[table->slot_count] = (Twin){0};
+  return table->slot_count++;
+}
+
+// The owner may have left a slot empty.
+static bool slot_suits(const TwinTable *table, uint32_t slot, const Op *op) {
+  OpId other = table->slots[slot].op;
+  return other && are_twins(table->module, ir_op(table->module, other), op);
+}
+
 Twin *twins_find(TwinTable *table, OpId id) {
-  const Module *m = table->module;
-  const Op *op = ir_op(m, id);
-  uint32_t hash = hash_op(m, op);
-  for (uint32_t at = hash;; at++) {
-    Twin *slot = &table->slots[at & table->mask];
-    if (!slot->op)
-      slot->hash = hash;
-    if (!slot->op || (slot->hash == hash && are_twins(m, ir_op(m, slot->op), op)))
-      return slot;
+  const Op *op = ir_op(table->module, id);
+  ValueId newest = 0;
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    newest = max_u64(newest, op->operands[i]);
+  uint32_t *link = &table->chains[newest];
+  for (uint32_t length = 0; newest && length < LONGEST_CHAIN; length++) {
+    if (!*link)
+      return &table->slots[*link = new_slot(table)];
+    if (slot_suits(table, *link, op))
+      return &table->slots[*link];
+    link = &table->slots[*link].next;
+  }
+  for (uint64_t key = hash_op(table->module, op);; key++) {
+    uint64_t *slot = map_slot(table->arena, &table->hashed, key);
+    if (!*slot)
+      return &table->slots[*slot = new_slot(table)];
+    if (!table->slots[*slot].op || slot_suits(table, *slot, op))
+      return &table->slots[*slot];
   }
 }
 

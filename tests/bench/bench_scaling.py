@@ -9,7 +9,7 @@ from timing import BUILD, PASSFUZZ, figure, skipped, timed
 SMALL, LARGE = 10_000, 100_000
 MLIR_OPT = "mlir-opt-19"
 
-# Something for every pass. `%x^` and the like come from the block before, and # is the block's number.
+# Something for every pass. A # stands for the block's number, and a ^ for the one before.
 BLOCK = """\
 %zero# = const 0
 %one# = const 1
@@ -109,28 +109,29 @@ def stage_times(text: str) -> dict[str, float]:
     return {name: float(value) for name, value in re.findall(r"^(\S+) +([\d.e-]+)$", text, re.M)}
 
 
-def time_passes(*paths: Path) -> dict[str, float]:
-    return stage_times(timed(BUILD / "time_passes", *paths).stdout)
+def time_passes(*words: object) -> dict[str, float]:
+    return stage_times(timed(BUILD / "time_passes", *words).stdout)
 
 
-def scaling(folder: Path) -> None:
+def scaling(folder: Path, names: list[str]) -> None:
+    """Each time is the best of three, each in a process of its own that has just read the file."""
     for shape in (flat, nested, functions):
-        times = []
-        for size in (SMALL, LARGE):
-            path = folder / f"{shape.__name__}-{size}.pir"
+        paths = [folder / f"{shape.__name__}-{size}.pir" for size in (SMALL, LARGE)]
+        for path, size in zip(paths, (SMALL, LARGE), strict=True):
             path.write_text(shape(size))
-            times.append(time_passes(path))
-        for name, seconds in times[1].items():
-            if not name.startswith("oracle"):
-                what = f"{name}, {shape.__name__}: {seconds * 1e3:.1f} ms at 100,000 ops; growth"
-                figure(what, seconds / times[0][name], "x", most=15)
+        for name in names:
+            small, large = (min(time_passes(path, name)[name] for _ in range(3)) for path in paths)
+            what = f"{name}, {shape.__name__}: {large * 1e3:.1f} ms at 100,000 ops; growth"
+            figure(what, large / small, "x", most=15)
 
 
-def small_programs() -> None:
+def small_programs() -> list[str]:
+    """Gives the names of the analyses and passes."""
     times = time_passes()
-    times["analyses and audit of 4 runs"] = times.pop("oracle-and-audit") - times.pop("oracle")
-    for name, seconds in times.items():
+    audit = times.pop("oracle-and-audit") - times.pop("oracle")
+    for name, seconds in [*times.items(), ("analyses and audit of 4 runs", audit)]:
         figure(f"{name}, on a generated program", seconds * 1e6, "us")
+    return list(times)
 
 
 def arithmetic(size: int) -> tuple[str, str]:
@@ -173,6 +174,6 @@ def against_mlir(folder: Path) -> None:
 
 
 def run(folder: Path) -> None:
-    small_programs()
+    names = small_programs()
     against_mlir(folder)
-    scaling(folder)
+    scaling(folder, names)

@@ -1,6 +1,6 @@
 // Times each analysis and built-in pass, and prints "name seconds" lines.
-//   time_passes FILE   on that program
-//   time_passes        the mean over generated programs
+//   time_passes             the mean over generated programs, as in a campaign
+//   time_passes FILE NAME   one run of one of them on that program, as in `passfuzz opt`
 #include "harness/gen/gen.h"
 #include "harness/targets/builtin_parts.h"
 #include "src/analysis/alias.h"
@@ -8,18 +8,16 @@
 #include "src/analysis/liveness.h"
 #include "src/ir/clone.h"
 #include "src/passes/pipeline.h"
+#include "src/support/clock.h"
 
 #include <stdio.h>
-#include <time.h>
 
 enum { RUNS = 5, PROGRAMS = 1000, ORACLE_FUEL = 1000000 };
-enum { EVICTION_BYTES = 64 << 20, CACHE_LINE = 64 };
 
 typedef struct Bench {
   Arena copies, scratch;
-  volatile char *filler;
   const Case *cases;
-  uint32_t case_count;
+  const char *only; // the NAME, or NULL
   const PipelineStep *step;
 } Bench;
 
@@ -69,42 +67,36 @@ static void run_pass(Bench *bench, const Case *c, Module *copy) {
   run.pass->run(&run);
 }
 
-// A program of 10,000 ops fits in the cache and one of 100,000 does not, which alone makes a
-// plain walk 16 times as slow. So both start outside it.
-static void evict_cache(Bench *bench) {
-  for (size_t i = 0; i < EVICTION_BYTES; i += CACHE_LINE)
-    bench->filler[i] = 1;
-}
-
-static double now(clockid_t clock) {
-  struct timespec time;
-  clock_gettime(clock, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+static double time_once(Bench *bench, Work *work) {
+  double start = clock_cpu_seconds();
+  work(bench, bench->cases, bench->cases->module);
+  return clock_cpu_seconds() - start;
 }
 
 // Each run goes through all the programs, so that the processor cannot learn the branches of one.
-// Small programs need the wall clock, which is quick to read; the best run is one that no other
-// process broke into.
-static void report(Bench *bench, const char *name, Work *work) {
-  clockid_t clock = bench->case_count == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
-  double best[PROGRAMS] = {0}, total = 0;
+// Times this short need the wall clock, which is quick to read; a program's best run is one that no
+// other process broke into.
+static double time_mean(Bench *bench, Work *work) {
+  double best[PROGRAMS], total = 0;
   for (int run = 0; run < RUNS; run++) {
-    for (uint32_t i = 0; i < bench->case_count; i++) {
+    for (uint32_t i = 0; i < PROGRAMS; i++) {
       Module *copy = module_copy(&bench->copies, bench->cases[i].module);
-      if (bench->case_count == 1)
-        evict_cache(bench);
-      double start = now(clock);
+      double start = clock_wall_seconds();
       work(bench, &bench->cases[i], copy);
-      double seconds = now(clock) - start;
+      double seconds = clock_wall_seconds() - start;
       best[i] = run && best[i] < seconds ? best[i] : seconds;
       arena_reset(&bench->scratch);
       arena_reset(&bench->copies);
     }
   }
-  for (uint32_t i = 0; i < bench->case_count; i++)
+  for (uint32_t i = 0; i < PROGRAMS; i++)
     total += best[i];
-  printf("%s %.9f\n", name, total / bench->case_count);
-  (void)fflush(stdout);
+  return total / PROGRAMS;
+}
+
+static void report(Bench *bench, const char *name, Work *work) {
+  if (!bench->only || strcmp(bench->only, name) == 0)
+    printf("%s %.9f\n", name, bench->only ? time_once(bench, work) : time_mean(bench, work));
 }
 
 static int fail(const Diag *diag) {
@@ -115,15 +107,14 @@ static int fail(const Diag *diag) {
 int main(int argc, char **argv) {
   Arena arena = {0};
   Case cases[PROGRAMS];
-  Bench bench = {.cases = cases, .case_count = argc > 1 ? 1 : PROGRAMS};
-  bench.filler = arena_alloc(&arena, EVICTION_BYTES);
+  Bench bench = {.cases = cases, .only = argc > 2 ? argv[2] : NULL};
   Diag diag;
-  if (argc > 1 && !case_read(&arena, &bench.scratch, argv[1], cases, &diag))
+  if (bench.only && !case_read(&arena, &bench.scratch, argv[1], cases, &diag))
     return fail(&diag);
   GenOptions options = {.profile = &(Profile){.elems_off = ELEMS_NONE},
                         .size = DEFAULT_PROGRAM_SIZE,
                         .input_count = DEFAULT_INPUT_COUNT};
-  for (uint32_t i = 0; argc == 1 && i < PROGRAMS; i++)
+  for (uint32_t i = 0; !bench.only && i < PROGRAMS; i++)
     cases[i] = gen_case(&arena, &bench.scratch, i, &options);
 
   report(&bench, "call-graph", build_call_graph);

@@ -12,13 +12,17 @@
 
 enum { INPUTS = 2, ORACLE_FUEL = 1000000 };
 
-static const char passes[] = "dce,dce{inline-once},cse,const-prop,const-pool,licm,shuffle";
+static const char passes[] =
+    "dce,dce{inline-once},cse,const-prop,const-pool,licm,shuffle,"
+    "simplify,tuple-simplify,inline,unroll,unroll{trips=1},fuse,outline,batch-mm{least=2},"
+    "cond-motion{full search='0,0,0,0;1,0,0,0;2,0,-2,0'}";
 
 static void run_inputs(Arena *arena, const Case *c, const Module *m, uint64_t fuel,
                        Outcome *outcomes) {
   Oracle *oracle = oracle_new(arena, m);
   for (uint32_t i = 0; i < INPUTS; i++)
-    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){.fuel = fuel}, &outcomes[i]);
+    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){.fuel = fuel, .watched = HAZARDS_ALL},
+               &outcomes[i]);
 }
 
 // Tells whether the pass used all of the fuel.
@@ -30,12 +34,13 @@ static bool try_prefix(Arena *arena, const Case *c, const Outcome *expected,
   Diag diag;
   const char *flaw = NULL;
   Outcome actual[INPUTS];
-  if (pipeline_run_step(step, m, &test_scratch, &fuel, NULL, &diag).end > STEP_CHANGED)
+  StepResult result = pipeline_run_step(step, m, &test_scratch, &fuel, NULL, &diag);
+  if (result.end > STEP_CHANGED)
     flaw = diag.message;
   else
     run_inputs(arena, c, m, 10 * ORACLE_FUEL, actual);
   for (uint32_t i = 0; !flaw && i < INPUTS; i++)
-    if (outcome_finished(&expected[i]) &&
+    if (outcome_finished(&expected[i]) && !(expected[i].hazards & result.undefined) &&
         (!outcome_finished(&actual[i]) ||
          outcomes_compare(&test_scratch, &expected[i], &actual[i], NULL)))
       flaw = "the observation differs";

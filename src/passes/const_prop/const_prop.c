@@ -44,11 +44,19 @@ static const char *const rewrites[] = {
     [LOOP_RESULT] = "loop-result",
 };
 
+// An op whose one running region has been emptied out before it. Its results are replaced only when
+// the walk reaches it again; else their uses would be handed down through every level of a nest.
+typedef struct Shell {
+  OpId op;
+  const Op *yield;
+} Shell;
+
 typedef struct Folder {
   PassRun *run;
   Module *m;
   const AliasDb *db; // built when the first read needs it
   Evaluator evaluator;
+  VEC(Shell) shells;
 } Folder;
 
 static Cells known(const Folder *f, ValueId value) {
@@ -158,6 +166,16 @@ static void fold_leaf(Folder *f, OpId id, const Op *op) {
   }
 }
 
+static void unwrap(Folder *f, OpId id, RegionId region_id, const ValueId *arguments) {
+  const Region *region = ir_region(f->m, region_id);
+  for (uint32_t i = 0; i < region->param_count; i++)
+    value_replace_uses(f->m, region->params[i], arguments[i]);
+  Builder at = builder_before(f->m, id);
+  while (region->first != region->last)
+    op_move(&at, region->first);
+  VEC_PUSH(f->run->scratch, &f->shells, (Shell){id, ir_op(f->m, region->last)});
+}
+
 static bool take_known_arm(Folder *f, OpId id, const Op *op) {
   const Op *selector =
       value_op_if(f->m, op->operands[0], op->kind == OP_MATCH ? OP_CONSTRUCT : OP_CONST);
@@ -168,7 +186,7 @@ static bool take_known_arm(Folder *f, OpId id, const Op *op) {
     return false;
   uint64_t arm = op->kind == OP_IF ? !selector->attrs.cell
                                    : min_u64(selector->attrs.number, op->region_count - 1);
-  op_replace_by_region(f->m, id, op->regions[arm], selector->operands);
+  unwrap(f, id, op->regions[arm], selector->operands);
   return true;
 }
 
@@ -181,7 +199,7 @@ static bool unwrap_short_for(Folder *f, OpId id, const Op *op) {
       arena_copy(f->run->scratch, op->operands + 2, (op->result_count + 1) * sizeof(ValueId));
   arguments[0] = op->operands[0];
   if (trips)
-    op_replace_by_region(f->m, id, op->regions[0], arguments);
+    unwrap(f, id, op->regions[0], arguments);
   else
     op_replace(f->m, id, arguments + 1);
   return true;
@@ -191,10 +209,7 @@ static bool unwrap_short_for(Folder *f, OpId id, const Op *op) {
 static bool unwrap_short_while(Folder *f, OpId id, const Op *op, LoopRun run) {
   if (!run.ended || run.trips || !pass_rewrite(f->run, WHILE_NO_TRIP, id))
     return false;
-  const Region *condition = ir_region(f->m, op->regions[0]);
-  op_set_operands(f->m, condition->last, ir_op(f->m, condition->last)->operands + 1,
-                  op->result_count);
-  op_replace_by_region(f->m, id, op->regions[0], op->operands);
+  unwrap(f, id, op->regions[0], op->operands);
   return true;
 }
 
@@ -231,7 +246,7 @@ static void fold_steady_carried(Folder *f, OpId id, const Op *op) {
   }
 }
 
-// Tells whether the loop is gone.
+// Tells whether the loop is gone or unwrapped.
 static bool fold_loop(Folder *f, OpId id, const Op *op) {
   if (op->kind == OP_FOR && unwrap_short_for(f, id, op))
     return true;
@@ -254,6 +269,8 @@ static void fold_region(Folder *f, RegionId region) {
     bool is_branch = kind_has(op->kind, TRAIT_BRANCH);
     if (!op->region_count) {
       fold_leaf(f, id, op);
+    } else if (f->shells.count && VEC_LAST(&f->shells).op == id) {
+      op_replace(f->m, id, VEC_POP(&f->shells).yield->operands + (op->kind == OP_WHILE));
     } else if (is_branch ? take_known_arm(f, id, op)
                          : kind_has(op->kind, TRAIT_LOOP) && fold_loop(f, id, op)) {
       // Go on with the ops that took its place.

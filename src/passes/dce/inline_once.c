@@ -12,25 +12,22 @@ static UseId only_use(const Module *m, const Op *op) {
   return m->values.at[op->results[0]].first_use;
 }
 
-static bool is_at_most_so_high(const Module *m, RegionId region, uint32_t height) {
-  FOR_OPS(id, m, region) {
-    const Op *op = ir_op(m, id);
-    for (uint32_t r = 0; r < op->region_count; r++)
-      if (!height || !is_at_most_so_high(m, op->regions[r], height - 1))
-        return false;
-  }
-  return true;
+typedef struct Closure {
+  OpId op;
+  uint32_t height; // of the regions in its body
+} Closure;
+
+typedef VEC(Closure) ClosureVec;
+
+static bool body_fits_at(const Module *m, Closure closure, OpId apply) {
+  RegionId home = ir_op(m, closure.op)->parent, region = ir_op(m, apply)->parent;
+  return region == home || ir_op(m, op_parent(m, apply))->parent == home ||
+         region_depth(m, region) + closure.height < MAX_NESTING;
 }
 
-static bool body_fits_at(const Module *m, const Op *closure, RegionId region) {
-  if (region == closure->parent || ir_region_limit(m) < MAX_NESTING)
-    return true;
-  uint32_t depth = region_depth(m, region) + 1;
-  return depth < MAX_NESTING && is_at_most_so_high(m, closure->regions[0], MAX_NESTING - depth);
-}
-
-static void inline_closure(PassRun *run, OpId id) {
+static void inline_closure(PassRun *run, Closure found) {
   Module *m = run->module;
+  OpId id = found.op;
   const Op *closure = ir_op(m, id);
   const Region *body = ir_region(m, closure->regions[0]);
   UseId use = only_use(m, closure);
@@ -39,7 +36,7 @@ static void inline_closure(PassRun *run, OpId id) {
   OpId apply_id = use_op(m, use);
   const Op *apply = ir_op(m, apply_id);
   if (apply->kind != OP_APPLY || use_operand_index(m, use) != 0 ||
-      !body_fits_at(m, closure, apply->parent) || !pass_rewrite(run, DCE_INLINE_CLOSURE, id))
+      !body_fits_at(m, found, apply_id) || !pass_rewrite(run, DCE_INLINE_CLOSURE, id))
     return;
   for (uint32_t i = 1; i < body->param_count; i++)
     value_replace_uses(m, body->params[i], apply->operands[i]);
@@ -50,19 +47,27 @@ static void inline_closure(PassRun *run, OpId id) {
   op_erase(m, id);
 }
 
-// Later and outer closures come first, so that no op is moved twice.
-static void find_closures(PassRun *run, RegionId region, IdVec *closures) {
+// Later and outer closures come first, so that no op is moved twice and each body is still as high
+// as it was found. Returns the height of the regions within this one.
+static uint32_t find_closures(PassRun *run, RegionId region, ClosureVec *closures) {
+  uint32_t height = 0;
   FOR_OPS_REVERSE(id, run->module, region) {
     const Op *op = ir_op(run->module, id);
+    uint32_t index = closures->count;
     if (op->kind == OP_CLOSURE)
-      VEC_PUSH(run->scratch, closures, id);
-    for (uint32_t r = 0; r < op->region_count; r++)
-      find_closures(run, op->regions[r], closures);
+      VEC_PUSH(run->scratch, closures, (Closure){id, 0});
+    for (uint32_t r = 0; r < op->region_count; r++) {
+      uint32_t inner = find_closures(run, op->regions[r], closures);
+      if (op->kind == OP_CLOSURE)
+        closures->at[index].height = inner;
+      height = max_u64(height, inner + 1);
+    }
   }
+  return height;
 }
 
 void dce_inline_closures(PassRun *run) {
-  IdVec closures = {0};
+  ClosureVec closures = {0};
   FOR_FUNCS(func, run->module) {
     if (!ir_func(run->module, func)->opaque)
       find_closures(run, ir_func(run->module, func)->body, &closures);
