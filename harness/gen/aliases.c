@@ -6,7 +6,7 @@ static Values among_others(Gen *g, ValueId x, uint32_t count, uint32_t *place) {
   Values values = {0};
   *place = gen_below(g, count);
   while (values.count < count)
-    values_add(&values, values.count == *place ? x : gen_tame_value(g, value_type_id(g->m, x)));
+    values_add(&values, values.count == *place ? x : gen_tame(g, gen_other(g, x)));
   return values;
 }
 
@@ -20,7 +20,7 @@ static ValueId through_tuple(Gen *g, ValueId x) {
 // Either the container starts with the value, or gets it later.
 static ValueId through_ref(Gen *g, ValueId x) {
   bool later = gen_has_op(g, OP_REF_WRITE) && gen_one_in(g, 2);
-  Values first = {1, {later ? gen_tame_value(g, value_type_id(g->m, x)) : x}};
+  Values first = {1, {later ? gen_tame(g, gen_other(g, x)) : x}};
   ValueId ref = gen_offer(g, gen_pack(g, OP_REF_NEW, &first));
   if (later)
     gen_effect(g, OP_REF_WRITE, (ValueId[]){ref, x}, 2, NULL);
@@ -33,7 +33,7 @@ static ValueId through_list(Gen *g, ValueId x) {
   OpKind put = gen_one_in(g, 2) ? OP_LIST : gen_one_in(g, 3) ? OP_LIST_SET : OP_LIST_APPEND;
   if (!gen_has_op(g, put))
     return 0;
-  Values first = {1, {put == OP_LIST ? x : gen_tame_value(g, value_type_id(g->m, x))}};
+  Values first = {1, {put == OP_LIST ? x : gen_tame(g, gen_other(g, x))}};
   ValueId list = gen_offer(g, gen_pack(g, OP_LIST, &first));
   if (!list)
     return 0;
@@ -148,8 +148,7 @@ void gen_detour_rule(Gen *g, OpKind kind) {
   gen_detour(g, gen_any(g));
 }
 
-// The write itself may hide in a region or behind a call.
-static void write_somehow(Gen *g, ValueId target) {
+void gen_write_somehow(Gen *g, ValueId target) {
   uint32_t way = gen_below(g, 10);
   bool bare = gen_has(g, FEATURE_RESULTLESS_CONTROL);
   OpId branch = way == 0 && bare ? gen_open_branch(g, gen_one_in(g, 3) ? OP_SWITCH : OP_IF) : 0;
@@ -217,7 +216,7 @@ void gen_alias_write_rule(Gen *g, OpKind kind) {
     g->theme.read = 0;
     return;
   }
-  write_somehow(g, written);
+  gen_write_somehow(g, written);
   if (gen_one_in(g, 4))
     gen_read_from(g, read);
   else

@@ -109,8 +109,8 @@ void gen_reshape_rule(Gen *g, OpKind kind) {
 }
 
 void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank) {
-  // Mostly one cycle through all the axes, which is never the identity.
-  bool cycle = !gen_one_in(g, 4);
+  // One cycle through all the axes is never the identity, which for rank 2 is half of the rest.
+  bool cycle = rank == 2 && gen_one_in(g, 2);
   for (uint32_t axis = 0; axis < rank; axis++) {
     uint32_t other = gen_below(g, axis + !cycle);
     perm[axis] = perm[other];
@@ -118,10 +118,23 @@ void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank) {
   }
 }
 
+static ValueId with_more_axes(Gen *g, ValueId a) {
+  const Type *type = gen_type_of(g, a);
+  Shape shape = {.rank =
+                     gen_between(g, (int32_t)type->shape.rank + 1, MAX_RANK - !gen_one_in(g, 4))};
+  for (uint32_t axis = 0; axis < shape.rank; axis++)
+    shape.dims[axis] = axis == 1 ? gen_between(g, 2, 3) : 2 - gen_one_in(g, 4);
+  return gen_value(g, gen_reshaped(g, value_type_id(g->m, a), shape));
+}
+
 void gen_transpose_rule(Gen *g, OpKind kind) {
   ValueId a = gen_subject(g, kind, subject_kinds(kind));
-  if (!a || (gen_type_of(g, a)->shape.rank == 1 && !gen_one_in(g, 4)))
+  if (!a)
     return;
+  // Only from rank 3 on does a permutation differ from its inverse.
+  uint32_t rank = gen_type_of(g, a)->shape.rank;
+  if (rank < 3 && !value_op_if(g->m, a, kind) && gen_one_in(g, 4) == (rank == 2))
+    a = with_more_axes(g, a);
   Attrs attrs = {0};
   gen_draw_perm(g, attrs.perm, gen_type_of(g, a)->shape.rank);
   gen_rearrange(g, kind, 0, &a, 1, &attrs);

@@ -65,30 +65,6 @@ static Values shared_results(Gen *g, const Values *first) {
   return results;
 }
 
-void gen_branch_rule(Gen *g, OpKind kind) {
-  OpId branch = gen_open_branch(g, kind);
-  if (!branch)
-    return;
-  uint32_t arms = ir_op(g->m, branch)->region_count, start = gen_below(g, arms);
-  uint32_t most = gen_resultless(g) ? 0 : gen_between(g, 1, 3);
-  Values first = {0};
-  Types types = {0};
-  for (uint32_t i = 0; i < arms; i++) {
-    Scope scope = gen_enter_arm(g, branch, (start + i) % arms);
-    gen_statements(g, gen_body_size(g) / (i ? 2 : 1));
-    if (!i) {
-      gen_free_results(g, scope, most > 0, most, KINDS_ALL, &first);
-      types = gen_types_of(g, first.at, first.count);
-      gen_leave(g, scope, &first);
-    } else {
-      Values results = shared_results(g, &first);
-      gen_results_for(g, scope, &types, &results);
-      gen_leave(g, scope, &results);
-    }
-  }
-  gen_close(g, branch, &types);
-}
-
 // An op on the latest value, mostly of the kinds that code motion weighs.
 static void extend_chain(Gen *g, ValueId from) {
   static const OpKind likely[] = {OP_CONVERT, OP_CONVERT,    OP_COPY,  OP_COPY,  OP_RESHAPE,
@@ -101,6 +77,63 @@ static void extend_chain(Gen *g, ValueId from) {
   else
     gen_rule(g, gen_family_op(g, FAMILY_ELEMENTWISE,
                               gen_one_in(g, 3) ? FAMILY_BUFFER : FAMILY_ELEMENTWISE));
+}
+
+// A user of one of the branch's results, perhaps after a write.
+static void follow(Gen *g, OpId branch) {
+  const Op *op = ir_op(g->m, branch);
+  if (!op->result_count)
+    return;
+  ValueId result = op->results[gen_below(g, op->result_count)];
+  gen_interlude(g, gen_one_in(g, 4) ? gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL) : result);
+  extend_chain(g, result);
+}
+
+// Ends an arm with the kind of op that gave `model` in another, on operands of its own.
+static void imitate(Gen *g, ValueId model) {
+  const Op *op = value_op(g->m, model) ? ir_op(g->m, value_op(g->m, model)) : NULL;
+  if (!op || gen_in_scope(g, model) || !op->operand_count || op_table[op->kind].rule >= RULE_CALL)
+    return;
+  TypeId source = value_type_id(g->m, op->operands[op->kind == OP_SELECT]);
+  if (op_table[op->kind].rule != RULE_CONVERT) {
+    g->focus = gen_value(g, source);
+    gen_rule(g, op->kind);
+    return;
+  }
+  if (gen_chance(g, CHANCE_NEAR_MISS))
+    source =
+        type_with_elem(&g->m->types, source, gen_elem(g, ir_type(g->m, source)->kind, ELEMS_ALL));
+  OpKind kind = gen_one_in(g, 4) ? OP_UCONVERT : op->kind;
+  gen_convert(g, kind, gen_value(g, source), gen_type_of(g, model)->elem);
+}
+
+void gen_branch_rule(Gen *g, OpKind kind) {
+  OpId branch = gen_open_branch(g, kind);
+  if (!branch)
+    return;
+  uint32_t arms = ir_op(g->m, branch)->region_count, start = gen_below(g, arms);
+  uint32_t most = gen_resultless(g) ? 0 : gen_between(g, 1, 3);
+  bool imitates = gen_has(g, FEATURE_ALIKE_ARMS) && gen_chance(g, CHANCE_IMITATE);
+  Values first = {0};
+  Types types = {0};
+  for (uint32_t i = 0; i < arms; i++) {
+    Scope scope = gen_enter_arm(g, branch, (start + i) % arms);
+    gen_statements(g, gen_body_size(g) / (i ? 2 : 1));
+    if (!i) {
+      gen_free_results(g, scope, most > 0, most, KINDS_ALL, &first);
+      types = gen_types_of(g, first.at, first.count);
+      gen_leave(g, scope, &first);
+    } else {
+      Values results = shared_results(g, &first);
+      for (uint32_t place = 0; imitates && place < first.count; place++)
+        imitate(g, first.at[place]);
+      gen_results_for(g, scope, &types, &results);
+      gen_leave(g, scope, &results);
+    }
+  }
+  gen_close(g, branch, &types);
+  if (gen_one_in(g, 3))
+    follow(g, branch);
 }
 
 // The shared part of the arms. It sees the seeds and what lies outside the branch, and counts on
@@ -155,10 +188,9 @@ void gen_alike_arms_rule(Gen *g, OpKind kind) {
       gen_copy_run(g, &tail, &seeds, &own, &results);
     }
     // What follows the tail in one arm only may keep it from moving.
-    if (gen_one_in(g, 3)) {
-      ValueId input = g->pool.count > scope.first ? g->pool.at[scope.first] : 0;
-      gen_interlude(g, gen_one_in(g, 2) ? input : gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL));
-    }
+    OpId last = value_op(g->m, results.at[gen_below(g, results.count)]);
+    if (last && gen_one_in(g, 2))
+      gen_interlude(g, gen_object_of(g, ir_op(g->m, last)));
     if (arm && gen_one_in(g, 8)) {
       uint32_t place = gen_below(g, results.count);
       results.at[place] = gen_tame_value(g, types.at[place]);
@@ -167,8 +199,7 @@ void gen_alike_arms_rule(Gen *g, OpKind kind) {
     gen_leave(g, scope, &results);
   }
   gen_close(g, branch, &types);
-  gen_interlude(g, gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL));
-  extend_chain(g, ir_op(g->m, branch)->results[0]);
+  follow(g, branch);
 }
 
 void gen_calling_arms_rule(Gen *g, OpKind kind) {
@@ -193,6 +224,5 @@ void gen_calling_arms_rule(Gen *g, OpKind kind) {
     gen_leave(g, scope, &results);
   }
   gen_close(g, branch, &types);
-  if (types.count)
-    extend_chain(g, ir_op(g->m, branch)->results[0]);
+  follow(g, branch);
 }

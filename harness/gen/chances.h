@@ -11,6 +11,7 @@
   X(PRINT_LEFTOVER, 25)   /* it is printed if no result can take it; prints pin ops in place */ \
   X(CONST_OPERAND, 22)    /* a binary op has a constant side, as peepholes want */ \
   X(SAME_OPERAND, 7)      /* both sides are one value */ \
+  X(MIRROR, 25)           /* both sides have come through the same unary op */ \
   X(BROADCAST, 22)        /* the sides differ in shape */ \
   X(SHARE_CONST, 75)      /* a small constant is reused; the rest feed pooling */ \
   X(NEUTRAL_CONST, 40)    /* a constant is 0, 1, -1 or 2 */ \
@@ -22,6 +23,7 @@
   X(SAME_INDEX, 45)       /* an access uses the indices of the one before */ \
   X(SAME_CONDITION, 25)   /* a branch tests a bool that is already in scope */ \
   X(CONST_CONDITION, 7)   /* or a constant */ \
+  X(IMITATE, 35)          /* the arms of a branch end in ops of the same kinds */ \
   X(RESULTLESS, 12)       /* a branch or loop has no results */ \
   X(EMPTY_BODY, 14)       /* a region only yields */ \
   X(REPEAT_VALUE, 14)     /* one value stands twice among results, items or arguments */ \
@@ -29,7 +31,7 @@
   X(SAME_TYPE, 45)        /* neighbouring carried values, items or parameters share a type */ \
   X(ROTATE, 28)           /* such values change places for the next round */ \
   X(LONG_STEP, 32)        /* a loop's step is above 1 */ \
-  X(ODD_LOOP, 7)          /* its step is below 1, or its counter is near the end of its type */ \
+  X(ODD_LOOP, 12)          /* its step is below 1, or its counter is near the end of its type */ \
   X(MUTABLE_PICK, 30)     /* a value of any type is a buffer, list or ref */ \
   X(WRITE_BETWEEN, 40)    /* a write separates the members of an idiom */ \
   X(NOISE_BETWEEN, 20)    /* or any other op does */ \

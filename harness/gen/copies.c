@@ -18,22 +18,25 @@ static bool keeps_type(Gen *g, const Op *op, OpKind kind, const Attrs *attrs) {
   return !typing.error && typing.result == type;
 }
 
-// The constant itself stays, since it may also be a guard's mask or a loop's bound.
-static bool alter_constant_operand(Gen *g, OpId id) {
+// A constant operand itself stays, since it may also be a guard's mask or a loop's bound.
+static void alter_operand(Gen *g, OpId id) {
   const Op *op = ir_op(g->m, id);
-  uint32_t place = op->operand_count - 1;
-  const Op *constant = op->operand_count ? value_op_if(g->m, op->operands[place], OP_CONST) : NULL;
-  if (!constant || gen_one_in(g, 3))
-    return false;
-  const Type *type = gen_type_of(g, op->operands[place]);
-  uint64_t *cells = arena_copy(g->scratch, const_cells(constant), type->cell_count * sizeof *cells);
-  uint64_t *cell = &cells[gen_below(g, type->cell_count)];
-  *cell = number_near(&g->rng, type->elem, type->elem, *cell);
-  Builder at = builder_before(g->m, id);
-  ValueId near = build_const_cells(&at, value_type_id(g->m, op->operands[place]), cells);
-  gen_note(g, near, RANGE_ANY);
-  op_set_operand(g->m, id, place, near);
-  return true;
+  uint32_t place = gen_one_in(g, 3) ? gen_below(g, op->operand_count) : op->operand_count - 1;
+  TypeId type_id = value_type_id(g->m, op->operands[place]);
+  const Op *constant = value_op_if(g->m, op->operands[place], OP_CONST);
+  ValueId other = gen_find(g, type_id);
+  if (constant && (!other || !gen_one_in(g, 3))) {
+    const Type *type = ir_type(g->m, type_id);
+    uint64_t *cells =
+        arena_copy(g->scratch, const_cells(constant), type->cell_count * sizeof *cells);
+    uint64_t *cell = &cells[gen_below(g, type->cell_count)];
+    *cell = number_near(&g->rng, type->elem, type->elem, *cell);
+    Builder at = builder_before(g->m, id);
+    other = build_const_cells(&at, type_id, cells);
+    gen_note(g, other, RANGE_ANY);
+  }
+  if (other && other != op->results[0] && type_has_cells(ir_type(g->m, type_id)))
+    op_set_operand(g->m, id, place, other);
 }
 
 // Changes one detail of an op that has no regions, and keeps its type and what is known of it.
@@ -56,7 +59,8 @@ static void alter(Gen *g, OpId id) {
     attrs.index = gen_below(g, gen_type_of(g, op->operands[0])->member_count);
   } else if (!is_free_to_differ(g, op) && (info->rule != RULE_COMPARE || g->profile.avoided)) {
     return;
-  } else if (alter_constant_operand(g, id)) {
+  } else if (op->operand_count && gen_one_in(g, info->attrs ? 6 : 2)) {
+    alter_operand(g, id);
     return;
   } else if (info->attrs & ATTR_AXIS && (!(info->attrs & ATTR_COMBINE) || gen_one_in(g, 2))) {
     attrs.axis = !attrs.axis;
@@ -128,16 +132,27 @@ static OpId copy_op(Gen *g, Cloner *cloner, OpId original) {
   return id;
 }
 
+// An op with attributes has more ways to differ.
+static OpId op_to_alter(Gen *g, const Run *run) {
+  OpId chosen = 0;
+  uint32_t total = 0;
+  for (OpId id = first_of(g, run); id; id = next_in(g, run, id)) {
+    const OpInfo *info = &op_table[ir_op(g->m, id)->kind];
+    uint32_t weight = info->rule == RULE_CONST ? 0 : info->attrs ? 4 : 1;
+    total += weight;
+    chosen = gen_below(g, total) < weight ? id : chosen;
+  }
+  return chosen;
+}
+
 void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, Values *results) {
   Cloner cloner = cloner_new(g->m, g->m, g->scratch);
   for (uint32_t i = 0; i < from->count; i++)
     cloner_bind(&cloner, from->at[i], to->at[i]);
-  uint32_t altered =
-      gen_chance(g, CHANCE_NEAR_MISS) ? gen_below(g, min_u64(run->size, 3)) : UINT32_MAX;
-  uint32_t position = 0;
+  OpId altered = gen_chance(g, CHANCE_NEAR_MISS) ? op_to_alter(g, run) : 0;
   for (OpId op = first_of(g, run); op; op = next_in(g, run, op)) {
     OpId copy = copy_op(g, &cloner, op);
-    if (ir_op(g->m, op)->kind != OP_CONST && position++ == altered)
+    if (op == altered)
       alter(g, copy);
   }
   for (uint32_t i = 0; i < results->count; i++)
@@ -146,7 +161,7 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
   gen_charge(g, run->work);
 }
 
-static ValueId mutable_touched_by(Gen *g, const Op *op) {
+ValueId gen_object_of(Gen *g, const Op *op) {
   for (uint32_t i = 0, first = gen_below(g, op->operand_count); i < op->operand_count; i++) {
     ValueId operand = op->operands[(first + i) % op->operand_count];
     if (type_kind_is_mutable(gen_type_of(g, operand)->kind))
@@ -163,7 +178,6 @@ static bool has_attributes(const Gen *g, ValueId value) {
 void gen_duplicate_rule(Gen *g, OpKind kind) {
   (void)kind;
   ValueId value = gen_find_among(g, KINDS_ALL, ELEMS_ALL);
-  // An op with attributes has more ways to differ.
   for (uint32_t tries = 0; tries < 2 && value && !has_attributes(g, value); tries++) {
     ValueId other = gen_find_among(g, KINDS_ARRAY, ELEMS_ALL);
     value = other && has_attributes(g, other) ? other : value;
@@ -180,7 +194,7 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
     gen_fact(g, near)->used = false;
     return;
   }
-  gen_interlude(g, mutable_touched_by(g, op));
+  gen_interlude(g, gen_object_of(g, op));
   Run run = {.region = ir_op(g->m, id)->parent,
              .before = ir_op(g->m, id)->previous,
              .last = id,
@@ -205,7 +219,7 @@ void gen_twin_run_rule(Gen *g, OpKind kind) {
   gen_end_run(g, &run);
   if (run.size > 24 || !gen_affords(g, run.work))
     return;
-  ValueId target = mutable_touched_by(g, ir_op(g->m, run.last));
+  ValueId target = gen_object_of(g, ir_op(g->m, run.last));
   gen_interlude(g,
                 target && gen_one_in(g, 2) ? target : gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL));
   gen_copy_run(g, &run, &(Values){0}, &(Values){0}, &(Values){0});

@@ -101,7 +101,7 @@ void gen_project_rule(Gen *g, OpKind kind) {
   uint32_t count = tuple ? gen_type_of(g, tuple)->member_count : 0;
   if (!count)
     return;
-  if (!gen_one_in(g, 4)) {
+  if (!gen_one_in(g, 3)) {
     gen_unpack(g, kind, &tuple, 1, gen_below(g, count));
     return;
   }
@@ -109,11 +109,11 @@ void gen_project_rule(Gen *g, OpKind kind) {
   Values items = {0};
   uint32_t first = gen_chance(g, CHANCE_NEAR_MISS) ? gen_below(g, count) : 0;
   for (uint32_t i = 0; i < count; i++) {
-    if (gen_one_in(g, 8))
-      tuple = gen_value(g, value_type_id(g->m, tuple));
+    if (i && !first && gen_one_in(g, 4))
+      tuple = gen_other(g, tuple);
     values_add(&items, gen_unpack(g, kind, &tuple, 1, (first + i) % count));
   }
-  if (gen_one_in(g, 2))
+  if (!gen_one_in(g, 3))
     gen_offer(g, gen_pack(g, OP_TUPLE, &items));
 }
 

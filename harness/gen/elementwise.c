@@ -177,9 +177,25 @@ OpKind gen_kind_for(Gen *g, OpRule rule, uint32_t traits, ValueId x) {
   return OP_KIND_COUNT;
 }
 
+// f(b) to go with x = f(a), or 0.
+static ValueId mirror(Gen *g, ValueId x) {
+  const Op *op = value_op(g->m, x) >= g->first_copyable ? ir_op(g->m, value_op(g->m, x)) : NULL;
+  if (!op || op->operand_count != 1)
+    return 0;
+  OpRule rule = op_table[op->kind].rule;
+  if ((rule != RULE_UNARY && rule != RULE_CONVERT) || !gen_chance(g, CHANCE_MIRROR))
+    return 0;
+  ValueId other = gen_other(g, op->operands[0]);
+  return rule == RULE_UNARY ? gen_unary(g, op->kind, other)
+                            : gen_convert(g, op->kind, other, gen_type_of(g, x)->elem);
+}
+
 ValueId gen_partner(Gen *g, ValueId x) {
   if (gen_chance(g, CHANCE_SAME_OPERAND))
     return x;
+  ValueId mirrored = mirror(g, x);
+  if (mirrored)
+    return mirrored;
   const Type *type = gen_type_of(g, x);
   TypeId id = value_type_id(g->m, x);
   if (type->shape.rank && gen_has(g, FEATURE_BROADCASTING) && gen_chance(g, CHANCE_BROADCAST))
@@ -291,9 +307,9 @@ void gen_convert_rule(Gen *g, OpKind kind) {
   ElemSet targets = gen_one_in(g, 8) ? 1 << type->elem : ELEMS_ALL & ~(1 << type->elem);
   // There and back again, or on through a type that the program does not otherwise use.
   const Op *before = value_op(g->m, x) ? ir_op(g->m, value_op(g->m, x)) : NULL;
-  if (before && op_table[before->kind].rule == RULE_CONVERT && gen_one_in(g, 2))
+  if (before && op_table[before->kind].rule == RULE_CONVERT && gen_one_in(g, 3))
     targets = 1 << gen_type_of(g, before->operands[0])->elem;
-  else if (gen_one_in(g, 3))
+  else if (!gen_one_in(g, 3))
     targets = 1 << gen_between(g, ELEM_BOOL, ELEM_END - 1);
   gen_convert(g, kind, x, gen_elem(g, type->kind, targets));
 }

@@ -13,7 +13,7 @@ uint32_t gen_trips(Gen *g, uint32_t body_size) {
   return trips;
 }
 
-// Constant bounds where the counter, the span or the step comes close to overflowing.
+// Bounds where the counter, the span or the step comes close to overflowing.
 static Span extreme_span(Gen *g, Elem elem, uint32_t trips) {
   int64_t most = INT64_MAX >> (64 - elem_bits(elem)), lower, upper, step = gen_between(g, 1, 3);
   bool may_overflow = !gen_avoids(g, HAZARD_LOOP_OVERFLOW);
@@ -32,6 +32,12 @@ static Span extreme_span(Gen *g, Elem elem, uint32_t trips) {
   }
   Span span = {.lower = gen_splat(g, elem, lower), .trips = trips};
   span.upper = gen_splat(g, elem, upper);
+  if (upper > -most && gen_allows(g, OP_SUB, TYPE_SCALAR, elem) && gen_one_in(g, 2)) {
+    ValueId operands[] = {span.upper, gen_int_between(g, elem, 0, 1)};
+    // Its sign is known, which also keeps a copy of the loop from altering it.
+    Range sign = upper > 0 ? (Range){0, INT32_MAX, 0} : (Range){INT32_MIN, 0, 0};
+    span.upper = gen_emit(g, OP_SUB, elem, operands, 2, NULL, sign);
+  }
   span.step = gen_splat(g, elem, step);
   return span;
 }

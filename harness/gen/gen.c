@@ -17,6 +17,24 @@ static Types draw_parameters(Gen *g, TypeId first) {
   return params;
 }
 
+// A long chain loses much on its way to the end: the sign of a zero, or all but one bit. So inner
+// values are results too; but only in some programs many, as a further use holds an op in place.
+static IdVec inner_values(Gen *g, KindSet kinds) {
+  enum { MOST = 24 };
+  static const uint8_t percents[] = {0, 8, 8, 20, 60};
+  uint32_t percent = percents[gen_below(g, COUNT_OF(percents))];
+  kinds &= gen_one_in(g, 3) ? KINDS_CELLS : KINDS_PURE;
+  IdVec shown = {0};
+  for (uint32_t i = 0; i < g->pool.count && shown.count < MOST; i++) {
+    ValueId value = g->pool.at[i];
+    const Fact *fact = gen_fact(g, value);
+    if (fact->used && (fact->watched || rng_percent(&g->rng, percent)) && value_op(g->m, value) &&
+        !value_op_if(g->m, value, OP_CONST) && kinds >> gen_type_of(g, value)->kind & 1)
+      VEC_PUSH(g->scratch, &shown, value);
+  }
+  return shown;
+}
+
 static void write_main(Gen *g, uint32_t size) {
   FuncId func = func_add(g->m, "main");
   bool may_recur = gen_has_op(g, OP_CALL) && gen_has(g, FEATURE_BUFFER_RESULTS);
@@ -35,18 +53,17 @@ static void write_main(Gen *g, uint32_t size) {
   if (!gen_has(g, FEATURE_BUFFER_RESULTS))
     kinds &= ~KINDS_BUFFER;
   Values results = {0};
-  // The ends of long chains lose much, through a comparison for one, so some inner values join
-  // them.
-  for (uint32_t count = 3; count; count--) {
-    ValueId value = g->pool.at[gen_below(g, g->pool.count)];
-    if (value_op(g->m, value) && !value_op_if(g->m, value, OP_CONST) &&
-        gen_type_of(g, value)->kind <= TYPE_TENSOR)
-      values_add(&results, value);
-  }
-  gen_free_results(g, scope, 1, MAX_GROUP - 2 - results.count, kinds, &results);
+  gen_free_results(g, scope, 1, MAX_GROUP - 2, kinds, &results);
+  IdVec shown = inner_values(g, kinds);
   gen_leave(g, scope, &results);
-  Types types = gen_types_of(g, results.at, results.count);
-  func_set_results(g->m, func, types.at, types.count);
+  OpId end = ir_region(g->m, ir_func(g->m, func)->body)->last;
+  for (uint32_t i = 0; i < shown.count; i++)
+    op_add_operand(g->m, end, shown.at[i]);
+  const Op *op = ir_op(g->m, end);
+  TypeId *types = ARENA_ARRAY(g->scratch, TypeId, op->operand_count);
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    types[i] = value_type_id(g->m, op->operands[i]);
+  func_set_results(g->m, func, types, op->operand_count);
 }
 
 Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *options) {
@@ -115,7 +132,7 @@ void gen_insert(Module *m, OpId before, uint32_t size, Rng *rng, const Profile *
   gen_note(&g, ir_value_limit(m) - 1, RANGE_ANY);
   adopt_scope(&g, before);
   g.at = builder_before(m, before);
-  g.first_copyable = ir_op_limit(m);
+
   uint32_t first = g.pool.count;
   gen_statements(&g, size);
   const Op *user = ir_op(m, before);

@@ -5,6 +5,42 @@ static ValueId latest(const Gen *g, uint32_t since) {
   return g->pool.count > since ? VEC_LAST(&g->pool) : 0;
 }
 
+// One of the first values in the program, which are the arguments of @main; or 0.
+static ValueId early_value(Gen *g) {
+  ValueId value = g->pool.count ? g->pool.at[gen_below(g, min_u64(g->pool.count, 5))] : 0;
+  return gen_in_scope(g, value) ? value : 0;
+}
+
+// (x + y) - y, and (x + 1) + 2.
+static void add_second_binary(Gen *g, const Op *first, OpKind kind, ValueId subject) {
+  ValueId other = first->operands[gen_one_in(g, 4) ? 0 : first->operand_count - 1];
+  if (value_op_if(g->m, other, OP_CONST) && !gen_one_in(g, 3))
+    other = gen_constant(g, value_type_id(g->m, other));
+  else if (gen_one_in(g, first->operand_count + 1) ||
+           (first->operand_count == 1 && gen_one_in(g, 2)))
+    other = gen_partner(g, subject);
+  if (gen_one_in(g, 4))
+    gen_binary(g, kind, other, subject);
+  else
+    gen_binary(g, kind, subject, other);
+}
+
+static void add_second(Gen *g, const Op *first, OpKind kind) {
+  OpRule rule = op_table[kind].rule, first_rule = op_table[first->kind].rule;
+  bool puts_back = (rule == RULE_INSERT || rule == RULE_INSERT_SLICE) && kind != first->kind;
+  ValueId subject = first->result_count && !puts_back ? first->results[0] : first->operands[0];
+  if (gen_one_in(g, 2))
+    gen_interlude(g, first->operand_count && gen_one_in(g, 2) ? first->operands[0] : subject);
+  if ((rule == RULE_BINARY || rule == RULE_COMPARE) &&
+      (first_rule == RULE_UNARY || first_rule == RULE_BINARY)) {
+    if (gen_allows_on(g, kind, subject))
+      add_second_binary(g, first, kind, subject);
+    return;
+  }
+  g->focus = gen_in_scope(g, subject) ? subject : 0;
+  gen_rule(g, kind);
+}
+
 // An op and then one that undoes, repeats or looks through it.
 void gen_round_trip_rule(Gen *g, OpKind kind) {
   // clang-format off
@@ -12,7 +48,7 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
       {OP_ADD, OP_SUB}, {OP_SUB, OP_ADD}, {OP_NEG, OP_ADD}, {OP_NEG, OP_SUB}, {OP_MUL, OP_DIV},
       {OP_DIV, OP_MUL}, {OP_SHL, OP_SHR}, {OP_SHL, OP_USHR}, {OP_MIN, OP_MAX}, {OP_AND, OP_OR},
       {OP_LT, OP_NOT}, {OP_GE, OP_NOT}, {OP_EQ, OP_NOT}, {OP_ULE, OP_NOT}, {OP_NEG, OP_ABS},
-      {OP_CONVERT, OP_CONVERT}, {OP_CONVERT, OP_UCONVERT}, {OP_UCONVERT, OP_CONVERT},
+      {OP_NEG, OP_MUL}, {OP_NEG, OP_DIV}, {OP_SUB, OP_NEG}, {OP_NOT, OP_AND}, {OP_NOT, OP_OR},
       {OP_MAX, OP_LT}, {OP_AND, OP_ULT}, {OP_REM, OP_GE}, {OP_UREM, OP_LE}, {OP_SHR, OP_GT},
       {OP_INSERT, OP_EXTRACT}, {OP_FROM_ELEMENTS, OP_EXTRACT}, {OP_BROADCAST, OP_EXTRACT},
       {OP_EXTRACT, OP_INSERT}, {OP_INSERT_SLICE, OP_EXTRACT_SLICE}, {OP_CONCAT, OP_EXTRACT_SLICE},
@@ -27,51 +63,35 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
   // clang-format on
   const OpKind *pair = pairs[gen_below(g, COUNT_OF(pairs))];
   bool repeat = !gen_one_in(g, 3);
-  kind = !repeat            ? pair[0]
-         : gen_one_in(g, 2) ? gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE)
-                            : gen_family_op(g, FAMILY_ARRAY, FAMILY_BUFFER);
+  uint32_t family = gen_below(g, 8);
+  // Every pair of types is a case of its own, so conversions need many tries.
+  if (repeat && !family)
+    kind = gen_one_in(g, 2) ? OP_CONVERT : OP_UCONVERT;
+  else if (repeat)
+    kind = family < 5 ? gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE)
+                      : gen_family_op(g, FAMILY_ARRAY, FAMILY_BUFFER);
+  else
+    kind = pair[0];
+  // Peepholes want constants, and go wrong on the corner values that arguments have.
+  uint8_t usual = g->chances[CHANCE_CONST_OPERAND];
+  g->chances[CHANCE_CONST_OPERAND] = 45;
+  g->focus = gen_one_in(g, 3) ? early_value(g) : 0;
   Run run = gen_start_run(g);
   gen_rule(g, kind);
   gen_end_run(g, &run);
+  g->chances[CHANCE_CONST_OPERAND] = usual;
   const Op *first = run.size ? ir_op(g->m, run.last) : NULL;
-  if (!first || first->kind != kind || !(first->result_count + first->operand_count))
+  if (!first || first->kind != kind || !(first->operand_count + first->result_count))
     return;
-  kind = repeat ? kind : pair[1];
   // Any two element-wise ops may make a peephole, if they share an operand or have constants.
-  if (repeat && op_table[kind].rule <= RULE_SELECT && gen_one_in(g, 2)) {
+  if (repeat && op_table[kind].rule < RULE_CONVERT && gen_one_in(g, 2))
     kind = gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE);
-  }
-  ValueId subject = first->result_count ? first->results[0] : first->operands[0];
-  if (op_table[kind].rule == RULE_INSERT || kind == OP_INSERT_SLICE)
-    subject = repeat ? subject : first->operands[0];
-  if (gen_one_in(g, 2))
-    gen_interlude(g, first->operand_count && gen_one_in(g, 2) ? first->operands[0] : subject);
-  OpRule rule = op_table[kind].rule;
-  if ((rule == RULE_BINARY || rule == RULE_COMPARE) && first->operand_count &&
-      gen_allows_on(g, kind, subject) &&
-      gen_type_of(g, subject)->elem ==
-          gen_type_of(g, first->operands[first->operand_count - 1])->elem &&
-      first->kind != OP_SELECT) {
-    // (x + y) - y, and (x + 1) + 2.
-    ValueId other =
-        first->operands[first->operand_count - 1 - (first->operand_count > 1 && gen_one_in(g, 4))];
-    if (value_op_if(g->m, other, OP_CONST) && gen_one_in(g, 2))
-      other = gen_constant(g, value_type_id(g->m, other));
-    else if (gen_one_in(g, 3))
-      other = gen_partner(g, subject);
-    // -x * -y.
-    ValueId alike = op_table[first->kind].rule == RULE_UNARY && gen_one_in(g, 2)
-                        ? gen_unary(g, first->kind, gen_partner(g, first->operands[0]))
-                        : 0;
-    other = alike ? alike : other;
-    if (gen_one_in(g, 3))
-      gen_binary(g, kind, other, subject);
-    else
-      gen_binary(g, kind, subject, other);
-    return;
-  }
-  g->focus = gen_in_scope(g, subject) ? subject : 0;
-  gen_rule(g, kind);
+  else if (op_table[kind].rule == RULE_CONVERT)
+    kind = gen_one_in(g, 2) ? OP_CONVERT : OP_UCONVERT;
+  uint32_t before = g->pool.count;
+  add_second(g, first, repeat ? kind : pair[1]);
+  if (latest(g, before))
+    gen_fact(g, latest(g, before))->watched = true;
 }
 
 static ValueId matrix(Gen *g, TypeId like, uint32_t rows, uint32_t columns) {

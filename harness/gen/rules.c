@@ -170,7 +170,7 @@ uint32_t gen_body_size(Gen *g) {
 void gen_interlude(Gen *g, ValueId target) {
   if (target && type_kind_is_mutable(gen_type_of(g, target)->kind) && gen_in_scope(g, target) &&
       gen_chance(g, CHANCE_WRITE_BETWEEN)) {
-    gen_write_to(g, gen_one_in(g, 2) ? gen_other_name(g, target) : target);
+    gen_write_somehow(g, gen_one_in(g, 3) ? gen_other_name(g, target) : target);
   } else if (gen_can_nest(g) && gen_chance(g, CHANCE_NOISE_BETWEEN)) {
     g->depth++;
     gen_statements(g, 1);

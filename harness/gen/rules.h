@@ -146,6 +146,8 @@ ValueId gen_recursive_closure(Gen *g, TypeId type, uint32_t depth_param);
 
 // copies.c
 Rule gen_duplicate_rule, gen_twin_run_rule;
+// A mutable operand of the op, else its result, else 0.
+ValueId gen_object_of(Gen *g, const Op *op);
 Run gen_start_run(const Gen *g);
 void gen_end_run(const Gen *g, Run *run);
 // Copies a run to the present place, and offers its values. `from` become `to`,
@@ -158,6 +160,8 @@ Rule gen_detour_rule, gen_alias_write_rule;
 ValueId gen_detour(Gen *g, ValueId x);
 // Tells whether it took the turn of an ordinary statement.
 bool gen_theme_statement(Gen *g);
+// The write may hide in a region or behind a call.
+void gen_write_somehow(Gen *g, ValueId target);
 // A detour, a view, or both.
 ValueId gen_other_name(Gen *g, ValueId x);
 

@@ -40,7 +40,8 @@ typedef struct Fact {
   bool fresh;      // a new allocation
   bool contiguous; // known to be
   bool in_scope;
-  bool used; // read since it was made or last written
+  bool watched; // worth a place among the results of @main
+  bool used;    // read since it was made or last written
 } Fact;
 
 typedef struct TypeFact {
@@ -292,6 +293,8 @@ ValueId gen_index(Gen *g, Elem elem, int32_t high, Hazards outside);
 // values.c
 // A value of the type, found or made. It cannot fail.
 ValueId gen_value(Gen *g, TypeId type);
+// Another value of the same type.
+ValueId gen_other(Gen *g, ValueId x);
 ValueId gen_tame_value(Gen *g, TypeId type);
 ValueId gen_make(Gen *g, TypeId type);
 // A scalar or array that the op accepts, or 0.

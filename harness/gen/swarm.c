@@ -109,7 +109,8 @@ void gen_start(Gen *g, Module *m, Arena *scratch, Rng rng, const Profile *profil
       .frame = {.work_left = LEAST_WORK + (int64_t)size * WORK_PER_OP, .trips = 1, .floor = 1},
       .profile = *profile,
       .bounds = bounds_for(profile->avoided),
-      .echo_elem = ELEM_I64};
+      .echo_elem = ELEM_I64,
+      .first_copyable = ir_op_limit(m)};
   g->max_depth = gen_between(g, 2, size < 1000 ? 5 : 10);
   uint8_t factors[OP_KIND_COUNT];
   draw_topics(g, factors);

@@ -41,6 +41,12 @@ ValueId gen_value(Gen *g, TypeId type) {
   return value;
 }
 
+ValueId gen_other(Gen *g, ValueId x) {
+  gen_fact(g, x)->used = true;
+  ValueId other = gen_value(g, value_type_id(g->m, x));
+  return other == x ? gen_make(g, value_type_id(g->m, x)) : other;
+}
+
 ValueId gen_tame_value(Gen *g, TypeId type) {
   return gen_tame(g, gen_value(g, type));
 }
@@ -83,8 +89,8 @@ Values gen_group(Gen *g, uint32_t count) {
       value = gen_any(g);
     else if (gen_chance(g, CHANCE_REPEAT_VALUE))
       value = before;
-    else if ((value = gen_value(g, value_type_id(g->m, before))) == before)
-      value = gen_make(g, value_type_id(g->m, before));
+    else
+      value = gen_other(g, before);
     values_add(&group, gen_tame(g, value));
   }
   return group;
