@@ -23,12 +23,14 @@ static size_t buffer_cells(const Type *type) {
 }
 
 // The result may be one of the operands, so it is stored last.
-static void compute(Machine *vm, const Gathering *g, uint64_t *result) {
-  uint64_t cell;
-  const Type *type = g->op.result;
-  array_compute(vm->scratch, &g->op, g->cells,
-                type->kind == TYPE_SCALAR ? &cell : vm_new_array(vm, type, &cell));
-  *result = cell;
+static void compute(Machine *vm, const Step *step, const Gathering *g, Lane lane) {
+  uint64_t cell, *out = &cell;
+  if (step->consumes)
+    out = vm_reuse_tensor(vm, step->type, &cell, step->operands[0].column[lane]);
+  else if (step->type->kind != TYPE_SCALAR)
+    out = vm_new_array(vm, step->type, &cell);
+  array_compute(vm->scratch, &g->op, g->cells, out);
+  step->out[lane] = cell;
 }
 
 static uint32_t run_array_op(Machine *vm, const Step *step, Group group) {
@@ -43,7 +45,7 @@ static uint32_t run_array_op(Machine *vm, const Step *step, Group group) {
     uint64_t *spare = g.spare;
     for (uint32_t k = 0; k < count; spare += buffer_cells(g.types[k++]))
       g.cells[k] = vm_cells(g.types[k], &step->operands[k].column[group.lanes[i]], spare);
-    compute(vm, &g, &step->out[group.lanes[i]]);
+    compute(vm, step, &g, group.lanes[i]);
   }
   return group.count;
 }
@@ -65,7 +67,7 @@ static uint32_t run_concat_list(Machine *vm, const Step *step, Group group) {
       g.cells[k] =
           vm_cells(item, &object_items(list_type, list)[k], g.spare + k * buffer_cells(item));
     }
-    compute(vm, &g, &step->out[lane]);
+    compute(vm, step, &g, lane);
     group.lanes[kept++] = lane;
   }
   return kept;

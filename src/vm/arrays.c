@@ -135,7 +135,8 @@ static void extract(const ArrayOp *op, const uint64_t *const *operands, uint64_t
 
 static void insert(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
   const Shape *whole = &op->types[0]->shape, *block = &op->types[1]->shape;
-  memcpy(out, operands[0], op->result->cell_count * sizeof *out);
+  if (out != operands[0])
+    memcpy(out, operands[0], op->result->cell_count * sizeof *out);
   uint64_t *start = out + block_start(whole, block, operands + 2);
   if (op->types[1]->cell_count == 1) {
     *start = *operands[1];

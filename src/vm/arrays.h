@@ -14,7 +14,8 @@ typedef struct ArrayOp {
   uint32_t operand_count;
 } ArrayOp;
 
-// `out` overlaps no operand. Leaves stretched copies of operands in `scratch`.
+// `out` overlaps no operand, unless it is the tensor of an insert. Leaves stretched copies of
+// operands in `scratch`.
 void array_compute(Arena *scratch, const ArrayOp *op, const uint64_t *const *operands,
                    uint64_t *out);
 

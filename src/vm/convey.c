@@ -63,14 +63,19 @@ static void import_buffers(Importer *in) {
 }
 
 void convey_in(Arena *heap, Arena *scratch, const Input *input, uint64_t *cells) {
+  ArenaMark mark = arena_mark(scratch);
   Importer in = {.heap = heap, .scratch = scratch};
   for (uint32_t i = 0; i < input->argument_count; i++)
     import_one(&in, input->arguments[i], &cells[i]);
   while (in.pending.count) {
     Arrival next = VEC_POP(&in.pending);
     import_one(&in, next.datum, next.cell);
+    if (next.datum->kind == TYPE_TENSOR)
+      object_at(*next.cell)->tag = TENSOR_SHARED;
   }
   import_buffers(&in);
+  if (arena_mark(scratch).next != mark.next)
+    arena_release(scratch, mark);
 }
 
 typedef struct Departure {

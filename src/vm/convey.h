@@ -4,7 +4,7 @@
 
 #include "src/vm/heap.h"
 
-// Turns one lane's arguments into cells, with their objects in `heap`.
+// Turns one lane's arguments into cells, with their objects in `heap`. Leaves nothing in `scratch`.
 void convey_in(Arena *heap, Arena *scratch, const Input *input, uint64_t *cells);
 
 // Turns the values of a lane that has ended into a Datum in `arena`. It leaves marks in their

@@ -2,6 +2,14 @@
 #include "src/vm/cell_ops.h"
 #include "src/vm/machine.h"
 
+// An operand that an object is about to hold.
+static inline uint64_t item_of(const Step *step, uint32_t operand, Lane lane) {
+  uint64_t cell = step->operands[operand].column[lane];
+  if (step->operands[operand].type->kind == TYPE_TENSOR)
+    object_at(cell)->tag = TENSOR_SHARED;
+  return cell;
+}
+
 // tuple, list, ref_new, construct and closure.
 static uint32_t run_build(Machine *vm, const Step *step, Group group) {
   const Instr *instr = step->instr;
@@ -11,7 +19,7 @@ static uint32_t run_build(Machine *vm, const Step *step, Group group) {
                                             : object_new(vm->heap, instr->input_count, tag);
     uint64_t *items = object_items(step->type, object);
     for (uint32_t k = 0; k < instr->input_count; k++)
-      items[k] = step->operands[k].column[group.lanes[i]];
+      items[k] = item_of(step, k, group.lanes[i]);
     step->out[group.lanes[i]] = (uintptr_t)object;
   }
   return group.count;
@@ -36,7 +44,7 @@ static uint32_t run_read(Machine *vm, const Step *step, Group group) {
 static uint32_t run_ref_write(Machine *vm, const Step *step, Group group) {
   (void)vm;
   for (uint32_t i = 0; i < group.count; i++)
-    first_operand(step, group.lanes[i])->cells[0] = step->operands[1].column[group.lanes[i]];
+    first_operand(step, group.lanes[i])->cells[0] = item_of(step, 1, group.lanes[i]);
   return group.count;
 }
 
@@ -48,7 +56,7 @@ static uint32_t run_list_append(Machine *vm, const Step *step, Group group) {
       memcpy(grown->cells, items->cells, items->size * sizeof(uint64_t));
       list->cells[0] = (uintptr_t)(items = grown);
     }
-    items->cells[list->tag++] = step->operands[1].column[group.lanes[i]];
+    items->cells[list->tag++] = item_of(step, 1, group.lanes[i]);
   }
   return group.count;
 }
@@ -67,7 +75,7 @@ static uint32_t run_list_access(Machine *vm, const Step *step, Group group) {
     if (step->instr->kind == OP_LIST_GET)
       step->out[lane] = items[index];
     else
-      items[index] = step->operands[2].column[lane];
+      items[index] = item_of(step, 2, lane);
     group.lanes[kept++] = lane;
   }
   return kept;
@@ -119,6 +127,13 @@ static uint32_t run_rand(Machine *vm, const Step *step, Group group) {
     for (uint32_t k = 0; k < type->cell_count; k++)
       cells[k] = entry[k] = draw(&vm->lanes[lane].stream, type->elem);
   }
+  return group.count;
+}
+
+uint32_t vm_run_share(Machine *vm, const Step *step, Group group) {
+  (void)vm;
+  for (uint32_t i = 0; i < group.count; i++)
+    object_at(step->out[group.lanes[i]])->tag = TENSOR_SHARED;
   return group.count;
 }
 

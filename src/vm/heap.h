@@ -14,6 +14,10 @@ typedef struct Object {
   uint64_t cells[];
 } Object;
 
+// The tag of a tensor that two variables, or an object, have ever held. Others may be overwritten
+// by the instruction that reads them last.
+enum { TENSOR_SHARED = 1 };
+
 typedef struct Window {
   uint64_t storage;
   uint32_t offset, strides[MAX_RANK];

@@ -22,6 +22,15 @@ typedef void DenseKernel(uint64_t *out, const uint64_t *x, const uint64_t *y, si
 typedef void MatmulKernel(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t rows,
                           size_t depth, size_t columns);
 
+// What a branch tests: x != 0, x == y or x < y. So a comparison before it needs no loop of its own.
+typedef enum Test { TEST_NONZERO, TEST_EQUAL, TEST_LESS } Test;
+
+static inline bool kernel_test(Test test, const uint64_t *x, const uint64_t *y, size_t at) {
+  if (test == TEST_LESS)
+    return (int64_t)x[at] < (int64_t)y[at];
+  return test == TEST_EQUAL ? x[at] == y[at] : x[at] != 0;
+}
+
 // The dense kernels, as built for one instruction set.
 typedef struct Kernels {
   const char *name;
@@ -30,6 +39,8 @@ typedef struct Kernels {
   void (*select)(uint64_t *out, const uint64_t *condition, const uint64_t *x, const uint64_t *y,
                  size_t count);
   void (*fill)(uint64_t *out, uint64_t cell, size_t count);
+  size_t (*count_passing)(Test test, const uint64_t *x, const uint64_t *y, size_t count);
+  void (*advance)(uint32_t *indices, uint32_t distance, size_t count);
 } Kernels;
 
 extern CellKernel *const kernels_cell[KERNEL_COUNT];

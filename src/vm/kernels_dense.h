@@ -16,6 +16,20 @@
   }
 #include "src/vm/kernels.def"
 
+// The upper half of an f32's cell is +0, and these ops keep it so. Taking each cell as two floats
+// therefore saves packing and unpacking them.
+typedef float __attribute__((may_alias)) HalfCell;
+#define ON_HALVES(name, operator)                                                                  \
+  DENSE static void halves_##name(uint64_t *out, const uint64_t *x, const uint64_t *y,             \
+                                  size_t count) {                                                  \
+    VECTOR_LOOP for (size_t i = 0; i < 2 * count; i++) {                                           \
+      ((HalfCell *)out)[i] = ((const HalfCell *)x)[i] operator((const HalfCell *)y)[i];            \
+    }                                                                                              \
+  }
+ON_HALVES(add_f32, +)
+ON_HALVES(sub_f32, -)
+ON_HALVES(mul_f32, *)
+
 // A cell of zeros is +0 in every type.
 #define MATMUL(name, multiply_add)                                                                 \
   DENSE static void matmul_##name(uint64_t *out, const uint64_t *a, const uint64_t *b,             \
@@ -52,14 +66,44 @@ DENSE static void dense_fill(uint64_t *out, uint64_t cell, size_t count) {
   }
 }
 
+#define COUNT_PASSING(test)                                                                        \
+  _Pragma("omp simd reduction(+ : passing)") for (size_t i = 0; i < count; i++) {                  \
+    passing += kernel_test(test, x, y, i);                                                         \
+  }
+
+DENSE static size_t dense_count_passing(Test test, const uint64_t *x, const uint64_t *y,
+                                        size_t count) {
+  size_t passing = 0;
+  if (test == TEST_LESS) {
+    COUNT_PASSING(TEST_LESS)
+  } else if (test == TEST_EQUAL) {
+    COUNT_PASSING(TEST_EQUAL)
+  } else {
+    COUNT_PASSING(TEST_NONZERO)
+  }
+  return passing;
+}
+
+DENSE static void dense_advance(uint32_t *indices, uint32_t distance, size_t count) {
+  VECTOR_LOOP for (size_t i = 0; i < count; i++) {
+    indices[i] += distance;
+  }
+}
+
 static const Kernels dense_kernels = {
     .name = DENSE_NAME,
     .dense =
         {
-#define KERNEL(name, type, result) dense_##name,
+#define KERNEL(name, type, result)                                                                 \
+  KERNEL_##name == KERNEL_add_f32   ? halves_add_f32                                               \
+  : KERNEL_##name == KERNEL_sub_f32 ? halves_sub_f32                                               \
+  : KERNEL_##name == KERNEL_mul_f32 ? halves_mul_f32                                               \
+                                    : dense_##name,
 #include "src/vm/kernels.def"
         },
     .matmul = {[ELEM_I8] = matmul_i8, matmul_i32, matmul_i64, matmul_bf16, matmul_f32, matmul_f64},
     .select = dense_select,
     .fill = dense_fill,
+    .count_passing = dense_count_passing,
+    .advance = dense_advance,
 };

@@ -30,6 +30,8 @@ struct Loop {
   LoopOp *ops;
   uint32_t slot_count, op_count;
   uint32_t strip;
+  const uint64_t *donor; // may be NULL: the column of a tensor that the result may overwrite
+  bool is_simple;        // one kernel and one strip, on tensors and scalars
   size_t spare_size;
 };
 
@@ -54,10 +56,10 @@ static uint32_t operand_slot(Machine *vm, Loop *loop, VarId var) {
 }
 
 const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
-                        uint64_t *const *columns) {
+                        uint64_t *const *columns, VarId donor) {
   Loop *loop = ARENA_ARRAY(vm->arena, Loop, 1);
   const Type *type = var_type(vm->p, instrs[0]->output);
-  *loop = (Loop){.type = type, .op_count = count};
+  *loop = (Loop){.type = type, .op_count = count, .donor = donor ? vm->places[donor].column : NULL};
   loop->slots = ARENA_ARRAY(vm->arena, Slot, 4 * (size_t)count);
   loop->ops = ARENA_ARRAY(vm->arena, LoopOp, count);
   loop->strip = (uint32_t)min_u64(type->cell_count, STRIP_CELLS);
@@ -77,6 +79,8 @@ const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
     for (uint32_t k = 0; k < instrs[i]->input_count; k++)
       vm->places[instrs[i]->inputs[k]].loop_slot = 0;
   }
+  loop->is_simple = count == 1 && loop->ops->kernel && type->cell_count <= STRIP_CELLS &&
+                    loop->slots[0].kind != SLOT_GATHERED && loop->slots[1].kind != SLOT_GATHERED;
   return loop;
 }
 
@@ -89,22 +93,50 @@ static uint64_t *gather(const Machine *vm, const Loop *loop, const Slot *slot, L
   return spare;
 }
 
-// Finds each slot's cells for one lane. A scalar's strip is kept while lanes agree on it.
+// A scalar's strip is kept while lanes agree on it.
+static inline uint64_t *spread(const Machine *vm, const Loop *loop, uint64_t cell, bool is_first,
+                               uint64_t *strip) {
+  if (UNLIKELY(is_first || *strip != cell))
+    vm->kernels->fill(strip, cell, loop->strip);
+  return strip;
+}
+
+static inline uint64_t *new_result(Machine *vm, const Slot *slot, const uint64_t *donor,
+                                   Lane lane) {
+  return donor ? vm_reuse_tensor(vm, slot->type, &slot->column[lane], donor[lane])
+               : vm_new_array(vm, slot->type, &slot->column[lane]);
+}
+
+// Finds each slot's cells for one lane.
 static inline void open_slots(Machine *vm, const Loop *loop, Lane lane, bool is_first,
                               uint64_t *spare, uint64_t **cells) {
   for (uint32_t i = 0; i < loop->slot_count; i++) {
     const Slot *slot = &loop->slots[i];
-    if (slot->kind == SLOT_TENSOR) {
+    if (slot->kind == SLOT_TENSOR)
       cells[i] = object_at(slot->column[lane])->cells;
-    } else if (slot->kind == SLOT_RESULT) {
-      cells[i] = vm_new_array(vm, slot->type, &slot->column[lane]);
-    } else if (slot->kind == SLOT_GATHERED) {
+    else if (slot->kind == SLOT_RESULT)
+      cells[i] = new_result(vm, slot, loop->donor, lane);
+    else if (slot->kind == SLOT_GATHERED)
       cells[i] = gather(vm, loop, slot, lane, spare + slot->spare);
-    } else {
+    else if (slot->kind == SLOT_SCALAR)
+      cells[i] = spread(vm, loop, slot->column[lane], is_first, spare + slot->spare);
+    else
       cells[i] = spare + slot->spare;
-      if (slot->kind == SLOT_SCALAR && (is_first || *cells[i] != slot->column[lane]))
-        vm->kernels->fill(cells[i], slot->column[lane], loop->strip);
-    }
+  }
+}
+
+static void run_simple(Machine *vm, const Loop *loop, Group group, uint64_t *spare) {
+  const LoopOp op = *loop->ops;
+  const Slot x = loop->slots[op.in[0]], y = loop->slots[op.in[1]], out = loop->slots[op.out];
+  const uint64_t *donor = loop->donor;
+  size_t count = loop->strip;
+  for (uint32_t i = 0; i < group.count; i++) {
+    Lane lane = group.lanes[i];
+    const uint64_t *xs = x.kind == SLOT_TENSOR ? object_at(x.column[lane])->cells
+                                               : spread(vm, loop, x.column[lane], i == 0, spare);
+    const uint64_t *ys = y.kind == SLOT_TENSOR ? object_at(y.column[lane])->cells
+                                               : spread(vm, loop, y.column[lane], i == 0, spare);
+    op.kernel(new_result(vm, &out, donor, lane), xs, ys, count);
   }
 }
 
@@ -121,6 +153,10 @@ static inline void run_strip(const Machine *vm, const Loop *loop, uint64_t *cons
 uint32_t vm_run_loop(Machine *vm, const Step *step, Group group) {
   const Loop *loop = step->loop;
   uint64_t *spare = vm_spare(vm, loop->spare_size + loop->slot_count);
+  if (loop->is_simple) {
+    run_simple(vm, loop, group, spare);
+    return group.count;
+  }
   uint64_t **cells = (uint64_t **)(spare + loop->spare_size);
   for (uint32_t i = 0; i < group.count; i++) {
     open_slots(vm, loop, group.lanes[i], i == 0, spare, cells);

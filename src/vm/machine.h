@@ -74,12 +74,10 @@ struct Step {
         const Loop *loop;
       };
       const Type *type; // of the result; NULL if there is none
+      bool consumes;    // an insert whose tensor nothing reads afterwards
     };
   };
 };
-
-// A branch tests x < y, x == y or x != 0, so that a comparison before it needs no step of its own.
-typedef enum Test { TEST_NONZERO, TEST_EQUAL, TEST_LESS } Test;
 
 typedef struct Code {
   Group waiting;
@@ -143,19 +141,16 @@ void vm_place_variables(Machine *vm);
 void vm_translate(Machine *vm, BlockId block);
 
 // loops.c: a run of element-wise instructions on arrays of one shape. `columns` has the result of
-// each, or NULL where only the loop reads it.
+// each, or NULL where only the loop reads it. `donor` is 0, or the tensor operand of a single
+// instruction that nothing reads afterwards.
 const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
-                        uint64_t *const *columns);
+                        uint64_t *const *columns, VarId donor);
 StepRunner vm_run_loop;
 
 // array_steps.c and data_steps.c: all other ops.
 StepRunner *vm_array_runner(OpKind kind);
 StepRunner *vm_runner_for(OpKind kind);
-
-// schedule.c: runs the batch until every lane has ended.
-void vm_schedule(Machine *vm);
-// alone.c: runs the only lane that is left.
-void vm_run_alone(Machine *vm, BlockId block, Lane lane);
+StepRunner vm_run_share; // marks the tensors in `out` as shared
 
 // batch.c
 void vm_end_lane(Machine *vm, Lane lane, RunEnd end, uint64_t assert_code);
@@ -192,6 +187,15 @@ static inline uint64_t *vm_new_array(Machine *vm, const Type *type, uint64_t *ce
   return object->cells;
 }
 
+// As vm_new_array, but takes over the tensor `donor`, which is dead, if nothing else holds it.
+static inline uint64_t *vm_reuse_tensor(Machine *vm, const Type *type, uint64_t *cell,
+                                        uint64_t donor) {
+  if (object_at(donor)->tag == TENSOR_SHARED)
+    return vm_new_array(vm, type, cell);
+  *cell = donor;
+  return object_at(donor)->cells;
+}
+
 static inline void stack_push(Machine *vm, Stack *stack, Lane lane, uint64_t cell) {
   uint32_t end = stack->ends[lane];
   if (UNLIKELY(end >= stack->capacity))
@@ -212,41 +216,6 @@ static inline void vm_bind(Machine *vm, VarList vars, Lane lane, const uint64_t 
       stack_push(vm, place->stack, lane, place->column[lane]);
     place->column[lane] = cells[i];
   }
-}
-
-static inline const Code *vm_enter(Machine *vm, BlockId block) {
-  if (UNLIKELY(!vm->codes[block].steps_end))
-    vm_translate(vm, block);
-  if (UNLIKELY(vm->heap->used_bytes > vm->collect_at))
-    vm_collect(vm);
-  return &vm->codes[block];
-}
-
-static inline bool vm_test(Test test, const uint64_t *x, const uint64_t *y, Lane lane) {
-  if (test == TEST_LESS)
-    return (int64_t)x[lane] < (int64_t)y[lane];
-  return test == TEST_EQUAL ? x[lane] == y[lane] : x[lane] != 0;
-}
-
-// Where a switch, a match or the call of a closure takes a lane. Pushes the fields or captures.
-static inline BlockId vm_choose(Machine *vm, BlockId block, Lane lane) {
-  const Exit *exit = &vm->p->blocks.at[block].exit;
-  uint64_t subject = vm->codes[block].x[lane];
-  if (exit->kind == EXIT_SWITCH)
-    return exit->targets[min_u64(subject, exit->target_count - 1)];
-  const Object *object = object_at(subject);
-  if (exit->kind == EXIT_MATCH) {
-    vm_bind(vm, exit->fields[object->tag], lane, object->cells);
-    return exit->targets[object->tag];
-  }
-  const Routine *closure = &vm->p->routines.at[object->tag];
-  vm_bind(vm, closure->captures, lane, object->cells);
-  return closure->entry;
-}
-
-// Whether one more call would pass the limit.
-static inline bool vm_is_too_deep(const Machine *vm, Lane lane) {
-  return vm->returns.ends[lane] >= (uint64_t)VM_MAX_DEPTH * vm->row;
 }
 
 #endif

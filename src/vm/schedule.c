@@ -1,19 +1,11 @@
-// The scheduler. A lane's program counter is the block in whose group it waits. The earliest block
+// Groups. A lane's program counter is the block in whose group it waits. The earliest block
 // with a group runs next, so lanes that part at a branch or leave a loop wait for the others.
-#include "src/vm/machine.h"
+#include "src/vm/schedule.h"
 
 enum {
   LEAST_DENSE = 8,     // lanes; with fewer, vector loops do not pay
   UNCOUNTED_SHARE = 8, // fuel is not counted until a lane may have used this part of it
 };
-
-typedef struct Scheduler {
-  Machine *vm;
-  BlockId *ready; // a binary heap of the blocks where lanes wait
-  uint32_t ready_count;
-  VEC(Lane *) free_lists;
-  uint64_t clock; // the cost of all the blocks that have run, which no lane's exceeds
-} Scheduler;
 
 static void add_ready(Scheduler *s, BlockId block) {
   uint32_t at = s->ready_count++;
@@ -104,10 +96,10 @@ static void pop_group(const Machine *vm, const Stack *stack, Group group, uint64
 }
 
 // When no lane waits elsewhere, scalar steps sweep whole columns with vector instructions.
-static uint32_t run_steps(Machine *vm, const Code *code, Group group) {
+static uint32_t run_steps(Machine *vm, const Code *code, const Step *step, Group group) {
   bool is_dense =
       group.count == vm->running && group.count >= max_u64(LEAST_DENSE, vm->lane_count / 2);
-  for (const Step *step = code->steps; step < code->steps_end; step++)
+  for (; step < code->steps_end; step++)
     switch (step->action) {
     case ACTION_KERNEL:
       if (is_dense)
@@ -143,7 +135,7 @@ __attribute__((always_inline)) static inline void part(Scheduler *s, const Code 
   for (size_t i = 0; i < group.count; i++) {
     Lane lane = group.lanes[i];
     group.lanes[kept] = others[i - kept] = lane;
-    kept += vm_test(test, x, y, lane);
+    kept += kernel_test(test, x, y, lane);
   }
   send(s, (Group){group.lanes, (uint32_t)kept}, code->next);
   send(s, (Group){others, group.count - (uint32_t)kept}, code->otherwise);
@@ -220,13 +212,9 @@ static uint32_t charge(Machine *vm, Group group, uint64_t cost) {
   return kept;
 }
 
-static void run_block(Scheduler *s, BlockId block, Group group) {
-  Machine *vm = s->vm;
-  const Code *code = vm_enter(vm, block);
-  s->clock += code->cost;
-  if (UNLIKELY(s->clock > vm->fuel / UNCOUNTED_SHARE))
-    group.count = charge(vm, group, code->cost);
-  group.count = run_steps(vm, code, group);
+static void run_from(Scheduler *s, BlockId block, const Step *step, Group group) {
+  const Code *code = &s->vm->codes[block];
+  group.count = run_steps(s->vm, code, step, group);
   switch (code->exit) {
   case EXIT_GOTO:
   case EXIT_HALT:
@@ -248,19 +236,39 @@ static void run_block(Scheduler *s, BlockId block, Group group) {
   }
 }
 
+void vm_send_lane(Scheduler *s, Lane lane, BlockId block) {
+  send_lane(s, lane, block);
+}
+
+void vm_finish_block(Scheduler *s, BlockId block, const Step *step, Group group) {
+  group.lanes = memcpy(new_list(s), group.lanes, group.count * sizeof(Lane));
+  run_from(s, block, step, group);
+}
+
+static void run_group(Scheduler *s, BlockId block, Group group) {
+  Machine *vm = s->vm;
+  const Code *code = vm_enter(vm, block);
+  s->clock += code->cost;
+  if (UNLIKELY(s->clock > vm->fuel / UNCOUNTED_SHARE))
+    group.count = charge(vm, group, code->cost);
+  run_from(s, block, code->steps, group);
+}
+
 void vm_schedule(Machine *vm) {
   Scheduler s = {.vm = vm, .ready = ARENA_ARRAY(vm->scratch, BlockId, vm->lane_count)};
-  Group all = {new_list(&s), vm->lane_count};
-  for (uint32_t lane = 0; lane < all.count; lane++)
-    all.lanes[lane] = (Lane)lane;
-  send(&s, all, vm->p->routines.at[vm->p->main].entry);
+  s.numbers = new_list(&s);
+  for (uint32_t lane = 0; lane < vm->lane_count; lane++)
+    s.numbers[lane] = (Lane)lane;
+  vm_run_range(&s, (Range){0, vm->lane_count, vm->p->routines.at[vm->p->main].entry, 0});
+  while (s.ranges.count)
+    vm_run_range(&s, VEC_POP(&s.ranges));
   while (s.ready_count) {
     BlockId block = take_ready(&s);
     Group group = vm->codes[block].waiting;
     vm->codes[block].waiting.count = 0;
     if (vm->running == 1)
-      vm_run_alone(vm, block, group.lanes[0]);
+      vm_run_range(&s, (Range){group.lanes[0], 1, block, vm->spent[group.lanes[0]]});
     else
-      run_block(&s, block, group);
+      run_group(&s, block, group);
   }
 }

@@ -79,13 +79,39 @@ static inline uint64_t *prepare_output(Translator *t, const Instr *instr) {
   return place->column;
 }
 
+static bool reads(const Instr *instr, VarId var) {
+  for (uint32_t i = 0; i < instr->input_count; i++)
+    if (instr->inputs[i] == var)
+      return true;
+  return false;
+}
+
+// Whether the instruction is the last to read this value. Pops come early, so it need not look far.
+static bool is_last_read(const Translator *t, const Instr *instr, VarId var) {
+  enum { HORIZON = 12 };
+  if (instr->output == var)
+    return instr->updates;
+  for (const Instr *next = instr + 1; next < t->end && next - instr < HORIZON; next++) {
+    if (next->input_count > HORIZON || reads(next, var))
+      return false;
+    if (next->output == var)
+      return next->kind == INSTR_POP || next->updates;
+  }
+  return false;
+}
+
+static void share_if_tensor(Translator *t, VarId var) {
+  if (var_type(t->p, var)->kind == TYPE_TENSOR && storage_of(t, var) != STORAGE_CONSTANT)
+    *t->next++ = (Step){.action = ACTION_RUN, .out = column_of(t, var), .run = vm_run_share};
+}
+
 static void translate_const(Translator *t, const Instr *instr) {
   Machine *vm = t->vm;
   const Type *type = var_type(t->p, instr->output);
   const uint64_t *cells = instr->attrs->cells ? instr->attrs->cells : &instr->attrs->cell;
   uint64_t cell = cells[0], *column = new_column(vm);
   if (type->kind == TYPE_TENSOR) {
-    Object *object = object_new(vm->arena, type->cell_count, 0);
+    Object *object = object_new(vm->arena, type->cell_count, TENSOR_SHARED);
     object->forward = object;
     memcpy(object->cells, cells, type->cell_count * sizeof *cells);
     cell = (uintptr_t)object;
@@ -100,6 +126,8 @@ static void translate_const(Translator *t, const Instr *instr) {
 static void translate_scalar(Translator *t, const Instr *instr) {
   const VarId *in = instr->inputs;
   uint64_t *x = column_of(t, in[0]), *last = column_of(t, in[instr->input_count - 1]);
+  if (!type_id_is_scalar(t->p->vars.at[in[0]].type) && !is_last_read(t, instr, in[0]))
+    share_if_tensor(t, in[0]);
   uint64_t *out = prepare_output(t, instr);
   if (instr->kind == OP_SELECT)
     *t->next++ =
@@ -154,6 +182,17 @@ static bool is_read_outside_loop(const Translator *t, VarId var) {
          t->vm->read_counts[var] > t->vm->places[var].loop_reads;
 }
 
+static VarId find_donor(const Translator *t, const Instr *instr) {
+  uint32_t cells = var_type(t->p, instr->output)->cell_count;
+  for (uint32_t i = 0; i < instr->input_count; i++) {
+    const Type *type = var_type(t->p, instr->inputs[i]);
+    if (type->kind == TYPE_TENSOR && type->cell_count == cells &&
+        is_last_read(t, instr, instr->inputs[i]))
+      return instr->inputs[i];
+  }
+  return 0;
+}
+
 static void translate_loop(Translator *t, const Instr *first) {
   Machine *vm = t->vm;
   const Instr **instrs = &first;
@@ -173,7 +212,7 @@ static void translate_loop(Translator *t, const Instr *first) {
       columns[i] = is_read_outside_loop(t, instrs[i]->output) ? columns[i] : NULL;
   }
   t->cost += (uint64_t)count * var_type(t->p, first->output)->cell_count;
-  const Loop *loop = vm_loop_new(vm, instrs, count, columns);
+  const Loop *loop = vm_loop_new(vm, instrs, count, columns, count == 1 ? find_donor(t, first) : 0);
   *t->next++ = (Step){.action = ACTION_RUN, .run = vm_run_loop, .loop = loop};
 }
 
@@ -208,7 +247,9 @@ static void translate_other(Translator *t, const Instr *instr) {
                       .run = vm_runner_for(instr->kind),
                       .instr = instr,
                       .operands = operands,
-                      .type = type};
+                      .type = type,
+                      .consumes = (instr->kind == OP_INSERT || instr->kind == OP_INSERT_SLICE) &&
+                                  is_last_read(t, instr, instr->inputs[0])};
 }
 
 static bool is_needless(const Translator *t, const Instr *instr) {
@@ -293,9 +334,9 @@ void vm_translate(Machine *vm, BlockId id) {
   const StackProgram *p = vm->p;
   const Block *block = &p->blocks.at[id];
   Code *code = &vm->codes[id];
-  // An instruction takes at most two steps, and so does the exit.
+  // An instruction takes at most three steps, and so does the exit.
   ArenaMark mark = arena_mark(vm->scratch);
-  Step *steps = ARENA_ARRAY(vm->scratch, Step, 2 * ((size_t)block->count + 1));
+  Step *steps = ARENA_ARRAY(vm->scratch, Step, 3 * ((size_t)block->count + 1));
   Translator t = {vm, p, NULL, NULL, steps, 1};
   if (block->count) {
     t.at = &p->instrs.at[block->first];
