@@ -3,9 +3,8 @@
 #include "harness/backend/reference.h"
 #include "harness/cli/cli.h"
 #include "oracle/compare.h"
+#include "src/support/clock.h"
 #include "src/support/file.h"
-
-#include <time.h>
 
 #define DEFAULT_FUEL 2000000000
 
@@ -35,10 +34,6 @@ typedef struct Runner {
   double engine_seconds;
   uint32_t unexpected, unfinished;
 } Runner;
-
-static double cpu_seconds(void) {
-  return (double)clock() / CLOCKS_PER_SEC;
-}
 
 static bool read_program(Runner *r, Diag *diag) {
   Args *args = r->args;
@@ -149,7 +144,7 @@ static uint32_t run_some(Runner *r, uint32_t first, Oracle *oracle) {
   const Input *inputs = r->inputs.at + first;
   uint32_t count = (uint32_t)min_u64(r->inputs.count - first, MOST_INPUTS), done = 0;
   Outcome *outcomes = ARENA_ARRAY(arena, Outcome, count);
-  double start = cpu_seconds();
+  double start = clock_cpu_seconds();
   if (r->on_vm)
     vm_run(arena, r->args->scratch, r->program, &r->options, inputs, done = count, outcomes);
   for (size_t room = arena->used_bytes + MOST_BYTES; done < count && arena->used_bytes < room;
@@ -158,7 +153,7 @@ static uint32_t run_some(Runner *r, uint32_t first, Oracle *oracle) {
       oracle_run(oracle, &inputs[done], &(OracleOptions){.fuel = r->options.fuel}, &outcomes[done]);
     else
       reference_run(arena, r->program, &inputs[done], r->options.fuel, &outcomes[done]);
-  r->engine_seconds += cpu_seconds() - start;
+  r->engine_seconds += clock_cpu_seconds() - start;
   Text out = {.arena = arena};
   for (uint32_t i = 0; i < done; i++)
     report(r, first + i, &outcomes[i], &out);
@@ -168,7 +163,7 @@ static uint32_t run_some(Runner *r, uint32_t first, Oracle *oracle) {
 
 static int run_all(Runner *r, Diag *diag) {
   Args *args = r->args;
-  double start = cpu_seconds();
+  double start = clock_cpu_seconds();
   StackFlaw flaw = {0};
   if (r->m && r->on_vm)
     r->program = lower(args->arena, args->scratch, r->m, STAGES_ALL, NULL, &flaw);
@@ -178,7 +173,7 @@ static int run_all(Runner *r, Diag *diag) {
     return EXIT_FINDING;
   }
   Oracle *oracle = r->program ? NULL : oracle_new(args->arena, r->m);
-  double prepare_seconds = cpu_seconds() - start;
+  double prepare_seconds = clock_cpu_seconds() - start;
   for (uint32_t done = 0; done < r->inputs.count && !ferror(stdout);) {
     ArenaMark mark = arena_mark(args->arena);
     done += run_some(r, done, oracle);
