@@ -31,7 +31,6 @@ struct Solver {
   Answer (*ask)(Solver *solver, const Query *query);
   void (*close)(Solver *solver);
   void *state;
-  uint32_t uses;     // of that state
   char trouble[200]; // after ANSWER_UNKNOWN: the cause, or "" if the time ran out
 };
 

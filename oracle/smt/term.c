@@ -3,8 +3,9 @@
 #include "oracle/smt/term.h"
 
 #include "oracle/arithmetic.h"
+#include "src/support/clock.h"
 
-#include <time.h>
+#include <sys/resource.h>
 
 enum {
   MAX_TERMS = 1 << 22,
@@ -14,9 +15,10 @@ enum {
 };
 
 double terms_clock(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+  struct rusage children;
+  getrusage(RUSAGE_CHILDREN, &children);
+  return clock_cpu_seconds() + (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+         (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1e-6;
 }
 
 void terms_give_up(Terms *t, const char *limit) {

@@ -49,7 +49,7 @@ typedef struct Terms {
   Map interned, choices;
   uint8_t side; // whose run is asking for terms, or 0
   uint64_t work;
-  double deadline;   // in CPU seconds of this thread
+  double deadline;   // by terms_clock
   jmp_buf *give_up;  // where to go at a limit
   const char *limit; // the one that was reached
 } Terms;
@@ -58,6 +58,7 @@ void terms_init(Terms *t, Arena *arena, double deadline, jmp_buf *give_up);
 _Noreturn void terms_give_up(Terms *t, const char *limit);
 // Counts work, and gives up once the time is over.
 void terms_spend(Terms *t, uint64_t work);
+// The CPU seconds of this process and of its solvers.
 double terms_clock(void);
 
 // The pointer is valid until the next term is made.

@@ -3,7 +3,7 @@
 #include "harness/gen/gen.h"
 #include "oracle/compare.h"
 #include "oracle/oracle.h"
-#include "oracle/smt/term.h"
+#include "src/support/clock.h"
 
 #include <stdio.h>
 
@@ -22,19 +22,19 @@ int main(void) {
     arena_reset(&arena);
     for (uint32_t i = 0; i < BATCH; i++)
       cases[i] = gen_case(&arena, &scratch, batch / 2 * BATCH + i, &options);
-    double start = terms_clock();
+    double start = clock_cpu_seconds();
     for (uint32_t i = 0; i < BATCH; i++) {
       Oracle *oracle = oracle_new(&arena, cases[i].module);
       for (uint32_t k = 0; k < cases[i].inputs.count; k++)
         oracle_run(oracle, &cases[i].inputs.at[k],
                    &(OracleOptions){1 << 20, batch % 2 ? HAZARDS_ALL : 0, NULL}, &outcomes[i][k]);
     }
-    double ran = terms_clock();
+    double ran = clock_cpu_seconds();
     for (uint32_t i = 0; i < BATCH; i++)
       for (uint32_t k = 0; k < cases[i].inputs.count; k++)
         outcomes_compare(&scratch, &outcomes[i][k], &outcomes[i][k], NULL);
     seconds[batch % 2] += ran - start;
-    seconds[2] += (terms_clock() - ran) / 2;
+    seconds[2] += (clock_cpu_seconds() - ran) / 2;
   }
   for (uint32_t i = 0; i < COUNT_OF(seconds); i++)
     printf("%.2f\n", seconds[i] * 1e6 / (BATCH * BATCHES));

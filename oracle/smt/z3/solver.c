@@ -1,15 +1,26 @@
-// Puts queries to Z3.
+// Puts queries to Z3, each in a forked process. Z3 can take many seconds to notice an interrupt, and
+// a process can be stopped on time, frees its memory at once, and takes a crash with it.
 #include "oracle/smt/solver.h"
 #include "oracle/smt/z3/encode.h"
 
-#include <pthread.h>
+#include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-// A context keeps its terms until it is deleted, and takes milliseconds to make.
-enum { QUERIES_FOR_ONE_CONTEXT = 32, NANOSECONDS = 1000000000, POLL_NANOSECONDS = 2000000 };
 #define MEMORY_LIMIT_MIB "2048"
+
+// In memory that the two processes share.
+typedef struct Reply {
+  Answer answer;
+  char trouble[sizeof((Solver *)0)->trouble];
+  uint64_t values[];
+} Reply;
 
 typedef struct Translation {
   Z3_context z;
@@ -89,8 +100,6 @@ static Z3_tactic then(Z3_context z, Z3_tactic first, const char *name) {
     return second;
   Z3_tactic joined = Z3_tactic_and_then(z, first, second);
   Z3_tactic_inc_ref(z, joined);
-  Z3_tactic_dec_ref(z, first);
-  Z3_tactic_dec_ref(z, second);
   return joined;
 }
 
@@ -109,67 +118,12 @@ static Z3_solver make_solver(const Translation *tr) {
       tr->has_functions ? then(z, tactic, "smt") : then(z, then(z, tactic, "bit-blast"), "sat");
   Z3_solver solver = Z3_mk_solver_from_tactic(z, tactic);
   Z3_solver_inc_ref(z, solver);
-  Z3_tactic_dec_ref(z, tactic);
   return solver;
 }
 
-// Z3's own time-out goes by the wall clock, and keeps a thread that does not survive a fork.
-typedef struct Alarm {
-  Z3_context z;
-  clockid_t clock; // of the solving thread
-  double deadline;
-  pthread_mutex_t lock;
-  pthread_cond_t wake;
-  bool done, rang;
-} Alarm;
-
-static void *watch_the_clock(void *context) {
-  Alarm *alarm = context;
-  pthread_mutex_lock(&alarm->lock);
-  while (!alarm->done) {
-    struct timespec time;
-    clock_gettime(alarm->clock, &time);
-    double left = alarm->deadline - (double)time.tv_sec - (double)time.tv_nsec / NANOSECONDS;
-    if (left <= 0) {
-      alarm->rang = true;
-      Z3_interrupt(alarm->z);
-    }
-    clock_gettime(CLOCK_REALTIME, &time);
-    int64_t until = time.tv_nsec + POLL_NANOSECONDS +
-                    (int64_t)((left < 0   ? 0
-                               : left < 1 ? left
-                                          : 1) *
-                              NANOSECONDS);
-    time = (struct timespec){time.tv_sec + until / NANOSECONDS, until % NANOSECONDS};
-    pthread_cond_timedwait(&alarm->wake, &alarm->lock, &time);
-  }
-  pthread_mutex_unlock(&alarm->lock);
-  return NULL;
-}
-
-static bool alarm_start(Alarm *alarm, pthread_t *thread) {
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  bool started = pthread_getcpuclockid(pthread_self(), &alarm->clock) == 0 &&
-                 pthread_create(thread, NULL, watch_the_clock, alarm) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return started;
-}
-
-static void alarm_stop(Alarm *alarm, pthread_t thread) {
-  pthread_mutex_lock(&alarm->lock);
-  alarm->done = true;
-  pthread_cond_signal(&alarm->wake);
-  pthread_mutex_unlock(&alarm->lock);
-  pthread_join(thread, NULL);
-}
-
-static void read_model(const Translation *tr, Z3_solver solver) {
+static void read_model(const Translation *tr, Z3_solver solver, uint64_t *values) {
   Z3_context z = tr->z;
   Z3_model model = Z3_solver_get_model(z, solver);
-  if (!model)
-    return;
   Z3_model_inc_ref(z, model);
   for (TermId id = 1; id <= tr->query->goal; id++) {
     const Term *term = term_at(tr->query->terms, id);
@@ -181,95 +135,105 @@ static void read_model(const Translation *tr, Z3_solver solver) {
       bits = Z3_get_bool_value(z, value) == Z3_L_TRUE;
     else
       Z3_get_numeral_uint64(z, value, &bits);
-    tr->query->values[id] =
+    values[id] =
         elem_is_int(term->elem) ? cell_from_int(term->elem, (int64_t)bits) : bits;
   }
-  Z3_model_dec_ref(z, model);
+}
+
+static _Noreturn void give_up(Reply *reply, const char *why) {
+  snprintf(reply->trouble, sizeof reply->trouble, "Z3 gave up: %s", why);
+  _exit(0);
+}
+
+// The child frees nothing, and ends when its time is over or its parent is gone.
+static _Noreturn void solve(Z3_context z, const Query *query, Reply *reply) {
+  static const int fatal[] = {SIGPROF, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+  for (size_t i = 0; i < COUNT_OF(fatal); i++)
+    signal(fatal[i], SIG_DFL);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  int64_t microseconds = (int64_t)(fmin(query->seconds, INT32_MAX) * 1e6) + 1;
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
+
+  Arena *arena = query->terms->arena;
+  arena->on_exhausted = NULL;
+  Translation tr = {.z = z,
+                    .query = query,
+                    .asts = ARENA_ZEROED(arena, Z3_ast, query->goal + 1),
+                    .variables = ARENA_ZEROED(arena, Z3_ast, query->goal + 1)};
+  for (TermId id = 1; id <= query->goal; id++) {
+    if (!query->treatments[id])
+      continue;
+    tr.asts[id] = translate(&tr, id, query->treatments[id]);
+    if (!tr.asts[id])
+      give_up(reply, Z3_get_error_msg(z, Z3_get_error_code(z)));
+  }
+  for (Elem elem = ELEM_I8; elem < ELEM_END; elem++)
+    if (tr.constants[elem].count > 1)
+      add_fact(&tr, Z3_mk_distinct(z, tr.constants[elem].count, tr.constants[elem].at));
+  add_fact(&tr, tr.asts[query->goal]);
+
+  Z3_solver engine = make_solver(&tr);
+  for (uint32_t i = 0; i < tr.facts.count; i++)
+    Z3_solver_assert(z, engine, tr.facts.at[i]);
+  Z3_lbool result = Z3_solver_check(z, engine);
+  Z3_error_code error = Z3_get_error_code(z);
+  if (result == Z3_L_UNDEF)
+    give_up(reply, error ? Z3_get_error_msg(z, error) : Z3_solver_get_reason_unknown(z, engine));
+  if (result == Z3_L_TRUE && !query->equality_only)
+    read_model(&tr, engine, reply->values);
+  reply->answer = result == Z3_L_TRUE ? ANSWER_POSSIBLE : ANSWER_NEVER;
+  _exit(0);
+}
+
+// The context is made once and never used here, so each child starts with a fresh copy.
+static Z3_context context_of(Solver *solver) {
+  if (!solver->state) {
+    Z3_config config = Z3_mk_config();
+    solver->state = Z3_mk_context(config);
+    Z3_del_config(config);
+    Z3_set_error_handler(solver->state, NULL);
+  }
+  return solver->state;
+}
+
+static Answer fail(Solver *solver, const char *what, const char *why) {
+  snprintf(solver->trouble, sizeof solver->trouble, "%s: %s", what, why);
+  return ANSWER_UNKNOWN;
+}
+
+static Answer ask_child(Solver *solver, const Query *query, Reply *reply) {
+  Z3_context z = context_of(solver);
+  pid_t child = fork();
+  if (child == 0)
+    solve(z, query, reply);
+  if (child < 0)
+    return fail(solver, "cannot start Z3", strerror(errno));
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+    ;
+  memcpy(solver->trouble, reply->trouble, sizeof solver->trouble);
+  if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPROF)
+    return fail(solver, "Z3 died", strsignal(WTERMSIG(status)));
+  return reply->answer;
+}
+
+static Answer ask(Solver *solver, const Query *query) {
+  size_t values_size = (query->goal + 1) * sizeof(uint64_t), size = sizeof(Reply) + values_size;
+  Reply *reply = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (reply == MAP_FAILED)
+    return fail(solver, "cannot start Z3", strerror(errno));
+  reply->answer = ANSWER_UNKNOWN;
+  memcpy(reply->values, query->values, values_size);
+  Answer answer = ask_child(solver, query, reply);
+  memcpy(query->values, reply->values, values_size);
+  munmap(reply, size);
+  return answer;
 }
 
 static void close_solver(Solver *solver) {
   if (solver->state)
     Z3_del_context(solver->state);
   solver->state = NULL;
-  solver->uses = 0;
-}
-
-static Z3_context context_of(Solver *solver) {
-  if (solver->uses++ == QUERIES_FOR_ONE_CONTEXT)
-    close_solver(solver);
-  if (!solver->state) {
-    Z3_config config = Z3_mk_config();
-    solver->state = Z3_mk_context(config);
-    Z3_del_config(config);
-    if (solver->state)
-      Z3_set_error_handler(solver->state, NULL);
-  }
-  return solver->state;
-}
-
-static Answer fail(Solver *solver, const char *why) {
-  snprintf(solver->trouble, sizeof solver->trouble, "Z3 gave up: %s", why);
-  return ANSWER_UNKNOWN;
-}
-
-// False if Z3 could not make a term.
-static bool translate_all(Translation *tr) {
-  const Query *query = tr->query;
-  for (TermId id = 1; id <= query->goal; id++) {
-    if (!query->treatments[id])
-      continue;
-    tr->asts[id] = translate(tr, id, query->treatments[id]);
-    if (!tr->asts[id])
-      return false;
-  }
-  for (Elem elem = ELEM_I8; elem < ELEM_END; elem++)
-    if (tr->constants[elem].count > 1)
-      add_fact(tr, Z3_mk_distinct(tr->z, tr->constants[elem].count, tr->constants[elem].at));
-  add_fact(tr, tr->asts[query->goal]);
-  return true;
-}
-
-static Answer ask(Solver *solver, const Query *query) {
-  Arena *arena = query->terms->arena;
-  double deadline = terms_clock() + query->seconds;
-  Z3_context z = context_of(solver);
-  Translation tr = {.z = z,
-                    .query = query,
-                    .asts = ARENA_ZEROED(arena, Z3_ast, query->goal + 1),
-                    .variables = ARENA_ZEROED(arena, Z3_ast, query->goal + 1)};
-  solver->trouble[0] = 0;
-  if (!z || !translate_all(&tr))
-    return fail(solver, "it could not build the formula");
-  Alarm alarm = {z, 0, deadline, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false, false};
-  pthread_t thread = 0;
-  if (!alarm_start(&alarm, &thread))
-    return fail(solver, "no thread could be started to time it");
-
-  Z3_solver engine = make_solver(&tr);
-  Z3_params params = Z3_mk_params(z);
-  Z3_params_inc_ref(z, params);
-  Z3_params_set_bool(z, params, Z3_mk_string_symbol(z, "ctrl_c"), false);
-  Z3_solver_set_params(z, engine, params);
-  Z3_params_dec_ref(z, params);
-  for (uint32_t i = 0; i < tr.facts.count; i++)
-    Z3_solver_assert(z, engine, tr.facts.at[i]);
-  Z3_lbool result = Z3_solver_check(z, engine);
-  Z3_error_code error = Z3_get_error_code(z);
-  alarm_stop(&alarm, thread);
-
-  Answer answer = result == Z3_L_FALSE ? ANSWER_NEVER : ANSWER_POSSIBLE;
-  if (alarm.rang)
-    answer = ANSWER_UNKNOWN;
-  else if (result == Z3_L_UNDEF)
-    answer =
-        fail(solver, error ? Z3_get_error_msg(z, error) : Z3_solver_get_reason_unknown(z, engine));
-  else if (result == Z3_L_TRUE && !query->equality_only)
-    read_model(&tr, engine);
-  Z3_solver_dec_ref(z, engine);
-  // An interrupt outlasts the query that it was meant for.
-  if (answer == ANSWER_UNKNOWN)
-    close_solver(solver);
-  return answer;
 }
 
 SolverOpener passfuzz_open_solver;

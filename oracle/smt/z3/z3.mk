@@ -14,7 +14,7 @@ endif
 $(Z3_OBJECTS): FILE_CFLAGS += -fPIC
 $(Z3_MODULE): $(Z3_OBJECTS)
 	@echo "LINK $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lz3 -lpthread -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lz3 -lm -o $@
 
 # The test finds the module as the program does, beside itself.
 $(BUILD)/tests/unit/smt_test: | $(BUILD)/tests/unit/passfuzz-z3.so
