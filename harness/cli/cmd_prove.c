@@ -27,7 +27,7 @@ static int report(Args *args, json_t *result, int status, Diag *diag) {
     text_add_json(&out, result);
   } else {
     text_add(&out, verdict);
-    if (strcmp(verdict, verdict_names[VERDICT_PROVED_UP_TO_BOUND]) == 0)
+    if (strcmp(verdict, verdict_names[PROOF_PROVED_UP_TO_BOUND]) == 0)
       text_printf(&out, " %lld", row_int(result, "bound"));
     text_printf(&out, "%s%s", *reason ? ": " : "", reason);
     for (size_t i = 0; i < COUNT_OF(details); i++)
@@ -48,7 +48,7 @@ static int report(Args *args, json_t *result, int status, Diag *diag) {
 static int report_no_difference(Args *args, const Prover *prover, Diag *diag) {
   const Proof *proof = &prover->proof;
   return report(args, result_new(prover, verdict_names[proof->verdict], proof->reason),
-                proof->verdict == VERDICT_UNKNOWN ? EXIT_UNDECIDED : EXIT_CLEAN, diag);
+                proof->verdict == PROOF_UNKNOWN ? EXIT_UNDECIDED : EXIT_CLEAN, diag);
 }
 
 static const char *input_text(Arena *arena, const Input *input) {
@@ -82,7 +82,7 @@ static int report_failure(Args *args, const Prover *prover, Checker *checker, co
   bool has_input = failure->input < c->inputs.count;
   bool differs = has_input && !failure->ours && failure->kind != FAILURE_UNSOUND_ANALYSIS;
   json_t *result = result_new(
-      prover, differs ? verdict_names[VERDICT_COUNTEREXAMPLE] : failure_kind_name(failure->kind),
+      prover, differs ? verdict_names[PROOF_COUNTEREXAMPLE] : failure_kind_name(failure->kind),
       failure->detail);
   if (has_input)
     result_set(result, "input", input_text(args->arena, &c->inputs.at[failure->input]));
@@ -100,7 +100,7 @@ static void conclude_without_proof(Prover *prover, const Stats *stats) {
                        : stats->unjudged[UNJUDGED_UNSUPPORTED] || stats->events[EVENT_RUN_ON_JIT]
                            ? "unsupported op: what the passes made cannot be read back"
                            : "";
-  prover->proof.verdict = *reason ? VERDICT_UNKNOWN : VERDICT_PROVED;
+  prover->proof.verdict = *reason ? PROOF_UNKNOWN : PROOF_PROVED;
   snprintf(prover->proof.reason, sizeof prover->proof.reason, "%s",
            *reason ? reason : "the passes leave the program as it is");
 }
@@ -151,7 +151,7 @@ static int prove_pair(Args *args, Prover *prover, Checker *checker, Case *source
     VEC_PUSH(args->arena, &source->inputs, other.inputs.at[i]);
   prover_compare(prover, checker, source->module, other.module, 0, &source->inputs, args->arena);
   const Proof *proof = &prover->proof;
-  if (proof->verdict != VERDICT_COUNTEREXAMPLE)
+  if (proof->verdict != PROOF_COUNTEREXAMPLE)
     return report_no_difference(args, prover, diag);
   json_t *result = result_new(prover, verdict_names[proof->verdict], proof->reason);
   result_set(result, "input", input_text(args->arena, &proof->counterexample));

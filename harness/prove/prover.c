@@ -70,17 +70,17 @@ static void validate(Trial *trial, const Module *before, const Module *after, co
   watch_stage(watch, "oracle", true);
   watch->patience = patience;
 
-  Verdict verdict = prover->proof.verdict;
-  if (verdict == VERDICT_COUNTEREXAMPLE)
+  ProofVerdict verdict = prover->proof.verdict;
+  if (verdict == PROOF_COUNTEREXAMPLE)
     add_input(trial, prover->proof.counterexample, before, after, culprit);
   if (prover->proof.is_our_fault) {
     failure_set(&trial->failure, FAILURE_WRONG_RESULT, "prover", "", "%s", prover->proof.reason);
     trial->failure.ours = true;
   }
   if (!trial_failed(trial))
-    trial_count_event(trial, verdict == VERDICT_PROVED               ? EVENT_PROVED
-                             : verdict == VERDICT_PROVED_UP_TO_BOUND ? EVENT_PROVED_UP_TO_BOUND
-                                                                     : EVENT_PROOF_UNKNOWN);
+    trial_count_event(trial, verdict == PROOF_PROVED               ? EVENT_PROVED
+                             : verdict == PROOF_PROVED_UP_TO_BOUND ? EVENT_PROVED_UP_TO_BOUND
+                                                                   : EVENT_PROOF_UNKNOWN);
 }
 
 bool prover_attach(Prover *prover, Checker *checker, Diag *diag) {

@@ -32,7 +32,7 @@ typedef struct Attempt {
 // What the oracle says of an input that the formula picked.
 typedef enum Replay { REPLAY_DIFFERS, REPLAY_AGREES, REPLAY_NOT_JUDGED } Replay;
 
-static void conclude(Attempt *p, Verdict verdict, const char *reason) {
+static void conclude(Attempt *p, ProofVerdict verdict, const char *reason) {
   p->proof->verdict = verdict;
   snprintf(p->proof->reason, sizeof p->proof->reason, "%s", reason);
 }
@@ -54,7 +54,7 @@ static Replay replay_input(Attempt *p, Input input) {
              &(OracleOptions){.fuel = REPLAY_FUEL, .watched = p->options->undefined}, &expected);
   Hazards touched = expected.hazards & p->options->undefined;
   if (touched || !outcome_finished(&expected)) {
-    conclude(p, VERDICT_UNKNOWN,
+    conclude(p, PROOF_UNKNOWN,
              touched ? arena_printf(scratch,
                                     "the differences found are on inputs that touch the hazard %s, "
                                     "which the encoding cannot rule out",
@@ -72,7 +72,7 @@ static Replay replay_input(Attempt *p, Input input) {
     text_printf(&how, "only the transformed program touches the hazard %s", first_hazard(touched));
   else if (!outcomes_compare(scratch, &expected, &actual, &how))
     return REPLAY_AGREES;
-  conclude(p, VERDICT_COUNTEREXAMPLE, text_string(&how));
+  conclude(p, PROOF_COUNTEREXAMPLE, text_string(&how));
   p->proof->counterexample =
       (Input){.arguments = data_copy(p->arena, input.arguments, input.argument_count),
               .argument_count = input.argument_count};
@@ -105,11 +105,11 @@ static void conclude_equal(Attempt *p, TermId counts) {
   Answer any = can_hold(p, counts);
   if (any == ANSWER_POSSIBLE) {
     bool complete = !p->arguments.bounded && can_hold(p, p->before.beyond_bound) == ANSWER_NEVER;
-    conclude(p, complete ? VERDICT_PROVED : VERDICT_PROVED_UP_TO_BOUND, "");
+    conclude(p, complete ? PROOF_PROVED : PROOF_PROVED_UP_TO_BOUND, "");
   } else if (any == ANSWER_UNKNOWN) {
-    conclude(p, VERDICT_UNKNOWN, p->search.reason);
+    conclude(p, PROOF_UNKNOWN, p->search.reason);
   } else {
-    conclude(p, VERDICT_UNKNOWN,
+    conclude(p, PROOF_UNKNOWN,
              p->before.beyond_bound == TERM_FALSE ? "every input touches a hazard"
                                                   : "no path within the bound");
   }
@@ -153,18 +153,18 @@ static bool compare_with(Attempt *p, uint32_t bound) {
     answer = search_for(&p->search, doubt);
 
   if (answer == ANSWER_UNKNOWN) {
-    conclude(p, VERDICT_UNKNOWN, p->search.reason);
+    conclude(p, PROOF_UNKNOWN, p->search.reason);
   } else if (answer == ANSWER_POSSIBLE) {
     overran |= p->search.values[after.beyond_bound];
     if (replay(p, p->search.values) != REPLAY_AGREES)
       return false;
-    conclude(p, VERDICT_UNKNOWN,
+    conclude(p, PROOF_UNKNOWN,
              overran ? "the transformed program passes the bound where the source does not"
                      : "the encoding and the oracle disagree on an input");
     p->proof->is_our_fault = !overran;
     return overran;
   } else if (after.unencoded) {
-    conclude(p, VERDICT_UNKNOWN,
+    conclude(p, PROOF_UNKNOWN,
              arena_printf(p->scratch, "the encoding cannot rule out the hazard %s",
                           first_hazard(after.unencoded)));
   } else {
@@ -194,7 +194,7 @@ void prove_equivalent(Solver *solver, const Module *source, const Module *transf
   jmp_buf give_up, *const outer = scratch->on_exhausted;
   Attempt *p = ARENA_ARRAY(scratch, Attempt, 1);
   double deadline = terms_clock() + options->seconds;
-  *proof = (Proof){.verdict = VERDICT_UNKNOWN};
+  *proof = (Proof){.verdict = PROOF_UNKNOWN};
   *p = (Attempt){source,
                  transformed,
                  options,
@@ -204,7 +204,7 @@ void prove_equivalent(Solver *solver, const Module *source, const Module *transf
                  .search = {&p->terms, solver, &p->samples, .deadline = deadline}};
   scratch->on_exhausted = &give_up;
   if (setjmp(give_up)) {
-    conclude(p, VERDICT_UNKNOWN, p->terms.limit ? p->terms.limit : "out of memory");
+    conclude(p, PROOF_UNKNOWN, p->terms.limit ? p->terms.limit : "out of memory");
   } else {
     terms_init(&p->terms, scratch, deadline, &give_up);
     decide(p);

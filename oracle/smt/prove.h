@@ -6,12 +6,12 @@
 #include "src/ir/datum.h"
 #include "src/ir/ir.h"
 
-typedef enum Verdict {
-  VERDICT_PROVED,
-  VERDICT_PROVED_UP_TO_BOUND,
-  VERDICT_COUNTEREXAMPLE,
-  VERDICT_UNKNOWN,
-} Verdict;
+typedef enum ProofVerdict {
+  PROOF_PROVED,
+  PROOF_PROVED_UP_TO_BOUND,
+  PROOF_COUNTEREXAMPLE,
+  PROOF_UNKNOWN,
+} ProofVerdict;
 
 enum { DEFAULT_BOUND = 4, MAX_BOUND = 1000 };
 
@@ -27,7 +27,7 @@ typedef struct ProofOptions {
 } ProofOptions;
 
 typedef struct Proof {
-  Verdict verdict;
+  ProofVerdict verdict;
   Input counterexample;          // the oracle has run both programs on it, and seen them differ
   const char *expected, *actual; // the outcomes of those runs
   char reason[256];              // why it is unknown, or how the runs differ

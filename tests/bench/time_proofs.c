@@ -16,7 +16,8 @@ static bool time_pass(Prover *prover, Checker *checker, const char *pass, uint32
   Target *target = checker->target;
   if (!pipeline_parse(&target->arena, &target->registry, pass, &pipeline, diag))
     return false;
-  for (uint32_t seed = 0, changed = 0; changed < count && seed < count * MOST_TRIES_FOR_EACH; seed++) {
+  for (uint32_t seed = 0, changed = 0; changed < count && seed < count * MOST_TRIES_FOR_EACH;
+       seed++) {
     arena_reset(&checker->arena);
     Case c = gen_case(&checker->arena, &checker->scratch, seed,
                       &(GenOptions){.profile = &target->profile, .size = PROGRAM_SIZE});

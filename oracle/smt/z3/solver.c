@@ -1,5 +1,5 @@
-// Puts queries to Z3, each in a forked process. Z3 can take many seconds to notice an interrupt, and
-// a process can be stopped on time, frees its memory at once, and takes a crash with it.
+// Puts queries to Z3, each in a forked process. Z3 can take many seconds to notice an interrupt,
+// and a process can be stopped on time, frees its memory at once, and takes a crash with it.
 #include "oracle/smt/solver.h"
 #include "oracle/smt/z3/encode.h"
 
@@ -135,8 +135,7 @@ static void read_model(const Translation *tr, Z3_solver solver, uint64_t *values
       bits = Z3_get_bool_value(z, value) == Z3_L_TRUE;
     else
       Z3_get_numeral_uint64(z, value, &bits);
-    values[id] =
-        elem_is_int(term->elem) ? cell_from_int(term->elem, (int64_t)bits) : bits;
+    values[id] = elem_is_int(term->elem) ? cell_from_int(term->elem, (int64_t)bits) : bits;
   }
 }
 
@@ -152,7 +151,9 @@ static _Noreturn void solve(Z3_context z, const Query *query, Reply *reply) {
     signal(fatal[i], SIG_DFL);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   int64_t microseconds = (int64_t)(fmin(query->seconds, INT32_MAX) * 1e6) + 1;
-  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
+  setitimer(ITIMER_PROF,
+            &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}},
+            NULL);
 
   Arena *arena = query->terms->arena;
   arena->on_exhausted = NULL;
