@@ -28,9 +28,9 @@ void ticker_tick(Ticker *ticker, const Tick *tick) {
   ticker->last_seconds = tick->seconds;
   char line[256];
   unsigned whole = (unsigned)tick->seconds;
-  snprintf(line, sizeof line, "%u:%02u:%02u  %s programs  %s/s  %.1f%% judged  %s finding%s%s",
+  snprintf(line, sizeof line, "%u:%02u:%02u  %s program%s  %s/s  %.1f%% judged  %s finding%s%s",
            whole / 3600, whole / 60 % 60, whole % 60, grouped(tick->programs).chars,
-           rate_of(tick->programs, tick->seconds).chars,
+           plural(tick->programs), rate_of(tick->programs, tick->seconds).chars,
            percent_of(tick->inputs_judged, tick->inputs), grouped(tick->findings).chars,
            plural(tick->findings), tick->triaging ? "  (triage)" : "");
   if (ticker->is_live)

@@ -37,6 +37,8 @@ typedef struct Filer {
 } Filer;
 Receipt filer_commit(void *filer, const Sighting *sighting);
 
+// The culprit of a crash in blame or reduction.
+#define CULPRIT_TRIAGE "triage"
 // How long one reduction may take where nothing else limits it.
 #define REDUCE_SECONDS 300.0
 

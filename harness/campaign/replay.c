@@ -1,5 +1,8 @@
 #include "harness/campaign/replay.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag *diag) {
   if (!*text)
     return diag_fail(diag, "it has no case, since the generator itself failed; its seed is all "
@@ -33,13 +36,31 @@ static bool original_fails(Checker *checker, Arena *arena, const json_t *finding
          !strcmp(replay->failure.rewrite, row_text(finding, "rewrite"));
 }
 
+// On a target without a sandbox, a crash in passfuzz's own code would end this process too.
+static bool kills_its_process(Checker *checker, Arena *arena, const json_t *finding,
+                              Replay *replay) {
+  if (checker->target->class->in_process || !row_int(finding, "ours"))
+    return false;
+  int status = 0;
+  pid_t child = watch_fork(checker->watch, checker->hang_seconds);
+  if (child == 0) {
+    check_isolated(checker, &replay->c, arena, &replay->failure, NULL);
+    _exit(0);
+  }
+  if (child < 0 || waitpid(child, &status, 0) < 0 || status == 0)
+    return false;
+  watch_describe(checker->watch, status, &replay->failure);
+  return true;
+}
+
 bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
                     Replay *replay, Diag *diag) {
   *replay = (Replay){0};
   if (!replay_parse(checker->target, arena, finding_case_text(finding), &replay->c, diag))
     return false;
   Stats *stats = checker->stats = ARENA_ZEROED(arena, Stats, 1);
-  replay->fails = fails(checker, arena, replay);
+  replay->is_fatal = kills_its_process(checker, arena, finding, replay);
+  replay->fails = replay->is_fatal || fails(checker, arena, replay);
   if (!replay->fails)
     replay->fails = replay->only_original = original_fails(checker, arena, finding, replay);
   checker->stats = NULL;

@@ -9,6 +9,7 @@ bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag 
 
 typedef struct Replay {
   bool fails;
+  bool is_fatal;      // to the process that tests it, so it cannot be reduced
   bool only_original; // the reduced case passes, and the case that it came from does not
   Case c;             // the one that fails
   Failure failure;    // blamed

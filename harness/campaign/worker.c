@@ -211,6 +211,9 @@ static void pay_debt(Worker *w) {
   Desk *desk = w->desk;
   Debt debt = desk->debt;
   Failure failure = desk->failure;
+  // Only a target that runs in the process gets a sandbox, so on another, triage would die too.
+  if (debt == DEBT_FAILURE && !w->checker->target->class->in_process)
+    debt = DEBT_UNTRIAGED;
   desk->debt = DEBT_NONE;
   Case c = debt == DEBT_WITHOUT_CASE ? (Case){0} : make_case(w, desk->seed);
   clues_start(&w->clues, &w->board->suspects, NULL);
@@ -224,17 +227,30 @@ static void pay_debt(Worker *w) {
   }
 }
 
+static void report_unsolved_batch(Worker *w) {
+  Desk *desk = w->desk;
+  Failure *failure = &desk->failure;
+  size_t length = strlen(failure->detail);
+  snprintf(
+      failure->detail + length, sizeof failure->detail - length,
+      "\nIt happened in the batch that ends with this case, and with none of its cases alone.");
+  desk->unsolved = false;
+  desk->debt = DEBT_UNTRIAGED;
+  pay_debt(w);
+}
+
 void worker_bequeath(Desk *desk, const Failure *death) {
   if (desk->phase == PHASE_PROBING) {
     desk->debt = DEBT_UNEXPLAINED;
     return;
   }
   desk->failure = *death;
+  desk->unsolved = desk->phase == PHASE_TESTING && desk->in_hand > 1;
   if (desk->phase == PHASE_TRIAGE) {
     desk->failure.ours = true;
-    snprintf(desk->failure.culprit, sizeof desk->failure.culprit, "triage");
+    snprintf(desk->failure.culprit, sizeof desk->failure.culprit, CULPRIT_TRIAGE);
     desk->debt = DEBT_UNTRIAGED;
-  } else if (desk->phase == PHASE_TESTING && desk->in_hand > 1) {
+  } else if (desk->unsolved) {
     desk->one_by_one = true;
   } else {
     desk->debt = desk->phase == PHASE_GENERATING ? DEBT_WITHOUT_CASE : DEBT_FAILURE;
@@ -330,8 +346,11 @@ void worker_run(const Plan *plan, Board *board, Desk *desk, int socket) {
   w.batch_stats = ARENA_ARRAY(&w.lasting, Stats, 1);
   if (desk->debt)
     pay_debt(&w);
-  while (!board->stop_testing && (desk->next < desk->end || claim_batch(&w)))
+  while (!board->stop_testing && (desk->next < desk->end || claim_batch(&w))) {
     test_next_cases(&w);
+    if (desk->unsolved && desk->next == desk->end)
+      report_unsolved_batch(&w);
+  }
   desk->phase = PHASE_DONE;
   arena_destroy(&w.lasting);
   arena_destroy(&w.cases);

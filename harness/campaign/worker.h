@@ -23,7 +23,7 @@ typedef enum Debt {
   DEBT_NONE,
   DEBT_FAILURE,      // like any other
   DEBT_UNEXPLAINED,  // with no regard to suspects
-  DEBT_UNTRIAGED,    // as it is, since triage itself failed
+  DEBT_UNTRIAGED,    // as it is: triage itself failed, or has no failing case to work on
   DEBT_WITHOUT_CASE, // by its seed alone, since the generator failed
 } Debt;
 
@@ -34,6 +34,7 @@ typedef struct Desk {
   volatile uint64_t next, end; // the seeds of its batch that are still to be tested
   volatile uint32_t in_hand;
   volatile bool one_by_one; // a batch killed a worker, and the guilty case is sought
+  volatile bool unsolved;   // and has not been found
   volatile bool counted;    // the rest of the batch is in `stats` already
   Debt debt;
   Failure failure;

@@ -13,6 +13,8 @@ static void print_findings(Text *out, const json_t *findings, const char *databa
   }
   text_printf(out, "\n%zu finding%s:\n", count, plural(count));
   findings_print_table(out, findings);
+  if (!strcmp(database, STORE_IN_MEMORY))
+    return;
   text_printf(out, "\nTo see one: passfuzz show %lld --db ",
               row_int(json_array_get(findings, 0), "id"));
   text_add_shell_word(out, database);

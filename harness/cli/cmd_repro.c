@@ -30,7 +30,7 @@ static int reproduce(Args *args, Store *store, json_t *finding, Text *out, Diag 
   if (!checker || !replay_finding(store, checker, args->arena, finding, &replay, diag))
     return stored_cannot_run(args, store, finding, diag);
   int64_t id = row_int(finding, "id");
-  bool reduces = replay.fails && args_has(args, &option_reduce);
+  bool reduces = replay.fails && !replay.is_fatal && args_has(args, &option_reduce);
   if (reduces) {
     CampaignRow row = {"repro", checker->target, args->argc, .argv = args->argv};
     id = replay_reduce(&(Filer){store, &row}, checker, args->arena, finding, &replay,

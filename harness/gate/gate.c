@@ -78,9 +78,11 @@ void gate_replay_findings(Gate *gate) {
 static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
   Replay replay;
   double seconds = deadline - clock_wall_seconds();
-  if (seconds > 0 &&
+  bool breaks_triage =
+      row_int(finding, "ours") && !strcmp(row_text(finding, "pass"), CULPRIT_TRIAGE);
+  if (seconds > 0 && !breaks_triage &&
       replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &(Diag){0}) &&
-      replay.fails)
+      replay.fails && !replay.is_fatal)
     replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
 }
 

@@ -189,7 +189,7 @@ function showCounts() {
     ...pass,
     rewrites: rewrites.filter((r) => r.target === pass.target && r.pass === pass.pass)
       .sort((a, b) => b.count - a.count),
-  }));
+  })).sort((a, b) => a.pass.localeCompare(b.pass));
   table(byId("passes"), [
     textColumn("Target", "target"),
     textColumn("Pass", "pass"),

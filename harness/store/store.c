@@ -234,14 +234,14 @@ const char *store_file_name(Arena *arena, const char *path) {
 
 bool store_open(Store *store, const char *path, StoreMode mode, Diag *diag) {
   *store = (Store){.path = path};
-  bool in_memory = mode == STORE_CREATE && strcmp(path, ":memory:") == 0;
+  bool in_memory = mode == STORE_CREATE && strcmp(path, STORE_IN_MEMORY) == 0;
   off_t size = in_memory ? 0 : check_header(store, mode);
   connect_to(store, in_memory ? path : store_file_name(&store->scratch, path),
              mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
   if (is_blank(store)) {
     if (mode < STORE_UPDATE) { // a reader sees empty tables, and leaves the file alone
       sqlite3_close(store->db);
-      connect_to(store, ":memory:", 0);
+      connect_to(store, STORE_IN_MEMORY, 0);
     }
     create_tables(store);
   } else if (mode != STORE_READ || size <= READER_CHECK_BYTES) {

@@ -10,6 +10,9 @@
 
 enum { STORE_SCHEMA_VERSION = 1, STORE_APPLICATION_ID = 0x5046555a /* "PFUZ" */ };
 
+// The path of a database that is not kept.
+#define STORE_IN_MEMORY ":memory:"
+
 typedef struct Store {
   struct sqlite3 *db;
   const char *path;

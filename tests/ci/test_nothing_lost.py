@@ -7,6 +7,7 @@ import time
 
 from campaigns import FAULTY, CampaignTest
 from databases import query
+
 from support import PASSFUZZ
 
 FUZZ = ("fuzz", *FAULTY, "--pool", "twice-wrong,invalid,crash,cse,copy", "--exec", "copy=cat")

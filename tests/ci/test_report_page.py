@@ -16,7 +16,8 @@ DRIVER = """<script>{
   const all = (selector) => [...document.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map((node) => node.textContent);
   const column = (place, number) => texts(`#${place} tr:not(.details) > td:nth-child(${number})`);
-  const press = (place, label) => all(`#${place} button`).find((b) => b.textContent === label).click();
+  const press = (place, label) =>
+    all(`#${place} button`).find((b) => b.textContent === label).click();
   const choose = (id, value) => {
     document.getElementById(id).value = value;
     for (const type of ["input", "change"])
@@ -24,7 +25,8 @@ DRIVER = """<script>{
   };
   let result;
   try { result = (() => { STEPS })(); } catch (error) { result = String(error); }
-  const report = Object.assign(document.createElement("output"), { textContent: JSON.stringify(result) });
+  const report = document.createElement("output");
+  report.textContent = JSON.stringify(result);
   document.documentElement.replaceChildren(report);
 }</script>"""
 
@@ -65,7 +67,8 @@ class ReportPageTest(CampaignTest):
         self.assertEqual([line[0] for line in seen["changed"] if " sub " in line], ["-", "+"])
         self.assertEqual(len(set(seen["marks"])), 2)
         runs = query(self.database, "SELECT pass, sum(runs) FROM pass_counts GROUP BY pass")
-        self.assertEqual(dict(zip(seen["passes"], seen["runs"])), {p: f"{n:,}" for p, n in runs})
+        shown = dict(zip(seen["passes"], seen["runs"], strict=True))
+        self.assertEqual(shown, {name: f"{count:,}" for name, count in runs})
         self.assertTrue(any(text.startswith("swap-sub ") for text in seen["rewrites"]))
         reasons = query(self.database, "SELECT DISTINCT reason FROM unjudged")
         self.assertCountEqual(seen["reasons"], [reason for (reason,) in reasons])

@@ -7,6 +7,7 @@ import subprocess
 
 from campaigns import FAULTY, CampaignTest
 from databases import query
+
 from support import PASSFUZZ, ROOT
 
 CONFIGURATION = """

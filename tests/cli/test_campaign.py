@@ -84,7 +84,7 @@ class SummaryTest(CampaignTest):
         process = self.start("fuzz", "--time", 0, "--jobs", 1, stderr=theirs, env=environment)
         os.close(theirs)
         shown = b""
-        while shown.count(b" programs ") < 2:
+        while shown.count(b" judged ") < 2:
             shown += os.read(ours, 4096)
         process.terminate()
         self.assertEqual(process.wait(), 0)

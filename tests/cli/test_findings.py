@@ -7,6 +7,7 @@ import shutil
 
 from campaigns import FAULTY, FIXED, MARKUP, CampaignTest
 from databases import VERSION_1, dump, query, write_many_findings
+
 from support import PASSFUZZ, ROOT
 
 

@@ -7,6 +7,7 @@ import tarfile
 import textwrap
 
 from campaigns import FAULTY, CampaignTest
+
 from support import PASSFUZZ, ROOT
 
 WORKFLOW = (ROOT / "docs/examples/github/passfuzz.yml").read_text()
