@@ -23,7 +23,7 @@
   X(RESULTLESS_CONTROL, "resultless-control", "branches and loops with no results") \
   X(EARLY_TRAPS, "early-traps", "asserts and list indices that are meant to fail on some inputs") \
   X(EXTREME_LOOPS, "extreme-loops", "loops whose bounds or step lie near the ends of their type") \
-  X(LONG_ARRAYS, "long-arrays", "arrays with an axis of up to 33 elements") \
+  X(LONG_ARRAYS, "long-arrays", "arrays with an axis of up to 300 elements") \
   X(DUPLICATES, "duplicates", "an earlier op again, the same or one detail apart") \
   X(TWIN_RUNS, "twin-runs", "a run of ops, then a copy of it") \
   X(ALIAS_WRITES, "alias-writes", "a write through one name between two reads through another") \

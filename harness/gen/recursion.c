@@ -23,7 +23,8 @@ Elem gen_depth_elem(Gen *g) {
 
 static Recursion draw_recursion(Gen *g, const Types *params, uint32_t depth_param) {
   Recursion r = {.params = *params, .depth_param = depth_param, .calls = 1 + gen_one_in(g, 4)};
-  r.max_depth = r.calls > 1 ? gen_between(g, 1, 2) : gen_between(g, 2, 4);
+  bool deep = gen_one_in(g, 8) && gen_affords(g, 1500);
+  r.max_depth = r.calls > 1 ? gen_between(g, 1, 2) : deep ? 31 : gen_between(g, 2, 4);
   return r;
 }
 

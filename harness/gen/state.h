@@ -12,8 +12,8 @@
 #include "src/support/rng.h"
 
 enum {
-  MAX_GROUP = 12,      // the most results, arguments or items that a rule puts together
-  MAX_CELLS = 72,      // of one array; executed work decides how long a test takes
+  MAX_GROUP = 12, // the most results, arguments or items that a rule puts together
+  MAX_CELLS = 72, // of an array that an op builds up; executed work decides how long a test takes
   MAX_TYPE_SIZE = 7,   // in parts
   MAX_TICKETS = 8192,  // see Gen.tickets
   SMALL_CONST_END = 8, // constants from 0 up to here are shared

@@ -95,6 +95,9 @@ static void draw_palette(Gen *g) {
     }
     g->shapes[i] = i && !gen_one_in(g, 1 + i) ? g->shapes[gen_below(g, i)] : shape;
   }
+  // Code that works in strips or tiles needs more than one of them.
+  if (gen_has(g, FEATURE_LONG_ARRAYS) && gen_one_in(g, 8))
+    g->shapes[0] = (Shape){1, {gen_between(g, 250, 300)}};
   for (TypeKind kind = TYPE_SCALAR; kind <= TYPE_BUFFER; kind++)
     g->kind_weights[kind] =
         g->usable[kind] ? likely_weights[gen_below(g, COUNT_OF(likely_weights))] : 0;
