@@ -4,7 +4,7 @@ PACKAGE := $(BUILD)/package
 SEPARATE_SOURCES += harness/packaging/describe.c
 PACKAGED := $(addprefix $(PACKAGE)/,libpassfuzz.a passfuzz.pc passfuzz.1 passfuzz.bash)
 TEST_NEEDS += $(PACKAGE)/passfuzz.1 $(PACKAGE)/passfuzz.bash
-TEST_PACKAGES += groff-base
+TEST_PACKAGES += groff-base g++ pkgconf
 
 # The list of objects is not complete until every .mk file has been read; $(LIBRARY) stands for it.
 $(PACKAGE)/describe: $(BUILD)/obj/harness/packaging/describe.o $(LIBRARY)
