@@ -5,13 +5,11 @@
 #include "src/vm/convey.h"
 #include "src/vm/schedule.h"
 
-#include <stdlib.h>
-
 enum {
   SHARED_BYTES = 128 << 20, // the limit for a batch of several lanes
   COLUMN_BYTES = 32 << 20,  // what one value of each variable may take, over all lanes
   SPLIT_FACTOR = 8,
-  FIRST_STACK_DEPTH = 8,
+  FIRST_STACK_DEPTH = 32,
   LEAST_GARBAGE = 512 << 10, // the bytes that are allocated between two collections
 };
 
@@ -188,26 +186,6 @@ static uint32_t lanes_that_fit(const StackProgram *p, uint32_t wanted) {
   return (uint32_t)min_u64(min_u64(wanted, VM_MAX_LANES), fit);
 }
 
-static int by_scalar_arguments(const void *left, const void *right) {
-  const Input *a = *(const Input *const *)left, *b = *(const Input *const *)right;
-  for (uint32_t i = 0; i < a->argument_count; i++) {
-    const Datum *x = a->arguments[i], *y = b->arguments[i];
-    if (x->kind == TYPE_SCALAR && x->cell != y->cell)
-      return (int64_t)x->cell < (int64_t)y->cell ? -1 : 1;
-  }
-  return 0;
-}
-
-// Inputs that are alike tend to take the same paths, and neighbouring lanes can do so in step.
-static const Input **order_inputs(Arena *arena, const Input *inputs, uint32_t count) {
-  const Input **order = ARENA_ARRAY(arena, const Input *, count);
-  for (uint32_t i = 0; i < count; i++)
-    order[i] = &inputs[i];
-  if (count > LEAST_RANGE)
-    qsort(order, count, sizeof *order, by_scalar_arguments);
-  return order;
-}
-
 void vm_run(Arena *arena, Arena *scratch, const StackProgram *p, const VmOptions *options,
             const Input *inputs, uint32_t count, Outcome *outcomes) {
   uint32_t size = lanes_that_fit(p, count);
@@ -219,12 +197,12 @@ void vm_run(Arena *arena, Arena *scratch, const StackProgram *p, const VmOptions
                 .width = padded(size)};
   vm_place_variables(&vm);
   LaneState *lanes = ARENA_ARRAY(arena, LaneState, size);
-  const Input **order = order_inputs(arena, inputs, count);
+  const uint32_t *order = vm_order_inputs(arena, scratch, inputs, count);
   for (uint32_t first = 0; first < count; first += size) {
     size = (uint32_t)min_u64(size, count - first);
     for (uint32_t i = 0; i < size; i++)
       lanes[i] =
-          (LaneState){.input = order[first + i], .outcome = &outcomes[order[first + i] - inputs]};
+          (LaneState){.input = &inputs[order[first + i]], .outcome = &outcomes[order[first + i]]};
     run_lanes(&vm, lanes, size);
   }
   arena_destroy(&vm.spaces[0]);

@@ -125,18 +125,22 @@ static inline void open_slots(Machine *vm, const Loop *loop, Lane lane, bool is_
   }
 }
 
-static void run_simple(Machine *vm, const Loop *loop, Group group, uint64_t *spare) {
+__attribute__((always_inline)) static inline void run_simple(Machine *vm, const Loop *loop,
+                                                             Group group, uint64_t *spare,
+                                                             SlotKind x_kind, SlotKind y_kind) {
   const LoopOp op = *loop->ops;
-  const Slot x = loop->slots[op.in[0]], y = loop->slots[op.in[1]], out = loop->slots[op.out];
+  const Slot out = loop->slots[op.out];
+  const uint64_t *x = loop->slots[op.in[0]].column, *y = loop->slots[op.in[1]].column;
   const uint64_t *donor = loop->donor;
   size_t count = loop->strip;
-  for (uint32_t i = 0; i < group.count; i++) {
-    Lane lane = group.lanes[i];
-    const uint64_t *xs = x.kind == SLOT_TENSOR ? object_at(x.column[lane])->cells
-                                               : spread(vm, loop, x.column[lane], i == 0, spare);
-    const uint64_t *ys = y.kind == SLOT_TENSOR ? object_at(y.column[lane])->cells
-                                               : spread(vm, loop, y.column[lane], i == 0, spare);
-    op.kernel(new_result(vm, &out, donor, lane), xs, ys, count);
+  for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++) {
+    const uint64_t *xs = x_kind == SLOT_TENSOR
+                             ? object_at(x[*lane])->cells
+                             : spread(vm, loop, x[*lane], lane == group.lanes, spare);
+    const uint64_t *ys = y_kind == SLOT_TENSOR
+                             ? object_at(y[*lane])->cells
+                             : spread(vm, loop, y[*lane], lane == group.lanes, spare);
+    op.kernel(new_result(vm, &out, donor, *lane), xs, ys, count);
   }
 }
 
@@ -154,7 +158,12 @@ uint32_t vm_run_loop(Machine *vm, const Step *step, Group group) {
   const Loop *loop = step->loop;
   uint64_t *spare = vm_spare(vm, loop->spare_size + loop->slot_count);
   if (loop->is_simple) {
-    run_simple(vm, loop, group, spare);
+    if (loop->slots[loop->ops->in[0]].kind == SLOT_SCALAR)
+      run_simple(vm, loop, group, spare, SLOT_SCALAR, SLOT_TENSOR);
+    else if (loop->slots[loop->ops->in[1]].kind == SLOT_SCALAR)
+      run_simple(vm, loop, group, spare, SLOT_TENSOR, SLOT_SCALAR);
+    else
+      run_simple(vm, loop, group, spare, SLOT_TENSOR, SLOT_TENSOR);
     return group.count;
   }
   uint64_t **cells = (uint64_t **)(spare + loop->spare_size);

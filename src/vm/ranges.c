@@ -121,6 +121,29 @@ static BlockId branch(Scheduler *s, const Code *code, Range r) {
   return 0;
 }
 
+// As choose_each. Lanes whose objects are of one kind get their fields a column at a time.
+static BlockId choose(Scheduler *s, const Code *code, Range r) {
+  Machine *vm = s->vm;
+  if (code->exit == EXIT_SWITCH)
+    return choose_each(s, code, r);
+  uint64_t *objects = vm_spare(vm, r.count); // a field may take the subject's place
+  uint32_t tag = object_at(code->x[r.first])->tag, differences = 0;
+  for (size_t i = 0; i < r.count; i++)
+    differences |= object_at(objects[i] = code->x[r.first + i])->tag ^ tag;
+  if (differences)
+    return choose_each(s, code, r);
+  Way way = vm_way(vm->p, &vm->p->blocks.at[r.block].exit, tag);
+  for (size_t k = 0; k < way.bound.count; k++) {
+    const Place *place = &vm->places[way.bound.at[k]];
+    uint64_t *column = place->column + r.first;
+    if (place->stack)
+      copy_row(push_row(vm, place->stack, r, false), column, r, false);
+    for (size_t i = 0; i < r.count; i++)
+      column[i] = object_at(objects[i])->cells[k];
+  }
+  return way.block;
+}
+
 RANGE_INLINE bool push_return_address(Machine *vm, const Code *code, Range r, bool alone) {
   if (UNLIKELY(vm_is_too_deep(vm, (Lane)r.first)))
     return false;
@@ -156,7 +179,7 @@ RANGE_INLINE void run(Scheduler *s, Range r, bool alone) {
     } else if (!code->x) {
       r.block = code->next;
     } else {
-      r.block = alone ? vm_choose(vm, r.block, (Lane)r.first) : choose_each(s, code, r);
+      r.block = alone ? vm_choose(vm, r.block, (Lane)r.first) : choose(s, code, r);
       if (!r.block)
         return;
     }

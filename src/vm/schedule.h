@@ -24,6 +24,8 @@ typedef struct Scheduler {
   uint64_t clock; // the cost of all the blocks that groups have run, which no lane's exceeds
 } Scheduler;
 
+// The indices of the inputs, in the order in which they become lanes.
+const uint32_t *vm_order_inputs(Arena *arena, Arena *scratch, const Input *inputs, uint32_t count);
 // Runs the batch until every lane has ended.
 void vm_schedule(Machine *vm);
 // Makes one lane wait at a block, or end if that is 0.
@@ -41,20 +43,26 @@ static inline const Code *vm_enter(Machine *vm, BlockId block) {
   return &vm->codes[block];
 }
 
-// Where a switch, a match or the call of a closure takes a lane. Pushes the fields or captures.
+// Where a match or the call of a closure leads, and the variables that take the object's cells.
+typedef struct Way {
+  BlockId block;
+  VarList bound;
+} Way;
+
+static inline Way vm_way(const StackProgram *p, const Exit *exit, uint32_t tag) {
+  return exit->kind == EXIT_MATCH ? (Way){exit->targets[tag], exit->fields[tag]}
+                                  : (Way){p->routines.at[tag].entry, p->routines.at[tag].captures};
+}
+
+// Takes one lane through a switch, a match or the call of a closure.
 static inline BlockId vm_choose(Machine *vm, BlockId block, Lane lane) {
   const Exit *exit = &vm->p->blocks.at[block].exit;
   uint64_t subject = vm->codes[block].x[lane];
   if (exit->kind == EXIT_SWITCH)
     return exit->targets[min_u64(subject, exit->target_count - 1)];
-  const Object *object = object_at(subject);
-  if (exit->kind == EXIT_MATCH) {
-    vm_bind(vm, exit->fields[object->tag], lane, object->cells);
-    return exit->targets[object->tag];
-  }
-  const Routine *closure = &vm->p->routines.at[object->tag];
-  vm_bind(vm, closure->captures, lane, object->cells);
-  return closure->entry;
+  Way way = vm_way(vm->p, exit, object_at(subject)->tag);
+  vm_bind(vm, way.bound, lane, object_at(subject)->cells);
+  return way.block;
 }
 
 // Whether one more call would pass the limit.

@@ -45,22 +45,39 @@ def stage_seconds(*words: object) -> tuple[dict[str, float], str]:
     return {stage: min(float(one[stage]) for one in times) for stage in times[0]}, runs[0].stdout
 
 
-def speed_over_oracle(name: str, inputs: Path) -> float:
-    words = (PROGRAMS / f"{name}.pir", "--inputs", inputs, "--engine")
+def speed_over_oracle(program: Path, inputs: Path) -> float:
+    words = (program, "--inputs", inputs, "--engine")
     oracle, expected = stage_seconds(*words, "oracle")
     vm, actual = stage_seconds(*words, "vm")
     if actual != expected:
-        raise RuntimeError(f"the VM and the oracle disagree on {name}")
+        raise RuntimeError(f"the VM and the oracle disagree on {program.name}")
     return sum(oracle.values()) / sum(vm.values())
 
 
 def against_oracle(folder: Path) -> None:
     for name, (lane_input, long_input) in INPUTS.items():
+        program = PROGRAMS / f"{name}.pir"
         batch = write_lines(folder / "batch", [lane_input(i) for i in range(LANES)])
-        figure(f"{name}, {LANES} lanes, against the oracle", speed_over_oracle(name, batch), "x", 10)
+        figure(
+            f"{name}, {LANES} lanes, against the oracle", speed_over_oracle(program, batch), "x", 10
+        )
         if long_input:
             single = write_lines(folder / "single", [long_input])
-            figure(f"{name}, one lane, against the oracle", speed_over_oracle(name, single), "x", 1)
+            figure(
+                f"{name}, one lane, against the oracle", speed_over_oracle(program, single), "x", 1
+            )
+
+
+def scattered(folder: Path) -> None:
+    """The same work in an order that sorting cannot undo, so that no neighbours stay in step."""
+    text = (PROGRAMS / "fibonacci.pir").read_text().replace("@main", "@fibonacci")
+    wrapper = "func @main(%i: i64, %n: i64) {\n%r = call @fibonacci(%n)\nreturn %r\n}"
+    kept = [line for line in text.splitlines() if not line.startswith("input")]
+    program = write_lines(folder / "scattered.pir", [*kept, wrapper])
+    batch = write_lines(folder / "batch", [f"{i}, {5 + i % 11}" for i in range(LANES)])
+    figure(
+        "fibonacci, no lanes in step, against the oracle", speed_over_oracle(program, batch), "x"
+    )
 
 
 def against_luajit(folder: Path) -> None:
@@ -100,5 +117,6 @@ def lowering_at_scale(folder: Path) -> None:
 def run(folder: Path) -> None:
     against_luajit(folder)
     against_oracle(folder)
+    scattered(folder)
     constant_stack()
     lowering_at_scale(folder)
