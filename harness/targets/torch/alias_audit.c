@@ -3,7 +3,7 @@
 // It asks only what every sound answer must grant: two values that are in scope together and reach
 // one object may contain an alias, and a value whose object is written while it is in scope has
 // writers. Values of two different trips of a loop are never compared.
-#include "harness/targets/torch/torch.h"
+#include "harness/targets/torch/torchscript.h"
 #include "harness/targets/worker/subset.h"
 
 // The search for sharing is quadratic, so a very large program gets only this much of it.
@@ -166,7 +166,7 @@ void torch_audit_aliases(Trial *trial, const TorchProgram *graph) {
   AliasAudit audit = watch_runs(&state->arena, trial->c, graph->terms, trial->undefined);
   IdVec order = {0};
   json_t *request =
-      json_pack("{ss so}", "graph", graph->text, "questions", list_questions(&audit, &order));
+      json_pack("{ss so}", "graph", graph->text, "facts", list_questions(&audit, &order));
   json_t *reply = worker_ask(&state->worker, request, trial->checker->hang_seconds);
   json_int_t denied = json_integer_value(json_object_get(reply, "denied"));
   if (worker_has_trouble(reply))

@@ -177,7 +177,7 @@ bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failur
   if (!program.text)
     return false;
   python_script_head(out, checker->target, failure,
-                     as_text ? "\nimport torch\n" : TORCH_PYTHON_IMPORTS);
+                     as_text ? "from typing import Any\n\nimport torch\n" : TORCH_PYTHON_IMPORTS);
   if (as_text)
     text_printf(out, "\nPROGRAM = '''\\\n%s'''\n", program.text);
   else

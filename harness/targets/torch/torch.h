@@ -35,9 +35,4 @@ bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failur
                         Dialect dialect, bool as_text, Diag *diag);
 bool torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats, Diag *diag);
 
-// alias_audit.c. Fails the trial if the alias database denies what the oracle saw in some run.
-void torch_audit_aliases(Trial *trial, const TorchProgram *graph);
-// Prints what the oracle saw as the Python list SEEN, of the names in the exported graph.
-void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, Hazards undefined);
-
 #endif

@@ -77,21 +77,6 @@ class Worker:
         function: Program = scope["main"]
         return function
 
-    def audit(self, graph: Any, questions: list[list[str]]) -> int:
-        """The first pair that cannot alias, or single value that is never written; else -1."""
-        values, blocks = {}, [graph.block()]
-        for block in blocks:
-            values.update({value.debugName(): value for value in block.inputs()})
-            for node in block.nodes():
-                values.update({value.debugName(): value for value in node.outputs()})
-                blocks.extend(node.blocks())
-        aliases = graph.alias_db()
-        for index, names in enumerate(questions):
-            ask = aliases.may_contain_alias if len(names) == 2 else aliases.has_writers
-            if not ask(*(values[name] for name in names)):
-                return index
-        return -1
-
     def torchscript(self, request: Message, progress: Progress) -> Message:
         torch = self.torch  # the front end looks the program's names up in this frame
         jit = torch._C
@@ -102,9 +87,6 @@ class Worker:
             progress.enter("frontend")
             unit = torch.jit.CompilationUnit(request["source"])
             graph = unit.main.graph
-        if "questions" in request:
-            progress.enter("alias_db")
-            return {"denied": self.audit(graph, request["questions"])}
         changed = []
         text = str(graph) if request["count_changes"] else ""
         for name in request["passes"]:
@@ -132,6 +114,10 @@ class Worker:
         return {**reply, "runs": self.run(program, request, progress)}
 
     def handle(self, request: Message, progress: Progress) -> Message:
+        if "facts" in request:
+            progress.enter("alias_db")
+            answers = self.composed_passes["alias_db"](request["graph"], request["facts"])
+            return {"denied": answers.index(False) if False in answers else -1}
         if "backend" not in request:
             return self.torchscript(request, progress)
         progress.enter("parse")

@@ -1,12 +1,30 @@
-"""The TorchScript passes that are more than one call of torch._C._jit_pass_NAME.
+"""The items of a TorchScript pipeline that are more than one call of torch._C._jit_pass_NAME.
 
-`passfuzz export` copies these functions into its scripts, so each uses no other, and holds no
-blank line.
+`passfuzz export` copies these functions into its scripts, so each uses no other.
 """
 
+import re
 from typing import Any
 
 import torch
+
+
+def alias_db(text: str, facts: list[list[str]]) -> list[bool]:
+    """For two names, whether they may contain an alias; for one, whether it has writers."""
+
+    def values_in(block: Any) -> Any:
+        yield from block.inputs()
+        for node in block.nodes():
+            yield from node.outputs()
+            for inner in node.blocks():
+                yield from values_in(inner)
+
+    # The parser keeps the order of the values, but not their names.
+    graph = torch._C.parse_ir(text)
+    values = dict(zip(re.findall(r"%(\w+) ?:", text), values_in(graph.block()), strict=True))
+    aliases = graph.alias_db()
+    queries = {1: aliases.has_writers, 2: aliases.may_contain_alias}
+    return [queries[len(names)](*(values[name] for name in names)) for names in facts]
 
 
 def canonicalize(graph: Any) -> Any:

@@ -78,9 +78,7 @@ void python_script_head(Text *out, const Target *target, const Failure *failure,
     add_to_comment(out, failure->detail);
     text_add_char(out, '\n');
   }
-  text_printf(out,
-              "from __future__ import annotations\n\nimport sys\nfrom math import inf, nan\n%s",
-              imports);
+  text_printf(out, "import re\nimport sys\nfrom math import inf, nan\n%s", imports);
 }
 
 static void print_values(Text *out, const char *key, Datum *const *leaves, uint32_t count) {
