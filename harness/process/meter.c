@@ -1,5 +1,7 @@
 #include "harness/process/meter.h"
 
+#include "src/support/clock.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
@@ -7,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 // A group that neither runs nor sleeps, such as one stuck on a disk, ends after this many limits.
@@ -59,9 +60,8 @@ static GroupState group_state(pid_t group) {
 bool meter_expired(Meter *meter) {
   if (meter->limit <= 0)
     return false;
-  struct timespec clock;
-  clock_gettime(CLOCK_MONOTONIC, &clock);
-  double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9, tick = METER_TICK_MS / 1e3;
+
+  double now = clock_wall_seconds(), tick = METER_TICK_MS / 1e3;
   if (meter->last_look == 0)
     meter->last_look = now;
   if (now - meter->last_look < tick)

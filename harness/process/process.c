@@ -228,6 +228,16 @@ static void pump(Process *p, Meter *meter) {
   }
 }
 
+// Once errors have been dropped, nothing is new: a child that floods them makes no progress.
+static bool has_new_mark(const Text *errors, const char *mark, size_t *searched) {
+  size_t length = strlen(mark);
+  if (errors->length < *searched + length || errors->length > PROCESS_ERRORS_LIMIT / 2)
+    return false;
+  bool found = memmem(errors->chars + *searched, errors->length - *searched, mark, length);
+  *searched = errors->length - length + 1;
+  return found;
+}
+
 bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_t input_length,
                  double seconds, ProcessResult *result, Diag *diag) {
   Process p = {0};
@@ -235,10 +245,12 @@ bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_
     return false;
   p.input = (Text){.chars = (char *)input, .length = input_length};
   Meter meter = {.group = p.pid, .limit = seconds};
-  while (p.pid) {
+  for (size_t searched = 0; p.pid;) {
     if (p.sent == input_length)
       close_fd(&p.input_fd);
     pump(&p, &meter);
+    if (spec->progress_mark && has_new_mark(&p.errors, spec->progress_mark, &searched))
+      meter = (Meter){.group = p.pid, .limit = seconds};
   }
   close_streams(&p);
   result->status = p.status;

@@ -1,0 +1,274 @@
+// Runs programs through the passes, MLIR's own lowering and its JIT.
+//
+// The driver is in the module before the passes run, so they may change any signature. The lowering
+// has bugs too, so a difference counts only if the program is right without the passes.
+#include "harness/targets/mlir/mlir.h"
+
+#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/syntax.h"
+#include "oracle/compare.h"
+#include "src/analysis/call_graph.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define RUN_SECONDS 5.0
+#define RUN_SECONDS_PER_BYTE 2e-5
+
+typedef struct JitRun {
+  enum { JIT_PRINTED, JIT_DIED, JIT_NOT_BUILT } end;
+  const char *output; // what is left to read
+  const char *cause;  // unless it printed
+} JitRun;
+
+const char *mlir_lowering(Arena *arena, const char *text) {
+  // Some releases' bufferizer declines recursion, so it runs only where it is needed.
+  return arena_printf(
+      arena,
+      "%sconvert-bufferization-to-memref,convert-linalg-to-loops,%sexpand-strided-metadata,"
+      "lower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
+      strstr(text, "tensor<") ? "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-"
+                                "function-boundaries allow-return-allocs-from-loops},"
+                              : "",
+      strstr(text, "vector.") ? "convert-vector-to-scf," : "",
+      strstr(text, "vector.") ? "convert-vector-to-llvm," : "");
+}
+
+static ElemSet write_program(Text *out, Arena *scratch, const Case *c, const Import *import,
+                             const bool *wanted, const char *prefix) {
+  if (!import) {
+    ElemSet printed = mlir_export_functions(out, scratch, c->module, prefix);
+    return printed | mlir_export_driver(out, scratch, c, wanted, prefix, "main");
+  }
+  text_add(out, import->functions);
+  text_add(out, import->adapter ? import->adapter : "");
+  const char *entry = import->adapter ? MLIR_ADAPTER : import->entry;
+  return import->printed | mlir_export_driver(out, scratch, c, wanted, prefix, entry);
+}
+
+void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
+                         const bool *wanted) {
+  text_add(out, "module {\n");
+  mlir_export_print_definitions(out, scratch, write_program(out, scratch, c, import, wanted, ""));
+  text_add(out, "}\n");
+}
+
+// All the programs in one flat module, under names of their own.
+static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count) {
+  Text text = {.arena = arena};
+  Arena *scratch = &jobs[0]->trial->checker->scratch;
+  ElemSet printed = 0;
+  for (uint32_t i = 0; i < count; i++)
+    printed |=
+        write_program(&text, scratch, jobs[i]->trial->c, jobs[i]->import, jobs[i]->trial->judged,
+                      count > 1 ? arena_printf(arena, "p%u_", i) : "");
+  mlir_export_print_definitions(&text, scratch, printed);
+  if (count > 1) {
+    text_add(&text, "func.func @" MLIR_DRIVER "() {\n");
+    for (uint32_t i = 0; i < count; i++)
+      text_printf(&text, "func.call @p%u_" MLIR_DRIVER "() : () -> ()\n", i);
+    text_add(&text, "return\n}\n");
+  }
+  return (Word){text.chars, text.length};
+}
+
+static const char *cause_of(Arena *arena, const ProcessResult *result) {
+  Word error = mlir_first_error(mlir_word_of(result->errors));
+  return error.length ? arena_printf(arena, "%.*s", WORD_ARGS(error))
+                      : process_describe(arena, result->status);
+}
+
+static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint32_t count) {
+  Arena *arena = &mlir->work;
+  Word text = write_batch(arena, jobs, count);
+  double seconds = RUN_SECONDS + RUN_SECONDS_PER_BYTE * (double)text.length;
+  ProcessResult result;
+  for (int lowers = !*pipeline; lowers < 2; lowers++) {
+    const char *passes =
+        lowers ? mlir_lowering(arena, arena_string(arena, text.chars, text.length)) : pipeline;
+    result = mlir_run_opt(mlir, arena, passes, 0, text, seconds);
+    if (!process_succeeded(result.status))
+      return (JitRun){JIT_NOT_BUILT, "", cause_of(arena, &result)};
+    text = mlir_word_of(result.output);
+  }
+  const char *argv[] = {mlir->runner, "-e",
+                        MLIR_DRIVER,  "--entry-point-result=void",
+                        "-O0",        arena_printf(arena, "--shared-libs=%s", mlir->runtime),
+                        NULL};
+  ProcessSpec spec = {.argv = argv,
+                      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", NULL}};
+  if (!process_run(arena, &spec, text.chars, text.length, seconds, &result, &(Diag){0}))
+    return (JitRun){JIT_NOT_BUILT, "", "the runner does not start"};
+  if (process_succeeded(result.status))
+    return (JitRun){JIT_PRINTED, result.output.chars, NULL};
+  bool refused = result.status.end == PROCESS_EXITED || strstr(result.errors.chars, "LLVM ERROR");
+  return (JitRun){refused ? JIT_NOT_BUILT : JIT_DIED, "", cause_of(arena, &result)};
+}
+
+typedef VEC(uint64_t) Cells;
+
+// A value like `model`, with the next of the printed numbers.
+static Datum *take_datum(Arena *arena, const Datum *model, const Cells *cells, uint32_t *next) {
+  bool is_scalar = model->kind == TYPE_SCALAR;
+  Datum *datum = is_scalar ? datum_scalar(arena, model->elem, 0)
+                           : datum_array(arena, model->kind, model->elem, &model->shape);
+  uint64_t *into = is_scalar ? &datum->cell : datum->cells;
+  for (uint32_t i = 0; i < (is_scalar ? 1 : shape_cells(&model->shape)); i++)
+    into[i] = *next < cells->count ? cells->at[(*next)++] : 0;
+  return datum;
+}
+
+static uint32_t cells_shown(Datum *const *data, uint32_t count, bool only_buffers) {
+  uint32_t cells = 0;
+  for (uint32_t i = 0; i < count; i++)
+    if (data[i]->kind == TYPE_BUFFER || !only_buffers)
+      cells += data[i]->kind == TYPE_SCALAR ? 1 : shape_cells(&data[i]->shape);
+  return cells;
+}
+
+// Reads one run. The numbers have no types, so they take those of the expected outcome.
+static Outcome take_outcome(Arena *arena, JitRun *run, const Outcome *expected) {
+  Cells cells = {0};
+  for (char *end; *run->output && !mlir_starts_with(run->output, MLIR_END_OF_RUN);) {
+    VEC_PUSH(arena, &cells, (uint64_t)strtoll(run->output, &end, 10));
+    run->output = end + strcspn(end, "\n");
+    run->output += *run->output == '\n';
+  }
+  run->output += strcspn(run->output, "\n");
+  run->output += *run->output == '\n';
+
+  uint32_t shown = cells_shown(expected->results, expected->result_count, false) +
+                   cells_shown(expected->arguments, expected->argument_count, true);
+  Outcome outcome = {.results = ARENA_ARRAY(arena, Datum *, expected->result_count),
+                     .result_count = expected->result_count,
+                     .arguments = data_copy(arena, expected->arguments, expected->argument_count),
+                     .argument_count = expected->argument_count};
+  uint32_t next = 0;
+  while (next + shown < cells.count) {
+    const Datum *model = next < expected->trace.count ? expected->trace.at[next].value
+                                                      : datum_scalar(arena, ELEM_I64, 0);
+    VEC_PUSH(arena, &outcome.trace, (TraceEntry){false, take_datum(arena, model, &cells, &next)});
+  }
+  for (uint32_t i = 0; i < outcome.result_count; i++)
+    outcome.results[i] = take_datum(arena, expected->results[i], &cells, &next);
+  for (uint32_t i = 0; i < outcome.argument_count; i++)
+    if (outcome.arguments[i]->kind == TYPE_BUFFER)
+      outcome.arguments[i] = take_datum(arena, expected->arguments[i], &cells, &next);
+  return outcome;
+}
+
+// Reads all the runs of one program, and reports the first difference if there is a `culprit`.
+static bool agrees(Mlir *mlir, JitRun *run, Trial *trial, const char *culprit) {
+  if (run->end != JIT_PRINTED && culprit)
+    failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "dies on the JIT",
+                "on the JIT, the program ends with %s", run->cause);
+  bool same = run->end == JIT_PRINTED;
+  for (uint32_t i = 0; i < trial->c->inputs.count && run->end == JIT_PRINTED; i++) {
+    if (!trial->judged[i])
+      continue;
+    Outcome actual = take_outcome(&mlir->work, run, &trial->expected[i]);
+    same = same && (culprit ? trial_compare(trial, i, &actual, culprit)
+                            : !outcomes_compare(&trial->checker->scratch, &trial->expected[i],
+                                                &actual, NULL));
+  }
+  return same;
+}
+
+static bool is_right_without_passes(Mlir *mlir, const Job *job) {
+  JitRun run = run_jobs(mlir, "", (Job *[]){(Job *)job}, 1);
+  return agrees(mlir, &run, job->trial, NULL);
+}
+
+static void judge_alone(Mlir *mlir, const char *pipeline, Job *job, JitRun run) {
+  Trial *trial = job->trial;
+  JitRun copy = run;
+  if (agrees(mlir, &copy, trial, NULL))
+    return;
+  if (run.end != JIT_NOT_BUILT && *pipeline && is_right_without_passes(mlir, job)) {
+    agrees(mlir, &run, trial, CULPRIT_PIPELINE);
+    trial->evidence.note = "Found on the JIT, where the program is right without the passes.";
+  } else if (run.end != JIT_NOT_BUILT && mlir->always_jit) {
+    agrees(mlir, &run, trial, "lowering");
+    trial->evidence.note = "The JIT differs from the oracle even without the passes.";
+  } else {
+    if (mlir->explains)
+      fprintf(stderr, "passfuzz: the JIT cannot judge a program: %s\n",
+              run.cause ? run.cause : "it is wrong without the passes too");
+    trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+  }
+}
+
+static void judge_together(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count) {
+  bool has_import = false;
+  for (uint32_t i = 0; i < count; i++)
+    has_import |= jobs[i]->import != NULL;
+  ArenaMark mark = arena_mark(&mlir->work);
+  JitRun run = {.end = JIT_NOT_BUILT};
+  if (count == 1 || !has_import)
+    run = run_jobs(mlir, pipeline, jobs, count);
+  if (count == 1) {
+    judge_alone(mlir, pipeline, jobs[0], run);
+  } else if (run.end == JIT_PRINTED) {
+    for (uint32_t i = 0; i < count; i++)
+      if (!agrees(mlir, &run, jobs[i]->trial, NULL))
+        judge_together(mlir, pipeline, jobs + i, 1);
+  } else {
+    judge_together(mlir, pipeline, jobs, count / 2);
+    judge_together(mlir, pipeline, jobs + count / 2, count - count / 2);
+  }
+  arena_release(&mlir->work, mark);
+}
+
+static bool is_recursive(const Module *m, Arena *scratch) {
+  ArenaMark mark = arena_mark(scratch);
+  CallGraph graph = call_graph_new(scratch, m);
+  bool recursive = false;
+  FOR_FUNCS(func, m)
+    recursive |= graph.nodes[func].recursive;
+  arena_release(scratch, mark);
+  return recursive;
+}
+
+// The lowering of one recursive program with tensors would fail a whole batch.
+static bool can_be_lowered(const Mlir *mlir, const Job *job) {
+  return !mlir_bufferizer_declines_recursion(mlir) || !mlir_word_contains(job->text, "tensor<") ||
+         !is_recursive(job->trial->c->module, &job->trial->checker->scratch);
+}
+
+void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count) {
+  Job **together = ARENA_ARRAY(&mlir->work, Job *, count), **apart = jobs;
+  uint32_t together_count = 0, apart_count = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    Trial *trial = jobs[i]->trial;
+    if (!mlir->runner || !can_be_lowered(mlir, jobs[i])) {
+      trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+      continue;
+    }
+    trial_count_event(trial, EVENT_RUN_ON_JIT);
+    if (mlir_word_contains(jobs[i]->text, "tensor<"))
+      together[together_count++] = jobs[i];
+    else
+      apart[apart_count++] = jobs[i];
+  }
+  if (together_count)
+    judge_together(mlir, pipeline, together, together_count);
+  if (apart_count)
+    judge_together(mlir, pipeline, apart, apart_count);
+}
+
+const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, const Job *job) {
+  Arena *arena = &job->trial->checker->arena;
+  if (!mlir->runner)
+    return "Not confirmed on the JIT: no mlir-runner of the tool's release was found.";
+  JitRun run = run_jobs(mlir, pipeline, (Job *[]){(Job *)job}, 1);
+  if (run.end == JIT_NOT_BUILT)
+    return arena_printf(arena, "Not confirmed on the JIT: MLIR cannot lower it (%s).", run.cause);
+  if (agrees(mlir, &run, job->trial, NULL))
+    return "Not confirmed on the JIT: it gives the expected values there, as undefined behaviour "
+           "and uninitialized memory may.";
+  if (!is_right_without_passes(mlir, job))
+    return "Not confirmed on the JIT: it fails there without the passes too.";
+  return arena_printf(
+      arena, "Confirmed on the JIT: with the passes it %s%s, and without them it is right.",
+      run.cause ? "ends with " : "prints other values", run.cause ? run.cause : "");
+}

@@ -1,0 +1,212 @@
+// One batch: export, compile, read back, and compare on the oracle.
+#include "harness/targets/mlir/mlir.h"
+
+#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/read.h"
+#include "oracle/compare.h"
+#include "oracle/oracle.h"
+
+#include <stdio.h>
+
+// The reader's loops and checks take many steps for each element of an array op.
+enum { READER_FUEL_FACTOR = 8 };
+
+// An oversize shift and a saturating conversion only give poison, so a pass may speculate them.
+static const Hazards undefined_behaviour =
+    HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET | HAZARD_BAD_STEP;
+
+static const char *const fault_summaries[MLIR_FAULT_COUNT] = {
+#define X(id, summary) summary,
+    MLIR_FAULT_TABLE(X)
+#undef X
+};
+
+void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import) {
+  text_add(out, "module {\n");
+  if (import)
+    text_add(out, import->functions);
+  mlir_export_print_declarations(out, import ? import->printed
+                                             : mlir_export_functions(out, scratch, c->module, ""));
+  text_add(out, "}\n");
+}
+
+static Module *read_program(Mlir *mlir, const Job *job, const char *text, bool other_garbage,
+                            Diag *diag) {
+  Arena *arena = &mlir->program;
+  MlirSyntax syntax;
+  MlirReadOptions options = {job->import ? job->import->entry : "main", job->trial->c->module,
+                             other_garbage, NULL};
+  arena_reset(arena);
+  if (!mlir_parse(arena, text, &syntax, diag))
+    return NULL;
+  return mlir_read(arena, &job->trial->checker->scratch, &syntax, &options, diag);
+}
+
+static void run_input(Trial *trial, Oracle *oracle, uint32_t input, Outcome *outcome) {
+  trial->checker->watch->beats++;
+  OracleOptions options = {trial_fuel(trial, input) * READER_FUEL_FACTOR, undefined_behaviour,
+                           NULL};
+  oracle_run(oracle, &trial->c->inputs.at[input], &options, outcome);
+}
+
+// A user's program may itself use freed or uninitialized memory, which our IR cannot show. Under
+// the full model and with other garbage, it then gives another outcome.
+static void skip_undefined_inputs(Mlir *mlir, const Job *job) {
+  Trial *trial = job->trial;
+  const Module *m = read_program(mlir, job, job->import->generic, true, &(Diag){0});
+  Oracle *oracle = m ? oracle_new(&mlir->program, m) : NULL;
+  for (uint32_t i = 0; oracle && i < trial->c->inputs.count; i++) {
+    Outcome outcome;
+    if (!trial->judged[i])
+      continue;
+    run_input(trial, oracle, i, &outcome);
+    if (!outcome_finished(&outcome) ||
+        outcomes_compare(&trial->checker->scratch, &trial->expected[i], &outcome, NULL))
+      trial_skip(trial, i, UNJUDGED_UNSUPPORTED);
+  }
+}
+
+static const char *undefined_step(const Outcome *outcome) {
+  if (outcome->hazards & undefined_behaviour)
+    return hazard_summary((HazardIndex)__builtin_ctz(outcome->hazards & undefined_behaviour));
+  uint64_t fault = outcome->assert_code - MLIR_FAULT_CODES;
+  return outcome->end == END_ASSERT && fault < MLIR_FAULT_COUNT ? fault_summaries[fault] : NULL;
+}
+
+static void report_undefined(Trial *trial, uint32_t input, const char *step) {
+  failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_PIPELINE, step,
+              "only the transformed program reaches undefined behaviour: %s", step);
+  trial->failure.input = input;
+  if (!trial->checker->wants_evidence)
+    return;
+  Text expected = {.arena = &trial->checker->arena};
+  outcome_print(&expected, &trial->expected[input]);
+  trial->evidence.expected = text_string(&expected);
+  trial->evidence.actual = arena_printf(expected.arena, "undefined: %s", step);
+}
+
+// False if the reader cannot tell what the output does.
+static bool judge_on_oracle(Mlir *mlir, const Job *job) {
+  Trial *trial = job->trial;
+  watch_stage(trial->checker->watch, "mlir-reader", true);
+  Diag diag;
+  const Module *after = read_program(mlir, job, job->output.chars, false, &diag);
+  if (!after) {
+    if (mlir->explains)
+      fprintf(stderr, "passfuzz: %s\n", diag.message);
+    return false;
+  }
+  Oracle *oracle = oracle_new(&mlir->program, after);
+  for (uint32_t i = 0; i < trial->c->inputs.count && !trial_failed(trial); i++) {
+    Outcome actual;
+    if (!trial->judged[i])
+      continue;
+    run_input(trial, oracle, i, &actual);
+    const char *step = undefined_step(&actual);
+    if (step == fault_summaries[MLIR_FAULT_TOO_LARGE] || actual.end == END_OUT_OF_MEMORY)
+      return false;
+    if (step)
+      report_undefined(trial, i, step);
+    else
+      trial_compare(trial, i, &actual, CULPRIT_PIPELINE);
+  }
+  // To MLIR's users, a hang is one of the compiler.
+  if (trial->failure.kind == FAILURE_HANG) {
+    trial->failure.kind = FAILURE_WRONG_RESULT;
+    snprintf(trial->failure.signature, sizeof trial->failure.signature, "does not end");
+  }
+  if (!trial_failed(trial) && trial->checker->validate)
+    trial->checker->validate(trial, trial->c->module, after, CULPRIT_PIPELINE);
+  return true;
+}
+
+// The same for the custom and the generic form of a module: which ops with results it has, and how
+// deep. Only the generic form shows the body of a matmul.
+static uint64_t skeleton_hash(Word text) {
+  const char *end = text.chars + text.length;
+  size_t margin = strspn(text.chars, " "), hidden_below = SIZE_MAX;
+  uint64_t hash = 0;
+  for (const char *at = text.chars; at && at < end; at = memchr(at, '\n', (size_t)(end - at))) {
+    size_t depth = strspn(at += *at == '\n', " ");
+    at += depth;
+    if (*at != '%' || depth > hidden_below)
+      continue;
+    at = strchrnul(at, '=');
+    at += strspn(at, "= \"");
+    Word name = {at, strcspn(at, " \"(\n")};
+    hidden_below = word_is(name, "linalg.matmul") ? depth : SIZE_MAX;
+    hash += hash_add(hash_bytes(name.chars, name.length), depth - margin);
+  }
+  return hash;
+}
+
+static void count_passes(const Job *job, const WordVec *items) {
+  if (!job->trial->checker->stats || !items->count)
+    return;
+  bool changed = job->output.chars && skeleton_hash(job->text) != skeleton_hash(job->output);
+  for (uint32_t i = 0; i < items->count; i++)
+    trial_count_pass(job->trial, mlir_pass_name(items->at[i]), changed);
+}
+
+static void add_evidence(Mlir *mlir, const char *pipeline, const Job *job) {
+  Trial *trial = job->trial;
+  FailureKind kind = trial->failure.kind;
+  if (kind != FAILURE_WRONG_RESULT && kind != FAILURE_INVALID_IR)
+    return;
+  ProcessResult after = mlir_run_opt(mlir, &trial->checker->arena, pipeline, OPT_UNVERIFIED,
+                                     job->text, trial->checker->hang_seconds);
+  trial->evidence.after = process_succeeded(after.status) ? after.output.chars : NULL;
+  if (kind == FAILURE_WRONG_RESULT && !trial->evidence.note)
+    trial->evidence.note = mlir_confirm_on_jit(mlir, pipeline, job);
+}
+
+static bool make_job(Mlir *mlir, Trial *trial, Job *job) {
+  Arena *scratch = &trial->checker->scratch;
+  *job = (Job){.trial = trial, .import = mlir_find_import(mlir, scratch, trial->c->module)};
+  if (!job->import && !mlir_can_export(trial->c->module, scratch, &(Diag){0}))
+    return false;
+  if (job->import)
+    skip_undefined_inputs(mlir, job);
+  arena_reset(&mlir->program);
+  Text text = {.arena = &mlir->program};
+  mlir_write_module(&text, scratch, trial->c, job->import);
+  job->text = (Word){arena_string(&mlir->work, text.chars, text.length), text.length};
+  return true;
+}
+
+static bool has_judged_input(const Trial *trial) {
+  return memchr(trial->judged, true, trial->c->inputs.count) != NULL;
+}
+
+void mlir_run(Target *target, Trial **trials, uint32_t count) {
+  Mlir *mlir = target->state;
+  Checker *checker = trials[0]->checker;
+  Arena *arena = &mlir->work;
+  arena_reset(arena);
+  const char *passes = trials[0]->c->passes ? trials[0]->c->passes : "";
+  bool may_run = mlir->opt && mlir_pipeline_is_allowed(mlir, arena, passes, &(Diag){0});
+  Job *jobs = ARENA_ARRAY(arena, Job, count), **unknown = ARENA_ARRAY(arena, Job *, count);
+  uint32_t job_count = 0, unknown_count = 0;
+  watch_stage(checker->watch, "exporter", true);
+  for (uint32_t i = 0; i < count; i++)
+    if (may_run && make_job(mlir, trials[i], &jobs[job_count]))
+      job_count++;
+    else
+      trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
+
+  const char *pipeline = mlir_anchored_pipeline(mlir, arena, passes);
+  WordVec items = pipeline_split(arena, passes);
+  mlir_compile(mlir, pipeline, jobs, job_count);
+  for (Job *job = jobs; job < jobs + job_count; job++) {
+    count_passes(job, &items);
+    if (!job->output.chars || (!has_judged_input(job->trial) && !checker->validate))
+      continue;
+    bool is_judged = judge_on_oracle(mlir, job);
+    if (!is_judged || (mlir->always_jit && !trial_failed(job->trial)))
+      unknown[unknown_count++] = job;
+  }
+  watch_stage(checker->watch, "mlir-jit", true);
+  mlir_judge_on_jit(mlir, pipeline, unknown, unknown_count);
+  for (uint32_t i = 0; i < job_count && checker->wants_evidence; i++)
+    add_evidence(mlir, pipeline, &jobs[i]);
+}

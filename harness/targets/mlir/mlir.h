@@ -1,0 +1,127 @@
+// The state of the MLIR target, and how its parts fit together.
+#ifndef MLIR_MLIR_H
+#define MLIR_MLIR_H
+
+#include "harness/check/check.h"
+#include "harness/process/process.h"
+
+// A user's file. While a case is the very program that was read from it, the tool gets the user's
+// own text, and not the exporter's.
+typedef struct Import {
+  uint64_t program_hash;
+  const char *functions; // as the tool prints them
+  const char *generic;   // the whole module
+  const char *entry;
+  const char *adapter; // gives the entry the types that the driver passes; NULL if it has them
+  ElemSet printed;
+} Import;
+
+#define MLIR_ADAPTER "checked_entry"
+// The pass that runs between the programs of a batch, and the start of what it prints.
+#define MLIR_MARKER_PASS "print-op-stats"
+#define MLIR_MARKER_LINE "Operations encountered:"
+
+typedef struct Mlir {
+  const char *opt;         // NULL if the target is offline and found none
+  const char *runner;      // NULL if there is no JIT
+  const char *runtime;     // the library that programs on the JIT call
+  uint32_t major;          // of LLVM's version, or 0
+  bool has_markers;        // whether it has the pass that batches use to show their progress
+  bool always_jit;         // also runs on the JIT what the oracle has judged
+  bool explains;           // prints why the reader gives up
+  WordVec trusted;         // the pipeline items that the command line gives
+  WordVec function_passes; // found to need the anchor func.func
+  Map verdicts;            // whether the error with this signature was the verifier's
+  VEC(Import) imports;
+  Arena work, program; // for one batch, and for one of its programs
+} Mlir;
+
+// tool.c
+bool mlir_find_tools(Target *target, const TargetOptions *options, Diag *diag);
+// The text of the tool's --help, or NULL.
+const char *mlir_tool_help(Target *target);
+
+typedef enum OptFlags {
+  OPT_GENERIC = 1 << 0,
+  OPT_LOCATIONS = 1 << 1,
+  OPT_UNVERIFIED = 1 << 2,
+} OptFlags;
+
+// `pipeline` is what stands inside the outer builtin.module(). `seconds` is for the passes alone. A
+// tool that cannot be started ends with status 127 and the cause as its errors.
+ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
+                           Word input, double seconds);
+
+// symptoms.c
+// The first error that the tool reports, without its place; of length 0 if there is none.
+Word mlir_first_error(Word errors);
+// The message without the names, numbers and types that vary between cases.
+const char *mlir_error_signature(Arena *arena, Word message);
+bool mlir_has_crashed(ProcessStatus status, Word errors);
+void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failure *failure);
+
+// pool.c
+// Registers the passes that `help` lists, or all if it is NULL.
+void mlir_register_passes(Target *target, const char *help);
+void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
+bool mlir_pass_is_harmless(Word name);
+bool mlir_pass_needs_function(Word name);
+
+// pipeline.c
+const char *mlir_normalize_pipeline(Target *target, Arena *arena, const char *passes);
+bool mlir_check_pipeline(Target *target, const char *passes, Diag *diag);
+// Whether no item could load code or write files, unless the command line gives it too.
+bool mlir_pipeline_is_allowed(const Mlir *mlir, Arena *arena, const char *passes, Diag *diag);
+// With func.func() around the passes that need it.
+const char *mlir_anchored_pipeline(const Mlir *mlir, Arena *arena, const char *passes);
+// The name of the pass in an item such as func.func(cse).
+Word mlir_pass_name(Word item);
+
+// batch.c
+typedef struct Job {
+  Trial *trial;
+  const Import *import; // NULL for an exported program
+  Word text;            // its module
+  Word output;          // in generic form; `chars` is NULL if the trial has failed or is skipped
+} Job;
+
+// Runs the anchored pipeline on each job, and reports crashes, hangs and errors to its trial.
+void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count);
+
+// jit.c
+// Judges programs whose output the reader does not know.
+void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count);
+// A sentence on whether the JIT also shows the wrong result of this trial.
+const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, const Job *job);
+// The module with a driver for the wanted inputs.
+void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
+                         const bool *wanted);
+// The passes that take this text to the LLVM dialect.
+const char *mlir_lowering(Arena *arena, const char *text);
+
+// judge.c
+void mlir_run(Target *target, Trial **trials, uint32_t count);
+// The module as the passes see it.
+void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import);
+
+// import.c
+bool mlir_import_case(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
+// NULL unless this is a user's file as it was read.
+const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Module *m);
+
+// reproducer.c
+bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,
+                      Diag *diag);
+
+static inline bool mlir_bufferizer_declines_recursion(const Mlir *mlir) {
+  return mlir->major && mlir->major < 20;
+}
+
+static inline Word mlir_word(const char *string) {
+  return (Word){string, strlen(string)};
+}
+static inline Word mlir_word_of(Source source) {
+  return (Word){source.chars, source.length};
+}
+
+#endif

@@ -1,0 +1,236 @@
+// The upstream passes that the target knows, and random pipelines of them.
+#include "harness/targets/mlir/mlir.h"
+
+// Pipelines keep this order, since a pass may not be valid or useful in another.
+typedef enum Stage {
+  STAGE_TENSORS,
+  STAGE_BUFFERIZE,
+  STAGE_BUFFERS,
+  STAGE_TO_LOOPS, // from linalg
+  STAGE_LOOPS,
+  STAGE_DEALLOCATE,
+  STAGE_DEALLOCATED,
+  STAGE_TO_BLOCKS,
+  STAGE_BLOCKS,
+  STAGE_COUNT,
+  STAGE_STRUCTURED, // anywhere before the blocks
+  STAGE_ANY,
+} Stage;
+
+typedef struct PoolPass {
+  Pass pass;
+  Stage stage;
+  const char *after;   // the pass that gives it something to do, or NULL
+  const char *options; // each is drawn with even chances, unless it starts with !; | is "or"
+} PoolPass;
+
+#define BUFFERIZE "one-shot-bufferize"
+#define TO_AFFINE "convert-linalg-to-affine-loops"
+#define TO_PARALLEL "convert-linalg-to-parallel-loops"
+#define DEALLOCATE "buffer-deallocation-pipeline"
+#define PASS(name_, stage, after, options, summary_)                                               \
+  { {.name = (name_), .summary = (summary_)}, STAGE_##stage, after, options }
+
+// clang-format off
+static const PoolPass pool_passes[] = {
+    PASS("canonicalize", ANY, NULL, "top-down=false", "Each dialect's folds and simplifications"),
+    PASS("cse", ANY, NULL, NULL, "Merges equal ops, and reads with no write between"),
+    PASS("sccp", ANY, NULL, NULL, "Propagates constants through branches and calls"),
+    PASS("inline", ANY, NULL, "default-pipeline=", "Inlines calls"),
+    PASS("symbol-dce", ANY, NULL, NULL, "Removes private functions that nothing calls"),
+    PASS("duplicate-function-elimination", ANY, NULL, NULL, "Merges equal functions"),
+    PASS("remove-dead-values", STRUCTURED, NULL, NULL, "Removes unused parameters, results and carried values"),
+    PASS("control-flow-sink", STRUCTURED, NULL, NULL, "Moves ops into the branch that uses them"),
+    PASS("loop-invariant-code-motion", STRUCTURED, NULL, NULL, "Moves ops out of loops"),
+    PASS("int-range-optimizations", ANY, NULL, NULL, "Folds what integer ranges decide"),
+    PASS("arith-unsigned-when-equivalent", ANY, NULL, NULL, "Makes ops on non-negative values unsigned"),
+    PASS("arith-int-range-narrowing", ANY, NULL, "!int-bitwidths-supported=8,32", "Computes in fewer bits where ranges allow"),
+    PASS("arith-expand", ANY, NULL, NULL, "Spells out min, max and rounding divisions"),
+    PASS("mem2reg", ANY, NULL, NULL, "Turns stack slots into values"),
+    PASS("sroa", ANY, NULL, NULL, "Splits stack arrays into slots"),
+    PASS("scf-for-loop-peeling", STRUCTURED, NULL, "peel-front skip-partial=false", "Splits off a loop's first or partial iteration"),
+    PASS("scf-for-loop-range-folding", STRUCTURED, NULL, NULL, "Moves arithmetic on a counter into the bounds"),
+    PASS("scf-for-loop-canonicalization", STRUCTURED, NULL, NULL, "Simplifies what loop bounds decide"),
+    PASS("scf-for-loop-specialization", STRUCTURED, NULL, NULL, "Copies a loop for its usual bound"),
+    PASS("scf-for-to-while", STRUCTURED, NULL, NULL, "Turns for loops into while loops"),
+    PASS("loop-invariant-subset-hoisting", TENSORS, NULL, NULL, "Carries a slice through a loop in place of its tensor"),
+    PASS("fold-tensor-subset-ops", TENSORS, NULL, NULL, "Merges slices of slices"),
+    PASS("eliminate-empty-tensors", TENSORS, NULL, NULL, "Computes into the slice that a result is inserted to"),
+    PASS("linalg-fuse-elementwise-ops", TENSORS, NULL, NULL, "Fuses producers into their consumers"),
+    PASS("linalg-fold-unit-extent-dims", STRUCTURED, NULL, "use-rank-reducing-slices", "Drops axes of size 1"),
+    PASS("linalg-generalize-named-ops", STRUCTURED, NULL, NULL, "Turns named ops into linalg.generic"),
+    PASS("linalg-specialize-generic-ops", STRUCTURED, NULL, NULL, "Turns linalg.generic into named ops"),
+    PASS("linalg-inline-scalar-operands", TENSORS, NULL, NULL, "Reads one-element operands inside the body"),
+    PASS(BUFFERIZE, BUFFERIZE, NULL,
+         "!bufferize-function-boundaries !allow-return-allocs-from-loops "
+         "function-boundary-type-conversion=identity-layout-map|function-boundary-type-conversion=fully-dynamic-layout-map "
+         "analysis-heuristic=top-down|analysis-heuristic=bottom-up-from-terminators",
+         "Turns tensors into memrefs, in place where it can"),
+    PASS("buffer-hoisting", BUFFERS, BUFFERIZE, NULL, "Moves allocations out of branches"),
+    PASS("buffer-loop-hoisting", BUFFERS, BUFFERIZE, NULL, "Moves allocations out of loops"),
+    PASS("promote-buffers-to-stack", BUFFERS, BUFFERIZE, NULL, "Turns small allocations into stack memory"),
+    PASS("fold-memref-alias-ops", ANY, NULL, NULL, "Folds views into loads and stores"),
+    PASS("expand-strided-metadata", DEALLOCATED, NULL, NULL, "Spells out the offsets and strides of views"),
+    PASS("convert-linalg-to-loops", TO_LOOPS, BUFFERIZE, NULL, "Lowers linalg to scf.for"),
+    PASS(TO_PARALLEL, TO_LOOPS, BUFFERIZE, NULL, "Lowers linalg to scf.parallel"),
+    PASS(TO_AFFINE, TO_LOOPS, BUFFERIZE, NULL, "Lowers linalg to affine.for"),
+    PASS("scf-parallel-loop-fusion", LOOPS, TO_PARALLEL, NULL, "Fuses neighbouring parallel loops"),
+    PASS("scf-parallel-loop-tiling", LOOPS, TO_PARALLEL, "!parallel-loop-tile-sizes=2,3,2,2 no-min-max-bounds", "Tiles parallel loops"),
+    PASS("affine-scalrep", LOOPS, TO_AFFINE, NULL, "Forwards stores to loads"),
+    PASS("affine-loop-invariant-code-motion", LOOPS, TO_AFFINE, NULL, "Moves ops, loads and stores out of affine loops"),
+    PASS("affine-loop-unroll", LOOPS, TO_AFFINE, "unroll-factor=2|unroll-factor=3", "Unrolls affine loops"),
+    PASS(DEALLOCATE, DEALLOCATE, BUFFERIZE, "private-function-dynamic-ownership", "Frees each allocation once, after its last use"),
+    PASS("ownership-based-buffer-deallocation", DEALLOCATE, BUFFERIZE, "private-function-dynamic-ownership", "The first step of that, without its simplifications"),
+    PASS("optimize-allocation-liveness", DEALLOCATED, DEALLOCATE, NULL, "Frees allocations earlier"),
+    PASS("convert-scf-to-cf", TO_BLOCKS, "convert-linalg-to-loops", NULL, "Lowers scf to branches"),
+    PASS("lift-cf-to-scf", BLOCKS, "convert-scf-to-cf", NULL, "Finds scf in branches"),
+};
+
+// More upstream passes that neither load code nor write files, whatever their options.
+static const char other_harmless_passes[] =
+    "affine-data-copy-generate affine-expand-index-ops affine-loop-coalescing affine-loop-fusion "
+    "affine-loop-normalize affine-loop-tile affine-loop-unroll-jam affine-parallelize "
+    "affine-raise-from-memref affine-simplify-min-max affine-simplify-structures "
+    "affine-super-vectorize arith-emulate-unsupported-floats arith-emulate-wide-int "
+    "arith-int-narrowing buffer-deallocation buffer-deallocation-simplification "
+    "buffer-results-to-out-params bufferization-lower-deallocations convert-arith-to-llvm "
+    "convert-bufferization-to-memref convert-cf-to-llvm convert-elementwise-to-linalg "
+    "convert-func-to-llvm convert-index-to-llvm convert-math-to-llvm convert-tensor-to-linalg "
+    "convert-to-llvm convert-ub-to-llvm convert-vector-to-llvm convert-vector-to-scf "
+    "drop-equivalent-buffer-results empty-tensor-to-alloc-tensor expand-realloc "
+    "finalize-memref-to-llvm finalizing-bufferize flatten-memref func-bufferize "
+    "linalg-block-pack-matmul linalg-detensorize linalg-fold-into-elementwise "
+    "linalg-named-op-conversion lower-affine math-uplift-to-fma memref-emulate-wide-int "
+    "memref-expand normalize-memrefs reconcile-unrealized-casts "
+    "resolve-ranked-shaped-type-result-dims resolve-shaped-type-result-dims scf-bufferize "
+    "scf-forall-to-for scf-forall-to-parallel scf-parallel-loop-specialization strip-debuginfo "
+    "symbol-privatize topological-sort test-affine-loop-unswitch test-commutativity-utils "
+    "test-compose-subview test-constant-fold test-control-flow-sink test-loop-unrolling "
+    "test-pass-crash test-pass-create-invalid-ir test-pass-failure test-scf-uplift-while-to-for "
+    "test-wrap-scf-while-loop-in-zero-trip-check";
+
+// Those of the pool that run on functions only. Others are found by asking the tool.
+static const char function_passes[] =
+    "affine-loop-invariant-code-motion affine-loop-unroll affine-scalrep buffer-hoisting "
+    "buffer-loop-hoisting optimize-allocation-liveness promote-buffers-to-stack";
+// clang-format on
+
+enum { MOST_DRAWN = 4, LONGEST_CHAIN = 4 };
+
+static bool is_listed(const char *list, Word name) {
+  for (const char *at = list; *at; at += strspn(at, " ")) {
+    size_t length = strcspn(at, " ");
+    if (length == name.length && memcmp(at, name.chars, length) == 0)
+      return true;
+    at += length;
+  }
+  return false;
+}
+
+static const PoolPass *pool_pass(Word name) {
+  for (size_t i = 0; i < COUNT_OF(pool_passes); i++)
+    if (word_is(name, pool_passes[i].pass.name))
+      return &pool_passes[i];
+  return NULL;
+}
+
+bool mlir_pass_is_harmless(Word name) {
+  return pool_pass(name) || is_listed(other_harmless_passes, name);
+}
+
+bool mlir_pass_needs_function(Word name) {
+  return is_listed(function_passes, name);
+}
+
+void mlir_register_passes(Target *target, const char *help) {
+  Text names = {.arena = &target->arena};
+  for (size_t i = 0; i < COUNT_OF(pool_passes); i++) {
+    const Pass *pass = &pool_passes[i].pass;
+    if (help && !strstr(help, arena_printf(&target->arena, " --%s ", pass->name)))
+      continue;
+    target->registry.passes[target->registry.count++] = pass;
+    text_printf(&names, "%s%s", names.length ? "," : "", pass->name);
+  }
+  target->default_pool = text_string(&names);
+}
+
+static void draw_options(Rng *rng, const char *options, Text *out) {
+  bool any = false;
+  for (const char *at = options; at && *at; at += strspn(at, " ")) {
+    Word option = {at, strcspn(at, " ")};
+    at += option.length;
+    bool always = option.chars[0] == '!';
+    if (!always && rng_percent(rng, 50))
+      continue;
+    const char *start = option.chars + always, *bar = memchr(option.chars, '|', option.length);
+    if (bar && rng_percent(rng, 50))
+      start = bar + 1;
+    text_printf(out, "%c%.*s", any ? ' ' : '{', (int)strcspn(start, " |"), start);
+    any = true;
+  }
+  text_add(out, any ? "}" : "");
+}
+
+typedef struct Drawn {
+  Word item;
+  Stage stage;
+} Drawn;
+
+typedef struct Draft {
+  Drawn at[MOST_DRAWN * LONGEST_CHAIN];
+  uint32_t count;
+} Draft;
+
+static const Word *pool_item(const WordVec *pool, const char *name) {
+  for (uint32_t i = 0; i < pool->count; i++)
+    if (word_is(mlir_pass_name(pool->at[i]), name))
+      return &pool->at[i];
+  return NULL;
+}
+
+// Also adds the passes that it needs, if the pool has them.
+static void add_item(Draft *draft, const WordVec *pool, Word item) {
+  const PoolPass *known = pool_pass(mlir_pass_name(item));
+  Stage stage = known ? known->stage : STAGE_ANY;
+  bool is_single = stage == STAGE_BUFFERIZE || stage == STAGE_TO_LOOPS ||
+                   stage == STAGE_DEALLOCATE || stage == STAGE_TO_BLOCKS;
+  for (uint32_t i = 0; i < draft->count && is_single; i++)
+    if (draft->at[i].stage == stage)
+      return;
+  if (draft->count == COUNT_OF(draft->at))
+    return;
+  draft->at[draft->count++] = (Drawn){item, stage};
+  const Word *before = known && known->after ? pool_item(pool, known->after) : NULL;
+  if (before)
+    add_item(draft, pool, *before);
+}
+
+static void print_item(Rng *rng, Word item, Text *out) {
+  text_add(out, out->length ? "," : "");
+  text_add_chars(out, item.chars, item.length);
+  const PoolPass *known = pool_pass(item); // an item with options of its own stands as it is
+  if (known)
+    draw_options(rng, known->options, out);
+}
+
+void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
+  (void)target;
+  Draft draft = {0};
+  for (int32_t left = pool->count ? rng_between(rng, 1, MOST_DRAWN) : 0; left; left--)
+    add_item(&draft, pool, pool->at[rng_below(rng, pool->count)]);
+  // The canonicalizer has far more rewrites than any other pass.
+  const Word *canonicalize = pool_item(pool, "canonicalize");
+  if (canonicalize && rng_percent(rng, 25))
+    add_item(&draft, pool, *canonicalize);
+  // The stages have the odd places, and the other passes go between them.
+  uint32_t places[COUNT_OF(draft.at)];
+  for (uint32_t i = 0; i < draft.count; i++) {
+    Stage stage = draft.at[i].stage, end = stage == STAGE_ANY ? STAGE_COUNT : STAGE_DEALLOCATE;
+    places[i] = stage < STAGE_COUNT ? 2 * stage + 1 : 2 * rng_below(rng, end + 1);
+    places[i] = stage > STAGE_COUNT && rng_percent(rng, 30) ? 0 : places[i];
+  }
+  for (uint32_t place = 0; place <= 2 * STAGE_COUNT; place++)
+    for (uint32_t i = 0; i < draft.count; i++)
+      if (places[i] == place)
+        print_item(rng, draft.at[i].item, out);
+}

@@ -1,0 +1,155 @@
+// A case as a file for MLIR's own test runner and bug tracker.
+#include "harness/targets/mlir/mlir.h"
+
+#include "harness/targets/mlir/export.h"
+#include "oracle/oracle.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { FUEL = 200000000, MOST_CHECK_LINES = 200 };
+
+// No text from a case or a tool may end the comment, or become a command for the test runner.
+static void add_comment(Text *out, const char *label, const char *text) {
+  text_printf(out, "// %s", label);
+  for (const char *at = text; *at; at++) {
+    if (*at == '\n' || *at == '\r')
+      text_add(out, at[1] ? "\n// " : "");
+    else if (*at == ':' && at - text >= 3 && strncmp(at - 3, "RUN", 3) == 0)
+      text_add(out, " :");
+    else
+      text_add_char(out, *at);
+  }
+  text_add_char(out, '\n');
+}
+
+static void add_quoted_pipeline(Text *out, const char *pipeline) {
+  text_add(out, "--pass-pipeline='builtin.module(");
+  for (const char *at = pipeline; *at; at++)
+    if (*at == '\'')
+      text_add(out, "'\\''");
+    else
+      text_add_char(out, *at);
+  text_add(out, ")'");
+}
+
+static void add_run_lines(Text *out, const Mlir *mlir, const char *pipeline, const char *lowering) {
+  text_add(out, "// RUN: mlir-opt %s ");
+  add_quoted_pipeline(out, pipeline);
+  if (lowering) {
+    text_add(out, " \\\n// RUN: | mlir-opt ");
+    add_quoted_pipeline(out, lowering);
+    text_printf(
+        out,
+        " \\\n// RUN: | %s -e " MLIR_DRIVER " --entry-point-result=void -O0 "
+        "--shared-libs=%%mlir_c_runner_utils \\\n// RUN: | FileCheck %%s --match-full-lines",
+        mlir->major && mlir->major < 20 ? "mlir-cpu-runner" : "mlir-runner");
+  }
+  text_add(out, "\n");
+}
+
+typedef struct Checks {
+  Text text;
+  uint32_t count;
+} Checks;
+
+static void add_check(Checks *checks, const char *line) {
+  if (checks->count < MOST_CHECK_LINES)
+    text_printf(&checks->text, "// CHECK%s: %s\n", checks->count++ ? "-NEXT" : "", line);
+}
+
+static void check_datum(Checks *checks, const Datum *datum) {
+  bool is_scalar = datum->kind == TYPE_SCALAR;
+  uint32_t count = is_scalar ? 1 : min_u64(shape_cells(&datum->shape), MOST_CHECK_LINES);
+  for (uint32_t n = 0; n < count; n++) {
+    uint64_t cell = is_scalar ? datum->cell : datum->cells[datum_cell_index(datum, n)];
+    bool is_nan = elem_is_float(datum->elem) && isnan(cell_to_double(datum->elem, cell));
+    add_check(checks,
+              is_nan ? "{{.*}}" : arena_printf(checks->text.arena, "%" PRId64, (int64_t)cell));
+  }
+}
+
+static void check_outcome(Checks *checks, const Outcome *outcome) {
+  for (uint32_t i = 0; i < outcome->trace.count; i++)
+    check_datum(checks, outcome->trace.at[i].value);
+  for (uint32_t i = 0; i < outcome->result_count; i++)
+    check_datum(checks, outcome->results[i]);
+  for (uint32_t i = 0; i < outcome->argument_count; i++)
+    if (outcome->arguments[i]->kind == TYPE_BUFFER)
+      check_datum(checks, outcome->arguments[i]);
+  add_check(checks, ")");
+}
+
+// Describes the failing input, or else each one on which the program is defined. Marks those.
+static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_t failing,
+                       bool *wanted, Checks *checks) {
+  Arena *arena = checks->text.arena;
+  Oracle *oracle = oracle_new(arena, c->module);
+  Hazards undefined = checker->target->profile.avoided;
+  for (uint32_t i = 0; i < c->inputs.count; i++) {
+    Outcome outcome;
+    if (failing != NO_INPUT && i != failing)
+      continue;
+    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){FUEL, undefined, NULL}, &outcome);
+    wanted[i] = outcome.end == END_RETURNED && !(outcome.hazards & undefined);
+    if (!wanted[i])
+      continue;
+    Text input = {.arena = arena}, expected = {.arena = arena};
+    input_print(&input, &c->inputs.at[i]);
+    outcome_print(&expected, &outcome);
+    add_comment(out, "input: ", text_string(&input));
+    add_comment(out, "expected: ", text_string(&expected));
+    check_outcome(checks, &outcome);
+  }
+}
+
+static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
+                       const Failure *failure, const Import *import) {
+  const Mlir *mlir = checker->target->state;
+  bool runs = !failure || failure->kind == FAILURE_WRONG_RESULT;
+  Evidence evidence = {0};
+  if (failure && runs) {
+    Failure again;
+    check_isolated(checker, c, arena, &again, &evidence);
+  }
+  if (failure) {
+    add_comment(
+        out, "",
+        arena_printf(arena, "%s in %s", failure_kind_name(failure->kind), failure->culprit));
+    add_comment(out, "", failure->detail);
+  }
+  if (mlir->opt)
+    add_comment(out, "version: ", checker->target->version);
+  Text module = {.arena = arena};
+  Checks checks = {.text.arena = arena};
+  if (runs) {
+    bool *wanted = ARENA_ZEROED(arena, bool, c->inputs.count);
+    add_inputs(out, checker, c, failure ? failure->input : NO_INPUT, wanted, &checks);
+    mlir_write_runnable(&module, &checker->scratch, c, import, wanted);
+  } else {
+    mlir_write_module(&module, &checker->scratch, c, import);
+  }
+  if (evidence.actual)
+    add_comment(out, "actual: ", evidence.actual);
+  if (evidence.note)
+    add_comment(out, "", evidence.note);
+  text_add(out, "\n");
+  add_run_lines(out, mlir, mlir_anchored_pipeline(mlir, arena, c->passes),
+                checks.count ? mlir_lowering(arena, text_string(&module)) : NULL);
+  if (checks.count)
+    text_printf(out,
+                "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n%s",
+                text_string(&checks.text));
+  text_printf(out, "\n%s", text_string(&module));
+}
+
+bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,
+                      Diag *diag) {
+  const Import *import = mlir_find_import(checker->target->state, &checker->scratch, c->module);
+  if (!import && !mlir_can_export(c->module, &checker->scratch, diag))
+    return false;
+  Arena arena = {0};
+  write_file(out, &arena, checker, c, failure, import);
+  arena_destroy(&arena);
+  return true;
+}

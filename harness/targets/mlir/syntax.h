@@ -1,0 +1,90 @@
+// MLIR's generic form, as mlir-opt prints it with --mlir-print-op-generic --mlir-print-local-scope.
+// Any dialect parses. Attributes stay text until someone asks for them.
+#ifndef MLIR_SYNTAX_H
+#define MLIR_SYNTAX_H
+
+#include "harness/targets/mlir/layout.h"
+#include "src/ir/build.h"
+
+typedef struct MlirType {
+  Word text;
+  bool known; // a scalar of one of our types, or a ranked tensor or memref of such
+  TypeKind kind;
+  Elem elem; // index is ELEM_I64
+  bool is_index;
+  uint32_t rank;
+  int64_t dims[MAX_RANK];
+  Layout layout;
+  TypeId id; // the reader's
+} MlirType;
+
+typedef struct MlirOp MlirOp;
+typedef struct MlirBlock MlirBlock;
+typedef struct MlirRegion MlirRegion;
+
+typedef struct MlirValue {
+  MlirType *type;
+  MlirBlock *block;
+  ValueId id, variable; // the reader's
+} MlirValue;
+
+typedef VEC(MlirValue *) MlirValues;
+typedef VEC(MlirType *) MlirTypes;
+
+struct MlirBlock {
+  MlirRegion *region;
+  MlirValues arguments;
+  MlirOp *first, *last;
+};
+
+struct MlirRegion {
+  VEC(MlirBlock *) blocks;
+  bool closed;
+  // The reader's, while it is in a region of several blocks.
+  const MlirBlock *current;
+  RegionId home;
+};
+
+struct MlirOp {
+  Word name, text;
+  Word properties, attributes; // without their braces
+  MlirValues operands, results;
+  IdVec successors; // indices of blocks
+  VEC(MlirRegion *) regions;
+  MlirOp *next;
+  uint32_t line; // from its location, or 0
+};
+
+typedef struct MlirSyntax {
+  Arena *arena;
+  MlirOp *root;
+  MlirTypes types; // all that it mentions
+  Map types_by_text;
+} MlirSyntax;
+
+// Parses the op at the start of a terminated text, which must outlive the result.
+bool mlir_parse(Arena *arena, const char *text, MlirSyntax *syntax, Diag *diag);
+
+// The value of a property or attribute, up to the next one. `chars` is NULL if there is none such;
+// a flag has length 0.
+Word mlir_attribute(const MlirOp *op, const char *name);
+// The same, without quotes or a leading @.
+Word mlir_symbol_attribute(const MlirOp *op, const char *name);
+// Skips a type or attribute: up to a comma, a closing bracket or a line's end outside brackets.
+const char *mlir_skip_item(const char *at);
+
+MlirType *mlir_type(MlirSyntax *syntax, Word text);
+// Reads "(a, b)" or a lone type, and returns what follows.
+const char *mlir_parse_types(MlirSyntax *syntax, const char *at, MlirTypes *types);
+// Those of a func.func.
+void mlir_function_types(MlirSyntax *syntax, const MlirOp *func, MlirTypes *params,
+                         MlirTypes *results);
+
+static inline bool mlir_starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+static inline bool mlir_word_contains(Word word, const char *part) {
+  return word.chars && memmem(word.chars, word.length, part, strlen(part));
+}
+
+#endif

@@ -1,0 +1,132 @@
+// The MLIR target: upstream's mlir-opt, or any tool like it that has the upstream dialects.
+#include "harness/targets/mlir/mlir.h"
+
+#include "harness/targets/mlir/export.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// A launch costs as much as 20 programs. Larger batches would try fewer pipelines.
+enum { BATCH_SIZE = 128, PROGRAM_SIZE = 60, INPUT_COUNT = 4 };
+
+static bool refuses(OpKind kind, TypeKind on, Elem elem) {
+  (void)elem;
+  return (kind == OP_PRINT || kind == OP_REF_NEW) && on != TYPE_SCALAR;
+}
+
+static void set_profile(Profile *profile) {
+  static const OpKind missing_ops[] = {
+      OP_POW,         OP_RSQRT,    OP_CONCAT_LIST, OP_TUPLE,    OP_PROJECT,   OP_LIST,
+      OP_LIST_APPEND, OP_LIST_GET, OP_LIST_SET,    OP_LIST_LEN, OP_CONSTRUCT, OP_MATCH,
+      OP_FUNC_REF,    OP_CLOSURE,  OP_APPLY,       OP_RAND,     OP_ALL_REDUCE};
+  static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS, FEATURE_STRIDED_INPUTS,
+                                             FEATURE_COMPOUND_SIGNATURE, FEATURE_BUFFER_RESULTS,
+                                             FEATURE_NESTED_DATA};
+  for (size_t i = 0; i < COUNT_OF(missing_ops); i++)
+    profile->op_off[missing_ops[i]] = true;
+  for (size_t i = 0; i < COUNT_OF(missing_features); i++)
+    profile->feature_off[missing_features[i]] = true;
+  profile->avoided = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_OVERSIZE_SHIFT |
+                     HAZARD_SATURATED_CONVERT | HAZARD_CLAMPED_OFFSET | HAZARD_OVERLAPPING_WRITE |
+                     HAZARD_COPYING_RESHAPE | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_TRAP |
+                     HAZARD_LIBRARY_MATH;
+  profile->refuses = refuses;
+}
+
+static void restrict_profile(const Target *target, const char *passes, Profile *profile) {
+  if (mlir_bufferizer_declines_recursion(target->state) &&
+      strstr(passes, "bufferize-function-boundaries"))
+    profile->feature_off[FEATURE_RECURSION] = true;
+}
+
+static void trust(Target *target, const char *passes) {
+  if (!passes)
+    return;
+  Mlir *mlir = target->state;
+  char *line = arena_printf(&target->arena, "%s", passes);
+  for (char *at = line; (at = strpbrk(at, "\r\n"));)
+    *at = ' ';
+  WordVec items =
+      pipeline_split(&target->arena, mlir_normalize_pipeline(target, &target->arena, line));
+  for (uint32_t i = 0; i < items.count; i++)
+    VEC_PUSH(&target->arena, &mlir->trusted, items.at[i]);
+}
+
+static bool is_switched_on(const char *variable) {
+  const char *value = getenv(variable);
+  return value && strcmp(value, "1") == 0;
+}
+
+static bool open_target(Target *target, const TargetOptions *options, Diag *diag) {
+  Mlir *mlir = target->state = ARENA_ZEROED(&target->arena, Mlir, 1);
+  if (!options->offline && !mlir_find_tools(target, options, diag))
+    return false;
+  const char *help = mlir->opt ? mlir_tool_help(target) : NULL;
+  mlir->has_markers = help && strstr(help, " --" MLIR_MARKER_PASS " ");
+  mlir->always_jit = is_switched_on("PASSFUZZ_MLIR_ALWAYS_JIT");
+  mlir->explains = is_switched_on("PASSFUZZ_MLIR_EXPLAIN");
+  if (mlir->always_jit && mlir->opt && !mlir->runner)
+    return diag_fail(diag, "PASSFUZZ_MLIR_ALWAYS_JIT is set, but %s has no mlir-runner", mlir->opt);
+  mlir_register_passes(target, help);
+  trust(target, options->passes);
+  trust(target, options->pool);
+  set_profile(&target->profile);
+  target->batch_size = BATCH_SIZE;
+  target->program_size = PROGRAM_SIZE;
+  target->input_count = INPUT_COUNT;
+  target->hang_seconds = 2;
+  return true;
+}
+
+static void close_target(Target *target) {
+  Mlir *mlir = target->state;
+  arena_destroy(&mlir->work);
+  arena_destroy(&mlir->program);
+}
+
+// The driver gives each buffer argument storage of its own.
+static bool has_shared_arguments(const Input *input) {
+  for (uint32_t i = 0; i < input->argument_count; i++)
+    for (uint32_t k = 0; k < i; k++)
+      if (input->arguments[i]->kind == TYPE_BUFFER && input->arguments[k]->kind == TYPE_BUFFER &&
+          input->arguments[i]->storage == input->arguments[k]->storage)
+        return true;
+  return false;
+}
+
+static bool accepts(const Target *target, const Case *c, Diag *diag) {
+  Mlir *mlir = target->state;
+  for (uint32_t i = 0; i < c->inputs.count; i++)
+    if (has_shared_arguments(&c->inputs.at[i]))
+      return diag_fail(diag,
+                       "the mlir target cannot pass arguments that share storage, as input %u does",
+                       i + 1);
+  return mlir_find_import(mlir, &mlir->program, c->module) ||
+         mlir_can_export(c->module, &mlir->program, diag);
+}
+
+// The pass of func.func(cse) is cse.
+static void blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+  (void)reduced;
+  WordVec items = pipeline_split(&checker->scratch, c->passes ? c->passes : "");
+  if (items.count && word_is(pipeline_item_name(VEC_LAST(&items)), failure->culprit))
+    snprintf(failure->culprit, sizeof failure->culprit, "%.*s",
+             WORD_ARGS(mlir_pass_name(VEC_LAST(&items))));
+}
+
+const TargetClass target_mlir = {
+    .name = "mlir",
+    .summary = "MLIR's passes, through mlir-opt",
+    .open = open_target,
+    .close = close_target,
+    .normalize_pipeline = mlir_normalize_pipeline,
+    .check_pipeline = mlir_check_pipeline,
+    .draw_pipeline = mlir_draw_pipeline,
+    .restrict_profile = restrict_profile,
+    .accepts = accepts,
+    .run = mlir_run,
+    .blame = blame,
+    .export_case = mlir_export_case,
+    .export_suffix = ".mlir",
+    .import_case = mlir_import_case,
+};

@@ -1,0 +1,136 @@
+// Finding and starting mlir-opt.
+#include "harness/targets/mlir/mlir.h"
+
+#include "harness/process/locate.h"
+
+#include <stdlib.h>
+
+enum { NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 19 };
+
+// Starting the tool, and parsing and printing, are no part of a pass's time limit.
+#define QUERY_SECONDS 20
+#define START_SECONDS 0.1
+#define SECONDS_PER_BYTE 1e-6
+
+static ProcessResult run_tool(Arena *arena, const ProcessSpec *spec, Word input, double seconds) {
+  ProcessResult result;
+  Diag diag;
+  if (process_run(arena, spec, input.chars, input.length, seconds, &result, &diag))
+    return result;
+  size_t length = strlen(diag.message);
+  return (ProcessResult){.status = {PROCESS_EXITED, 127, 0},
+                         .output = {"output", "", 0},
+                         .errors = {"errors", arena_string(arena, diag.message, length), length}};
+}
+
+ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
+                           Word input, double seconds) {
+  const char *argv[12] = {mlir->opt,
+                          arena_printf(arena, "--pass-pipeline=builtin.module(%s)", pipeline),
+                          "--mlir-disable-threading",
+                          "--mlir-print-local-scope",
+                          "--mlir-print-op-on-diagnostic=false",
+                          "--mlir-print-elementsattrs-with-hex-if-larger=-1"};
+  size_t count = 6;
+  if (flags & OPT_GENERIC)
+    argv[count++] = "--mlir-print-op-generic";
+  if (flags & OPT_LOCATIONS)
+    argv[count++] = "--mlir-print-debuginfo";
+  if (flags & OPT_UNVERIFIED)
+    argv[count++] = "--verify-each=false";
+  // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
+  ProcessSpec spec = {.argv = argv,
+                      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", NULL},
+                      .progress_mark = MLIR_MARKER_LINE};
+  seconds = seconds > 0 ? seconds + START_SECONDS : QUERY_SECONDS;
+  return run_tool(arena, &spec, input, seconds + SECONDS_PER_BYTE * (double)input.length);
+}
+
+static ProcessResult query(Target *target, const char *flag) {
+  const Mlir *mlir = target->state;
+  return run_tool(&target->arena, &(ProcessSpec){.argv = (const char *[]){mlir->opt, flag, NULL}},
+                  mlir_word(""), QUERY_SECONDS);
+}
+
+const char *mlir_tool_help(Target *target) {
+  ProcessResult help = query(target, "--help");
+  return process_succeeded(help.status) ? help.output.chars : NULL;
+}
+
+static const char *default_tool(Arena *arena) {
+  const char *tool = locate_program(arena, "mlir-opt");
+  for (int suffix = NEWEST_SUFFIX; !tool && suffix >= OLDEST_SUFFIX; suffix--)
+    tool = locate_program(arena, arena_printf(arena, "mlir-opt-%d", suffix));
+  return tool;
+}
+
+// The line of --version that has "LLVM version N".
+static void read_version(Target *target) {
+  Mlir *mlir = target->state;
+  const char *text = query(target, "--version").output.chars, *at = strstr(text, "LLVM version ");
+  if (!at) {
+    target->version = "unknown version";
+    return;
+  }
+  mlir->major = (uint32_t)strtoul(at + strlen("LLVM version "), NULL, 10);
+  while (at > text && at[-1] != '\n')
+    at--;
+  at += strspn(at, " ");
+  target->version = arena_string(&target->arena, at, strcspn(at, "\r\n"));
+}
+
+// The runner must be of the tool's own release, so a bare name on PATH will not do.
+static const char *find_runner(Arena *arena, const Mlir *mlir) {
+  const char *chosen = getenv("PASSFUZZ_MLIR_RUNNER"), *folder = locate_folder_of(arena, mlir->opt);
+  if (chosen)
+    return *chosen ? locate_program(arena, chosen) : NULL;
+  static const char *const names[] = {"mlir-runner", "mlir-cpu-runner"};
+  const char *runner = NULL;
+  for (size_t i = 0; i < COUNT_OF(names) && !runner && folder; i++)
+    runner = locate_program(arena, arena_printf(arena, "%s/%s", folder, names[i]));
+  for (size_t i = 0; i < COUNT_OF(names) && !runner; i++)
+    runner = locate_program(arena, arena_printf(arena, "%s-%u", names[i], mlir->major));
+  return runner;
+}
+
+// One op of each dialect that the exporter uses.
+static const char sample[] = "func.func @f(%x: f32, %c: i1, %m: memref<f32>) {\n"
+                             "  %0 = math.sqrt %x : f32\n"
+                             "  %1 = arith.negf %0 : f32\n"
+                             "  %2 = tensor.splat %1 : tensor<1xf32>\n"
+                             "  %3 = bufferization.alloc_tensor() : tensor<1xf32>\n"
+                             "  scf.if %c { linalg.fill ins(%x : f32) outs(%m : memref<f32>) }\n"
+                             "  memref.store %x, %m[] : memref<f32>\n"
+                             "  cf.assert %c, \"\"\n"
+                             "  return\n"
+                             "}\n";
+
+static bool try_tool(Target *target, Diag *diag) {
+  const Mlir *mlir = target->state;
+  ProcessResult result = mlir_run_opt(mlir, &target->arena, "", OPT_GENERIC, mlir_word(sample), 0);
+  if (process_succeeded(result.status) && strstr(result.output.chars, "\"linalg.fill\"("))
+    return true;
+  const char *cause = result.errors.chars;
+  if (!result.errors.length)
+    cause = process_succeeded(result.status) ? "it does not print the module"
+                                             : process_describe(&target->arena, result.status);
+  return diag_fail(diag, "%s does not work as an mlir-opt with the upstream dialects: %.*s",
+                   mlir->opt, (int)min_u64(strcspn(cause, "\n"), 300), cause);
+}
+
+bool mlir_find_tools(Target *target, const TargetOptions *options, Diag *diag) {
+  Mlir *mlir = target->state;
+  Arena *arena = &target->arena;
+  mlir->opt = options->tool ? locate_program(arena, options->tool) : default_tool(arena);
+  if (!mlir->opt && options->tool)
+    return diag_fail(diag, "cannot find the program '%s' that --tool names", options->tool);
+  if (!mlir->opt)
+    return diag_fail(diag, "cannot find mlir-opt on PATH; install MLIR (Debian: mlir-19-tools), or "
+                           "name the program with --tool");
+  if (!try_tool(target, diag))
+    return false;
+  read_version(target);
+  mlir->runtime = locate_own_file(arena, "passfuzz_mlir_runtime.so");
+  mlir->runner = mlir->runtime ? find_runner(arena, mlir) : NULL;
+  return true;
+}
