@@ -67,8 +67,9 @@ static Values shared_results(Gen *g, const Values *first) {
 
 // An op on the latest value, mostly of the kinds that code motion weighs.
 static void extend_chain(Gen *g, ValueId from) {
-  static const OpKind likely[] = {OP_CONVERT, OP_CONVERT,    OP_COPY,  OP_COPY,  OP_RESHAPE,
-                                  OP_REDUCE,  OP_ALL_REDUCE, OP_TUPLE, OP_MATMUL};
+  static const OpKind likely[] = {OP_CONVERT, OP_CONVERT, OP_COPY,       OP_COPY,
+                                  OP_RESHAPE, OP_REDUCE,  OP_ALL_REDUCE, OP_TUPLE,
+                                  OP_MATMUL,  OP_REDUCE,  OP_TRANSPOSE,  OP_ALL_REDUCE};
   g->focus = from;
   if (gen_one_in(g, 6))
     gen_statement(g);
@@ -161,7 +162,7 @@ static Run write_tail(Gen *g, Scope scope, const Values *seeds, Values *results)
 // The values made in this arm that the tail will start from.
 static Values choose_seeds(Gen *g, Scope scope) {
   Values seeds = {0}, own = {0};
-  gen_free_results(g, scope, 0, 2, KINDS_ALL, &seeds);
+  gen_free_results(g, scope, 1, 2, KINDS_ALL, &seeds);
   for (uint32_t i = 0; i < seeds.count; i++)
     if (value_region(g->m, seeds.at[i]) == g->at.region && (!i || seeds.at[i] != seeds.at[0]) &&
         own.count < 2)
@@ -174,7 +175,7 @@ void gen_alike_arms_rule(Gen *g, OpKind kind) {
   if (!branch)
     return;
   Scope scope = gen_enter_arm(g, branch, 0);
-  gen_statements(g, min_u64(gen_body_size(g), 3));
+  gen_statements(g, gen_one_in(g, 8) ? 0 : gen_between(g, 1, 3));
   Values seeds = choose_seeds(g, scope), shared = {0};
   Types seed_types = gen_types_of(g, seeds.at, seeds.count), types = {0};
   Run tail = write_tail(g, scope, &seeds, &shared);
@@ -189,7 +190,7 @@ void gen_alike_arms_rule(Gen *g, OpKind kind) {
     }
     // What follows the tail in one arm only may keep it from moving.
     OpId last = value_op(g->m, results.at[gen_below(g, results.count)]);
-    if (last && gen_one_in(g, 2))
+    if (last && !gen_one_in(g, 3))
       gen_interlude(g, gen_object_of(g, ir_op(g->m, last)));
     if (arm && gen_one_in(g, 8)) {
       uint32_t place = gen_below(g, results.count);

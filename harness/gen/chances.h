@@ -11,7 +11,7 @@
   X(PRINT_LEFTOVER, 25)   /* it is printed if no result can take it; prints pin ops in place */ \
   X(CONST_OPERAND, 22)    /* a binary op has a constant side, as peepholes want */ \
   X(SAME_OPERAND, 7)      /* both sides are one value */ \
-  X(MIRROR, 25)           /* both sides have come through the same unary op */ \
+  X(MIRROR, 35)           /* both sides have come through the same unary op */ \
   X(BROADCAST, 22)        /* the sides differ in shape */ \
   X(SHARE_CONST, 75)      /* a small constant is reused; the rest feed pooling */ \
   X(NEUTRAL_CONST, 40)    /* a constant is 0, 1, -1 or 2 */ \

@@ -68,6 +68,16 @@ uint64_t gen_cell(Gen *g, Elem elem) {
   return g->echo_cell;
 }
 
+ValueId gen_corners(Gen *g, TypeId id) {
+  const Type *type = ir_type(g->m, id);
+  if (type->elem == ELEM_BOOL || gen_is_bounded(g, type->elem))
+    return 0;
+  uint64_t *cells = ARENA_ARRAY(g->m->arena, uint64_t, type->cell_count);
+  for (uint32_t i = 0; i < type->cell_count; i++)
+    cells[i] = gen_one_in(g, 3) ? gen_cell(g, type->elem) : number_extreme(&g->rng, type->elem);
+  return emit_const(g, id, &(Attrs){.cells = cells}, RANGE_ANY);
+}
+
 ValueId gen_constant(Gen *g, TypeId id) {
   const Type *type = ir_type(g->m, id);
   uint64_t first = gen_cell(g, type->elem);

@@ -18,6 +18,11 @@ static bool keeps_type(Gen *g, const Op *op, OpKind kind, const Attrs *attrs) {
   return !typing.error && typing.result == type;
 }
 
+static bool attrs_differ(const Attrs *a, const Attrs *b) {
+  return a->number != b->number || a->combine != b->combine ||
+         memcmp(a->perm, b->perm, MAX_RANK) != 0;
+}
+
 // A constant operand itself stays, since it may also be a guard's mask or a loop's bound.
 static void alter_operand(Gen *g, OpId id) {
   const Op *op = ir_op(g->m, id);
@@ -80,7 +85,9 @@ static void alter(Gen *g, OpId id) {
   } else if (info->rule >= RULE_UNARY && info->rule <= RULE_COMPARE) {
     kind = gen_kind_for(g, info->rule, 0, op->operands[0]);
   }
-  if (kind != OP_KIND_COUNT && (kind == op->kind || gen_allows_on(g, kind, op->operands[0])) &&
+  if (kind != OP_KIND_COUNT &&
+      (kind == op->kind ? attrs_differ(&attrs, &op->attrs)
+                        : gen_allows_on(g, kind, op->operands[0])) &&
       keeps_type(g, op, kind, &attrs))
     op_set_kind(g->m, id, kind, &attrs);
 }
@@ -152,7 +159,8 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
   OpId altered = gen_chance(g, CHANCE_NEAR_MISS) ? op_to_alter(g, run) : 0;
   for (OpId op = first_of(g, run); op; op = next_in(g, run, op)) {
     OpId copy = copy_op(g, &cloner, op);
-    if (op == altered)
+    uint64_t edits = g->m->edit_count;
+    for (uint32_t tries = op == altered ? 3 : 0; tries && g->m->edit_count == edits; tries--)
       alter(g, copy);
   }
   for (uint32_t i = 0; i < results->count; i++)

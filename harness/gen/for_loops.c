@@ -180,6 +180,9 @@ void gen_for_rule(Gen *g, OpKind kind) {
     gen_for_rule(g, kind);
   } else {
     use_counter(g, &loop);
+    // A body that runs more than once shows whether each call starts afresh.
+    if (gen_one_in(g, 8))
+      gen_rule(g, OP_CALL);
     gen_statements(g, size);
   }
   Values next = gen_permuted(g, &loop.types, &loop.params);

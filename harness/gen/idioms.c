@@ -5,8 +5,11 @@ static ValueId latest(const Gen *g, uint32_t since) {
   return g->pool.count > since ? VEC_LAST(&g->pool) : 0;
 }
 
-// One of the first values in the program, which are the arguments of @main; or 0.
-static ValueId early_value(Gen *g) {
+// A value that is likely to hold corners: a constant, or one of the arguments of @main. May be 0.
+static ValueId corner_value(Gen *g) {
+  TypeId type = gen_one_in(g, 3) ? gen_cells_type(g, KINDS_TENSOR, ELEMS_NUMBER) : 0;
+  if (type)
+    return gen_corners(g, type);
   ValueId value = g->pool.count ? g->pool.at[gen_below(g, min_u64(g->pool.count, 5))] : 0;
   return gen_in_scope(g, value) ? value : 0;
 }
@@ -72,10 +75,10 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
                       : gen_family_op(g, FAMILY_ARRAY, FAMILY_BUFFER);
   else
     kind = pair[0];
-  // Peepholes want constants, and go wrong on the corner values that arguments have.
+  // Peepholes want constants, and go wrong on the corner values.
   uint8_t usual = g->chances[CHANCE_CONST_OPERAND];
   g->chances[CHANCE_CONST_OPERAND] = 45;
-  g->focus = gen_one_in(g, 3) ? early_value(g) : 0;
+  g->focus = op_table[kind].family == FAMILY_ELEMENTWISE && gen_one_in(g, 2) ? corner_value(g) : 0;
   Run run = gen_start_run(g);
   gen_rule(g, kind);
   gen_end_run(g, &run);

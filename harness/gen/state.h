@@ -273,6 +273,9 @@ uint64_t gen_cell(Gen *g, Elem elem);
 // A scalar or tensor.
 ValueId gen_constant(Gen *g, TypeId type);
 
+// A tensor of extreme numbers, which tries an op on several at once; 0 if the type may have none.
+ValueId gen_corners(Gen *g, TypeId type);
+
 // guards.c
 // x in the range, as whole numbers: x itself, x under a guard, or at worst a constant.
 ValueId gen_confine(Gen *g, ValueId x, int32_t low, int32_t high);
