@@ -38,7 +38,7 @@ static void store(Reference *r, VarId var, Datum *datum, bool updates) {
   VEC_PUSH(r->state.arena, stack, datum);
 }
 
-static void bind(Reference *r, VarList vars, Datum *const *data) {
+static void store_all(Reference *r, VarList vars, Datum *const *data) {
   for (uint32_t i = 0; i < vars.count; i++)
     store(r, vars.at[i], data[i], false);
 }
@@ -89,7 +89,7 @@ static BlockId run_call(Reference *r, const Exit *exit) {
   const Datum *closure = callee->kind == ROUTINE_CONVENTION ? top(r, callee->formals.at[0]) : NULL;
   if (closure) {
     callee = &r->p->routines.at[closure->constructor];
-    bind(r, callee->captures, closure->items);
+    store_all(r, callee->captures, closure->items);
   }
   return callee->entry;
 }
@@ -111,7 +111,7 @@ static BlockId run_exit(Reference *r, const Exit *exit) {
     return exit->targets[subject->cell ? 0 : 1];
   if (exit->kind == EXIT_SWITCH)
     return exit->targets[min_u64(subject->cell, exit->target_count - 1)];
-  bind(r, exit->fields[subject->constructor], subject->items);
+  store_all(r, exit->fields[subject->constructor], subject->items);
   return exit->targets[subject->constructor];
 }
 
@@ -134,7 +134,7 @@ void reference_run(Arena *arena, const StackProgram *p, const Input *input, uint
       .p = p, .state = {.arena = arena}, .stacks = ARENA_ZEROED(arena, DatumVec, p->vars.count)};
   const Routine *main = &p->routines.at[p->main];
   Datum **arguments = data_copy(arena, input->arguments, input->argument_count);
-  bind(&r, main->formals, arguments);
+  store_all(&r, main->formals, arguments);
   size_t room = arena->used_bytes + ORACLE_MAX_BYTES;
   for (BlockId block = main->entry; block && is_running(&r);) {
     block = run_block(&r, &p->blocks.at[block]);

@@ -7,7 +7,7 @@
 #include "src/vm/kernels.h"
 
 enum {
-  VM_MAX_LANES = 1024,    // more inputs run as several batches
+  VM_MAX_LANES = 256,     // more inputs run as several batches, which then stay in the cache
   VM_MAX_DEPTH = 1 << 22, // of one lane's calls; tail calls do not count
   VM_MAX_BYTES = 1 << 30, // of one lane's objects, and again of its stacks and trace
 };
