@@ -1,21 +1,29 @@
-// --exec NAME=CMD: a pass that is a command from program text to program text.
+#include "harness/plugin/filter.h"
+
 #include "harness/plugin/entry.h"
 #include "harness/process/locate.h"
 #include "harness/process/process.h"
 #include "harness/targets/builtin_parts.h"
 #include "src/ir/print.h"
+#include "src/support/clock.h"
 
+#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define USUAL_SECONDS 2.0
 #define SECONDS_PER_BYTE 1e-5 // so that large programs get longer
 #define PROBE_SECONDS 0.1
+#define LEAST_MARGIN 4.0 // over the longest run that ended
 
 enum { SHOWN_ERROR_BYTES = 1500, SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127 };
 
 typedef struct Filter {
   Pass pass;
   ProcessSpec command;
+  double patience;
+  volatile double *longest_seconds; // shared by all the processes that are forked later
 } Filter;
 
 static bool validate_timeout(const char *text, Diag *diag) {
@@ -69,6 +77,22 @@ static bool is_same_text(const Text *text, const char *chars, size_t length) {
   return text->length == length && memcmp(text->chars, chars, length) == 0;
 }
 
+void filter_set_patience(const Pass *pass, double share) {
+  ((Filter *)pass->data)->patience = share;
+}
+
+static bool run_command(Arena *arena, const Filter *filter, const char *input, double seconds,
+                        ProcessResult *result, Diag *diag) {
+  double start = clock_wall_seconds();
+  seconds =
+      fmin(seconds, fmax(seconds * filter->patience, LEAST_MARGIN * *filter->longest_seconds));
+  if (!process_run(arena, &filter->command, input, strlen(input), seconds, result, diag))
+    return false;
+  if (result->status.end != PROCESS_TIMED_OUT)
+    *filter->longest_seconds = fmax(*filter->longest_seconds, clock_wall_seconds() - start);
+  return true;
+}
+
 static bool run_filter(PassRun *run) {
   const Filter *filter = run->pass->data;
   if (run->fuel->used == run->fuel->limit)
@@ -79,8 +103,7 @@ static bool run_filter(PassRun *run) {
   double seconds =
       timeout ? strtod(timeout, NULL) : USUAL_SECONDS + SECONDS_PER_BYTE * (double)before.length;
   ProcessResult result;
-  if (!process_run(run->scratch, &filter->command, before.chars, before.length, seconds, &result,
-                   run->diag)) {
+  if (!run_command(run->scratch, filter, text_string(&before), seconds, &result, run->diag)) {
     run->trouble = PASS_CRASHED;
     return false;
   }
@@ -122,12 +145,10 @@ static ProcessSpec spec_for(Arena *arena, const char *command) {
 static bool probe(Arena *arena, Filter *filter, const char *command, Diag *diag) {
   static const char program[] = "func @main() {\n  return\n}\n";
   ProcessResult result;
-  if (!process_run(arena, &filter->command, program, strlen(program), PROBE_SECONDS, &result,
-                   diag)) {
+  if (!run_command(arena, filter, program, PROBE_SECONDS, &result, diag)) {
     // Only a shell runs a script that has no #! line.
     filter->command = (ProcessSpec){.shell_command = command};
-    if (!process_run(arena, &filter->command, program, strlen(program), PROBE_SECONDS, &result,
-                     diag))
+    if (!run_command(arena, filter, program, PROBE_SECONDS, &result, diag))
       return false;
   }
   if (result.status.end != PROCESS_EXITED ||
@@ -145,6 +166,11 @@ bool filter_register(Arena *arena, Registry *registry, const char *name_and_comm
   const char *command = arena_string(arena, equals + 1, strlen(equals + 1));
   Filter *filter = ARENA_ARRAY(arena, Filter, 1);
   filter->command = spec_for(arena, command);
+  filter->patience = 1;
+  filter->longest_seconds =
+      mmap(NULL, sizeof(double), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (filter->longest_seconds == MAP_FAILED)
+    return diag_fail(diag, "cannot map shared memory: %s", strerror(errno));
   filter->pass = (Pass){
       .name = arena_string(arena, name_and_command, (size_t)(equals - name_and_command)),
       .summary = arena_printf(arena, "Runs the command `%s`", command),
