@@ -60,6 +60,11 @@ static void interrupt(Supervisor *s) {
   s->all_ends = fmin(s->all_ends, elapsed(s) + grace);
 }
 
+static void take_signals(Supervisor *s) {
+  for (uint32_t stops = crew_take_signals(&s->crew); stops; stops--)
+    interrupt(s);
+}
+
 static void announce(Supervisor *s, int64_t id) {
   uint64_t *announced = map_slot(&s->lasting, &s->announced, (uint64_t)id);
   if (*announced)
@@ -148,6 +153,18 @@ static bool checkpoint(Supervisor *s, Diag *diag) {
   return store_commit(store, diag);
 }
 
+// A test that is cut off has no verdict, though it may be a hang in the making.
+static void cut_off(Supervisor *s, uint32_t worker) {
+  const Member *member = &s->crew.members[worker];
+  const Desk *desk = &s->crew.board->desks[worker];
+  if (member->pid && !member->dismissed && desk->phase == PHASE_TESTING && !s->crew.interrupted) {
+    ticker_clear(&s->ticker);
+    fprintf(stderr, "cut off an unfinished test of %u program%s, from case seed %llu\n",
+            desk->in_hand, plural(desk->in_hand), (unsigned long long)desk->seed);
+  }
+  crew_dismiss(&s->crew, worker);
+}
+
 static void keep_time(Supervisor *s) {
   const Plan *plan = s->plan;
   Board *board = s->crew.board;
@@ -157,7 +174,15 @@ static void keep_time(Supervisor *s) {
   board->stop_triage = now >= s->triage_ends;
   for (uint32_t i = 0; i < plan->jobs; i++)
     if (now >= s->all_ends || (now >= s->tests_end && board->desks[i].phase == PHASE_TESTING))
-      crew_dismiss(&s->crew, i);
+      cut_off(s, i);
+}
+
+// While another process holds the database, the workers still stop on time, and Ctrl-C still works.
+static bool keeps_waiting(void *supervisor) {
+  Supervisor *s = supervisor;
+  take_signals(s);
+  keep_time(s);
+  return !s->result->interrupted || elapsed(s) < s->all_ends + WIND_DOWN_SECONDS;
 }
 
 static int milliseconds_to_wait(const Supervisor *s) {
@@ -170,8 +195,7 @@ static bool supervise(Supervisor *s, Diag *diag) {
   Crew *crew = &s->crew;
   while (crew->running) {
     poll(crew->events, s->plan->jobs + 1, milliseconds_to_wait(s));
-    for (uint32_t stops = crew_take_signals(crew); stops; stops--)
-      interrupt(s);
+    take_signals(s);
     for (uint32_t i = 0; i < s->plan->jobs; i++)
       if (crew->events[i].revents & POLLIN)
         serve(s, i);
@@ -208,7 +232,11 @@ bool campaign_run(const Plan *plan, Store *store, CampaignRow *row, CampaignResu
                   .triage_ends = triage_ends,
                   .all_ends = triage_ends + fmax(WIND_DOWN_SECONDS, plan->grace_seconds),
                   .next_checkpoint = 1};
+  store->keeps_waiting = keeps_waiting;
+  store->waiter = &s;
   bool ok = crew_open(&s.crew, plan, diag) && supervise(&s, diag);
+  store->keeps_waiting = NULL;
+  store->waiter = NULL;
   ticker_clear(&s.ticker);
   crew_close(&s.crew);
   arena_destroy(&s.lasting);

@@ -31,7 +31,7 @@ static bool check_filters(const char *status, const char *kind, const char *targ
 
 static void add_json_item(void *context, json_t *finding) {
   Text *out = context;
-  text_add(out, out->length > 1 ? ",\n" : "");
+  text_add(out, out->length > 1 ? ", " : "");
   text_add_json(out, finding);
 }
 

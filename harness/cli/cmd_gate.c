@@ -1,5 +1,6 @@
 #include "harness/cli/case_files.h"
 #include "harness/cli/fuzzing.h"
+#include "harness/cli/stored.h"
 #include "harness/gate/gate.h"
 #include "src/support/file.h"
 
@@ -65,6 +66,8 @@ static bool write_format(Args *args, const Gate *gate, const Option *option,
                          void (*print)(Text *, const Gate *), Diag *diag) {
   if (!args_has(args, option))
     return true;
+  if (!stored_spares_database(args, option, diag))
+    return false;
   Text text = {.arena = args->scratch};
   print(&text, gate);
   return write_text(args_text(args, option, NULL), &text, diag);

@@ -2,14 +2,6 @@
 #include "harness/report/words.h"
 #include "harness/store/merge.h"
 
-#include <sys/stat.h>
-
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 // Every source is checked before anything is written. Those with nothing to add are left out.
 static bool check_sources(Args *args, const char *destination, Diag *diag) {
   uint32_t kept = 0;
@@ -19,7 +11,7 @@ static bool check_sources(Args *args, const char *destination, Diag *diag) {
     if (!store_open(&source, path, STORE_READ_ALL, diag))
       return false;
     if (store_run(&source, "SELECT count(*) FROM campaigns", NULL) &&
-        !is_same_file(path, destination))
+        !store_is_at(destination, path))
       args->operands.at[kept++] = path;
     if (!store_close(&source, diag))
       return false;

@@ -1,9 +1,10 @@
-#include "harness/cli/cli.h"
+#include "harness/cli/stored.h"
 #include "harness/report/page.h"
 
 static int run_report(Args *args, Diag *diag) {
   Store store;
-  if (!store_open(&store, args_text(args, &option_db, DEFAULT_DATABASE), STORE_READ, diag))
+  if (!stored_spares_database(args, &option_output, diag) ||
+      !store_open(&store, args_text(args, &option_db, DEFAULT_DATABASE), STORE_READ, diag))
     return EXIT_USAGE;
   Text page = {.arena = args->arena};
   page_write(&store, &page);

@@ -1,9 +1,12 @@
-// What the commands that work on one stored finding share.
+// What the commands that read a database share.
 #ifndef CLI_STORED_H
 #define CLI_STORED_H
 
 #include "harness/cli/cli.h"
 #include "harness/store/findings.h"
+
+// Refuses an option whose file would replace the database.
+bool stored_spares_database(const Args *args, const Option *output, Diag *diag);
 
 // Writes its result to `out`, and returns the exit status.
 typedef int FindingAction(Args *args, Store *store, json_t *finding, Text *out, Diag *diag);

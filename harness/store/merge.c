@@ -80,6 +80,15 @@ static const char merge_hits[] =
     "INSERT INTO main.hits SELECT f.ours, c.ours, sum(count) FROM source.hits"
     "  JOIN finding_map AS f ON f.theirs = finding JOIN campaign_map AS c ON c.theirs = campaign"
     "  WHERE is_newer GROUP BY 1, 2;"
+    // What was only blamed may be a duplicate under an alias that has just arrived.
+    "CREATE TEMP TABLE folded AS SELECT o.id, a.finding AS kept FROM main.aliases AS a"
+    "  CROSS JOIN main.findings AS o USING (fingerprint, target)"
+    "  JOIN main.findings AS k ON k.id = a.finding"
+    "  WHERE o.triage = 'blamed' AND k.id != o.id AND k.status != 'fixed';"
+    "INSERT INTO main.hits SELECT kept, campaign, count FROM folded JOIN main.hits ON finding = id"
+    "  WHERE true ON CONFLICT (finding, campaign) DO UPDATE SET count = count + excluded.count;"
+    "DELETE FROM main.hits WHERE finding IN (SELECT id FROM folded);"
+    "INSERT OR IGNORE INTO touched SELECT id FROM folded UNION SELECT kept FROM folded;"
     "UPDATE main.findings SET hits = (SELECT total(count) FROM main.hits WHERE finding = id)"
     "  WHERE id IN touched;"
     // An earlier copy of a running campaign may have held a finding that it folded later.
@@ -87,6 +96,7 @@ static const char merge_hits[] =
     "DELETE FROM touched WHERE EXISTS (SELECT 1 FROM main.findings AS o WHERE o.id = touched.id);"
     "DELETE FROM main.cases WHERE finding IN touched;"
     "DELETE FROM main.aliases WHERE finding IN touched;"
+    "DROP TABLE folded;"
     "DROP TABLE touched; DROP TABLE better; DROP TABLE finding_map; DROP TABLE campaign_map";
 
 bool store_merge(Store *store, const char *path, Diag *diag) {

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-  LOCK_WAIT_MILLISECONDS = 120 * 1000,
+  LOCK_TRY_MILLISECONDS = 5,
+  MOST_LOCK_TRIES = 120 * 1000 / LOCK_TRY_MILLISECONDS,
   // A reader of a larger file checks only the pages that it reads, to answer quickly.
   READER_CHECK_BYTES = 8 << 20,
 };
@@ -197,6 +198,14 @@ static void check_pages(Store *store) {
   json_decref(row);
 }
 
+static int wait_for_lock(void *context, int tries) {
+  Store *store = context;
+  if (tries == MOST_LOCK_TRIES || (store->keeps_waiting && !store->keeps_waiting(store->waiter)))
+    return 0;
+  sqlite3_sleep(LOCK_TRY_MILLISECONDS);
+  return 1;
+}
+
 static void connect_to(Store *store, const char *name, int flags) {
   if (store->failed)
     return;
@@ -206,7 +215,7 @@ static void connect_to(Store *store, const char *name, int flags) {
     fail_from_sqlite(store);
     return;
   }
-  sqlite3_busy_timeout(store->db, LOCK_WAIT_MILLISECONDS);
+  sqlite3_busy_handler(store->db, wait_for_lock, store);
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
   sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
@@ -226,6 +235,12 @@ static void create_tables(Store *store) {
               NULL);
   }
   store_commit(store, &(Diag){0});
+}
+
+bool store_is_at(const char *database, const char *path) {
+  struct stat first, second;
+  return stat(database, &first) == 0 && stat(path, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }
 
 const char *store_file_name(Arena *arena, const char *path) {

@@ -19,6 +19,9 @@ typedef struct Store {
   bool failed;
   Diag error;
   Arena scratch;
+  // Optional: called again and again while another process holds a lock. False gives up.
+  bool (*keeps_waiting)(void *waiter);
+  void *waiter;
 } Store;
 
 typedef enum StoreMode {
@@ -79,6 +82,8 @@ static inline double row_real(const json_t *row, const char *column) {
   return json_number_value(json_object_get(row, column));
 }
 
+// Whether the path leads to the same file as the database's.
+bool store_is_at(const char *database, const char *path);
 // The name under which SQLite takes a path for a plain file, whatever it starts with.
 const char *store_file_name(Arena *arena, const char *path);
 

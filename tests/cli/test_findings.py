@@ -4,8 +4,11 @@ import json
 import re
 import resource
 import shutil
+import signal
+import sqlite3
+from contextlib import closing
 
-from campaigns import FAULTY, FIXED, MARKUP, CampaignTest
+from campaigns import FAULTY, FIXED, MARKUP, CampaignTest, processes_in
 from databases import VERSION_1, dump, query, write_many_findings
 
 from support import PASSFUZZ, ROOT
@@ -155,6 +158,18 @@ class MergeTest(CampaignTest):
         self.assertEqual(self.merge("early.db", "late.db", "early.db")["programs"], 80)
         self.assertEqual(self.findings(), [("wrong", finding["hits"], finding["ops"], "open")])
 
+    def test_an_unreduced_duplicate_folds_by_its_alias_in_either_order(self):
+        finding = self.find("wrong", "--db", "reduced.db")
+        self.find("wrong", "--db", "blamed.db")
+        query(self.folder / "reduced.db", "INSERT INTO aliases VALUES ('early', 'builtin', 1)")
+        unfinished = "UPDATE findings SET triage = 'blamed', fingerprint = 'early', ops = 50"
+        query(self.folder / "blamed.db", unfinished)
+        for sources in (("reduced.db", "blamed.db"), ("blamed.db", "reduced.db")):
+            self.merge(*sources, *sources)
+            whole = ("wrong", 2 * finding["hits"], finding["ops"], "open")
+            self.assertEqual(self.findings(), [whole])
+            (self.folder / "all.db").unlink()
+
     def test_the_later_verdict_stands(self):
         self.find("wrong", "--db", "old.db")
         self.merge("old.db")
@@ -217,6 +232,21 @@ class DatabaseTest(CampaignTest):
         self.database.write_bytes(b"")
         self.assertEqual(self.passfuzz("findings").stdout, "no findings\n")
         self.assertEqual(self.database.read_bytes(), b"")
+
+    def test_no_output_overwrites_it(self):
+        for words in (("report",), ("show", 1)):
+            self.assertIn("would overwrite", self.refusal(*words, "--output", "./passfuzz.db"))
+        self.assertEqual(self.database.read_bytes(), VERSION_1.read_bytes())
+
+    def test_ctrl_c_ends_a_wait_for_a_lock(self):
+        campaign = self.start("fuzz", "--time", 0, "--jobs", 1, "--size", 20, "--passes", "")
+        self.wait_until(lambda: len(processes_in(self.folder)) > 1, "it had a worker")
+        with closing(sqlite3.connect(self.database, timeout=60)) as holder:
+            holder.execute("BEGIN EXCLUSIVE")
+            campaign.send_signal(signal.SIGINT)
+            campaign.send_signal(signal.SIGTERM)
+            self.assertIn("locked", campaign.communicate(timeout=100)[1])
+        self.assertEqual(campaign.returncode, 2)
 
     def test_version_1_still_works(self):
         rows = json.loads(self.passfuzz("findings", "--json").stdout)
