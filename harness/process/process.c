@@ -1,6 +1,7 @@
 #include "harness/process/process.h"
 
 #include "harness/process/meter.h"
+#include "src/support/vec.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };
-enum { EXEC_REPORT = 3, PIPE_COUNT }; // after the three standard streams
+enum { STREAM_COUNT = 3 };
 enum { READ_CHUNK = 1 << 16, PIPE_BYTES = 1 << 18 };
 
 const char *process_describe(Arena *arena, ProcessStatus status) {
@@ -60,33 +61,80 @@ static void set_limit(int resource, rlim_t most) {
   setrlimit(resource, &(struct rlimit){most, most});
 }
 
-static _Noreturn void become_child(const ProcessSpec *spec, const char *const *argv, pid_t parent,
-                                   double seconds, int pipes[PIPE_COUNT][2]) {
+static bool sets_variable(const char *const *items, const char *item) {
+  for (size_t length = strcspn(item, "=") + 1; *items; items++)
+    if (strncmp(*items, item, length) == 0)
+      return true;
+  return false;
+}
+
+static char *const *environment_with(Arena *arena, const char *const *added) {
+  if (!added)
+    return environ;
+  VEC(const char *) items = {0};
+  for (const char *const *item = added; *item; item++)
+    VEC_PUSH(arena, &items, *item);
+  for (char **item = environ; *item; item++)
+    if (!sets_variable(added, *item))
+      VEC_PUSH(arena, &items, *item);
+  VEC_PUSH(arena, &items, NULL);
+  return (char *const *)items.at;
+}
+
+typedef struct Launch {
+  const ProcessSpec *spec;
+  char *const *argv, *const *environment;
+  pid_t parent;
+  double seconds;
+  int pipes[STREAM_COUNT][2];
+  volatile int error;
+} Launch;
+
+// It shares the parent's memory until the exec, so it may only make system calls.
+__attribute__((no_sanitize("address"), noinline)) static void become_child(Launch *launch) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent)
-    _exit(127);
+  set_limit(RLIMIT_CORE, 0);
+  if (launch->spec->memory_limit)
+    set_limit(RLIMIT_DATA, launch->spec->memory_limit);
+  // Grandchildren do not die with a parent that is killed outright, so this ends those that spin.
+  if (launch->seconds > 0 && launch->seconds < 1e6)
+    set_limit(RLIMIT_CPU, (rlim_t)(4 * launch->seconds) + 60);
+  // A pipe may have the number of a standard stream that was closed, so all move up first.
+  int ends[STREAM_COUNT];
+  for (int i = 0; i < STREAM_COUNT; i++)
+    ends[i] = fcntl(launch->pipes[i][i == STDIN_FILENO ? READ_END : WRITE_END], F_DUPFD_CLOEXEC, 3);
+  for (int i = 0; i < STREAM_COUNT; i++)
+    dup2(ends[i], i);
+  // The parent's handlers must not run here.
+  static const int caught[] = {SIGPIPE, SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < COUNT_OF(caught); i++)
+    signal(caught[i], SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
-  signal(SIGPIPE, SIG_DFL);
   sigprocmask(SIG_SETMASK, &none, NULL);
-  set_limit(RLIMIT_CORE, 0);
-  if (spec->memory_limit)
-    set_limit(RLIMIT_DATA, spec->memory_limit);
-  // Grandchildren do not die with a parent that is killed outright, so this ends those that spin.
-  if (seconds > 0 && seconds < 1e6)
-    set_limit(RLIMIT_CPU, (rlim_t)(4 * seconds) + 60);
-  for (const char *const *item = spec->environment; item && *item; item++)
-    putenv((char *)*item);
-  // A pipe may have the number of a standard stream that was closed, so all move up first.
-  int ends[PIPE_COUNT];
-  for (int i = 0; i < PIPE_COUNT; i++)
-    ends[i] = fcntl(pipes[i][i == STDIN_FILENO ? READ_END : WRITE_END], F_DUPFD_CLOEXEC, 3);
-  for (int i = 0; i < EXEC_REPORT; i++)
-    dup2(ends[i], i);
-  execvp(argv[0], (char *const *)argv);
-  int error = errno;
-  _exit(write(ends[EXEC_REPORT], &error, sizeof error) < 0 ? 126 : 127);
+  if (getppid() == launch->parent)
+    execvpe(launch->argv[0], launch->argv, launch->environment);
+  launch->error = errno;
+}
+
+// After a fork, the parent would take a page fault on each page that it writes again. posix_spawn
+// has no way to tie the child to its parent or to set its limits.
+static pid_t spawn(Launch *launch) {
+  sigset_t all, old;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &old);
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  pid_t pid = vfork();
+  if (pid == 0) {
+    become_child(launch);
+    _exit(127);
+  }
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  if (pid < 0)
+    launch->error = errno;
+  sigprocmask(SIG_SETMASK, &old, NULL);
+  return pid;
 }
 
 // Kills what is left of the group. `end` is PROCESS_RUNNING to take the child's own status.
@@ -125,34 +173,31 @@ static bool start(Process *p, Arena *arena, const ProcessSpec *spec, double seco
   p->input = p->output = p->errors = (Text){.arena = arena};
   p->input_fd = p->output_fd = p->errors_fd = -1;
   p->parent = getpid();
-  const char *const *argv = command_line(arena, spec);
-  int pipes[PIPE_COUNT][2] = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}}, error = 0;
-  for (int i = 0; i < PIPE_COUNT && !error; i++)
-    error = pipe2(pipes[i], O_CLOEXEC) ? errno : 0;
-  pid_t pid = error ? -1 : fork();
-  if (pid == 0)
-    become_child(spec, argv, p->parent, seconds, pipes);
-  if (pid < 0 && !error)
-    error = errno;
+  Launch launch = {.spec = spec,
+                   .argv = (char *const *)command_line(arena, spec),
+                   .environment = environment_with(arena, spec->environment),
+                   .parent = p->parent,
+                   .seconds = seconds,
+                   .pipes = {{-1, -1}, {-1, -1}, {-1, -1}}};
+  for (int i = 0; i < STREAM_COUNT && !launch.error; i++)
+    launch.error = pipe2(launch.pipes[i], O_CLOEXEC) ? errno : 0;
+  pid_t pid = launch.error ? -1 : spawn(&launch);
   if (pid > 0) {
     p->pid = pid;
-    p->input_fd = keep_end(&pipes[STDIN_FILENO][WRITE_END]);
-    p->output_fd = keep_end(&pipes[STDOUT_FILENO][READ_END]);
-    p->errors_fd = keep_end(&pipes[STDERR_FILENO][READ_END]);
+    p->input_fd = keep_end(&launch.pipes[STDIN_FILENO][WRITE_END]);
+    p->output_fd = keep_end(&launch.pipes[STDOUT_FILENO][READ_END]);
+    p->errors_fd = keep_end(&launch.pipes[STDERR_FILENO][READ_END]);
     fcntl(p->input_fd, F_SETPIPE_SZ, PIPE_BYTES);
     fcntl(p->output_fd, F_SETPIPE_SZ, PIPE_BYTES);
-    close_fd(&pipes[EXEC_REPORT][WRITE_END]);
-    while (read(pipes[EXEC_REPORT][READ_END], &error, sizeof error) < 0 && errno == EINTR) {
-    }
   }
-  for (int i = 0; i < 2 * PIPE_COUNT; i++)
-    close_fd(&pipes[i / 2][i % 2]);
-  if (!error)
+  for (int i = 0; i < 2 * STREAM_COUNT; i++)
+    close_fd(&launch.pipes[i / 2][i % 2]);
+  if (!launch.error)
     return true;
   if (pid > 0)
     reap(p, PROCESS_RUNNING);
   close_streams(p);
-  return diag_fail(diag, "cannot run '%s': %s", argv[0], strerror(error));
+  return diag_fail(diag, "cannot run '%s': %s", launch.argv[0], strerror(launch.error));
 }
 
 // A child that stops reading must not kill this process with SIGPIPE.

@@ -21,17 +21,20 @@ typedef struct JitRun {
   const char *cause;  // unless it printed
 } JitRun;
 
+// Bufferization is itself under test, so this takes its plainest mode: no analysis, and a copy
+// before each write. Some releases' bufferizer declines recursion, so it runs only where needed.
 const char *mlir_lowering(Arena *arena, const char *text) {
-  // Some releases' bufferizer declines recursion, so it runs only where it is needed.
+  static const char bufferize[] =
+      "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "
+      "allow-return-allocs-from-loops copy-before-write "
+      "function-boundary-type-conversion=identity-layout-map},";
+  bool has_vectors = strstr(text, "vector.");
   return arena_printf(
       arena,
       "%sconvert-bufferization-to-memref,convert-linalg-to-loops,%sexpand-strided-metadata,"
       "lower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
-      strstr(text, "tensor<") ? "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-"
-                                "function-boundaries allow-return-allocs-from-loops},"
-                              : "",
-      strstr(text, "vector.") ? "convert-vector-to-scf," : "",
-      strstr(text, "vector.") ? "convert-vector-to-llvm," : "");
+      strstr(text, "tensor<") ? bufferize : "", has_vectors ? "convert-vector-to-scf," : "",
+      has_vectors ? "convert-vector-to-llvm," : "");
 }
 
 static ElemSet write_program(Text *out, Arena *scratch, const Case *c, const Import *import,

@@ -174,6 +174,32 @@ static bool make_job(Mlir *mlir, Trial *trial, Job *job) {
   return true;
 }
 
+static bool returns_only_fresh_memory(const Module *m, FuncId func) {
+  const Op *last = region_terminator(m, ir_func(m, func)->body);
+  for (uint32_t i = 0; i < last->operand_count; i++) {
+    if (!value_type(m, last->operands[i])->holds_mutable)
+      continue;
+    OpId maker = value_op(m, last->operands[i]);
+    if (!maker || !kind_has(ir_op(m, maker)->kind, TRAIT_ALLOCATES) ||
+        kind_has(ir_op(m, maker)->kind, TRAIT_VIEWS))
+      return false;
+    for (uint32_t k = 0; k < i; k++)
+      if (last->operands[k] == last->operands[i])
+        return false;
+  }
+  return true;
+}
+
+// MLIR's deallocation documents that a function hands the memrefs that it returns over to its
+// caller, and that it copies those that are not the function's to give.
+static void skip_outside_contract(Trial *trial, const char *passes) {
+  if (!mlir_deallocates(passes))
+    return;
+  FOR_FUNCS(func, trial->c->module)
+    if (!returns_only_fresh_memory(trial->c->module, func))
+      trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+}
+
 static bool has_judged_input(const Trial *trial) {
   return memchr(trial->judged, true, trial->c->inputs.count) != NULL;
 }
@@ -199,6 +225,7 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
   mlir_compile(mlir, pipeline, jobs, job_count);
   for (Job *job = jobs; job < jobs + job_count; job++) {
     count_passes(job, &items);
+    skip_outside_contract(job->trial, passes);
     if (!job->output.chars || (!has_judged_input(job->trial) && !checker->validate))
       continue;
     bool is_judged = judge_on_oracle(mlir, job);

@@ -164,7 +164,7 @@ static ValueId contiguous_view(Reader *r, Memref memref) {
   const MlirType *type = memref.type;
   int64_t cells = 1;
   for (uint32_t axis = type->rank; axis--; cells *= type->dims[axis])
-    if (type->dims[axis] == MLIR_DYNAMIC ||
+    if (type->dims[axis] <= 0 ||
         (type->dims[axis] > 1 && mlir_stated_part(type, PART_STRIDES + axis) != cells))
       return 0;
   if (!type->rank || cells > r->capacity[type->elem])

@@ -117,6 +117,10 @@ static inline bool mlir_bufferizer_declines_recursion(const Mlir *mlir) {
   return mlir->major && mlir->major < 20;
 }
 
+static inline bool mlir_deallocates(const char *passes) {
+  return strstr(passes, "buffer-deallocation") != NULL;
+}
+
 static inline Word mlir_word(const char *string) {
   return (Word){string, strlen(string)};
 }

@@ -29,7 +29,7 @@ static _Noreturn void refuse_type(Reader *r, const MlirType *type) {
 Shape mlir_static_shape(Reader *r, const MlirType *type) {
   Shape shape = {.rank = type->rank};
   for (uint32_t axis = 0; axis < type->rank; axis++) {
-    if (type->dims[axis] == MLIR_DYNAMIC)
+    if (type->dims[axis] <= 0)
       refuse_type(r, type);
     shape.dims[axis] = (uint32_t)type->dims[axis];
   }

@@ -71,7 +71,7 @@ struct Reader {
 // Gives up on the op being read. `why` completes "the mlir target cannot read `op`".
 _Noreturn void mlir_refuse(Reader *r, const char *why);
 TypeId mlir_type_id(Reader *r, MlirType *type);
-// Refuses a dynamic dimension.
+// Refuses a dimension that is dynamic or 0.
 Shape mlir_static_shape(Reader *r, const MlirType *type);
 // Reads all but the terminator.
 void mlir_read_ops(Reader *r, const MlirBlock *block);

@@ -97,7 +97,8 @@ static bool parse_type(const char *at, MlirType *type) {
   for (uint64_t cells = 1; isdigit((unsigned char)*at) || *at == '?';) {
     int64_t size = parse_extent(&at);
     cells *= size == MLIR_DYNAMIC ? 1 : min_u64(size, MAX_ARRAY_CELLS + 1);
-    if (type->rank == MAX_RANK || !cells || cells > MAX_ARRAY_CELLS || !accept(&at, "x"))
+    if (type->rank == MAX_RANK || (!cells && type->kind == TYPE_TENSOR) ||
+        cells > MAX_ARRAY_CELLS || !accept(&at, "x"))
       return false;
     type->dims[type->rank++] = size;
   }
