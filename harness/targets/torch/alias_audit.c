@@ -1,8 +1,7 @@
 // Checks TorchScript's alias database against the oracle's runs.
 //
 // It asks only what every sound answer must grant: two values that are in scope together and reach
-// one object may contain an alias, and a value whose object is written while it is in scope has
-// writers. Values of two different trips of a loop are never compared.
+// one object may contain an alias, and a value whose object is written later on has writers.
 #include "harness/targets/torch/torchscript.h"
 #include "harness/targets/worker/subset.h"
 
@@ -13,6 +12,11 @@ typedef struct Binding {
   ValueId value;
   const Datum *datum;
 } Binding;
+
+typedef struct Holder {
+  ValueId value;
+  uint32_t previous;
+} Holder;
 
 // `other` is 0 if the question is whether `value` has writers.
 typedef struct Question {
@@ -25,6 +29,8 @@ typedef struct AliasAudit {
   const Module *m;
   const Term *terms;
   VEC(Binding) scope;
+  VEC(Holder) holders;
+  Map last_holder; // of each object since it was last written, as an index plus 1
   VEC(Question) questions;
   Map asked;
   uint32_t input;
@@ -85,14 +91,19 @@ static void on_define(void *context, ValueId value, const Datum *datum) {
       ask(audit, value, earlier->value);
   }
   VEC_PUSH(audit->arena, &audit->scope, (Binding){value, datum});
+  uint64_t *last = map_slot(audit->arena, &audit->last_holder, (uintptr_t)identity(datum));
+  VEC_PUSH(audit->arena, &audit->holders, (Holder){value, (uint32_t)*last});
+  *last = audit->holders.count;
 }
 
 static void on_access(void *context, OpId op, Access access, const void *object) {
   (void)op;
   AliasAudit *audit = context;
-  for (uint32_t i = 0; access == ACCESS_WRITE && i < audit->scope.count; i++)
-    if (++audit->comparisons <= MAX_COMPARISONS && identity(audit->scope.at[i].datum) == object)
-      ask(audit, audit->scope.at[i].value, 0);
+  if (access != ACCESS_WRITE)
+    return;
+  uint64_t *last = map_slot(audit->arena, &audit->last_holder, (uintptr_t)object);
+  for (; *last; *last = audit->holders.at[*last - 1].previous)
+    ask(audit, audit->holders.at[*last - 1].value, 0);
 }
 
 static void on_step(void *context, OpId id) {
@@ -113,7 +124,8 @@ static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Haz
     Outcome outcome;
     if (!subset_run(oracle, input, undefined, &outcome))
       continue;
-    audit.scope.count = 0;
+    audit.scope.count = audit.holders.count = 0;
+    audit.last_holder = (Map){0};
     oracle_run(oracle, input, &(OracleOptions){.fuel = UINT64_MAX, .observer = &observer},
                &outcome);
   }
@@ -121,7 +133,13 @@ static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Haz
 }
 
 // The first miss of a run is at the value where the database lost track, and that tells the bug.
-static const char *origin(Arena *arena, const Module *m, ValueId value) {
+static const char *origin(Arena *arena, const Module *m, Question denied) {
+  ValueId value = denied.value;
+  // With no pair denied, a write gets past the database only through the next trip of a loop.
+  for (OpId around = ir_region(m, value_region(m, value))->owner; !denied.other && around;
+       around = op_parent(m, around))
+    if (kind_has(ir_op(m, around)->kind, TRAIT_LOOP))
+      return "a value carried by a loop";
   OpId definer = value_op(m, value);
   OpId op = definer ? definer : ir_region(m, value_region(m, value))->owner;
   if (!op)
@@ -136,8 +154,8 @@ static const char *origin(Arena *arena, const Module *m, ValueId value) {
 
 static void report(const AliasAudit *audit, Trial *trial, Question denied) {
   const char *query = denied.other ? "may_contain_alias" : "has_writers";
-  const char *signature = arena_printf(audit->arena, "%s misses %s", query,
-                                       origin(audit->arena, audit->m, denied.value));
+  const char *signature =
+      arena_printf(audit->arena, "loses track of %s", origin(audit->arena, audit->m, denied));
   failure_set(&trial->failure, FAILURE_UNSOUND_ANALYSIS, "alias_db", signature,
               "%s(%s%s%s) is false, but in a run %s", query, audit->terms[denied.value],
               denied.other ? ", " : "", denied.other ? audit->terms[denied.other] : "",
