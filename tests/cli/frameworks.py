@@ -31,6 +31,9 @@ class FrameworkTest(CommandTest):
         target = ("--target", self.target, "--tool", tool or self.python)
         return self.passfuzz(command, *target, *words, **options)
 
+    def write_case(self, name, passes, text):
+        return self.write(name, f"target {self.target}\npasses {passes}\n{text}")
+
     def fuzz(self, *words, seed=1, **options):
         done = self.on_target("fuzz", "--seed", seed, "--jobs", 1, "--json", *words, **options)
         return json.loads(done.stdout.splitlines()[-1])

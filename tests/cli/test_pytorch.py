@@ -32,9 +32,9 @@ class TorchScriptTest(FrameworkTest):
         self.assert_clean(summary, 100)
 
     def test_odd_values_arrive_exactly(self):
-        self.write("cases/graph.pir", "passes canonicalize" + CORNERS)
-        self.write("cases/source.pir", "passes frontend,executor" + CORNERS)
-        self.on_target("check", "cases")
+        self.write_case("cases/graph.pir", "canonicalize", CORNERS)
+        self.write_case("cases/source.pir", "frontend,executor", CORNERS)
+        self.assertIn("2 of 2 inputs judged", self.on_target("check", "cases").stdout)
         self.assertIn("same", self.run_script("cases/source.pir", status=0).stdout)
 
     def test_a_finding_exports_as_a_script_that_shows_it(self):
@@ -83,9 +83,9 @@ class TorchCompileTest(FrameworkTest):
             "    return (lambda *a: g(*a) + 1) if wrong else g\n"
             "torch.compile = compile"
         )
-        self.write("cases/right.pir", "passes dynamo" + CORNERS)
+        self.write_case("cases/right.pir", "dynamo", CORNERS)
         program = LOST_WRITE.read_text().partition("passes dce_graph")[2]
-        self.write("cases/wrong.pir", "passes aot_eager" + program)
+        self.write_case("cases/wrong.pir", "aot_eager", program)
         shown = self.on_target("check", "cases", tool=tool, status=1).stdout
         self.assertRegex(shown, r"wrong\.pir.*wrong-result in aot_eager")
         self.assertNotRegex(shown, r"right\.pir.*wrong-result")

@@ -6,6 +6,7 @@ SHORT_LOOP = BUGS / "xla-loop-with-long-step-runs-no-trip.pir"
 DIVISION = BUGS / "xla-constant-division-by-zero-kills-compiler.pir"
 
 CORNERS = """
+target xla
 passes default
 input (-128, [1, 2, 3]), -1, 4294967296, 0.5
 input (7, [1, 2, 3]), 0, -5, nan
@@ -38,13 +39,13 @@ class XlaTest(FrameworkTest):
 
     def test_corners_are_judged_unguarded(self):
         case = self.write("corners.pir", CORNERS)
-        self.assertNotIn("not judged", self.on_target("check", case).stdout)
+        self.assertIn("2 of 2 inputs judged", self.on_target("check", case).stdout)
         self.assertEqual(self.run_script(case, status=0).stdout.count("actual:"), 2)
 
     def test_blame_disables_passes(self):
         shown = self.on_target("check", SHORT_LOOP, DIVISION, status=1).stdout
         self.assertIn("wrong-result in simplify-while-loops", shown)
-        self.assertRegex(shown, r"crash in stablehlo-import.*SIGFPE")
+        self.assertIn("crash in stablehlo-import\n  SIGFPE", shown)
 
     def test_only_the_named_passes_run(self):
         self.on_target("check", SHORT_LOOP, "--passes", "algsimp,cse")

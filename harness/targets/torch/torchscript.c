@@ -48,7 +48,7 @@ static bool torchscript_open(Target *target, const TargetOptions *options, Diag 
   target->default_pool = text_string(&pool);
   target->program_size = 40;
   target->input_count = 3;
-  target->hang_seconds = 10;
+  target->hang_seconds = 2;
   return torch_open(target, diag);
 }
 

@@ -137,6 +137,9 @@ def load() -> tuple[Message, Handler]:
     if sys.argv[1] == "torch-compile":
         # The first compile imports most of the compiler, which the children then share.
         torch.compile(lambda x: x.add_(1), backend="aot_eager")(torch.ones(1))
+    else:
+        # So do the tables of operators, which the first graph fills.
+        torch._C.parse_ir("graph(%a : Tensor):\n  %b : Tensor = aten::neg(%a)\n  return (%b)")
     passes = dict.fromkeys([*worker.plain_passes, *worker.composed_passes], True)
     return {"version": str(torch.__version__), "passes": passes}, worker.handle
 

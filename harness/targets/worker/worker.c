@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { START_SECONDS = 300, STOP_SECONDS = 5, ERRORS_SHOWN = 3000 };
+#define MEMORY_LIMIT ((size_t)16 << 30)
 
 // The parallelism is passfuzz's own, and caches would hide the compiler's work.
 static const char *const environment[] = {"OMP_NUM_THREADS=1",
@@ -66,7 +67,8 @@ static json_t *read_reply(Process *process, double seconds) {
 
 static bool start(Worker *worker, Diag *diag) {
   const Framework *framework = worker->framework;
-  ProcessSpec spec = {.argv = worker->argv, .environment = environment};
+  ProcessSpec spec = {
+      .argv = worker->argv, .environment = environment, .memory_limit = MEMORY_LIMIT};
   if (process_start(&worker->process, &spec, diag)) {
     json_decref(worker->greeting);
     worker->greeting = read_reply(&worker->process, START_SECONDS);

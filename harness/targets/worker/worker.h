@@ -29,6 +29,11 @@ typedef struct Worker {
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag);
 void worker_close(Worker *worker);
 
+// The time limit of one request, which grows with the size of the programs under test.
+static inline double worker_seconds(const Checker *checker) {
+  return checker->hang_seconds * checker->watch->patience;
+}
+
 // Sends a request, which it frees, and waits for `seconds` of the worker's CPU time. There is
 // always a reply, which the caller frees.
 json_t *worker_ask(Worker *worker, json_t *request, double seconds);

@@ -56,7 +56,7 @@ static bool xla_open(Target *target, const TargetOptions *options, Diag *diag) {
   target->batch_size = 16;
   target->program_size = 50;
   target->input_count = 8;
-  target->hang_seconds = 20;
+  target->hang_seconds = 10;
   XlaState *state = ARENA_ZEROED(&target->arena, XlaState, 1);
   target->state = state;
   return worker_open(&state->worker, &jaxlib, target, diag);
@@ -141,9 +141,9 @@ static json_t *compile_and_run(Target *target, const Member *members, uint32_t c
   json_t *request = json_pack("{ss ss sb sb sb sf so}", "module", text, "disabled", flags.disabled,
                               "quick_codegen", flags.quick_codegen, "import_only",
                               state->import_only, "show_hlo", checker->wants_evidence && count == 1,
-                              "run_seconds", checker->hang_seconds * RUN_SHARE_OF_TIME, "inputs",
+                              "run_seconds", worker_seconds(checker) * RUN_SHARE_OF_TIME, "inputs",
                               list_inputs(arena, members, count));
-  return worker_ask(&state->worker, request, checker->hang_seconds);
+  return worker_ask(&state->worker, request, worker_seconds(checker));
 }
 
 // Tells whether the values had the types that they should.
