@@ -37,6 +37,7 @@
   X(NOISE_BETWEEN, 20)    /* or any other op does */ \
   X(NEAR_MISS, 40)        /* a copy differs from its original in one detail */ \
   X(REUSE_FUNCTION, 50)   /* a call goes to a function that already has a caller */ \
+  X(CALL_ONWARD, 22)      /* a function or closure starts with a call of its own */ \
   X(RECURSIVE, 28)        /* a new function or closure is recursive */ \
   X(TAIL_CALL, 45)        /* a recursive call is in tail position */ \
   X(OPAQUE, 14)           /* a new function is opaque */ \

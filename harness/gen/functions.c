@@ -34,9 +34,16 @@ FuncId gen_add_function(Gen *g) {
   return func;
 }
 
+// Bodies are short, so by chance alone few would call another.
+static void call_onward(Gen *g) {
+  if (gen_chance(g, CHANCE_CALL_ONWARD))
+    gen_rule(g, gen_one_in(g, 2) ? OP_CALL : OP_APPLY);
+}
+
 static Callee write_function(Gen *g, const Types *params, int64_t budget) {
   FuncId func = gen_add_function(g);
   Body body = gen_enter_body(g, ir_func(g->m, func)->body, 0, params, budget);
+  call_onward(g);
   gen_statements(g, gen_body_size(g));
   Values results = {0};
   uint32_t most = gen_chance(g, CHANCE_RESULTLESS) ? 0 : gen_between(g, 1, 2);
@@ -129,9 +136,14 @@ void gen_call_rule(Gen *g, OpKind kind) {
 
 uint32_t gen_apply_cost(Gen *g, TypeId function) {
   TypeFact *fact = gen_type_fact(g, function);
-  // A function that takes a function has more parts, so it can mostly afford to apply it.
-  if (!fact->apply_cost)
-    fact->apply_cost = 16 * ir_type(g->m, function)->part_count + gen_below(g, 48);
+  if (!fact->apply_cost) {
+    // A function that takes a function has more parts, so it can mostly afford to apply it.
+    int64_t wanted =
+        16 * ir_type(g->m, function)->part_count + gen_below(g, gen_one_in(g, 2) ? 48 : 400);
+    // So can the body that first makes one, at any depth of closures.
+    int64_t affordable = g->frame.work_left / g->frame.trips / 2;
+    fact->apply_cost = affordable < CALL_WORK ? CALL_WORK : min_u64(wanted, affordable);
+  }
   return fact->apply_cost;
 }
 
@@ -168,6 +180,7 @@ ValueId gen_make_closure(Gen *g, TypeId id) {
       gen_type_run(type->members + type->param_count, type->member_count - type->param_count);
   const Op *closure = ir_op(g->m, gen_open_closure(g, id));
   Body body = gen_enter_body(g, closure->regions[0], id, &params, gen_apply_cost(g, id));
+  call_onward(g);
   gen_statements(g, min_u64(gen_body_size(g), 8));
   Values results = {0};
   gen_results_for(g, body.scope, &types, &results);

@@ -75,7 +75,11 @@ def hunt(copy: Copy, fault: Fault, options: argparse.Namespace, seed: int, soak:
     seconds = options.soak if soak else options.time
     if options.engine in GUIDED_ENGINES:
         return guided_campaign(copy, options.engine, seconds)
-    words = ["--seed", str(seed), "--time", f"{seconds}s", *([] if soak else ["--stop-after", "1"])]
+    words = ["--seed", str(seed), *([] if soak else ["--stop-after", "1"])]
+    if options.rate:
+        words += ["--count", str(round(seconds * options.rate))]
+    else:
+        words += ["--time", f"{seconds}s"]
     if options.engine == "prove":
         words.append("--prove")
     return campaign(copy, words + list(fault.arguments if options.engine == fault.engine else ()))
@@ -137,6 +141,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=5, help="campaigns for each fault")
     parser.add_argument("--time", type=float, default=30, help="seconds until one gives up")
     parser.add_argument("--soak", type=float, default=3, help="seconds of one more, for its count")
+    parser.add_argument("--rate", type=int, help="count this many programs as a second")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32))
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
