@@ -177,7 +177,7 @@ static int run(Args *args, Diag *diag) {
   checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
   int status =
       (args->operands.count == 2 ? prove_pair : prove_pipeline)(args, prover, checker, &c, diag);
-  prover->solver.close(&prover->solver);
+  prover_close(prover);
   return status;
 }
 

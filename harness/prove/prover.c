@@ -21,6 +21,11 @@ bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, D
   return true;
 }
 
+void prover_close(Prover *prover) {
+  prover->solver.close(&prover->solver);
+  arena_destroy(&prover->solver.memory);
+}
+
 void prover_compare(Prover *prover, Checker *checker, const Module *source,
                     const Module *transformed, Hazards undefined, const InputVec *tried,
                     Arena *arena) {

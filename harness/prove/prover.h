@@ -17,6 +17,7 @@ typedef struct Prover {
 
 // Loads the solver's module, or says what to install.
 bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, Diag *diag);
+void prover_close(Prover *prover);
 // Fills prover->proof. The transformed program must keep clear of the target's hazards, and
 // `tried` are inputs to run before all others.
 void prover_compare(Prover *prover, Checker *checker, const Module *source,

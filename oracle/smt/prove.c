@@ -13,6 +13,7 @@ enum {
   HANG_FACTOR = 64,
   HANG_FLOOR = 1 << 22,
   BOUND_RAISES = 2,
+  SAMPLES = 64,
   REPLAYED_SAMPLES = 16,
 };
 
@@ -133,7 +134,7 @@ static bool compare_with(Attempt *p, uint32_t bound) {
 
   const TermId roots[] = {doubt, counts, p->before.beyond_bound, p->arguments.valid};
   if (doubt != TERM_FALSE || counts != TERM_TRUE)
-    p->samples = samples_take(t, roots, COUNT_OF(roots));
+    p->samples = samples_take(t, roots, COUNT_OF(roots), SAMPLES);
   Answer answer = ANSWER_NEVER;
   bool overran = false;
   for (uint32_t lane = 0, tried = 0;

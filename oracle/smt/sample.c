@@ -3,7 +3,7 @@
 #include "oracle/arithmetic.h"
 #include "src/support/rng.h"
 
-enum { MAX_LANES = 64, MIN_LANES = 4, MAX_SAMPLED_CELLS = 1 << 21 };
+enum { MIN_LANES = 4, MAX_SAMPLED_CELLS = 1 << 21 };
 
 uint64_t *assignment_new(const Terms *t) {
   uint64_t *values = ARENA_ARRAY(t->arena, uint64_t, t->all.count);
@@ -55,7 +55,7 @@ static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec
                            : term_canonical(elem, zero_extend(bits, 64 - elem_bits(elem)));
 }
 
-Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count) {
+Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_t most_lanes) {
   bool *needed = ARENA_ZEROED(t->arena, bool, t->all.count);
   IdVec constants[ELEM_END] = {0};
   uint32_t count = 1;
@@ -69,7 +69,7 @@ Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count) {
     if (needed[id] && term->kind == OP_CONST)
       VEC_PUSH(t->arena, &constants[term->elem], id);
   }
-  Samples samples = {max_u64(min_u64(MAX_SAMPLED_CELLS / count, MAX_LANES), MIN_LANES),
+  Samples samples = {max_u64(min_u64(MAX_SAMPLED_CELLS / count, most_lanes), MIN_LANES),
                      t->all.count, ARENA_ZEROED(t->arena, const uint64_t *, t->all.count)};
   Rng rng = rng_seeded(1);
   for (TermId id = 1; id < t->all.count; id++) {
@@ -95,6 +95,10 @@ uint32_t samples_find(const Samples *samples, TermId condition, uint32_t lane) {
   while (lane < samples->lanes && !samples->rows[condition][lane])
     lane++;
   return lane;
+}
+
+uint64_t samples_hash(const Samples *samples, TermId id) {
+  return hash_bytes(samples->rows[id], samples->lanes * sizeof(uint64_t));
 }
 
 uint64_t *samples_assignment(const Terms *t, const Samples *samples, uint32_t lane) {

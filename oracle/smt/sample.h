@@ -15,9 +15,10 @@ typedef struct Samples {
   const uint64_t **rows; // by TermId; NULL for a term that the roots do not depend on
 } Samples;
 
-Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count);
+Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_t most_lanes);
 // The first lane from `lane` on in which a sampled term holds, or `lanes`.
 uint32_t samples_find(const Samples *samples, TermId condition, uint32_t lane);
+uint64_t samples_hash(const Samples *samples, TermId id);
 // The variables of one lane.
 uint64_t *samples_assignment(const Terms *t, const Samples *samples, uint32_t lane);
 

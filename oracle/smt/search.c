@@ -3,6 +3,8 @@
 // hold at all; what can is checked by evaluation, and else asked again with more made exact.
 #include "oracle/smt/search.h"
 
+#include "oracle/smt/lemma.h"
+
 typedef enum Precision {
   PRECISION_EQUALITY,  // enough for a pass that only moves, merges and drops ops
   PRECISION_REWRITTEN, // also the ops that only one program has
@@ -11,6 +13,11 @@ typedef enum Precision {
 } Precision;
 
 enum { MAX_REFINEMENTS = 16 };
+
+typedef struct Rewritten {
+  bool *marks;
+  TermId last;
+} Rewritten;
 
 static bool is_structure(const Terms *t, const Term *term) {
   return term->kind == OP_CONST || term->kind == OP_SELECT || term->kind == TERM_SAME ||
@@ -44,15 +51,14 @@ static bool is_cheap(const Terms *t, const Term *term) {
 static uint64_t likeness(const Search *s, const Term *term) {
   uint64_t operands[2] = {0};
   for (uint32_t i = 0; i < 2 && term->operands[i]; i++)
-    operands[i] =
-        hash_bytes(s->samples->rows[term->operands[i]], s->samples->lanes * sizeof(uint64_t));
+    operands[i] = samples_hash(s->samples, term->operands[i]);
   if (kind_has(term->kind, TRAIT_COMMUTATIVE))
     return hash_add(term->kind | term->elem << 8, operands[0] + operands[1]);
   return hash_add(hash_add(term->kind | term->elem << 8, operands[0]), operands[1]);
 }
 
 // The ops that have no counterpart in the other program: where the passes did their rewriting.
-static bool *find_rewritten(const Search *s, TermId goal) {
+static Rewritten find_rewritten(const Search *s, TermId goal) {
   Terms *t = s->terms;
   bool *rewritten = ARENA_ZEROED(t->arena, bool, goal + 1);
   uint64_t *keys = ARENA_ZEROED(t->arena, uint64_t, goal + 1);
@@ -68,11 +74,10 @@ static bool *find_rewritten(const Search *s, TermId goal) {
     uint64_t found = keys[id] ? map_get(&sides, keys[id]) : 0;
     rewritten[id] = found == SIDE_SOURCE || found == SIDE_TRANSFORMED;
   }
-  return rewritten;
+  return (Rewritten){rewritten, goal};
 }
 
-static Treatment treatment_of(const Terms *t, TermId id, Precision precision,
-                              const bool *rewritten) {
+static Treatment treatment_of(const Terms *t, TermId id, Precision precision, bool rewritten) {
   const Term *term = term_at(t, id);
   if (term->kind == TERM_VARIABLE || (term->is_input && precision < PRECISION_FULL))
     return TREAT_FREE;
@@ -81,18 +86,18 @@ static Treatment treatment_of(const Terms *t, TermId id, Precision precision,
   if (precision == PRECISION_FULL || is_structure(t, term) ||
       (precision == PRECISION_CHEAP && is_cheap(t, term)))
     return TREAT_EXACT;
-  return precision > PRECISION_EQUALITY && rewritten[id] ? TREAT_BOTH : TREAT_OPAQUE;
+  return precision > PRECISION_EQUALITY && rewritten ? TREAT_BOTH : TREAT_OPAQUE;
 }
 
 // Also counts the terms of each treatment.
-static uint8_t *treat(const Terms *t, TermId goal, Precision precision, const bool *rewritten,
+static uint8_t *treat(const Terms *t, TermId goal, Precision precision, Rewritten rewritten,
                       uint32_t *counts) {
   uint8_t *treatments = ARENA_ZEROED(t->arena, uint8_t, goal + 1);
   treatments[goal] = TREAT_FREE;
   for (TermId id = goal; id; id--) {
     if (!treatments[id])
       continue;
-    treatments[id] = treatment_of(t, id, precision, rewritten);
+    treatments[id] = treatment_of(t, id, precision, id <= rewritten.last && rewritten.marks[id]);
     counts[treatments[id]]++;
     for (uint32_t i = 0; treatments[id] != TREAT_FREE && i < 3; i++)
       treatments[term_at(t, id)->operands[i]] = TREAT_FREE;
@@ -133,12 +138,12 @@ static TermId with_known_points(Search *s, TermId goal, const uint8_t *treatment
   return refined;
 }
 
-static Answer ask_exactly(Search *s, TermId goal) {
+static Answer ask_exactly(Search *s, TermId goal, double share_of_time) {
   for (uint32_t round = 0; round < MAX_REFINEMENTS; round++) {
     uint8_t *treatments =
-        treat(s->terms, goal, PRECISION_FULL, NULL, (uint32_t[TREAT_BOTH + 1]){0});
+        treat(s->terms, goal, PRECISION_FULL, (Rewritten){0}, (uint32_t[TREAT_BOTH + 1]){0});
     const char *lacking = round ? s->reason : NULL;
-    Answer answer = ask(s, (Query){.treatments = treatments, .goal = goal}, 1);
+    Answer answer = ask(s, (Query){.treatments = treatments, .goal = goal}, share_of_time);
     if (answer == ANSWER_UNKNOWN && lacking)
       s->reason = lacking;
     if (answer != ANSWER_POSSIBLE || s->values[goal])
@@ -152,34 +157,68 @@ static Answer ask_exactly(Search *s, TermId goal) {
   return ANSWER_UNKNOWN;
 }
 
+// Whether the solver's assignment is a readable input on which the goal really holds.
+static bool is_witness(const Search *s, TermId goal) {
+  return s->values[goal] && s->values[s->valid] && s->values[s->compact];
+}
+
+// ANSWER_UNKNOWN leaves the question to a more exact query. `exact_before` is the number of exact
+// terms in the last one, which is not asked again.
+static Answer ask_roughly(Search *s, TermId goal, Precision precision, Rewritten rewritten,
+                          uint32_t *exact_before) {
+  static const double shares[] = {0.2, 0.25, 0.4};
+  uint32_t counts[TREAT_BOTH + 1] = {0};
+  Query query = {.treatments = treat(s->terms, goal, precision, rewritten, counts),
+                 .goal = goal,
+                 .equality_only = precision == PRECISION_EQUALITY};
+  uint32_t exact = counts[TREAT_EXACT] + counts[TREAT_BOTH];
+  if (exact == *exact_before ||
+      (precision > PRECISION_EQUALITY && !counts[TREAT_OPAQUE] && s->valid == TERM_TRUE))
+    return ANSWER_UNKNOWN;
+  *exact_before = exact;
+  Answer answer = ask(s, query, shares[precision]);
+  return answer == ANSWER_POSSIBLE && !is_witness(s, goal) ? ANSWER_UNKNOWN : answer;
+}
+
+// The solver picks wild strides where any will do.
+static void prefer_compact(Search *s, TermId goal, double share_of_time) {
+  const Terms *t = s->terms;
+  uint64_t *found = s->values;
+  s->values = assignment_new(t);
+  for (TermId id = 1; id <= goal; id++)
+    if (term_at(t, id)->role != VARIABLE_LAYOUT)
+      s->values[id] = found[id];
+  assignment_evaluate(t, s->values);
+  if (!is_witness(s, goal) &&
+      ask_exactly(s, term_and(s->terms, goal, s->compact), share_of_time) != ANSWER_POSSIBLE)
+    s->values = found;
+}
+
+static Answer ask_for_input(Search *s, TermId goal, double share_of_time) {
+  goal = term_and(s->terms, goal, s->valid);
+  Answer answer = ask_exactly(s, goal, share_of_time);
+  if (answer == ANSWER_POSSIBLE && !s->values[s->compact])
+    prefer_compact(s, goal, share_of_time);
+  return answer;
+}
+
 Answer search_for(Search *s, TermId goal) {
-  static const double shares[] = {0.15, 0.25, 0.4};
   Terms *t = s->terms;
   if (goal == TERM_FALSE)
     return ANSWER_NEVER;
-  TermId valid_goal = term_and(t, goal, s->valid);
-  TermId compact_goal = term_and(t, valid_goal, s->compact);
-  const bool *rewritten = NULL;
-  uint32_t exact_before = 0;
-  for (Precision precision = 0; s->samples && precision < PRECISION_FULL; precision++) {
-    uint32_t counts[TREAT_BOTH + 1] = {0};
-    if (precision == PRECISION_REWRITTEN)
-      rewritten = find_rewritten(s, goal);
-    Query query = {.treatments = treat(t, goal, precision, rewritten, counts),
-                   .goal = goal,
-                   .equality_only = precision == PRECISION_EQUALITY};
-    uint32_t exact = counts[TREAT_EXACT] + counts[TREAT_BOTH];
-    if (exact == exact_before)
-      continue;
-    exact_before = exact;
-    Answer answer = ask(s, query, shares[precision]);
-    if (answer == ANSWER_NEVER || (answer == ANSWER_POSSIBLE && s->values[compact_goal]))
-      return answer;
-  }
-  Answer answer = ask_exactly(s, valid_goal);
-  uint64_t *found = s->values;
-  if (answer == ANSWER_POSSIBLE && !found[compact_goal] &&
-      ask_exactly(s, compact_goal) != ANSWER_POSSIBLE)
-    s->values = found;
-  return answer;
+  if (!s->samples)
+    return ask_for_input(s, goal, 1);
+  uint32_t exact = 0;
+  Answer answer = ask_roughly(s, goal, PRECISION_EQUALITY, (Rewritten){0}, &exact);
+  if (answer != ANSWER_UNKNOWN)
+    return answer;
+
+  Rewritten rewritten = find_rewritten(s, goal);
+  Lemmas lemmas = lemmas_find(s, rewritten.marks, goal, (terms_clock() + 2 * s->deadline) / 3);
+  goal = term_and(t, goal, lemmas.facts);
+  if (lemmas.lead && ask_for_input(s, term_and(t, goal, lemmas.lead), 0.5) == ANSWER_POSSIBLE)
+    return ANSWER_POSSIBLE;
+  for (Precision precision = 0; answer == ANSWER_UNKNOWN && precision < PRECISION_FULL; precision++)
+    answer = ask_roughly(s, goal, precision, rewritten, &exact);
+  return answer == ANSWER_UNKNOWN ? ask_for_input(s, goal, 1) : answer;
 }

@@ -31,6 +31,8 @@ struct Solver {
   Answer (*ask)(Solver *solver, const Query *query);
   void (*close)(Solver *solver);
   void *state;
+  Arena memory;      // for `lemmas`
+  Map lemmas;        // the answers that lemma.c keeps
   char trouble[200]; // after ANSWER_UNKNOWN: the cause, or "" if the time ran out
 };
 

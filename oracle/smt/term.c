@@ -351,6 +351,12 @@ TermId term_op(Terms *t, uint32_t kind, TermId x, TermId y) {
   case OP_ULE:
     return is_float ? fold_or_make(t, kind, ELEM_BOOL, x, y)
                     : term_not(t, less(t, kind == OP_LE ? OP_LT : OP_ULT, y, x));
+  case OP_POW: // the two powers that are known without a theory of pow
+    if (term_is_const(t, y) && float_value(elem, term_at(t, y)->cell) == 1)
+      return x;
+    if (term_is_const(t, y) && float_value(elem, term_at(t, y)->cell) == 0)
+      return term_const(t, elem, float_cell(elem, 1));
+    break;
   case OP_RSQRT:
     return term_op(t, OP_DIV, term_const(t, elem, float_cell(elem, 1)), term_op(t, OP_SQRT, x, 0));
   default:

@@ -251,6 +251,6 @@ int main(int argc, char **argv) {
     return 1;
   }
   int failed = cmocka_run_group_tests(tests, NULL, NULL);
-  prover.solver.close(&prover.solver);
+  prover_close(&prover);
   return failed;
 }

@@ -20,18 +20,22 @@ static Z3_ast widened(Z3_context z, Elem elem, bool is_unsigned, Z3_ast x) {
 }
 
 static Z3_ast encode_int(Z3_context z, OpKind kind, Elem elem, Z3_ast x, Z3_ast y) {
-  // SMT-LIB's shifts, remainders and unsigned division agree with ours at their corners.
+  // SMT-LIB's shifts agree with ours past the width.
   static Binary *const direct[OP_KIND_COUNT] = {
-      [OP_ADD] = Z3_mk_bvadd,  [OP_SUB] = Z3_mk_bvsub,   [OP_MUL] = Z3_mk_bvmul,
-      [OP_REM] = Z3_mk_bvsrem, [OP_UDIV] = Z3_mk_bvudiv, [OP_UREM] = Z3_mk_bvurem,
-      [OP_AND] = Z3_mk_bvand,  [OP_OR] = Z3_mk_bvor,     [OP_XOR] = Z3_mk_bvxor,
-      [OP_SHL] = Z3_mk_bvshl,  [OP_SHR] = Z3_mk_bvashr,  [OP_USHR] = Z3_mk_bvlshr,
-      [OP_LT] = Z3_mk_bvslt,   [OP_ULT] = Z3_mk_bvult};
+      [OP_ADD] = Z3_mk_bvadd,   [OP_SUB] = Z3_mk_bvsub,  [OP_MUL] = Z3_mk_bvmul,
+      [OP_DIV] = Z3_mk_bvsdiv,  [OP_REM] = Z3_mk_bvsrem, [OP_UDIV] = Z3_mk_bvudiv,
+      [OP_UREM] = Z3_mk_bvurem, [OP_AND] = Z3_mk_bvand,  [OP_OR] = Z3_mk_bvor,
+      [OP_XOR] = Z3_mk_bvxor,   [OP_SHL] = Z3_mk_bvshl,  [OP_SHR] = Z3_mk_bvashr,
+      [OP_USHR] = Z3_mk_bvlshr, [OP_LT] = Z3_mk_bvslt,   [OP_ULT] = Z3_mk_bvult};
   Z3_ast zero = z3_number(z, elem, 0);
   switch (kind) {
   case OP_DIV:
+  case OP_UDIV:
     return Z3_mk_ite(z, Z3_mk_eq(z, y, zero), z3_number(z, elem, UINT64_MAX),
-                     Z3_mk_bvsdiv(z, x, y));
+                     direct[kind](z, x, y));
+  case OP_REM:
+  case OP_UREM:
+    return Z3_mk_ite(z, Z3_mk_eq(z, y, zero), x, direct[kind](z, x, y));
   case OP_MIN:
   case OP_UMIN:
     return Z3_mk_ite(z, direct[kind == OP_MIN ? OP_LT : OP_ULT](z, x, y), x, y);
