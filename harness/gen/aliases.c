@@ -125,6 +125,9 @@ ValueId gen_detour(Gen *g, ValueId x) {
     way = ways[gen_below(g, COUNT_OF(ways))];
   if (!gen_has_op(g, way))
     return x;
+  TypeId type = value_type_id(g->m, x);
+  if ((way == OP_CALL || way == OP_CLOSURE) && gen_returnable(g, type) != type)
+    return x;
   x = gen_tame(g, x);
   ValueId name = way == OP_TUPLE     ? through_tuple(g, x)
                  : way == OP_REF_NEW ? through_ref(g, x)

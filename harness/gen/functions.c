@@ -22,6 +22,11 @@ uint32_t gen_leave_body(Gen *g, const Body *body, const Values *results) {
   return (uint32_t)min_u64(cost, 1 << 24);
 }
 
+TypeId gen_returnable(Gen *g, TypeId type) {
+  bool allowed = gen_has(g, FEATURE_MUTABLE_RETURNS) || !ir_type(g->m, type)->holds_mutable;
+  return allowed ? type : gen_elem(g, TYPE_SCALAR, ELEMS_ALL);
+}
+
 FuncId gen_add_function(Gen *g) {
   char name[16] = "f";
   uint32_t length = 1;
@@ -47,7 +52,8 @@ static Callee write_function(Gen *g, const Types *params, int64_t budget) {
   gen_statements(g, gen_body_size(g));
   Values results = {0};
   uint32_t most = gen_chance(g, CHANCE_RESULTLESS) ? 0 : gen_between(g, 1, 2);
-  gen_free_results(g, body.scope, most > 0, most, KINDS_ALL, &results);
+  KindSet kinds = gen_has(g, FEATURE_MUTABLE_RETURNS) ? KINDS_ALL : KINDS_ALL & ~KINDS_MUTABLE;
+  gen_free_results(g, body.scope, most > 0, most, kinds, &results);
   Types types = gen_types_of(g, results.at, results.count);
   func_set_results(g->m, func, types.at, types.count);
   return (Callee){func, gen_leave_body(g, &body, &results)};
@@ -193,6 +199,8 @@ static ValueId new_closure(Gen *g) {
     return 0;
   Types params = draw_types(g, gen_below(g, 3));
   Types results = draw_types(g, gen_chance(g, CHANCE_RESULTLESS) ? 0 : 1 + gen_one_in(g, 5));
+  for (uint32_t i = 0; i < results.count; i++)
+    results.at[i] = gen_returnable(g, results.at[i]);
   bool may_recur =
       gen_has_op(g, OP_APPLY) && (results.count || gen_has(g, FEATURE_RESULTLESS_CONTROL));
   uint32_t depth_param = may_recur ? add_depth_param(g, &params) : MAX_GROUP;

@@ -17,6 +17,7 @@
   X(STRIDED_INPUTS, "strided-inputs", "buffer arguments with an offset or with strides") \
   X(COMPOUND_SIGNATURE, "compound-signature", "tuples, lists, refs and sums in @main's signature") \
   X(BUFFER_RESULTS, "buffer-results", "buffers among @main's results") \
+  X(MUTABLE_RETURNS, "mutable-returns", "buffers, lists and refs among the results of any function") \
   X(NESTED_DATA, "nested-data", "tuples, lists, refs and sums inside each other") \
   X(RECURSION, "recursion", "recursive functions and closures") \
   X(OPAQUE, "opaque", "opaque functions") \

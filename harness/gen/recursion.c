@@ -101,7 +101,7 @@ Callee gen_recursive_functions(Gen *g, const Types *params, uint32_t depth_param
   Recursion r = draw_recursion(g, params, depth_param);
   uint32_t count = gen_resultless(g) ? 0 : 1 + gen_one_in(g, 4);
   for (r.results.count = 0; r.results.count < count; r.results.count++)
-    r.results.at[r.results.count] = params->at[gen_below(g, params->count)];
+    r.results.at[r.results.count] = gen_returnable(g, params->at[gen_below(g, params->count)]);
   FuncId ring[MAX_RING];
   uint32_t length = gen_one_in(g, 3) ? 2 + gen_one_in(g, 4) : 1, cost = 0;
   for (uint32_t i = 0; i < length; i++) {

@@ -119,6 +119,8 @@ OpId gen_call(Gen *g, Callee callee, const Values *arguments);
 // Chooses the arguments; 0 if it cannot be afforded.
 OpId gen_apply(Gen *g, ValueId function);
 OpId gen_apply_to(Gen *g, ValueId function, const Values *arguments);
+// The type, or a scalar if no function may return it.
+TypeId gen_returnable(Gen *g, TypeId type);
 FuncId gen_add_function(Gen *g);
 OpId gen_open_closure(Gen *g, TypeId type);
 Types gen_type_run(const TypeId *types, uint32_t count);

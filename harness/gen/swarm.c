@@ -30,7 +30,8 @@ static void draw_topics(Gen *g, uint8_t factors[OP_KIND_COUNT]) {
   }
   bool *off = g->profile.feature_off;
   for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-    off[feature] |= rng_percent(&g->rng, off_percent * 2 / 3);
+    off[feature] |= feature != FEATURE_MUTABLE_RETURNS && rng_percent(&g->rng, off_percent * 2 / 3);
+  off[FEATURE_BUFFER_RESULTS] |= off[FEATURE_MUTABLE_RETURNS];
   // Both cost whole tests if they are frequent: a trap cuts the run short, and long arrays are
   // slow.
   g->may_trap = gen_one_in(g, 7) && gen_has(g, FEATURE_EARLY_TRAPS) && !gen_avoids(g, HAZARD_TRAP);

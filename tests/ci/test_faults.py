@@ -15,7 +15,7 @@ MOST_PROGRAMS = 300000
 
 def first_culprit(copy, fault):
     """Leaves out the passes and stages that cannot be guilty, which saves most of the time."""
-    passes = {row["name"] for row in copy.passfuzz("passes")["passes"]}
+    passes = {row["name"] for row in copy.passfuzz("passes")}
     pool = ["--pool", fault.culprits[0]] if fault.culprits[0] in passes else []
     with copy.seeded(fault):
         words = ["--seed", "1", "--count", str(MOST_PROGRAMS), "--stop-after", "1", *pool]

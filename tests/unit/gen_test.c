@@ -118,8 +118,12 @@ static void assert_obeys(const Module *m, const Profile *profile) {
     assert_false(type->kind == TYPE_TENSOR && off[FEATURE_TENSORS]);
     assert_false(type->kind == TYPE_BUFFER && off[FEATURE_BUFFERS]);
   }
-  FOR_FUNCS(func, m)
-    assert_false(ir_func(m, func)->opaque && off[FEATURE_OPAQUE]);
+  FOR_FUNCS(id, m) {
+    const Func *func = ir_func(m, id);
+    assert_false(func->opaque && off[FEATURE_OPAQUE]);
+    for (uint32_t i = 0; i < func->result_count; i++)
+      assert_false(ir_type(m, func->results[i])->holds_mutable && off[FEATURE_MUTABLE_RETURNS]);
+  }
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
     const OpInfo *info = &op_table[op->kind];
