@@ -212,18 +212,18 @@ void pf_replace(PfPass *p, PfOp op, PfValue value) {
   op_replace(p->m, op, &value);
 }
 
-void pf_replace_by_region(PfPass *p, PfOp id, uint32_t index, const PfValue *arguments) {
-  const Op *op = HOST_PRESENT_OP(p, id);
-  RegionId region = op->regions[HOST_INDEX(p, index, op->region_count)];
+void pf_replace_by_region(PfPass *p, PfOp op, uint32_t index, const PfValue *arguments) {
+  const Op *found = HOST_PRESENT_OP(p, op);
+  RegionId region = found->regions[HOST_INDEX(p, index, found->region_count)];
   OpId last = ir_region(p->m, region)->last;
-  HOST_NEED(p, last && ir_op(p->m, last)->operand_count == op->result_count,
+  HOST_NEED(p, last && ir_op(p->m, last)->operand_count == found->result_count,
             "the region must yield one value for each result");
   HOST_NEED(p, arguments || !ir_region(p->m, region)->param_count, "the arguments are NULL");
   for (uint32_t i = 0; i < ir_region(p->m, region)->param_count; i++)
     touch(p, __func__, arguments[i]);
-  if (op->kind == OP_CLOSURE)
+  if (found->kind == OP_CLOSURE)
     forget_aliases(p);
-  op_replace_by_region(p->m, id, region, arguments);
+  op_replace_by_region(p->m, op, region, arguments);
 }
 
 void pf_erase(PfPass *p, PfOp op) {

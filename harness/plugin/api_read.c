@@ -65,9 +65,9 @@ uint32_t pf_param_count(PfPass *p, PfRegion region) {
   return HOST_REGION(p, region)->param_count;
 }
 
-PfValue pf_param(PfPass *p, PfRegion id, uint32_t index) {
-  const Region *region = HOST_REGION(p, id);
-  return region->params[HOST_INDEX(p, index, region->param_count)];
+PfValue pf_param(PfPass *p, PfRegion region, uint32_t index) {
+  const Region *found = HOST_REGION(p, region);
+  return found->params[HOST_INDEX(p, index, found->param_count)];
 }
 
 PfOp pf_next_op(PfPass *p, PfOp op) {
@@ -95,35 +95,35 @@ uint32_t pf_operand_count(PfPass *p, PfOp op) {
   return HOST_OP(p, op)->operand_count;
 }
 
-PfValue pf_operand(PfPass *p, PfOp id, uint32_t index) {
-  const Op *op = HOST_OP(p, id);
-  return op->operands[HOST_INDEX(p, index, op->operand_count)];
+PfValue pf_operand(PfPass *p, PfOp op, uint32_t index) {
+  const Op *found = HOST_OP(p, op);
+  return found->operands[HOST_INDEX(p, index, found->operand_count)];
 }
 
 uint32_t pf_result_count(PfPass *p, PfOp op) {
   return HOST_OP(p, op)->result_count;
 }
 
-PfValue pf_result(PfPass *p, PfOp id, uint32_t index) {
-  const Op *op = HOST_OP(p, id);
-  return op->results[HOST_INDEX(p, index, op->result_count)];
+PfValue pf_result(PfPass *p, PfOp op, uint32_t index) {
+  const Op *found = HOST_OP(p, op);
+  return found->results[HOST_INDEX(p, index, found->result_count)];
 }
 
 uint32_t pf_region_count(PfPass *p, PfOp op) {
   return HOST_OP(p, op)->region_count;
 }
 
-PfRegion pf_region(PfPass *p, PfOp id, uint32_t index) {
-  const Op *op = HOST_OP(p, id);
-  return op->regions[HOST_INDEX(p, index, op->region_count)];
+PfRegion pf_region(PfPass *p, PfOp op, uint32_t index) {
+  const Op *found = HOST_OP(p, op);
+  return found->regions[HOST_INDEX(p, index, found->region_count)];
 }
 
-PfAttrs pf_attrs(PfPass *p, PfOp id) {
-  const Op *op = HOST_OP(p, id);
-  PfAttrs attrs = {.number = op->kind == OP_CONST ? 0 : op->attrs.number};
-  memcpy(attrs.per_axis, op->attrs.perm, sizeof attrs.per_axis);
-  if (op_table[op->kind].attrs & ATTR_COMBINE)
-    attrs.combine = op_table[op->attrs.combine].name;
+PfAttrs pf_attrs(PfPass *p, PfOp op) {
+  const Op *found = HOST_OP(p, op);
+  PfAttrs attrs = {.number = found->kind == OP_CONST ? 0 : found->attrs.number};
+  memcpy(attrs.per_axis, found->attrs.perm, sizeof attrs.per_axis);
+  if (op_table[found->kind].attrs & ATTR_COMBINE)
+    attrs.combine = op_table[found->attrs.combine].name;
   return attrs;
 }
 
@@ -176,16 +176,16 @@ PfType pf_type_of(PfPass *p, PfValue value) {
   return value_type_id(p->m, HOST_VALUE(p, value));
 }
 
-PfTypeInfo pf_type_info(PfPass *p, PfType id) {
-  const Type *type = HOST_TYPE(p, id);
-  PfTypeInfo info = {.kind = (PfTypeKind)type->kind,
-                     .elem = type->elem,
-                     .is_float = elem_is_float(type->elem),
-                     .rank = type->shape.rank,
-                     .members = type->members,
-                     .member_count = type->member_count,
-                     .param_count = type->param_count};
-  memcpy(info.dims, type->shape.dims, sizeof info.dims);
+PfTypeInfo pf_type_info(PfPass *p, PfType type) {
+  const Type *found = HOST_TYPE(p, type);
+  PfTypeInfo info = {.kind = (PfTypeKind)found->kind,
+                     .elem = found->elem,
+                     .is_float = elem_is_float(found->elem),
+                     .rank = found->shape.rank,
+                     .members = found->members,
+                     .member_count = found->member_count,
+                     .param_count = found->param_count};
+  memcpy(info.dims, found->shape.dims, sizeof info.dims);
   return info;
 }
 

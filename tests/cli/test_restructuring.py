@@ -4,7 +4,16 @@ import re
 
 from support import ROOT, CommandTest
 
-PASSES = "simplify tuple-simplify inline unroll cond-motion batch-mm fuse outline".split()
+PASSES = [
+    "simplify",
+    "tuple-simplify",
+    "inline",
+    "unroll",
+    "cond-motion",
+    "batch-mm",
+    "fuse",
+    "outline",
+]
 MAX_NESTING = 2000
 FUNCTION = "func @f(%c: bool) {\nif %c {\nprint %c\n}\nreturn\n}\n"
 

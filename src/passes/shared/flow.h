@@ -24,7 +24,7 @@ typedef struct Flow {
 } Flow;
 
 // One for a branch or a `for`. Two for a `while`: into its first region, and out of that.
-uint32_t flows_of(Module *m, OpId op, Flow flows[2]);
+uint32_t flows_of(Module *m, OpId id, Flow flows[2]);
 
 static inline FlowSource flow_source(const Flow *flow, uint32_t source) {
   if (flow->into)

@@ -75,10 +75,10 @@ static inline const Op *simplify_producer(const Module *m, ValueId value, OpKind
 // Whether the value is a constant whose cells are all `cell`.
 bool simplify_as_splat(const Module *m, ValueId value, uint64_t *cell);
 // A scalar, tensor or fresh buffer, built before `user`.
-ValueId simplify_build_splat(Module *m, OpId user, TypeId type, uint64_t cell);
+ValueId simplify_build_splat(Module *m, OpId user, TypeId type_id, uint64_t cell);
 // These ask for fuel and rewrite an op whose result is a scalar, a tensor or a fresh buffer.
-bool simplify_to_value(Rewriter *r, SimplifyRewrite rewrite, OpId op, ValueId value);
-bool simplify_to_splat(Rewriter *r, SimplifyRewrite rewrite, OpId op, uint64_t cell);
+bool simplify_to_value(Rewriter *r, SimplifyRewrite rewrite, OpId id, ValueId value);
+bool simplify_to_splat(Rewriter *r, SimplifyRewrite rewrite, OpId id, uint64_t cell);
 // These two refuse operands that would not give the result's type. `attrs` may be NULL.
 bool simplify_to_unary(Rewriter *r, SimplifyRewrite rewrite, OpId op, OpKind kind, ValueId x,
                        const Attrs *attrs);
@@ -86,32 +86,32 @@ bool simplify_to_binary(Rewriter *r, SimplifyRewrite rewrite, OpId op, OpKind ki
                         ValueId y);
 
 // arithmetic.c
-bool simplify_binary(Rewriter *r, OpId op);
-bool simplify_unary(Rewriter *r, OpId op);
-bool simplify_convert(Rewriter *r, OpId op);
+bool simplify_binary(Rewriter *r, OpId id);
+bool simplify_unary(Rewriter *r, OpId id);
+bool simplify_convert(Rewriter *r, OpId id);
 
 // logic.c
-bool simplify_compare(Rewriter *r, OpId op);
-bool simplify_negated_compare(Rewriter *r, OpId op);
-bool simplify_select(Rewriter *r, OpId op);
+bool simplify_compare(Rewriter *r, OpId id);
+bool simplify_negated_compare(Rewriter *r, OpId id);
+bool simplify_select(Rewriter *r, OpId id);
 
 // arrays.c
-bool simplify_array(Rewriter *r, OpId op);
+bool simplify_array(Rewriter *r, OpId id);
 bool simplify_is_identity_perm(const Module *m, const Op *transpose);
 // The attributes of the one transpose that does what the two do.
 Attrs simplify_merged_perm(const Module *m, const Op *inner, const Op *outer);
 
 // memory.c
-bool simplify_memory(Rewriter *r, OpId op);
+bool simplify_memory(Rewriter *r, OpId id);
 
 // control.c: the rules that apply before the op's regions are simplified, and those after.
-bool simplify_control_early(Rewriter *r, OpId op);
-void simplify_control_late(Rewriter *r, OpId op, IdVec *postponed);
+bool simplify_control_early(Rewriter *r, OpId id);
+void simplify_control_late(Rewriter *r, OpId id, IdVec *postponed);
 
 // loops.c
 // Adds the op to `postponed`, unless that is NULL, if it should be visited again after the ops
 // around it.
-void simplify_flows(Rewriter *r, OpId op, IdVec *postponed);
-void simplify_while(Rewriter *r, OpId op);
+void simplify_flows(Rewriter *r, OpId id, IdVec *postponed);
+void simplify_while(Rewriter *r, OpId id);
 
 #endif
