@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from timing import BUILD, PASSFUZZ, figure, skipped, timed
+from timing import BUILD, PASSFUZZ, Timed, figure, skipped, timed
 
 SMALL, LARGE = 10_000, 100_000
 MLIR_OPT = "mlir-opt-19"
@@ -153,6 +153,12 @@ def arithmetic(size: int) -> tuple[str, str]:
     )
 
 
+def mlir_stage_seconds(run: Timed, stage: str) -> float:
+    """MLIR reports wall time, so on a busy machine this takes the stage's share of the CPU time."""
+    wall, percent = re.findall(rf"([\d.]+) \( *([\d.]+)%\) +{stage}$", run.stderr, re.M)[0]
+    return min(float(wall), run.seconds * float(percent) / 100)
+
+
 def against_mlir(folder: Path) -> None:
     if not shutil.which(MLIR_OPT):
         skipped(f"{MLIR_OPT} is not installed")
@@ -166,8 +172,7 @@ def against_mlir(folder: Path) -> None:
     if our_runs[0].stdout.count(" = ") != their_runs[0].stdout.count(" = "):
         raise RuntimeError("the two passes did not remove the same number of ops")
     for stage, their_stage in (("parse", "Parser"), ("cse", "CSE"), ("print", "Output")):
-        pattern = rf"([\d.]+) \( *[\d.]+%\) +{their_stage}$"
-        peer = min(float(re.findall(pattern, run.stderr, re.M)[0]) for run in their_runs)
+        peer = min(mlir_stage_seconds(run, their_stage) for run in their_runs)
         own = min(stage_times(run.stderr)[stage] for run in our_runs)
         what = f"{stage}: {own * 1e3:.1f} ms; {MLIR_OPT} takes {peer * 1e3:.1f} ms, which is"
         figure(what, peer / own, "x", least=5)
