@@ -25,7 +25,8 @@ static ValueId truth(Gen *g) {
   ValueId holds = 0;
   if (elem && !gen_one_in(g, 8)) {
     ValueId x = gen_value(g, elem);
-    x = range_is_known(gen_range(g, x)) ? x : gen_confine(g, x, 0, 7);
+    // A wider range may be the tame one, out of which a buffer can drift.
+    x = range_within(gen_range(g, x), -100, 100) ? x : gen_confine(g, x, 0, 7);
     Range range = gen_range(g, x);
     bool upper = gen_one_in(g, 2);
     holds =
