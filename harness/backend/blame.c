@@ -12,8 +12,8 @@
 
 #include <stdio.h>
 
-// The oracle's fuel for a program and its probes.
-enum { BLAME_FUEL = 200000000, FUEL_MULTIPLE = 32, LEAST_FUEL = 200000 };
+// A run may take FUEL_MULTIPLE times the fuel of the one that it is compared with, plus LEAST_FUEL.
+enum { FUEL_MULTIPLE = 64, LEAST_FUEL = 200000, FUEL_PER_OP = 20000 };
 
 typedef struct Inquiry {
   Checker *checker;
@@ -32,18 +32,19 @@ typedef struct Inquiry {
 typedef enum Engine { ENGINE_REFERENCE, ENGINE_VM, ENGINE_PORTABLE_VM } Engine;
 
 // Drops the inputs on which the oracle does not finish.
-static Inquiry inquiry_new(Checker *checker, const Module *m, const InputVec *all) {
-  Input *inputs = ARENA_ARRAY(&checker->arena, Input, all->count);
+static Inquiry inquiry_new(Checker *checker, const Module *m, const Input *all, uint32_t count,
+                           uint64_t fuel) {
+  Input *inputs = ARENA_ARRAY(&checker->arena, Input, count);
   Inquiry q = {.checker = checker, .m = m, .inputs = inputs};
-  q.expected = ARENA_ARRAY(&checker->arena, Outcome, all->count);
+  q.expected = ARENA_ARRAY(&checker->arena, Outcome, count);
   watch_stage(checker->watch, "oracle", true);
   Oracle *oracle = oracle_new(&checker->arena, m);
-  for (uint32_t i = 0; i < all->count; i++) {
+  for (uint32_t i = 0; i < count; i++) {
     Outcome *outcome = &q.expected[q.count];
-    oracle_run(oracle, &all->at[i], &(OracleOptions){.fuel = BLAME_FUEL}, outcome);
+    oracle_run(oracle, &all[i], &(OracleOptions){.fuel = fuel}, outcome);
     if (outcome_finished(outcome)) {
-      q.fuel = max_u64(q.fuel, backend_fuel(FUEL_MULTIPLE * outcome->fuel_used + LEAST_FUEL));
-      inputs[q.count++] = all->at[i];
+      q.fuel = max_u64(q.fuel, FUEL_MULTIPLE * outcome->fuel_used + LEAST_FUEL);
+      inputs[q.count++] = all[i];
     }
   }
   return q;
@@ -56,7 +57,8 @@ static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspec
     return true;
   watch_stage(checker->watch, suspect, false);
   Outcome *outcomes = ARENA_ARRAY(&checker->arena, Outcome, q->count);
-  VmOptions options = {q->fuel, engine == ENGINE_PORTABLE_VM ? kernels_portable() : NULL};
+  VmOptions options = {backend_fuel(q->fuel),
+                       engine == ENGINE_PORTABLE_VM ? kernels_portable() : NULL};
   if (engine != ENGINE_REFERENCE)
     vm_run(&checker->arena, &checker->scratch, q->program, &options, q->inputs, q->count, outcomes);
   for (q->input = 0; q->input < q->count; q->input++) {
@@ -135,12 +137,13 @@ static bool entries_differ(Arena *scratch, TraceEntry *a, TraceEntry *b) {
                           NULL) != DIFFERENCE_NONE;
 }
 
-static const char *first_wrong_step(Checker *checker, const Case *c, uint32_t stages, Engine engine,
+static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engine engine,
                                     const char *suspect) {
-  Prober prober = {.m = module_copy(&checker->arena, c->module)};
+  Checker *checker = plain->checker;
+  Prober prober = {.m = module_copy(&checker->arena, plain->m)};
   FOR_FUNCS(func, prober.m)
     probe_region(&prober, ir_func(prober.m, func)->body, OP_CALL);
-  Inquiry q = inquiry_new(checker, prober.m, &c->inputs);
+  Inquiry q = inquiry_new(checker, prober.m, plain->inputs, plain->count, plain->fuel);
   if (!fails(&q, stages, engine, suspect) || q.flaw.rule || !outcome_finished(&q.actual))
     return "";
   const Outcome *expected = &q.expected[q.input];
@@ -148,7 +151,7 @@ static const char *first_wrong_step(Checker *checker, const Case *c, uint32_t st
   while (at < both &&
          !entries_differ(&checker->scratch, &expected->trace.at[at], &q.actual.trace.at[at]))
     at++;
-  if (at == both)
+  if (at == both || !prober.probes.count)
     return expected->end != q.actual.end ? "a trap" : "the outcome";
   const Probe *probe = &prober.probes.at[expected->trace.at[at & ~1U].value->cell];
   return probe->what
@@ -162,7 +165,9 @@ static void name(Failure *failure, const char *culprit, const char *signature) {
 }
 
 void backend_blame(Checker *checker, const Case *c, Failure *failure) {
-  Inquiry q = inquiry_new(checker, c->module, &c->inputs);
+  uint64_t fuel =
+      LEAST_FUEL + 2 * checker->source_fuel + (uint64_t)FUEL_PER_OP * c->module->op_count;
+  Inquiry q = inquiry_new(checker, c->module, c->inputs.at, c->inputs.count, fuel);
   for (uint32_t stage = 0, stages = 0; stages != STAGES_ALL; stage = stage ? 2 * stage : 1) {
     const char *suspect = lower_stage_name(stage);
     stages |= stage;
@@ -172,11 +177,10 @@ void backend_blame(Checker *checker, const Case *c, Failure *failure) {
     if (q.flaw.rule)
       backend_describe_flaw(&checker->arena, q.program, &q.flaw, suspect, failure);
     else
-      name(failure, suspect,
-           stage ? "" : first_wrong_step(checker, c, stages, ENGINE_REFERENCE, suspect));
+      name(failure, suspect, stage ? "" : first_wrong_step(&q, stages, ENGINE_REFERENCE, suspect));
     return;
   }
-  const char *step = first_wrong_step(checker, c, STAGES_ALL, ENGINE_VM, CULPRIT_VM);
+  const char *step = first_wrong_step(&q, STAGES_ALL, ENGINE_VM, CULPRIT_VM);
   bool is_portable_right = !fails(&q, STAGES_ALL, ENGINE_PORTABLE_VM, CULPRIT_VM);
   name(failure, CULPRIT_VM,
        is_portable_right ? arena_printf(&checker->arena, "%s, with AVX2 only", step) : step);

@@ -42,7 +42,7 @@ void lifetimes_add(Lifetimes *l, FuncId func);
 // The position of the last use up to `end`; 0 if there is none.
 uint32_t lifetimes_last_use(const Lifetimes *l, ValueId value, uint32_t end);
 // The last op of a region that uses the value, at any depth; 0 if there is none.
-OpId lifetimes_last_user(const Lifetimes *l, ValueId value, RegionId region);
+OpId lifetimes_last_user(const Lifetimes *l, ValueId value, RegionId id);
 
 // Whether an op's regions use the value.
 static inline bool lifetimes_used_inside(const Lifetimes *l, ValueId value, OpId op) {

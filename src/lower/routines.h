@@ -21,7 +21,7 @@ typedef struct Routines {
 } Routines;
 
 Routines routines_new(Emitter *emitter, const Module *m);
-RoutineId routines_function(Routines *r, FuncId func);
+RoutineId routines_function(Routines *r, FuncId id);
 RoutineId routines_convention(Routines *r, TypeId function_type);
 // A closure without captures that calls the function.
 RoutineId routines_func_ref(Routines *r, FuncId func, TypeId function_type);

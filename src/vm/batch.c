@@ -157,6 +157,7 @@ static bool run_batch(Machine *vm, LaneState *lanes, uint32_t count) {
     start_batch(vm);
   scratch->limit = before.limit;
   scratch->on_exhausted = before.on_exhausted;
+  vm->spaces[0].on_exhausted = vm->spaces[1].on_exhausted = NULL;
   arena_release(scratch, arena_mark(&before));
   return !vm->running;
 }

@@ -110,11 +110,11 @@ CELL_OP uint64_t cell_rsqrt(Elem e, uint64_t x) {
 
 // Equal floats differ at most in the sign of a zero.
 CELL_OP uint64_t cell_fmin(Elem e, uint64_t x, uint64_t y) {
-  uint64_t lesser = CELL_COMPARISON(e, x, <, y) | CELL_COMPARISON(e, x, !=, x) ? x : y;
+  uint64_t lesser = CELL_COMPARISON(e, x, <, y) || CELL_COMPARISON(e, x, !=, x) ? x : y;
   return CELL_COMPARISON(e, x, ==, y) ? x | y : lesser;
 }
 CELL_OP uint64_t cell_fmax(Elem e, uint64_t x, uint64_t y) {
-  uint64_t greater = CELL_COMPARISON(e, x, >, y) | CELL_COMPARISON(e, x, !=, x) ? x : y;
+  uint64_t greater = CELL_COMPARISON(e, x, >, y) || CELL_COMPARISON(e, x, !=, x) ? x : y;
   return CELL_COMPARISON(e, x, ==, y) ? x & y : greater;
 }
 

@@ -138,7 +138,7 @@ struct Machine {
 
 // translate.c
 void vm_place_variables(Machine *vm);
-void vm_translate(Machine *vm, BlockId block);
+void vm_translate(Machine *vm, BlockId id);
 
 // loops.c: a run of element-wise instructions on arrays of one shape. `columns` has the result of
 // each, or NULL where only the loop reads it. `donor` is 0, or the tensor operand of a single
@@ -153,7 +153,7 @@ StepRunner *vm_runner_for(OpKind kind);
 StepRunner vm_run_share; // marks the tensors in `out` as shared
 
 // batch.c
-void vm_end_lane(Machine *vm, Lane lane, RunEnd end, uint64_t assert_code);
+void vm_end_lane(Machine *vm, Lane index, RunEnd end, uint64_t assert_code);
 void vm_collect(Machine *vm);
 // Doubles its depth.
 void vm_grow_stack(Machine *vm, Stack *stack);

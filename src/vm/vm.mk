@@ -1,3 +1,3 @@
-# The kernels mark their loops with `omp simd`, which needs no run-time library. Tracking the
-# variables of so many small functions would double the time that they take to compile.
-$(BUILD)/obj/src/vm/kernels%.o: FILE_CFLAGS := -fopenmp-simd -fno-trapping-math -g1
+# The kernels mark their loops with `omp simd`, which needs no run-time library; clang would warn of
+# those that call the math library and stay scalar. -g1 keeps so many small functions quick to build.
+$(BUILD)/obj/src/vm/kernels%.o: FILE_CFLAGS := -fopenmp-simd -fno-trapping-math -Wno-pass-failed -g1
