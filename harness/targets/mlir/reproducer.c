@@ -138,7 +138,8 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
                 checks.count ? mlir_lowering(arena, text_string(&module)) : NULL);
   if (checks.count)
     text_printf(out,
-                "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n%s",
+                "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n"
+                "// CHECK-NOT: {{.}}\n%s",
                 text_string(&checks.text));
   text_printf(out, "\n%s", text_string(&module));
 }

@@ -1,0 +1,253 @@
+"""The MLIR target, on a real mlir-opt and on wrappers that give it bugs."""
+
+import os
+import re
+import shlex
+import shutil
+import unittest
+
+from support import BUILD, ROOT, CommandTest
+
+OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
+FILES = ROOT / "tests/cli/mlir"
+ALWAYS_JIT = {**os.environ, "PASSFUZZ_MLIR_ALWAYS_JIT": "1"}
+NO_JIT = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
+
+SUBTRACT = """func @main(%a: i32, %b: i32) -> i32 {
+  %r = sub %a, %b : i32
+  return %r
+}
+"""
+PEELED = """func.func @last(%lower: index, %upper: index) -> index {
+  %c3 = arith.constant 3 : index
+  %c7 = arith.constant 7 : index
+  %from = arith.andi %lower, %c7 : index
+  %to = arith.andi %upper, %c7 : index
+  %r = scf.for %i = %from to %to step %c3 iter_args(%old = %c7) -> index {
+    scf.yield %i : index
+  }
+  return %r : index
+}
+"""
+
+
+def runner():
+    folder = os.path.dirname(os.path.realpath(OPT))
+    return shutil.which("mlir-runner", path=folder) or shutil.which("mlir-cpu-runner", path=folder)
+
+
+class WithoutTheTool(CommandTest):
+    def test_a_missing_or_unusable_tool_gives_one_line(self):
+        empty_path = {**os.environ, "PATH": str(self.folder)}
+        for words, environment, cause in [
+            ((), empty_path, "cannot find mlir-opt on PATH"),
+            (("--tool", "./absent"), os.environ, "cannot find the program './absent'"),
+            (("--tool", "true"), os.environ, "does not work as an mlir-opt"),
+            (("--tool", "false"), os.environ, "exit status 1"),
+        ]:
+            message = self.refusal("fuzz", "--target", "mlir", *words, env=environment)
+            self.assertIn(cause, message)
+            self.assertEqual(message.count("\n"), 1, message)
+
+    def test_an_op_with_no_counterpart_is_named(self):
+        self.write("a.pir", "func @main() -> i64 {\n  %r = rand : i64\n  return %r\n}\n")
+        self.assertIn("`%r = rand", self.refusal("export", "a.pir", "--target", "mlir"))
+
+    def test_a_file_cannot_name_a_pass_that_writes_or_loads(self):
+        for passes in [
+            "snapshot-op-locations{filename=written}",
+            "func.func(snapshot-op-locations)",
+            "builtin.module(cse,transform-preload-library{transform-library-paths=x})",
+            "inline{default-pipeline=snapshot-op-locations}",
+            "composite-fixed-point-pass{pipeline=cse}",
+            "gpu-module-to-binary{toolkit=.}",
+            "cse{},snapshot-op-locations{}",
+            "canonicalize{top-down=@options}",
+            "a-downstream-pass",
+        ]:
+            self.write("a.pir", f"target mlir\npasses {passes}\n{SUBTRACT}")
+            message = self.refusal("export", "a.pir", "--target", "mlir")
+            self.assertIn("not known to be harmless", message, passes)
+
+
+@unittest.skipUnless(OPT, "mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
+class MlirTest(CommandTest):
+    def on_mlir(self, command, *words, tool=OPT, **options):
+        return self.passfuzz(command, *words, "--target", "mlir", "--tool", tool, **options)
+
+    def fuzz(self, count, *words, tool=OPT, **options):
+        fixed = ("--count", count, "--seed", 1, "--jobs", 1, "--target", "mlir", "--tool", tool)
+        return self.passfuzz_json("fuzz", *fixed, *words, **options)
+
+    def broken_tool(self, action):
+        """An mlir-opt that first runs a shell command on its input, $text, if asked for `cse`."""
+        script = f"""#!/bin/sh
+case "$1" in --pass-pipeline=*cse*)
+  text=$(cat)
+  {action}
+  printf '%s\\n' "$text" | {shlex.quote(OPT)} "$@"
+  exit ;;
+esac
+exec {shlex.quote(OPT)} "$@"
+"""
+        path = self.write("broken-opt", script)
+        path.chmod(0o755)
+        return path
+
+    def rewriting_tool(self, sed_script):
+        return self.broken_tool(f"text=$(printf '%s\\n' \"$text\" | sed {shlex.quote(sed_script)})")
+
+
+class NoFalseAlarm(MlirTest):
+    def test_programs_come_back_unchanged(self):
+        summary = self.fuzz(512, "--passes", "")
+        self.assertGreater(summary["inputs_judged"], 0.95 * summary["inputs"])
+
+    def test_the_reader_knows_what_bufferization_and_lowering_add(self):
+        passes = (
+            "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops "
+            "copy-before-write function-boundary-type-conversion=identity-layout-map},"
+            "convert-linalg-to-affine-loops,buffer-deallocation-pipeline,"
+            "expand-strided-metadata,convert-scf-to-cf"
+        )
+        summary = self.fuzz(48, "--passes", passes, "--without", "transpose,switch", env=NO_JIT)
+        self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
+
+    def test_the_oracle_agrees_with_the_jit_on_generated_programs(self):
+        summary = self.fuzz(24, "--passes", "", "--without", "transpose,switch", env=ALWAYS_JIT)
+        self.assertGreater(summary["inputs_judged"], 0.7 * summary["inputs"])
+
+    def test_the_reader_agrees_with_the_jit_on_ops_that_only_passes_make(self):
+        done = self.on_mlir("check", FILES / "more-ops.mlir", "--passes", "", env=ALWAYS_JIT)
+        self.assertIn("16 of 16 inputs judged", done.stdout)
+
+    def test_a_program_that_reads_uninitialized_memory_is_not_judged(self):
+        self.write(
+            "a.mlir",
+            "func.func @f() -> i32 {\n  %m = memref.alloca() : memref<i32>\n"
+            "  %x = memref.load %m[] : memref<i32>\n  return %x : i32\n}\n",
+        )
+        done = self.on_mlir("check", "a.mlir", "--passes", "mem2reg", status=(0, 2, 3))
+        self.assertIn("no input could be judged", done.stdout + done.stderr)
+
+
+class SeededBugs(MlirTest):
+    def test_a_wrong_value_is_found_reduced_blamed_and_confirmed(self):
+        tool = self.rewriting_tool("s/arith.subi/arith.addi/")
+        environment = {**os.environ, "PASSFUZZ_MLIR_RUNNER": runner()}
+        words = ("--passes", "symbol-dce,func.func(cse),symbol-dce", "--stop-after", 1)
+        (finding,) = self.fuzz(8, *words, tool=tool, env=environment, status=1)["findings"]
+        self.assertEqual((finding["kind"], finding["pass"]), ("wrong-result", "cse"))
+        self.assertLessEqual(finding["ops"], 3)
+        self.assertIn("Confirmed on the JIT", self.passfuzz("show", finding["id"]).stdout)
+
+    def test_undefined_behaviour_in_the_output_is_a_wrong_result(self):
+        dynamic = "memref<3xi32, strided<[1], offset: ?>>"
+        high = "memref<3xi32, strided<[1], offset: 1>>"
+        # The tool numbers the values: %arg1 is the argument, %0 the global, %alloc the heap memory.
+        for ops, cause in [
+            ("memref.dealloc %alloc : memref<4xi32>", "a second dealloc"),
+            ("memref.dealloc %arg1 : memref<4xi32>", "memory that no alloc made"),
+            ("memref.store %arg0, %alloc[%c0] : memref<4xi32>", "after its end"),
+            ("memref.store %arg0, %0[%c0] : memref<4xi32>", "a write to a constant"),
+            ("memref.store %arg0, %arg1[%c4] : memref<4xi32>", "out of bounds"),
+            (
+                "%s = func.call @scratch() : () -> memref<4xi32> "
+                "memref.store %arg0, %s[%c0] : memref<4xi32>",
+                "after its end",
+            ),
+            (
+                f"memref.copy %subview_0, %subview : {high} to memref<3xi32, strided<[1]>>",
+                "overlapping memrefs",
+            ),
+            (
+                f"%d = memref.cast %subview_0 : {high} to {dynamic} "
+                f"%e = memref.cast %d : {dynamic} to memref<3xi32> func.call @keep(%e) : "
+                "(memref<3xi32>) -> ()",
+                "misstates",
+            ),
+            (
+                "%q = arith.divui %arg0, %c0_i32 : i32 memref.store %q, %arg1[%c0] : memref<4xi32>",
+                "by zero",
+            ),
+        ]:
+            with self.subTest(ops):
+                tool = self.rewriting_tool(f"s/return %2 : i32/{ops} &/")
+                words = (FILES / "memory.mlir", "--passes", "cse")
+                done = self.on_mlir("check", *words, tool=tool, env=NO_JIT, status=1)
+                self.assertRegex(done.stdout, f"undefined behaviour: .*{cause}")
+
+    def test_unknown_output_is_judged_on_the_jit_or_not_at_all(self):
+        self.write("a.pir", "input 5, 3\n" + SUBTRACT)
+        environment = {**os.environ, "PASSFUZZ_MLIR_RUNNER": runner()}
+        words = ("check", "a.pir", "--passes", "cse")
+        right = self.rewriting_tool("s/arith.subi/llvm.sub/")
+        self.assertIn("1 of 1 inputs", self.on_mlir(*words, tool=right, env=environment).stdout)
+        wrong = self.rewriting_tool("s/arith.subi/llvm.add/")
+        done = self.on_mlir(*words, tool=wrong, env=environment, status=1)
+        self.assertIn("expected 2, got 8", done.stdout)
+        done = self.on_mlir(*words, tool=wrong, env=NO_JIT, status=(0, 2, 3))
+        self.assertIn("no input could be judged", done.stdout + done.stderr)
+
+    def test_a_crash_costs_only_its_own_programs(self):
+        tool = self.broken_tool('case "$text" in *arith.maxui*) kill -SEGV $$ ;; esac')
+        summary = self.fuzz(24, "--passes", "cse", "--size", 20, tool=tool, status=1)
+        (finding,) = summary["findings"]
+        self.assertEqual((finding["kind"], finding["pass"], finding["ops"]), ("crash", "cse", 1))
+        self.assertLess(finding["hits"], 12)
+        self.assertGreater(summary["inputs_judged"], 0.95 * summary["inputs"])
+
+    def test_a_hang_is_ended(self):
+        self.write("a.pir", SUBTRACT)
+        tool = self.broken_tool('case "$text" in *arith.subi*) while :; do :; done ;; esac')
+        done = self.on_mlir("check", "a.pir", "--passes", "cse", tool=tool, status=1)
+        self.assertIn("hang in cse", done.stdout)
+
+    def test_a_declined_program_is_skipped_and_invalid_output_is_found(self):
+        self.write("a.pir", SUBTRACT)
+        done = self.on_mlir("check", "a.pir", "--passes", "test-pass-failure", status=(0, 2, 3))
+        self.assertIn("declined", done.stdout + done.stderr)
+        done = self.on_mlir("check", "a.pir", "--passes", "test-pass-create-invalid-ir", status=1)
+        self.assertIn("invalid-ir in test-pass-create-invalid-ir", done.stdout)
+
+
+class UsersFiles(MlirTest):
+    def test_a_reduced_file_fails_without_passfuzz(self):
+        self.write("a.mlir", PEELED)
+        text = self.on_mlir("reduce", "a.mlir", "--passes", "scf-for-loop-peeling", status=(0, 1))
+        for label in ("version: .*LLVM", "input: ", "expected: ", "actual: "):
+            self.assertRegex(text.stdout, f"// {label}")
+        pipelines = re.findall(r"// RUN: .*'(.*)'", text.stdout)
+        expected = re.findall(r"// CHECK(?:-NEXT)?: (.*)", text.stdout)
+
+        def printed(pipelines):
+            module = text.stdout
+            for pipeline in pipelines:
+                module = self.command(OPT, f"--pass-pipeline={pipeline}", stdin=module).stdout
+            library = f"--shared-libs={BUILD / 'passfuzz_mlir_runtime.so'}"
+            words = ("-e", "run_inputs", "--entry-point-result=void", library)
+            return self.command(runner(), *words, stdin=module).stdout.split()
+
+        self.assertNotEqual(printed(pipelines), expected)
+        self.assertEqual(printed(pipelines[1:]), expected)
+
+    def test_what_cannot_be_run_is_named_with_its_line(self):
+        start = "func.func private @system(f32) -> f32\nfunc.func @f(%x: f32) -> f32 {\n  %y = "
+        for op, cause in [
+            ("math.exp %x : f32", "`math.exp`"),
+            ("arith.addf %x, %x fastmath<fast> : f32", "fastmath<fast>"),
+            ("func.call @system(%x) : (f32) -> f32", "@system, which has no body"),
+            ("arith.addf %x : f32", "expected ','"),
+        ]:
+            self.write("a.mlir", f"{start}{op}\n  return %y : f32\n}}\n")
+            message = self.on_mlir("check", "a.mlir", "--passes", "cse", status=2).stderr
+            self.assertIn("a.mlir:3:", message)
+            self.assertIn(cause, message)
+
+    def test_pipelines_are_checked_and_anchored(self):
+        self.write("a.pir", SUBTRACT)
+        self.on_mlir("check", "a.pir", "--passes", "builtin.module(cse,affine-loop-tile)")
+        message = self.on_mlir("check", "a.pir", "--passes", "cse,scpp", status=2).stderr
+        self.assertIn("did you mean 'sccp'", message)
+        message = self.on_mlir("check", "a.pir", "--passes", "cse{fast}", status=2).stderr
+        self.assertIn("fast", message)
