@@ -9,8 +9,9 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-# Floats round after each op, so the compiler must not contract them.
-REQUIRED_CFLAGS := -std=c17 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno $(WARNINGS)
+# Floats round after each op, so the compiler must not contract them. The objects also go into
+# shared libraries.
+REQUIRED_CFLAGS := -std=c17 -D_GNU_SOURCE -I. -fPIC -fno-semantic-interposition -ffp-contract=off -fno-math-errno $(WARNINGS)
 COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
 LIBS := -lsqlite3 -ljansson -ldw -ldl -lm
 
@@ -19,12 +20,19 @@ BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libjansson-dev libdw-dev libxxhas
 TEST_PACKAGES := libcmocka-dev python3 sqlite3
 NEED := tests/need-packages
 
+# A second build, with ASan and UBSan.
+SANITIZED_BUILD := $(BUILD)/sanitized
+SANITIZED_MAKE = $(MAKE) BUILD=$(SANITIZED_BUILD) CC='$(CLANG)' \
+  CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+CLANG ?= clang
+
 PROGRAM := $(BUILD)/passfuzz
 LIBRARY := $(BUILD)/libpassfuzz.a
 
 .PHONY: all fuzz test run-tests clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
+.SECONDEXPANSION:
 all: $(PROGRAM)
 
 # A part with its own rules has a .mk file beside its sources. It may add to SEPARATE_SOURCES (kept
@@ -40,7 +48,7 @@ include $(sort $(shell find src oracle harness tests docs -name '*.mk'))
 record = mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(1))' | { cmp -s - $@ || printf '%s\n' '$(subst ','\'',$(1))' > $@; }
 
 $(BUILD)/flags: FORCE
-	@$(call record,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
+	@$(call record,$(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 
 $(BUILD)/sources: FORCE
 	@$(call record,$(LIBRARY_SOURCES))

@@ -144,8 +144,8 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
 
 void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observer *observer) {
   Checker *checker = trial->checker;
-  uint64_t fuel =
-      max_u64(checker->source_fuel, BASE_FUEL + (uint64_t)FUEL_PER_OP * trial->c->module->op_count);
+  uint64_t fuel = checker->source_fuel ? checker->source_fuel : BASE_FUEL;
+  fuel += (uint64_t)(fuel < BASE_FUEL ? 0 : FUEL_PER_OP) * trial->c->module->op_count;
   be_patient(trial, fuel);
   watch_stage(checker->watch, "oracle", true);
   oracle_run(oracle, &trial->c->inputs.at[input], &(OracleOptions){fuel, trial->watched, observer},

@@ -65,7 +65,7 @@ static const char *print_stack(Watch *watch, Text *out) {
 
 static const char *describe_end(Arena *arena, const Watch *watch, int wait_status) {
   if (watch->hung)
-    return "no end within the time limit";
+    return ENDLESS_SIGNATURE;
   if (watch->stack_overflowed)
     return "stack overflow";
   if (WIFSIGNALED(wait_status))

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 enum { WATCH_FRAMES = 48 };
+#define ENDLESS_SIGNATURE "no end within the limit"
 
 // How far a test has come.
 typedef enum TestPhase { PHASE_SOURCE, PHASE_PASSES, PHASE_COMPARISON, PHASE_BACKEND } TestPhase;

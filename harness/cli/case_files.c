@@ -11,6 +11,8 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
 
 static bool is_case(const Target *target, const char *name) {
   const char *suffix = strrchr(name, '.');
+  if (!target)
+    return strcmp(name, "README.txt") != 0; // AFL++ leaves one among its crashes
   return (suffix && strcmp(suffix, ".pir") == 0) || cli_is_native_file(target, name);
 }
 

@@ -82,7 +82,9 @@ Checker *cli_checker_for(Args *args, const TargetOptions *options, Diag *diag);
 bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag);
 // Whether the name is that of a file in the target's own language.
 bool cli_is_native_file(const Target *target, const char *path);
-// Reads a case, or a file in the target's own language. Applies --passes and checks the pipeline
+// Reads a case, or a file in the target's own language, as it is.
+bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Diag *diag);
+// The same, but applies --passes and checks the pipeline
 // and the program against the target. A case with no inputs gets generated ones.
 bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag);
 // Writes to --output, or else to standard output. Returns `status`, or EXIT_USAGE if it cannot.

@@ -1,25 +1,4 @@
 #include "harness/cli/fuzzing.h"
-#include "harness/report/summary.h"
-#include "harness/report/words.h"
-
-static const Option option_stop_after = {"stop-after",  "N", "stop once N findings are reduced",
-                                         OPTION_NUMBER, 1,   0};
-
-static void print_findings(Text *out, const json_t *findings, const char *database) {
-  size_t count = json_array_size(findings);
-  if (!count) {
-    text_add(out, "no findings\n");
-    return;
-  }
-  text_printf(out, "\n%zu finding%s:\n", count, plural(count));
-  findings_print_table(out, findings);
-  if (!strcmp(database, STORE_IN_MEMORY))
-    return;
-  text_printf(out, "\nTo see one: passfuzz show %lld --db ",
-              row_int(json_array_get(findings, 0), "id"));
-  text_add_shell_word(out, database);
-  text_add_char(out, '\n');
-}
 
 static int run_fuzz(Args *args, Diag *diag) {
   Fuzzing f;
@@ -32,19 +11,7 @@ static int run_fuzz(Args *args, Diag *diag) {
   store_close(&f.store, diag);
   if (!summary)
     return EXIT_USAGE;
-
-  const json_t *findings = json_object_get(summary, "findings");
-  Text out = {.arena = args->arena};
-  if (args_has(args, &option_json)) {
-    text_add_json(&out, summary);
-    text_add_char(&out, '\n');
-  } else {
-    summary_print_counts(&out, summary);
-    print_findings(&out, findings, f.store.path);
-  }
-  int status = json_array_size(findings) ? EXIT_FINDING : EXIT_CLEAN;
-  json_decref(summary);
-  return cli_write(args, &out, status, diag);
+  return fuzzing_print_summary(args, summary, f.store.path, diag);
 }
 
 const Command command_fuzz = {

@@ -3,7 +3,7 @@
 
 // clang-format off
 #define COMMANDS(X) \
-  X(fuzz) X(gate) X(check) X(reduce) X(prove) \
+  X(fuzz) X(gate) X(engine) X(check) X(reduce) X(prove) \
   X(findings) X(show) X(repro) X(report) X(merge) X(import) \
   X(gen) X(run) X(opt) X(lower) X(analyze) X(export) X(passes) X(ops)
 // clang-format on

@@ -1,6 +1,7 @@
 #include "harness/cli/fuzzing.h"
 
 #include "harness/campaign/usage.h"
+#include "harness/cli/case_files.h"
 #include "harness/report/summary.h"
 #include "harness/report/words.h"
 #include "src/support/clock.h"
@@ -15,6 +16,11 @@
 enum { DEFAULT_SECONDS = 30, MAX_SHARDS = 1000000 };
 
 const Option option_count = {"count", "N", "test exactly N programs", OPTION_NUMBER, 1, 0};
+const Option option_stop_after = {"stop-after",  "N", "stop once N findings are reduced",
+                                  OPTION_NUMBER, 1,   0};
+const Option option_corpus = {
+    "corpus",    "DIR", "test mutants of these cases in place of generated ones; may be repeated",
+    OPTION_TEXT, 0,     0};
 const Option option_shard = {
     "shard", "I/N", "take the I-th of N separate parts of the seed's cases", OPTION_TEXT, 0, 0};
 
@@ -33,7 +39,7 @@ static bool read_shard(const char *text, Plan *plan, Diag *diag) {
   return true;
 }
 
-static uint64_t fresh_seed(void) {
+uint64_t fuzzing_fresh_seed(void) {
   uint64_t seed = 0;
   if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
     seed = rng_seeded((uint64_t)(clock_wall_seconds() * 1e9)).state;
@@ -44,10 +50,35 @@ static Case generate(const void *recipe, Arena *arena, Arena *scratch, uint64_t 
   return recipe_case(recipe, arena, scratch, seed);
 }
 
+static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
+  Target *target = f->plan.checker->target;
+  PathVec paths = {0};
+  for (uint32_t i = 0; i < args->options.count; i++)
+    if (args->options.at[i].option == &option_corpus &&
+        !case_files_find(args->arena, target, args->options.at[i].text, &paths, diag))
+      return false;
+  f->corpus.recipe = &f->recipe;
+  Diag refusal = {"it holds no .pir file"};
+  for (uint32_t i = 0; i < paths.count; i++) {
+    Case c;
+    if (!cli_read_program(args, target, paths.at[i], &c, diag))
+      return false;
+    if (!c.inputs.count)
+      gen_inputs_for_bare_case(&c, target, 0);
+    if (!target->class->accepts || target->class->accepts(target, &c, &refusal))
+      VEC_PUSH(args->arena, &f->corpus.cases, c);
+    else
+      fprintf(stderr, "leaving out %s: %s\n", paths.at[i], refusal.message);
+  }
+  f->plan.source = (CaseSource){corpus_mutant, &f->corpus};
+  return f->corpus.cases.count ||
+         diag_fail(diag, "the corpus has no usable case: %s", refusal.message);
+}
+
 bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   *f = (Fuzzing){.plan.source = {generate, &f->recipe}};
   Plan *plan = &f->plan;
-  plan->seed = args_number(args, &option_seed, fresh_seed());
+  plan->seed = args_number(args, &option_seed, fuzzing_fresh_seed());
   plan->count = args_number(args, &option_count, 0);
   plan->seconds = args_seconds(args, &option_time, plan->count ? 0 : DEFAULT_SECONDS);
   plan->grace_seconds = fmin(1 + plan->seconds / 20, 30);
@@ -55,7 +86,8 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   if (!read_shard(args_text(args, &option_shard, "0/1"), plan, diag) ||
       !(plan->checker = cli_checker(args, diag)) ||
       !cli_recipe(args, plan->checker->target, &f->recipe, diag) ||
-      !proving_switch_on(args, plan->checker, &f->recipe, diag))
+      !proving_switch_on(args, plan->checker, &f->recipe, diag) ||
+      (args_has(args, &option_corpus) && !read_corpus(f, args, diag)))
     return false;
   f->validate = plan->checker->validate;
   plan->checker->validate = NULL;
@@ -82,4 +114,35 @@ json_t *fuzzing_run(Fuzzing *f, Diag *diag) {
     return summary;
   json_decref(summary);
   return NULL;
+}
+
+static void print_findings(Text *out, const json_t *findings, const char *database) {
+  size_t count = json_array_size(findings);
+  if (!count) {
+    text_add(out, "no findings\n");
+    return;
+  }
+  text_printf(out, "\n%zu finding%s:\n", count, plural(count));
+  findings_print_table(out, findings);
+  if (!strcmp(database, STORE_IN_MEMORY))
+    return;
+  text_printf(out, "\nTo see one: passfuzz show %lld --db ",
+              row_int(json_array_get(findings, 0), "id"));
+  text_add_shell_word(out, database);
+  text_add_char(out, '\n');
+}
+
+int fuzzing_print_summary(Args *args, json_t *summary, const char *database, Diag *diag) {
+  const json_t *findings = json_object_get(summary, "findings");
+  Text out = {.arena = args->arena};
+  if (args_has(args, &option_json)) {
+    text_add_json(&out, summary);
+    text_add_char(&out, '\n');
+  } else {
+    summary_print_counts(&out, summary);
+    print_findings(&out, findings, database);
+  }
+  int status = json_array_size(findings) ? EXIT_FINDING : EXIT_CLEAN;
+  json_decref(summary);
+  return cli_write(args, &out, status, diag);
 }

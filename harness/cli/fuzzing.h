@@ -4,15 +4,17 @@
 
 #include "harness/campaign/campaign.h"
 #include "harness/cli/proving.h"
+#include "harness/mutate/corpus.h"
 
-extern const Option option_count, option_shard;
+extern const Option option_count, option_shard, option_corpus, option_stop_after;
 #define FUZZING_OPTIONS                                                                            \
   &option_time, &option_count, &option_seed, &option_jobs, &option_shard, RECIPE_OPTIONS,          \
-      TARGET_OPTIONS, PROVING_OPTIONS, &option_db, &option_json
+      &option_corpus, TARGET_OPTIONS, PROVING_OPTIONS, &option_db, &option_json
 
 typedef struct Fuzzing {
   Plan plan;
   Recipe recipe;
+  Corpus corpus;
   CampaignRow row;
   Store store;
   CampaignResult result;
@@ -24,5 +26,8 @@ typedef struct Fuzzing {
 bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag);
 // Runs the campaign and returns its summary, or NULL.
 json_t *fuzzing_run(Fuzzing *f, Diag *diag);
+// Prints a campaign's summary, releases it, and returns the exit status.
+int fuzzing_print_summary(Args *args, json_t *summary, const char *database, Diag *diag);
+uint64_t fuzzing_fresh_seed(void);
 
 #endif

@@ -4,7 +4,6 @@
 enum {
   MAX_GENERATED_SIZE = 1000000,
   MAX_JOBS = 1024,
-  INPUTS_FOR_A_BARE_CASE = 16,
 };
 
 #define TEXT_OPTION(name, value, help)                                                             \
@@ -81,7 +80,7 @@ bool cli_is_native_file(const Target *target, const char *path) {
   return target->class->import_case && suffix && strcmp(suffix, target->class->export_suffix) == 0;
 }
 
-static bool read_any_case(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
+bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
   if (cli_is_native_file(target, path))
     return target->class->import_case(target, args->arena, path, c, diag);
   const char *suffix = strrchr(path, '.');
@@ -91,7 +90,7 @@ static bool read_any_case(Args *args, Target *target, const char *path, Case *c,
 }
 
 bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
-  if (!read_any_case(args, target, path, c, diag))
+  if (!cli_read_program(args, target, path, c, diag))
     return false;
   const char *name = target->class->name, *own_target = c->target ? c->target : target_builtin.name;
   const char *passes = args_text(args, &option_passes, NULL);
@@ -105,13 +104,8 @@ bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *
     if (!c->passes)
       return passes ? false : diag_fail(diag, "%s: %s", path, diag->message);
   }
-  if (!c->inputs.count) {
-    Profile profile = target->profile;
-    profile.avoided = target_hazards(target, args->arena, c->passes);
-    Rng rng = rng_seeded(args_number(args, &option_seed, 0));
-    gen_inputs(c, &rng, &profile,
-               main_signature(c->module).param_count ? INPUTS_FOR_A_BARE_CASE : 1);
-  }
+  if (!c->inputs.count)
+    gen_inputs_for_bare_case(c, target, args_number(args, &option_seed, 0));
   return !target->class->accepts || target->class->accepts(target, c, diag) ||
          (strstr(diag->message, path) ? false : diag_fail(diag, "%s: %s", path, diag->message));
 }

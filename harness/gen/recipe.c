@@ -1,6 +1,6 @@
 #include "harness/gen/recipe.h"
 
-enum { FEWEST_PASSES = 2, MOST_PASSES = 5 };
+enum { FEWEST_PASSES = 2, MOST_PASSES = 5, MANY_INPUTS_EVERY = 64, INPUTS_FOR_A_BARE_CASE = 16 };
 
 // Keeps the stream of pipelines apart from that of programs.
 #define PIPELINE_STREAM 0x70697065ULL
@@ -66,10 +66,21 @@ Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t se
   profile.avoided |= target_hazards(recipe->target, arena, passes);
   if (recipe->target->class->restrict_profile)
     recipe->target->class->restrict_profile(recipe->target, passes, &profile);
+  // The VM takes other paths when it has many lanes.
+  uint32_t input_count = recipe->input_count;
+  if (recipe->target->class == &target_builtin && seed % MANY_INPUTS_EVERY == MANY_INPUTS_EVERY - 1)
+    input_count = 4 * input_count + seed / MANY_INPUTS_EVERY % 4;
   Case c = gen_case(
       arena, scratch, seed,
-      &(GenOptions){.profile = &profile, .size = recipe->size, .input_count = recipe->input_count});
+      &(GenOptions){.profile = &profile, .size = recipe->size, .input_count = input_count});
   c.passes = passes;
   c.target = recipe->target->class == &target_builtin ? NULL : recipe->target->class->name;
   return c;
+}
+
+void gen_inputs_for_bare_case(Case *c, const Target *target, uint64_t seed) {
+  Profile profile = target->profile;
+  profile.avoided = target_hazards(target, c->module->arena, c->passes);
+  Rng rng = rng_seeded(seed);
+  gen_inputs(c, &rng, &profile, main_signature(c->module).param_count ? INPUTS_FOR_A_BARE_CASE : 1);
 }

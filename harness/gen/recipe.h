@@ -19,5 +19,7 @@ bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char 
 // Seeds with the same quotient by the target's batch size get the same pipeline.
 const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed);
 Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed);
+// Gives inputs to a case that has none, which suit the target and the case's pipeline.
+void gen_inputs_for_bare_case(Case *c, const Target *target, uint64_t seed);
 
 #endif

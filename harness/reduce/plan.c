@@ -2,7 +2,6 @@
 #include "harness/reduce/steps.h"
 
 #include "oracle/oracle.h"
-#include "src/ir/clone.h"
 
 enum { OBSERVING_FUEL = 100000, OBSERVING_FUEL_PER_OP = 200 };
 
@@ -55,7 +54,8 @@ static void print_params(Module *m, RegionId region) {
 void plan_observe(Plan *plan) {
   if (!plan->c->inputs.count)
     return;
-  Module *m = module_copy(plan->arena, plan->c->module);
+  Case copy = case_copy(plan->arena, plan->c); // the trace may point into its input
+  Module *m = copy.module;
   FOR_FUNCS(func, m)
     print_params(m, ir_func(m, func)->body);
   for (uint32_t i = 0; i < plan->ops.count; i++) {
@@ -72,7 +72,7 @@ void plan_observe(Plan *plan) {
   OracleOptions options = {OBSERVING_FUEL + (uint64_t)OBSERVING_FUEL_PER_OP * m->op_count, 0,
                            &observer};
   Outcome outcome;
-  oracle_run(oracle_new(plan->arena, m), &plan->c->inputs.at[0], &options, &outcome);
+  oracle_run(oracle_new(plan->arena, m), &copy.inputs.at[0], &options, &outcome);
   plan->seen_count = ir_value_limit(m);
   plan->seen = ARENA_ZEROED(plan->arena, Datum *, plan->seen_count);
   for (uint32_t i = 0;

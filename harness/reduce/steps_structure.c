@@ -133,21 +133,14 @@ static void consider(Substitutes *found, const ValueId *values, uint32_t count) 
 }
 
 // Its operands, what was put into its first operand, then whatever is near and in scope.
-static Substitutes find_substitutes(const Module *m, OpId id, TypeId type) {
+static Substitutes find_substitutes(Arena *arena, const Module *m, OpId id, TypeId type) {
   Substitutes found = {m, type, {0}, 0};
   const Op *op = ir_op(m, id);
   consider(&found, op->operands, op->operand_count);
   const Op *maker = ir_op(m, op->operand_count ? value_op(m, op->operands[0]) : 0);
   consider(&found, maker->operands, maker->operand_count);
-  for (uint32_t steps = 0; id && steps < LOOK_BACK; steps++) {
-    op = ir_op(m, id);
-    const Region *region = ir_region(m, op->parent);
-    if (op->previous)
-      consider(&found, ir_op(m, op->previous)->results, ir_op(m, op->previous)->result_count);
-    else
-      consider(&found, region->params, region->param_count);
-    id = op->previous ? op->previous : region->owner;
-  }
+  IdVec near = values_in_scope(arena, m, id, type, LOOK_BACK);
+  consider(&found, near.at, near.count);
   return found;
 }
 
@@ -159,7 +152,8 @@ static void list_substitutes(Plan *plan, uint32_t chunk) {
     for (uint32_t k = 0; k < op->result_count; k++) {
       if (!value_use_count(m, op->results[k]))
         continue;
-      Substitutes found = find_substitutes(m, plan->ops.at[i], value_type_id(m, op->results[k]));
+      Substitutes found =
+          find_substitutes(plan->arena, m, plan->ops.at[i], value_type_id(m, op->results[k]));
       for (uint32_t n = 0; n < found.count; n++)
         plan_add(plan, op->results[k], found.values[n], 0);
     }

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+enum { BASE_REWRITES = 20000, REWRITES_PER_OP = 500 };
+
 // The registry holds the built-in passes, then the plugins', then the filters.
 typedef struct Builtin {
   uint32_t first_plugin, first_filter;
@@ -74,12 +76,21 @@ static StepResult run_step(Trial *trial, const PipelineStep *step) {
   }
   if (checker->stats)
     checker->stats->passes_run++;
+  // A pass that rewrites without end is caught here, long before its time is up.
+  Fuel *fuel = &watch->fuel;
+  uint64_t allowance = BASE_REWRITES + (uint64_t)REWRITES_PER_OP * trial->c->module->op_count;
+  uint64_t endless = fuel->used + allowance;
+  fuel->limit = min_u64(checker->fuel_limit, endless);
   Diag diag;
   StepResult result = pipeline_run_step(
       step, trial->c->module, &checker->scratch, &watch->fuel,
       checker->stats ? &checker->stats->passes[step->registry_index] : NULL, &diag);
   watch->must_not_block = false;
-  if (result.end > STEP_CHANGED)
+  if (fuel->used == endless)
+    failure_set(&trial->failure, FAILURE_HANG, step->pass->name, ENDLESS_SIGNATURE,
+                "no end after %llu rewrites, the last of them %s", (unsigned long long)allowance,
+                fuel->last_pass->rewrites[fuel->last_rewrite]);
+  else if (result.end > STEP_CHANGED)
     builtin_step_failure(step, &result, &diag, &trial->failure);
   return result;
 }

@@ -4,9 +4,7 @@
 #include "src/support/clock.h"
 #include "src/support/file.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127, FIRST_RUN_MULTIPLE = 10, SPARE_SECONDS = 2 };
@@ -71,11 +69,9 @@ static bool check_first_run(Runner *runner, const Case *c) {
 
 bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c,
                           const ReduceLimits *limits, Case *reduced, uint64_t *tries, Diag *diag) {
-  const char *temporary = getenv("TMPDIR");
-  char *folder =
-      arena_printf(arena, "%s/passfuzz-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-  if (!mkdtemp(folder))
-    return diag_fail(diag, "cannot make the folder %s: %s", folder, strerror(errno));
+  const char *folder = file_make_temporary_folder(arena, diag);
+  if (!folder)
+    return false;
   const Target *target = judge->exporter ? judge->exporter->target : NULL;
   Runner runner = {.judge = *judge,
                    .diag = diag,

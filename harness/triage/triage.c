@@ -25,9 +25,16 @@ static bool has_symptom(const Triage *t, const Failure *failure) {
          strcmp(failure->signature, t->symptom.signature) == 0;
 }
 
-static bool is_blamed_alike(const Triage *t, const Failure *failure) {
-  return failure->kind == t->blamed->kind && strcmp(failure->culprit, t->blamed->culprit) == 0 &&
-         strcmp(failure->rewrite, t->blamed->rewrite) == 0;
+// `failure` is what a test of the case gave.
+static bool is_blamed_alike(const Triage *t, const Case *c, Failure failure) {
+  if (!blame_is_named(t->checker, &failure))
+    blame_failure(t->checker, c, false, &failure);
+  return strcmp(failure.culprit, t->blamed->culprit) == 0 &&
+         strcmp(failure.rewrite, t->blamed->rewrite) == 0;
+}
+
+static bool is_interesting(const Triage *t, const Case *c, const Failure *failure) {
+  return has_symptom(t, failure) && (!t->blamed || is_blamed_alike(t, c, *failure));
 }
 
 static void judge_in_sandbox(void *context, const Case *candidates, uint32_t count,
@@ -36,11 +43,7 @@ static void judge_in_sandbox(void *context, const Case *candidates, uint32_t cou
   for (uint32_t i = 0; i < count; i++) {
     Probe probe;
     sandbox_probe(t->checker, &candidates[i], PROBE_TEST, &t->scratch, &probe);
-    interesting[i] = has_symptom(t, &probe.failure) && probe.phase == t->phase;
-    if (interesting[i] && t->blamed) {
-      blame_failure(t->checker, &candidates[i], false, &probe.failure);
-      interesting[i] = is_blamed_alike(t, &probe.failure);
-    }
+    interesting[i] = probe.phase == t->phase && is_interesting(t, &candidates[i], &probe.failure);
   }
 }
 
@@ -61,7 +64,7 @@ static void judge_in_batch(void *context, const Case *candidates, uint32_t count
   }
   check_batch(t->checker, trials, trial_count);
   for (uint32_t i = 0; i < trial_count; i++)
-    interesting[owners[i]] = has_symptom(t, &trials[i].failure);
+    interesting[owners[i]] = is_interesting(t, trials[i].c, &trials[i].failure);
 }
 
 static bool try_case(Triage *t, const Case *c, Probe *probe) {
@@ -142,7 +145,7 @@ static bool examine(Triage *t, const Case *c, Finding *finding) {
   Probe probe;
   sandbox_restart(t->checker);
   sandbox_probe(t->checker, c, PROBE_EVIDENCE, t->arena, &probe);
-  if (probe.failure.kind != t->symptom.kind)
+  if (probe.failure.kind != t->symptom.kind && probe.failure.kind != FAILURE_UNSOUND_ANALYSIS)
     return false;
   if (!blame_is_named(t->checker, &probe.failure))
     blame_failure(t->checker, c, true, &probe.failure);
@@ -172,6 +175,7 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   Failure blamed = t->symptom;
   Origin origin = blame_failure(checker, &c, false, &blamed);
   // What comes before or after the guilty stage could only add other failures, and time.
+  bool skipped_audit = checker->skip_audit;
   checker->skip_audit |= t->phase != PHASE_SOURCE;
   checker->skip_backend |= t->phase != PHASE_BACKEND;
   if (origin.reproduced)
@@ -181,14 +185,18 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   // Stray time-outs of other candidates need not be waited for either.
   Case reduced = search(t, &c, checker->target->class->in_process ? SHORT_HANG_SHARE : hang_share);
   t->blamed = &blamed;
-  bool reproduced = examine(t, &reduced, finding);
-  // The search may have slipped to another bug with the same symptom, or to a slow case that ends.
-  if (!is_stopped(t) && (!reproduced || (checker->target->class->in_process &&
-                                         !is_blamed_alike(t, &finding->failure)))) {
-    reduced = search(t, &c, 1);
-    reproduced = examine(t, &reduced, finding);
-  }
-  if (!reproduced)
+  // The search may have slipped to another bug with the same symptom.
+  if (!is_stopped(t) && !is_blamed_alike(t, &reduced, t->symptom))
+    reduced = search(t, &c, hang_share);
+  // An unsound analysis of the program that the guilty pass was given is the deeper cause.
+  checker->skip_audit = skipped_audit;
+  if (examine(t, &reduced, finding))
+    return;
+  // The search may also have come to a slow case that does end.
+  checker->skip_audit |= t->phase != PHASE_SOURCE;
+  t->blamed = NULL;
+  reduced = is_timed_out && !is_stopped(t) ? search(t, &c, 1) : c;
+  if (!examine(t, &reduced, finding))
     examine(t, &c, finding);
 }
 

@@ -39,6 +39,20 @@ uint32_t region_depth(const Module *m, RegionId region) {
   return depth;
 }
 
+IdVec values_in_scope(Arena *arena, const Module *m, OpId before, TypeId type, uint32_t distance) {
+  IdVec found = {0};
+  for (OpId id = before; id && distance; distance--) {
+    const Op *op = ir_op(m, id), *previous = ir_op(m, op->previous);
+    const Region *region = ir_region(m, op->parent);
+    const ValueId *values = op->previous ? previous->results : region->params;
+    for (uint32_t i = 0; i < (op->previous ? previous->result_count : region->param_count); i++)
+      if (!type || value_type_id(m, values[i]) == type)
+        VEC_PUSH(arena, &found, values[i]);
+    id = op->previous ? op->previous : region->owner;
+  }
+  return found;
+}
+
 bool op_results_unused(const Module *m, OpId op) {
   const Op *o = ir_op(m, op);
   for (uint32_t i = 0; i < o->result_count; i++)

@@ -183,6 +183,10 @@ uint32_t region_depth(const Module *m, RegionId region);
 TypeId *value_types(const Module *m, const ValueId *values, uint32_t count, Arena *arena);
 TypeId *region_param_types(const Module *m, RegionId region, Arena *arena);
 
+// The values of a type (or of any, for 0) that are in scope before an op, the nearest first. It
+// looks back over at most `distance` ops and regions.
+IdVec values_in_scope(Arena *arena, const Module *m, OpId before, TypeId type, uint32_t distance);
+
 bool op_results_unused(const Module *m, OpId op);
 // Whether two ops of one kind and result type have the same attributes, bit for bit.
 bool op_attrs_equal(const Module *m, const Op *a, const Op *b);

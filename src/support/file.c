@@ -120,3 +120,12 @@ bool file_write(const char *path, const char *chars, size_t length, Diag *diag) 
   return replace_file(path, chars, length) ||
          diag_fail(diag, "cannot write %s: %s", path, strerror(errno));
 }
+
+const char *file_make_temporary_folder(Arena *arena, Diag *diag) {
+  const char *parent = getenv("TMPDIR");
+  char *folder = arena_printf(arena, "%s/passfuzz-XXXXXX", parent && *parent ? parent : "/tmp");
+  if (mkdtemp(folder))
+    return folder;
+  diag_fail(diag, "cannot make the folder %s: %s", folder, strerror(errno));
+  return NULL;
+}

@@ -1,0 +1,90 @@
+# libFuzzer and AFL++; see docs/engines.md.
+ENGINE_SOURCES := $(addprefix harness/engines/,entry_case.c entry_parser.c compared.c afl_mutator.c)
+SEPARATE_SOURCES += $(ENGINE_SOURCES)
+ENGINE_PACKAGES := clang libclang-rt-dev llvm
+
+# Only the compiler under test gives coverage: that of the parser and the oracle would reward
+# programs for being new to them.
+COVERED_SOURCES := $(filter src/analysis/% src/passes/% src/lower/% src/vm/%,$(ALL_SOURCES))
+PARSER_SOURCES := $(filter src/ir/% src/support/%,$(ALL_SOURCES))
+UNCOVERED_OBJECTS = $(filter-out $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o),$(LIBRARY_OBJECTS)) \
+  $(addprefix $(BUILD)/obj/harness/engines/,entry_case.o compared.o)
+WRAP_COMPARISONS := $(foreach size,4 8,-Wl,--wrap=__sanitizer_cov_trace_const_cmp$(size))
+ENGINE_CFLAGS = $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
+AFL_CLANG ?= afl-clang-fast
+
+$(BUILD)/obj/%.libfuzzer.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "CC $< for libFuzzer"
+	@$(CLANG) $(ENGINE_CFLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
+
+$(BUILD)/obj/%.afl.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "CC $< for AFL++"
+	@AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $(AFL_CLANG) $(ENGINE_CFLAGS) -c $< -o $@
+
+$(BUILD)/entry-libfuzzer: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.libfuzzer.o) $$(UNCOVERED_OBJECTS)
+	@echo "LINK $@"
+	@$(CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(WRAP_COMPARISONS) -rdynamic $^ $(LIBS) -o $@
+
+# With -fsanitize=fuzzer, AFL++ links its own driver, which runs the entry in persistent mode.
+$(BUILD)/entry-afl: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.afl.o) $$(UNCOVERED_OBJECTS)
+	@echo "LINK $@"
+	@AFL_QUIET=1 $(AFL_CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -rdynamic $^ $(LIBS) -o $@
+
+$(BUILD)/entry-parser: $(PARSER_SOURCES:%.c=$(BUILD)/obj/%.libfuzzer.o) $(BUILD)/obj/harness/engines/entry_parser.o
+	@echo "LINK $@"
+	@$(CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ -lm -o $@
+
+AFL_MUTATOR := $(BUILD)/passfuzz-afl-mutator.so
+$(AFL_MUTATOR): $(BUILD)/obj/harness/engines/afl_mutator.o $(LIBRARY)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic $^ $(LIBS) -o $@
+
+# For OSS-Fuzz, whose CC and CFLAGS instrument everything.
+$(BUILD)/oss-fuzz-case: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o) $$(UNCOVERED_OBJECTS)
+$(BUILD)/oss-fuzz-parser: $(PARSER_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/harness/engines/entry_parser.o
+$(BUILD)/oss-fuzz-case: ENTRY_LIBS = $(WRAP_COMPARISONS) $(LIBS)
+$(BUILD)/oss-fuzz-case $(BUILD)/oss-fuzz-parser:
+	$(CXX) $(CXXFLAGS) $^ $(LIB_FUZZING_ENGINE) $(ENTRY_LIBS) -lm -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib' -o $@
+
+# SANITIZE=no builds the entries without sanitizers, beside the usual objects.
+ifeq ($(SANITIZE),no)
+ENGINE_BUILD := $(BUILD)
+ENGINE_MAKE = $(MAKE)
+else
+ENGINE_BUILD = $(SANITIZED_BUILD)
+ENGINE_MAKE = $(SANITIZED_MAKE)
+endif
+CORPUS ?= passfuzz-corpus
+SEEDS ?= corpus/programs corpus/regressions corpus/seeds
+ENGINE_SECONDS = $(or $(TIME),30)
+
+.PHONY: libfuzzer afl libfuzzer-entry afl-entry fuzz-parser minimize-corpus
+libfuzzer-entry:
+	@$(NEED) $(BUILD_PACKAGES) $(ENGINE_PACKAGES)
+	@+$(ENGINE_MAKE) all $(ENGINE_BUILD)/entry-libfuzzer
+
+afl-entry:
+	@$(NEED) $(BUILD_PACKAGES) $(ENGINE_PACKAGES) afl++
+	@$(MAKE) $(AFL_MUTATOR)
+	@+$(ENGINE_MAKE) all $(ENGINE_BUILD)/entry-afl
+
+afl: MUTATOR_OPTION = --mutator $(abspath $(AFL_MUTATOR))
+libfuzzer afl: %: %-entry
+	@$(ENGINE_BUILD)/passfuzz engine $@ $(ENGINE_BUILD)/entry-$@ $(SEEDS) $(MUTATOR_OPTION) --time $(ENGINE_SECONDS) \
+	  --db "$(or $(DB),passfuzz.db)" --corpus "$(CORPUS)" $(if $(PLUGIN),--plugin "$(PLUGIN)") $(OPTIONS)
+
+fuzz-parser:
+	@$(NEED) $(BUILD_PACKAGES) $(ENGINE_PACKAGES)
+	@+$(ENGINE_MAKE) $(ENGINE_BUILD)/entry-parser
+	@mkdir -p "$(CORPUS)-parser"
+	$(ENGINE_BUILD)/entry-parser -max_total_time=$(ENGINE_SECONDS:s=) -max_len=2048 -timeout=10 -verbosity=0 \
+	  -print_final_stats=1 "$(CORPUS)-parser" $(SEEDS)
+
+# The old folder goes only once the new one is whole.
+minimize-corpus: libfuzzer-entry
+	@rm -rf "$(CORPUS).new" && mkdir "$(CORPUS).new"
+	PASSFUZZ_PLUGINS="$(PLUGIN)" $(ENGINE_BUILD)/entry-libfuzzer -merge=1 -use_counters=0 -verbosity=0 "$(CORPUS).new" "$(CORPUS)"
+	@for file in "$(CORPUS).new"/*; do mv "$$file" "$$file.pir"; done
+	@rm -r "$(CORPUS)" && mv "$(CORPUS).new" "$(CORPUS)"

@@ -1,0 +1,78 @@
+// The fuzz entry: its input is a case, and it runs the campaign's test on it.
+#include "harness/check/check.h"
+#include "harness/engines/entry.h"
+#include "harness/engines/outbox.h"
+#include "harness/engines/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// An input that asks for more memory than this is no use to an engine.
+enum { CASE_MEMORY = 16 << 20, MUTANT_FUEL = 20000 };
+
+// The engines' interface has no argument for state.
+static EngineSettings settings;
+static Checker checker;
+static Outbox outbox;
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+  (void)argc, (void)argv;
+  engine_settings_read(&settings, true);
+  settings.arena.limit = CASE_MEMORY * 16;
+  Diag diag;
+  const char *folder = getenv(OUTBOX_VARIABLE);
+  if (!checker_init(&checker, &settings.target, &diag) ||
+      (folder && !outbox_open(&outbox, folder, &diag))) {
+    fprintf(stderr, "passfuzz: %s\n", diag.message);
+    _Exit(2);
+  }
+  checker.stats = outbox.stats;
+  checker.source_fuel = MUTANT_FUEL;
+  return 0;
+}
+
+static bool read_case(const uint8_t *data, size_t size, Case *c) {
+  Diag diag;
+  Source source = {"input", arena_string(&settings.arena, (const char *)data, size), size};
+  if (!case_parse(&settings.arena, &settings.scratch, &source, c, &diag) || c->target ||
+      settings.arena.used_bytes > CASE_MEMORY)
+    return false;
+  if (settings.recipe.passes)
+    c->passes = settings.recipe.passes;
+  if (!c->inputs.count)
+    gen_inputs_for_bare_case(c, &settings.target, 0);
+  return !c->passes || settings.target.class->check_pipeline(&settings.target, c->passes, &diag);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  arena_reset(&settings.arena);
+  Case c;
+  if (!read_case(data, size, &c))
+    return 0;
+  Trial trial = {.c = &c};
+  check_batch(&checker, &trial, 1);
+  if (!trial_failed(&trial))
+    return 0;
+  if (outbox.folder) {
+    outbox_put(&outbox, &trial.failure, c.passes, (Word){(const char *)data, size});
+    return 0;
+  }
+  fprintf(stderr, "passfuzz: %s in %s: %s\n", failure_kind_name(trial.failure.kind),
+          trial.failure.culprit, trial.failure.detail);
+  abort();
+}
+
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t most, unsigned int seed) {
+  arena_reset(&settings.arena);
+  settings.mutator.hints = compared_constants(&settings.mutator.hint_count);
+  Text mutant = mutate_text(&settings.mutator, &settings.arena, (Word){(const char *)data, size},
+                            (Word){(const char *)other, other_size}, most, seed);
+  if (mutant.length)
+    memcpy(out, mutant.chars, mutant.length);
+  return mutant.length;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned int seed) {
+  return LLVMFuzzerCustomCrossOver(data, size, NULL, 0, data, most, seed);
+}

@@ -1,0 +1,27 @@
+// The structure-aware mutator, for libFuzzer, AFL++ and `fuzz --corpus`.
+#ifndef MUTATE_MUTATE_H
+#define MUTATE_MUTATE_H
+
+#include "harness/gen/recipe.h"
+
+typedef struct Mutator {
+  const Recipe *recipe;
+  Arena *scratch;
+  const Case *donor; // another case to splice from, or NULL
+  // Numbers that the code under test compares with. Constants and inputs are drawn from them too.
+  const uint64_t *hints;
+  uint32_t hint_count;
+  uint32_t most_ops; // a program of this size only shrinks
+} Mutator;
+
+// Makes one change to a verified case. Each change is valid by construction, but may make the
+// program run for ever. Returns the name of the change.
+const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng);
+
+// Mutates a case as text, with `donor` (which may be NULL) to splice from. A text that is no case
+// gives a generated one. The result lies in `arena`, and is empty if none of at most `most_bytes`
+// was found.
+Text mutate_text(const Mutator *mutator, Arena *arena, Word text, Word donor, size_t most_bytes,
+                 uint64_t seed);
+
+#endif
