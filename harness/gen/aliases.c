@@ -181,7 +181,7 @@ bool gen_theme_statement(Gen *g) {
     return false;
   uint32_t drawn = gen_below(g, 10);
   if (drawn < 3) {
-    gen_copy_run(g, &theme.reading, &(Values){0}, &(Values){0}, &(Values){0});
+    gen_repeat_run(g, &theme.reading);
   } else if (drawn < 6) {
     g->theme.read = 0;
     gen_write_to(g, gen_one_in(g, 4) ? theme.read : theme.written);
@@ -223,7 +223,7 @@ void gen_alias_write_rule(Gen *g, OpKind kind) {
   if (gen_one_in(g, 4))
     gen_read_from(g, read);
   else
-    gen_copy_run(g, &run, &(Values){0}, &(Values){0}, &(Values){0});
+    gen_repeat_run(g, &run);
   // Half the time, only the read through the other name keeps the write live.
   gen_fact(g, gen_fact(g, written)->base)->used |= gen_one_in(g, 2);
 }

@@ -159,12 +159,14 @@ static Run write_tail(Gen *g, Scope scope, const Values *seeds, Values *results)
   return run;
 }
 
-// The values made in this arm that the tail will start from.
+// The values made in this arm that the tail will start from. A constant is none: the tail might
+// take it for a guard's mask, which the other arms must not replace.
 static Values choose_seeds(Gen *g, Scope scope) {
   Values seeds = {0}, own = {0};
   gen_free_results(g, scope, 1, 2, KINDS_ALL, &seeds);
   for (uint32_t i = 0; i < seeds.count; i++)
-    if (value_region(g->m, seeds.at[i]) == g->at.region && (!i || seeds.at[i] != seeds.at[0]) &&
+    if (value_region(g->m, seeds.at[i]) == g->at.region &&
+        !value_op_if(g->m, seeds.at[i], OP_CONST) && (!i || seeds.at[i] != seeds.at[0]) &&
         own.count < 2)
       values_add(&own, seeds.at[i]);
   return own;

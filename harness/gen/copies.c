@@ -2,95 +2,6 @@
 #include "harness/gen/numbers.h"
 #include "harness/gen/rules.h"
 #include "src/ir/clone.h"
-#include "src/ir/typing.h"
-
-// Whether no guard or bound counts on what the op computes.
-static bool is_free_to_differ(const Gen *g, const Op *op) {
-  if (op->result_count != 1 || !type_has_cells(gen_type_of(g, op->results[0])) ||
-      g->profile.avoided)
-    return false;
-  return range_is_any(gen_range(g, op->results[0]));
-}
-
-static bool keeps_type(Gen *g, const Op *op, OpKind kind, const Attrs *attrs) {
-  TypeId type = value_type_id(g->m, op->results[0]);
-  Typing typing = op_result_type(g->m, kind, op->operands, op->operand_count, attrs, type);
-  return !typing.error && typing.result == type;
-}
-
-static bool attrs_differ(const Attrs *a, const Attrs *b) {
-  return a->number != b->number || a->combine != b->combine ||
-         memcmp(a->perm, b->perm, MAX_RANK) != 0;
-}
-
-// A constant operand itself stays, since it may also be a guard's mask or a loop's bound.
-static void alter_operand(Gen *g, OpId id) {
-  const Op *op = ir_op(g->m, id);
-  uint32_t place = gen_one_in(g, 3) ? gen_below(g, op->operand_count) : op->operand_count - 1;
-  TypeId type_id = value_type_id(g->m, op->operands[place]);
-  const Op *constant = value_op_if(g->m, op->operands[place], OP_CONST);
-  ValueId other = gen_find(g, type_id);
-  if (constant && (!other || !gen_one_in(g, 3))) {
-    const Type *type = ir_type(g->m, type_id);
-    uint64_t *cells =
-        arena_copy(g->scratch, const_cells(constant), type->cell_count * sizeof *cells);
-    uint64_t *cell = &cells[gen_below(g, type->cell_count)];
-    *cell = number_near(&g->rng, type->elem, type->elem, *cell);
-    Builder at = builder_before(g->m, id);
-    other = build_const_cells(&at, type_id, cells);
-    gen_note(g, other, RANGE_ANY);
-  }
-  if (other && other != op->results[0] && type_has_cells(ir_type(g->m, type_id)))
-    op_set_operand(g->m, id, place, other);
-}
-
-// Changes one detail of an op that has no regions, and keeps its type and what is known of it.
-static void alter(Gen *g, OpId id) {
-  const Op *op = ir_op(g->m, id);
-  const OpInfo *info = &op_table[op->kind];
-  Attrs attrs = op->attrs;
-  OpKind kind = op->kind;
-  if (op->result_count != 1 || info->rule >= RULE_CALL)
-    return;
-  ValueId result = op->results[0];
-  if (info->attrs & ATTR_LAYOUT) {
-    attrs.layout = (attrs.layout + 1) % LAYOUT_COUNT;
-  } else if (info->attrs & ATTR_PERM) {
-    gen_draw_perm(g, attrs.perm, gen_type_of(g, result)->shape.rank);
-  } else if (kind == OP_VIEW_SLICE) {
-    for (uint32_t axis = 0; axis < gen_type_of(g, result)->shape.rank; axis++)
-      attrs.steps[axis] = 1;
-  } else if (kind == OP_PROJECT) {
-    attrs.index = gen_below(g, gen_type_of(g, op->operands[0])->member_count);
-  } else if (!is_free_to_differ(g, op) && (info->rule != RULE_COMPARE || g->profile.avoided)) {
-    return;
-  } else if (op->operand_count && gen_one_in(g, info->attrs ? 6 : 2)) {
-    alter_operand(g, id);
-    return;
-  } else if (info->attrs & ATTR_AXIS && (!(info->attrs & ATTR_COMBINE) || gen_one_in(g, 2))) {
-    attrs.axis = !attrs.axis;
-  } else if (info->attrs & ATTR_COMBINE) {
-    attrs.combine = gen_kind_for(g, RULE_BINARY, TRAIT_COMBINER, op->operands[0]);
-    if (attrs.combine == OP_KIND_COUNT)
-      return;
-  } else if (info->rule == RULE_CONVERT) {
-    kind = kind == OP_CONVERT ? OP_UCONVERT : OP_CONVERT;
-  } else if (op->operand_count > 1 && (info->family != FAMILY_ELEMENTWISE || gen_one_in(g, 2))) {
-    ValueId last = op->operands[op->operand_count - 1], other = op->operands[op->operand_count - 2];
-    if (value_type_id(g->m, last) == value_type_id(g->m, other)) {
-      op_set_operand(g->m, id, op->operand_count - 1, other);
-      op_set_operand(g->m, id, op->operand_count - 2, last);
-    }
-    return;
-  } else if (info->rule >= RULE_UNARY && info->rule <= RULE_COMPARE) {
-    kind = gen_kind_for(g, info->rule, 0, op->operands[0]);
-  }
-  if (kind != OP_KIND_COUNT &&
-      (kind == op->kind ? attrs_differ(&attrs, &op->attrs)
-                        : gen_allows_on(g, kind, op->operands[0])) &&
-      keeps_type(g, op, kind, &attrs))
-    op_set_kind(g->m, id, kind, &attrs);
-}
 
 Run gen_start_run(const Gen *g) {
   OpId before =
@@ -159,9 +70,8 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
   OpId altered = gen_chance(g, CHANCE_NEAR_MISS) ? op_to_alter(g, run) : 0;
   for (OpId op = first_of(g, run); op; op = next_in(g, run, op)) {
     OpId copy = copy_op(g, &cloner, op);
-    uint64_t edits = g->m->edit_count;
-    for (uint32_t tries = op == altered ? 3 : 0; tries && g->m->edit_count == edits; tries--)
-      alter(g, copy);
+    if (op == altered)
+      gen_alter(g, copy);
   }
   for (uint32_t i = 0; i < results->count; i++)
     results->at[i] = cloner_value(&cloner, results->at[i]);
@@ -208,7 +118,7 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
              .last = id,
              .size = 1,
              .work = 1 + gen_type_of(g, value)->cell_count};
-  gen_copy_run(g, &run, &(Values){0}, &(Values){0}, &(Values){0});
+  gen_repeat_run(g, &run);
   // Two equal objects are not the same object.
   if (type_kind_is_mutable(gen_type_of(g, value)->kind) && gen_one_in(g, 2)) {
     gen_write_to(g, gen_one_in(g, 2) ? value : VEC_LAST(&g->pool));
@@ -230,5 +140,5 @@ void gen_twin_run_rule(Gen *g, OpKind kind) {
   ValueId target = gen_object_of(g, ir_op(g->m, run.last));
   gen_interlude(g,
                 target && gen_one_in(g, 2) ? target : gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL));
-  gen_copy_run(g, &run, &(Values){0}, &(Values){0}, &(Values){0});
+  gen_repeat_run(g, &run);
 }

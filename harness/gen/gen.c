@@ -3,7 +3,7 @@
 #include "harness/gen/rules.h"
 
 // Results and the ops that keep values live come on top of the ops that are asked for.
-enum { BODY_PERCENT = 90 };
+enum { BODY_PERCENT = 95, FIXED_OVERHEAD = 6 };
 
 static Types draw_parameters(Gen *g, TypeId first) {
   Types params = {.count = gen_between(g, 2, 5)};
@@ -71,7 +71,8 @@ Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *opt
   Case c = {.module = module_new(arena)};
   Gen g;
   gen_start(&g, c.module, scratch, rng_seeded(seed), options->profile, options->size);
-  uint32_t size = (uint32_t)((uint64_t)options->size * BODY_PERCENT / 100);
+  uint32_t size =
+      (max_u64(options->size, FIXED_OVERHEAD + 2) - FIXED_OVERHEAD) * BODY_PERCENT / 100;
   uint32_t spread = min_u64(size / 2, 50 + size / 20);
   write_main(&g, size - spread + gen_below(&g, 2 * spread + 1));
   gen_inputs(&c, &g.rng, &g.profile, options->input_count);

@@ -173,7 +173,8 @@ ValueId gen_index(Gen *g, Elem elem, int32_t high, Hazards outside) {
   if (gen_avoids(g, outside) || !gen_chance(g, CHANCE_WILD_INDEX))
     return gen_int_between(g, elem, 0, high);
   ValueId x = gen_one_in(g, 4) ? 0 : run_time_int(g, elem);
-  return x                  ? x
-         : gen_one_in(g, 3) ? gen_constant(g, elem)
-                            : gen_small(g, elem, gen_one_in(g, 2) ? -1 : high + 1);
+  if (x)
+    return x;
+  return gen_one_in(g, 3) ? gen_constant(g, elem)
+                          : gen_small(g, elem, gen_one_in(g, 2) ? -1 : high + 1);
 }

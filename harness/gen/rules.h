@@ -155,6 +155,14 @@ void gen_end_run(const Gen *g, Run *run);
 // Copies a run to the present place, and offers its values. `from` become `to`,
 // and `results` are translated in place.
 void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, Values *results);
+static inline void gen_repeat_run(Gen *g, const Run *run) {
+  Values none = {0};
+  gen_copy_run(g, run, &none, &none, &none);
+}
+
+// near_misses.c
+// Changes one detail of the op that was just copied, if any may change.
+void gen_alter(Gen *g, OpId op);
 
 // aliases.c
 Rule gen_detour_rule, gen_alias_write_rule;
@@ -167,7 +175,7 @@ void gen_write_somehow(Gen *g, ValueId target);
 // A detour, a view, or both.
 ValueId gen_other_name(Gen *g, ValueId x);
 
-// idioms.c
+// round_trips.c, matmul_groups.c and chains.c
 Rule gen_round_trip_rule, gen_matmul_sum_rule, gen_matmul_side_rule, gen_chain_rule;
 
 #endif

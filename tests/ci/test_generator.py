@@ -31,7 +31,18 @@ class CompilerTest(CommandTest):
         flags = ["-std=c17", "-D_GNU_SOURCE", "-ffunction-sections", "-fdata-sections"]
         builds = [
             subprocess.Popen(
-                [name, *flags, "-I", ROOT, printer, *sources, "-Wl,--gc-sections", "-lm", "-o", name],
+                [
+                    name,
+                    *flags,
+                    "-I",
+                    ROOT,
+                    printer,
+                    *sources,
+                    "-Wl,--gc-sections",
+                    "-lm",
+                    "-o",
+                    name,
+                ],
                 cwd=self.folder,
             )
             for name in ("gcc", "clang")

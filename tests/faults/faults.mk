@@ -7,7 +7,7 @@ faults:
 	@$(MAKE) all
 	@PASSFUZZ_BUILD=$(BUILD) python3 -B tests/faults/run.py $(ONLY) $(if $(ENGINE),--engine $(ENGINE)) \
 	  $(if $(RUNS),--runs $(RUNS)) $(if $(TIME),--time $(TIME:s=)) $(if $(SOAK),--soak $(SOAK:s=)) \
-	  $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)) $(if $(ALL),--all)
+	  $(if $(RATE),--rate $(RATE)) $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)) $(if $(ALL),--all)
 
 coverage:
 	@$(NEED) $(BUILD_PACKAGES) python3

@@ -5,6 +5,7 @@ import os
 import random
 import sys
 from dataclasses import dataclass, field
+from itertools import combinations
 from statistics import median
 from typing import Any
 
@@ -45,6 +46,11 @@ class Score:
     @property
     def findings(self) -> list[dict[str, Any]]:
         return self.firsts + (self.soak.findings if self.soak else [])
+
+    @property
+    def fingerprints(self) -> set[tuple[str, ...]]:
+        keys = ("kind", "pass", "rewrite", "signature")
+        return {tuple(finding[key] for key in keys) for finding in self.findings}
 
     @property
     def wrongly_blamed(self) -> list[str]:
@@ -131,6 +137,12 @@ def summarize(scores: list[Score], soak_seconds: float) -> None:
     counts = [len(score.soak.findings) for score in found if score.soak]
     if counts:
         print(f"findings in {soak_seconds:g} s: median {median(counts):g}, most {max(counts)}")
+    pairs = list(combinations(found, 2))
+    sharing = [(a, b) for a, b in pairs if a.fingerprints & b.fingerprints]
+    print(f"pairs of faults that would share a finding: {len(sharing)} of {len(pairs)}")
+    for a, b in sharing:
+        shared = " ".join(min(a.fingerprints & b.fingerprints)).rstrip()
+        print(f"  {a.fault.name}, {b.fault.name}: {shared}")
 
 
 def parse_options() -> argparse.Namespace:
