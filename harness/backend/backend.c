@@ -1,6 +1,8 @@
 // The last part of a built-in test: lower, run the inputs as lanes of the VM, and compare.
 #include "harness/backend/backend.h"
 
+#include "harness/backend/reference.h"
+
 StackProgram *backend_lower(Checker *checker, const Module *m, uint32_t stages, StackFlaw *flaw) {
   watch_stage(checker->watch, lower_stage_name(0), false);
   return lower(&checker->arena, &checker->scratch, m, stages, &checker->watch->stage, flaw);
@@ -39,13 +41,53 @@ static void run_lanes(Trial *trial, const StackProgram *p) {
       return;
 }
 
+bool backend_constant_changes(Arena *arena, const StackProgram *p) {
+  bool *written = ARENA_ZEROED(arena, bool, p->vars.count);
+  for (const Instr *instr = p->instrs.at; instr < p->instrs.at + p->instrs.count; instr++)
+    if (instr->kind != INSTR_POP && p->vars.at[instr->output].storage == STORAGE_CONSTANT) {
+      if (written[instr->output] || instr->kind != OP_CONST)
+        return true;
+      written[instr->output] = true;
+    }
+  return false;
+}
+
+// The VM trusts its program, so bad lowering can crash it anywhere. The reference shows the same
+// fault as a wrong result, which blame can trace. It is slow and frees nothing, so long runs skip
+// it.
+static bool passes_on_reference(Trial *trial, const StackProgram *p) {
+  enum { MOST_FUEL = 1000000 };
+  Checker *checker = trial->checker;
+  const char *suspect = lower_stage_name(0);
+  if (backend_constant_changes(&checker->arena, p))
+    failure_set(&trial->failure, FAILURE_WRONG_RESULT, suspect, "",
+                "a variable that is stored as a constant has another writer");
+  for (uint32_t i = 0; i < trial->c->inputs.count && !trial_failed(trial); i++) {
+    if (!trial->judged[i] || trial->expected[i].fuel_used > MOST_FUEL)
+      continue;
+    watch_stage(checker->watch, suspect, false);
+    ArenaMark mark = arena_mark(&checker->arena);
+    Outcome actual;
+    if (!reference_run(&checker->arena, p, &trial->c->inputs.at[i], trial_fuel(trial, i),
+                       &actual)) {
+      failure_set(&trial->failure, FAILURE_WRONG_RESULT, suspect, "",
+                  "the stack form reads a value that its variable's storage does not keep");
+      trial->failure.input = i;
+    } else if (actual.end > END_OUT_OF_FUEL || trial_compare(trial, i, &actual, suspect)) {
+      arena_release(&checker->arena, mark);
+    }
+  }
+  return !trial_failed(trial);
+}
+
+// Tests that are counted are a campaign's, where speed matters. The others look into a failure.
 void backend_check(Trial *trial) {
   Checker *checker = trial->checker;
   StackFlaw flaw;
   const StackProgram *p = backend_lower(checker, trial->c->module, STAGES_ALL, &flaw);
   if (flaw.rule)
     backend_describe_flaw(&checker->arena, p, &flaw, lower_stage_name(0), &trial->failure);
-  else
+  else if (checker->stats || passes_on_reference(trial, p))
     run_lanes(trial, p);
   if (trial_failed(trial) && checker->wants_evidence)
     add_stack_form(trial, p);

@@ -19,5 +19,7 @@ static inline uint64_t backend_fuel(uint64_t oracle_fuel) {
 StackProgram *backend_lower(Checker *checker, const Module *m, uint32_t stages, StackFlaw *flaw);
 void backend_describe_flaw(Arena *arena, const StackProgram *p, const StackFlaw *flaw,
                            const char *culprit, Failure *failure);
+// The lanes of the VM share a constant, so no run of one input need show that this is wrong.
+bool backend_constant_changes(Arena *arena, const StackProgram *p);
 
 #endif

@@ -9,6 +9,7 @@
 #include "oracle/compare.h"
 #include "src/ir/build.h"
 #include "src/ir/clone.h"
+#include "src/vm/fold.h"
 
 #include <stdio.h>
 
@@ -53,7 +54,7 @@ static Inquiry inquiry_new(Checker *checker, const Module *m, const Input *all, 
 static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspect) {
   Checker *checker = q->checker;
   q->program = backend_lower(checker, q->m, stages, &q->flaw);
-  if (q->flaw.rule)
+  if (q->flaw.rule || backend_constant_changes(&checker->arena, q->program))
     return true;
   watch_stage(checker->watch, suspect, false);
   Outcome *outcomes = ARENA_ARRAY(&checker->arena, Outcome, q->count);
@@ -77,6 +78,7 @@ static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspec
 typedef struct Probe {
   const char *what;
   OpKind kind;
+  const Op *op; // of a probe of a result
 } Probe;
 
 typedef struct Prober {
@@ -107,34 +109,51 @@ static void probe_region(Prober *prober, RegionId id, OpKind owner) {
   Module *m = prober->m;
   const Region *region = ir_region(m, id);
   OpId first = region->first;
-  add_probe(prober, builder_before(m, first), 0, (Probe){"the path through", owner});
+  add_probe(prober, builder_before(m, first), 0, (Probe){"the path through", owner, NULL});
   for (uint32_t i = 0; i < region->param_count; i++)
-    add_probe(prober, builder_before(m, first), region->params[i], (Probe){"a value in", owner});
+    add_probe(prober, builder_before(m, first), region->params[i],
+              (Probe){"a value in", owner, NULL});
   for (OpId op_id = first, next = 0; op_id; op_id = next) {
     const Op *op = ir_op(m, op_id);
     next = op->next;
     for (uint32_t i = 0; i < op->operand_count; i++)
-      add_probe(prober, builder_before(m, op_id), op->operands[i], (Probe){NULL, op->kind});
+      add_probe(prober, builder_before(m, op_id), op->operands[i], (Probe){NULL, op->kind, NULL});
     if (kind_has(op->kind, TRAIT_ORDERED))
-      print_number(prober, builder_before(m, op_id), (Probe){"the trace of", op->kind});
+      print_number(prober, builder_before(m, op_id), (Probe){"the trace of", op->kind, NULL});
     for (uint32_t i = 0; op->kind != OP_FUSED && i < op->region_count; i++)
       probe_region(prober, op->regions[i], op->kind);
     if (!next || is_in_tail(m, op))
       continue;
     if (op->region_count)
-      add_probe(prober, builder_before(m, next), 0, (Probe){"the path through", op->kind});
+      add_probe(prober, builder_before(m, next), 0, (Probe){"the path through", op->kind, NULL});
     for (uint32_t i = 0; i < op->result_count; i++)
       add_probe(prober, builder_before(m, next), op->results[i],
-                (Probe){"the result of", op->kind});
+                (Probe){"the result of", op->kind, op});
     if (kind_has(op->kind, TRAIT_WRITES))
       add_probe(prober, builder_before(m, next), op->operands[0],
-                (Probe){"the write of", op->kind});
+                (Probe){"the write of", op->kind, NULL});
   }
 }
 
 static bool entries_differ(Arena *scratch, TraceEntry *a, TraceEntry *b) {
   return outcomes_compare(scratch, &(Outcome){.trace = {a, 1, 1}}, &(Outcome){.trace = {b, 1, 1}},
                           NULL) != DIFFERENCE_NONE;
+}
+
+// Whether an element-wise op's own kernel gets it wrong. `result` is the entry with its true
+// result, and those before it have its operands.
+static bool kernel_is_wrong(Checker *checker, const Module *m, const Op *op, TraceEntry *result) {
+  const uint64_t *operands[3];
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    const Datum *operand = (result - 2 * (op->operand_count - i))->value;
+    operands[i] = operand->kind == TYPE_SCALAR ? &operand->cell : operand->cells;
+  }
+  Datum *folded = arena_copy(&checker->arena, result->value, sizeof(Datum));
+  if (folded->kind != TYPE_SCALAR)
+    folded = datum_array(&checker->arena, TYPE_TENSOR, folded->elem, &folded->shape);
+  vm_fold(&checker->scratch, m, op, operands,
+          folded->kind == TYPE_SCALAR ? &folded->cell : folded->cells);
+  return entries_differ(&checker->scratch, result, &(TraceEntry){false, folded});
 }
 
 static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engine engine,
@@ -154,6 +173,11 @@ static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engin
   if (at == both || !prober.probes.count)
     return expected->end != q.actual.end ? "a trap" : "the outcome";
   const Probe *probe = &prober.probes.at[expected->trace.at[at & ~1U].value->cell];
+  // All of these share one loop, so the op matters only if its kernel is at fault.
+  if (probe->op && (probe->kind == OP_FUSED ||
+                    (op_table[probe->kind].family == FAMILY_ELEMENTWISE &&
+                     !kernel_is_wrong(checker, prober.m, probe->op, &expected->trace.at[at | 1]))))
+    return "the result of an element-wise op";
   return probe->what
              ? arena_printf(&checker->arena, "%s %s", probe->what, op_table[probe->kind].name)
              : "a value that was kept";

@@ -11,6 +11,7 @@ typedef struct Reference {
   DatumVec *stacks; // by variable
   DatumVec operands;
   IdVec returns;
+  bool lost_a_value;
 } Reference;
 
 static void stop(Reference *r, RunEnd end) {
@@ -24,6 +25,7 @@ static bool is_running(const Reference *r) {
 static Datum *top(Reference *r, VarId var) {
   if (r->stacks[var].count)
     return VEC_LAST(&r->stacks[var]);
+  r->lost_a_value = true;
   stop(r, END_OUT_OF_FUEL);
   return NULL;
 }
@@ -128,7 +130,7 @@ static BlockId run_block(Reference *r, const Block *block) {
   return next;
 }
 
-void reference_run(Arena *arena, const StackProgram *p, const Input *input, uint64_t fuel,
+bool reference_run(Arena *arena, const StackProgram *p, const Input *input, uint64_t fuel,
                    Outcome *outcome) {
   Reference r = {
       .p = p, .state = {.arena = arena}, .stacks = ARENA_ZEROED(arena, DatumVec, p->vars.count)};
@@ -149,4 +151,5 @@ void reference_run(Arena *arena, const StackProgram *p, const Input *input, uint
   outcome->result_count = is_running(&r) ? main->results.count : 0;
   outcome->arguments = arguments;
   outcome->argument_count = input->argument_count;
+  return !r.lost_a_value;
 }

@@ -5,9 +5,9 @@
 
 #include "src/lower/stack_form.h"
 
-// Runs a verified program on one input, giving each variable no more than its storage promises. A
-// run that reads a value which that storage has lost ends as if it had run out of fuel.
-void reference_run(Arena *arena, const StackProgram *p, const Input *input, uint64_t fuel,
+// Runs a verified program on one input, giving each variable no more than its storage promises.
+// Returns false, with an unfinished outcome, if it reads a value that this storage has lost.
+bool reference_run(Arena *arena, const StackProgram *p, const Input *input, uint64_t fuel,
                    Outcome *outcome);
 
 #endif
