@@ -94,15 +94,24 @@ static int report_failure(Args *args, const Prover *prover, Checker *checker, co
   return filed ? status : EXIT_USAGE;
 }
 
-// A target gives no program back if it leaves it as it is, or if it cannot.
-static void conclude_without_proof(Prover *prover, const Stats *stats) {
-  const char *reason = stats->unjudged[UNJUDGED_DECLINED] ? "a pass declined the program"
-                       : stats->unjudged[UNJUDGED_UNSUPPORTED] || stats->events[EVENT_RUN_ON_JIT]
-                           ? "unsupported op: what the passes made cannot be read back"
-                           : "";
-  prover->proof.verdict = *reason ? PROOF_UNKNOWN : PROOF_PROVED;
-  snprintf(prover->proof.reason, sizeof prover->proof.reason, "%s",
-           *reason ? reason : "the passes leave the program as it is");
+// Settles a test that passed. The built-in target proves nothing if no pass made a change.
+static void conclude(Prover *prover, const Checker *checker) {
+  const Stats *stats = checker->stats;
+  Proof *proof = &prover->proof;
+  const char *doubt = NULL;
+  if (prover->has_proof && proof->verdict != PROOF_COUNTEREXAMPLE)
+    return;
+  if (prover->has_proof)
+    doubt = "the programs differ on an input that the target does not judge";
+  else if (stats->unjudged[UNJUDGED_DECLINED])
+    doubt = "a pass declined the program";
+  else if (stats->unjudged[UNJUDGED_UNSUPPORTED] || stats->events[EVENT_RUN_ON_JIT])
+    doubt = "unsupported op: what the passes made cannot be read back";
+  else if (!checker->target->class->in_process)
+    doubt = "the target gave no program back";
+  proof->verdict = doubt ? PROOF_UNKNOWN : PROOF_PROVED;
+  snprintf(proof->reason, sizeof proof->reason, "%s",
+           doubt ? doubt : "the passes leave the program as it is");
 }
 
 static int prove_pipeline(Args *args, Prover *prover, Checker *checker, Case *c, Diag *diag) {
@@ -127,8 +136,8 @@ static int prove_pipeline(Args *args, Prover *prover, Checker *checker, Case *c,
   proving.skip_audit = proving.skip_backend = proving.wants_evidence = true;
   check_batch(&proving, &trial, 1);
   c->inputs = copy.inputs;
-  if (!prover->has_proof)
-    conclude_without_proof(prover, proving.stats);
+  if (!trial_failed(&trial))
+    conclude(prover, &proving);
   int status = trial_failed(&trial)
                    ? report_failure(args, prover, checker, c, &trial.failure, &trial.evidence, diag)
                    : report_no_difference(args, prover, diag);

@@ -6,6 +6,12 @@
 
 #define SOLVER_MODULE "passfuzz-z3.so"
 
+// Where a target leaves these undefined, a pass must not bring them about. Its other hazards only
+// spoil one value, so a pass may compute that value where it is not used.
+enum {
+  FATAL_HAZARDS = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET | HAZARD_BAD_STEP
+};
+
 bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, Diag *diag) {
   const char *path = locate_own_file(arena, SOLVER_MODULE);
   if (!path)
@@ -33,7 +39,7 @@ void prover_compare(Prover *prover, Checker *checker, const Module *source,
   ProofOptions options = {.bound = prover->bound,
                           .seconds = prover->seconds,
                           .undefined = undefined | avoided,
-                          .forbidden = avoided,
+                          .forbidden = avoided & FATAL_HAZARDS,
                           .tried = tried ? tried->at : NULL,
                           .tried_count = tried ? tried->count : 0};
   double start = terms_clock();
@@ -43,7 +49,8 @@ void prover_compare(Prover *prover, Checker *checker, const Module *source,
   prover->has_proof = true;
 }
 
-// Tests the counterexample as any other input, so that its failure is an ordinary one.
+// The counterexample is tested as any other input, so that its failure is an ordinary one. A target
+// that reads its output back has rules of its own for that, and applies them after the hook.
 static void add_input(Trial *trial, Input input, const Module *before, const Module *after,
                       const char *culprit) {
   Checker *checker = trial->checker;
@@ -60,7 +67,8 @@ static void add_input(Trial *trial, Input input, const Module *before, const Mod
   trial_run_source(trial, oracle_new(&checker->arena, before), index, NULL);
   if (!outcome_finished(&expected[index]))
     trial_skip(trial, index, UNJUDGED_OUT_OF_FUEL);
-  trial_compare_program(trial, NULL, after, checker->target->profile.avoided, culprit);
+  if (checker->target->class->in_process)
+    trial_compare_program(trial, NULL, after, 0, culprit);
 }
 
 static void validate(Trial *trial, const Module *before, const Module *after, const char *culprit) {
@@ -82,7 +90,7 @@ static void validate(Trial *trial, const Module *before, const Module *after, co
     failure_set(&trial->failure, FAILURE_WRONG_RESULT, "prover", "", "%s", prover->proof.reason);
     trial->failure.ours = true;
   }
-  if (!trial_failed(trial))
+  if (verdict != PROOF_COUNTEREXAMPLE)
     trial_count_event(trial, verdict == PROOF_PROVED               ? EVENT_PROVED
                              : verdict == PROOF_PROVED_UP_TO_BOUND ? EVENT_PROVED_UP_TO_BOUND
                                                                    : EVENT_PROOF_UNKNOWN);

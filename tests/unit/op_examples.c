@@ -188,11 +188,12 @@ const uint32_t op_example_count = COUNT_OF(op_examples);
 
 Case example_case(const Example *example) {
   char *text = arena_printf(&test_arena,
-                            "input %s;type List = Nil | Cons(i64, List);"
+                            "%s%s;type List = Nil | Cons(i64, List);"
                             "type Knot = Loose | Tied(ref<Knot>);"
                             "func @twice(%%x: i64) {; %%y = add %%x, %%x; return %%y; };"
                             "func @main(%s) {;%s;%s;};",
-                            example->input, example->params, example->body,
+                            example->input ? "input " : "", example->input ? example->input : "",
+                            example->params, example->body,
                             strstr(example->body, "return") ? "" : "return %r");
   for (char *at = text; (at = strchr(at, ';'));)
     *at = '\n';

@@ -16,8 +16,8 @@ $(Z3_MODULE): $(Z3_OBJECTS)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lz3 -lm -o $@
 
-# The test finds the module as the program does, beside itself.
-$(BUILD)/tests/unit/smt_test: | $(BUILD)/tests/unit/passfuzz-z3.so
+# The tests find the module as the program does, beside themselves.
+$(BUILD)/tests/unit/smt_test $(BUILD)/tests/unit/prove_test: | $(BUILD)/tests/unit/passfuzz-z3.so
 $(BUILD)/tests/unit/passfuzz-z3.so: $(Z3_MODULE)
 	@mkdir -p $(@D)
 	@cp $< $@
