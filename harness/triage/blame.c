@@ -2,6 +2,7 @@
 // fuel that fails ends with the guilty rewrite.
 #include "harness/triage/blame.h"
 
+#include "harness/backend/backend.h"
 #include "harness/triage/triage.h"
 
 #include <stdio.h>
@@ -103,6 +104,20 @@ static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
   return failing - 1;
 }
 
+static bool crashed_in_vm(const Failure *failure) {
+  return failure->kind == FAILURE_CRASH && strcmp(failure->culprit, CULPRIT_VM) == 0;
+}
+
+// Wrong code from a stage of lowering can crash the VM anywhere, so then the place means nothing.
+static void blame_backend_crash(Blamer *b, Failure *failure) {
+  Probe probe;
+  sandbox_probe(b->checker, &b->c, PROBE_BACKEND_CRASH, &b->arena, &probe);
+  if (probe.failure.ours || strcmp(probe.failure.culprit, CULPRIT_VM) == 0)
+    return;
+  name_culprit(failure, (Word){probe.failure.culprit, strlen(probe.failure.culprit)});
+  failure->signature[0] = 0;
+}
+
 static Origin blame_builtin(Blamer *b, Failure *failure) {
   Probe probe;
   sandbox_probe(b->checker, &b->c, PROBE_BACKEND_BLAME, &b->arena, &probe);
@@ -112,6 +127,8 @@ static Origin blame_builtin(Blamer *b, Failure *failure) {
   Origin origin = {true, probe.phase, probe.step};
   if (!failure->ours && (probe.phase == PHASE_PASSES || probe.phase == PHASE_COMPARISON))
     origin.step = blame_builtin_pass(b, &probe, failure);
+  if (crashed_in_vm(failure))
+    blame_backend_crash(b, failure);
   return origin;
 }
 
@@ -137,7 +154,7 @@ Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *fai
 }
 
 bool blame_is_named(const Checker *checker, const Failure *failure) {
-  return checker->target->class->in_process && failure->input == NO_INPUT &&
+  return checker->target->class->in_process && failure->input == NO_INPUT && !crashed_in_vm(failure) &&
          (failure->kind == FAILURE_CRASH || failure->kind == FAILURE_HANG);
 }
 
