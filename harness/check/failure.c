@@ -35,7 +35,8 @@ void failure_set(Failure *failure, FailureKind kind, const char *culprit, const 
 uint64_t failure_fingerprint(const Failure *failure) {
   // One wrong rewrite may give a wrong result, invalid IR or an endless program, by turns.
   uint64_t hash = *failure->rewrite ? FAILURE_NONE : failure->kind;
-  const char *parts[] = {failure->culprit, failure->rewrite, failure->signature};
+  const char *parts[] = {failure->shared ? "" : failure->culprit, failure->rewrite,
+                         failure->signature};
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     hash = hash_add(hash, hash_bytes(parts[i], strlen(parts[i])));
   return hash;

@@ -23,6 +23,8 @@ typedef struct Failure {
   FailureKind kind;
   // The fault is in passfuzz's generator, oracle, exporter or reader, not in what it tests.
   bool ours;
+  bool
+      shared; // the bug lies in code that many passes use, so the culprit is only where it was seen
   char culprit[96]; // a pass, an analysis, a stage of lowering, or a part of passfuzz
   char rewrite[64]; // the guilty rewrite, or ""
   // What tells this bug from others of its kind and culprit, such as a broken rule or the top of a

@@ -57,7 +57,7 @@ ENGINE_BUILD = $(SANITIZED_BUILD)
 ENGINE_MAKE = $(SANITIZED_MAKE)
 endif
 CORPUS ?= passfuzz-corpus
-SEEDS ?= corpus/programs corpus/regressions corpus/seeds
+SEEDS ?= $(wildcard corpus/programs corpus/regressions corpus/seeds)
 ENGINE_SECONDS = $(or $(TIME),30)
 
 .PHONY: libfuzzer afl libfuzzer-entry afl-entry fuzz-parser minimize-corpus

@@ -154,7 +154,8 @@ Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *fai
 }
 
 bool blame_is_named(const Checker *checker, const Failure *failure) {
-  return checker->target->class->in_process && failure->input == NO_INPUT && !crashed_in_vm(failure) &&
+  return checker->target->class->in_process && failure->input == NO_INPUT &&
+         !crashed_in_vm(failure) &&
          (failure->kind == FAILURE_CRASH || failure->kind == FAILURE_HANG);
 }
 

@@ -61,13 +61,12 @@ typedef struct TraceEntry {
 // What one run showed.
 typedef struct Outcome {
   RunEnd end;
+  Hazards hazards; // from the oracle only
   uint64_t assert_code;
-  Datum **results; // none unless it returned
-  uint32_t result_count;
+  Datum **results;   // none unless it returned
   Datum **arguments; // all of them, as the run left them, after a trap too
-  uint32_t argument_count;
+  uint32_t result_count, argument_count;
   VEC(TraceEntry) trace;
-  Hazards hazards;    // from the oracle only
   uint64_t fuel_used; // in the engine's own units
 } Outcome;
 
