@@ -178,7 +178,10 @@ static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engin
                     (op_table[probe->kind].family == FAMILY_ELEMENTWISE &&
                      !kernel_is_wrong(checker, prober.m, probe->op, &expected->trace.at[at | 1]))))
     return "the result of an element-wise op";
-  return probe->what
+  // To the VM, the values that control flow passes on are moved like any other.
+  bool is_moved =
+      engine != ENGINE_REFERENCE && at % 2 && op_table[probe->kind].family == FAMILY_CONTROL;
+  return probe->what && !is_moved
              ? arena_printf(&checker->arena, "%s %s", probe->what, op_table[probe->kind].name)
              : "a value that was kept";
 }

@@ -3,7 +3,7 @@
 #include "src/vm/schedule.h"
 
 enum {
-  LEAST_DENSE = 8,     // lanes; with fewer, vector loops do not pay
+  LEAST_DENSE = 2,     // lanes
   UNCOUNTED_SHARE = 8, // fuel is not counted until a lane may have used this part of it
 };
 
