@@ -57,11 +57,16 @@ static GroupState group_state(pid_t group) {
   return state;
 }
 
+// The kernel reports CPU time in steps of 10 ms.
+double meter_tick(const Meter *meter) {
+  return meter->limit > 0 ? fmin(fmax(meter->limit / 4, 0.01), 0.05) : 0.05;
+}
+
 bool meter_expired(Meter *meter) {
   if (meter->limit <= 0)
     return false;
 
-  double now = clock_wall_seconds(), tick = METER_TICK_MS / 1e3;
+  double now = clock_wall_seconds(), tick = meter_tick(meter);
   if (meter->last_look == 0)
     meter->last_look = now;
   if (now - meter->last_look < tick)
@@ -77,5 +82,5 @@ bool meter_expired(Meter *meter) {
   meter->last_look = now;
   meter->last_cpu = state.cpu_seconds;
   meter->has_cpu = true;
-  return meter->used >= meter->limit || meter->waited >= BACKSTOP_FACTOR * meter->limit;
+  return meter->used >= meter->limit || meter->waited >= BACKSTOP_FACTOR * fmax(meter->limit, 0.1);
 }

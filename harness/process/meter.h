@@ -6,8 +6,6 @@
 
 #include <sys/types.h>
 
-enum { METER_TICK_MS = 50 };
-
 // Start one with `group` and `limit`, and the rest zero.
 typedef struct Meter {
   pid_t group;
@@ -16,6 +14,7 @@ typedef struct Meter {
   bool has_cpu;
 } Meter;
 
+double meter_tick(const Meter *meter);
 // Call it at least once a tick. It costs nothing during the first one.
 bool meter_expired(Meter *meter);
 

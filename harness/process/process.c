@@ -248,7 +248,7 @@ static void pump(Process *p, Meter *meter) {
                          {p->errors_fd, POLLIN, 0}};
   // A child closes its streams just before it can be reaped.
   bool silent = p->output_fd < 0 && p->errors_fd < 0;
-  long nanoseconds = silent && !meter->has_cpu ? 100000 : METER_TICK_MS * 1000000L;
+  long nanoseconds = silent && !meter->has_cpu ? 100000 : (long)(meter_tick(meter) * 1e9);
   int ready = ppoll(fds, COUNT_OF(fds), &(struct timespec){0, nanoseconds}, NULL);
   if (fds[0].revents)
     write_input(p);
@@ -289,12 +289,16 @@ bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_
   if (!start(&p, arena, spec, seconds, diag))
     return false;
   p.input = (Text){.chars = (char *)input, .length = input_length};
-  Meter meter = {.group = p.pid, .limit = seconds};
+  Meter meter = {.group = p.pid, .limit = seconds > 0 ? seconds + spec->start_seconds : 0};
+  bool is_under_way = false;
   for (size_t searched = 0; p.pid;) {
+    size_t written = p.output.length;
     if (p.sent == input_length)
       close_fd(&p.input_fd);
     pump(&p, &meter);
-    if (spec->progress_mark && has_new_mark(&p.errors, spec->progress_mark, &searched))
+    bool is_marked = spec->progress_mark && has_new_mark(&p.errors, spec->progress_mark, &searched);
+    is_under_way |= is_marked;
+    if (is_marked || (is_under_way && p.output.length > written))
       meter = (Meter){.group = p.pid, .limit = seconds};
   }
   close_streams(&p);

@@ -20,8 +20,10 @@ typedef struct ProcessSpec {
   const char *shell_command;      // if set, runs `sh -c`; `argv` may be NULL or give $1, $2...
   const char *const *environment; // NAME=VALUE items to add; ends with NULL; may be NULL
   size_t memory_limit;            // on the data of each process, in bytes; 0 for none
-  // The time limit starts anew whenever this text appears in its errors. May be NULL.
+  // For process_run, and optional: the time limit starts anew whenever this text appears in its
+  // errors, and whenever it writes output after that. Until then it is longer by `start_seconds`.
   const char *progress_mark;
+  double start_seconds;
 } ProcessSpec;
 
 typedef enum ProcessEnd {

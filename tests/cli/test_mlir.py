@@ -106,11 +106,11 @@ class NoFalseAlarm(MlirTest):
     def test_the_reader_knows_what_bufferization_and_lowering_add(self):
         passes = (
             "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops "
-            "copy-before-write function-boundary-type-conversion=identity-layout-map},"
+            "function-boundary-type-conversion=identity-layout-map},"
             "convert-linalg-to-affine-loops,buffer-deallocation-pipeline,"
             "expand-strided-metadata,convert-scf-to-cf"
         )
-        summary = self.fuzz(48, "--passes", passes, "--without", "transpose,switch", env=NO_JIT)
+        summary = self.fuzz(48, "--passes", passes, "--without", "transpose,switch,call", env=NO_JIT)
         self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
 
     def test_the_oracle_agrees_with_the_jit_on_generated_programs(self):

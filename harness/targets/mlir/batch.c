@@ -10,7 +10,7 @@
 
 enum { SMALLEST_WINDOW = 8, OPS_PER_LIMIT = 2000 };
 // After one hang, the rest of a batch gets this share of the time limit, and no verdict past it.
-#define HURRIED_SHARE 0.05
+#define HURRIED_SHARE 0.1
 
 typedef VEC(Job *) Jobs;
 

@@ -21,13 +21,14 @@ typedef struct JitRun {
   const char *cause;  // unless it printed
 } JitRun;
 
-// Bufferization is itself under test, so this takes its plainest mode: no analysis, and a copy
-// before each write. Some releases' bufferizer declines recursion, so it runs only where needed.
-const char *mlir_lowering(Arena *arena, const char *text) {
-  static const char bufferize[] =
+// Some releases' bufferizer declines recursion, so it runs only where it is needed. Layouts that it
+// infers for results can leave invalid IR.
+static const char *lowering(Arena *arena, const char *text, bool without_analysis) {
+  const char *bufferize = arena_printf(
+      arena,
       "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "
-      "allow-return-allocs-from-loops copy-before-write "
-      "function-boundary-type-conversion=identity-layout-map},";
+      "allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map%s},",
+      without_analysis ? " copy-before-write" : "");
   bool has_vectors = strstr(text, "vector.");
   return arena_printf(
       arena,
@@ -35,6 +36,10 @@ const char *mlir_lowering(Arena *arena, const char *text) {
       "lower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
       strstr(text, "tensor<") ? bufferize : "", has_vectors ? "convert-vector-to-scf," : "",
       has_vectors ? "convert-vector-to-llvm," : "");
+}
+
+const char *mlir_lowering(Arena *arena, const char *text) {
+  return lowering(arena, text, false);
 }
 
 static ElemSet write_program(Text *out, Arena *scratch, const Case *c, const Import *import,
@@ -81,14 +86,16 @@ static const char *cause_of(Arena *arena, const ProcessResult *result) {
                       : process_describe(arena, result->status);
 }
 
-static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint32_t count) {
+static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint32_t count,
+                       bool without_analysis) {
   Arena *arena = &mlir->work;
   Word text = write_batch(arena, jobs, count);
   double seconds = RUN_SECONDS + RUN_SECONDS_PER_BYTE * (double)text.length;
   ProcessResult result;
   for (int lowers = !*pipeline; lowers < 2; lowers++) {
     const char *passes =
-        lowers ? mlir_lowering(arena, arena_string(arena, text.chars, text.length)) : pipeline;
+        lowers ? lowering(arena, arena_string(arena, text.chars, text.length), without_analysis)
+               : pipeline;
     result = mlir_run_opt(mlir, arena, passes, 0, text, seconds);
     if (!process_succeeded(result.status))
       return (JitRun){JIT_NOT_BUILT, "", cause_of(arena, &result)};
@@ -177,8 +184,14 @@ static bool agrees(Mlir *mlir, JitRun *run, Trial *trial, const char *culprit) {
   return same;
 }
 
-static bool is_right_without_passes(Mlir *mlir, const Job *job) {
-  JitRun run = run_jobs(mlir, "", (Job *[]){(Job *)job}, 1);
+// The bug may lie in the bufferizer's analysis, which the lowering uses too, but can do without.
+static bool is_right_without_passes(Mlir *mlir, Job *job, const char *pipeline) {
+  JitRun run = run_jobs(mlir, "", &job, 1, false);
+  if (agrees(mlir, &run, job->trial, NULL))
+    return true;
+  if (!strstr(pipeline, "one-shot-bufferize"))
+    return false;
+  run = run_jobs(mlir, "", &job, 1, true);
   return agrees(mlir, &run, job->trial, NULL);
 }
 
@@ -187,7 +200,7 @@ static void judge_alone(Mlir *mlir, const char *pipeline, Job *job, JitRun run) 
   JitRun copy = run;
   if (agrees(mlir, &copy, trial, NULL))
     return;
-  if (run.end != JIT_NOT_BUILT && *pipeline && is_right_without_passes(mlir, job)) {
+  if (run.end != JIT_NOT_BUILT && *pipeline && is_right_without_passes(mlir, job, pipeline)) {
     agrees(mlir, &run, trial, CULPRIT_PIPELINE);
     trial->evidence.note = "Found on the JIT, where the program is right without the passes.";
   } else if (run.end != JIT_NOT_BUILT && mlir->always_jit) {
@@ -208,7 +221,7 @@ static void judge_together(Mlir *mlir, const char *pipeline, Job **jobs, uint32_
   ArenaMark mark = arena_mark(&mlir->work);
   JitRun run = {.end = JIT_NOT_BUILT};
   if (count == 1 || !has_import)
-    run = run_jobs(mlir, pipeline, jobs, count);
+    run = run_jobs(mlir, pipeline, jobs, count, false);
   if (count == 1) {
     judge_alone(mlir, pipeline, jobs[0], run);
   } else if (run.end == JIT_PRINTED) {
@@ -259,17 +272,17 @@ void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t co
     judge_together(mlir, pipeline, apart, apart_count);
 }
 
-const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, const Job *job) {
+const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, Job *job) {
   Arena *arena = &job->trial->checker->arena;
   if (!mlir->runner)
     return "Not confirmed on the JIT: no mlir-runner of the tool's release was found.";
-  JitRun run = run_jobs(mlir, pipeline, (Job *[]){(Job *)job}, 1);
+  JitRun run = run_jobs(mlir, pipeline, &job, 1, false);
   if (run.end == JIT_NOT_BUILT)
     return arena_printf(arena, "Not confirmed on the JIT: MLIR cannot lower it (%s).", run.cause);
   if (agrees(mlir, &run, job->trial, NULL))
     return "Not confirmed on the JIT: it gives the expected values there, as undefined behaviour "
            "and uninitialized memory may.";
-  if (!is_right_without_passes(mlir, job))
+  if (!is_right_without_passes(mlir, job, pipeline))
     return "Not confirmed on the JIT: it fails there without the passes too.";
   return arena_printf(
       arena, "Confirmed on the JIT: with the passes it %s%s, and without them it is right.",

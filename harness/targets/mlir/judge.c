@@ -85,8 +85,20 @@ static void report_undefined(Trial *trial, uint32_t input, const char *step) {
   trial->evidence.actual = arena_printf(expected.arena, "undefined: %s", step);
 }
 
+// If other garbage gives another outcome, the wrong value is one that nothing has written.
+static void note_garbage(Mlir *mlir, const Job *job, const Outcome *actual) {
+  Trial *trial = job->trial;
+  actual = outcome_copy(&mlir->work, actual);
+  const Module *m = read_program(mlir, job, job->output.chars, true, &(Diag){0});
+  Outcome other;
+  run_input(trial, oracle_new(&mlir->program, m), trial->failure.input, &other);
+  if (outcome_finished(&other) && outcomes_compare(&trial->checker->scratch, actual, &other, NULL))
+    snprintf(trial->failure.signature, sizeof trial->failure.signature,
+             "an uninitialized or poison value");
+}
+
 // False if the reader cannot tell what the output does.
-static bool judge_on_oracle(Mlir *mlir, const Job *job) {
+static bool judge_on_oracle(Mlir *mlir, const Job *job, bool may_prove) {
   Trial *trial = job->trial;
   watch_stage(trial->checker->watch, "mlir-reader", true);
   Diag diag;
@@ -107,17 +119,23 @@ static bool judge_on_oracle(Mlir *mlir, const Job *job) {
       return false;
     if (step)
       report_undefined(trial, i, step);
-    else
-      trial_compare(trial, i, &actual, CULPRIT_PIPELINE);
+    else if (!trial_compare(trial, i, &actual, CULPRIT_PIPELINE) && outcome_finished(&actual))
+      note_garbage(mlir, job, &actual);
   }
   // To MLIR's users, a hang is one of the compiler.
   if (trial->failure.kind == FAILURE_HANG) {
     trial->failure.kind = FAILURE_WRONG_RESULT;
     snprintf(trial->failure.signature, sizeof trial->failure.signature, "does not end");
   }
-  if (!trial_failed(trial) && trial->checker->validate)
+  // A proof that fails adds its counterexample to the inputs.
+  uint32_t input_count = trial->c->inputs.count;
+  if (may_prove && !trial_failed(trial) && trial->checker->validate)
     trial->checker->validate(trial, trial->c->module, after, CULPRIT_PIPELINE);
-  return true;
+  if (trial->c->inputs.count == input_count)
+    return true;
+  if (job->import)
+    skip_undefined_inputs(mlir, job);
+  return judge_on_oracle(mlir, job, false);
 }
 
 // The same for the custom and the generic form of a module: which ops with results it has, and how
@@ -148,7 +166,7 @@ static void count_passes(const Job *job, const WordVec *items) {
     trial_count_pass(job->trial, mlir_pass_name(items->at[i]), changed);
 }
 
-static void add_evidence(Mlir *mlir, const char *pipeline, const Job *job) {
+static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   Trial *trial = job->trial;
   FailureKind kind = trial->failure.kind;
   if (kind != FAILURE_WRONG_RESULT && kind != FAILURE_INVALID_IR)
@@ -192,12 +210,11 @@ static bool returns_only_fresh_memory(const Module *m, FuncId func) {
 
 // MLIR's deallocation documents that a function hands the memrefs that it returns over to its
 // caller, and that it copies those that are not the function's to give.
-static void skip_outside_contract(Trial *trial, const char *passes) {
-  if (!mlir_deallocates(passes))
-    return;
-  FOR_FUNCS(func, trial->c->module)
-    if (!returns_only_fresh_memory(trial->c->module, func))
-      trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+static bool is_outside_contract(const Module *m, const char *passes) {
+  bool outside = false;
+  FOR_FUNCS(func, m)
+    outside |= mlir_deallocates(passes) && !returns_only_fresh_memory(m, func);
+  return outside;
 }
 
 static bool has_judged_input(const Trial *trial) {
@@ -225,10 +242,13 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
   mlir_compile(mlir, pipeline, jobs, job_count);
   for (Job *job = jobs; job < jobs + job_count; job++) {
     count_passes(job, &items);
-    skip_outside_contract(job->trial, passes);
+    if (job->output.chars && is_outside_contract(job->trial->c->module, passes)) {
+      trial_skip(job->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+      continue;
+    }
     if (!job->output.chars || (!has_judged_input(job->trial) && !checker->validate))
       continue;
-    bool is_judged = judge_on_oracle(mlir, job);
+    bool is_judged = judge_on_oracle(mlir, job, true);
     if (!is_judged || (mlir->always_jit && !trial_failed(job->trial)))
       unknown[unknown_count++] = job;
   }

@@ -92,7 +92,7 @@ void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count);
 // Judges programs whose output the reader does not know.
 void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count);
 // A sentence on whether the JIT also shows the wrong result of this trial.
-const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, const Job *job);
+const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, Job *job);
 // The module with a driver for the wanted inputs.
 void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
                          const bool *wanted);

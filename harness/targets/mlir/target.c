@@ -19,9 +19,9 @@ static void set_profile(Profile *profile) {
       OP_POW,         OP_RSQRT,    OP_CONCAT_LIST, OP_TUPLE,    OP_PROJECT,   OP_LIST,
       OP_LIST_APPEND, OP_LIST_GET, OP_LIST_SET,    OP_LIST_LEN, OP_CONSTRUCT, OP_MATCH,
       OP_FUNC_REF,    OP_CLOSURE,  OP_APPLY,       OP_RAND,     OP_ALL_REDUCE};
-  static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS, FEATURE_STRIDED_INPUTS,
+  static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS,     FEATURE_STRIDED_INPUTS,
                                              FEATURE_COMPOUND_SIGNATURE, FEATURE_BUFFER_RESULTS,
-                                             FEATURE_NESTED_DATA};
+                                             FEATURE_NESTED_DATA,        FEATURE_EARLY_TRAPS};
   for (size_t i = 0; i < COUNT_OF(missing_ops); i++)
     profile->op_off[missing_ops[i]] = true;
   for (size_t i = 0; i < COUNT_OF(missing_features); i++)
@@ -37,6 +37,7 @@ static void restrict_profile(const Target *target, const char *passes, Profile *
   if (mlir_bufferizer_declines_recursion(target->state) &&
       strstr(passes, "bufferize-function-boundaries"))
     profile->feature_off[FEATURE_RECURSION] = true;
+  profile->feature_off[FEATURE_MUTABLE_RETURNS] |= mlir_deallocates(passes);
 }
 
 static void trust(Target *target, const char *passes) {
@@ -74,7 +75,7 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   target->batch_size = BATCH_SIZE;
   target->program_size = PROGRAM_SIZE;
   target->input_count = INPUT_COUNT;
-  target->hang_seconds = 2;
+  target->hang_seconds = 1;
   return true;
 }
 
@@ -136,14 +137,30 @@ static void name_leading_op(const Module *m, Failure *failure) {
     snprintf(failure->signature, sizeof failure->signature, "around %s", op_table[leading].name);
 }
 
+// Most passes fold ops as they go, so a bug in a folder shows under each of them.
+static bool folding_alone_fails(Checker *checker, const Case *c, WordVec *items, Arena *arena,
+                                FailureKind kind) {
+  VEC_LAST(items) = mlir_word("canonicalize{enable-patterns=none}");
+  Case folded = *c;
+  folded.passes = pipeline_join(arena, items->at, items->count);
+  Failure failure;
+  return check_isolated(checker, &folded, arena, &failure, NULL) && failure.kind == kind;
+}
+
 static void blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
   // The pass of func.func(cse) is cse.
-  WordVec items = pipeline_split(&checker->scratch, c->passes ? c->passes : "");
+  Arena arena = {0};
+  WordVec items = pipeline_split(&arena, c->passes ? c->passes : "");
   if (items.count && word_is(pipeline_item_name(VEC_LAST(&items)), failure->culprit))
     snprintf(failure->culprit, sizeof failure->culprit, "%.*s",
              WORD_ARGS(mlir_pass_name(VEC_LAST(&items))));
   if (reduced && failure->kind == FAILURE_WRONG_RESULT && !failure->signature[0])
     name_leading_op(c->module, failure);
+  if (reduced && items.count && failure->kind != FAILURE_HANG &&
+      folding_alone_fails(checker, c, &items, &arena, failure->kind)) {
+    snprintf(failure->rewrite, sizeof failure->rewrite, "folding");
+  }
+  arena_destroy(&arena);
 }
 
 const TargetClass target_mlir = {

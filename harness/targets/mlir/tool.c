@@ -7,10 +7,10 @@
 
 enum { NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 19 };
 
-// Starting the tool, and parsing and printing, are no part of a pass's time limit.
+// Starting the tool and parsing are no part of a pass's time limit.
 #define QUERY_SECONDS 20
-#define START_SECONDS 0.1
-#define SECONDS_PER_BYTE 1e-6
+#define START_SECONDS 0.5
+#define SECONDS_PER_BYTE 5e-6
 
 static ProcessResult run_tool(Arena *arena, const ProcessSpec *spec, Word input, double seconds) {
   ProcessResult result;
@@ -41,9 +41,9 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
   ProcessSpec spec = {.argv = argv,
                       .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", NULL},
-                      .progress_mark = MLIR_MARKER_LINE};
-  seconds = seconds > 0 ? seconds + START_SECONDS : QUERY_SECONDS;
-  return run_tool(arena, &spec, input, seconds + SECONDS_PER_BYTE * (double)input.length);
+                      .progress_mark = MLIR_MARKER_LINE,
+                      .start_seconds = START_SECONDS + SECONDS_PER_BYTE * (double)input.length};
+  return run_tool(arena, &spec, input, seconds > 0 ? seconds : QUERY_SECONDS);
 }
 
 static ProcessResult query(Target *target, const char *flag) {
