@@ -23,12 +23,21 @@
 // Making or printing the largest cases takes longer than a pass may.
 #define OWN_STAGE_PATIENCE 30
 
+// Reductions wait until every failure of their batch is blamed, which is quicker and tells more.
+typedef struct Reduction {
+  Recording recording;
+  Case c;
+  uint64_t seed;
+  Suspect *suspect; // may be NULL
+} Reduction;
+
 typedef struct Worker {
   const Plan *plan;
   Checker *checker;
   Board *board;
   Desk *desk;
   int socket;
+  __typeof__(((Checker *)0)->validate) validate; // for first tests only
   uint32_t batch_size;
   uint64_t first_seed;
   Arena lasting, cases, scratch;
@@ -37,6 +46,7 @@ typedef struct Worker {
   Stats *batch_stats;
   const Case *failed; // as its test left it
   Clues clues;
+  VEC(Reduction) reductions;
   uint32_t skips_in_a_row;
 } Worker;
 
@@ -61,7 +71,7 @@ static Receipt file_with_supervisor(void *worker, const Sighting *sighting) {
 }
 
 static void start_recording(Worker *w, Recording *r, const Case *c, const Failure *failure) {
-  enter(w, PHASE_TRIAGE, "triage");
+  enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
   *r = (Recording){w->checker, c, &w->cases, file_with_supervisor, .context = w};
   recording_start(r, failure);
   r->sighting.texts[SIGHTING_SEED] = arena_printf(&w->cases, "%" PRIu64, w->desk->seed);
@@ -92,17 +102,31 @@ static uint64_t charge_triage(Worker *w, double start) {
   return (uint64_t)(seconds * 1e6);
 }
 
-static void reduce(Worker *w, Recording *r, Suspect *suspect) {
-  ReduceLimits limits = {REDUCE_SECONDS, &w->board->stop_triage};
-  if (w->plan->seconds > 0) {
-    double left = TRIAGE_SHARE * w->plan->seconds - w->desk->triage_seconds;
-    limits.seconds = fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, left / 2));
+static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
+  const Plan *plan = w->plan;
+  if (plan->seconds <= 0)
+    return REDUCE_SECONDS;
+  double budget = TRIAGE_SHARE * plan->seconds - w->desk->triage_seconds;
+  double until_end = plan->seconds + plan->grace_seconds - seconds_worked(w) / plan->jobs;
+  double share = fmin(budget / (waiting + 1), until_end / waiting);
+  return fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, share));
+}
+
+static void run_reductions(Worker *w) {
+  for (uint32_t i = 0; i < w->reductions.count && !w->board->stop_triage; i++) {
+    Reduction *next = &w->reductions.at[i];
+    ReduceLimits limits = {seconds_for_reduction(w, w->reductions.count - i),
+                           &w->board->stop_triage};
+    w->desk->seed = next->seed;
+    enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
+    double start = clock_wall_seconds();
+    next->recording.c = &next->c;
+    recording_reduce_and_file(&next->recording, &limits);
+    uint64_t spent = charge_triage(w, start);
+    if (next->suspect)
+      next->suspect->reduce_microseconds += spent;
   }
-  double start = clock_wall_seconds();
-  recording_reduce_and_file(r, &limits);
-  uint64_t spent = charge_triage(w, start);
-  if (suspect)
-    suspect->reduce_microseconds += spent;
+  w->reductions.count = 0;
 }
 
 // Another reduction may give a smaller case, or show a second bug behind the same blame.
@@ -144,8 +168,8 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
     }
     receipt = recording_file_blamed(&r);
   }
-  if ((receipt.needs_reducing || (!is_filed && receipt.settled)) && !w->board->stop_triage)
-    reduce(w, &r, suspect);
+  if (receipt.needs_reducing || (!is_filed && receipt.settled))
+    VEC_PUSH(&w->lasting, &w->reductions, (Reduction){r, *c, w->desk->seed, suspect});
 }
 
 // A test changes the program, so it is made anew. The inputs stay: a proof may have added one.
@@ -185,12 +209,10 @@ static Suspect *find_suspect(Worker *w, Failure *failure) {
 
 static void report(Worker *w, uint64_t seed, const Case *failed, Failure *failure,
                    bool heed_suspects) {
-  ArenaMark mark = arena_mark(&w->cases);
   w->desk->seed = seed;
-  enter(w, PHASE_TRIAGE, "triage");
+  enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
   w->checker->stats = NULL;
   // With its counterexample among the inputs, a refuted case is an ordinary failure.
-  Checker usual = *w->checker;
   w->checker->validate = NULL;
   w->failed = failed;
   w->clues.passes = failed->passes;
@@ -203,8 +225,6 @@ static void report(Worker *w, uint64_t seed, const Case *failed, Failure *failur
     triage(w, &c, failure, suspect);
   }
   w->failed = NULL;
-  w->checker->validate = usual.validate;
-  arena_release(&w->cases, mark);
 }
 
 static void pay_debt(Worker *w) {
@@ -219,6 +239,7 @@ static void pay_debt(Worker *w) {
   clues_start(&w->clues, &w->board->suspects, NULL);
   if (debt == DEBT_FAILURE || debt == DEBT_UNEXPLAINED) {
     report(w, desk->seed, &c, &failure, debt == DEBT_FAILURE);
+    run_reductions(w);
   } else {
     Recording r;
     start_recording(w, &r, c.module ? &c : NULL, &failure);
@@ -317,6 +338,7 @@ static void test_next_cases(Worker *w) {
 
   // A batch that kills the worker is tested again, so it counts only once it is through.
   Stats *stats = count > 1 ? memset(w->batch_stats, 0, sizeof(Stats)) : &desk->stats;
+  w->checker->validate = w->validate;
   w->checker->stats = desk->counted ? NULL : stats;
   clues_start(&w->clues, &w->board->suspects, count > 1 ? NULL : w->checker->stats);
   desk->seed = first;
@@ -333,12 +355,17 @@ static void test_next_cases(Worker *w) {
     if (trial_failed(&w->trials[i]))
       report(w, first + i, &w->batch[i], &w->trials[i].failure, true);
   }
+  run_reductions(w);
 }
 
 void worker_run(const Plan *plan, Board *board, Desk *desk, int socket) {
-  Worker w = {plan,   plan->checker,
-              board,  desk,
-              socket, .batch_size = (uint32_t)max_u64(plan->checker->target->batch_size, 1)};
+  Worker w = {plan,
+              plan->checker,
+              board,
+              desk,
+              socket,
+              plan->checker->validate,
+              .batch_size = (uint32_t)max_u64(plan->checker->target->batch_size, 1)};
   // Seeds start far apart, and stay exact in programs that read JSON numbers as doubles.
   w.first_seed = (rng_seeded(plan->seed).state >> 12) / w.batch_size * w.batch_size;
   w.batch = ARENA_ARRAY(&w.lasting, Case, w.batch_size);
