@@ -116,6 +116,13 @@ json_t *fuzzing_run(Fuzzing *f, Diag *diag) {
   return NULL;
 }
 
+static bool has_unreduced(const json_t *findings) {
+  for (size_t i = 0; i < json_array_size(findings); i++)
+    if (strcmp(row_text(json_array_get(findings, i), "triage"), "reduced") != 0)
+      return true;
+  return false;
+}
+
 static void print_findings(Text *out, const json_t *findings, const char *database) {
   size_t count = json_array_size(findings);
   if (!count) {
@@ -130,6 +137,8 @@ static void print_findings(Text *out, const json_t *findings, const char *databa
               row_int(json_array_get(findings, 0), "id"));
   text_add_shell_word(out, database);
   text_add_char(out, '\n');
+  if (has_unreduced(findings))
+    text_add(out, "`passfuzz repro ID --reduce` finishes one that is not reduced.\n");
 }
 
 int fuzzing_print_summary(Args *args, json_t *summary, const char *database, Diag *diag) {

@@ -8,6 +8,7 @@ import textwrap
 
 from campaigns import FAULTY, CampaignTest
 
+from databases import query
 from support import PASSFUZZ, ROOT
 
 WORKFLOW = (ROOT / "docs/examples/github/passfuzz.yml").read_text()
@@ -22,7 +23,7 @@ class WorkflowTest(CampaignTest):
             "GITHUB_EVENT_NAME": event,
             "GITHUB_RUN_ID": "1",
             "GITHUB_STEP_SUMMARY": "summary.md",
-            "PASSFUZZ_OPTIONS": "--plugin faulty.so --passes wrong --size 20 --count 80 --jobs 1",
+            "PASSFUZZ_OPTIONS": "--plugin faulty.so --passes wrong --size 20 --count 80 --seed 1",
             "TIME": "5m",
             **variables,
         }
@@ -40,3 +41,8 @@ class WorkflowTest(CampaignTest):
         self.assertIn("swap-sub", (self.folder / "passfuzz.html").read_text())
         self.step("Gate", "pull_request")
         self.assertIn("1 open", (self.folder / "summary.md").read_text())
+
+        self.assertEqual(len(list(self.folder.glob(".passfuzz/corpus/*.pir"))), 1)
+        self.step("Fuzz", "schedule", SHARD="1", SHARDS="2")
+        commands = query(self.folder / "result/shard-1.db", "SELECT command FROM campaigns")
+        self.assertEqual(["--corpus" in command for (command,) in commands], [False, True])

@@ -64,12 +64,15 @@ jobs:
           TIME: 1h
         run: |
           tar -xf bin.tar
-          mkdir -p .passfuzz/corpus result
+          mkdir -p result
           read -ra options <<< "$PASSFUZZ_OPTIONS"
+          # Bugs cluster, so the first shard mutates the cases of earlier findings.
+          if [ "$SHARD" = 1 ] && [ -d .passfuzz/corpus ]; then
+            options+=(--corpus .passfuzz/corpus)
+          fi
           # Status 1 means findings, and those are for the gate to judge.
           bin/passfuzz fuzz --time "$TIME" --seed "$GITHUB_RUN_ID" --shard "$SHARD/$SHARDS" \
             --db "result/shard-$SHARD.db" "${options[@]}" || [ $? = 1 ]
-          cp -r .passfuzz/corpus result/
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
@@ -104,11 +107,17 @@ jobs:
           TIME: 2m
         run: |
           tar -xf bin.tar
-          mkdir -p .passfuzz/corpus
+          mkdir -p .passfuzz
           read -ra options <<< "$PASSFUZZ_OPTIONS"
           if [ "$GITHUB_EVENT_NAME" != pull_request ]; then
             bin/passfuzz merge result/shard-*.db --db .passfuzz/passfuzz.db
-            if [ -d result/corpus ]; then cp -r result/corpus .passfuzz/; fi
+            bin/passfuzz findings --db .passfuzz/passfuzz.db --json |
+              jq -r '.[] | select(.triage == "reduced") | "\(.id) \(.fingerprint)"' |
+              while read -r id fingerprint; do
+                mkdir -p .passfuzz/corpus
+                bin/passfuzz show "$id" --db .passfuzz/passfuzz.db --case \
+                  --output ".passfuzz/corpus/$fingerprint.pir"
+              done
             # What the night found fails the night's run, and no pull request.
             options+=(--strict)
           fi
