@@ -24,14 +24,15 @@ static bool fails(Checker *checker, Arena *arena, Replay *replay) {
   return true;
 }
 
-// The original holds other passes and much else, so only the same kind of failure in the same pass
-// counts against this finding.
+// The original holds other passes and much else, so a failure counts against this finding only if
+// it is in the same rewrite, or is of the same kind in the same pass.
 static bool original_fails(Checker *checker, Arena *arena, const json_t *finding, Replay *replay) {
   const char *original = row_text(finding, "original");
   return strcmp(original, finding_case_text(finding)) != 0 &&
          replay_parse(checker->target, arena, original, &replay->c, &(Diag){0}) &&
          fails(checker, arena, replay) &&
-         replay->failure.kind == failure_kind_named(row_text(finding, "kind")) &&
+         (*replay->failure.rewrite ||
+          replay->failure.kind == failure_kind_named(row_text(finding, "kind"))) &&
          !strcmp(replay->failure.culprit, row_text(finding, "pass")) &&
          !strcmp(replay->failure.rewrite, row_text(finding, "rewrite"));
 }

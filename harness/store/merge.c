@@ -56,7 +56,7 @@ static const char merge_cases[] =
     "REPLACE INTO main.cases SELECT b.ours, c.ours, seed, original_ops, reproduced, detail, input,"
     "  expected, actual, note, reduced, transformed, original FROM better AS b"
     "  JOIN source.cases ON finding = b.theirs JOIN campaign_map AS c ON c.theirs = campaign;"
-    "UPDATE main.findings AS o SET triage = t.triage, ops = t.ops"
+    "UPDATE main.findings AS o SET kind = t.kind, triage = t.triage, ops = t.ops"
     "  FROM better AS b JOIN source.findings AS t ON t.id = theirs WHERE o.id = b.ours;"
     "INSERT OR IGNORE INTO main.aliases SELECT fingerprint, target, ours"
     "  FROM source.aliases JOIN finding_map ON theirs = finding;";

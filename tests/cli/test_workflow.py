@@ -7,8 +7,8 @@ import tarfile
 import textwrap
 
 from campaigns import FAULTY, CampaignTest
-
 from databases import query
+
 from support import PASSFUZZ, ROOT
 
 WORKFLOW = (ROOT / "docs/examples/github/passfuzz.yml").read_text()
