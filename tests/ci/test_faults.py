@@ -29,7 +29,8 @@ class FaultTest(unittest.TestCase):
         faults = [fault for fault in all_faults() if fault.engine == "fuzz"]
         self.assertGreaterEqual(len(faults), 50)
         wrongly_blamed = []
-        for fault, culprit in zip(faults, in_copies(first_culprit, faults, os.cpu_count())):
+        culprits = in_copies(first_culprit, faults, os.cpu_count())
+        for fault, culprit in zip(faults, culprits, strict=True):
             with self.subTest(fault.name):
                 self.assertTrue(culprit, "the campaign missed it")
                 if culprit[0] not in fault.culprits:
