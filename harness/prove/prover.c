@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #define SOLVER_MODULE "passfuzz-z3.so"
+#define LONG_PROOF_SECONDS 0.05
 
 // Where a target leaves these undefined, a pass must not bring them about. Its other hazards only
 // spoil one value, so a pass may compute that value where it is not used.
@@ -30,9 +31,10 @@ bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, D
 void prover_close(Prover *prover) {
   prover->solver.close(&prover->solver);
   arena_destroy(&prover->solver.memory);
+  arena_destroy(&prover->work);
 }
 
-void prover_compare(Prover *prover, Checker *checker, const Module *source,
+void prover_compare(Prover *prover, const Checker *checker, const Module *source,
                     const Module *transformed, Hazards undefined, const InputVec *tried,
                     Arena *arena) {
   Hazards avoided = checker->target->profile.avoided;
@@ -43,10 +45,13 @@ void prover_compare(Prover *prover, Checker *checker, const Module *source,
                           .tried = tried ? tried->at : NULL,
                           .tried_count = tried ? tried->count : 0};
   double start = terms_clock();
-  prove_equivalent(&prover->solver, source, transformed, &options, arena, &checker->scratch,
+  prove_equivalent(&prover->solver, source, transformed, &options, arena, &prover->work,
                    &prover->proof);
   prover->spent = terms_clock() - start;
   prover->has_proof = true;
+  // A long proof may leave much memory behind, which would slow each later fork of the solver.
+  if (prover->spent > LONG_PROOF_SECONDS)
+    arena_destroy(&prover->work);
 }
 
 // The counterexample is tested as any other input, so that its failure is an ordinary one. A target

@@ -7,6 +7,7 @@
 
 typedef struct Prover {
   Solver solver;
+  Arena work;
   uint32_t bound;
   double seconds; // for one proof
   // The last proof, if there has been one. Its counterexample lives with the trial's case.
@@ -20,7 +21,7 @@ bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, D
 void prover_close(Prover *prover);
 // Fills prover->proof. The transformed program must keep clear of the target's hazards, and
 // `tried` are inputs to run before all others.
-void prover_compare(Prover *prover, Checker *checker, const Module *source,
+void prover_compare(Prover *prover, const Checker *checker, const Module *source,
                     const Module *transformed, Hazards undefined, const InputVec *tried,
                     Arena *arena);
 // From now on, the checker proves each transformed program that its inputs did not tell from its
