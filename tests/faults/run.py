@@ -1,9 +1,12 @@
 """The fault benchmark: builds each seeded fault in a copy, and measures how it is found."""
 
 import argparse
+import json
 import os
 import random
+import shlex
 import sys
+import tempfile
 from dataclasses import dataclass, field
 from itertools import combinations
 from statistics import median
@@ -57,38 +60,37 @@ class Score:
         return sorted({finding["pass"] for finding in self.findings} - set(self.fault.culprits))
 
 
-def campaign(copy: Copy, words: list[str]) -> Hunt:
-    summary = copy.passfuzz("fuzz", "--jobs", "1", "--db", ":memory:", *words)
-    if not summary["findings"]:
-        return Hunt([], summary["cpu_seconds"], summary["programs"])
-    first = summary["cpu_seconds_to_first_finding"], summary["programs_to_first_finding"]
-    return Hunt(summary["findings"], *first)
-
-
-def guided_campaign(copy: Copy, engine: str, seconds: float) -> Hunt:
-    """The engine runs on one core, so the time in its database stands for CPU time."""
-    database = copy.folder / "guided.db"
-    for stale in copy.folder.glob("guided.db*"):
-        stale.unlink()
-    copy.make(engine, f"TIME={seconds:.0f}", f"DB={database}", statuses=(0, 2))
-    if not database.exists():
-        raise SeedingError(f"`make {engine}` left no database")
-    findings = copy.passfuzz("findings", "--db", str(database))
-    return Hunt(findings, seconds, 0)
+def guided_campaign(copy: Copy, engine: str, seconds: float, words: list[str]) -> Any:
+    with tempfile.TemporaryDirectory(dir=copy.folder) as fresh:
+        variables = [f"TIME={seconds:g}", f"DB={fresh}/found.db", f"CORPUS={fresh}/corpus"]
+        options = "OPTIONS=" + shlex.join([*words, "--json"])
+        # make ends with status 2 whether there was a finding or an error.
+        output = copy.make(engine, "SANITIZE=no", *variables, options, statuses=(0, 2))
+    lines = output.splitlines()
+    if not lines or not lines[-1].startswith("{"):
+        raise SeedingError(f"`make {engine}` gave no summary")
+    return json.loads(lines[-1])
 
 
 def hunt(copy: Copy, fault: Fault, options: argparse.Namespace, seed: int, soak: bool) -> Hunt:
     seconds = options.soak if soak else options.time
-    if options.engine in GUIDED_ENGINES:
-        return guided_campaign(copy, options.engine, seconds)
     words = ["--seed", str(seed), *([] if soak else ["--stop-after", "1"])]
-    if options.rate:
-        words += ["--count", str(round(seconds * options.rate))]
+    if options.engine in GUIDED_ENGINES:
+        summary = guided_campaign(copy, options.engine, seconds, words)
     else:
-        words += ["--time", f"{seconds}s"]
-    if options.engine == "prove":
-        words.append("--prove")
-    return campaign(copy, words + list(fault.arguments if options.engine == fault.engine else ()))
+        if options.rate:
+            words += ["--count", str(round(seconds * options.rate))]
+        else:
+            words += ["--time", f"{seconds}s"]
+        if options.engine == "prove":
+            words.append("--prove")
+        if options.engine == fault.engine:
+            words += fault.arguments
+        summary = copy.passfuzz("fuzz", "--jobs", "1", "--db", ":memory:", *words)
+    if not summary["findings"]:
+        return Hunt([], summary["cpu_seconds"], summary["programs"])
+    first = summary["cpu_seconds_to_first_finding"], summary["programs_to_first_finding"]
+    return Hunt(summary["findings"], *first)
 
 
 def measure(copy: Copy, fault: Fault, options: argparse.Namespace) -> Score:
@@ -172,7 +174,8 @@ def main() -> int:
     print(f"{len(faults)} faults, engine {options.engine}, --seed {options.seed}")
     print(ROW.format("fault", "found", "programs", "CPU-s", "worst", "findings", "ops", "blame"))
     scores = []
-    for score in in_copies(lambda copy, f: measure(copy, f, options), faults, options.jobs):
+    goal = ("SANITIZE=no", f"{options.engine}-entry") if guided else ()
+    for score in in_copies(lambda copy, f: measure(copy, f, options), faults, options.jobs, goal):
         print(row(score), flush=True)
         scores.append(score)
     summarize(scores, options.soak)

@@ -102,8 +102,8 @@ class Copy:
         is_build = Path(folder) == BUILD
         return [n for n in names if is_build and (n == "tests" or (BUILD / n / "flags").exists())]
 
-    def make(self, *words: str, statuses: tuple[int, ...] = (0,)) -> None:
-        run(["make", "-j1", "BUILD=build", *words], self.folder, statuses)
+    def make(self, *words: str, statuses: tuple[int, ...] = (0,)) -> str:
+        return run(["make", "BUILD=build", *words], self.folder, statuses)
 
     def passfuzz(self, *words: str) -> Any:
         output = run(["build/passfuzz", *words, "--json"], self.folder, (0, 1))
@@ -135,12 +135,13 @@ def in_copies(
     work: Callable[[Copy, Job], Result],
     jobs: list[Job],
     workers: int,
-    prepare: Callable[[Copy], None] = Copy.make,
+    goal: tuple[str, ...] = (),
 ) -> Iterator[Result]:
-    """Does each job in a clean, built copy, several at a time, and gives the results in order."""
+    """Does each job in a clean, built copy, several at a time, and gives the results in order.
+    `goal` is what make builds once, for all the copies."""
     with tempfile.TemporaryDirectory(prefix="passfuzz-faults-") as scratch:
         original = Copy(Path(scratch) / "original")
-        prepare(original)
+        original.make(*goal)
         idle: SimpleQueue[Copy] = SimpleQueue()
         for number in range(min(workers, len(jobs))):
             idle.put(Copy(Path(scratch) / str(number), original))
