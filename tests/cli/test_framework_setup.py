@@ -21,7 +21,9 @@ class SetupTest(CommandTest):
 
     def test_a_missing_framework_is_one_line_with_what_to_install(self):
         for target in TARGETS:
-            line = self.one_line("fuzz", "--target", target, "--tool", self.python_without_packages())
+            line = self.one_line(
+                "fuzz", "--target", target, "--tool", self.python_without_packages()
+            )
             self.assertIn("No module named", line)
             self.assertIn("pip install jax" if target == "xla" else "pip install torch", line)
 
@@ -47,7 +49,9 @@ class SetupTest(CommandTest):
             ("torch-compile", "inductr", "did you mean 'inductor'"),
             ("xla", "algsimp{x=1}", "algsimp"),
         ):
-            self.assertIn(said, self.refusal("export", case, "--target", target, "--passes", passes))
+            self.assertIn(
+                said, self.refusal("export", case, "--target", target, "--passes", passes)
+            )
 
     def test_what_a_target_cannot_express_is_named(self):
         deep = "%c = eq %a, %a\n" + "if %c {\n" * 60 + "}\n" * 60

@@ -51,8 +51,7 @@ class TorchScriptTest(FrameworkTest):
 
     def test_a_crash_is_a_finding_and_costs_no_second_import(self):
         tool = self.altered_python(
-            "import torch\n"
-            "torch._C._jit_pass_cse = lambda g: g.findNode('aten::mm') and os.abort()"
+            "import torch\ntorch._C._jit_pass_cse = lambda g: g.findNode('aten::mm') and os.abort()"
         )
         summary = self.fuzz("--passes", "inline,cse", "--count", 60, tool=tool, status=1)
         [finding] = summary["findings"]

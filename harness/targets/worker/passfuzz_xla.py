@@ -49,11 +49,7 @@ class Worker:
         array = self.numpy.asarray(result)
         return f"{self.elems.get(array.dtype, array.dtype)} 0 {array.tolist()}"
 
-    def handle(self, request: Message, progress: Progress) -> Message:
-        if request["import_only"]:
-            progress.enter("compile")
-            self.native.mlir.mlir_module_to_xla_computation(request["module"])
-            return {}
+    def compile(self, request: Message) -> Any:
         overrides = {
             "xla_cpu_parallel_codegen_split_count": 1,
             "xla_disable_hlo_passes": request["disabled"],
@@ -62,8 +58,14 @@ class Worker:
         options = self.native.CompileOptions()
         options.env_option_overrides = [item for item in overrides.items() if item[1] != ""]
         devices = self.native.DeviceList((self.client.local_devices()[0],))
+        return self.client.compile_and_load(request["module"], devices, options)
+
+    def handle(self, request: Message, progress: Progress) -> Message:
         progress.enter("compile")
-        executable = self.client.compile_and_load(request["module"], devices, options)
+        if request["import_only"]:
+            self.native.mlir.mlir_module_to_xla_computation(request["module"])
+            return {}
+        executable = self.compile(request)
         progress.enter("run")
         progress.allow(request["run_seconds"])
         runs = [
