@@ -18,6 +18,7 @@ Audit *audit_new(Arena *arena, const Module *m) {
   Audit *audit = ARENA_ZEROED(arena, Audit, 1);
   audit->arena = arena;
   audit->module = m;
+  audit->main_body = ir_func(m, module_main(m))->body;
   audit->db = alias_db_new(arena, m);
   audit->liveness = liveness_new(arena, m);
   audit->confirmed = ARENA_ZEROED(arena, Effects, ir_op_limit(m));

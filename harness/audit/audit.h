@@ -39,6 +39,10 @@ struct Audit {
   OpId *checked_after; // by OpId: the predecessor with which its live set was last compared
   ValueId *newly_live; // room for all values
 
+  RegionId main_body;
+  // The queries that take linear time are checked at their first occasion only.
+  bool aliases_listed, writers_listed;
+
   // Of the present run.
   OpId previous; // in this frame
   uint32_t time, trace_checked_until;

@@ -18,6 +18,39 @@ static const char *origin_name(const Module *m, ValueId value) {
   return ir_op(m, op)->kind == OP_MATCH ? "field of a match" : "carried value";
 }
 
+static bool is_listed(IdVec list, uint32_t id) {
+  for (uint32_t i = 0; i < list.count; i++)
+    if (list.at[i] == id)
+      return true;
+  return false;
+}
+
+// By every query that could tell.
+static bool are_aliases(Audit *audit, ValueId a, ValueId b) {
+  const AliasDb *db = audit->db;
+  if (a == b)
+    return true;
+  if (!alias_may_alias(db, a, b) || !alias_may_contain_alias(db, a, b) ||
+      alias_set_of(db, a) != alias_set_of(db, b))
+    return false;
+  bool is_first = !audit->aliases_listed;
+  audit->aliases_listed = true;
+  return !is_first || is_listed(alias_aliases_of(db, audit->arena, a), b);
+}
+
+static bool is_writer(Audit *audit, OpId id, ValueId value) {
+  const Module *m = audit->module;
+  const AliasDb *db = audit->db;
+  bool is_argument = !value_op(m, value) && value_region(m, value) == audit->main_body;
+  if (!alias_writes_to(db, id, value) || !alias_has_writes(db, id) ||
+      (is_argument && !alias_has_untracked_effects(db, id)))
+    return false;
+  if (audit->writers_listed || ir_op(m, id)->region_count)
+    return true;
+  audit->writers_listed = true;
+  return is_listed(alias_writers_of(db, audit->arena, value), id);
+}
+
 void audit_define(void *context, ValueId value, const Datum *datum) {
   Audit *audit = context;
   if (!type_kind_is_mutable(datum->kind))
@@ -36,7 +69,7 @@ void audit_define(void *context, ValueId value, const Datum *datum) {
                                  origin_name(audit->module, value), 0, object->witness, 0});
   } else if (!object->witness) {
     object->witness = value;
-  } else if (!alias_may_alias(audit->db, value, object->witness)) {
+  } else if (!are_aliases(audit, value, object->witness)) {
     audit_report(audit, (Miss){"alias", "values that share storage are not may-alias",
                                origin_name(audit->module, value), 0, value, object->witness});
   }
@@ -49,7 +82,8 @@ static bool includes(Effects summary, Effects event) {
 
 static bool is_judged_pure(const Audit *audit, OpId id, const Op *op) {
   return kind_has(op->kind, TRAIT_CALLS) &&
-         (purity_of_op(audit->db, id) ||
+         ((op->result_count ? purity_of_value(audit->db, op->results[0])
+                            : purity_of_op(audit->db, id)) ||
           (op->kind == OP_CALL ? purity_of_func(audit->db, op->attrs.callee)
                                : purity_of_calling(audit->db, op->operands[0])));
 }
@@ -63,7 +97,7 @@ static void check_summary(Audit *audit, OpId id, Effects event, ValueId value) {
                  : event.flags & EFFECT_TRAPS ? "a call judged pure traps"
                                               : "a call judged pure prints or draws";
   } else if (!includes(effects_of(audit->db, id), event) ||
-             (event.writes && !alias_writes_to(audit->db, id, value))) {
+             (event.writes && !is_writer(audit, id, value))) {
     miss.analysis = event.flags ? "purity" : "alias";
     miss.claim = event.writes                 ? "a write is not among the writers"
                  : event.reads                ? "a read is not among the op's effects"
