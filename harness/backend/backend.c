@@ -3,6 +3,9 @@
 
 #include "harness/backend/reference.h"
 
+// One in this many programs of a campaign gets the second run.
+enum { SECOND_RUN_SHARE = 61 };
+
 StackProgram *backend_lower(Checker *checker, const Module *m, uint32_t stages, StackFlaw *flaw) {
   watch_stage(checker->watch, lower_stage_name(0), false);
   return lower(&checker->arena, &checker->scratch, m, stages, &checker->watch->stage, flaw);
@@ -21,12 +24,11 @@ static void add_stack_form(Trial *trial, const StackProgram *p) {
   trial->evidence.after = text_string(&text);
 }
 
-static void run_lanes(Trial *trial, const StackProgram *p) {
+static void run_lanes(Trial *trial, const StackProgram *p, VmOptions options) {
   Checker *checker = trial->checker;
   const InputVec *inputs = &trial->c->inputs;
   Input *lanes = ARENA_ARRAY(&checker->arena, Input, inputs->count);
   Outcome *outcomes = ARENA_ARRAY(&checker->arena, Outcome, inputs->count);
-  VmOptions options = {0};
   uint32_t count = 0;
   for (uint32_t i = 0; i < inputs->count; i++)
     if (trial->judged[i]) {
@@ -39,6 +41,22 @@ static void run_lanes(Trial *trial, const StackProgram *p) {
   for (uint32_t i = 0; i < inputs->count; i++)
     if (trial->judged[i] && !trial_compare(trial, i, outcomes++, CULPRIT_VM))
       return;
+}
+
+// Tests all that the usual run leaves out: the text, the portable kernels, the collector and fuel.
+static void run_again_from_text(Trial *trial, const StackProgram *p) {
+  Checker *checker = trial->checker;
+  watch_stage(checker->watch, CULPRIT_STACK_TEXT, false);
+  Text text = {.arena = &checker->arena};
+  stack_print(&text, p, &(InputVec){0});
+  const char *chars = text_string(&text);
+  StackCase read;
+  Diag diag;
+  if (stack_parse(&checker->arena, &checker->scratch, &(Source){"stack form", chars, text.length},
+                  &read, &diag))
+    run_lanes(trial, read.program, (VmOptions){.kernels = kernels_portable(), .stressed = true});
+  else
+    failure_set(&trial->failure, FAILURE_INVALID_IR, CULPRIT_STACK_TEXT, "", "%s", diag.message);
 }
 
 bool backend_constant_changes(Arena *arena, const StackProgram *p) {
@@ -88,7 +106,10 @@ void backend_check(Trial *trial) {
   if (flaw.rule)
     backend_describe_flaw(&checker->arena, p, &flaw, lower_stage_name(0), &trial->failure);
   else if (checker->stats || passes_on_reference(trial, p))
-    run_lanes(trial, p);
+    run_lanes(trial, p, (VmOptions){0});
+  if (!trial_failed(trial) &&
+      (!checker->stats || trial->c->module->op_count % SECOND_RUN_SHARE == 0))
+    run_again_from_text(trial, p);
   if (trial_failed(trial) && checker->wants_evidence)
     add_stack_form(trial, p);
 }

@@ -8,6 +8,7 @@
 #include "src/vm/vm.h"
 
 #define CULPRIT_VM "vm"
+#define CULPRIT_STACK_TEXT "stack-text"
 
 // The fuel after which a lowered program is a hang, given the fuel that the oracle may use. The
 // factor allows for the moves that lowering adds.

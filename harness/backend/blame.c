@@ -30,7 +30,7 @@ typedef struct Inquiry {
   Outcome actual;
 } Inquiry;
 
-typedef enum Engine { ENGINE_REFERENCE, ENGINE_VM, ENGINE_PORTABLE_VM } Engine;
+typedef enum Engine { ENGINE_REFERENCE, ENGINE_VM, ENGINE_PORTABLE_VM, ENGINE_STRESSED_VM } Engine;
 
 // Drops the inputs on which the oracle does not finish.
 static Inquiry inquiry_new(Checker *checker, const Module *m, const Input *all, uint32_t count,
@@ -58,8 +58,8 @@ static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspec
     return true;
   watch_stage(checker->watch, suspect, false);
   Outcome *outcomes = ARENA_ARRAY(&checker->arena, Outcome, q->count);
-  VmOptions options = {backend_fuel(q->fuel),
-                       engine == ENGINE_PORTABLE_VM ? kernels_portable() : NULL};
+  VmOptions options = {backend_fuel(q->fuel), engine == ENGINE_VM ? NULL : kernels_portable(),
+                       engine == ENGINE_STRESSED_VM};
   if (engine != ENGINE_REFERENCE)
     vm_run(&checker->arena, &checker->scratch, q->program, &options, q->inputs, q->count, outcomes);
   for (q->input = 0; q->input < q->count; q->input++) {
@@ -191,6 +191,23 @@ static void name(Failure *failure, const char *culprit, const char *signature) {
   snprintf(failure->signature, sizeof failure->signature, "%s", signature);
 }
 
+static void blame_vm(Inquiry *q, Failure *failure) {
+  bool best_fails = fails(q, STAGES_ALL, ENGINE_VM, CULPRIT_VM);
+  bool portable_fails = fails(q, STAGES_ALL, ENGINE_PORTABLE_VM, CULPRIT_VM);
+  if (best_fails || portable_fails) {
+    const char *step =
+        first_wrong_step(q, STAGES_ALL, best_fails ? ENGINE_VM : ENGINE_PORTABLE_VM, CULPRIT_VM);
+    const char *build = !best_fails       ? ", with the portable kernels only"
+                        : !portable_fails ? ", with AVX2 only"
+                                          : "";
+    name(failure, CULPRIT_VM, arena_printf(&q->checker->arena, "%s%s", step, build));
+  } else if (fails(q, STAGES_ALL, ENGINE_STRESSED_VM, CULPRIT_VM)) {
+    name(failure, CULPRIT_VM, "with collections and counted fuel");
+  } else {
+    name(failure, CULPRIT_STACK_TEXT, "");
+  }
+}
+
 void backend_blame(Checker *checker, const Case *c, Failure *failure) {
   uint64_t fuel =
       LEAST_FUEL + 2 * checker->source_fuel + (uint64_t)FUEL_PER_OP * c->module->op_count;
@@ -207,8 +224,5 @@ void backend_blame(Checker *checker, const Case *c, Failure *failure) {
       name(failure, suspect, stage ? "" : first_wrong_step(&q, stages, ENGINE_REFERENCE, suspect));
     return;
   }
-  const char *step = first_wrong_step(&q, STAGES_ALL, ENGINE_VM, CULPRIT_VM);
-  bool is_portable_right = !fails(&q, STAGES_ALL, ENGINE_PORTABLE_VM, CULPRIT_VM);
-  name(failure, CULPRIT_VM,
-       is_portable_right ? arena_printf(&checker->arena, "%s, with AVX2 only", step) : step);
+  blame_vm(&q, failure);
 }

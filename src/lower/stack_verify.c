@@ -42,6 +42,7 @@ typedef struct Verifier {
   uint32_t clock, last_call, last_recursion;
 } Verifier;
 
+// Ranks follow from the calls alone, so that the order of routines does not affect storage.
 static const uint32_t *rank_routines(const StackProgram *p, Arena *scratch) {
   Graph graph = graph_new(scratch, p->routines.count);
   for (BlockId b = 1; b < p->blocks.count; b++)
@@ -52,11 +53,15 @@ static const uint32_t *rank_routines(const StackProgram *p, Arena *scratch) {
       graph_add_edge(&graph, p->routines.at[r].convention, r);
   for (RoutineId r = 1; r < p->routines.count; r++)
     graph_visit(&graph, r);
-  uint32_t *ranks = ARENA_ARRAY(scratch, uint32_t, p->routines.count);
+  uint32_t *ranks = ARENA_ZEROED(scratch, uint32_t, p->routines.count);
   for (uint32_t start = 0, end = 0; start < graph.order.count; start = end) {
     end = graph_component_end(&graph, start);
+    uint32_t highest_callee = 0;
     for (uint32_t i = start; i < end; i++)
-      ranks[graph.order.at[i]] = start + 1;
+      FOR_SUCCESSORS(callee, &graph, graph.order.at[i])
+    highest_callee = (uint32_t)max_u64(highest_callee, ranks[callee]);
+    for (uint32_t i = start; i < end; i++)
+      ranks[graph.order.at[i]] = highest_callee + 1;
   }
   return ranks;
 }

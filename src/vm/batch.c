@@ -9,6 +9,7 @@ enum {
   SHARED_BYTES = 128 << 20, // the limit for a batch of several lanes
   COLUMN_BYTES = 32 << 20,  // what one value of each variable may take, over all lanes
   SPLIT_FACTOR = 8,
+  STRESSED_COLLECTIONS = 40,
   FIRST_STACK_DEPTH = 32,
   LEAST_GARBAGE = 512 << 10, // the bytes that are allocated between two collections
 };
@@ -110,6 +111,8 @@ void vm_collect(Machine *vm) {
   // Allocating in proportion to this work before the next collection keeps the total linear.
   size_t garbage = LEAST_GARBAGE + 2 * to->used_bytes + 8 * roots;
   vm->collect_at = to->used_bytes + min_u64(garbage, (to->limit - to->used_bytes) / 2);
+  if (vm->early_collections && --vm->early_collections)
+    vm->collect_at = 0;
 }
 
 static void reset_stack(const Machine *vm, Stack *stack) {
@@ -124,7 +127,8 @@ __attribute__((noinline)) static void start_batch(Machine *vm) {
   vm->spent = ARENA_ZEROED(vm->scratch, uint64_t, vm->lane_count);
   vm->spare_size = 0;
   vm->heap = vm->scratch;
-  vm->collect_at = vm->scratch->used_bytes + LEAST_GARBAGE;
+  vm->early_collections = vm->stressed ? STRESSED_COLLECTIONS : 0;
+  vm->collect_at = vm->stressed ? 0 : vm->scratch->used_bytes + LEAST_GARBAGE;
   for (uint32_t i = 0; i < vm->stacks.count; i++)
     reset_stack(vm, vm->stacks.at[i]);
   for (uint32_t i = 0; i < vm->holders.count; i++)
@@ -193,6 +197,7 @@ void vm_run(Arena *arena, Arena *scratch, const StackProgram *p, const VmOptions
   Machine vm = {.p = p,
                 .kernels = options->kernels ? options->kernels : kernels_best(),
                 .fuel = options->fuel,
+                .stressed = options->stressed,
                 .arena = arena,
                 .scratch = scratch,
                 .width = padded(size)};

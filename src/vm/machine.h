@@ -111,6 +111,7 @@ struct Machine {
   const StackProgram *p;
   const Kernels *kernels;
   uint64_t fuel;
+  bool stressed;
   Arena *arena;   // for outcomes and all that outlasts a batch
   Arena *scratch; // for the batch
   uint32_t width; // of a column
@@ -133,7 +134,8 @@ struct Machine {
   size_t spare_size;
   Arena *heap; // `scratch` until the first collection, then one of `spaces`
   Arena spaces[2];
-  size_t collect_at; // the heap's used_bytes
+  size_t collect_at;          // the heap's used_bytes
+  uint32_t early_collections; // those still to run however little has been allocated
 };
 
 // translate.c

@@ -256,6 +256,7 @@ static void run_group(Scheduler *s, BlockId block, Group group) {
 
 void vm_schedule(Machine *vm) {
   Scheduler s = {.vm = vm, .ready = ARENA_ARRAY(vm->scratch, BlockId, vm->lane_count)};
+  s.clock = vm->stressed ? vm->fuel : 0;
   s.numbers = new_list(&s);
   for (uint32_t lane = 0; lane < vm->lane_count; lane++)
     s.numbers[lane] = (Lane)lane;

@@ -17,6 +17,9 @@ typedef struct VmOptions {
   // lane may get up to an eighth more, since counting is put off while no lane can be near the end.
   uint64_t fuel;
   const Kernels *kernels; // NULL for the best that the processor has
+  // Collects before nearly every block at first, and counts fuel from the start. This changes no
+  // outcome, and lets a short run test what only long ones need.
+  bool stressed;
 } VmOptions;
 
 // Runs a verified program on each input. The outcomes live in `arena`, and may share scalars and

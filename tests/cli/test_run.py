@@ -81,7 +81,8 @@ class RunTest(CommandTest):
         self.assertEqual(done.stdout, "calls too deep\n")
 
     def test_run_reads_what_lower_prints(self):
-        for path in sorted(PROGRAMS.glob("*.pir")):
+        reordered = ROOT / "corpus/regressions/storage_depends_on_routine_order.pir"
+        for path in [*sorted(PROGRAMS.glob("*.pir")), reordered]:
             with self.subTest(path=path.name):
                 text = self.passfuzz("lower", path).stdout.replace("\n", "\r\n")
                 done = self.passfuzz("run", "-", stdin=text)

@@ -41,7 +41,8 @@ void fixture_assert_same(const Outcome *expected, const Outcome *actual) {
 }
 
 void fixture_assert_vm_agrees(const Case *c, const StackProgram *p, const Kernels *kernels) {
-  const Outcome *actual = fixture_run_vm(p, &c->inputs, (VmOptions){TEST_FUEL, kernels});
+  const Outcome *actual =
+      fixture_run_vm(p, &c->inputs, (VmOptions){TEST_FUEL, kernels, kernels == kernels_portable()});
   Oracle *oracle = oracle_new(&test_arena, c->module);
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     ArenaMark mark = arena_mark(&test_arena);

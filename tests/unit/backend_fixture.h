@@ -16,7 +16,8 @@ const char *fixture_stack_text(const StackProgram *p);
 Case fixture_generated(uint64_t seed, uint32_t input_count);
 Outcome *fixture_run_vm(const StackProgram *p, const InputVec *inputs, VmOptions options);
 void fixture_assert_same(const Outcome *expected, const Outcome *actual);
-// Runs the case's inputs on the oracle, and the stack form of its program on the VM.
+// Runs the case's inputs on the oracle, and the stack form of its program on the VM, which is
+// stressed if it has the portable kernels.
 void fixture_assert_vm_agrees(const Case *c, const StackProgram *p, const Kernels *kernels);
 
 #endif
