@@ -19,7 +19,7 @@ XLA = ("jaxlib", "PASSFUZZ_XLA_PYTHON")
 
 # Target, framework, programs, pipeline, what is off, and the least programs a second.
 CAMPAIGNS = (
-    ("torchscript", TORCH, 3000, "cse,peephole,constant_propagation", "list,for,while", 300),
+    ("torchscript", TORCH, 3000, "cse,peephole,constant_propagation", "list,for,while,buffer-results", 300),
     ("torch-compile", TORCH, 30, "aot_eager", "for,while", None),
     ("xla", XLA, 320, "default,quick-codegen", "for,while,div,rem,udiv,urem", None),
 )
@@ -53,12 +53,11 @@ def run(folder):
         campaign(folder, target, recorder, *words, "--count", count)
         start = campaign(folder, target, python, *words, "--count", 1)
         whole = campaign(folder, target, python, *words, "--count", count)
-        if whole["findings"]:
-            skipped(f"{target} has findings, whose reduction would count as its rate")
-            continue
         alone = float(timed(python, "-B", ALONE, BUILD, target, requests).stdout)
         ours = (count - 1) / (whole["cpu_seconds"] - start["cpu_seconds"])
         figure(f"{target}, {whole['ops'] / count:.0f} ops each", ours, "programs/s", least=least)
         figure("  the compiler alone", count / alone, "programs/s")
         figure("  share of that rate", 100 * ours * alone / count, "%", least=80)
         figure("  inputs judged", 100 * whole["inputs_judged"] / whole["inputs"], "%", least=90)
+        if whole["findings"]:
+            figure("  findings, whose reduction counts on both sides", len(whole["findings"]))

@@ -143,6 +143,6 @@ void subset_sign(const Module *m, Failure *failure) {
   if (has_loop || has_list || has_write)
     return;
   for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
-    if (present[kind] && kind != OP_CONST && !kind_has(kind, TRAIT_TERMINATOR))
+    if (present[kind] && kind != OP_CONST && !kind_has(kind, TRAIT_TERMINATOR | TRAIT_CALLS))
       add_word(failure, op_table[kind].name);
 }
