@@ -51,11 +51,13 @@ class ReportPageTest(CampaignTest):
         return json.loads(html.unescape(re.search("<output>(.*)</output>", done.stdout)[1]))
 
     def test_a_finding_opens_and_the_counts_and_plots_are_there(self):
+        query(self.database, "REPLACE INTO unjudged VALUES (1, 'trap', 3), (2, 'trap', 4)")
         seen = self.browse("""
             all("#findings tr.opens")[0].click();
             const seen = { blocks: texts("#findings pre"), changed: texts("del, ins"),
               marks: texts("mark"), passes: column("passes", 2), runs: column("passes", 3),
               rewrites: texts("#passes .tag"), reasons: column("unjudged", 2),
+              unjudged: column("unjudged", 3),
               plots: all("svg").map((plot) => plot.querySelectorAll("circle, rect").length > 0),
               broken: all("svg").filter((plot) => /NaN|Infinity/.test(plot.innerHTML)).length };
             choose("scope", "1");
@@ -70,8 +72,7 @@ class ReportPageTest(CampaignTest):
         shown = dict(zip(seen["passes"], seen["runs"], strict=True))
         self.assertEqual(shown, {name: f"{count:,}" for name, count in runs})
         self.assertTrue(any(text.startswith("swap-sub ") for text in seen["rewrites"]))
-        reasons = query(self.database, "SELECT DISTINCT reason FROM unjudged")
-        self.assertCountEqual(seen["reasons"], [reason for (reason,) in reasons])
+        self.assertEqual((seen["reasons"], seen["unjudged"]), (["trap"], ["7"]))
         self.assertEqual((seen["plots"], seen["broken"]), ([True] * 6, 0))
         self.assertEqual(seen["passesOfFirst"], ["wrong"])
 
