@@ -43,6 +43,18 @@ Receipt recording_file_blamed(Recording *r) {
   return file_as(r, TRIAGE_BLAMED, r->c);
 }
 
+// Another compiler's output can be compared only with its own text of the same program.
+static const char *untransformed_text(Recording *r, const Finding *finding) {
+  if (r->checker->target->class->in_process || !finding->evidence.after)
+    return NULL;
+  Case plain = finding->reduced;
+  plain.passes = "";
+  Failure failure;
+  Evidence evidence;
+  check_isolated(r->checker, &plain, r->arena, &failure, &evidence);
+  return evidence.after;
+}
+
 Receipt recording_reduce_and_file(Recording *r, const ReduceLimits *limits) {
   Sighting *s = &r->sighting;
   Finding finding;
@@ -52,6 +64,7 @@ Receipt recording_reduce_and_file(Recording *r, const ReduceLimits *limits) {
   s->ops = finding.ops;
   s->reproduced = finding.reproduced;
   s->texts[SIGHTING_REDUCED] = case_text(r->arena, &finding.reduced);
+  s->texts[SIGHTING_UNTRANSFORMED] = untransformed_text(r, &finding);
   s->texts[SIGHTING_TRANSFORMED] = finding.evidence.after;
   s->texts[SIGHTING_EXPECTED] = finding.evidence.expected;
   s->texts[SIGHTING_ACTUAL] = finding.evidence.actual;

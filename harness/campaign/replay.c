@@ -33,7 +33,7 @@ static bool original_fails(Checker *checker, Arena *arena, const json_t *finding
          fails(checker, arena, replay) &&
          (*replay->failure.rewrite ||
           replay->failure.kind == failure_kind_named(row_text(finding, "kind"))) &&
-         !strcmp(replay->failure.culprit, row_text(finding, "pass")) &&
+         (replay->failure.shared || !strcmp(replay->failure.culprit, row_text(finding, "pass"))) &&
          !strcmp(replay->failure.rewrite, row_text(finding, "rewrite"));
 }
 

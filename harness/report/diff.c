@@ -110,7 +110,11 @@ const char *finding_diff(Arena *arena, const json_t *finding) {
   if (!*after)
     return NULL;
   Text diff = {.arena = arena};
-  diff_lines(&diff, program_of(finding_case_text(finding)), after);
+  bool is_in_our_language = !strcmp(row_text(finding, "target"), target_builtin.name);
+  diff_lines(&diff,
+             is_in_our_language ? program_of(finding_case_text(finding))
+                                : row_text(finding, "untransformed"),
+             after);
   return text_string(&diff);
 }
 

@@ -84,16 +84,16 @@ static int64_t write_finding(const Filing *f, int64_t finding) {
                  SQL_T(failure_kind_name(failure->kind)), tool_text(store, failure->culprit),
                  tool_text(store, failure->rewrite), tool_text(store, failure->signature),
                  SQL_I(failure->ours), SQL_T(triage_names[s->triage]), SQL_I(s->ops)));
-  store_run(store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            SQL_VALUES(SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[SIGHTING_SEED]),
-                       SQL_I(s->original_ops),
-                       s->triage == TRIAGE_REDUCED ? SQL_I(s->reproduced) : SQL_T(NULL),
-                       tool_text(store, failure->detail), SQL_T(s->texts[SIGHTING_INPUT]),
-                       tool_text(store, s->texts[SIGHTING_EXPECTED]),
-                       tool_text(store, s->texts[SIGHTING_ACTUAL]),
-                       tool_text(store, s->texts[SIGHTING_NOTE]), SQL_T(s->texts[SIGHTING_REDUCED]),
-                       tool_text(store, s->texts[SIGHTING_TRANSFORMED]),
-                       SQL_T(s->texts[SIGHTING_ORIGINAL])));
+  store_run(
+      store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      SQL_VALUES(
+          SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[SIGHTING_SEED]),
+          SQL_I(s->original_ops), s->triage == TRIAGE_REDUCED ? SQL_I(s->reproduced) : SQL_T(NULL),
+          tool_text(store, failure->detail), SQL_T(s->texts[SIGHTING_INPUT]),
+          tool_text(store, s->texts[SIGHTING_EXPECTED]),
+          tool_text(store, s->texts[SIGHTING_ACTUAL]), tool_text(store, s->texts[SIGHTING_NOTE]),
+          SQL_T(s->texts[SIGHTING_REDUCED]), tool_text(store, s->texts[SIGHTING_UNTRANSFORMED]),
+          tool_text(store, s->texts[SIGHTING_TRANSFORMED]), SQL_T(s->texts[SIGHTING_ORIGINAL])));
   return finding;
 }
 

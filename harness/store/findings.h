@@ -14,6 +14,7 @@ typedef enum SightingText {
   SIGHTING_SEED,
   SIGHTING_ORIGINAL, // the only one that is never NULL; "" if the generator itself failed
   SIGHTING_REDUCED,
+  SIGHTING_UNTRANSFORMED, // in the language of the next, if that is not ours
   SIGHTING_TRANSFORMED,
   SIGHTING_INPUT,
   SIGHTING_EXPECTED,
@@ -57,7 +58,8 @@ void store_set_failing(Store *store, int64_t finding, bool failing);
 #define FINDING_DETAILS_WITH(original)                                                             \
   "SELECT " FINDING_COLUMNS ", f.hits, datetime(f.first_seen, 'unixepoch') AS first_seen,"         \
   "  c.campaign, c.seed, c.original_ops, c.reproduced, c.detail, c.input, c.expected, c.actual,"   \
-  "  c.note, c.reduced, c.transformed, " original ", m.engine, m.target_options, m.target_version" \
+  "  c.note, c.reduced, c.untransformed, c.transformed, " original                                 \
+  ", m.engine, m.target_options, m.target_version"                                                 \
   "  FROM findings AS f JOIN cases AS c ON c.finding = f.id"                                       \
   "  JOIN campaigns AS m ON m.id = c.campaign "
 

@@ -54,7 +54,7 @@ static const char merge_cases[] =
     "    (-coalesce(oc.reproduced, -1), o.ops, coalesce(length(oc.reduced), 0))"
     "  GROUP BY m.ours HAVING min(t.ops - 1e9 * coalesce(tc.reproduced, -1)) NOT NULL;"
     "REPLACE INTO main.cases SELECT b.ours, c.ours, seed, original_ops, reproduced, detail, input,"
-    "  expected, actual, note, reduced, transformed, original FROM better AS b"
+    "  expected, actual, note, reduced, untransformed, transformed, original FROM better AS b"
     "  JOIN source.cases ON finding = b.theirs JOIN campaign_map AS c ON c.theirs = campaign;"
     "UPDATE main.findings AS o SET kind = t.kind, triage = t.triage, ops = t.ops"
     "  FROM better AS b JOIN source.findings AS t ON t.id = theirs WHERE o.id = b.ours;"

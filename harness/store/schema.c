@@ -92,6 +92,7 @@ const char store_schema[] =
     "  actual TEXT,\n"
     "  note TEXT,\n"
     "  reduced TEXT,\n"
+    "  untransformed TEXT,\n"
     "  transformed TEXT,\n"
     "  original TEXT NOT NULL\n"
     ");\n"

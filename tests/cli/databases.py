@@ -37,7 +37,8 @@ def write_many_findings(path, numbers):
               pass || '-' || (n % 50), rewrite, signature || ' ' || n, ours, triage, status,
               n % 1000 + 1, ops, first_seen, last_tested FROM numbers, model;
             INSERT INTO cases SELECT n + 1, campaign, seed, original_ops, reproduced, detail,
-              input, expected, actual, note, reduced, transformed, original FROM numbers, model;
+              input, expected, actual, note, reduced, untransformed, transformed, original
+              FROM numbers, model;
             INSERT INTO hits SELECT n + 1, campaign, n % 1000 + 1 FROM numbers, model;
             COMMIT;
         """)
