@@ -2,7 +2,12 @@
 
 #include <math.h>
 
-enum { LEMMA_LANES = 512, MAX_OPENED = 8, MAX_LEAVES = 2 + 3 * MAX_OPENED };
+enum {
+  LEMMA_LANES = 512,
+  RARE_LANES = LEMMA_LANES / 16,
+  MAX_OPENED = 8,
+  MAX_LEAVES = 2 + 3 * MAX_OPENED
+};
 
 // A kept answer is 0 if there is none.
 enum { KEPT_HOLDS = 1, KEPT_OPEN };
@@ -21,6 +26,13 @@ typedef struct Pattern {
   TermId opened[MAX_OPENED], leaves[MAX_LEAVES];
   uint32_t opened_count, leaf_count;
 } Pattern;
+
+// Values of some leaves at which two sides differ, though they seldom do.
+typedef struct Lead {
+  TermId leaves[MAX_LEAVES];
+  uint64_t values[MAX_LEAVES];
+  uint32_t count;
+} Lead;
 
 typedef enum Status { STATUS_HOLDS, STATUS_TOO_GENERAL, STATUS_OPEN } Status;
 
@@ -93,8 +105,18 @@ static uint64_t key_of(const Terms *t, TermId goal) {
   return hash_bytes(words, goal * sizeof *words);
 }
 
-// If only the solver can tell the sides apart, `values` gets the leaves at which it does.
-static Status examine(Finder *f, const Pattern *p, uint64_t *values, bool *has_values) {
+static void note_lead(const Finder *f, const Pattern *p, const TermId *variables,
+                      const uint64_t *values, Lead *lead) {
+  // A term that only looked constant is a rare condition, not a wrong rewrite.
+  if (lead->count || term_is_const(f->t, p->sides[1]))
+    return;
+  for (; lead->count < p->leaf_count; lead->count++) {
+    lead->leaves[lead->count] = p->leaves[lead->count];
+    lead->values[lead->count] = values[variables[lead->count]];
+  }
+}
+
+static Status examine(Finder *f, const Pattern *p, Lead *lead) {
   Terms small;
   TermId variables[MAX_LEAVES];
   terms_init(&small, f->t->arena, INFINITY, f->t->give_up);
@@ -110,7 +132,13 @@ static Status examine(Finder *f, const Pattern *p, uint64_t *values, bool *has_v
   if (kept)
     return kept == KEPT_HOLDS ? STATUS_HOLDS : STATUS_OPEN;
   Samples samples = samples_take(&small, &differ, 1, LEMMA_LANES);
-  if (samples_find(&samples, differ, 0) < samples.lanes)
+  uint32_t differing = 0;
+  for (uint32_t lane = 0; lane < samples.lanes; lane++)
+    differing += samples.rows[differ][lane];
+  if (differing && differing <= RARE_LANES)
+    note_lead(f, p, variables,
+              samples_assignment(&small, &samples, samples_find(&samples, differ, 0)), lead);
+  if (differing)
     return STATUS_TOO_GENERAL;
 
   double start = terms_clock();
@@ -121,15 +149,11 @@ static Status examine(Finder *f, const Pattern *p, uint64_t *values, bool *has_v
                    .deadline = f->deadline};
   Answer answer = search_for(&search, differ);
   f->search->queries += search.queries;
-  // A term that only looked constant is a rare condition, not a wrong rewrite.
-  if (answer == ANSWER_POSSIBLE && !term_is_const(f->t, p->sides[1])) {
-    for (uint32_t i = 0; i < p->leaf_count; i++)
-      values[i] = search.values[variables[i]];
-    *has_values = true;
-    return STATUS_OPEN;
-  }
-  // One that had less than half of the time gets another chance in a later proof.
-  if (answer != ANSWER_UNKNOWN || f->deadline - start > f->search->deadline - f->deadline)
+  if (answer == ANSWER_POSSIBLE)
+    note_lead(f, p, variables, search.values, lead);
+  // A lead is needed again, and a query that had little time gets another chance.
+  if (answer == ANSWER_UNKNOWN ? f->deadline - start > f->search->deadline - f->deadline
+                               : answer == ANSWER_NEVER || !lead->count)
     *map_slot(&solver->memory, &solver->lemmas, key) =
         answer == ANSWER_NEVER ? KEPT_HOLDS : KEPT_OPEN;
   return answer == ANSWER_NEVER ? STATUS_HOLDS : STATUS_OPEN;
@@ -150,8 +174,7 @@ static void add_fact(Finder *f, const Pattern *p) {
 static void prove_same(Finder *f, TermId later, TermId earlier, bool *rewritten) {
   Terms *t = f->t;
   Pattern p = {.sides = {later, earlier}};
-  uint64_t values[MAX_LEAVES];
-  bool has_values = false;
+  Lead lead = {0};
   Status status = STATUS_TOO_GENERAL;
   if (terms_clock() > f->deadline)
     return;
@@ -159,13 +182,14 @@ static void prove_same(Finder *f, TermId later, TermId earlier, bool *rewritten)
   add_leaf(f, &p, earlier);
   while (status == STATUS_TOO_GENERAL && open_latest_leaf(f, &p)) {
     ArenaMark mark = arena_mark(t->arena);
-    status = examine(f, &p, values, &has_values);
+    status = examine(f, &p, &lead);
     arena_release(t->arena, mark);
   }
-  if (has_values) {
-    f->lemmas.lead = TERM_TRUE;
-    for (uint32_t i = 0; i < p.leaf_count; i++)
-      f->lemmas.lead = term_and(t, f->lemmas.lead, term_is(t, p.leaves[i], values[i]));
+  if (status != STATUS_HOLDS && lead.count) {
+    TermId here = TERM_TRUE;
+    for (uint32_t i = 0; i < lead.count; i++)
+      here = term_and(t, here, term_is(t, lead.leaves[i], lead.values[i]));
+    f->lemmas.lead = term_or(t, f->lemmas.lead, here);
   }
   if (status != STATUS_HOLDS)
     return;
@@ -177,7 +201,8 @@ static void prove_same(Finder *f, TermId later, TermId earlier, bool *rewritten)
 Lemmas lemmas_find(Search *search, bool *rewritten, TermId last, double deadline) {
   Terms *t = search->terms;
   const Samples *samples = search->samples;
-  Finder f = {search, t, ARENA_ZEROED(t->arena, TermId, last + 1), deadline, {TERM_TRUE, 0}};
+  Finder f = {
+      search, t, ARENA_ZEROED(t->arena, TermId, last + 1), deadline, {TERM_TRUE, TERM_FALSE}};
   Map firsts = {0};
   for (TermId id = 1; id <= last; id++) {
     if (!samples->rows[id])
@@ -194,7 +219,7 @@ Lemmas lemmas_find(Search *search, bool *rewritten, TermId last, double deadline
         rewritten[id] || (term->sides == SIDE_TRANSFORMED && (rewritten[like] || is_new_select));
     for (uint32_t i = 0; term->kind == OP_SELECT && like != id && i < 3; i++)
       touched |= rewritten[term->operands[i]];
-    if (!touched || f.lemmas.lead)
+    if (!touched)
       continue;
     if (is_constant_row(samples, id))
       prove_same(&f, id, term_const(t, term_elem(t, id), samples->rows[id][0]), rewritten);

@@ -8,7 +8,7 @@
 
 typedef struct Lemmas {
   TermId facts; // holds for every assignment
-  TermId lead;  // values of some terms at which a rewrite is wrong; 0 if none was seen to be
+  TermId lead;  // that some terms have values at which a rewrite looks wrong
 } Lemmas;
 
 // `rewritten` marks the terms to look at, up to `last`. Those that a fact covers lose their mark.

@@ -202,6 +202,14 @@ static Answer ask_for_input(Search *s, TermId goal, double share_of_time) {
   return answer;
 }
 
+// Reaching the wrong rewrite is often enough, and spares the solver all that comes after it.
+static bool follow_lead(Search *s, TermId goal, TermId lead) {
+  if (lead == TERM_FALSE || ask_for_input(s, lead, 0.25) != ANSWER_POSSIBLE)
+    return false;
+  return s->values[goal] ||
+         ask_for_input(s, term_and(s->terms, goal, lead), 0.4) == ANSWER_POSSIBLE;
+}
+
 Answer search_for(Search *s, TermId goal) {
   Terms *t = s->terms;
   if (goal == TERM_FALSE)
@@ -216,7 +224,7 @@ Answer search_for(Search *s, TermId goal) {
   Rewritten rewritten = find_rewritten(s, goal);
   Lemmas lemmas = lemmas_find(s, rewritten.marks, goal, (terms_clock() + 2 * s->deadline) / 3);
   goal = term_and(t, goal, lemmas.facts);
-  if (lemmas.lead && ask_for_input(s, term_and(t, goal, lemmas.lead), 0.5) == ANSWER_POSSIBLE)
+  if (follow_lead(s, goal, lemmas.lead))
     return ANSWER_POSSIBLE;
   for (Precision precision = 0; answer == ANSWER_UNKNOWN && precision < PRECISION_FULL; precision++)
     answer = ask_roughly(s, goal, precision, rewritten, &exact);
