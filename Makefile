@@ -29,7 +29,7 @@ CLANG ?= clang
 PROGRAM := $(BUILD)/passfuzz
 LIBRARY := $(BUILD)/libpassfuzz.a
 
-.PHONY: all fuzz test run-tests clean FORCE
+.PHONY: all fuzz test test-sanitized run-tests clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -91,8 +91,12 @@ test:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(MAKE) run-tests
 
+test-sanitized:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(ENGINE_PACKAGES)
+	@+$(SANITIZED_MAKE) run-tests
+
 run-tests: all $(UNIT_TESTS) $(TEST_NEEDS)
-	@PASSFUZZ_BUILD=$(BUILD) python3 tests/run.py $(ONLY)
+	@PASSFUZZ_BUILD=$(BUILD) python3 -B tests/run.py $(ONLY)
 
 clean:
 	rm -rf $(BUILD)

@@ -39,9 +39,13 @@ def run_file(path):
         errors="replace",
     )
     log = done.stdout
-    skips = re.findall(r"^(?:.*\.\.\. )?skipped (.*)$|^\[  SKIPPED \] ([a-z]\w*)$", log, re.MULTILINE)
+    skips = re.findall(
+        r"^(?:.*\.\.\. )?skipped (.*)$|^\[  SKIPPED \] ([a-z]\w*)$", log, re.MULTILINE
+    )
     reasons = ["".join(groups) for groups in skips]
-    total = count(r"^Ran (\d+) tests? in", log) + count(r"^\[=+\] (?:\w+: )?(\d+) test\(s\) run", log)
+    total = count(r"^Ran (\d+) tests? in", log) + count(
+        r"^\[=+\] (?:\w+: )?(\d+) test\(s\) run", log
+    )
     failed = count(r"^FAILED.*failures=(\d+)", log) + count(r"^FAILED.*errors=(\d+)", log)
     failed += count(r"^\[  FAILED  \] (?:\w+: )?(\d+) test", log)
     if done.returncode or not (total or reasons):
@@ -76,7 +80,9 @@ def main(arguments):
             passed += file_passed
             failed += file_failed
             verdict = "FAIL" if file_failed else "ok"
-            print(f"{verdict:4} {jobs[job].relative_to(ROOT)} ({file_passed} tests, {seconds:.1f} s)")
+            print(
+                f"{verdict:4} {jobs[job].relative_to(ROOT)} ({file_passed} tests, {seconds:.1f} s)"
+            )
             for reason in sorted(set(reasons)):
                 print(f"     skipped: {reason}")
             if file_failed:

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { SPLICE_PERCENT = 25 };
+enum { SPLICE_PERCENT = 25, MUTANTS_PER_TURN = 48 };
 
 typedef struct AflMutator {
   EngineSettings settings;
@@ -13,6 +13,7 @@ typedef struct AflMutator {
 AflMutator *afl_custom_init(void *afl, unsigned int seed);
 size_t afl_custom_fuzz(AflMutator *self, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t most);
+uint32_t afl_custom_fuzz_count(AflMutator *self, const uint8_t *data, size_t size);
 void afl_custom_deinit(AflMutator *self);
 
 AflMutator *afl_custom_init(void *afl, unsigned int seed) {
@@ -35,6 +36,12 @@ size_t afl_custom_fuzz(AflMutator *self, uint8_t *data, size_t size, uint8_t **o
                   donor, min_u64(most, ENGINE_MOST_BYTES), rng_next(&self->rng));
   *out = mutant.length ? (uint8_t *)mutant.chars : data;
   return mutant.length;
+}
+
+// AFL++ would make thousands, as suits byte flips, and in a short run never get round its queue.
+uint32_t afl_custom_fuzz_count(AflMutator *self, const uint8_t *data, size_t size) {
+  (void)self, (void)data, (void)size;
+  return MUTANTS_PER_TURN;
 }
 
 void afl_custom_deinit(AflMutator *self) {

@@ -24,16 +24,21 @@ static void note(uint64_t constant) {
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names
-void __wrap___sanitizer_cov_trace_const_cmp8(uint64_t constant, uint64_t value);
-void __wrap___sanitizer_cov_trace_const_cmp4(uint32_t constant, uint32_t value);
+#define HOOK(name, First, Second, action)                                                          \
+  void __wrap___sanitizer_cov_trace_##name(First first, Second second);                            \
+  void __wrap___sanitizer_cov_trace_##name(First first, Second second) {                           \
+    (void)first, (void)second;                                                                     \
+    action;                                                                                        \
+  }
 
-void __wrap___sanitizer_cov_trace_const_cmp8(uint64_t constant, uint64_t value) {
-  (void)value;
-  note(constant);
-}
-
-void __wrap___sanitizer_cov_trace_const_cmp4(uint32_t constant, uint32_t value) {
-  (void)value;
-  note((uint64_t)(int64_t)(int32_t)constant);
-}
+HOOK(const_cmp8, uint64_t, uint64_t, note(first))
+HOOK(const_cmp4, uint32_t, uint32_t, note((uint64_t)(int64_t)(int32_t)first))
+// libFuzzer's own versions of the others would take half the time, to fill that table.
+HOOK(const_cmp2, uint16_t, uint16_t, )
+HOOK(const_cmp1, uint8_t, uint8_t, )
+HOOK(cmp8, uint64_t, uint64_t, )
+HOOK(cmp4, uint32_t, uint32_t, )
+HOOK(cmp2, uint16_t, uint16_t, )
+HOOK(cmp1, uint8_t, uint8_t, )
+HOOK(switch, uint64_t, const uint64_t *, )
 // NOLINTEND(bugprone-reserved-identifier)

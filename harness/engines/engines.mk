@@ -9,7 +9,8 @@ COVERED_SOURCES := $(filter src/analysis/% src/passes/% src/lower/% src/vm/%,$(A
 PARSER_SOURCES := $(filter src/ir/% src/support/%,$(ALL_SOURCES))
 UNCOVERED_OBJECTS = $(filter-out $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o),$(LIBRARY_OBJECTS)) \
   $(addprefix $(BUILD)/obj/harness/engines/,entry_case.o compared.o)
-WRAP_COMPARISONS := $(foreach size,4 8,-Wl,--wrap=__sanitizer_cov_trace_const_cmp$(size))
+WRAP_COMPARISONS := $(foreach hook,switch $(foreach size,1 2 4 8,cmp$(size) const_cmp$(size)), \
+  -Wl,--wrap=__sanitizer_cov_trace_$(hook))
 ENGINE_CFLAGS = $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
 AFL_CLANG ?= afl-clang-fast
 
@@ -41,7 +42,8 @@ $(AFL_MUTATOR): $(BUILD)/obj/harness/engines/afl_mutator.o $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic $^ $(LIBS) -o $@
 
-# For OSS-Fuzz, whose CC and CFLAGS instrument everything.
+# For OSS-Fuzz, whose CC and CFLAGS instrument everything. The hooks must not call themselves.
+$(BUILD)/obj/harness/engines/compared.o: override CFLAGS := -O2
 $(BUILD)/oss-fuzz-case: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o) $$(UNCOVERED_OBJECTS)
 $(BUILD)/oss-fuzz-parser: $(PARSER_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/harness/engines/entry_parser.o
 $(BUILD)/oss-fuzz-case: ENTRY_LIBS = $(WRAP_COMPARISONS) $(LIBS)

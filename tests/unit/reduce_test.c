@@ -1,0 +1,104 @@
+// The quality of the reducer, on generated programs and judges that need no compiler.
+#include "tests/unit/fixture.h"
+
+#include "harness/gen/gen.h"
+#include "harness/reduce/reduce.h"
+#include "oracle/oracle.h"
+
+static const Profile anything;
+
+typedef struct Wanted {
+  bool (*holds)(const struct Wanted *wanted, const Case *c);
+  OpKind kind;
+} Wanted;
+
+static bool has_op(const Wanted *wanted, const Case *c) {
+  for (OpId op = 1; op < ir_op_limit(c->module); op++)
+    if (!op_is_erased(c->module, op) && ir_op(c->module, op)->kind == wanted->kind)
+      return true;
+  return false;
+}
+
+// Depends on values, so a cut keeps it only if it leaves the right constants behind.
+static bool overflows(const Wanted *wanted, const Case *c) {
+  (void)wanted;
+  Arena arena = {0};
+  Outcome outcome;
+  oracle_run(oracle_new(&arena, c->module), c->inputs.at,
+             &(OracleOptions){100000, HAZARD_INT_OVERFLOW, NULL}, &outcome);
+  arena_destroy(&arena);
+  return outcome_finished(&outcome) && outcome.hazards & HAZARD_INT_OVERFLOW;
+}
+
+// Every candidate must survive its text, which checks its inputs as well as its program.
+static void judge(void *context, const Case *candidates, uint32_t count, bool *interesting) {
+  const Wanted *wanted = context;
+  for (uint32_t i = 0; i < count; i++) {
+    ArenaMark mark = arena_mark(&test_arena);
+    Text text = {.arena = &test_arena};
+    case_print(&text, &candidates[i]);
+    Case c = fixture_case(text_string(&text));
+    interesting[i] = wanted->holds(wanted, &c);
+    arena_release(&test_arena, mark);
+  }
+}
+
+// Reduces the programs that have the property, and tells which share of them got this small.
+static uint32_t percent_within(Wanted wanted, uint32_t batch_size, uint32_t most_ops) {
+  Arena arena = {0};
+  uint32_t reduced_count = 0, small = 0;
+  for (uint64_t seed = 0; reduced_count < 20; seed++, arena_reset(&arena)) {
+    Case c = gen_case(&arena, &test_scratch, seed,
+                      &(GenOptions){.profile = &anything, .size = 80, .input_count = 2});
+    if (!wanted.holds(&wanted, &c))
+      continue;
+    Case reduced = reduce_case(&arena, &c, &(Judge){&wanted, judge, batch_size, &anything, false},
+                               &(ReduceLimits){0}, NULL);
+    assert_true(wanted.holds(&wanted, &reduced));
+    assert_int_equal(reduced.inputs.count, 1);
+    reduced_count++;
+    small += module_size(reduced.module) <= most_ops;
+  }
+  arena_destroy(&arena);
+  return small * 100 / reduced_count;
+}
+
+static void one_op_is_all_that_stays(void **state) {
+  (void)state;
+  static const OpKind kinds[] = {OP_MATMUL, OP_WHILE, OP_STORE, OP_MATCH, OP_APPLY};
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    assert_in_range(percent_within((Wanted){has_op, kinds[i]}, 1, 4), 90, 100);
+}
+
+static void values_are_kept_through_cuts(void **state) {
+  (void)state;
+  assert_in_range(percent_within((Wanted){overflows, 0}, 1, 3), 85, 100);
+}
+
+static void batches_reduce_as_well(void **state) {
+  (void)state;
+  assert_in_range(percent_within((Wanted){overflows, 0}, 32, 3), 85, 100);
+}
+
+static void a_stop_gives_the_case_so_far(void **state) {
+  (void)state;
+  Case c = gen_case(&test_arena, &test_scratch, 1,
+                    &(GenOptions){.profile = &anything, .size = 80, .input_count = 2});
+  const sig_atomic_t stop = 1;
+  uint64_t tries = 0;
+  Case same = reduce_case(&test_arena, &c,
+                          &(Judge){&(Wanted){has_op, OP_CONST}, judge, 1, &anything, false},
+                          &(ReduceLimits){.stop = &stop}, &tries);
+  assert_int_equal(tries, 0);
+  assert_string_equal(fixture_print(same.module), fixture_print(c.module));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(one_op_is_all_that_stays),
+      cmocka_unit_test(values_are_kept_through_cuts),
+      cmocka_unit_test(batches_reduce_as_well),
+      cmocka_unit_test(a_stop_gives_the_case_so_far),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
