@@ -83,7 +83,7 @@ static bool erase_first(PassRun *run) {
 
 static StepEnd end_of(const char *program, const char *passes, uint64_t fuel) {
   static const PassOption options[] = {{.name = "says", .kind = PASS_FLAG}};
-  static const Pass pass = {.name = "erase",
+  const Pass pass = {.name = "erase",
                             .run = erase_first,
                             .options = options,
                             .option_count = 1,
