@@ -20,7 +20,9 @@ typedef struct Batch {
   Checker *checker;
   const char *pipeline;
   bool hurried;
-  Jobs waiting; // not yet tried, from `next` on
+  bool is_split; // each program is an input of its own, which is slower, but one error stops no
+                 // other
+  Jobs waiting;  // not yet tried, from `next` on
   uint32_t next;
   Jobs sound; // passed in a launch whose output was lost
 } Batch;
@@ -43,6 +45,7 @@ static ProcessResult launch(const Batch *b, Job **jobs, uint32_t count, const ch
     length += jobs[i]->text.length + 32;
   text_grow(&input, length);
   for (uint32_t i = 0; i <= count; i++) {
+    text_add(&input, i && (flags & OPT_SPLIT) ? "// -----\n" : "");
     text_add(&input, "func.func private @m");
     text_add_uint(&input, i);
     text_add(&input, "()\n");
@@ -163,32 +166,44 @@ static uint32_t read_markers(Batch *b, Job **jobs, uint32_t count, const Process
   return 0;
 }
 
-static bool any_failed(Job **jobs, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    if (trial_failed(jobs[i]->trial))
+static bool any_died(Job **jobs, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    FailureKind kind = jobs[i]->trial->failure.kind;
+    if (kind == FAILURE_CRASH || kind == FAILURE_HANG)
       return true;
+  }
   return false;
 }
 
-// What lies behind a failure is parsed in vain, so frequent failures make the window small.
+static void leave_untested(Batch *b) {
+  while (b->next < b->waiting.count)
+    trial_skip(b->waiting.at[b->next++]->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+  while (b->sound.count)
+    trial_skip(VEC_POP(&b->sound)->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+}
+
+// What lies behind a crash is parsed in vain, so frequent crashes make the window small.
 static void run_waiting(Batch *b) {
   for (uint32_t window = b->waiting.count; b->next < b->waiting.count;) {
     Job **jobs = b->waiting.at + b->next;
     uint32_t count = min_u64(window, b->waiting.count - b->next), settled = count;
-    ProcessResult result = launch(b, jobs, count, b->pipeline, 0);
-    if (process_succeeded(result.status) &&
-        split_output(mlir_word_of(result.output), jobs, count)) {
+    ProcessResult result = launch(b, jobs, count, b->pipeline, b->is_split ? OPT_SPLIT : 0);
+    bool succeeded = process_succeeded(result.status);
+    if (succeeded && split_output(mlir_word_of(result.output), jobs, count)) {
       window = 2 * count;
     } else {
-      settled = process_succeeded(result.status) ? 0 : read_markers(b, jobs, count, &result);
-      window = settled ? max_u64(2 * settled, SMALLEST_WINDOW) : (count + 1) / 2;
+      settled = succeeded ? 0 : read_markers(b, jobs, count, &result);
+      bool is_error = settled && !mlir_has_crashed(result.status, mlir_word_of(result.errors));
+      b->is_split = settled && (b->is_split || is_error);
+      window = is_error  ? 2 * count
+               : settled ? max_u64(2 * settled, SMALLEST_WINDOW)
+                         : (count + 1) / 2;
       if (!settled && count == 1)
         report_alone(b, jobs[settled++], &result);
     }
     b->next += settled;
-    if (b->checker->first_failure_suffices && any_failed(jobs, settled))
-      while (b->next < b->waiting.count)
-        trial_skip(b->waiting.at[b->next++]->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+    if (b->checker->first_failure_suffices && any_died(jobs, settled))
+      leave_untested(b);
   }
 }
 
@@ -202,6 +217,7 @@ void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count) {
     b.waiting = b.sound;
     b.sound = (Jobs){0};
     b.next = 0;
+    b.is_split = false;
     run_waiting(&b);
   }
 }

@@ -12,6 +12,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// Each program costs far more here than in the passes, and one that fails loses its group.
+enum { GROUP_SIZE = 16 };
+
 #define RUN_SECONDS 5.0
 #define RUN_SECONDS_PER_BYTE 2e-5
 
@@ -235,6 +238,11 @@ static void judge_together(Mlir *mlir, const char *pipeline, Job **jobs, uint32_
   arena_release(&mlir->work, mark);
 }
 
+static void judge_in_groups(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count) {
+  for (uint32_t first = 0; first < count; first += GROUP_SIZE)
+    judge_together(mlir, pipeline, jobs + first, min_u64(GROUP_SIZE, count - first));
+}
+
 static bool is_recursive(const Module *m, Arena *scratch) {
   ArenaMark mark = arena_mark(scratch);
   CallGraph graph = call_graph_new(scratch, m);
@@ -252,8 +260,8 @@ static bool can_be_lowered(const Mlir *mlir, const Job *job) {
 }
 
 void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count) {
-  Job **together = ARENA_ARRAY(&mlir->work, Job *, count), **apart = jobs;
-  uint32_t together_count = 0, apart_count = 0;
+  Job **with_tensors = ARENA_ARRAY(&mlir->work, Job *, count), **others = jobs;
+  uint32_t tensor_count = 0, other_count = 0;
   for (uint32_t i = 0; i < count; i++) {
     Trial *trial = jobs[i]->trial;
     if (!mlir->runner || !can_be_lowered(mlir, jobs[i])) {
@@ -262,14 +270,12 @@ void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t co
     }
     trial_count_event(trial, EVENT_RUN_ON_JIT);
     if (mlir_word_contains(jobs[i]->text, "tensor<"))
-      together[together_count++] = jobs[i];
+      with_tensors[tensor_count++] = jobs[i];
     else
-      apart[apart_count++] = jobs[i];
+      others[other_count++] = jobs[i];
   }
-  if (together_count)
-    judge_together(mlir, pipeline, together, together_count);
-  if (apart_count)
-    judge_together(mlir, pipeline, apart, apart_count);
+  judge_in_groups(mlir, pipeline, with_tensors, tensor_count);
+  judge_in_groups(mlir, pipeline, others, other_count);
 }
 
 const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, Job *job) {

@@ -169,7 +169,7 @@ static void count_passes(const Job *job, const WordVec *items) {
 static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   Trial *trial = job->trial;
   FailureKind kind = trial->failure.kind;
-  if (kind != FAILURE_WRONG_RESULT && kind != FAILURE_INVALID_IR)
+  if (kind == FAILURE_CRASH || kind == FAILURE_HANG)
     return;
   ProcessResult after = mlir_run_opt(mlir, &trial->checker->arena, pipeline, OPT_UNVERIFIED,
                                      job->text, trial->checker->hang_seconds);

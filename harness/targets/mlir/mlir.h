@@ -45,6 +45,7 @@ typedef enum OptFlags {
   OPT_GENERIC = 1 << 0,
   OPT_LOCATIONS = 1 << 1,
   OPT_UNVERIFIED = 1 << 2,
+  OPT_SPLIT = 1 << 3,
 } OptFlags;
 
 // `pipeline` is what stands inside the outer builtin.module(). `seconds` is for the passes alone. A

@@ -84,12 +84,11 @@ static bool is_telling(Word function) {
   for (size_t i = 0; i < COUNT_OF(common); i++)
     if (mlir_starts_with(function.chars, common[i]))
       return false;
-  return function.length && !word_is(function, "mlir::Op");
+  return function.length && !word_is(function, "mlir::Op") && !mlir_word_contains(function, "::getEffects");
 }
 
 void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failure *failure) {
-  Word cause = after_phrase(errors, "Assertion ");
-  cause = cause.length ? cause : after_phrase(errors, "LLVM ERROR: ");
+  Word assertion = after_phrase(errors, "Assertion ");
   Text stack = {.arena = arena};
   Word place = {"", 0};
   bool in_pass = true;
@@ -106,8 +105,8 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
     if (!is_noise && line.length && shown++ < MOST_FRAMES_SHOWN)
       text_printf(&stack, "\n%.*s", (int)min_u64(line.length, MOST_LINE_SHOWN), line.chars);
   }
-  const char *signature = cause.length ? arena_string(arena, cause.chars, cause.length)
-                                       : arena_string(arena, place.chars, place.length);
+  place = assertion.length ? assertion : place;
+  const char *signature = place.length ? arena_string(arena, place.chars, place.length) : mlir_error_signature(arena, after_phrase(errors, "LLVM ERROR: "));
   failure_set(failure, FAILURE_CRASH, CULPRIT_PIPELINE, signature, "the tool ends with %s%s",
               process_describe(arena, status), text_string(&stack));
 }

@@ -36,6 +36,8 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
     argv[count++] = "--mlir-print-op-generic";
   if (flags & OPT_LOCATIONS)
     argv[count++] = "--mlir-print-debuginfo";
+  if (flags & OPT_SPLIT)
+    argv[count++] = "--split-input-file";
   if (flags & OPT_UNVERIFIED)
     argv[count++] = "--verify-each=false";
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
