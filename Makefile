@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 # shared libraries.
 REQUIRED_CFLAGS := -std=c17 -D_GNU_SOURCE -I. -fPIC -fno-semantic-interposition -ffp-contract=off -fno-math-errno $(WARNINGS)
 COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
-LIBS := -lsqlite3 -ljansson -ldw -ldl -lm
+LIBS := -lsqlite3 -ljansson -ldl -lm
 
 # Debian's names of what the build and the tests need. Each part adds its own.
 BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libjansson-dev libdw-dev libxxhash-dev

@@ -74,11 +74,10 @@ static void test_text(Checker *checker, ProbeKind kind, const char *text, Arena 
     return;
   }
   trial->c = &c;
-  checker->skip_backend |= kind == PROBE_BACKEND_CRASH;
   check_batch(checker, trial, 1);
   trial->c = NULL;
-  if (kind == PROBE_BACKEND_CRASH || (kind == PROBE_BACKEND_BLAME && trial_failed(trial) &&
-                                      checker->watch->phase == PHASE_BACKEND)) {
+  if (kind == PROBE_BACKEND_BLAME && trial_failed(trial) &&
+      checker->watch->phase == PHASE_BACKEND) {
     c.passes = ""; // they have transformed the program by now
     backend_blame(checker, &c, &trial->failure);
     checker->watch->phase = PHASE_BACKEND;

@@ -18,7 +18,6 @@ typedef enum ProbeKind {
   PROBE_TEST,
   PROBE_EVIDENCE,      // also fills Probe.evidence
   PROBE_BACKEND_BLAME, // also names the guilty stage, if the failure is in the back end
-  PROBE_BACKEND_CRASH, // only names the stage, for a back end that is known not to survive the test
 } ProbeKind;
 
 // The evidence's strings go to `arena`.

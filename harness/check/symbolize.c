@@ -1,7 +1,9 @@
 #include "harness/check/symbolize.h"
 
+#include <dlfcn.h>
 #include <elfutils/libdwfl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,26 +15,53 @@ static int no_separate_debuginfo(Dwfl_Module *module, void **data, const char *n
   return -1;
 }
 
+// libdw is loaded at the first crash: with the four libraries that it needs, it would take a third
+// of every command's start-up.
+// clang-format off
+#define LIBDW_FUNCTIONS(X) \
+  X(begin) X(end) X(linux_proc_find_elf) X(linux_proc_report) X(report_end) X(addrmodule) \
+  X(module_info) X(module_addrname) X(module_getsrc) X(lineinfo)
+// clang-format on
+
+struct Symbolizer {
+  Dwfl *dwfl;
+  Dwfl_Callbacks callbacks;
+#define X(name) __typeof__(dwfl_##name) *name; // NOLINT(bugprone-macro-parentheses)
+  LIBDW_FUNCTIONS(X)
+#undef X
+};
+
 Symbolizer *symbolizer_new(void) {
-  static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf,
-                                           .find_debuginfo = no_separate_debuginfo};
-  Dwfl *dwfl = dwfl_begin(&callbacks);
-  if (dwfl && dwfl_linux_proc_report(dwfl, getpid()) == 0 && dwfl_report_end(dwfl, NULL, NULL) == 0)
-    return (Symbolizer *)dwfl;
-  dwfl_end(dwfl);
+  void *library = dlopen("libdw.so.1", RTLD_LAZY);
+  Symbolizer *dw = library ? calloc(1, sizeof *dw) : NULL;
+  if (!dw)
+    return NULL;
+#define X(name) dw->name = dlsym(library, "dwfl_" #name);
+  LIBDW_FUNCTIONS(X)
+#undef X
+  dw->callbacks = (Dwfl_Callbacks){.find_elf = dw->linux_proc_find_elf,
+                                   .find_debuginfo = no_separate_debuginfo};
+  dw->dwfl = dw->begin(&dw->callbacks);
+  if (dw->dwfl && dw->linux_proc_report(dw->dwfl, getpid()) == 0 &&
+      dw->report_end(dw->dwfl, NULL, NULL) == 0)
+    return dw;
+  symbolizer_free(dw);
   return NULL;
 }
 
 void symbolizer_free(Symbolizer *symbolizer) {
-  dwfl_end((Dwfl *)symbolizer);
+  if (symbolizer)
+    symbolizer->end(symbolizer->dwfl);
+  free(symbolizer);
 }
 
 Symbol symbolize(Symbolizer *symbolizer, uintptr_t address) {
   Symbol symbol = {"?", "?", true};
-  Dwfl_Module *module = symbolizer ? dwfl_addrmodule((Dwfl *)symbolizer, address) : NULL;
+  Dwfl_Module *module = symbolizer ? symbolizer->addrmodule(symbolizer->dwfl, address) : NULL;
   if (!module)
     return symbol;
-  const char *binary = basename(dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
+  const char *binary =
+      basename(symbolizer->module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
   static const char *const system_libraries[] = {"libc.", "libm.", "libasan.", "libubsan.",
                                                  "libgcc_s."};
   symbol.in_system_library = false;
@@ -40,13 +69,13 @@ Symbol symbolize(Symbolizer *symbolizer, uintptr_t address) {
     symbol.in_system_library |=
         strncmp(binary, system_libraries[i], strlen(system_libraries[i])) == 0;
   // Compilers add suffixes such as .isra.0 to their own versions of a function.
-  const char *function = dwfl_module_addrname(module, address);
+  const char *function = symbolizer->module_addrname(module, address);
   if (function)
     snprintf(symbol.function, sizeof symbol.function, "%.*s", (int)strcspn(function, ".@"),
              function);
   int line_number = 0;
-  Dwfl_Line *line = dwfl_module_getsrc(module, address);
-  const char *file = line ? dwfl_lineinfo(line, NULL, &line_number, NULL, NULL, NULL) : NULL;
+  Dwfl_Line *line = symbolizer->module_getsrc(module, address);
+  const char *file = line ? symbolizer->lineinfo(line, NULL, &line_number, NULL, NULL, NULL) : NULL;
   if (file)
     snprintf(symbol.place, sizeof symbol.place, "%s:%d", file, line_number);
   else

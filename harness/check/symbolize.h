@@ -12,7 +12,7 @@ typedef struct Symbol {
   bool in_system_library;
 } Symbol;
 
-// NULL if the process's maps cannot be read; symbolize then knows nothing.
+// NULL if libdw or the process's maps cannot be read; symbolize then knows nothing.
 Symbolizer *symbolizer_new(void);
 void symbolizer_free(Symbolizer *symbolizer);
 Symbol symbolize(Symbolizer *symbolizer, uintptr_t address);

@@ -4,6 +4,7 @@
 
 enum {
   CUT_PLAIN,
+  CUT_FLATTENING,   // its ops stay, but each region op gives way to its largest region
   CUT_EXPOSING,     // values that only the run used become results, or are printed
   CUT_TO_ARGUMENTS, // its results become arguments, which no pass can fold
   CUT_KEEPING_ORPHANS,
@@ -82,7 +83,24 @@ static void expose(Draft *draft, ValueId value) {
   }
 }
 
+static bool flatten_run(Draft *draft, Edit edit) {
+  const Module *m = draft->m;
+  uint64_t edits_before = m->edit_count;
+  for (uint32_t i = edit.object; edit.object - edit.subject > 1 && i-- > edit.subject;) {
+    const Op *op = ir_op(m, draft->plan->ops.at[i]);
+    uint32_t largest = 0;
+    for (uint32_t k = 1; k < op->region_count; k++)
+      if (region_op_count(m, op->regions[k]) > region_op_count(m, op->regions[largest]))
+        largest = k;
+    if (op->kind != OP_CLOSURE)
+      step_unwrap.apply(draft, (Edit){draft->plan->ops.at[i], largest, 0});
+  }
+  return m->edit_count != edits_before;
+}
+
 static bool cut_run(Draft *draft, Edit edit) {
+  if (edit.variant == CUT_FLATTENING)
+    return flatten_run(draft, edit);
   Module *m = draft->m;
   const IdVec *ops = &draft->plan->ops;
   // An op with regions goes only if all that it holds is in the run.

@@ -104,18 +104,10 @@ static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
   return failing - 1;
 }
 
+// Wrong code from a stage of lowering can crash the VM anywhere. A second test tells, since outside
+// a campaign the back end tries its code on the reference interpreter first.
 static bool crashed_in_vm(const Failure *failure) {
   return failure->kind == FAILURE_CRASH && strcmp(failure->culprit, CULPRIT_VM) == 0;
-}
-
-// Wrong code from a stage of lowering can crash the VM anywhere, so then the place means nothing.
-static void blame_backend_crash(Blamer *b, Failure *failure) {
-  Probe probe;
-  sandbox_probe(b->checker, &b->c, PROBE_BACKEND_CRASH, &b->arena, &probe);
-  if (probe.failure.ours || strcmp(probe.failure.culprit, CULPRIT_VM) == 0)
-    return;
-  name_culprit(failure, (Word){probe.failure.culprit, strlen(probe.failure.culprit)});
-  failure->signature[0] = 0;
 }
 
 static Origin blame_builtin(Blamer *b, Failure *failure) {
@@ -127,8 +119,6 @@ static Origin blame_builtin(Blamer *b, Failure *failure) {
   Origin origin = {true, probe.phase, probe.step};
   if (!failure->ours && (probe.phase == PHASE_PASSES || probe.phase == PHASE_COMPARISON))
     origin.step = blame_builtin_pass(b, &probe, failure);
-  if (crashed_in_vm(failure))
-    blame_backend_crash(b, failure);
   return origin;
 }
 
