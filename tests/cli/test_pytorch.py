@@ -35,7 +35,7 @@ class TorchScriptTest(FrameworkTest):
         self.write_case("cases/graph.pir", "canonicalize", CORNERS)
         self.write_case("cases/source.pir", "frontend,executor", CORNERS)
         self.assertIn("2 of 2 inputs judged", self.on_target("check", "cases").stdout)
-        self.assertIn("same", self.run_script("cases/source.pir", status=0).stdout)
+        self.assertIn("no difference", self.run_script("cases/source.pir", status=0).stdout)
 
     def test_a_finding_exports_as_a_script_that_shows_it(self):
         shown = self.run_script(LOST_WRITE, status=1).stdout

@@ -104,7 +104,8 @@ static bool compile_export(Checker *checker, const Case *c, const Failure *failu
                 framework_pipeline_has(&pipeline, DYNAMIC) ? ", dynamic=True" : "");
   else
     text_add(out, "    return main\n");
-  return torch_script_end(out, checker, c, 0, diag);
+  torch_script_end(out, checker, c, 0);
+  return true;
 }
 
 const TargetClass target_torch_compile = {

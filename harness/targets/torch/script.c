@@ -66,7 +66,7 @@ static void print_audit(Script *script, const Case *c) {
            "    for names, answer in zip(SEEN, answers):\n"
            "        query = \"may_contain_alias\" if len(names) == 2 else \"has_writers\"\n"
            "        print(f\"{query}({', '.join(names)}): expected: True, actual: {answer}\")\n"
-           "    print(\"same\" if all(answers) else \"DIFFERENT\")\n"
+           "    print(\"no difference\" if all(answers) else \"DIFFERENT\")\n"
            "    sys.exit(not all(answers))\n");
 }
 
@@ -87,7 +87,8 @@ static bool print_script(Script *script, Checker *checker, const Case *c, const 
   }
   print_compile(script);
   uint32_t repeats = framework_pipeline_has(pipeline, EXECUTOR) ? EXECUTOR_REPEATS : 0;
-  return torch_script_end(script->out, checker, c, repeats, diag);
+  torch_script_end(script->out, checker, c, repeats);
+  return true;
 }
 
 bool torchscript_export(Checker *checker, const Case *c, const Failure *failure, Text *out,

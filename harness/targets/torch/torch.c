@@ -236,7 +236,7 @@ static const char script_observe[] =
     "    return {\"results\": plain[:split], \"arguments\": plain[split:], \"storages\": "
     "storages}\n";
 
-bool torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats, Diag *diag) {
+void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats) {
   text_add(out, script_observe);
-  return python_script_tail(out, checker, c, &(ScriptInputs){print_input, repeats, true}, diag);
+  python_script_tail(out, checker, c, &(ScriptInputs){print_input, repeats, true});
 }

@@ -33,6 +33,6 @@ void torch_ask_eager(Trial *trial);
 // `compile_program()`, and ends it.
 bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failure *failure,
                         Dialect dialect, bool as_text, Diag *diag);
-bool torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats, Diag *diag);
+void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats);
 
 #endif

@@ -158,14 +158,13 @@ static bool fails_under(Checker *checker, const Case *c, uint32_t item, FailureK
   return fails && failure->kind == kind && !failure->ours;
 }
 
-// Most passes trust the alias database and end with dce_graph, and the front end and the executor
-// run passes. So one bug shows under many names, and the innermost that fails alone is guilty.
+// Most passes trust the alias database, and many run others, as the front end and the executor do.
+// So one bug shows under many names, and the first in the registry that fails alone is guilty.
 static bool find_inner_cause(Checker *checker, const Case *c, const char *culprit, Failure *cause) {
   if (fails_under(checker, c, ALIAS_DB, FAILURE_UNSOUND_ANALYSIS, cause))
     return true;
   int index = registry_find(&checker->target->registry, framework_word(culprit), NULL);
-  uint32_t end = index == FRONTEND || index == EXECUTOR ? FIRST_OPTIONAL_PASS : DCE_GRAPH + 1;
-  for (uint32_t item = DCE_GRAPH; item < end && (int)item != index; item++) {
+  for (uint32_t item = FIRST_PASS; item < FIRST_OPTIONAL_PASS && (int)item != index; item++) {
     if (fails_under(checker, c, item, FAILURE_WRONG_RESULT, cause)) {
       snprintf(cause->culprit, sizeof cause->culprit, "%s", torchscript_passes[item].name);
       return true;

@@ -6,7 +6,7 @@
 
 // Indices in the registry.
 // The first three are no passes: they say how the program gets in and out, wherever they stand.
-enum { FRONTEND, EXECUTOR, ALIAS_DB, FIRST_PASS, DCE_GRAPH = FIRST_PASS };
+enum { FRONTEND, EXECUTOR, ALIAS_DB, FIRST_PASS };
 // The executor runs those before this one.
 enum { FIRST_OPTIONAL_PASS = FIRST_PASS + 8 };
 

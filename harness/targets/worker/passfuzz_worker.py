@@ -45,7 +45,10 @@ Handler = Callable[[Message, Progress], Message]
 
 def describe(error: BaseException) -> Message:
     """The innermost cause of an error, and where it was raised."""
-    detail = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+    trace = error.__traceback__
+    while trace and os.path.basename(trace.tb_frame.f_code.co_filename).startswith("passfuzz_"):
+        trace = trace.tb_next
+    detail = "".join(traceback.format_exception(type(error), error, trace))
     while inner := getattr(error, "inner_exception", None):
         error = inner
     lines = [line for line in str(error).splitlines() if line.strip()]

@@ -117,23 +117,25 @@ static const char script_end[] =
     "        actual = observe(program(*arguments), arguments, expected)\n"
     "        print(\"actual:  \", actual)\n"
     "        differs |= repr(actual) != repr(expected)\n"
-    "    print(\"DIFFERENT\" if differs else \"same\")\n"
+    "    print(\"DIFFERENT\" if differs else \"no difference\")\n"
     "    return differs\n"
     "\n\nif __name__ == \"__main__\":\n"
     "    sys.exit(run_cases())\n";
 
-bool python_script_tail(Text *out, Checker *checker, const Case *c, const ScriptInputs *inputs,
-                        Diag *diag) {
+void python_script_tail(Text *out, Checker *checker, const Case *c, const ScriptInputs *inputs) {
   Arena arena = {0};
   Oracle *oracle = oracle_new(&arena, c->module);
-  Hazards undefined = checker->target->profile.avoided, touched = 0;
+  Hazards undefined = checker->target->profile.avoided;
   uint32_t printed = 0;
   text_add(out, "\n\ndef cases():\n");
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     const Input *input = &c->inputs.at[i];
     Outcome outcome;
     if (!subset_run(oracle, input, undefined, &outcome)) {
-      touched |= outcome.hazards & undefined;
+      Hazards touched = outcome.hazards & undefined;
+      text_printf(out, "    # An input is left out: %s.\n",
+                  touched ? hazard_summary((HazardIndex)__builtin_ctz(touched))
+                          : "it does not return");
       continue;
     }
     DatumVec leaves = {0};
@@ -143,8 +145,11 @@ bool python_script_tail(Text *out, Checker *checker, const Case *c, const Script
     printed++;
   }
   arena_destroy(&arena);
+  // A crash of the compiler shows without any run.
+  if (!printed)
+    text_add(out, "    yield from ()\n");
   text_add(out, "\n\ndef runs():\n    yield from cases()\n");
-  for (uint32_t i = 0; i < inputs->repeats; i++)
+  for (uint32_t i = 0; printed && i < inputs->repeats; i++)
     text_add(out, "    yield next(cases())\n");
   text_printf(out,
               "\n\ndef run_cases():\n"
@@ -152,8 +157,4 @@ bool python_script_tail(Text *out, Checker *checker, const Case *c, const Script
               "    program, differs = compile_program(), False\n"
               "    for arguments, expected in runs():\n%s",
               script_end);
-  return printed ||
-         diag_fail(diag, "no input of this case has a result that the target %s defines (%s)",
-                   checker->target->class->name,
-                   touched ? hazard_name((HazardIndex)__builtin_ctz(touched)) : "none returns");
 }

@@ -29,7 +29,6 @@ typedef struct ScriptInputs {
 // Prints `cases()`, which yields the arguments and the expected observation of each input that the
 // target defines, and `run_cases()`. They need the script's own `versions()`, `compile_program()`
 // and `observe(results, arguments, expected)`.
-bool python_script_tail(Text *out, Checker *checker, const Case *c, const ScriptInputs *inputs,
-                        Diag *diag);
+void python_script_tail(Text *out, Checker *checker, const Case *c, const ScriptInputs *inputs);
 
 #endif

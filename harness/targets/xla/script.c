@@ -41,5 +41,6 @@ bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, 
     text_add(out, "\n    \"xla_backend_optimization_level\": 0,"
                   "\n    \"xla_cpu_use_fusion_emitters\": False,");
   text_printf(out, "%s}\n%s", *flags.disabled || flags.quick_codegen ? "\n" : "", script_functions);
-  return python_script_tail(out, checker, c, &(ScriptInputs){.print = print_input}, diag);
+  python_script_tail(out, checker, c, &(ScriptInputs){.print = print_input});
+  return true;
 }
