@@ -139,6 +139,12 @@ ValueId gen_detour(Gen *g, ValueId x) {
   return name ? name : x;
 }
 
+ValueId gen_disguised(Gen *g, ValueId x) {
+  OpId op = x ? value_op(g->m, x) : 0;
+  bool is_plain = op && kind_has(ir_op(g->m, op)->kind, TRAIT_CONTAINS);
+  return is_plain && gen_can_nest(g) && gen_chance(g, CHANCE_DISGUISE) ? gen_detour(g, x) : x;
+}
+
 ValueId gen_other_name(Gen *g, ValueId x) {
   for (uint32_t steps = 1 + gen_one_in(g, 3); steps; steps--)
     x = gen_type_of(g, x)->kind == TYPE_BUFFER && gen_one_in(g, 3) ? gen_view_of(g, x)

@@ -30,7 +30,7 @@ OpId gen_open_branch(Gen *g, OpKind kind) {
   } else {
     selector = gen_find_kind(g, TYPE_SUM);
     TypeId sum = selector ? 0 : gen_sum_type(g);
-    selector = sum ? gen_make(g, sum) : selector;
+    selector = sum ? gen_disguised(g, gen_make(g, sum)) : selector;
     arms = selector ? gen_type_of(g, selector)->constructor_count : 0;
   }
   return selector ? open_arms(g, kind, selector, arms) : 0;

@@ -35,6 +35,7 @@
   X(MUTABLE_PICK, 30)     /* a value of any type is a buffer, list or ref */ \
   X(WRITE_BETWEEN, 40)    /* a write separates the members of an idiom */ \
   X(NOISE_BETWEEN, 20)    /* or any other op does */ \
+  X(DISGUISE, 45)         /* a new tuple or sum takes a detour before it is opened */ \
   X(NEAR_MISS, 40)        /* a copy differs from its original in one detail */ \
   X(REUSE_FUNCTION, 50)   /* a call goes to a function that already has a caller */ \
   X(CALL_ONWARD, 22)      /* a function or closure starts with a call of its own */ \

@@ -43,7 +43,7 @@ ValueId gen_small_beside(Gen *g, ValueId x, int32_t number) {
 }
 
 static uint64_t draw_cell(Gen *g, Elem elem) {
-  static const int8_t neutral[] = {0, 0, 0, 1, 1, 1, -1, 2};
+  static const int32_t neutral[] = {0, 0, 0, 1, 1, 1, -1, 2};
   if (elem == ELEM_BOOL)
     return gen_below(g, 2);
   bool bounded = gen_is_bounded(g, elem);

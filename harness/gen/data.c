@@ -97,7 +97,9 @@ static ValueId container(Gen *g, TypeKind kind, OpKind maker) {
 }
 
 void gen_project_rule(Gen *g, OpKind kind) {
+  bool is_paired = g->focus;
   ValueId tuple = container(g, TYPE_TUPLE, OP_TUPLE);
+  tuple = is_paired ? tuple : gen_disguised(g, tuple);
   uint32_t count = tuple ? gen_type_of(g, tuple)->member_count : 0;
   if (!count)
     return;
@@ -105,12 +107,15 @@ void gen_project_rule(Gen *g, OpKind kind) {
     gen_unpack(g, kind, &tuple, 1, gen_below(g, count));
     return;
   }
-  // Takes it apart, and perhaps puts it together again in the same or another order.
+  // Takes it apart, and perhaps puts it together again in the same or another order,
+  // or with an item from another tuple.
   Values items = {0};
-  uint32_t first = gen_chance(g, CHANCE_NEAR_MISS) ? gen_below(g, count) : 0;
+  uint32_t first = 0, strange = count;
+  if (gen_chance(g, CHANCE_NEAR_MISS))
+    *(gen_one_in(g, 3) ? &first : &strange) = count - 1;
   for (uint32_t i = 0; i < count; i++) {
-    if (i && !first && gen_one_in(g, 4))
-      tuple = gen_other(g, tuple);
+    if (i == strange)
+      tuple = gen_disguised(g, gen_other(g, tuple));
     values_add(&items, gen_unpack(g, kind, &tuple, 1, (first + i) % count));
   }
   if (!gen_one_in(g, 3))

@@ -50,7 +50,7 @@ ValueId gen_put(Gen *g, OpKind kind, Values *operands);
 // buffers.c
 Rule gen_alloc_rule, gen_write_rule, gen_transfer_rule;
 ValueId gen_transfer(Gen *g, OpKind kind, ValueId array);
-ValueId gen_make_buffer(Gen *g, TypeId type);
+ValueId gen_make_buffer(Gen *g, TypeId id);
 // `combine` is ignored unless the kind is OP_INPLACE.
 bool gen_write_all(Gen *g, OpKind kind, OpKind combine, ValueId buffer, ValueId x);
 // Some write to, read of, or view of a value. The first two also take lists and refs.
@@ -60,7 +60,7 @@ ValueId gen_view_of(Gen *g, ValueId buffer);
 
 // data.c
 Rule gen_pack_rule, gen_project_rule, gen_list_rule, gen_ref_rule, gen_construct_rule;
-ValueId gen_make_data(Gen *g, TypeId type);
+ValueId gen_make_data(Gen *g, TypeId id);
 bool gen_may_pack(const Gen *g, OpKind kind, TypeId item);
 // A tuple, list or ref of tame items, which is not offered; 0 if it may not be made.
 ValueId gen_pack(Gen *g, OpKind kind, const Values *items);
@@ -124,7 +124,7 @@ TypeId gen_returnable(Gen *g, TypeId type);
 FuncId gen_add_function(Gen *g);
 OpId gen_open_closure(Gen *g, TypeId type);
 Types gen_type_run(const TypeId *types, uint32_t count);
-ValueId gen_make_closure(Gen *g, TypeId type);
+ValueId gen_make_closure(Gen *g, TypeId id);
 uint32_t gen_apply_cost(Gen *g, TypeId function);
 typedef struct Body {
   Scope scope;
@@ -144,7 +144,7 @@ Elem gen_depth_elem(Gen *g);
 Callee gen_recursive_functions(Gen *g, const Types *params, uint32_t depth_param, int64_t budget);
 // Its first parameter is the depth.
 void gen_recursive_main(Gen *g, FuncId func, const Types *params, uint32_t size);
-ValueId gen_recursive_closure(Gen *g, TypeId type, uint32_t depth_param);
+ValueId gen_recursive_closure(Gen *g, TypeId id, uint32_t depth_param);
 
 // copies.c
 Rule gen_duplicate_rule, gen_twin_run_rule;
@@ -162,7 +162,7 @@ static inline void gen_repeat_run(Gen *g, const Run *run) {
 
 // near_misses.c
 // Changes one detail of the op that was just copied, if any may change.
-void gen_alter(Gen *g, OpId op);
+void gen_alter(Gen *g, OpId id);
 
 // aliases.c
 Rule gen_detour_rule, gen_alias_write_rule;
@@ -172,6 +172,8 @@ ValueId gen_detour(Gen *g, ValueId x);
 bool gen_theme_statement(Gen *g);
 // The write may hide in a region or behind a call.
 void gen_write_somehow(Gen *g, ValueId target);
+// A container whose making is in plain sight folds at once, so at times it takes a detour.
+ValueId gen_disguised(Gen *g, ValueId x);
 // A detour, a view, or both.
 ValueId gen_other_name(Gen *g, ValueId x);
 

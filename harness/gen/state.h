@@ -222,10 +222,10 @@ TypeFact *gen_type_fact(Gen *g, TypeId type);
 void gen_note(Gen *g, ValueId value, Range range);
 // Lets later rules choose a noted value.
 ValueId gen_offer(Gen *g, ValueId value);
-Range gen_tame_range(const Gen *g, TypeId type);
+Range gen_tame_range(const Gen *g, TypeId id);
 // Notes and offers a value that came through a region, call or container.
 ValueId gen_receive(Gen *g, ValueId value);
-void gen_receive_results(Gen *g, OpId op);
+void gen_receive_results(Gen *g, OpId id);
 OpId gen_op(Gen *g, const OpSpec *spec);
 // One result, which is noted but not offered. A `type` of 0 is inferred.
 ValueId gen_hidden(Gen *g, OpKind kind, TypeId type, const ValueId *operands, uint32_t count,
@@ -265,16 +265,16 @@ Types gen_types_of(const Gen *g, const ValueId *values, uint32_t count);
 
 // constants.c
 // A scalar, or an array filled with the cell. A buffer is not offered.
-ValueId gen_splat(Gen *g, TypeId type, uint64_t cell);
+ValueId gen_splat(Gen *g, TypeId id, uint64_t cell);
 ValueId gen_small(Gen *g, Elem elem, int32_t number);
 // A constant that can be the other operand of an element-wise op on `x`.
 ValueId gen_small_beside(Gen *g, ValueId x, int32_t number);
 uint64_t gen_cell(Gen *g, Elem elem);
 // A scalar or tensor.
-ValueId gen_constant(Gen *g, TypeId type);
+ValueId gen_constant(Gen *g, TypeId id);
 
 // A tensor of extreme numbers, which tries an op on several at once; 0 if the type may have none.
-ValueId gen_corners(Gen *g, TypeId type);
+ValueId gen_corners(Gen *g, TypeId id);
 
 // guards.c
 // x in the range, as whole numbers: x itself, x under a guard, or at worst a constant.
@@ -308,7 +308,7 @@ ValueId gen_any(Gen *g);
 Values gen_group(Gen *g, uint32_t count);
 Values gen_values_for(Gen *g, const TypeId *types, uint32_t count);
 // A scalar or array turned into the scalar or tensor type, or 0.
-ValueId gen_coerce(Gen *g, ValueId x, TypeId type);
+ValueId gen_coerce(Gen *g, ValueId x, TypeId id);
 
 // results.c: the results of a region, which keep its unused values live.
 // Fills the empty places of `results`, and leaves the others alone.
