@@ -105,11 +105,12 @@ static void set_variables(const Engine *engine) {
   setenv("TMPDIR", engine->folder, true);
 }
 
-// -fork is libFuzzer's way to outlive crashes and time-outs.
+// -fork is libFuzzer's way to outlive crashes and time-outs. Its entropic schedule would take two
+// thirds of the time, since so many mutants reach something new.
 static void exec_libfuzzer(const Engine *engine) {
   Arena *arena = engine->arena;
-  execl(engine->entry, engine->entry, "-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1",
-        "-ignore_ooms=1", "-detect_leaks=0",
+  execl(engine->entry, engine->entry, "-fork=1", "-entropic=0", "-print_funcs=0",
+        "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1", "-detect_leaks=0",
         arena_printf(arena, "-max_total_time=%.0f", ceil(engine->seconds) + 1),
         arena_printf(arena, "-timeout=%d", TIME_OUT_SECONDS),
         arena_printf(arena, "-max_len=%d", ENGINE_MOST_BYTES),

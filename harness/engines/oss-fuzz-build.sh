@@ -15,7 +15,7 @@ for entry in case parser; do
   cp "$build/oss-fuzz-$entry" "$OUT/passfuzz_$entry"
   python3 -m zipfile -c "$OUT/passfuzz_${entry}_seed_corpus.zip" corpus/programs corpus/seeds
 done
-printf '[libfuzzer]\nmax_len = 32768\n' >"$OUT/passfuzz_case.options"
+printf '[libfuzzer]\nmax_len = 32768\nentropic = 0\n' >"$OUT/passfuzz_case.options"
 
 # The machines that run the entries have only the C and C++ run-time libraries.
 ldd "$build/oss-fuzz-case" |
