@@ -8,17 +8,13 @@
   X(gen) X(run) X(opt) X(lower) X(analyze) X(export) X(passes) X(ops)
 // clang-format on
 
-#define X(name) extern const Command command_##name __attribute__((weak));
+#define X(name) extern const Command command_##name;
 COMMANDS(X)
 #undef X
 
 const Command *const *cli_commands(void) {
-  static const Command *commands[32];
-  int n = 0;
-#define X(name)                                                                                    \
-  if (&command_##name)                                                                             \
-    commands[n++] = &command_##name;
-  COMMANDS(X)
+#define X(name) &command_##name,
+  static const Command *const commands[] = {COMMANDS(X) NULL};
 #undef X
   return commands;
 }

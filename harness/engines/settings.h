@@ -15,7 +15,7 @@
 
 enum {
   ENGINE_PROGRAM_SIZE = 40, // small cases mutate and run faster, and grow where that pays
-  ENGINE_MOST_OPS = 200,
+  ENGINE_MOST_OPS = 120,
   ENGINE_MOST_BYTES = 32 << 10,
 };
 

@@ -1,4 +1,5 @@
 // The built-in compiler as a target, with users' plugins and filters among its passes.
+#include "harness/plugin/filter.h"
 #include "harness/targets/builtin_parts.h"
 #include "src/ir/clone.h"
 #include "src/ir/print.h"
@@ -38,8 +39,7 @@ static void run_source(Trial *trial) {
   Checker *checker = trial->checker;
   ArenaMark mark = arena_mark(&checker->scratch);
   watch_stage(checker->watch, "analysis", false);
-  Audit *audit =
-      checker->skip_audit || !audit_new ? NULL : audit_new(&checker->scratch, trial->c->module);
+  Audit *audit = checker->skip_audit ? NULL : audit_new(&checker->scratch, trial->c->module);
   watch_stage(checker->watch, "oracle", true);
   Oracle *oracle = oracle_new(&checker->arena, trial->c->module);
   for (uint32_t i = 0; i < trial->c->inputs.count && !trial_failed(trial); i++) {
@@ -74,6 +74,8 @@ static StepResult run_step(Trial *trial, const PipelineStep *step) {
     watch_wall_clock();
     watch->must_not_block = true;
   }
+  if (step->registry_index >= builtin->first_filter)
+    filter_set_patience(step->pass, checker->hang_seconds / checker->target->hang_seconds);
   if (checker->stats)
     checker->stats->passes_run++;
   // A pass that rewrites without end is caught here, long before its time is up.
@@ -135,7 +137,7 @@ static void run_trial(Trial *trial) {
   checker->watch->phase = PHASE_COMPARISON;
   if (changed && !trial_compare_program(trial, before, m, 0, CULPRIT_PIPELINE))
     return;
-  if (!checker->skip_backend && backend_check) {
+  if (!checker->skip_backend) {
     checker->watch->phase = PHASE_BACKEND;
     backend_check(trial);
   }

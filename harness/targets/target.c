@@ -8,8 +8,6 @@ static const TargetClass *const classes[] = {&target_builtin, &target_mlir, &tar
 const TargetClass *target_class_named(const char *name, Diag *diag) {
   Speller speller = speller_for(name, strlen(name));
   for (size_t i = 0; i < COUNT_OF(classes); i++) {
-    if (!classes[i])
-      continue;
     if (strcmp(classes[i]->name, name) == 0)
       return classes[i];
     speller_offer(&speller, classes[i]->name);

@@ -80,9 +80,9 @@ const TargetClass *target_class_named(const char *name, Diag *diag);
 
 #define TARGET_NAMES "builtin, mlir, torchscript, torch-compile and xla"
 extern const TargetClass target_builtin;
-extern const TargetClass target_mlir __attribute__((weak));
-extern const TargetClass target_torchscript __attribute__((weak));
-extern const TargetClass target_torch_compile __attribute__((weak));
-extern const TargetClass target_xla __attribute__((weak));
+extern const TargetClass target_mlir;
+extern const TargetClass target_torchscript;
+extern const TargetClass target_torch_compile;
+extern const TargetClass target_xla;
 
 #endif

@@ -10,7 +10,7 @@
   X(batch_mm) X(fuse) X(outline) X(shuffle) X(inline) X(licm) X(unroll)
 // clang-format on
 
-#define X(id) extern const Pass pass_##id __attribute__((weak));
+#define X(id) extern const Pass pass_##id;
 BUILTIN_PASSES(X)
 #undef X
 

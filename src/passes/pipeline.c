@@ -5,9 +5,7 @@
 #include "src/passes/builtin.h"
 
 void registry_add_builtin(Registry *registry) {
-#define X(id)                                                                                      \
-  if (&pass_##id)                                                                                  \
-    registry->passes[registry->count++] = &pass_##id;
+#define X(id) registry->passes[registry->count++] = &pass_##id;
   BUILTIN_PASSES(X)
 #undef X
 }
