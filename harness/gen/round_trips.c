@@ -23,21 +23,24 @@ static const OpKind pairs[][2] = {
 
 // A value that is likely to hold corners: a constant, or one of the arguments of @main. May be 0.
 static ValueId corner_value(Gen *g) {
-  TypeId type = gen_one_in(g, 3) ? gen_cells_type(g, KINDS_TENSOR, ELEMS_NUMBER) : 0;
+  TypeId type = gen_one_in(g, 2) ? gen_cells_type(g, KINDS_TENSOR, ELEMS_NUMBER) : 0;
   if (type)
     return gen_corners(g, type);
   ValueId value = g->pool.count ? g->pool.at[gen_below(g, min_u64(g->pool.count, 5))] : 0;
   return gen_in_scope(g, value) ? value : 0;
 }
 
-// (x + y) - y, and (x + 1) + 2.
+// (x + 1) + 2, -x * -y, and (x + y) - y.
 static void add_second_binary(Gen *g, const Op *first, OpKind kind, ValueId subject) {
   ValueId other = first->operands[gen_one_in(g, 4) ? 0 : first->operand_count - 1];
   if (value_op_if(g->m, other, OP_CONST) && !gen_one_in(g, 3))
     other = gen_constant(g, value_type_id(g->m, other));
-  else if (gen_one_in(g, first->operand_count + 1) ||
-           (first->operand_count == 1 && gen_one_in(g, 2)))
+  else if (first->operand_count == 1 && gen_one_in(g, 2))
+    other = gen_unary(g, first->kind, gen_other(g, other));
+  else if (gen_one_in(g, first->operand_count + 1))
     other = gen_partner(g, subject);
+  if (!other)
+    return;
   if (gen_one_in(g, 4))
     gen_binary(g, kind, other, subject);
   else
@@ -90,7 +93,7 @@ void gen_round_trip_rule(Gen *g, OpKind kind) {
   uint8_t usual = g->chances[CHANCE_CONST_OPERAND];
   g->chances[CHANCE_CONST_OPERAND] = 45;
   bool computes = op_table[kinds[0]].family == FAMILY_ELEMENTWISE;
-  g->focus = computes && gen_one_in(g, 2) ? corner_value(g) : 0;
+  g->focus = computes && !gen_one_in(g, 3) ? corner_value(g) : 0;
   Run run = gen_start_run(g);
   gen_rule(g, kinds[0]);
   gen_end_run(g, &run);
