@@ -1,6 +1,9 @@
 #include "harness/cli/proving.h"
 
-enum { CAMPAIGN_PROOF_SECONDS = 1, CAMPAIGN_PROGRAM_SIZE = 30 };
+// Few proofs that take longer than this end within a second, and those few would take most of a
+// campaign's time.
+#define CAMPAIGN_PROOF_SECONDS 0.25
+enum { CAMPAIGN_PROGRAM_SIZE = 30 };
 
 const Option option_prove = {
     "prove",     NULL, "also ask Z3 for an input that tells each result from its source",
@@ -9,7 +12,7 @@ const Option option_bound = {
     "bound",       "N", "unroll loops and recursion that depend on the input N times (default 4)",
     OPTION_NUMBER, 1,   MAX_BOUND};
 const Option option_timeout = {
-    "timeout",       "TIME", "the CPU time for one proof (default 10s, or 1s in a campaign)",
+    "timeout",       "TIME", "the CPU time for one proof (default 10s, or 250ms in a campaign)",
     OPTION_DURATION, 0,      0};
 
 Prover *proving_open(Args *args, double default_seconds, Diag *diag) {
