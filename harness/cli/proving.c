@@ -28,7 +28,10 @@ bool proving_switch_on(Args *args, Checker *checker, Recipe *recipe, Diag *diag)
     return !(args_has(args, &option_bound) || args_has(args, &option_timeout)) ||
            diag_fail(diag, "--bound and --timeout are limits on proofs, so they need --prove");
   Prover *prover = proving_open(args, CAMPAIGN_PROOF_SECONDS, diag);
+  if (!prover)
+    return false;
+  prover->profile = &recipe->profile;
   if (!args_has(args, &option_size))
     recipe->size = CAMPAIGN_PROGRAM_SIZE;
-  return prover && prover_attach(prover, checker, diag);
+  return prover_attach(prover, checker, diag);
 }

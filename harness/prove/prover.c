@@ -38,7 +38,10 @@ void prover_compare(Prover *prover, const Checker *checker, const Module *source
                     const Module *transformed, Hazards undefined, const InputVec *tried,
                     Arena *arena) {
   Hazards avoided = checker->target->profile.avoided;
+  const Profile *profile = prover->profile ? prover->profile : &checker->target->profile;
   ProofOptions options = {.bound = prover->bound,
+                          .unshared = profile->feature_off[FEATURE_ALIASED_INPUTS],
+                          .row_major = profile->feature_off[FEATURE_STRIDED_INPUTS],
                           .seconds = prover->seconds,
                           .undefined = undefined | avoided,
                           .forbidden = avoided & FATAL_HAZARDS,

@@ -8,6 +8,7 @@
 typedef struct Prover {
   Solver solver;
   Arena work;
+  const Profile *profile; // which inputs count; NULL for the target's
   uint32_t bound;
   double seconds; // for one proof
   // The last proof, if there has been one. Its counterexample lives with the trial's case.

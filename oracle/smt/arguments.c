@@ -14,6 +14,7 @@ typedef struct Object {
 
 typedef struct Maker {
   Arguments *arguments;
+  const ProofOptions *options;
   Machine *mc;
   Terms *t;
   VEC(Object) objects;
@@ -31,6 +32,11 @@ static const Sym *make_cells(Maker *k, const Type *type) {
   for (uint32_t i = 0; i < sym->count; i++)
     cells[i] = term_variable(k->t, type->elem, VARIABLE_DATA, 0);
   return sym;
+}
+
+static TermId layout_variable(Maker *k, uint32_t usual) {
+  return k->options->row_major ? term_i64(k->t, usual)
+                               : term_variable(k->t, ELEM_I64, VARIABLE_LAYOUT, usual);
 }
 
 // No stride or offset of an input is greater than its storage.
@@ -90,13 +96,13 @@ static const Sym *make_buffer(Maker *k, const Type *type) {
     terms_give_up(t, "the arguments hold too many buffers");
   BufferArgument buffer = {type, mc->heap.count, term_i64(t, -1 - (int64_t)number),
                            .variables = make_cells(k, type)->cells};
-  for (uint32_t i = number; i--;)
+  for (uint32_t i = k->options->unshared ? 0 : number; i--;)
     if (k->arguments->buffers.at[i].type->elem == type->elem)
       buffer.storage = either(t, term_i64(t, -1 - (int64_t)i), buffer.storage);
   shape_row_major_strides(&type->shape, usual);
-  buffer.offset = term_variable(t, ELEM_I64, VARIABLE_LAYOUT, 0);
+  buffer.offset = layout_variable(k, 0);
   for (uint32_t axis = 0; axis < type->shape.rank; axis++)
-    buffer.strides[axis] = term_variable(t, ELEM_I64, VARIABLE_LAYOUT, usual[axis]);
+    buffer.strides[axis] = layout_variable(k, usual[axis]);
   VEC_PUSH(mc->arena, &k->arguments->buffers, buffer);
   require_valid(k, &buffer);
 
@@ -115,7 +121,8 @@ static const Sym *make_buffer(Maker *k, const Type *type) {
     t->all.at[cell].is_input = true;
     uint32_t address =
         heap_add(mc, (Location){{.cell = cell}, NULL, buffer.storage, position, number, 0});
-    VEC_PUSH(mc->arena, &mc->argument_cells, address);
+    if (!k->options->unshared)
+      VEC_PUSH(mc->arena, &mc->argument_cells, address);
     addresses[n] = term_i64(t, address);
   }
   return sym;
@@ -163,7 +170,7 @@ static const Sym *make_object(Maker *k, TypeId id, const Type *type) {
     k->objects.count = earlier;
     return NULL;
   }
-  for (uint32_t i = earlier; i--;)
+  for (uint32_t i = k->options->unshared ? 0 : earlier; i--;)
     if (k->objects.at[i].type == id)
       chosen = either(k->t, k->objects.at[i].address, chosen);
   return sym_of_term(k->mc, chosen);
@@ -208,11 +215,11 @@ static const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *co
   return value_types(m, body->params, body->param_count, arena);
 }
 
-void arguments_make(Arguments *arguments, Terms *t, const Module *m, uint32_t bound) {
+void arguments_make(Arguments *arguments, Terms *t, const Module *m, const ProofOptions *options) {
   *arguments = (Arguments){.start = {.terms = t,
                                      .arena = t->arena,
                                      .module = m,
-                                     .bound = bound,
+                                     .bound = options->bound,
                                      .path = TERM_TRUE,
                                      .trapped = TERM_FALSE,
                                      .beyond_bound = TERM_FALSE,
@@ -220,7 +227,8 @@ void arguments_make(Arguments *arguments, Terms *t, const Module *m, uint32_t bo
                            .valid = TERM_TRUE,
                            .compact = TERM_TRUE};
   Machine *mc = &arguments->start;
-  Maker maker = {arguments, mc, t, .nesting = ARENA_ZEROED(t->arena, uint32_t, m->types.all.count)};
+  Maker maker = {arguments, options, mc, t,
+                 .nesting = ARENA_ZEROED(t->arena, uint32_t, m->types.all.count)};
   heap_add(mc, (Location){.contents.cell = term_i64(t, 0)}); // at STREAM_ADDRESS
   uint32_t count = 0;
   const TypeId *types = parameter_types(m, t->arena, &count);

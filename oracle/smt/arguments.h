@@ -4,6 +4,7 @@
 #define SMT_ARGUMENTS_H
 
 #include "oracle/smt/machine.h"
+#include "oracle/smt/prove.h"
 
 typedef struct BufferArgument {
   const Type *type;
@@ -21,7 +22,7 @@ typedef struct Arguments {
   bool bounded;   // longer lists, or deeper values of a recursive type, are left out
 } Arguments;
 
-void arguments_make(Arguments *arguments, Terms *t, const Module *m, uint32_t bound);
+void arguments_make(Arguments *arguments, Terms *t, const Module *m, const ProofOptions *options);
 // A machine that is about to run `m`, which has the same signature.
 Machine arguments_machine(const Arguments *arguments, const Module *m, uint32_t bound,
                           Hazards watched);

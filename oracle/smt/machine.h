@@ -70,7 +70,7 @@ typedef struct Machine {
   Hazards watched;
 
   VEC(Location) heap;
-  IdVec argument_cells; // their addresses
+  IdVec argument_cells; // the addresses of those that may overlap
   const Sym *arguments; // a tuple
   VEC(Write) journal;   // what the writes of open branches replaced
   uint32_t open_branches, stamp, depth;

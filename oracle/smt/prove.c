@@ -179,7 +179,7 @@ static void decide(Attempt *p) {
   for (uint32_t i = 0; i < p->options->tried_count; i++)
     if (replay_input(p, p->options->tried[i]) == REPLAY_DIFFERS)
       return;
-  arguments_make(&p->arguments, &p->terms, p->source, bound);
+  arguments_make(&p->arguments, &p->terms, p->source, p->options);
   p->search.valid = p->arguments.valid;
   p->search.compact = p->arguments.compact;
   p->terms.side = SIDE_SOURCE;

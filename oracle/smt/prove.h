@@ -19,6 +19,8 @@ typedef struct ProofOptions {
   // The trips of a loop and the levels of a recursion that depend on the input, the length of a
   // list argument, and the depth of a recursive argument.
   uint32_t bound;
+  bool unshared;      // leaves out inputs whose arguments share storage
+  bool row_major;     // leaves out buffer arguments with an offset or strides
   double seconds;     // of CPU time
   Hazards undefined;  // inputs on which the source touches one do not count
   Hazards forbidden;  // the transformed program must not touch one

@@ -115,6 +115,15 @@ class ProveTest(CommandTest):
         result = self.passfuzz_json("prove", self.write("peeled.mlir", PEELED), *words, status=1)
         self.assertEqual(result["verdict"], "counterexample")
 
+    @unittest.skipUnless(shutil.which("mlir-opt-19"), "needs mlir-19-tools")
+    def test_mlir_is_not_given_arguments_that_overlap(self):
+        text = "func @main(%a: buffer<2xi8>, %b: buffer<2xi8>, %x: i8) {\n"
+        path = self.write(
+            "two.pir", text + "%i = const 1\nfill %a, %x\n%r = load %b, %i\nreturn %r\n}\n"
+        )
+        done = self.passfuzz("prove", path, "--target", "mlir", "--passes", "canonicalize")
+        self.assertEqual(done.stdout, "proved\n")
+
     def test_refusals(self):
         rare = self.write("rare.pir", RARE)
         other = self.write("other.pir", NEVER.replace("i64", "i32"))

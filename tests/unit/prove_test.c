@@ -89,6 +89,21 @@ static void each_verdict_is_given_where_it_is_due(void **state) {
   }
 }
 
+static void a_target_may_leave_layouts_out(void **state) {
+  (void)state;
+  static const char params[] = "%a: buffer<2xi8>, %b: buffer<2xi8>, %x: i8";
+  const Module *first = program(params, "%r = to_tensor %a; fill %b, %x");
+  const Module *second = program(params, "fill %b, %x; %r = to_tensor %a");
+  const Module *reshaped = program(params, "%r = view_reshape %a : buffer<2xi8>");
+  const Module *same = program(params, "return %a");
+  ProofOptions unshared = {.unshared = true, .seconds = 100};
+  ProofOptions row_major = {.row_major = true, .seconds = 100};
+  assert_int_equal(proof_of(first, second, unshared).verdict, PROOF_PROVED);
+  assert_int_equal(proof_of(first, second, row_major).verdict, PROOF_COUNTEREXAMPLE);
+  assert_int_equal(proof_of(reshaped, same, unshared).verdict, PROOF_COUNTEREXAMPLE);
+  assert_int_equal(proof_of(reshaped, same, row_major).verdict, PROOF_PROVED);
+}
+
 static void limits_give_unknown(void **state) {
   (void)state;
   const Module *identity = program("%a: i64, %b: i64", "return %a");
@@ -163,6 +178,7 @@ static void no_disguised_fault_is_proved(void **state) {
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_verdict_is_given_where_it_is_due),
+      cmocka_unit_test(a_target_may_leave_layouts_out),
       cmocka_unit_test(limits_give_unknown),
       cmocka_unit_test(no_disguised_fault_is_proved),
   };

@@ -128,7 +128,7 @@ static Agreement agreement_on(const Case *c, const Module *shown, Hazards watche
     return PAST_THE_BOUND;
   terms_init(t, arena, INFINITY, &give_up);
   Arguments arguments;
-  arguments_make(&arguments, t, c->module, bound);
+  arguments_make(&arguments, t, c->module, &(ProofOptions){.bound = bound});
   Machine mc = arguments_machine(&arguments, c->module, bound, watched);
   Observation symbolic = observation_of(&mc, machine_run(&mc)), concrete = observed(&mc, &outcome);
   TermId wrong = term_or(t, observations_differ(&mc, &symbolic, &concrete),
