@@ -81,11 +81,16 @@ static double seconds_worked(const Worker *w) {
   return (clock_wall_seconds() - w->board->started) * w->plan->jobs;
 }
 
-static void count_timeout(Worker *w, Suspect *suspect, const Failure *failure) {
-  if (suspect && failure->kind == FAILURE_HANG && failure->input == NO_INPUT) {
-    suspect->timeouts++;
-    w->board->has_timeouts = true;
-  }
+// The other kind of hang is a program that runs out of fuel, which costs little.
+static bool is_timeout(const Failure *failure) {
+  return failure->kind == FAILURE_HANG && failure->input == NO_INPUT;
+}
+
+// By the clock, as the campaign's time is: under load, a hang takes longer than its limit.
+static void charge_timeout(Worker *w) {
+  double now = clock_wall_seconds();
+  w->board->timeout_microseconds += (uint64_t)((now - w->desk->test_started) * 1e6);
+  w->desk->test_started = now;
 }
 
 // Each suspect gets an equal part of the time for sampling, however often it is hit.
@@ -160,7 +165,8 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
   Receipt receipt = is_filed ? recording_file_blamed(&r) : (Receipt){0};
   Suspect *suspect =
       suspects_learn(suspects, registry, raw, &r.sighting.failure, &w->clues, &w->cases);
-  count_timeout(w, suspect, raw);
+  if (suspect)
+    suspect->timeouts += is_timeout(raw);
   if (!is_filed) {
     if (!wants_another_reduction(w, suspect)) {
       suspect->unsaved_hits++;
@@ -214,12 +220,14 @@ static void report(Worker *w, uint64_t seed, const Case *failed, Failure *failur
   w->checker->stats = NULL;
   // With its counterexample among the inputs, a refuted case is an ordinary failure.
   w->checker->validate = NULL;
+  if (is_timeout(failure))
+    charge_timeout(w);
   w->failed = failed;
   w->clues.passes = failed->passes;
   Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
   if (suspect && !within_budget(w, suspect->blame_microseconds)) {
     suspect->unsaved_hits++;
-    count_timeout(w, suspect, failure);
+    suspect->timeouts += is_timeout(failure);
   } else {
     Case c = remake_case(w, w->clues.passes);
     triage(w, &c, failure, suspect);
@@ -302,19 +310,19 @@ static bool claim_batch(Worker *w) {
 
 static bool has_resting_pass(Worker *w, const char *passes) {
   const Suspects *suspects = &w->board->suspects;
-  uint64_t timeouts = 0;
-  bool may_hang = false;
+  if ((double)w->board->timeout_microseconds * 1e-6 <= HANG_SHARE * seconds_worked(w))
+    return false;
   for (uint32_t i = 0; i < suspects_count(suspects); i++) {
     const Suspect *suspect = &suspects->at[i];
-    timeouts += suspect->timeouts;
-    may_hang |= suspect->timeouts > 1 && suspects_drop_pass(&w->cases, passes, suspect->culprit);
+    if (suspect->timeouts > 1 && suspects_drop_pass(&w->cases, passes, suspect->culprit))
+      return true;
   }
-  return may_hang && (double)timeouts * w->checker->hang_seconds > HANG_SHARE * seconds_worked(w);
+  return false;
 }
 
 // A campaign with a count promises which cases it tests, so it skips none.
 static bool skips_batch(Worker *w, const char *passes) {
-  if (!w->board->has_timeouts || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
+  if (!w->board->timeout_microseconds || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
     return false;
   bool skips = has_resting_pass(w, passes);
   w->skips_in_a_row = skips ? w->skips_in_a_row + 1 : 0;
@@ -343,6 +351,7 @@ static void test_next_cases(Worker *w) {
   clues_start(&w->clues, &w->board->suspects, count > 1 ? NULL : w->checker->stats);
   desk->seed = first;
   desk->in_hand = count;
+  desk->test_started = clock_wall_seconds();
   desk->phase = PHASE_TESTING;
   check_batch(w->checker, w->trials, count);
   if (count > 1 && !desk->counted) {

@@ -38,13 +38,14 @@ typedef struct Desk {
   volatile bool counted;    // the rest of the batch is in `stats` already
   Debt debt;
   Failure failure;
-  double triage_seconds;
+  double test_started, triage_seconds;
   Stats stats;
 } Desk;
 
 typedef struct Board {
   double started;
-  volatile sig_atomic_t stop_testing, stop_triage, has_timeouts;
+  volatile sig_atomic_t stop_testing, stop_triage;
+  _Atomic uint64_t timeout_microseconds; // lost to tests that hung
   _Alignas(128) _Atomic uint64_t batches_claimed, programs_skipped;
   _Alignas(128) Suspects suspects;
   Desk desks[];
