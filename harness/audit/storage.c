@@ -11,7 +11,8 @@ enum { WRITERS_BEFORE = EFFECT_ALL + 1 };
 static const char *origin_name(const Module *m, ValueId value) {
   OpId op = value_op(m, value);
   if (op)
-    return op_table[ir_op(m, op)->kind].name;
+    return kind_has(ir_op(m, op)->kind, TRAIT_LOOP) ? "carried value"
+                                                    : op_table[ir_op(m, op)->kind].name;
   op = ir_region(m, value_region(m, value))->owner;
   if (!op || ir_op(m, op)->kind == OP_CLOSURE)
     return "parameter";
@@ -51,12 +52,38 @@ static bool is_writer(Audit *audit, OpId id, ValueId value) {
   return is_listed(alias_writers_of(db, audit->arena, value), id);
 }
 
+static uintptr_t identity_of(const Datum *datum) {
+  return (uintptr_t)(datum->kind == TYPE_BUFFER ? datum->storage : datum);
+}
+
+static const char SHARED_STORAGE[] = "values that share storage are not may-alias";
+
+// A tuple or sum has no identity, so a lost link would otherwise show only where an item comes out,
+// and one bug would be named after every way of taking one out.
+static void check_items(Audit *audit, ValueId holder, const Datum *datum, uint32_t *budget) {
+  for (uint32_t i = 0; i < datum->item_count && *budget; i++) {
+    const Datum *item = datum->items[i];
+    --*budget;
+    if (item->kind == TYPE_TUPLE || item->kind == TYPE_SUM)
+      check_items(audit, holder, item, budget);
+    uint64_t number =
+        type_kind_is_mutable(item->kind) ? map_get(&audit->object_numbers, identity_of(item)) : 0;
+    ValueId witness = number ? audit->objects.at[number - 1].witness : 0;
+    if (witness && !alias_may_contain_alias(audit->db, holder, witness))
+      audit_report(audit, (Miss){"alias", SHARED_STORAGE, origin_name(audit->module, holder), 0,
+                                 holder, witness});
+  }
+}
+
 void audit_define(void *context, ValueId value, const Datum *datum) {
+  enum { MOST_ITEMS = 16 };
   Audit *audit = context;
-  if (!type_kind_is_mutable(datum->kind))
+  if (!type_kind_is_mutable(datum->kind)) {
+    if (!audit_is_opaque(audit, value_region(audit->module, value)))
+      check_items(audit, value, datum, &(uint32_t){MOST_ITEMS});
     return;
-  const void *identity = datum->kind == TYPE_BUFFER ? datum->storage : datum;
-  uint64_t *number = map_slot(audit->arena, &audit->object_numbers, (uintptr_t)identity);
+  }
+  uint64_t *number = map_slot(audit->arena, &audit->object_numbers, identity_of(datum));
   if (!*number) {
     VEC_PUSH(audit->arena, &audit->objects,
              (AuditObject){.checked_until = {audit->time, audit->time}});
@@ -70,8 +97,8 @@ void audit_define(void *context, ValueId value, const Datum *datum) {
   } else if (!object->witness) {
     object->witness = value;
   } else if (!are_aliases(audit, value, object->witness)) {
-    audit_report(audit, (Miss){"alias", "values that share storage are not may-alias",
-                               origin_name(audit->module, value), 0, value, object->witness});
+    audit_report(audit, (Miss){"alias", SHARED_STORAGE, origin_name(audit->module, value), 0, value,
+                               object->witness});
   }
 }
 

@@ -54,6 +54,10 @@ static void shared_storage_must_be_may_alias(void **state) {
   (void)state;
   Audited a = audited(TWO_REFS "%t = tuple %r, %n\n %x = project %t index=0\n" KEEP_BOTH_LIVE);
   set_operand(a, fixture_op(a.m, "t"), "s");
+  assert_miss(a, "alias", "values that share storage are not may-alias (tuple)");
+  a = audited(TWO_REFS "%t = tuple %r\n %u = tuple %s\n %x = project %t index=0\n"
+                       " %all = tuple %t, %u\n" KEEP_BOTH_LIVE);
+  set_operand(a, fixture_op(a.m, "x"), "u");
   assert_miss(a, "alias", "values that share storage are not may-alias (project)");
 }
 
