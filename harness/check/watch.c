@@ -31,6 +31,7 @@ static struct {
   double limit;
   Stall cpu, wall;
   bool wall_clock_runs;
+  timer_t wall_clock;
   uintptr_t stack_end;
   char signal_stack[64 << 10];
 } child;
@@ -86,27 +87,30 @@ static void handle(int signal_number, void (*handler)(int, siginfo_t *, void *),
   sigaction(signal_number, &action, NULL);
 }
 
+static void set_timers(void) {
+  long microseconds = (long)(child.limit / TICKS_PER_LIMIT * 1e6);
+  struct timeval cpu_tick = {microseconds / 1000000, microseconds % 1000000};
+  setitimer(ITIMER_PROF, &(struct itimerval){cpu_tick, cpu_tick}, NULL);
+  microseconds *= TICKS_PER_LIMIT;
+  struct timespec wall_tick = {microseconds / 1000000, microseconds % 1000000 * 1000};
+  if (child.wall_clock_runs)
+    timer_settime(child.wall_clock, 0, &(struct itimerspec){wall_tick, wall_tick}, NULL);
+}
+
 void watch_set_limit(double cpu_seconds) {
   if (child.limit == cpu_seconds)
     return;
   child.limit = cpu_seconds;
-  long microseconds = (long)(cpu_seconds / TICKS_PER_LIMIT * 1e6);
-  struct timeval tick = {microseconds / 1000000, microseconds % 1000000};
-  setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
+  set_timers();
 }
 
 void watch_wall_clock(void) {
-  if (!child.watch || !child.limit || child.wall_clock_runs)
+  if (!child.watch || child.wall_clock_runs)
     return;
-  child.wall_clock_runs = true;
   handle(SIGRTMIN, on_tick, SA_RESTART);
-  long milliseconds = (long)(child.limit * 1000) + 1;
-  struct timespec tick = {milliseconds / 1000, milliseconds % 1000 * 1000000};
-  timer_t timer;
-  if (timer_create(CLOCK_MONOTONIC,
-                   &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN},
-                   &timer) == 0)
-    timer_settime(timer, 0, &(struct itimerspec){tick, tick}, NULL);
+  struct sigevent tick = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN};
+  child.wall_clock_runs = timer_create(CLOCK_MONOTONIC, &tick, &child.wall_clock) == 0;
+  set_timers();
 }
 
 static void become_watched(Watch *watch, double cpu_seconds) {

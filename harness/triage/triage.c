@@ -4,9 +4,13 @@
 #include "harness/triage/blame.h"
 #include "src/support/clock.h"
 
+#include <math.h>
+
 // Each candidate that still hangs costs the whole limit, so the search uses a short one, and the
 // result must then hang at the full one.
 #define SHORT_HANG_SHARE 0.02
+// While another failure is reduced, a candidate gets this many times what the whole case took.
+#define TIME_MULTIPLE 20
 
 typedef struct Triage {
   Checker *checker;
@@ -160,7 +164,9 @@ static bool examine(Triage *t, const Case *c, Finding *finding) {
 static void reduce_failure(Triage *t, Case c, Finding *finding) {
   Checker *checker = t->checker;
   Probe probe;
+  double start = clock_wall_seconds();
   sandbox_probe(checker, &c, PROBE_TEST, t->arena, &probe);
+  double ample_share = TIME_MULTIPLE * (clock_wall_seconds() - start) / checker->hang_seconds;
   if (probe.failure.kind == FAILURE_NONE)
     return;
   t->symptom = probe.failure;
@@ -182,8 +188,9 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
     skip_sound_passes(t, &c, &origin);
   keep_failing_input(t, &c);
   checker->hang_seconds = hang_seconds;
-  // Stray time-outs of other candidates need not be waited for either.
-  Case reduced = search(t, &c, checker->target->class->in_process ? SHORT_HANG_SHARE : hang_share);
+  if (!is_timed_out && checker->target->class->in_process)
+    hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
+  Case reduced = search(t, &c, hang_share);
   t->blamed = &blamed;
   // The search may have slipped to another bug with the same symptom.
   if (!is_stopped(t) && !is_blamed_alike(t, &reduced, t->symptom))

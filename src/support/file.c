@@ -53,6 +53,8 @@ bool file_read(Arena *arena, const char *path, Source *source, Diag *diag) {
   if (error)
     return diag_fail(diag, "cannot read %s: %s", name, strerror(error));
   const char *chars = text_string(&text);
+  for (char *end = text.chars; (end = strchr(end, '\r')); end++)
+    *end = end[1] == '\n' ? '\r' : '\n';
   size_t mark = strncmp(chars, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
   *source = (Source){name, chars + mark, text.length - mark};
   return true;

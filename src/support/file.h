@@ -7,7 +7,8 @@
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 
-// Reads a UTF-8 text file, or standard input for "-". Drops a byte-order mark.
+// Reads a UTF-8 text file, or standard input for "-". Drops a byte-order mark, and takes a
+// carriage return on its own for the end of a line.
 bool file_read(Arena *arena, const char *path, Source *source, Diag *diag);
 // Writes a file, or standard output for "-". A regular file is replaced whole or not at all.
 bool file_write(const char *path, const char *chars, size_t length, Diag *diag);

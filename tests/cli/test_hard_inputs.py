@@ -24,6 +24,7 @@ func @main(%x: f64, %b: buffer<2xi8>) -> f64 {
 INPUTS = "2.5, [1, 2]\n-0.5 [3, 4]\n"
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
     "byte-order mark": lambda text: "\ufeff" + text,
     "tabs": lambda text: text.replace("  ", "\t").replace(", ", ",\t"),
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\t\n") + "\n\n",

@@ -95,6 +95,10 @@ class Reduce(CommandTest):
         (after,) = self.passfuzz_json("check", *words, stdin=reduced, status=1)["findings"]
         self.assertEqual(after["rewrite"], before["rewrite"])
 
+    def test_a_slow_filter_is_not_taken_for_a_hang(self):
+        words = ("--exec", "slow=sleep 0.15; sed s/xor/or/", "--passes", "slow")
+        self.assertEqual(ops_of(self.passfuzz("reduce", "-", *words, stdin=CASE).stdout), ["xor"])
+
     def test_any_command_can_be_the_judge(self):
         path = self.write("a case.pir", CASE)
         for command in ("grep -q xor", 'cat "$1" | grep -q xor'):
