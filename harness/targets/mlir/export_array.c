@@ -255,7 +255,23 @@ static const Term *view_transpose(Writer *w, const Term *x, const uint8_t *perm,
   return result;
 }
 
+// MLIR's verifier takes the dropped axis to be the first one of size 1 that has its stride, and so
+// may expect the other strides in another order.
+static bool is_ambiguous_axis(const Term *x, uint32_t dropped) {
+  Layout layout = spelled_layout(x);
+  bool has_twin = false;
+  for (uint32_t axis = 0; axis < dropped; axis++) {
+    bool is_alike = layout.strides[axis] == layout.strides[dropped];
+    if (has_twin && !is_alike)
+      return true;
+    has_twin |= is_alike && x->shape.dims[axis] == 1;
+  }
+  return false;
+}
+
 static const Term *view_index(Writer *w, const Op *op, const Term *x) {
+  if (is_ambiguous_axis(x, op->attrs.axis))
+    x = mlir_cast(w, x, mlir_joined_type(w, value_type_id(w->m, op->operands[0])));
   Slice slice = slice_at_start(&x->shape);
   slice.sizes.dims[op->attrs.axis] = 1;
   set_offset(w, &slice, op, op->attrs.axis, op->operands[1]);

@@ -228,9 +228,16 @@ static void judge_together(Mlir *mlir, const char *pipeline, Job **jobs, uint32_
   if (count == 1) {
     judge_alone(mlir, pipeline, jobs[0], run);
   } else if (run.end == JIT_PRINTED) {
-    for (uint32_t i = 0; i < count; i++)
-      if (!agrees(mlir, &run, jobs[i]->trial, NULL))
+    for (uint32_t i = 0; i < count; i++) {
+      JitRun own = run;
+      if (agrees(mlir, &run, jobs[i]->trial, NULL))
+        continue;
+      // Passes may have mixed the programs of a group, so only a run alone can convict them.
+      if (*pipeline)
         judge_together(mlir, pipeline, jobs + i, 1);
+      else
+        judge_alone(mlir, pipeline, jobs[i], own);
+    }
   } else {
     judge_together(mlir, pipeline, jobs, count / 2);
     judge_together(mlir, pipeline, jobs + count / 2, count - count / 2);

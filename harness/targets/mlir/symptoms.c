@@ -84,7 +84,8 @@ static bool is_telling(Word function) {
   for (size_t i = 0; i < COUNT_OF(common); i++)
     if (mlir_starts_with(function.chars, common[i]))
       return false;
-  return function.length && !word_is(function, "mlir::Op") && !mlir_word_contains(function, "::getEffects");
+  return function.length && !word_is(function, "mlir::Op") &&
+         !mlir_word_contains(function, "::getEffects");
 }
 
 void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failure *failure) {
@@ -106,7 +107,9 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
       text_printf(&stack, "\n%.*s", (int)min_u64(line.length, MOST_LINE_SHOWN), line.chars);
   }
   place = assertion.length ? assertion : place;
-  const char *signature = place.length ? arena_string(arena, place.chars, place.length) : mlir_error_signature(arena, after_phrase(errors, "LLVM ERROR: "));
+  const char *signature = place.length
+                              ? arena_string(arena, place.chars, place.length)
+                              : mlir_error_signature(arena, after_phrase(errors, "LLVM ERROR: "));
   failure_set(failure, FAILURE_CRASH, CULPRIT_PIPELINE, signature, "the tool ends with %s%s",
               process_describe(arena, status), text_string(&stack));
 }
