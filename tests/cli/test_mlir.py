@@ -103,6 +103,10 @@ class NoFalseAlarm(MlirTest):
         summary = self.fuzz(512, "--passes", "")
         self.assertGreater(summary["inputs_judged"], 0.95 * summary["inputs"])
 
+    def test_a_subview_is_written_as_the_verifier_expects(self):
+        case = ROOT / "corpus/regressions/subview_drops_ambiguous_unit_axis.pir"
+        self.assertIn("1 of 1 inputs", self.on_mlir("check", case, "--passes", "").stdout)
+
     def test_the_reader_knows_what_bufferization_and_lowering_add(self):
         passes = (
             "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops "
@@ -114,7 +118,9 @@ class NoFalseAlarm(MlirTest):
         self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
 
     def test_the_oracle_agrees_with_the_jit_on_generated_programs(self):
-        summary = self.fuzz(24, "--passes", "", "--without", "transpose,switch", env=ALWAYS_JIT)
+        # MLIR's own lowering has bugs with these; see docs/bugs-mlir.md.
+        without = "transpose,switch,call,bf16,f32,f64"
+        summary = self.fuzz(24, "--passes", "", "--without", without, env=ALWAYS_JIT)
         self.assertGreater(summary["inputs_judged"], 0.7 * summary["inputs"])
 
     def test_the_reader_agrees_with_the_jit_on_ops_that_only_passes_make(self):

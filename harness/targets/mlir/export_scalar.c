@@ -18,8 +18,8 @@ const Term *mlir_constant(Writer *w, Term type, uint64_t cell) {
 }
 
 static const Term *with_constant(Writer *w, OpKind kind, const Term *x, int32_t number) {
-  uint64_t cell = number < 0 ? cell_from_int(x->elem, number) : 0;
-  return mlir_compute(w, kind, (const Term *[]){x, mlir_constant(w, *x, cell)}, x->elem);
+  uint64_t cell = number ? cell_from_int(x->elem, number) : 0;
+  return mlir_compute(w, kind, (const Term *[3]){x, mlir_constant(w, *x, cell)}, x->elem);
 }
 
 static const char *conversion(Elem from, Elem to, bool is_unsigned) {
@@ -62,7 +62,7 @@ const Term *mlir_compute(Writer *w, OpKind kind, const Term *const *x, Elem to) 
       return mlir_define(w, *x[0], "$s $v : $r", spelling, x[0]);
     if (kind == OP_NOT)
       return with_constant(w, OP_XOR, x[0], -1);
-    return mlir_compute(w, OP_SUB, (const Term *[]){mlir_constant(w, *x[0], 0), x[0]}, to);
+    return mlir_compute(w, OP_SUB, (const Term *[3]){mlir_constant(w, *x[0], 0), x[0]}, to);
   }
 }
 

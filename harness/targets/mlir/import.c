@@ -282,8 +282,10 @@ static bool import_file(Importer *im, Target *target, Arena *arena, Case *c) {
   add_adapter(im, &import);
   Word module = mlir_word(kept_module(im));
   const char *custom = reprint(im, module, 0);
-  generic = custom ? reprint(im, module, OPT_GENERIC | OPT_LOCATIONS) : NULL;
-  *c = (Case){.module = generic ? read_generic(im, arena, generic, import.entry, NULL) : NULL,
+  generic = reprint(im, module, OPT_GENERIC | OPT_LOCATIONS);
+  if (!custom || !generic)
+    return false;
+  *c = (Case){.module = read_generic(im, arena, generic, import.entry, NULL),
               .target = target->class->name};
   if (!c->module || !read_generic(im, im->arena, generic, import.entry, c->module) ||
       !read_comments(im, arena, &source, c))

@@ -186,7 +186,7 @@ static ValueId contiguous_view(Reader *r, Memref memref) {
 static ValueId full_contents(Reader *r, Memref memref) {
   require_usable(r, memref, false);
   if (!memref.type->rank)
-    return access_cell(r, memref, NULL, 0);
+    return access_cell(r, memref, (ValueId[MAX_RANK]){0}, 0);
   ValueId buffer = contiguous_view(r, memref);
   if (!buffer) {
     buffer = mlir_garbage(r, type_array(&r->m->types, TYPE_BUFFER, memref.type->elem,

@@ -91,7 +91,7 @@ ValueId mlir_garbage(Reader *r, TypeId id) {
       VEC_PUSH(r->arena, &items, mlir_garbage(r, type->members[i]));
     return checked(r, OP_TUPLE, id, items);
   }
-  int64_t bits = r->options->other_garbage ? 0x3c3c3c3c3c3c3c3c : 0x5b5b5b5b5b5b5b5b;
+  int64_t bits = 0x5b5b5b5b5b5b5b5b ^ -(int64_t)r->options->other_garbage;
   uint64_t cell = elem_is_float(type->elem) ? (uint64_t)bits >> (64 - elem_bits(type->elem))
                                             : cell_from_int(type->elem, bits);
   return build_const(&r->b, id, cell);
@@ -138,7 +138,8 @@ void mlir_nest_add(Reader *r, LoopNest *nest, ValueId lower, ValueId upper, Valu
   OpId loop = mlir_open(r, OP_FOR, IDS(lower, upper, step), 1);
   for (uint32_t i = 0; i < nest->carried.count; i++)
     op_add_operand(r->m, loop, nest->carried.at[i]);
-  nest->counters[nest->count] = mlir_enter(r, loop, 0, IDS(lower)).at[0];
+  nest->counters[nest->count] =
+      region_add_param(r->m, ir_op(r->m, loop)->regions[0], value_type_id(r->m, lower));
   nest->carried = mlir_enter(r, loop, 0, nest->carried);
   nest->loops[nest->count++] = loop;
 }

@@ -224,7 +224,8 @@ static void read_as_loops(Reader *r, const Structured *s) {
     mlir_nest_add_range(r, &nest, trip_count(r, s, (int)loop));
   ValueId *arguments = ARENA_ARRAY(r->arena, ValueId, s->count);
   for (uint32_t i = 0, next = 0; i < s->count; i++) {
-    if (i >= s->input_count && s->operands[i].type->kind != TYPE_BUFFER)
+    if (i >= s->input_count && s->operands[i].type->kind != TYPE_BUFFER &&
+        next < nest.carried.count)
       s->operands[i].id = nest.carried.at[next++];
     arguments[i] = access(r, &s->operands[i], &nest, 0);
   }

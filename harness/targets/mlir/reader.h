@@ -100,7 +100,7 @@ IdVec mlir_mixed_list(Reader *r, const char *attribute, uint32_t count, uint32_t
 // That of a memref.transpose.
 void mlir_permutation(Reader *r, uint32_t rank, uint8_t perm[MAX_RANK]);
 // A scalar or dense literal.
-ValueId mlir_literal(Reader *r, Word text, TypeId type);
+ValueId mlir_literal(Reader *r, Word text, TypeId id);
 
 // read_build.c
 ValueId mlir_number(Reader *r, int64_t number);
@@ -118,7 +118,7 @@ ValueId mlir_indexed(Reader *r, OpKind kind, ValueId array, ValueId x, const Val
 ValueId mlir_reshaped(Reader *r, ValueId tensor, Shape shape);
 ValueId mlir_stretched(Reader *r, ValueId x, TypeId type);
 // Stands for poison and for uninitialized memory: a result that depends on it shows as wrong.
-ValueId mlir_garbage(Reader *r, TypeId type);
+ValueId mlir_garbage(Reader *r, TypeId id);
 void mlir_require(Reader *r, ValueId condition, MlirFault fault);
 // Starts an op with regions. mlir_enter moves the builder into one, and gives its parameters;
 // mlir_leave ends that region, and moves the builder back behind the op.

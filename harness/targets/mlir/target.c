@@ -159,6 +159,7 @@ static void blame(Checker *checker, const Case *c, bool reduced, Failure *failur
   if (reduced && items.count && failure->kind != FAILURE_HANG &&
       folding_alone_fails(checker, c, &items, &arena, failure->kind)) {
     snprintf(failure->rewrite, sizeof failure->rewrite, "folding");
+    failure->shared = true;
   }
   arena_destroy(&arena);
 }

@@ -58,9 +58,9 @@ static inline Term term_array(TypeKind kind, Elem elem, Shape shape) {
 #define TERM_INDEX ((Term){.kind = TYPE_SCALAR, .elem = ELEM_I64, .is_index = true})
 
 // The type of a value that is made afresh. A ref is a memref of rank 0.
-Term mlir_fresh_type(const Writer *w, TypeId type);
+Term mlir_fresh_type(const Writer *w, TypeId id);
 // The type at which values from several places meet: any buffer can be cast to it.
-Term mlir_joined_type(const Writer *w, TypeId type);
+Term mlir_joined_type(const Writer *w, TypeId id);
 Term mlir_parameter_type(const Writer *w, FuncId func, uint32_t index);
 // Casts a memref to another layout, if that differs.
 const Term *mlir_cast(Writer *w, const Term *x, Term type);

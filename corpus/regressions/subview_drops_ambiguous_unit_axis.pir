@@ -1,7 +1,5 @@
-// invalid-ir in passfuzz's own exporter: expected result type to be or a rank-reduced version.
+// MLIR's verifier takes another axis for the dropped one, so the exporter casts the source first.
 passfuzz 1
-target mlir
-passes
 input [[[[5]]]], 0, 0, 0, 0
 
 func @main(%0: buffer<1x1x1x1xi64>, %1: i64, %2: i64, %3: i64, %4: i64) {
