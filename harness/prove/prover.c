@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #define SOLVER_MODULE "passfuzz-z3.so"
+#define ENCODING_BYTES ((size_t)1 << 30)
 #define LONG_PROOF_SECONDS 0.05
 
 // Where a target leaves these undefined, a pass must not bring them about. Its other hazards only
@@ -23,7 +24,7 @@ bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, D
   if (!open)
     return diag_fail(diag, "cannot load Z3: %s; install it (Debian: libz3-dev) and run make again",
                      dlerror());
-  *prover = (Prover){.bound = bound, .seconds = seconds};
+  *prover = (Prover){.work.limit = ENCODING_BYTES, .bound = bound, .seconds = seconds};
   open(&prover->solver);
   return true;
 }

@@ -64,13 +64,6 @@ static bool branch(Machine *mc, TermId condition, Continuation *next, Progress p
   return goes_on;
 }
 
-static bool stop_at_bound(Machine *mc) {
-  TermId defined = term_not(mc->terms, mc->hazardous);
-  mc->beyond_bound =
-      term_or(mc->terms, mc->beyond_bound, term_and(mc->terms, machine_reached(mc), defined));
-  return false;
-}
-
 static bool choose_arm(Machine *mc, Progress p, const Sym **results);
 
 static bool arm_or_next(Machine *mc, void *context, bool holds, const Sym **results) {
@@ -142,7 +135,7 @@ static bool loop_on(Machine *mc, Progress p, TermId again, const Sym **results);
 static bool trip_or_end(Machine *mc, void *context, bool holds, const Sym **results) {
   Progress p = *(Progress *)context;
   if (holds && p.step++ == mc->bound)
-    return stop_at_bound(mc);
+    return machine_stop_at_bound(mc);
   return loop_on(mc, p, holds ? TERM_TRUE : TERM_FALSE, results);
 }
 
@@ -179,7 +172,7 @@ static bool call(Machine *mc, const Body *body, const Sym *captured, const Sym *
   const Activation *outer = (Activation *)(uintptr_t)map_get(&mc->activations, (uintptr_t)body);
   Activation activation = {mc->path, outer ? outer->undecided + (outer->path != mc->path) : 0};
   if (activation.undecided > mc->bound)
-    return stop_at_bound(mc);
+    return machine_stop_at_bound(mc);
   terms_spend(mc->terms, body->slot_count / 16);
   Frame frame = ARENA_ARRAY(mc->arena, const Sym *, body->slot_count);
   copy_values(frame, arguments, param_count(mc, &body->arm));

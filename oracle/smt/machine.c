@@ -182,6 +182,14 @@ static void replay_if(Machine *mc, TermId condition, const Writes *writes) {
     set_if(mc, condition, writes->at[i].address, writes->at[i].contents);
 }
 
+bool machine_stop_at_bound(Machine *mc) {
+  TermId defined = term_not(mc->terms, mc->hazardous);
+  mc->beyond_bound =
+      term_or(mc->terms, mc->beyond_bound, term_and(mc->terms, machine_reached(mc), defined));
+  *map_slot(mc->arena, &mc->stopped_paths, mc->path) = true;
+  return false;
+}
+
 bool machine_branch(Machine *mc, TermId condition, Continuation *next, void *context,
                     uint32_t result_count, const Sym **results) {
   Terms *t = mc->terms;
@@ -198,7 +206,8 @@ bool machine_branch(Machine *mc, TermId condition, Continuation *next, void *con
   for (uint32_t arm = 0; arm < 2; arm++) {
     values[arm] = ARENA_ZEROED(mc->arena, const Sym *, result_count);
     mc->path = paths[arm];
-    goes_on[arm] = next(mc, context, arm == 0, values[arm]);
+    goes_on[arm] = map_get(&mc->paths_to_stop, mc->path) ? machine_stop_at_bound(mc)
+                                                         : next(mc, context, arm == 0, values[arm]);
     writes[arm] = roll_back(mc, mark, known);
   }
   mc->open_branches--;

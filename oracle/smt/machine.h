@@ -83,6 +83,9 @@ typedef struct Machine {
   TermId beyond_bound; // a loop or recursion went on past the bound
   TermId hazardous;    // a watched hazard was touched
   Hazards unencoded;   // watched ones that may be touched without `hazardous` saying so
+  // Where this run passed the bound, and where it is to stop as if it had. Stopping where another
+  // run did keeps the two runs' terms alike, when inlining or unrolling lets this one see further.
+  Map stopped_paths, paths_to_stop;
 } Machine;
 
 // Values.
@@ -107,6 +110,7 @@ typedef bool Continuation(Machine *mc, void *context, bool holds, const Sym **re
 // Runs `next` where the condition holds and where it does not, and merges the two.
 bool machine_branch(Machine *mc, TermId condition, Continuation *next, void *context,
                     uint32_t result_count, const Sym **results);
+bool machine_stop_at_bound(Machine *mc);
 bool machine_trap_if(Machine *mc, TermId condition, RunEnd end, uint64_t code);
 void machine_hazard_if(Machine *mc, Hazards hazard, TermId condition);
 static inline TermId machine_reached(Machine *mc) {

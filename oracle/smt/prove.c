@@ -121,6 +121,8 @@ static bool compare_with(Attempt *p, uint32_t bound) {
   Terms *t = &p->terms;
   t->side = SIDE_TRANSFORMED;
   Machine after = arguments_machine(&p->arguments, p->transformed, bound, p->options->forbidden);
+  if (bound == p->options->bound)
+    after.paths_to_stop = p->before.stopped_paths;
   Observation actual = observation_of(&after, machine_run(&after));
   t->side = 0;
   TermId counts = term_not(t, term_or(t, p->before.beyond_bound, p->before.hazardous));

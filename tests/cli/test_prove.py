@@ -52,6 +52,10 @@ class ProveTest(CommandTest):
         fibonacci = ROOT / "corpus/programs/fibonacci.pir"
         done = self.passfuzz("prove", fibonacci, "--passes", "inline,cse", "--bound", 3)
         self.assertEqual(done.stdout, "proved up to bound 3\n")
+        inlined = self.passfuzz_json(
+            "prove", ROOT / "corpus/programs/pea_nuts.pir", "--passes", "inline"
+        )
+        self.assertEqual(inlined["verdict"], "proved up to bound")
         path = self.write("sum.pir", RARE.replace("mul %x, %c", "sub %x, %x"))
         result = self.passfuzz_json("prove", path, "--passes", "simplify,const-prop")
         self.assertEqual((result["verdict"], result["reason"]), ("proved", ""))
