@@ -80,13 +80,28 @@ static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count) {
       text_printf(&text, "func.call @p%u_" MLIR_DRIVER "() : () -> ()\n", i);
     text_add(&text, "return\n}\n");
   }
-  return (Word){text.chars, text.length};
+  return mlir_word(text_string(&text));
 }
 
 static const char *cause_of(Arena *arena, const ProcessResult *result) {
   Word error = mlir_first_error(mlir_word_of(result->errors));
   return error.length ? arena_printf(arena, "%.*s", WORD_ARGS(error))
                       : process_describe(arena, result->status);
+}
+
+// A bufferization that stops at function boundaries leaves to_tensor ops that the next one declines
+// unless they are `restrict`. No op writes to those tensors, so the promise changes nothing.
+static const char *with_restrict(Arena *arena, Word text) {
+  static const char op[] = "bufferization.to_tensor %";
+  Text marked = {.arena = arena};
+  const char *at = text.chars, *end = at + text.length;
+  for (const char *next; (next = memmem(at, (size_t)(end - at), op, strlen(op))); at = next) {
+    next = strchrnul(next + strlen(op), ' ');
+    text_add_chars(&marked, at, (size_t)(next - at));
+    text_add(&marked, mlir_starts_with(next, " restrict") ? "" : " restrict");
+  }
+  text_add_chars(&marked, at, (size_t)(end - at));
+  return text_string(&marked);
 }
 
 static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint32_t count,
@@ -96,9 +111,8 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
   double seconds = RUN_SECONDS + RUN_SECONDS_PER_BYTE * (double)text.length;
   ProcessResult result;
   for (int lowers = !*pipeline; lowers < 2; lowers++) {
-    const char *passes =
-        lowers ? lowering(arena, arena_string(arena, text.chars, text.length), without_analysis)
-               : pipeline;
+    text = lowers ? mlir_word(with_restrict(arena, text)) : text;
+    const char *passes = lowers ? lowering(arena, text.chars, without_analysis) : pipeline;
     result = mlir_run_opt(mlir, arena, passes, 0, text, seconds);
     if (!process_succeeded(result.status))
       return (JitRun){JIT_NOT_BUILT, "", cause_of(arena, &result)};
