@@ -170,7 +170,7 @@ static void reduce(Work w) {
   const Datum *array = read_array(w, operand(w, 0)->datum);
   uint32_t axis = (uint32_t)w.in->attrs->axis, count = array->shape.dims[axis];
   Shape shape = array->shape;
-  uint32_t strides[MAX_RANK];
+  uint32_t strides[MAX_RANK] = {0};
   // The folded axis comes first.
   for (uint32_t i = 0; i < shape.rank; i++) {
     uint32_t source = i == 0 ? axis : i - (i <= axis);
@@ -360,7 +360,8 @@ static void draw(Work w) {
 
 bool oracle_run_cells(Run *run, const Instruction *in, Slot *frame) {
   Work w = {run, in, frame};
-  const Datum *array = in->operand_count ? operand(w, 0)->datum : NULL;
+  // An op without operands has a result, so this is a slot of the frame in either case.
+  const Slot *first = &frame[in->operand_count ? in->operands[0].slot : in->result];
   switch (in->kind) {
   case OP_SELECT:
     select_cells(w);
@@ -402,20 +403,21 @@ bool oracle_run_cells(Run *run, const Instruction *in, Slot *frame) {
   }
   case OP_EXTRACT:
   case OP_LOAD:
-    frame[in->result] =
-        (Slot){.cell = view_start(read_array(w, array))[block_offset(w, array, NULL, NULL)]};
+    frame[in->result] = (Slot){
+        .cell = view_start(read_array(w, first->datum))[block_offset(w, first->datum, NULL, NULL)]};
     break;
   case OP_STORE:
-    run_access(run, in, ACCESS_WRITE, array->storage);
-    view_start(array)[block_offset(w, array, NULL, NULL)] = operand(w, 1)->cell;
+    run_access(run, in, ACCESS_WRITE, first->datum->storage);
+    view_start(first->datum)[block_offset(w, first->datum, NULL, NULL)] = operand(w, 1)->cell;
     break;
   case OP_INSERT:
   case OP_INSERT_SLICE:
     insert(w);
     break;
   case OP_EXTRACT_SLICE:
-    gather(result_cells(w), array->cells + block_offset(w, array, &in->type->shape, NULL),
-           &in->type->shape, array->strides);
+    gather(result_cells(w),
+           first->datum->cells + block_offset(w, first->datum, &in->type->shape, NULL),
+           &in->type->shape, first->datum->strides);
     break;
   case OP_VIEW_SLICE:
     view_slice(w);
@@ -424,7 +426,7 @@ bool oracle_run_cells(Run *run, const Instruction *in, Slot *frame) {
     view_index(w);
     break;
   case OP_VIEW_TRANSPOSE:
-    permute_strides(result_view(w)->strides, array, in->attrs);
+    permute_strides(result_view(w)->strides, first->datum, in->attrs);
     break;
   case OP_VIEW_RESHAPE:
     view_reshape(w);

@@ -34,8 +34,7 @@ static uint64_t cells_touched(OpKind kind, const Type *result, const Type *first
   case OP_PRINT:
     return first->cell_count;
   default:
-    return result && type_is_array(result) &&
-                   (kind == OP_VIEW_RESHAPE || !kind_has(kind, TRAIT_VIEWS))
+    return type_is_array(result) && (kind == OP_VIEW_RESHAPE || !kind_has(kind, TRAIT_VIEWS))
                ? result->cell_count
                : 0;
   }
@@ -195,8 +194,8 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
     } else if (op_table[op->kind].rule >= RULE_CALL || op->kind == OP_FUNC_REF) {
       translate_control(t, op, in, is_tail);
     } else {
-      prepare_plain(t->arena, in, op->result_count ? value_type(m, op->results[0]) : NULL,
-                    count ? value_type(m, op->operands[0]) : NULL);
+      prepare_plain(t->arena, in, value_type(m, op->result_count ? op->results[0] : 0),
+                    value_type(m, count ? op->operands[0] : 0));
     }
   }
   return arm;

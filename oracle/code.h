@@ -81,7 +81,7 @@ struct Instruction {
   const Instruction *next;
   const Attrs *attrs;
   union {
-    const Type *type;   // of the result, for ACTION_CELLS and ACTION_DATA; NULL if there is none
+    const Type *type;   // of the result, for ACTION_CELLS and ACTION_DATA
     uint32_t arm_count; // with `arms`
   };
   union {
@@ -102,8 +102,8 @@ struct Oracle {
 };
 
 // Sets the action, the fuel and the last two members of an op without regions that is no call,
-// terminator or func_ref. Either type may be NULL; of the first operand's, only the shape and the
-// cell count are used.
+// terminator or func_ref. A zeroed Type stands for none. Of the first operand's, only the shape and
+// the cell count are used.
 void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type,
                           const Type *first_type);
 

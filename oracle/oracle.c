@@ -262,8 +262,12 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
       in = in->next;
       break;
     case ACTION_CALL: {
-      const Closure *closure = in->body ? NULL : (Closure *)frame[in->operands[0].slot].datum;
-      const Body *body = closure ? closure->body : in->body;
+      const Closure *closure = NULL;
+      const Body *body = in->body;
+      if (!body) {
+        closure = (Closure *)frame[in->operands[0].slot].datum;
+        body = closure->body;
+      }
       uint32_t skipped = closure && !body->takes_itself;
       const Link *link = link_of(frame);
       Slot *callee = push_frame(run->arena, link->chunk, link->end, body, in, frame);

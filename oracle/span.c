@@ -146,7 +146,7 @@ static Span of_op(const Run *run, const Instruction *in, const Slot *frame) {
     break;
   }
   Span span = 0;
-  for (uint32_t i = !in->type; i < in->operand_count; i++)
+  for (uint32_t i = kind_has(in->kind, TRAIT_WRITES); i < in->operand_count; i++)
     span = join(span, carried(run, in->operands[i], frame));
   return span;
 }
@@ -181,8 +181,8 @@ static bool is_arithmetic(const Instruction *in) {
 }
 
 bool oracle_run_with_spans(Run *run, const Instruction *in, Slot *frame) {
-  const Datum *target = in->type || in->kind == OP_PRINT ? NULL : frame[in->operands[0].slot].datum;
-  Elem elem = in->type ? in->type->elem : target ? target->elem : ELEM_NONE;
+  const Datum *target = kind_has(in->kind, TRAIT_WRITES) ? frame[in->operands[0].slot].datum : NULL;
+  Elem elem = target ? target->elem : in->type->elem;
   // A view has the cells of its buffer, and so their spans.
   if (!elem_is_float(elem) ||
       (kind_has(in->kind, TRAIT_VIEWS) &&

@@ -3,6 +3,7 @@
 #include "oracle/run.h"
 
 Datum *oracle_step(StepState *state, const Step *step) {
+  static const Type no_type;
   Arena *arena = state->arena;
   uint32_t count = step->operand_count;
   Run run = {.arena = arena,
@@ -22,7 +23,7 @@ Datum *oracle_step(StepState *state, const Step *step) {
   if (type_is_array(&first))
     first.shape = step->operands[0]->shape;
   first.cell_count = shape_cells(&first.shape);
-  oracle_prepare_plain(arena, in, step->result_type, &first);
+  oracle_prepare_plain(arena, in, step->result_type ? step->result_type : &no_type, &first);
 
   bool goes_on = true;
   if (in->action == ACTION_CONSTANT)

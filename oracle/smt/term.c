@@ -280,7 +280,7 @@ static TermId fold_or_make(Terms *t, uint32_t kind, Elem elem, TermId x, TermId 
     return intern(t, term);
   if (pairs == 1) {
     term_compute(&term, from, &cell,
-                 (const uint64_t *[3]){&term_at(t, x)->cell, &term_at(t, y)->cell}, 1);
+                 (const uint64_t *[3]){&term_at(t, x)->cell, &term_at(t, y)->cell, &cell}, 1);
     return term_const(t, elem, cell);
   }
   const Choices *xs = term_choices(t, x), *ys = y && y != x ? term_choices(t, y) : NULL;
@@ -288,13 +288,14 @@ static TermId fold_or_make(Terms *t, uint32_t kind, Elem elem, TermId x, TermId 
   for (uint32_t i = 0; i < xs->count; i++)
     for (uint32_t j = 0; j < (ys ? ys->count : 1); j++) {
       const Choice *a = &xs->at[i], *b = ys ? &ys->at[j] : a;
-      term_compute(&term, from, &cell, (const uint64_t *[3]){&a->cell, &b->cell}, 1);
+      term_compute(&term, from, &cell, (const uint64_t *[]){&a->cell, &b->cell, &b->cell}, 1);
       add_choice(t, &results, cell, term_and(t, a->when, b->when));
     }
-  TermId result = term_const(t, elem, VEC_POP(&results).cell);
+  TermId result = 0;
   while (results.count) {
     Choice choice = VEC_POP(&results);
-    result = term_select(t, choice.when, term_const(t, elem, choice.cell), result);
+    TermId option = term_const(t, elem, choice.cell);
+    result = result ? term_select(t, choice.when, option, result) : option;
   }
   return result;
 }

@@ -1,8 +1,9 @@
 """Proofs of generated 30-op programs that a pass changed, and the encoding against the oracle."""
 
 import re
+from collections import Counter
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from timing import BUILD, PASSFUZZ, figure, timed
 
@@ -23,6 +24,9 @@ def run(folder: Path) -> None:
         definite = sum(row[4] != "unknown" and float(row[2]) <= 1 for row in rows)
         figure(f"{name}: a definite verdict within 1 s", 100 * definite / len(rows), "%", least=90)
         figure(f"{name}: median time", 1000 * median(float(row[2]) for row in rows), "ms", most=50)
+        figure(f"{name}: mean time", 1000 * mean(float(row[2]) for row in rows), "ms")
+        for verdict, count in Counter(row[4] for row in rows).items():
+            figure(f"{name}: {verdict}", count)
 
     shown = timed(BUILD / "tests/unit/smt_test", PINNED_PROGRAMS, "*generated*").stdout
     agreed, skipped = map(int, re.findall(r"(\d+) programs agree, and (\d+)", shown)[0])

@@ -24,7 +24,7 @@ def verdicts(copy: Copy, fault: Fault) -> list[str]:
     words = ["--db", "faults.db", "--jobs", "1", "--seed", "1", "--stop-after", "1"]
     words += [
         "--count",
-        "20000",
+        "400000",
         *fault.arguments,
         *(["--prove"] if fault.engine == "prove" else []),
     ]

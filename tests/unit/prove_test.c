@@ -31,6 +31,7 @@ static const Module *program(const char *params, const char *body) {
 
 static void each_verdict_is_given_where_it_is_due(void **state) {
   (void)state;
+  // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best
   static const struct {
     const char *params, *a, *b;
     ProofVerdict verdict;
