@@ -80,7 +80,7 @@ static bool prepare(Opt *opt, Pipeline *pipeline, Diag *diag) {
 
 static int run(Args *args, Diag *diag) {
   Opt opt = {.args = args, .out = {.arena = args->arena}};
-  Pipeline pipeline;
+  Pipeline pipeline = {0};
   if (!prepare(&opt, &pipeline, diag))
     return EXIT_USAGE;
   opt.steps = json_array();

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // An input that asks for more memory than this is no use to an engine.
-enum { CASE_MEMORY = 16 << 20, MUTANT_FUEL = 20000 };
+enum { CASE_MEMORY = 16 << 20 };
 
 // The engines' interface has no argument for state.
 static EngineSettings settings;

@@ -1,5 +1,7 @@
 #include "harness/mutate/mutation.h"
 
+#include "oracle/oracle.h"
+
 // The weights favour small changes that keep most of what made the case worth keeping.
 static const struct {
   const char *name;
@@ -54,6 +56,15 @@ static bool parse_bytes(const Mutator *mutator, Arena *arena, Word text, Case *c
   return text.length && case_parse(arena, mutator->scratch, &source, c, &diag) && !c->target;
 }
 
+// An endless loop fills the engines' counters, so they would keep such mutants and breed from them.
+static bool ends(Arena *arena, const Case *c) {
+  Oracle *oracle = oracle_new(arena, c->module);
+  Outcome outcome = {0};
+  for (uint32_t i = 0; i < c->inputs.count && outcome_finished(&outcome); i++)
+    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){.fuel = MUTANT_FUEL}, &outcome);
+  return outcome_finished(&outcome);
+}
+
 Text mutate_text(const Mutator *mutator, Arena *arena, Word text, Word donor, size_t most_bytes,
                  uint64_t seed) {
   Rng rng = rng_seeded(seed);
@@ -71,6 +82,8 @@ Text mutate_text(const Mutator *mutator, Arena *arena, Word text, Word donor, si
       gen_inputs(&c, &rng, &mutator->recipe->profile, mutator->recipe->input_count);
     if (mutator->recipe->passes || !c.passes)
       c.passes = recipe_pipeline(mutator->recipe, arena, rng_next(&rng));
+    if (!ends(arena, &c))
+      continue;
     Text mutant = {.arena = arena};
     case_print(&mutant, &c);
     if (mutant.length <= most_bytes)

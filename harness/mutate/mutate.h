@@ -4,6 +4,8 @@
 
 #include "harness/gen/recipe.h"
 
+enum { MUTANT_FUEL = 20000 };
+
 typedef struct Mutator {
   const Recipe *recipe;
   Arena *scratch;
@@ -18,9 +20,9 @@ typedef struct Mutator {
 // program run for ever. Returns the name of the change.
 const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng);
 
-// Mutates a case as text, with `donor` (which may be NULL) to splice from. A text that is no case
-// gives a generated one. The result lies in `arena`, and is empty if none of at most `most_bytes`
-// was found.
+// Mutates a case as text, with `donor` (which may be empty) to splice from. A text that is no case
+// gives a generated one. The result lies in `arena`. It is empty if no mutant of at most
+// `most_bytes` was found that ends within MUTANT_FUEL.
 Text mutate_text(const Mutator *mutator, Arena *arena, Word text, Word donor, size_t most_bytes,
                  uint64_t seed);
 

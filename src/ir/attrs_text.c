@@ -2,13 +2,13 @@
 #include "src/ir/print.h"
 
 static const struct {
-  uint32_t bit;
   const char *name;
+  uint32_t bit;
   bool optional; // left out when it is 0
 } attr_names[] = {
-    {ATTR_COMBINE, "combine", false}, {ATTR_AXIS, "axis", false},   {ATTR_INDEX, "index", false},
-    {ATTR_LAYOUT, "layout", true},    {ATTR_CODE, "code", true},    {ATTR_CHANNEL, "channel", true},
-    {ATTR_PERM, "perm", false},       {ATTR_STEPS, "steps", false},
+    {"combine", ATTR_COMBINE, false}, {"axis", ATTR_AXIS, false},   {"index", ATTR_INDEX, false},
+    {"layout", ATTR_LAYOUT, true},    {"code", ATTR_CODE, true},    {"channel", ATTR_CHANNEL, true},
+    {"perm", ATTR_PERM, false},       {"steps", ATTR_STEPS, false},
 };
 
 void attrs_print(Text *out, OpKind kind, const Attrs *attrs, uint32_t rank) {

@@ -10,7 +10,7 @@ import sqlite3
 import sys
 import zipfile
 
-from support import BUILD, ROOT, CommandTest
+from support import ROOT, CommandTest
 
 sys.path.append(str(ROOT / "tests/faults"))
 from seeding import Copy, all_faults  # noqa: E402

@@ -84,11 +84,11 @@ static bool erase_first(PassRun *run) {
 static StepEnd end_of(const char *program, const char *passes, uint64_t fuel) {
   static const PassOption options[] = {{.name = "says", .kind = PASS_FLAG}};
   const Pass pass = {.name = "erase",
-                            .run = erase_first,
-                            .options = options,
-                            .option_count = 1,
-                            .rewrites = (const char *const[]){"erase"},
-                            .rewrite_count = 1};
+                     .run = erase_first,
+                     .options = options,
+                     .option_count = 1,
+                     .rewrites = (const char *const[]){"erase"},
+                     .rewrite_count = 1};
   Registry registry = {0};
   Pipeline pipeline;
   Diag diag;
