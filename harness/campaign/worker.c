@@ -167,7 +167,7 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
       suspects_learn(suspects, registry, raw, &r.sighting.failure, &w->clues, &w->cases);
   if (suspect)
     suspect->timeouts += is_timeout(raw);
-  if (!is_filed) {
+  if (!is_filed && suspect) {
     if (!wants_another_reduction(w, suspect)) {
       suspect->unsaved_hits++;
       return;
