@@ -79,7 +79,8 @@ def hunt(copy: Copy, fault: Fault, options: argparse.Namespace, seed: int, soak:
         summary = guided_campaign(copy, options.engine, seconds, words)
     else:
         if options.rate:
-            words += ["--count", str(round(seconds * options.rate))]
+            # A fault that hangs often would take hours to reach the count.
+            words += ["--count", str(round(seconds * options.rate)), "--time", f"{20 * seconds}s"]
         else:
             words += ["--time", f"{seconds}s"]
         if options.engine == "prove":
