@@ -19,7 +19,14 @@ XLA = ("jaxlib", "PASSFUZZ_XLA_PYTHON")
 
 # Target, framework, programs, pipeline, what is off, and the least programs a second.
 CAMPAIGNS = (
-    ("torchscript", TORCH, 3000, "cse,peephole,constant_propagation", "list,for,while,buffer-results", 300),
+    (
+        "torchscript",
+        TORCH,
+        3000,
+        "cse,peephole,constant_propagation",
+        "list,for,while,buffer-results",
+        300,
+    ),
     ("torch-compile", TORCH, 30, "aot_eager", "for,while", None),
     ("xla", XLA, 320, "default,quick-codegen", "for,while,div,rem,udiv,urem", None),
 )

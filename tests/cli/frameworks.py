@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import unittest
@@ -9,6 +10,8 @@ import unittest
 from support import ROOT, CommandTest
 
 BUGS = ROOT / "corpus/bugs"
+PAGE = (ROOT / "docs/bugs-pytorch-xla.md").read_text()
+KINDS = dict(re.findall(r"^\| `([\w-]+\.pir)` \| ([\w-]+) \|", PAGE, re.MULTILINE))
 
 
 def python_with(module, variable):
@@ -66,3 +69,19 @@ class FrameworkTest(CommandTest):
 
     def starts(self):
         return len((self.folder / "starts").read_text().splitlines())
+
+
+class Reproducers:
+    """Adds to a FrameworkTest the check of its target's part of the page of bugs."""
+
+    def test_each_reproducer_fails_as_listed(self):
+        paths = sorted(BUGS.glob(f"{self.target}-*.pir"))
+        listed = {name: kind for name, kind in KINDS.items() if name.startswith(f"{self.target}-")}
+        shown = self.on_target("check", *paths, status=1).stdout
+        self.assertEqual(dict(re.findall(r"([\w-]+\.pir): ([\w-]+) in ", shown)), listed)
+        self.assertEqual(len(paths), len(listed))
+        self.assertNotIn("passfuzz's own", shown)
+
+    def reduced_findings(self, *words):
+        findings = self.fuzz(*words, status=1)["findings"]
+        return {(finding["kind"], finding["pass"]) for finding in findings if finding["ops"] <= 12}

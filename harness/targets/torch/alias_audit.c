@@ -21,6 +21,7 @@ typedef struct Holder {
 // `other` is 0 if the question is whether `value` has writers.
 typedef struct Question {
   ValueId value, other;
+  ValueId through; // the name under which the object was met: `value`, or the target of the write
   uint32_t input;
 } Question;
 
@@ -61,10 +62,10 @@ static bool overlap(AliasAudit *audit, const Datum *a, const Datum *b) {
   return false;
 }
 
-static void ask(AliasAudit *audit, ValueId value, ValueId other) {
+static void ask(AliasAudit *audit, ValueId value, ValueId other, ValueId through) {
   uint64_t *asked = map_slot(audit->arena, &audit->asked, (uint64_t)value << 32 | other);
   if (!*asked)
-    VEC_PUSH(audit->arena, &audit->questions, (Question){value, other, audit->input});
+    VEC_PUSH(audit->arena, &audit->questions, (Question){value, other, through, audit->input});
   *asked = 1;
 }
 
@@ -88,7 +89,7 @@ static void on_define(void *context, ValueId value, const Datum *datum) {
     const Binding *earlier = &audit->scope.at[i];
     if (audit->terms[earlier->value] != audit->terms[value] &&
         overlap(audit, datum, earlier->datum))
-      ask(audit, value, earlier->value);
+      ask(audit, value, earlier->value, value);
   }
   VEC_PUSH(audit->arena, &audit->scope, (Binding){value, datum});
   uint64_t *last = map_slot(audit->arena, &audit->last_holder, (uintptr_t)identity(datum));
@@ -97,13 +98,12 @@ static void on_define(void *context, ValueId value, const Datum *datum) {
 }
 
 static void on_access(void *context, OpId op, Access access, const void *object) {
-  (void)op;
   AliasAudit *audit = context;
   if (access != ACCESS_WRITE)
     return;
   uint64_t *last = map_slot(audit->arena, &audit->last_holder, (uintptr_t)object);
   for (; *last; *last = audit->holders.at[*last - 1].previous)
-    ask(audit, audit->holders.at[*last - 1].value, 0);
+    ask(audit, audit->holders.at[*last - 1].value, 0, ir_op(audit->m, op)->operands[0]);
 }
 
 static void on_step(void *context, OpId id) {
@@ -134,9 +134,9 @@ static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Haz
 
 // The first miss of a run is at the value where the database lost track, and that tells the bug.
 static const char *origin(Arena *arena, const Module *m, Question denied) {
-  ValueId value = denied.value;
+  ValueId value = denied.through;
   // With no pair denied, a write gets past the database only through the next trip of a loop.
-  for (OpId around = ir_region(m, value_region(m, value))->owner; !denied.other && around;
+  for (OpId around = ir_region(m, value_region(m, denied.value))->owner; !denied.other && around;
        around = op_parent(m, around))
     if (kind_has(ir_op(m, around)->kind, TRAIT_LOOP))
       return "a value carried by a loop";

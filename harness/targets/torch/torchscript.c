@@ -148,10 +148,10 @@ static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
   torch_run_each(target, trials, count, run_trial);
 }
 
-static bool fails_under(Checker *checker, const Case *c, uint32_t item, FailureKind kind,
+static bool fails_under(Checker *checker, const Case *c, const char *passes, FailureKind kind,
                         Failure *failure) {
   Case single = *c;
-  single.passes = torchscript_passes[item].name;
+  single.passes = passes;
   Arena arena = {0};
   bool fails = check_isolated(checker, &single, &arena, failure, NULL);
   arena_destroy(&arena);
@@ -161,11 +161,12 @@ static bool fails_under(Checker *checker, const Case *c, uint32_t item, FailureK
 // Most passes trust the alias database, and many run others, as the front end and the executor do.
 // So one bug shows under many names, and the first in the registry that fails alone is guilty.
 static bool find_inner_cause(Checker *checker, const Case *c, const char *culprit, Failure *cause) {
-  if (fails_under(checker, c, ALIAS_DB, FAILURE_UNSOUND_ANALYSIS, cause))
+  if ((c->passes && *c->passes && fails_under(checker, c, "", FAILURE_WRONG_RESULT, cause)) ||
+      fails_under(checker, c, torchscript_passes[ALIAS_DB].name, FAILURE_UNSOUND_ANALYSIS, cause))
     return true;
   int index = registry_find(&checker->target->registry, framework_word(culprit), NULL);
   for (uint32_t item = FIRST_PASS; item < FIRST_OPTIONAL_PASS && (int)item != index; item++) {
-    if (fails_under(checker, c, item, FAILURE_WRONG_RESULT, cause)) {
+    if (fails_under(checker, c, torchscript_passes[item].name, FAILURE_WRONG_RESULT, cause)) {
       snprintf(cause->culprit, sizeof cause->culprit, "%s", torchscript_passes[item].name);
       return true;
     }

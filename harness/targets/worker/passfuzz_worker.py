@@ -52,6 +52,8 @@ def describe(error: BaseException) -> Message:
     while inner := getattr(error, "inner_exception", None):
         error = inner
     lines = [line for line in str(error).splitlines() if line.strip()]
+    if lines and "in the TorchScript interpreter" in lines[0]:
+        lines.reverse()  # its cause comes after a traceback of its own
     frames = traceback.extract_tb(error.__traceback__)
     inside = frames and not os.path.basename(frames[-1].filename).startswith(("passfuzz_", "<"))
     place = f" in {frames[-1].name}" if inside else ""

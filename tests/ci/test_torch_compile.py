@@ -1,0 +1,26 @@
+"""torch.compile, whose back ends are too slow for `make test`."""
+
+from frameworks import TORCH, FrameworkTest, Reproducers, needs_torch
+
+WRITE_THROUGH_VIEW = """
+input &1 [[1, 2], [3, 4]], &1 {offset=2} [3, 4]
+func @main(%a: buffer<2x2xi32>, %b: buffer<2xi32>) {
+  %t = view_transpose %a perm=[1, 0]
+  %k = const 3 : i32
+  inplace %t, %k combine=mul
+  %r = add %a, %b
+  return %r, %t
+}
+"""
+
+
+@needs_torch
+class TorchCompileTest(Reproducers, FrameworkTest):
+    target, python = "torch-compile", TORCH
+
+    def test_eager_mode_agrees_with_the_oracle(self):
+        self.assert_clean(self.fuzz("--passes", "", "--size", 40, "--count", 2000), 2000)
+
+    def test_inductor_writes_through_aliased_arguments(self):
+        case = self.write_case("a.pir", "inductor", WRITE_THROUGH_VIEW)
+        self.assertIn("1 of 1 inputs judged", self.on_target("check", case).stdout)
