@@ -9,7 +9,7 @@ func @main(%a: buffer<2x2xi32>, %b: buffer<2xi32>) {
   %k = const 3 : i32
   inplace %t, %k combine=mul
   %r = add %a, %b
-  return %r, %t
+  return %r
 }
 """
 

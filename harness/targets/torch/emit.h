@@ -43,7 +43,7 @@ typedef struct Variables {
 #define TERMS(...) ((const Term[]){__VA_ARGS__})
 
 // emit.c: what differs between the dialects.
-const char *torch_type(Emitter *e, TypeId type);
+const char *torch_type(Emitter *e, TypeId id);
 Term torch_fresh_name(Emitter *e);
 // Starts a line of the body.
 Text *torch_line(Emitter *e);

@@ -1,7 +1,7 @@
 #include "harness/targets/torch/emit.h"
 #include "harness/targets/worker/wire.h"
 
-static const Term *emit_region(Emitter *e, RegionId region, const Term *params);
+static const Term *emit_region(Emitter *e, RegionId id, const Term *params);
 
 static Term *values(Emitter *e, const ValueId *ids, uint32_t count) {
   Term *terms = ARENA_ARRAY(e->arena, Term, count);

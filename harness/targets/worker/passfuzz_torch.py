@@ -91,6 +91,7 @@ class Worker:
         text = str(graph) if request["count_changes"] else ""
         for name in request["passes"]:
             progress.enter(name)
+            progress.allow(request["pass_seconds"])
             if name in self.composed_passes:
                 graph = self.composed_passes[name](graph)
             else:
@@ -99,6 +100,7 @@ class Worker:
                 before, text = text, str(graph)
                 changed.append(text != before)
         progress.enter("lint")
+        progress.allow(request["seconds"])
         jit._jit_pass_lint(graph)
         reply: Message = {"changed": changed}
         if request["show_graph"]:

@@ -26,7 +26,7 @@ typedef struct HloEmitter {
 
 // emit.c
 const char *hlo_tensor_type(HloEmitter *e, const Shape *shape, const char *elem);
-const char *hlo_type(HloEmitter *e, TypeId type);
+const char *hlo_type(HloEmitter *e, TypeId id);
 HloValue hlo_fresh(HloEmitter *e, const char *type);
 // Starts a line.
 Text *hlo_line(HloEmitter *e);

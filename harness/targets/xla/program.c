@@ -1,6 +1,6 @@
 #include "harness/targets/xla/emit.h"
 
-static HloValues emit_region(HloEmitter *e, RegionId region, const HloValue *params);
+static HloValues emit_region(HloEmitter *e, RegionId id, const HloValue *params);
 
 static HloValues operands(HloEmitter *e, const Op *op) {
   HloValues values = {ARENA_ARRAY(e->arena, HloValue, op->operand_count), op->operand_count,
@@ -46,7 +46,7 @@ static void add_fresh_leaves(HloEmitter *e, HloValues *leaves, TypeId id) {
 }
 
 static HloValues fresh_leaves(HloEmitter *e, const ValueId *like, uint32_t count) {
-  HloValues leaves = {0};
+  HloValues leaves = {ARENA_ARRAY(e->arena, HloValue, count), 0, count};
   for (uint32_t i = 0; i < count; i++)
     add_fresh_leaves(e, &leaves, value_type_id(e->m, like[i]));
   return leaves;
