@@ -179,9 +179,30 @@ static void report_trouble(Trial *trial, const json_t *reply) {
     snprintf(failure->culprit, sizeof failure->culprit, "stablehlo-exporter");
 }
 
+// Importing a program costs a fraction of compiling it, and most crashes come that early. Fails the
+// members that crash there, moves the others to the front, and gives their number.
+static uint32_t drop_import_crashes(Target *target, Member *members, uint32_t count) {
+  XlaState *state = target->state;
+  uint32_t kept = 0;
+  state->import_only = true;
+  for (uint32_t i = 0; i < count; i++) {
+    Member member = members[i];
+    json_t *reply = compile_and_run(target, &member, 1);
+    if (json_object_get(reply, "died")) {
+      report_trouble(member.trial, reply);
+    } else {
+      members[i] = members[kept];
+      members[kept++] = member;
+    }
+    json_decref(reply);
+  }
+  state->import_only = false;
+  return kept;
+}
+
 // Most of a small compile's time is fixed, so programs share a module. What fails there is tried
 // again alone, as a user would see it.
-static void run_members(Target *target, const Member *members, uint32_t count) {
+static void run_members(Target *target, Member *members, uint32_t count) {
   json_t *reply = compile_and_run(target, members, count);
   bool is_lost =
       worker_has_trouble(reply) || !judge_runs(json_object_get(reply, "runs"), members, count);
@@ -192,7 +213,14 @@ static void run_members(Target *target, const Member *members, uint32_t count) {
     report_trouble(first, reply);
   if (*worker_text(reply, "after"))
     first->evidence.after = arena_printf(&first->checker->arena, "%s", worker_text(reply, "after"));
+  bool crashed = json_object_get(reply, "died") && !worker_hung(reply);
   json_decref(reply);
+  uint32_t kept = crashed && count > 1 ? drop_import_crashes(target, members, count) : count;
+  if (kept < count) {
+    if (kept)
+      run_members(target, members, kept);
+    return;
+  }
   for (uint32_t i = 0; count > 1 && i < count; i += part) {
     uint32_t size = (uint32_t)min_u64(part, count - i);
     if (!is_lost && !trial_failed(members[i].trial))
