@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum {
+  KEPT_BYTES = 16 << 20,
   UNENCODED = HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
               HAZARD_NEGATIVE_ZERO,
 };
@@ -149,7 +150,8 @@ static Agreement agreement(const Case *c, const Module *shown, Hazards watched) 
   Agreement result = PAST_THE_BOUND;
   for (uint32_t bound = 2; result == PAST_THE_BOUND && bound <= 16; bound += bound / 2) {
     result = agreement_on(c, shown, watched & ~UNENCODED, bound);
-    arena_reset(&test_scratch);
+    // Memory that is kept for reuse would slow each later fork of the solver.
+    (test_scratch.used_bytes > KEPT_BYTES ? arena_destroy : arena_reset)(&test_scratch);
   }
   return result;
 }
@@ -185,6 +187,8 @@ static void the_encoding_agrees_on_generated_programs(void **state) {
     if (result == DISAGREES)
       fail_msg("seed %u:\n%s", seed, fixture_print(c.module));
     agreed += result == AGREES;
+    if (result == AGREES && agreed % 1000 == 0)
+      print_error("%u so far, of %u\n", agreed, seed + 1);
     arena_release(&test_arena, mark);
   }
   print_message("%u programs agree, and %u more were past the limits\n", agreed, seed - agreed);
