@@ -114,7 +114,9 @@ class NoFalseAlarm(MlirTest):
             "convert-linalg-to-affine-loops,buffer-deallocation-pipeline,"
             "expand-strided-metadata,convert-scf-to-cf"
         )
-        summary = self.fuzz(48, "--passes", passes, "--without", "transpose,switch,call", env=NO_JIT)
+        summary = self.fuzz(
+            48, "--passes", passes, "--without", "transpose,switch,call", env=NO_JIT
+        )
         self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
 
     def test_the_oracle_agrees_with_the_jit_on_generated_programs(self):
