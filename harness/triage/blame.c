@@ -116,6 +116,9 @@ static Origin blame_builtin(Blamer *b, Failure *failure) {
   if (probe.failure.kind == FAILURE_NONE)
     return (Origin){0};
   *failure = probe.failure;
+  // The VM crashes on values that went wrong earlier, so one bug shows in dozens of places.
+  if (crashed_in_vm(failure))
+    failure->signature[0] = 0;
   Origin origin = {true, probe.phase, probe.step};
   if (!failure->ours && (probe.phase == PHASE_PASSES || probe.phase == PHASE_COMPARISON))
     origin.step = blame_builtin_pass(b, &probe, failure);
