@@ -8,14 +8,15 @@ LOST_WRITE = BUGS / "torchscript-dce-loses-write-to-listed-tensor.pir"
 CORNERS = """
 input (3, [1, 2]), &1 [1.0, 2.0], &1 {offset=1 strides=[2]} [2.0, 4.0], 1.5, true
 func @main(%t: tuple<i8, tensor<2xi32>>, %a: buffer<2xf32>, %b: buffer<2xf32>, %h: bf16, %c: bool) {
-  %odd = const [nan, -inf, 5e-324, -0.0] : tensor<4xf64>
+  %odd = const [nan, -inf, -0.0] : tensor<3xf64>
+  %tiny = const 5e-324 : f64
   %least = const -9223372036854775808 : i64
   %k = project %t index=0
   %two = const 2.0 : f32
   inplace %a, %two combine=mul
   %copy = copy %b layout=0
   %pair = tuple %b, %k
-  return %odd, %least, %copy, %pair, %h, %c
+  return %odd, %tiny, %least, %copy, %pair, %h, %c
 }
 """
 

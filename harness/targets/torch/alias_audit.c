@@ -185,7 +185,7 @@ void torch_audit_aliases(Trial *trial, const TorchProgram *graph) {
   IdVec order = {0};
   json_t *request =
       json_pack("{ss so}", "graph", graph->text, "facts", list_questions(&audit, &order));
-  json_t *reply = worker_ask(&state->worker, request, worker_seconds(trial->checker));
+  json_t *reply = worker_ask(&state->worker, request, worker_seconds(trial));
   json_int_t denied = json_integer_value(json_object_get(reply, "denied"));
   if (worker_has_trouble(reply))
     worker_describe_trouble(reply, "alias_db", &trial->failure);

@@ -87,7 +87,7 @@ static json_t *ask_to_run(Trial *trial, json_t *request, uint32_t repeats, IdVec
     VEC_PUSH(&state->arena, sent, sent->at[0]);
   }
   json_object_set_new(request, "inputs", inputs);
-  return worker_ask(&state->worker, request, worker_seconds(trial->checker));
+  return worker_ask(&state->worker, request, worker_seconds(trial));
 }
 
 // If the run has values of other types than it should, `reader` says how.

@@ -106,8 +106,8 @@ static void place_trouble(Trial *trial, const json_t *reply) {
 
 // A pass takes well under a millisecond, and a known hang would else take most of a campaign's
 // time. Some passes are quadratic, so the size of the program counts twice.
-static double pass_seconds(const Checker *checker) {
-  return fmax(0.02, worker_seconds(checker) * checker->watch->patience / 10);
+static double pass_seconds(const Trial *trial) {
+  return fmax(0.02, worker_seconds(trial) * worker_patience(trial) / 10);
 }
 
 static void run_passes(Trial *trial, const IdVec *pipeline, const char *text) {
@@ -124,7 +124,7 @@ static void run_passes(Trial *trial, const IdVec *pipeline, const char *text) {
       json_pack("{ss so sb sb sb}", framework_pipeline_has(pipeline, FRONTEND) ? "source" : "graph",
                 text, "passes", names, "executor", executor, "count_changes", counted, "show_graph",
                 checker->wants_evidence);
-  json_object_set_new(request, "pass_seconds", json_real(pass_seconds(checker)));
+  json_object_set_new(request, "pass_seconds", json_real(pass_seconds(trial)));
   json_t *reply = torch_test(trial, request, executor ? EXECUTOR_REPEATS : 0,
                              pipeline->count ? CULPRIT_PIPELINE : "interpreter");
   if (worker_has_trouble(reply))

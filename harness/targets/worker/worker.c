@@ -117,6 +117,14 @@ void worker_close(Worker *worker) {
   worker->greeting = NULL;
 }
 
+double worker_patience(const Trial *trial) {
+  // A framework takes microseconds for each op that it runs, where the oracle takes nanoseconds.
+  double patience = 1 + (double)trial->c->module->op_count / 2000;
+  for (uint32_t i = 0; i < trial->c->inputs.count; i++)
+    patience += trial->judged[i] ? (double)trial->expected[i].fuel_used / 50000 : 0;
+  return patience;
+}
+
 static int send_bytes(const char *bytes, size_t size, void *process) {
   process_send(process, bytes, size);
   return 0;

@@ -29,9 +29,10 @@ typedef struct Worker {
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag);
 void worker_close(Worker *worker);
 
-// The time limit of one request, which grows with the size of the programs under test.
-static inline double worker_seconds(const Checker *checker) {
-  return checker->hang_seconds * checker->watch->patience;
+// The factor on the time limits of a trial: it grows with the program, and with its runs.
+double worker_patience(const Trial *trial);
+static inline double worker_seconds(const Trial *trial) {
+  return trial->checker->hang_seconds * worker_patience(trial);
 }
 
 // Sends a request, which it frees, and waits for `seconds` of the worker's CPU time. There is

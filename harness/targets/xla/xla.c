@@ -5,6 +5,7 @@
 #include "harness/targets/worker/wire.h"
 #include "harness/targets/xla/emit.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum { XLA_TYPES = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR | 1 << TYPE_TUPLE };
@@ -131,19 +132,22 @@ static json_t *compile_and_run(Target *target, const Member *members, uint32_t c
   Arena *arena = &state->arena;
   arena_reset(arena);
   const Module **programs = ARENA_ARRAY(arena, const Module *, count);
-  for (uint32_t i = 0; i < count; i++)
+  double seconds = 0;
+  for (uint32_t i = 0; i < count; i++) {
     programs[i] = members[i].trial->c->module;
+    seconds = fmax(seconds, worker_seconds(members[i].trial));
+  }
   const char *text = hlo_export(arena, programs, count);
   if (!text)
     return json_pack("{ss ss}", "stage", "worker", "error", "the module is too large");
   const Checker *checker = members->trial->checker;
   XlaFlags flags = xla_flags(target, arena, members->trial->c->passes);
-  json_t *request = json_pack("{ss ss sb sb sb sf so}", "module", text, "disabled", flags.disabled,
-                              "quick_codegen", flags.quick_codegen, "import_only",
-                              state->import_only, "show_hlo", checker->wants_evidence && count == 1,
-                              "run_seconds", worker_seconds(checker) * RUN_SHARE_OF_TIME, "inputs",
-                              list_inputs(arena, members, count));
-  return worker_ask(&state->worker, request, worker_seconds(checker));
+  json_t *request =
+      json_pack("{ss ss sb sb sb sf so}", "module", text, "disabled", flags.disabled,
+                "quick_codegen", flags.quick_codegen, "import_only", state->import_only, "show_hlo",
+                checker->wants_evidence && count == 1, "run_seconds", seconds * RUN_SHARE_OF_TIME,
+                "inputs", list_inputs(arena, members, count));
+  return worker_ask(&state->worker, request, seconds);
 }
 
 // Tells whether the values had the types that they should.
