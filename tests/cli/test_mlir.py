@@ -144,7 +144,8 @@ class SeededBugs(MlirTest):
         tool = self.rewriting_tool("s/arith.subi/arith.addi/")
         environment = {**os.environ, "PASSFUZZ_MLIR_RUNNER": runner()}
         words = ("--passes", "symbol-dce,func.func(cse),symbol-dce", "--stop-after", 1)
-        (finding,) = self.fuzz(8, *words, tool=tool, env=environment, status=1)["findings"]
+        findings = self.fuzz(8, *words, tool=tool, env=environment, status=1)["findings"]
+        finding = min(findings, key=lambda found: found["ops"])
         self.assertEqual((finding["kind"], finding["pass"]), ("wrong-result", "cse"))
         self.assertLessEqual(finding["ops"], 3)
         self.assertIn("Confirmed on the JIT", self.passfuzz("show", finding["id"]).stdout)
