@@ -181,8 +181,8 @@ static bool is_arithmetic(const Instruction *in) {
 }
 
 bool oracle_run_with_spans(Run *run, const Instruction *in, Slot *frame) {
-  const Datum *target = kind_has(in->kind, TRAIT_WRITES) ? frame[in->operands[0].slot].datum : NULL;
-  Elem elem = target ? target->elem : in->type->elem;
+  bool writes = kind_has(in->kind, TRAIT_WRITES);
+  Elem elem = writes ? frame[in->operands[0].slot].datum->elem : in->type->elem;
   // A view has the cells of its buffer, and so their spans.
   if (!elem_is_float(elem) ||
       (kind_has(in->kind, TRAIT_VIEWS) &&
@@ -201,8 +201,8 @@ bool oracle_run_with_spans(Run *run, const Instruction *in, Slot *frame) {
     return false;
   if (in->kind == OP_STORE)
     leave_on_cell(run, addressed_cell(in, frame), span);
-  else if (target)
-    leave_on_buffer(run, target, span);
+  else if (writes)
+    leave_on_buffer(run, frame[in->operands[0].slot].datum, span);
   else if (in->type->kind == TYPE_BUFFER)
     leave_on_buffer(run, frame[in->result].datum, span);
   else
