@@ -1,4 +1,4 @@
-// The SMT encoding against the oracle. Given a number, it checks that many generated programs.
+// The SMT encoding against the oracle. Arguments: [PROGRAMS [TEST_PATTERN [FIRST_SEED]]]
 #include "tests/unit/op_examples.h"
 
 #include "harness/gen/gen.h"
@@ -15,8 +15,10 @@ enum {
               HAZARD_NEGATIVE_ZERO,
 };
 
+#define UNROLLING_SECONDS 0.1
+
 static Prover prover;
-static uint32_t program_count = 150;
+static uint32_t program_count = 150, first_seed;
 
 typedef struct Enclosing {
   const struct Enclosing *outer;
@@ -127,13 +129,16 @@ static Agreement agreement_on(const Case *c, const Module *shown, Hazards watche
   Terms *t = ARENA_ARRAY(arena, Terms, 1);
   if (setjmp(give_up) || !outcome_finished(&outcome))
     return PAST_THE_BOUND;
-  terms_init(t, arena, INFINITY, &give_up);
+  terms_init(t, arena, terms_clock() + UNROLLING_SECONDS, &give_up);
   Arguments arguments;
   arguments_make(&arguments, t, c->module, &(ProofOptions){.bound = bound});
   Machine mc = arguments_machine(&arguments, c->module, bound, watched);
   Observation symbolic = observation_of(&mc, machine_run(&mc)), concrete = observed(&mc, &outcome);
-  TermId wrong = term_or(t, observations_differ(&mc, &symbolic, &concrete),
-                         outcome.hazards & watched ? term_not(t, mc.hazardous) : mc.hazardous);
+  // After a watched hazard, the encoding no longer says what happens or whether the bound is
+  // passed.
+  TermId wrong = outcome.hazards & watched
+                     ? term_not(t, mc.hazardous)
+                     : term_or(t, observations_differ(&mc, &symbolic, &concrete), mc.hazardous);
   wrong = term_or(t, wrong, term_not(t, arguments.valid));
   uint64_t *values = assignment_new(t);
   if (!arguments_assign(&arguments, input, values))
@@ -148,8 +153,12 @@ static Agreement agreement_on(const Case *c, const Module *shown, Hazards watche
 
 static Agreement agreement(const Case *c, const Module *shown, Hazards watched) {
   Agreement result = PAST_THE_BOUND;
-  for (uint32_t bound = 2; result == PAST_THE_BOUND && bound <= 16; bound += bound / 2) {
+  bool too_slow = false;
+  for (uint32_t bound = 2; result == PAST_THE_BOUND && !too_slow && bound <= 16;
+       bound += bound / 2) {
+    double start = terms_clock();
     result = agreement_on(c, shown, watched & ~UNENCODED, bound);
+    too_slow = terms_clock() - start > UNROLLING_SECONDS;
     // Memory that is kept for reuse would slow each later fork of the solver.
     (test_scratch.used_bytes > KEPT_BYTES ? arena_destroy : arena_reset)(&test_scratch);
   }
@@ -177,7 +186,7 @@ static void the_check_notices_another_program(void **state) {
 
 static void the_encoding_agrees_on_generated_programs(void **state) {
   (void)state;
-  uint32_t agreed = 0, seed = 0;
+  uint32_t agreed = 0, seed = first_seed;
   for (; agreed < program_count; seed++) {
     ArenaMark mark = arena_mark(&test_arena);
     Case c =
@@ -187,12 +196,13 @@ static void the_encoding_agrees_on_generated_programs(void **state) {
     if (result == DISAGREES)
       fail_msg("seed %u:\n%s", seed, fixture_print(c.module));
     agreed += result == AGREES;
-    if (result == AGREES && agreed % 1000 == 0)
-      print_error("%u so far, of %u\n", agreed, seed + 1);
+    if (result == AGREES && agreed % 500 == 0)
+      print_error("%u so far, of %u\n", agreed, seed + 1 - first_seed);
     arena_release(&test_arena, mark);
   }
-  print_message("%u programs agree, and %u more were past the limits\n", agreed, seed - agreed);
-  assert_true(seed - agreed <= seed / 10);
+  print_message("%u programs agree, and %u more were past the limits\n", agreed,
+                seed - first_seed - agreed);
+  assert_true(seed - first_seed - agreed <= agreed / 10);
 }
 
 static uint64_t awkward_cell(Rng *rng, Elem elem) {
@@ -249,6 +259,8 @@ int main(int argc, char **argv) {
     program_count = (uint32_t)strtoul(argv[1], NULL, 10);
   if (argc > 2)
     cmocka_set_test_filter(argv[2]);
+  if (argc > 3)
+    first_seed = (uint32_t)strtoul(argv[3], NULL, 10);
   Diag diag;
   if (!prover_open(&prover, 0, 0, &test_arena, &diag)) {
     print_error("%s\n", diag.message);
