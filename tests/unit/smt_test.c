@@ -95,8 +95,12 @@ static Answer ask_pinned(Terms *t, TermId goal, const uint64_t *values, bool by_
       used[term.operands[i]] = true;
     if (!used[id] || (term.kind != TERM_VARIABLE && !solver_lacks(&term)))
       continue;
+    if (!by_circuit) {
+      t->all.at[id] = (Term){.kind = OP_CONST, .elem = term.elem, .cell = values[id]};
+      continue;
+    }
     TermId value = term_const(t, term.elem, values[id]), pin = term_same(t, id, value);
-    if (by_circuit && term.elem != ELEM_BOOL) {
+    if (term.elem != ELEM_BOOL) {
       TermId flag = term_variable(t, ELEM_BOOL, VARIABLE_DATA, 0);
       TermId other = term_variable(t, ELEM_BOOL, VARIABLE_DATA, 0);
       pin = term_select(t, flag, term_and(t, other, pin), term_and(t, term_not(t, other), pin));
