@@ -2,6 +2,8 @@
 
 #include "harness/report/words.h"
 
+const Option option_trust = {"trust", "LIST", "downstream MLIR passes that the finding may run", OPTION_TEXT, 0, 0};
+
 bool stored_spares_database(const Args *args, const Option *output, Diag *diag) {
   const char *database = args_text(args, &option_db, DEFAULT_DATABASE);
   return !store_is_at(database, args_text(args, output, "")) ||
@@ -32,6 +34,7 @@ Checker *stored_checker(Args *args, const json_t *finding, Diag *diag) {
   }
   TargetOptions options = cli_target_options(args);
   options.name = name;
+  options.pool = args_text(args, &option_trust, NULL);
   return cli_checker_for(args, &options, diag);
 }
 

@@ -11,6 +11,7 @@
 #define SHORT_HANG_SHARE 0.02
 // While another failure is reduced, a candidate gets this many times what the whole case took.
 #define TIME_MULTIPLE 20
+#define NO_TIME_LEFT 1e-9 // since 0 means no limit
 
 typedef struct Triage {
   Checker *checker;
@@ -139,7 +140,7 @@ static Case search(Triage *t, const Case *c, double hang_share) {
   checker->hang_seconds = hang_seconds;
   if (t->limits.seconds) {
     double left = t->limits.seconds - (clock_wall_seconds() - start);
-    t->limits.seconds = left > 0 ? left : 1e-9;
+    t->limits.seconds = left > 0 ? left : NO_TIME_LEFT;
   }
   return reduced;
 }
@@ -217,6 +218,9 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
   Triage t = {.checker = checker, .limits = *limits, .arena = arena};
   reduce_failure(&t, finding->reduced, finding);
   finding->tries = t.tries;
+  if (finding->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))
+    finding->evidence.note = arena_printf(arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
+                                          finding->evidence.note ? finding->evidence.note : "", finding->evidence.note ? " " : "");
   checker_restore_settings(checker, &usual);
   arena_destroy(&t.scratch);
 }

@@ -96,8 +96,8 @@ class Reduce(CommandTest):
         self.assertEqual(after["rewrite"], before["rewrite"])
 
     def test_a_slow_filter_is_not_taken_for_a_hang(self):
-        words = ("--exec", "slow=sleep 0.15; sed s/xor/or/", "--passes", "slow")
-        self.assertEqual(ops_of(self.passfuzz("reduce", "-", *words, stdin=CASE).stdout), ["xor"])
+        words = ("--exec", "slow=sleep 0.15; sed s/sub/add/", "--passes", "slow")
+        self.assertEqual(ops_of(self.passfuzz("reduce", "-", *words, stdin=CASE).stdout), ["sub"])
 
     def test_any_command_can_be_the_judge(self):
         path = self.write("a case.pir", CASE)

@@ -5,6 +5,7 @@ TEST_PACKAGES += mlir-19-tools
 BENCH_PACKAGES += mlir-19-tools
 
 all: $(BUILD)/passfuzz_mlir_runtime.so
+INSTALLED_MODULES += $(BUILD)/passfuzz_mlir_runtime.so
 
 $(BUILD)/passfuzz_mlir_runtime.so: harness/targets/mlir/runtime.c
 	@mkdir -p $(@D)

@@ -1,0 +1,34 @@
+passfuzz 1
+passes tuple-simplify,simplify
+input 0
+input 1
+input 2
+input 3
+input 4
+input 5
+input 6
+input 7
+input 8
+input 9
+input 10
+input 11
+input 12
+input 13
+input 14
+input 15
+
+func @main(%n: i64) -> i64 {
+  %more = gt %n, %n : bool
+  %r, %0 = if %more : i64, bool {
+    %n1 = sub %n, %n : i64
+    %n2 = sub %n1, %n : i64
+    %b = call @main(%n2) : i64
+    %a = call @main(%n1) : i64
+    %sum = add %a, %b : i64
+    yield %sum, %more
+  } else {
+    yield %n, %more
+  }
+  print %0
+  return %r
+}

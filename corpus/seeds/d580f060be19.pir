@@ -1,0 +1,44 @@
+passfuzz 1
+passes inline{size=336},const-pool,inline,outline,const-prop,shuffle,unroll{trips=3}
+input 0
+input 1
+input 2
+input 3
+input 4
+input 5
+input 16390
+input 7
+input 8
+input 9
+input 10
+input 11
+input 15
+input 13
+input 14
+input 1048576
+
+func @main(%n: i64) -> i64 {
+  %more = gt %n, %n : bool
+  %0 = const 2.5002214e-38 : f32
+  %1 = abs %0 : f32
+  %2 = closure %3() : fn() -> (i64) {
+    %4, %5 = if %more : i64, f32 {
+      %6 = sub %n, %n : i64
+      %7 = sub %6, %n : i64
+      %8 = call @main(%n) : i64
+      %9 = add %8, %n : i64
+      yield %9, %1
+    } else {
+      yield %n, %0
+    }
+    if %more {
+      print %5
+      yield
+    } else {
+      yield
+    }
+    yield %4
+  }
+  %10 = apply %2 : i64
+  return %10
+}
