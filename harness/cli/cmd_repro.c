@@ -69,7 +69,7 @@ const Command command_repro = {
         "still fails. Give --plugin, --exec and --tool again: they are never taken from the\n"
         "database.",
     .example = "passfuzz repro 3",
-    .options = (const Option *const[]){&option_db, &option_reduce, &option_time, TARGET_OPTIONS, &option_trust,
-                                       &option_json, NULL},
+    .options = (const Option *const[]){&option_db, &option_reduce, &option_time, TARGET_OPTIONS,
+                                       &option_trust, &option_json, NULL},
     .run = run_repro,
 };

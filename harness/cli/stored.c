@@ -2,7 +2,8 @@
 
 #include "harness/report/words.h"
 
-const Option option_trust = {"trust", "LIST", "downstream MLIR passes that the finding may run", OPTION_TEXT, 0, 0};
+const Option option_trust = {"passes",    "LIST", "downstream MLIR passes that the finding may run",
+                             OPTION_TEXT, 0,      0};
 
 bool stored_spares_database(const Args *args, const Option *output, Diag *diag) {
   const char *database = args_text(args, &option_db, DEFAULT_DATABASE);

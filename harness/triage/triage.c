@@ -219,8 +219,9 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
   reduce_failure(&t, finding->reduced, finding);
   finding->tries = t.tries;
   if (finding->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))
-    finding->evidence.note = arena_printf(arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
-                                          finding->evidence.note ? finding->evidence.note : "", finding->evidence.note ? " " : "");
+    finding->evidence.note = arena_printf(
+        arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
+        finding->evidence.note ? finding->evidence.note : "", finding->evidence.note ? " " : "");
   checker_restore_settings(checker, &usual);
   arena_destroy(&t.scratch);
 }
