@@ -15,7 +15,7 @@ lint-scripts:
 	mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy harness/targets/worker
 	actionlint docs/examples/github/*.yml
 
-# It runs clang's own warnings too. The analyzer's default depth would take a quarter of an hour.
+# It runs clang's own warnings too. The analyzer's default depth would not fit CI's time.
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(shell find src oracle harness tests -name '*.h')
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(REQUIRED_CFLAGS) -Iharness/plugin -fopenmp-simd -Werror -fno-caret-diagnostics \
