@@ -12,7 +12,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 # Floats round after each op, so the compiler must not contract them. The objects also go into
 # shared libraries.
 REQUIRED_CFLAGS := -std=c17 -D_GNU_SOURCE -I. -fPIC -fno-semantic-interposition -ffp-contract=off -fno-math-errno $(WARNINGS)
-COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
+COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) $(if $(WERROR),-Werror) -MMD -MP
 LIBS := -lsqlite3 -ljansson -ldl -lm
 
 # Debian's names of what the build and the tests need. Each part adds its own.

@@ -19,14 +19,15 @@ static int no_separate_debuginfo(Dwfl_Module *module, void **data, const char *n
 // of every command's start-up.
 // clang-format off
 #define LIBDW_FUNCTIONS(X) \
-  X(begin) X(end) X(linux_proc_find_elf) X(linux_proc_report) X(report_end) X(addrmodule) \
-  X(module_info) X(module_addrname) X(module_getsrc) X(lineinfo)
+  X(dwfl_begin) X(dwfl_end) X(dwfl_linux_proc_find_elf) X(dwfl_linux_proc_report) \
+  X(dwfl_report_end) X(dwfl_addrmodule) X(dwfl_module_info) X(dwfl_module_addrname) \
+  X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno)
 // clang-format on
 
 struct Symbolizer {
   Dwfl *dwfl;
   Dwfl_Callbacks callbacks;
-#define X(name) __typeof__(dwfl_##name) *name; // NOLINT(bugprone-macro-parentheses)
+#define X(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
   LIBDW_FUNCTIONS(X)
 #undef X
 };
@@ -36,14 +37,14 @@ Symbolizer *symbolizer_new(void) {
   Symbolizer *dw = library ? calloc(1, sizeof *dw) : NULL;
   if (!dw)
     return NULL;
-#define X(name) dw->name = dlsym(library, "dwfl_" #name);
+#define X(name) dw->name = dlsym(library, #name);
   LIBDW_FUNCTIONS(X)
 #undef X
-  dw->callbacks = (Dwfl_Callbacks){.find_elf = dw->linux_proc_find_elf,
+  dw->callbacks = (Dwfl_Callbacks){.find_elf = dw->dwfl_linux_proc_find_elf,
                                    .find_debuginfo = no_separate_debuginfo};
-  dw->dwfl = dw->begin(&dw->callbacks);
-  if (dw->dwfl && dw->linux_proc_report(dw->dwfl, getpid()) == 0 &&
-      dw->report_end(dw->dwfl, NULL, NULL) == 0)
+  dw->dwfl = dw->dwfl_begin(&dw->callbacks);
+  if (dw->dwfl && dw->dwfl_linux_proc_report(dw->dwfl, getpid()) == 0 &&
+      dw->dwfl_report_end(dw->dwfl, NULL, NULL) == 0)
     return dw;
   symbolizer_free(dw);
   return NULL;
@@ -51,17 +52,30 @@ Symbolizer *symbolizer_new(void) {
 
 void symbolizer_free(Symbolizer *symbolizer) {
   if (symbolizer)
-    symbolizer->end(symbolizer->dwfl);
+    symbolizer->dwfl_end(symbolizer->dwfl);
   free(symbolizer);
+}
+
+// It goes through the units, since clang leaves out the index that dwfl_module_getsrc needs.
+static const char *find_line(Symbolizer *dw, Dwfl_Module *module, uintptr_t address, int *number) {
+  Dwarf_Addr bias;
+  for (Dwarf_Die *unit = NULL; (unit = dw->dwfl_module_nextcu(module, unit, &bias));) {
+    Dwarf_Line *line = dw->dwarf_haspc(unit, address - bias) > 0
+                           ? dw->dwarf_getsrc_die(unit, address - bias)
+                           : NULL;
+    if (line && dw->dwarf_lineno(line, number) == 0)
+      return dw->dwarf_linesrc(line, NULL, NULL);
+  }
+  return NULL;
 }
 
 Symbol symbolize(Symbolizer *symbolizer, uintptr_t address) {
   Symbol symbol = {"?", "?", true};
-  Dwfl_Module *module = symbolizer ? symbolizer->addrmodule(symbolizer->dwfl, address) : NULL;
+  Dwfl_Module *module = symbolizer ? symbolizer->dwfl_addrmodule(symbolizer->dwfl, address) : NULL;
   if (!module)
     return symbol;
   const char *binary =
-      basename(symbolizer->module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
+      basename(symbolizer->dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
   static const char *const system_libraries[] = {"libc.", "libm.", "libasan.", "libubsan.",
                                                  "libgcc_s."};
   symbol.in_system_library = false;
@@ -69,13 +83,12 @@ Symbol symbolize(Symbolizer *symbolizer, uintptr_t address) {
     symbol.in_system_library |=
         strncmp(binary, system_libraries[i], strlen(system_libraries[i])) == 0;
   // Compilers add suffixes such as .isra.0 to their own versions of a function.
-  const char *function = symbolizer->module_addrname(module, address);
+  const char *function = symbolizer->dwfl_module_addrname(module, address);
   if (function)
     snprintf(symbol.function, sizeof symbol.function, "%.*s", (int)strcspn(function, ".@"),
              function);
   int line_number = 0;
-  Dwfl_Line *line = symbolizer->module_getsrc(module, address);
-  const char *file = line ? symbolizer->lineinfo(line, NULL, &line_number, NULL, NULL, NULL) : NULL;
+  const char *file = find_line(symbolizer, module, address, &line_number);
   if (file)
     snprintf(symbol.place, sizeof symbol.place, "%s:%d", file, line_number);
   else

@@ -58,7 +58,7 @@ class Engines(CommandTest):
         copy = Copy(self.folder / "copy", Copy(self.folder / "original"))
         with copy.seeded(fault):
             for engine in ENGINES:
-                words = ("SANITIZE=no", "BUILD=build", "TIME=120", "SEEDS=")
+                words = ("SANITIZE=no", "BUILD=build", "WERROR=", "TIME=120", "SEEDS=")
                 summary = self.make(
                     engine, *words, options="--stop-after 1", root=copy.folder, status=2
                 )

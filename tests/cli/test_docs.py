@@ -28,7 +28,8 @@ def anchors(page):
 class Docs(CommandTest):
     def shell(self, command):
         environment = {**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
-        return self.command("bash", "-o", "pipefail", "-c", command, env=environment)
+        status = 1 if command.endswith("# exits with 1") else 0
+        return self.command("bash", "-o", "pipefail", "-c", command, env=environment, status=status)
 
     def test_the_shown_commands_work_and_print_what_is_shown(self):
         for name in ("corpus", "docs"):

@@ -103,7 +103,7 @@ class Copy:
         return [n for n in names if is_build and (n == "tests" or (BUILD / n / "flags").exists())]
 
     def make(self, *words: str, statuses: tuple[int, ...] = (0,)) -> str:
-        return run(["make", "BUILD=build", *words], self.folder, statuses)
+        return run(["make", "BUILD=build", "WERROR=", *words], self.folder, statuses)
 
     def passfuzz(self, *words: str) -> Any:
         output = run(["build/passfuzz", *words, "--json"], self.folder, (0, 1))
