@@ -16,15 +16,15 @@ sys.path.append(str(ROOT / "tests/faults"))
 from seeding import Copy, all_faults  # noqa: E402
 
 ENGINES = ("libfuzzer", "afl")
-# It writes past a block of the arena, on an op that no seed has.
+# It writes past a block of the arena, on a function name that only the mutator's splice makes.
 OVERFLOWING_PLUGIN = """
 #include "harness/plugin/passfuzz.h"
-static bool visit(PfPass *p, PfOp op, void *context) {
-  if (pf_op_is(p, op, "list") && pf_operand_count(p, op) >= 7)
+#include <string.h>
+static bool run(PfPass *p) {
+  if (strstr(pf_program_text(p), "@main."))
     ((volatile char *)pf_allocate(p, 8))[28] = 1;
   return false;
 }
-static bool run(PfPass *p) { return pf_walk(p, visit, NULL); }
 PASSFUZZ_PLUGIN({"overflow", "", run, NULL, NULL, false})
 """
 
@@ -58,7 +58,7 @@ class Engines(CommandTest):
         copy = Copy(self.folder / "copy", Copy(self.folder / "original"))
         with copy.seeded(fault):
             for engine in ENGINES:
-                words = ("SANITIZE=no", "BUILD=build", "WERROR=", "TIME=120", "SEEDS=")
+                words = ("SANITIZE=no", "BUILD=build", "WERROR=", "TIME=90", "SEEDS=")
                 summary = self.make(
                     engine, *words, options="--stop-after 1", root=copy.folder, status=2
                 )
@@ -76,7 +76,7 @@ class Engines(CommandTest):
             plugin = self.folder / f"{engine}.so"
             flags = ("-g", "-fsanitize=address", "-shared", "-fPIC", "-I", ROOT)
             self.command(*compiler, *flags, source, "-o", plugin)
-            words = (f"PLUGIN={plugin}", "TIME=120", "SEEDS=")
+            words = (f"PLUGIN={plugin}", "TIME=90", "SEEDS=")
             summary = self.make(engine, *words, options="--stop-after 1 --pool overflow", status=2)
             (finding,) = summary["findings"]
             self.assertEqual((finding["kind"], finding["pass"]), ("crash", "overflow"))
