@@ -35,7 +35,8 @@ Case corpus_mutant(const void *corpus, Arena *arena, Arena *scratch, uint64_t se
     for (uint32_t left = 1 + rng_below(&rng, MOST_STACKED); left; left--)
       mutate_case(&mutator, &c, &rng);
     c.passes = passes;
-    if (is_usable(recipe->target, &c, scratch))
+    if (is_usable(recipe->target, &c, scratch) &&
+        (mutant_ends(arena, &c) || !mutant_ends(arena, original)))
       return c;
   }
 }

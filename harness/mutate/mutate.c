@@ -57,7 +57,7 @@ static bool parse_bytes(const Mutator *mutator, Arena *arena, Word text, Case *c
 }
 
 // An endless loop fills the engines' counters, so they would keep such mutants and breed from them.
-static bool ends(Arena *arena, const Case *c) {
+bool mutant_ends(Arena *arena, const Case *c) {
   Oracle *oracle = oracle_new(arena, c->module);
   Outcome outcome = {0};
   for (uint32_t i = 0; i < c->inputs.count && outcome_finished(&outcome); i++)
@@ -82,7 +82,7 @@ Text mutate_text(const Mutator *mutator, Arena *arena, Word text, Word donor, si
       gen_inputs(&c, &rng, &mutator->recipe->profile, mutator->recipe->input_count);
     if (mutator->recipe->passes || !c.passes)
       c.passes = recipe_pipeline(mutator->recipe, arena, rng_next(&rng));
-    if (!ends(arena, &c))
+    if (!mutant_ends(arena, &c))
       continue;
     Text mutant = {.arena = arena};
     case_print(&mutant, &c);

@@ -20,6 +20,9 @@ typedef struct Mutator {
 // program run for ever. Returns the name of the change.
 const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng);
 
+// Whether each input ends within MUTANT_FUEL.
+bool mutant_ends(Arena *arena, const Case *c);
+
 // Mutates a case as text, with `donor` (which may be empty) to splice from. A text that is no case
 // gives a generated one. The result lies in `arena`. It is empty if no mutant of at most
 // `most_bytes` was found that ends within MUTANT_FUEL.

@@ -37,7 +37,7 @@ static const Sym *select_at(Machine *mc, TermId condition, const Sym *x, const S
   if (depth == MAX_VALUE_DEPTH)
     terms_give_up(mc->terms, "a value is nested too deeply");
   const Sym *merged = NULL;
-  if (x->cells) {
+  if (x->cells && y->cells) {
     TermId *cells = sym_new_cells(mc, x->count, &merged);
     for (uint32_t i = 0; i < x->count; i++)
       cells[i] = term_select(mc->terms, condition, x->cells[i], y->cells[i]);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #ifdef ARENA_POISONED
 #include <sanitizer/asan_interface.h>
@@ -18,6 +19,7 @@ enum { RED_ZONE = 0 };
 
 enum {
   SMALLEST_BLOCK = 64 << 10,
+  HUGE_PAGE = 2 << 20,
   LARGEST_KEPT_BLOCK = 4 << 20, // larger ones go back to the system, so one big job does not linger
 };
 
@@ -50,12 +52,25 @@ static ArenaBlock *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
+// A large program is walked all over its memory, so small pages would cost a fault and a TLB entry
+// at every turn. It fits `size` to whole pages.
+static ArenaBlock *new_huge_block(size_t *size, size_t needed) {
+  size_t whole =
+      (max_u64(*size, needed + sizeof(ArenaBlock)) + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+  ArenaBlock *block = aligned_alloc(HUGE_PAGE, whole);
+  if (block)
+    madvise(block, whole, MADV_HUGEPAGE);
+  *size = whole - sizeof(ArenaBlock);
+  return block;
+}
+
 static ArenaBlock *new_block(Arena *arena, size_t needed) {
   size_t size = SMALLEST_BLOCK;
   while (size < LARGEST_KEPT_BLOCK && (size < needed || size < arena->used_bytes / 2))
     size *= 2;
   size = max_u64(size, needed);
-  ArenaBlock *block = malloc(sizeof *block + size);
+  ArenaBlock *block =
+      size < HUGE_PAGE ? malloc(sizeof *block + size) : new_huge_block(&size, needed);
   if (!block)
     exhausted(arena);
   block->size = size;
