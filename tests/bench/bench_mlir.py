@@ -39,7 +39,7 @@ def record_batches(folder, *options):
 
 
 def throughput(folder):
-    options = ("--count", PROGRAMS, "--seed", 1)
+    options = ("--count", PROGRAMS, "--seed", 1, "--without", "transpose")
     batches = record_batches(folder, "--passes", "", *options)
     for passes in PIPELINES:
         summary, seconds = fuzz(folder, OPT, "--passes", passes, *options)
