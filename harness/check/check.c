@@ -150,6 +150,9 @@ void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observ
   watch_stage(checker->watch, "oracle", true);
   oracle_run(oracle, &trial->c->inputs.at[input], &(OracleOptions){fuel, trial->watched, observer},
              &trial->expected[input]);
+  if (outcome_finished(&trial->expected[input]))
+    checker->watch->source_fuel =
+        max_u64(checker->watch->source_fuel, trial->expected[input].fuel_used);
 }
 
 static void check_expectation(Trial *trial, uint32_t index) {
@@ -229,6 +232,7 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
   Watch *watch = checker->watch;
   watch->phase = PHASE_SOURCE;
   watch->patience = 1;
+  watch->source_fuel = 0;
   watch->fuel = (Fuel){.limit = checker->fuel_limit};
   Target *target = checker->target;
   Hazards watched = count ? target_hazards(target, &checker->arena, trials[0].c->passes) : 0;

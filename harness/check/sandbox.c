@@ -208,6 +208,7 @@ static void probe_in_child(Checker *checker, const Case *c, ProbeKind kind, Aren
   probe->phase = sandbox->watch->phase;
   probe->step = sandbox->watch->step;
   probe->fuel = sandbox->watch->fuel;
+  probe->source_fuel = sandbox->watch->source_fuel;
   if (checker->stats)
     stats_add(checker->stats, &exchange->stats);
 }
@@ -219,6 +220,7 @@ static void probe_in_place(Checker *checker, const Case *c, Arena *arena, Probe 
   check_batch(checker, &trial, 1);
   probe->failure = trial.failure;
   probe->phase = checker->watch->phase;
+  probe->source_fuel = checker->watch->source_fuel;
   if (checker->wants_evidence)
     probe->evidence =
         (Evidence){keep(arena, trial.evidence.after), keep(arena, trial.evidence.expected),
@@ -233,6 +235,7 @@ void sandbox_probe(Checker *checker, const Case *c, ProbeKind kind, Arena *arena
   probe->evidence = (Evidence){0};
   probe->phase = PHASE_SOURCE;
   probe->step = 0;
+  probe->source_fuel = 0;
   probe->fuel = (Fuel){0};
   if (checker->target->class->in_process)
     probe_in_child(checker, c, kind, arena, probe);

@@ -12,6 +12,7 @@ typedef struct Probe {
   TestPhase phase; // how far it came
   uint32_t step;   // the pass that ran last
   Fuel fuel;
+  uint64_t source_fuel;
 } Probe;
 
 typedef enum ProbeKind {

@@ -23,6 +23,7 @@ typedef struct Watch {
   TestPhase phase;
   uint32_t step; // the index in the pipeline of the pass that ran last
   Fuel fuel;
+  uint64_t source_fuel; // the most that a run of the source needed to end
   volatile bool stack_overflowed;
   struct Symbolizer *symbolizer; // the parent's
   void *frames[WATCH_FRAMES];

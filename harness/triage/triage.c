@@ -11,6 +11,9 @@
 #define SHORT_HANG_SHARE 0.02
 // While another failure is reduced, a candidate gets this many times what the whole case took.
 #define TIME_MULTIPLE 20
+// Many candidates loop for ever, so they get only this many times the case's fuel, and a little
+// more.
+enum { FUEL_MULTIPLE = 4, SPARE_FUEL = 10000 };
 #define NO_TIME_LEFT 1e-9 // since 0 means no limit
 
 typedef struct Triage {
@@ -176,6 +179,8 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
     examine(t, &c, finding); // any other program would miss the expectation too
     return;
   }
+  if (probe.source_fuel)
+    checker->source_fuel = FUEL_MULTIPLE * probe.source_fuel + SPARE_FUEL;
   bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
   double hang_seconds = checker->hang_seconds, hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
   checker->hang_seconds *= hang_share;
