@@ -79,6 +79,8 @@ TargetOptions cli_target_options(Args *args);
 // Opens the target of TARGET_OPTIONS and makes its checker. Both are closed when the command ends.
 Checker *cli_checker(Args *args, Diag *diag);
 Checker *cli_checker_for(Args *args, const TargetOptions *options, Diag *diag);
+// For listing and exporting: it looks for the tool only if --tool names one.
+Checker *cli_offline_checker(Args *args, Diag *diag);
 bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag);
 // Whether the name is that of a file in the target's own language.
 bool cli_is_native_file(const Target *target, const char *path);

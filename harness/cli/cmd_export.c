@@ -1,9 +1,7 @@
 #include "harness/cli/cli.h"
 
 static int run(Args *args, Diag *diag) {
-  TargetOptions options = cli_target_options(args);
-  options.offline = !options.tool;
-  Checker *checker = cli_checker_for(args, &options, diag);
+  Checker *checker = cli_offline_checker(args, diag);
   if (!checker)
     return EXIT_USAGE;
   const TargetClass *class = checker->target->class;

@@ -30,9 +30,7 @@ static json_t *pass_json(const Pass *pass) {
 }
 
 static int run(Args *args, Diag *diag) {
-  TargetOptions options = cli_target_options(args);
-  options.offline = !options.tool;
-  Checker *checker = cli_checker_for(args, &options, diag);
+  Checker *checker = cli_offline_checker(args, diag);
   if (!checker)
     return EXIT_USAGE;
   const Registry *registry = &checker->target->registry;

@@ -69,6 +69,12 @@ Checker *cli_checker(Args *args, Diag *diag) {
   return args->checker ? args->checker : cli_checker_for(args, &options, diag);
 }
 
+Checker *cli_offline_checker(Args *args, Diag *diag) {
+  TargetOptions options = cli_target_options(args);
+  options.offline = !options.tool;
+  return cli_checker_for(args, &options, diag);
+}
+
 bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag) {
   return recipe_init(recipe, target, args_text(args, &option_passes, NULL),
                      args_text(args, &option_pool, NULL), args_text(args, &option_without, NULL),

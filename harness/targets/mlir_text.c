@@ -68,11 +68,3 @@ void mlir_text_dense(Text *out, Elem elem, const Shape *shape, const uint64_t *c
   print_nested(out, elem, shape, splat ? shape->rank : 0, &cells);
   text_add_char(out, '>');
 }
-
-void mlir_text_values(Text *out, const ValueId *values, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) {
-    if (i)
-      text_add(out, ", ");
-    mlir_text_value(out, values[i]);
-  }
-}

@@ -20,7 +20,5 @@ static inline void mlir_text_value(Text *out, ValueId value) {
   text_add_char(out, '%');
   text_add_uint(out, value);
 }
-// %1, %2
-void mlir_text_values(Text *out, const ValueId *values, uint32_t count);
 
 #endif

@@ -134,18 +134,10 @@ static void print_data(DataPrinter *p, Datum *const *data, uint32_t count) {
   }
 }
 
-static void print_alone(Text *out, Datum *const *data, uint32_t count, bool with_geometry) {
-  DataPrinter p = {.out = out, .with_geometry = with_geometry, .start = out->length};
-  count_mentions(&p, data, count);
-  print_data(&p, data, count);
-}
-
-void datum_print(Text *out, Datum *datum) {
-  print_alone(out, &datum, 1, false);
-}
-
 void input_print(Text *out, const Input *input) {
-  print_alone(out, input->arguments, input->argument_count, true);
+  DataPrinter p = {.out = out, .with_geometry = true, .start = out->length};
+  count_mentions(&p, input->arguments, input->argument_count);
+  print_data(&p, input->arguments, input->argument_count);
 }
 
 static void print_end(DataPrinter *p, const Outcome *outcome) {

@@ -10,7 +10,6 @@ void cells_print(Text *out, Elem elem, const Shape *shape, const uint64_t *cells
 void cells_parse(Scanner *s, Elem elem, const Shape *shape, uint64_t *cells);
 
 // Each of these prints one line, without its newline.
-void datum_print(Text *out, Datum *datum);
 void input_print(Text *out, const Input *input); // its arguments
 void outcome_print(Text *out, const Outcome *outcome);
 // The results or the trap alone.
