@@ -47,6 +47,8 @@ Receipt recording_file_blamed(Recording *r) {
 static const char *untransformed_text(Recording *r, const Finding *finding) {
   if (r->checker->target->class->in_process || !finding->evidence.after)
     return NULL;
+  if (finding->evidence.before)
+    return finding->evidence.before;
   Case plain = finding->reduced;
   plain.passes = "";
   Failure failure;

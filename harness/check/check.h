@@ -12,6 +12,7 @@ typedef struct Evidence {
   const char *after;             // the transformed program, or the target's own output
   const char *expected, *actual; // the outcomes of the failing input
   const char *note;              // such as whether a second engine confirmed it
+  const char *before; // the source in the form of `after`, where an empty pipeline gives another
 } Evidence;
 
 // Everything but `target` and `watch` may start zeroed; checker_new sets it all up.

@@ -224,7 +224,8 @@ static void probe_in_place(Checker *checker, const Case *c, Arena *arena, Probe 
   if (checker->wants_evidence)
     probe->evidence =
         (Evidence){keep(arena, trial.evidence.after), keep(arena, trial.evidence.expected),
-                   keep(arena, trial.evidence.actual), keep(arena, trial.evidence.note)};
+                   keep(arena, trial.evidence.actual), keep(arena, trial.evidence.note),
+                   keep(arena, trial.evidence.before)};
   arena_destroy(&copy_arena);
 }
 

@@ -122,7 +122,10 @@ bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size,
 }
 
 void gen_close_for(Gen *g, const Loop *loop, const Values *next) {
-  gen_leave(g, loop->scope, next);
+  Values passed = *next;
+  if (!gen_has(g, FEATURE_FRESH_CARRIES))
+    gen_carry_in_place(g, &loop->params, &passed);
+  gen_leave(g, loop->scope, &passed);
   g->frame.trips = loop->outer_trips;
   gen_close(g, loop->op, &loop->types);
 }

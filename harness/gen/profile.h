@@ -22,6 +22,7 @@
   X(RECURSION, "recursion", "recursive functions and closures") \
   X(OPAQUE, "opaque", "opaque functions") \
   X(RESULTLESS_CONTROL, "resultless-control", "branches and loops with no results") \
+  X(FRESH_CARRIES, "fresh-carries", "loops that pass on a tensor that is no update of the one that they got") \
   X(EARLY_TRAPS, "early-traps", "asserts and list indices that are meant to fail on some inputs") \
   X(EXTREME_LOOPS, "extreme-loops", "loops whose bounds or step lie near the ends of their type") \
   X(LONG_ARRAYS, "long-arrays", "arrays with an axis of up to 300 elements") \
@@ -35,7 +36,11 @@
   X(GUARDED_OPS, "guarded-ops", "divisions and asserts that are safe only where they stand") \
   X(MATMUL_GROUPS, "matmul-groups", "sums of matmuls, and matmuls that share a side") \
   X(CHAINS, "chains", "chains of element-wise ops, which may end in a concat") \
-  X(UPDATE_LOOPS, "update-loops", "loops that read, change and write back part of an object")
+  X(UPDATE_LOOPS, "update-loops", "loops that read, change and write back part of an object") \
+  X(FALSE_CONSTANTS, "false-constants", "values that are constant only in a first round, a first call or one arm") \
+  X(OLD_VERSIONS, "old-versions", "tensors that are read after an update has made a new version") \
+  X(LOOP_NESTS, "loop-nests", "nests of loops over buffers, and loops in strips") \
+  X(FORMULAS, "formulas", "rounding divisions, high products, carries and tests that allow for NaN")
 // clang-format on
 
 typedef enum Feature {
@@ -49,6 +54,7 @@ typedef enum Feature {
 typedef struct Profile {
   bool op_off[OP_KIND_COUNT];
   bool feature_off[FEATURE_COUNT];
+  bool feature_favoured[FEATURE_COUNT]; // its idioms are drawn far more often
   ElemSet elems_off;
   Hazards avoided; // by construction, in programs and inputs
   // Refuses an op on scalars, tensors or buffers of one element type. May be NULL.

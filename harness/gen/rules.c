@@ -83,9 +83,17 @@ static const struct {
     {{gen_guarded_op_rule, 1}, FEATURE_GUARDED_OPS, OP_IF},
     {{gen_guarded_op_rule, 2}, FEATURE_GUARDED_OPS, OP_FOR},
     {{gen_update_loop_rule, 4}, FEATURE_UPDATE_LOOPS, OP_FOR},
+    {{gen_block_loop_rule, 3}, FEATURE_UPDATE_LOOPS, OP_INSERT_SLICE},
+    {{gen_false_constant_rule, 2}, FEATURE_FALSE_CONSTANTS, OP_FOR},
+    {{gen_false_constant_rule, 1}, FEATURE_FALSE_CONSTANTS, OP_CALL},
+    {{gen_false_constant_rule, 1}, FEATURE_FALSE_CONSTANTS, OP_IF},
+    {{gen_old_version_rule, 5}, FEATURE_OLD_VERSIONS, OP_INSERT},
+    {{gen_loop_nest_rule, 2}, FEATURE_LOOP_NESTS, OP_FOR},
+    {{gen_strip_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
+    {{gen_formula_rule, 4}, FEATURE_FORMULAS, OP_CONST},
 };
 
-enum { MAX_WEIGHT = 64 };
+enum { MAX_WEIGHT = 64, FAVOUR = 8 };
 _Static_assert((OP_KIND_COUNT + COUNT_OF(idioms) + 1) * MAX_WEIGHT <= MAX_TICKETS, "room for all");
 
 static uint32_t deal(Gen *g, uint32_t count, uint32_t ticket, uint32_t weight) {
@@ -112,7 +120,8 @@ void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]) {
   for (uint32_t i = 0; i < COUNT_OF(idioms); i++)
     if (gen_has(g, idioms[i].feature) && gen_has_op(g, idioms[i].around))
       count = deal(g, count, OP_KIND_COUNT + i,
-                   idioms[i].weighted.weight * op_factors[idioms[i].around]);
+                   idioms[i].weighted.weight * op_factors[idioms[i].around] *
+                       (g->profile.feature_favoured[idioms[i].feature] ? FAVOUR : 1));
   g->ticket_count = count;
 }
 

@@ -74,6 +74,9 @@ void gen_while_rule(Gen *g, OpKind kind) {
       !draw_count(g, elem, trips, &count))
     return;
   Values carried = gen_group(g, gen_below(g, 4)), params;
+  for (uint32_t i = gen_has(g, FEATURE_FRESH_CARRIES) ? 0 : carried.count; i--;)
+    if (gen_type_of(g, carried.at[i])->kind == TYPE_TENSOR)
+      carried = values_without(carried, i);
   gen_add_accumulator(g, &carried);
   Types types = gen_types_of(g, carried.at, carried.count);
   uint32_t place = gen_below(g, carried.count + 1), outer_trips = g->frame.trips;

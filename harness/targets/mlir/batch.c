@@ -8,8 +8,9 @@
 
 #include "harness/targets/mlir/syntax.h"
 
-enum { SMALLEST_WINDOW = 8, OPS_PER_LIMIT = 2000 };
-// After one hang, the rest of a batch gets this share of the time limit, and no verdict past it.
+enum { SMALLEST_WINDOW = 8, OPS_PER_LIMIT = 2000, MOST_HURRIED_BATCHES = 64 };
+// After a hang, the rest of a campaign's batch gets this share of the time limit, and no verdict
+// past it. So do its next batches, the more the more often that pipeline has hung.
 #define HURRIED_SHARE 0.1
 
 typedef VEC(Job *) Jobs;
@@ -98,7 +99,20 @@ static void report_hang(Batch *b, Job *job) {
   }
   failure_set(&job->trial->failure, FAILURE_HANG, CULPRIT_PIPELINE, "",
               "the tool has not finished after %.2g s of CPU time", time_limit(b, &job, 1));
-  b->hurried = b->checker->stats != NULL;
+  if (!b->checker->stats)
+    return;
+  Hurry *hurry = &b->mlir->hurry;
+  uint64_t key = hash_bytes(b->pipeline, strlen(b->pipeline));
+  uint32_t length = hurry->pipeline == key ? 2 * hurry->length + 2 : 0;
+  hurry->pipeline = key;
+  hurry->left = hurry->length = min_u64(length, MOST_HURRIED_BATCHES);
+  b->hurried = true;
+}
+
+static void report_decline(const Batch *b, Job *job, Word message) {
+  trial_skip(job->trial, NO_INPUT, UNJUDGED_DECLINED);
+  mlir_explain(b->mlir, job, "a pass declines the program",
+               message.length ? message : mlir_word("it gives no reason"));
 }
 
 static void report(Batch *b, Job *job, ProcessStatus status, Word errors) {
@@ -112,7 +126,7 @@ static void report(Batch *b, Job *job, ProcessStatus status, Word errors) {
   else if (mlir_has_crashed(status, errors))
     mlir_describe_crash(b->arena, status, errors, &job->trial->failure);
   else
-    trial_skip(job->trial, NO_INPUT, UNJUDGED_DECLINED);
+    report_decline(b, job, message);
 }
 
 // For one program whose launch failed outside its own passes, or with no markers to tell.
@@ -211,6 +225,10 @@ void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count) {
   if (!count)
     return;
   Batch b = {mlir, &mlir->work, jobs[0].trial->checker, pipeline, .hurried = false};
+  // A lone program is a user's, or one that is being looked into.
+  b.hurried = count > 1 && b.checker->stats && mlir->hurry.left &&
+              mlir->hurry.pipeline == hash_bytes(pipeline, strlen(pipeline));
+  mlir->hurry.left -= b.hurried;
   for (uint32_t i = 0; i < count; i++)
     VEC_PUSH(b.arena, &b.sound, &jobs[i]);
   while (b.sound.count) {

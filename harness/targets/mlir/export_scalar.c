@@ -33,9 +33,15 @@ static const char *conversion(Elem from, Elem to, bool is_unsigned) {
   return !widens ? "trunci" : is_unsigned ? "extui" : "extsi";
 }
 
+static const Term *cast_index(Writer *w, const Term *x, Term type, bool is_unsigned) {
+  return mlir_define(w, type, "arith.index_cast$s $v : $t to $r", is_unsigned ? "ui" : "", x, x);
+}
+
 static const Term *convert(Writer *w, const Term *x, Elem to, bool is_unsigned) {
   if (x->elem == to)
     return x;
+  if (x->is_index)
+    return cast_index(w, x, term_scalar(to), is_unsigned);
   if (to == ELEM_BOOL)
     return with_constant(w, OP_NE, x, 0);
   return mlir_define(w, term_scalar(to), "arith.$s $v : $t to $r",
@@ -66,8 +72,57 @@ const Term *mlir_compute(Writer *w, OpKind kind, const Term *const *x, Elem to) 
   }
 }
 
-bool mlir_computes_on_index(OpKind kind) {
-  OpRule rule = op_table[kind].rule;
-  return rule == RULE_BINARY || rule == RULE_COMPARE || rule == RULE_SELECT || kind == OP_NEG ||
-         kind == OP_NOT;
+static const Term *apply_formula(Writer *w, FormulaId id, const Term *x, const Term *y) {
+  static const struct {
+    const char *name;
+    bool is_second_result;
+  } ops[FORMULA_COUNT] = {
+#define SAME_FORMULA(formula, name) [FORMULA_##formula] = {name, false},
+#define SAME_PAIR(formula, name) [FORMULA_##formula] = {name, true},
+#include "harness/targets/mlir/arith.def"
+  };
+  static const char *const predicates[FORMULA_COUNT] = {
+      [FORMULA_NOT_LT] = "uge",  [FORMULA_NOT_LE] = "ugt",     [FORMULA_NOT_GT] = "ule",
+      [FORMULA_NOT_GE] = "ult",  [FORMULA_APART] = "one",      [FORMULA_NOT_APART] = "ueq",
+      [FORMULA_ORDERED] = "ord", [FORMULA_NOT_ORDERED] = "uno"};
+  if (predicates[id])
+    return mlir_define(w, term_scalar(ELEM_BOOL), "arith.cmpf $s, $v, $v : $t", predicates[id], x,
+                       y, x);
+  if (!ops[id].is_second_result)
+    return mlir_define(w, *x, "$s $v, $v : $r", ops[id].name, x, y);
+  const Term *first = mlir_name(w, *x);
+  const Term *second = mlir_name(w, id == FORMULA_CARRY ? term_scalar(ELEM_BOOL) : *x);
+  mlir_line(w, "$v, $v = $s $v, $v : $t$s", first, second, ops[id].name, x, y, x,
+            id == FORMULA_CARRY ? ", i1" : "");
+  return second;
+}
+
+static const Term *export_computation(Writer *w, const Op *op, const ScalarForm *form) {
+  if (form->is_bound)
+    return mlir_affine_bound(w, op);
+  const Term *x[3];
+  for (uint32_t i = 0; i < form->operand_count; i++)
+    x[i] = mlir_form(w, form->operands[i], mlir_takes_index(w, form, i));
+  if (form->formula != FORMULA_COUNT)
+    return apply_formula(w, form->formula, x[0], x[1]);
+  // A narrow integer becomes an index in one step.
+  if (op_table[op->kind].rule == RULE_CONVERT && elem_is_int(x[0]->elem) &&
+      x[0]->elem != ELEM_I64 && value_type_id(w->m, op->results[0]) == ELEM_I64 &&
+      !w->bindings[op->results[0]].needs_plain)
+    return cast_index(w, x[0], TERM_INDEX, op->kind == OP_UCONVERT);
+  return mlir_compute(w, op->kind, x, (Elem)value_type_id(w->m, op->results[0]));
+}
+
+void mlir_export_scalar_op(Writer *w, const Op *op) {
+  Binding *binding = &w->bindings[op->results[0]];
+  if (op->kind != OP_CONST) {
+    if (binding->needs_plain || binding->needs_index)
+      mlir_bind(w, op->results[0], export_computation(w, op, &binding->form));
+    return;
+  }
+  if (binding->needs_index)
+    binding->index = mlir_constant(w, TERM_INDEX, op->attrs.cell);
+  if (binding->needs_plain)
+    binding->plain =
+        mlir_constant(w, term_scalar((Elem)value_type_id(w->m, op->results[0])), op->attrs.cell);
 }

@@ -9,7 +9,6 @@
 #include "oracle/compare.h"
 #include "src/analysis/call_graph.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 // Each program costs far more here than in the passes, and one that fails loses its group.
@@ -224,9 +223,8 @@ static void judge_alone(Mlir *mlir, const char *pipeline, Job *job, JitRun run) 
     agrees(mlir, &run, trial, "lowering");
     trial->evidence.note = "The JIT differs from the oracle even without the passes.";
   } else {
-    if (mlir->explains)
-      fprintf(stderr, "passfuzz: the JIT cannot judge a program: %s\n",
-              run.cause ? run.cause : "it is wrong without the passes too");
+    mlir_explain(mlir, job, "the JIT cannot judge the program",
+                 mlir_word(run.cause ? run.cause : "it is wrong without the passes too"));
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
   }
 }

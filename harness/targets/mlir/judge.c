@@ -30,6 +30,11 @@ void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *i
   text_add(out, "}\n");
 }
 
+void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause) {
+  if (mlir->explains || (job->import && job->trial->checker->stats))
+    fprintf(stderr, "passfuzz: %s: %.*s\n", what, WORD_ARGS(cause));
+}
+
 static Module *read_program(Mlir *mlir, const Job *job, const char *text, bool other_garbage,
                             Diag *diag) {
   Arena *arena = &mlir->program;
@@ -104,8 +109,7 @@ static bool judge_on_oracle(Mlir *mlir, const Job *job, bool may_prove) {
   Diag diag;
   const Module *after = read_program(mlir, job, job->output.chars, false, &diag);
   if (!after) {
-    if (mlir->explains)
-      fprintf(stderr, "passfuzz: %s\n", diag.message);
+    mlir_explain(mlir, job, "the output is left to the JIT", mlir_word(diag.message));
     return false;
   }
   Oracle *oracle = oracle_new(&mlir->program, after);
@@ -166,14 +170,24 @@ static void count_passes(const Job *job, const WordVec *items) {
     trial_count_pass(job->trial, mlir_pass_name(items->at[i]), changed);
 }
 
+static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags flags,
+                                const Job *job) {
+  Checker *checker = job->trial->checker;
+  ProcessResult result =
+      mlir_run_opt(mlir, &checker->arena, pipeline, flags, job->text, checker->hang_seconds);
+  return process_succeeded(result.status) ? result.output.chars : NULL;
+}
+
 static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   Trial *trial = job->trial;
   FailureKind kind = trial->failure.kind;
   if (kind == FAILURE_CRASH || kind == FAILURE_HANG)
     return;
-  ProcessResult after = mlir_run_opt(mlir, &trial->checker->arena, pipeline, OPT_UNVERIFIED,
-                                     job->text, trial->checker->hang_seconds);
-  trial->evidence.after = process_succeeded(after.status) ? after.output.chars : NULL;
+  // Invalid IR has no custom form.
+  OptFlags flags = kind == FAILURE_INVALID_IR ? OPT_UNVERIFIED | OPT_GENERIC : 0;
+  trial->evidence.after = printed_form(mlir, pipeline, flags, job);
+  if (flags && trial->evidence.after)
+    trial->evidence.before = printed_form(mlir, "", flags, job);
   if (kind == FAILURE_WRONG_RESULT && !trial->evidence.note)
     trial->evidence.note = mlir_confirm_on_jit(mlir, pipeline, job);
 }

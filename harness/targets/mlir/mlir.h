@@ -16,10 +16,20 @@ typedef struct Import {
   ElemSet printed;
 } Import;
 
+// With this, glibc overwrites freed memory, so a pass that uses an erased op crashes every time,
+// and not only after certain other programs.
+#define MLIR_SPOILED_MEMORY "GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"
+
 #define MLIR_ADAPTER "checked_entry"
 // The pass that runs between the programs of a batch, and the start of what it prints.
 #define MLIR_MARKER_PASS "print-op-stats"
 #define MLIR_MARKER_LINE "Operations encountered:"
+
+// The batches of a campaign that get a short time limit, since their pipeline keeps hanging.
+typedef struct Hurry {
+  uint64_t pipeline;
+  uint32_t length, left;
+} Hurry;
 
 typedef struct Mlir {
   const char *opt;         // NULL if the target is offline and found none
@@ -28,10 +38,11 @@ typedef struct Mlir {
   uint32_t major;          // of LLVM's version, or 0
   bool has_markers;        // whether it has the pass that batches use to show their progress
   bool always_jit;         // also runs on the JIT what the oracle has judged
-  bool explains;           // prints why the reader gives up
+  bool explains;           // says why any program is not judged in the usual way
   WordVec trusted;         // the pipeline items that the command line gives
   WordVec function_passes; // found to need the anchor func.func
   Map verdicts;            // whether the error with this signature was the verifier's
+  Hurry hurry;
   VEC(Import) imports;
   Arena work, program; // for one batch, and for one of its programs
 } Mlir;
@@ -46,6 +57,7 @@ typedef enum OptFlags {
   OPT_LOCATIONS = 1 << 1,
   OPT_UNVERIFIED = 1 << 2,
   OPT_SPLIT = 1 << 3,
+  OPT_USUAL_MEMORY = 1 << 4, // without MLIR_SPOILED_MEMORY
 } OptFlags;
 
 // `pipeline` is what stands inside the outer builtin.module(). `seconds` is for the passes alone. A
@@ -65,6 +77,7 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
 // Registers the passes that `help` lists, or all if it is NULL.
 void mlir_register_passes(Target *target, const char *help);
 void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
+void mlir_favour_idioms(const char *passes, Profile *profile);
 bool mlir_pass_is_harmless(Word name);
 bool mlir_pass_needs_function(Word name);
 
@@ -102,6 +115,8 @@ const char *mlir_lowering(Arena *arena, const char *text);
 
 // judge.c
 void mlir_run(Target *target, Trial **trials, uint32_t count);
+// Says why a program is not judged in the usual way, if it is a user's file or the user has asked.
+void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause);
 // The module as the passes see it.
 void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import);
 

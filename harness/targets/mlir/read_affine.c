@@ -68,9 +68,9 @@ static ValueId parse_product(Expression *e) {
     else if (accept(e, "mod"))
       value = modulo(e->r, value, parse_atom(e));
     else if (accept(e, "floordiv"))
-      value = mlir_divide(e->r, value, parse_atom(e), ROUND_DOWN);
+      value = mlir_formula(e->r, FORMULA_FLOOR_DIV, value, parse_atom(e));
     else if (accept(e, "ceildiv"))
-      value = mlir_divide(e->r, value, parse_atom(e), ROUND_UP);
+      value = mlir_formula(e->r, FORMULA_CEIL_DIV, value, parse_atom(e));
     else
       return value;
 }
@@ -140,13 +140,28 @@ static void read_access(Reader *r) {
   mlir_give_all(r, &loaded, !stores);
 }
 
+// A loop that counts in i32 is one that the exporter writes as an affine.for again.
+static bool narrow_bounds(Reader *r, ValueId bounds[3]) {
+  int64_t numbers[3];
+  for (uint32_t i = 0; i < 3; i++)
+    if (!mlir_is_number(r, bounds[i], &numbers[i]) || (uint64_t)numbers[i] > INT32_MAX / 2)
+      return false;
+  for (uint32_t i = 0; i < 3; i++)
+    bounds[i] = build_const(&r->b, ELEM_I32, (uint64_t)numbers[i]);
+  return true;
+}
+
 static void read_for(Reader *r) {
   Numbers counts = mlir_numbers(r, "operandSegmentSizes", 2);
   ValueId lower = apply_and_combine(r, "lowerBoundMap", mlir_operands(r, 0, counts.at[0]), OP_MAX);
   ValueId upper =
       apply_and_combine(r, "upperBoundMap", mlir_operands(r, counts.at[0], counts.at[1]), OP_MIN);
   LoopNest nest = {.carried = mlir_operands_from(r, counts.at[0] + counts.at[1])};
-  mlir_nest_add(r, &nest, lower, upper, mlir_number(r, mlir_numbers(r, "step", 1).at[0]));
+  ValueId bounds[] = {lower, upper, mlir_number(r, mlir_numbers(r, "step", 1).at[0])};
+  bool is_narrow = !r->options->source && narrow_bounds(r, bounds);
+  mlir_nest_add(r, &nest, bounds[0], bounds[1], bounds[2]);
+  if (is_narrow)
+    nest.counters[0] = mlir_retype(r, OP_UCONVERT, ELEM_I64, nest.counters[0]);
   mlir_finish_loops(r, &nest, mlir_read_loop_body(r, &nest));
 }
 

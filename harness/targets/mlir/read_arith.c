@@ -10,10 +10,6 @@ static ValueId small(Reader *r, ValueId like, int32_t number) {
   return build_const(&r->b, elem_of(r, like), cell_from_small(elem_of(r, like), number));
 }
 
-static ValueId negation(Reader *r, ValueId x) {
-  return mlir_retype(r, OP_NOT, 0, x);
-}
-
 // To MLIR, a signed true is -1, and narrowing to i1 keeps the lowest bit.
 static ValueId convert(Reader *r, ValueId x, Elem to, bool is_unsigned) {
   Elem from = elem_of(r, x);
@@ -51,20 +47,54 @@ static bool is_unsigned_kind(OpKind kind) {
   return op_table[kind].name[0] == 'u';
 }
 
-// We have no arithmetic on bool, so i1 is computed in i8.
-static ValueId compute(Reader *r, OpKind kind) {
-  IdVec x = mlir_operands(r, 0, op_table[kind].rule == RULE_UNARY ? 1 : 2);
-  bool widened = elem_of(r, x.at[0]) == ELEM_BOOL && !elem_in(ELEM_BOOL, op_table[kind].elems);
-  for (uint32_t i = 0; i < x.count && widened; i++)
-    x.at[i] = convert(r, x.at[i], ELEM_I8, is_unsigned_kind(kind));
-  ValueId result =
-      x.count == 1 ? mlir_retype(r, kind, 0, x.at[0]) : mlir_binary(r, kind, x.at[0], x.at[1]);
-  return widened ? convert(r, result, ELEM_BOOL, false) : result;
+// We have no arithmetic on bool, so i1 is computed in i8. `y` is 0 for a unary op.
+static ValueId compute(Reader *r, OpKind kind, ValueId x, ValueId y) {
+  if (elem_of(r, x) == ELEM_BOOL && !elem_in(ELEM_BOOL, op_table[kind].elems)) {
+    x = convert(r, x, ELEM_I8, is_unsigned_kind(kind));
+    y = y ? convert(r, y, ELEM_I8, is_unsigned_kind(kind)) : 0;
+    return convert(r, compute(r, kind, x, y), ELEM_BOOL, false);
+  }
+  return y ? mlir_binary(r, kind, x, y) : mlir_retype(r, kind, 0, x);
+}
+
+static ValueId compute_on_operands(Reader *r, OpKind kind) {
+  ValueId x = mlir_operand(r, 0);
+  return compute(r, kind, x, op_table[kind].rule == RULE_UNARY ? 0 : mlir_operand(r, 1));
+}
+
+static ValueId make_step(void *reader, OpKind kind, ValueId x, ValueId y, Elem elem,
+                         int32_t number) {
+  Reader *r = reader;
+  if (kind == OP_CONST)
+    return build_const(&r->b, elem, cell_from_small(elem, number));
+  return op_table[kind].rule == RULE_CONVERT ? convert(r, x, elem, kind == OP_UCONVERT)
+                                             : compute(r, kind, x, y);
+}
+
+ValueId mlir_formula(Reader *r, FormulaId id, ValueId x, ValueId y) {
+  Elem elem = elem_of(r, x);
+  if (elem != ELEM_BOOL && !elem_in(elem, formulas[id].elems))
+    mlir_refuse(r, " on this type");
+  return formula_make(id, elem, x, y, make_step, r);
+}
+
+static ValueId formula_on_operands(Reader *r, FormulaId id) {
+  IdVec x = mlir_operands(r, 0, 2);
+  return mlir_formula(r, id, x.at[0], x.at[1]);
 }
 
 static void read_same(Reader *r) {
   refuse_flags(r);
-  mlir_give(r, compute(r, (OpKind)r->detail));
+  mlir_give(r, compute_on_operands(r, (OpKind)r->detail));
+}
+
+static void read_formula(Reader *r) {
+  mlir_give(r, formula_on_operands(r, (FormulaId)r->detail));
+}
+
+static void read_pair(Reader *r) {
+  ValueId first = compute_on_operands(r, formulas[r->detail].plain_op);
+  mlir_give_all(r, (ValueId[]){first, formula_on_operands(r, (FormulaId)r->detail)}, 2);
 }
 
 static uint32_t predicate(Reader *r, uint32_t count) {
@@ -76,62 +106,27 @@ static uint32_t predicate(Reader *r, uint32_t count) {
 
 static void read_cmpi(Reader *r) {
   static const OpKind kinds[] = {
-#define SAME_OP(kind, on_integers, on_floats)
 #define SAME_COMPARE(kind, on_integers, on_floats) OP_##kind,
 #include "harness/targets/mlir/arith.def"
   };
-  mlir_give(r, compute(r, kinds[predicate(r, COUNT_OF(kinds))]));
+  mlir_give(r, compute_on_operands(r, kinds[predicate(r, COUNT_OF(kinds))]));
 }
 
 static void read_cmpf(Reader *r) {
   enum { NEVER, OEQ, OGT, OGE, OLT, OLE, ONE, ORD, UEQ, UGT, UGE, ULT, ULE, UNE, UNO, ALWAYS, END };
-  static const uint8_t opposites[END] = {[UEQ] = ONE, [UGT] = OLE, [UGE] = OLT,     [ULT] = OGE,
-                                         [ULE] = OGT, [UNO] = ORD, [ALWAYS] = NEVER};
   static const OpKind kinds[END] = {
       [OEQ] = OP_EQ, [OGT] = OP_GT, [OGE] = OP_GE, [OLT] = OP_LT, [OLE] = OP_LE, [UNE] = OP_NE};
+  static const FormulaId tests[END] = {
+      [ONE] = FORMULA_APART,  [ORD] = FORMULA_ORDERED,    [UEQ] = FORMULA_NOT_APART,
+      [UGT] = FORMULA_NOT_LE, [UGE] = FORMULA_NOT_LT,     [ULT] = FORMULA_NOT_GE,
+      [ULE] = FORMULA_NOT_GT, [UNO] = FORMULA_NOT_ORDERED};
   refuse_flags(r);
   uint32_t wanted = predicate(r, END);
-  bool negated = wanted >= UEQ && wanted != UNE;
-  wanted = negated ? opposites[wanted] : wanted;
-  ValueId result;
-  if (wanted == NEVER || wanted == ONE || wanted == ORD) {
-    ValueId less = compute(r, OP_LT), greater = compute(r, wanted == ORD ? OP_GE : OP_GT);
-    result = mlir_binary(r, wanted == NEVER ? OP_AND : OP_OR, less, greater);
-  } else {
-    result = compute(r, kinds[wanted]);
-  }
-  mlir_give(r, negated ? negation(r, result) : result);
-}
-
-ValueId mlir_divide(Reader *r, ValueId x, ValueId y, Rounding rounding) {
-  bool is_unsigned = rounding == ROUND_UP_UNSIGNED;
-  ValueId quotient = mlir_binary(r, is_unsigned ? OP_UDIV : OP_DIV, x, y), zero = small(r, x, 0);
-  ValueId rest = mlir_binary(r, is_unsigned ? OP_UREM : OP_REM, x, y);
-  ValueId moves = mlir_binary(r, OP_NE, rest, zero);
-  if (!is_unsigned) {
-    ValueId signs = mlir_binary(r, OP_XOR, rest, y);
-    moves = mlir_binary(r, OP_AND, moves,
-                        mlir_binary(r, rounding == ROUND_DOWN ? OP_LT : OP_GE, signs, zero));
-  }
-  return mlir_binary(r, rounding == ROUND_DOWN ? OP_SUB : OP_ADD, quotient,
-                     convert(r, moves, elem_of(r, x), true));
-}
-
-static void read_rounded_division(Reader *r) {
-  IdVec x = mlir_operands(r, 0, 2);
-  mlir_give(r, mlir_divide(r, x.at[0], x.at[1], (Rounding)r->detail));
-}
-
-static void read_extended_product(Reader *r) {
-  IdVec x = mlir_operands(r, 0, 2);
-  Elem elem = elem_of(r, x.at[0]);
-  if (elem == ELEM_I64)
-    mlir_refuse(r, " on 64 bits");
-  ValueId left = convert(r, x.at[0], ELEM_I64, r->detail);
-  ValueId product = mlir_binary(r, OP_MUL, left, convert(r, x.at[1], ELEM_I64, r->detail));
-  ValueId low = convert(r, product, elem, false);
-  ValueId high = mlir_binary(r, OP_USHR, product, mlir_number(r, elem_bits(elem)));
-  mlir_give_all(r, (ValueId[]){low, convert(r, high, elem, false)}, 2);
+  if (wanted == NEVER || wanted == ALWAYS)
+    mlir_give(r, build_const(&r->b, mlir_result_type(r)->id, wanted == ALWAYS));
+  else
+    mlir_give(r, kinds[wanted] ? compute_on_operands(r, kinds[wanted])
+                               : formula_on_operands(r, tests[wanted]));
 }
 
 static void read_select(Reader *r) {
@@ -170,7 +165,8 @@ enum { SIGNED, UNSIGNED };
 const KnownOp mlir_arith_ops[] = {
 #define SAME_OP(kind, on_integers, on_floats)                                                      \
   {on_integers, read_same, OP_##kind}, {on_floats, read_same, OP_##kind},
-#define SAME_COMPARE(kind, on_integers, on_floats)
+#define SAME_FORMULA(formula, name) {name, read_formula, FORMULA_##formula},
+#define SAME_PAIR(formula, name) {name, read_pair, FORMULA_##formula},
 #include "harness/targets/mlir/arith.def"
     {"arith.constant", read_constant, 0},
     {"arith.cmpi", read_cmpi, 0},
@@ -187,11 +183,6 @@ const KnownOp mlir_arith_ops[] = {
     {"arith.fptoui", read_convert, UNSIGNED},
     {"arith.index_cast", read_convert, SIGNED},
     {"arith.index_castui", read_convert, UNSIGNED},
-    {"arith.floordivsi", read_rounded_division, ROUND_DOWN},
-    {"arith.ceildivsi", read_rounded_division, ROUND_UP},
-    {"arith.ceildivui", read_rounded_division, ROUND_UP_UNSIGNED},
-    {"arith.mulsi_extended", read_extended_product, SIGNED},
-    {"arith.mului_extended", read_extended_product, UNSIGNED},
     {"index.constant", read_constant, 0},
     {"index.add", read_same, OP_ADD},
     {"index.sub", read_same, OP_SUB},

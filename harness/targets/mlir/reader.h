@@ -2,6 +2,7 @@
 #ifndef MLIR_READER_H
 #define MLIR_READER_H
 
+#include "harness/gen/formula.h"
 #include "harness/targets/mlir/read.h"
 #include "src/ir/edit.h"
 
@@ -157,8 +158,7 @@ IdVec mlir_read_loop_body(Reader *r, const LoopNest *nest);
 void mlir_finish_loops(Reader *r, LoopNest *nest, IdVec carried);
 
 // read_arith.c
-typedef enum Rounding { ROUND_DOWN, ROUND_UP, ROUND_UP_UNSIGNED } Rounding;
-ValueId mlir_divide(Reader *r, ValueId x, ValueId y, Rounding rounding);
+ValueId mlir_formula(Reader *r, FormulaId id, ValueId x, ValueId y);
 // Whether the op is also right on whole arrays in place of its scalars.
 bool mlir_is_elementwise(const MlirOp *op);
 

@@ -33,8 +33,20 @@ static void add_quoted_pipeline(Text *out, const char *pipeline) {
   text_add(out, ")'");
 }
 
-static void add_run_lines(Text *out, const Mlir *mlir, const char *pipeline, const char *lowering) {
-  text_add(out, "// RUN: mlir-opt %s ");
+// Whether the passes do something else when freed memory keeps its contents.
+static bool needs_spoiled_memory(const Checker *checker, Arena *arena, const char *pipeline,
+                                 Word module) {
+  const Mlir *mlir = checker->target->state;
+  ProcessResult spoiled = mlir_run_opt(mlir, arena, pipeline, 0, module, checker->hang_seconds);
+  ProcessResult usual =
+      mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY, module, checker->hang_seconds);
+  return spoiled.status.end != usual.status.end ||
+         strcmp(spoiled.output.chars, usual.output.chars) != 0;
+}
+
+static void add_run_lines(Text *out, const Mlir *mlir, bool spoils_memory, const char *pipeline,
+                          const char *lowering) {
+  text_printf(out, "// RUN: %smlir-opt %%s ", spoils_memory ? "env " MLIR_SPOILED_MEMORY " " : "");
   add_quoted_pipeline(out, pipeline);
   if (lowering) {
     text_add(out, " \\\n// RUN: | mlir-opt ");
@@ -134,7 +146,11 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
   if (evidence.note)
     add_comment(out, "", evidence.note);
   text_add(out, "\n");
-  add_run_lines(out, mlir, mlir_anchored_pipeline(mlir, arena, c->passes),
+  const char *pipeline = mlir_anchored_pipeline(mlir, arena, c->passes);
+  bool spoils_memory =
+      failure && failure->kind != FAILURE_HANG && mlir->opt &&
+      needs_spoiled_memory(checker, arena, pipeline, mlir_word(text_string(&module)));
+  add_run_lines(out, mlir, spoils_memory, pipeline,
                 checks.count ? mlir_lowering(arena, text_string(&module)) : NULL);
   if (checks.count)
     text_printf(out,

@@ -38,6 +38,9 @@ static void restrict_profile(const Target *target, const char *passes, Profile *
       strstr(passes, "bufferize-function-boundaries"))
     profile->feature_off[FEATURE_RECURSION] = true;
   profile->feature_off[FEATURE_MUTABLE_RETURNS] |= mlir_deallocates(passes);
+  profile->feature_off[FEATURE_FRESH_CARRIES] |=
+      strstr(passes, "one-shot-bufferize") && !strstr(passes, "allow-return-allocs-from-loops");
+  mlir_favour_idioms(passes, profile);
 }
 
 static void trust(Target *target, const char *passes) {

@@ -41,8 +41,10 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
   if (flags & OPT_UNVERIFIED)
     argv[count++] = "--verify-each=false";
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
+  const char *environment[] = {"LLVM_DISABLE_SYMBOLIZATION=1",
+                               flags & OPT_USUAL_MEMORY ? NULL : MLIR_SPOILED_MEMORY, NULL};
   ProcessSpec spec = {.argv = argv,
-                      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", NULL},
+                      .environment = environment,
                       .progress_mark = MLIR_MARKER_LINE,
                       .start_seconds = START_SECONDS + SECONDS_PER_BYTE * (double)input.length};
   return run_tool(arena, &spec, input, seconds > 0 ? seconds : QUERY_SECONDS);

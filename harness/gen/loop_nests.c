@@ -1,0 +1,136 @@
+// Nests of counted loops over buffers, side by side, whose indices are the counters, shifted,
+// scaled or reversed. What one round reads another may write, which limits how the loops may be
+// fused, tiled or reordered.
+#include "harness/gen/rules.h"
+
+enum { MOST_LEVELS = 3, MOST_TRIPS = 40 };
+
+typedef struct Nest {
+  uint32_t depth;
+  Span spans[MOST_LEVELS];
+  ValueId indices[MOST_LEVELS];
+} Nest;
+
+static ValueId shifted(Gen *g, ValueId index, int32_t most) {
+  Range range = gen_range(g, index);
+  if (!range_is_known(range) || range.high - range.low > most)
+    return gen_small(g, ELEM_I64, gen_between(g, 0, most));
+  uint32_t way = gen_below(g, 8);
+  if (way == 0 && range.high <= most)
+    return gen_binary(g, OP_SUB, gen_small(g, ELEM_I64, most), index);
+  if (way == 1 && 2 * range.high <= most)
+    return gen_binary(g, OP_MUL, index, gen_small(g, ELEM_I64, 2));
+  int32_t shift = way < 5 && range.high <= most ? 0 : gen_between(g, -range.low, most - range.high);
+  return shift ? gen_binary(g, OP_ADD, index, gen_small(g, ELEM_I64, shift)) : index;
+}
+
+// The buffer, and an index for each of its axes.
+static Values element_of(Gen *g, const Nest *nest, ValueId buffer) {
+  const Shape *shape = &gen_type_of(g, buffer)->shape;
+  Values operands = {1, {buffer}};
+  uint32_t first = gen_one_in(g, 5);
+  for (uint32_t axis = 0; axis < shape->rank; axis++) {
+    int32_t most = (int32_t)shape->dims[axis] - 1;
+    ValueId index =
+        gen_one_in(g, 8) ? 0 : shifted(g, nest->indices[(first + axis) % nest->depth], most);
+    values_add(&operands, index ? index : gen_small(g, ELEM_I64, gen_between(g, 0, most)));
+  }
+  return operands;
+}
+
+static void write_statement(Gen *g, const Nest *nest, const Values *buffers) {
+  ValueId x = 0;
+  for (uint32_t loads = gen_between(g, !gen_one_in(g, 6), 2); loads; loads--) {
+    Values place = element_of(g, nest, buffers->at[gen_below(g, buffers->count)]);
+    ValueId loaded =
+        gen_rearrange(g, OP_LOAD, gen_type_of(g, place.at[0])->elem, place.at, place.count, NULL);
+    x = gen_step(g, loaded, x);
+  }
+  Values place = element_of(g, nest, buffers->at[gen_below(g, buffers->count)]);
+  place = values_with(place, 1, x ? x : gen_value(g, gen_type_of(g, place.at[0])->elem));
+  gen_put(g, OP_STORE, &place);
+}
+
+// The counters are 32 bits wide and are widened for indexing, as in much C code.
+static void write_level(Gen *g, Nest *nest, uint32_t level, const Values *buffers) {
+  Loop loop;
+  gen_open_for_over(g, &loop, nest->spans[level], &(Values){0});
+  nest->indices[level] = gen_convert(g, OP_UCONVERT, loop.counter, ELEM_I64);
+  gen_forget(g, loop.scope);
+  Nest so_far = *nest;
+  so_far.depth = level + 1;
+  bool is_innermost = so_far.depth == nest->depth;
+  if (!is_innermost)
+    write_level(g, nest, level + 1, buffers);
+  for (uint32_t count = is_innermost + gen_one_in(g, 4); count; count--)
+    write_statement(g, &so_far, buffers);
+  gen_close_for(g, &loop, &(Values){0});
+}
+
+static Span draw_span(Gen *g, uint32_t extent) {
+  int32_t lower = extent > 1 && gen_one_in(g, 4), upper = (int32_t)extent - gen_one_in(g, 3);
+  Span span = {.lower = gen_small(g, ELEM_I32, lower), .trips = extent};
+  span.upper =
+      gen_one_in(g, 3) ? gen_int_between(g, ELEM_I32, 0, upper) : gen_small(g, ELEM_I32, upper);
+  span.step = gen_small(g, ELEM_I32, 1 + gen_one_in(g, 6));
+  return span;
+}
+
+static bool is_possible(const Gen *g, ValueId buffer) {
+  return gen_allows_on(g, OP_LOAD, buffer) && gen_has(g, FEATURE_RESULTLESS_CONTROL) &&
+         gen_can_nest(g) && gen_allows(g, OP_FOR, TYPE_SCALAR, ELEM_I32) &&
+         gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I32) &&
+         gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I64);
+}
+
+void gen_loop_nest_rule(Gen *g, OpKind kind) {
+  (void)kind;
+  Values buffers = {1, {gen_subject(g, OP_STORE, KINDS_BUFFER)}};
+  if (!is_possible(g, buffers.at[0]))
+    return;
+  const Type *type = gen_type_of(g, buffers.at[0]);
+  uint32_t trips = type->cell_count * g->frame.trips;
+  if (trips > MOST_TRIPS || !gen_affords(g, 16 * (uint64_t)type->cell_count))
+    return;
+  if (!gen_one_in(g, 4))
+    values_add(&buffers, gen_make_buffer(g, value_type_id(g->m, buffers.at[0])));
+  Nest nest = {.depth = min_u64(type->shape.rank + gen_one_in(g, 4), MOST_LEVELS)};
+  for (uint32_t count = gen_between(g, 1, 2), done = 0; done < count; done++) {
+    for (uint32_t level = 0; level < nest.depth; level++)
+      if (!done || gen_one_in(g, 5))
+        nest.spans[level] = draw_span(g, level < type->shape.rank ? type->shape.dims[level] : 2);
+    write_level(g, &nest, 0, &buffers);
+  }
+}
+
+// A loop in strips, of which the last may be short.
+void gen_strip_rule(Gen *g, OpKind kind) {
+  if (g->depth + 1 >= g->max_depth || g->frame.trips > 4 || !gen_affords(g, 200) ||
+      !gen_allows(g, kind, TYPE_SCALAR, ELEM_I64) ||
+      !gen_allows(g, OP_MIN, TYPE_SCALAR, ELEM_I64) ||
+      !gen_allows(g, OP_SUB, TYPE_SCALAR, ELEM_I64))
+    return;
+  int32_t width = gen_between(g, 2, 4), end = gen_between(g, width, 2 * width + 1);
+  Values carried = gen_group(g, 1);
+  gen_add_accumulator(g, &carried);
+  int32_t latest_start = gen_between(g, 0, 2);
+  Span strips = {.lower = gen_int_between(g, ELEM_I64, 0, latest_start), .trips = 3};
+  strips.upper = gen_int_between(g, ELEM_I64, 0, end);
+  strips.step = gen_small(g, ELEM_I64, width);
+  Loop outer, inner;
+  gen_open_for_over(g, &outer, strips, &carried);
+  // The limit is the width as a rule, and a pass must not count on that.
+  int32_t limit = width + (gen_one_in(g, 4) ? gen_between(g, -1, 1) : 0);
+  ValueId rest = gen_binary(g, OP_SUB, strips.upper, outer.counter);
+  Span strip = {.lower = gen_small(g, ELEM_I64, 0), .trips = (uint32_t)limit};
+  strip.upper = gen_binary(g, OP_MIN, gen_small(g, ELEM_I64, limit), rest);
+  strip.step = gen_small(g, ELEM_I64, 1);
+  gen_open_for_over(g, &inner, strip, &outer.params);
+  gen_binary(g, OP_ADD, outer.counter, inner.counter);
+  gen_statements(g, gen_below(g, 3));
+  Values next = gen_permuted(g, &inner.types, &inner.params);
+  gen_results_for(g, inner.scope, &inner.types, &next);
+  gen_close_for(g, &inner, &next);
+  next = gen_results_of(ir_op(g->m, inner.op));
+  gen_close_for(g, &outer, &next);
+}
