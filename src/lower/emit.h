@@ -30,13 +30,22 @@ static inline Instr *emit_instr(Emitter *e, uint32_t kind, VarId output, VarList
   StackProgram *p = e->p;
   VEC_RESERVE(p->arena, &p->instrs, 1);
   Instr *instr = &p->instrs.at[p->instrs.count++];
-  *instr = (Instr){
-      .kind = (uint8_t)kind, .output = output, .input_count = inputs.count, .inputs = inputs.at};
+  *instr = (Instr){.kind = (uint8_t)kind,
+                   .output = output,
+                   .input_count = inputs.count,
+                   .inputs = ids_or_zero(inputs.at, inputs.count)};
   return instr;
 }
 
+static inline void emit_pop_if(Emitter *e, bool pops, VarId var) {
+  StackProgram *p = e->p;
+  VEC_RESERVE(p->arena, &p->instrs, 1);
+  p->instrs.at[p->instrs.count] = instr_pop(var);
+  p->instrs.count += pops;
+}
+
 static inline void emit_pop(Emitter *e, VarId var) {
-  emit_instr(e, INSTR_POP, var, (VarList){0});
+  emit_pop_if(e, true, var);
 }
 
 void emit_move(Emitter *e, VarId to, VarId from);

@@ -4,7 +4,7 @@
 #ifndef LOWER_LIFETIMES_H
 #define LOWER_LIFETIMES_H
 
-#include "src/ir/ir.h"
+#include "src/lower/stack_form.h"
 
 typedef struct ValueLife {
   uint32_t *uses; // the positions of the ops that use it, in order

@@ -25,7 +25,8 @@ StackProgram *lower(Arena *arena, Arena *scratch, const Module *m, uint32_t stag
 // The stages themselves. Each may leave its notes in `scratch`.
 StackProgram *lower_regions(Arena *arena, Arena *scratch, const Module *m, bool tail_calls);
 void lower_fuse_pop_push(StackProgram *p, Arena *scratch);
-bool lower_storage_suffices(const VarUsage *usage, Storage storage);
+// One bit for each storage that will do.
+uint32_t lower_sufficient_storage(const VarUsage *usage);
 // The cheapest storage that will do.
 Storage lower_storage_for(const VarUsage *usage);
 

@@ -33,13 +33,42 @@ static void pass_operands(Lowering *l, OpId id, uint32_t first, const VarId *des
                 (VarList){dying.at, dying.count});
 }
 
-static inline Instr *emit_op(Lowering *l, const Op *op) {
-  VarId output = 0;
-  if (op->result_count)
-    output = l->vars[op->results[0]] = routines_var_for(&l->routines, op->results[0]);
-  Instr *instr = emit_instr(&l->e, op->kind, output, vars_of(l, op->operands, op->operand_count));
-  instr->attrs = &op->attrs;
-  return instr;
+static inline Instr *take_operand(Lowering *l, OpId op, ValueId value, VarId *input, Instr *next) {
+  OpId death = l->dies_at[value];
+  *input = l->vars[value];
+  *next = instr_pop(*input);
+  l->dies_at[value] = (OpId)pick(death == op, 0, death);
+  return next + (death == op);
+}
+
+// An op without regions. The pops of its dying operands and of an unused result follow: each is
+// written, and then kept or not, which takes no branch. Nothing dies inside a fused region.
+__attribute__((always_inline)) static inline void lower_plain(Lowering *l, OpId id, bool fused) {
+  StackProgram *p = l->e.p;
+  const Op *op = ir_op(l->m, id);
+  const ValueId *operands = ids_or_zero(op->operands, op->operand_count);
+  ValueId result = *ids_or_zero(op->results, op->result_count);
+  uint32_t last = op->operand_count - (op->operand_count > 0);
+  VarId output = (VarId)pick(result, routines_var_for(&l->routines, result), 0);
+  p->vars.count -= !result;
+  VarId *inputs = ARENA_ARRAY(p->arena, VarId, last + 1);
+  VEC_RESERVE(p->arena, &p->instrs, last + 4);
+  Instr *next = p->instrs.at + p->instrs.count;
+  *next++ = (Instr){.kind = (uint8_t)op->kind,
+                    .fused = fused,
+                    .output = output,
+                    .input_count = op->operand_count,
+                    .inputs = inputs,
+                    .attrs = &op->attrs};
+  next = take_operand(l, id, operands[last], &inputs[last], next);
+  for (uint32_t i = 1; i < last; i++)
+    next = take_operand(l, id, operands[i], &inputs[i], next);
+  next = take_operand(l, id, operands[0], &inputs[0], next);
+  OpId last_user = fused ? ir_region(l->m, op->parent)->owner : l->lives.values[result].last_user;
+  *next = instr_pop(output);
+  p->instrs.count = (uint32_t)(next - p->instrs.at) + (!last_user & (result != 0));
+  l->vars[result] = output;
+  note_death(l, result, (OpId)pick(result, last_user, 0));
 }
 
 static void lower_function_value(Lowering *l, OpId id) {
@@ -154,10 +183,8 @@ static void lower_fused(Lowering *l, OpId id) {
   for (uint32_t i = 0; i < count; i++, next = ir_op(l->m, next)->next)
     inner[i] = (FusedOp){value_type(l->m, ir_op(l->m, next)->results[0]), ir_op(l->m, next)};
   qsort(inner, count, sizeof *inner, by_shape);
-  for (uint32_t i = 0; i < count; i++) {
-    emit_op(l, inner[i].op)->fused = true;
-    die_at(l, inner[i].op->results[0], id);
-  }
+  for (uint32_t i = 0; i < count; i++)
+    lower_plain(l, value_op(l->m, inner[i].op->results[0]), true);
   VarList results = routines_vars_for(&l->routines, op->results, op->result_count);
   pass_operands(l, next, 0, results.at);
   pop_dying(l, id);
@@ -193,6 +220,10 @@ void lower_region(Lowering *l, RegionId region, Ending ending) {
   bool in_tail = l->tail_calls && !ending.destinations;
   FOR_OPS(id, l->m, region) {
     const Op *op = ir_op(l->m, id);
+    if (op_table[op->kind].rule < RULE_CALL && op->kind != OP_FUNC_REF) {
+      lower_plain(l, id, false);
+      continue;
+    }
     switch (op->kind) {
     case OP_YIELD:
     case OP_RETURN:
@@ -221,15 +252,8 @@ void lower_region(Lowering *l, RegionId region, Ending ending) {
     case OP_FUSED:
       lower_fused(l, id);
       break;
-    case OP_CLOSURE:
-    case OP_FUNC_REF:
-      lower_function_value(l, id);
-      break;
     default:
-      emit_op(l, op);
-      pop_dying(l, id);
-      if (op->result_count)
-        die_at(l, op->results[0], l->lives.values[op->results[0]].last_user);
+      lower_function_value(l, id);
     }
   }
 }
@@ -278,7 +302,9 @@ StackProgram *lower_regions(Arena *arena, Arena *scratch, const Module *m, bool 
                 .tail_calls = tail_calls,
                 .vars = ARENA_ARRAY(scratch, VarId, ir_value_limit(m)),
                 .first_dying = ARENA_ZEROED(scratch, ValueId, ir_op_limit(m)),
-                .next_dying = ARENA_ARRAY(scratch, ValueId, ir_value_limit(m))};
+                .next_dying = ARENA_ARRAY(scratch, ValueId, ir_value_limit(m)),
+                .dies_at = ARENA_ZEROED(scratch, OpId, ir_value_limit(m))};
+  l.vars[0] = 0;
   VEC_RESERVE(scratch, &l.e.marks, p->vars.capacity);
   l.routines = routines_new(&l.e, m);
   p->main = routines_function(&l.routines, module_main(m));

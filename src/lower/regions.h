@@ -14,6 +14,7 @@ typedef struct Lowering {
   VarId *vars;          // by value
   ValueId *first_dying; // by op: a list of the owned values whose last user it is
   ValueId *next_dying;  // by value
+  OpId *dies_at;        // by value: the op on whose list it was put last
   uint64_t arm_pops_left;
 } Lowering;
 
@@ -35,13 +36,16 @@ static inline VarList vars_of(Lowering *l, const ValueId *values, uint32_t count
   return (VarList){vars, count};
 }
 
-static inline void die_at(Lowering *l, ValueId value, OpId last_user) {
-  if (!last_user) {
-    emit_pop(&l->e, l->vars[value]);
-    return;
-  }
+static inline void note_death(Lowering *l, ValueId value, OpId last_user) {
+  l->dies_at[value] = last_user;
   l->next_dying[value] = l->first_dying[last_user];
   l->first_dying[last_user] = value;
+}
+
+// With no last user, the value is popped at once.
+static inline void die_at(Lowering *l, ValueId value, OpId last_user) {
+  emit_pop_if(&l->e, !last_user, l->vars[value]);
+  note_death(l, value, last_user);
 }
 
 // For values that have just been pushed, in the region that defines them.

@@ -1,5 +1,7 @@
 #include "src/lower/stack_form.h"
 
+const VarId stack_no_inputs[1];
+
 StackProgram *stack_program_new(Arena *arena, const TypeTable *types) {
   StackProgram *p = ARENA_ARRAY(arena, StackProgram, 1);
   *p = (StackProgram){.arena = arena, .types = types};

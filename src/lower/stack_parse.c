@@ -221,7 +221,7 @@ static void verify(StackParser *parser) {
     Storage cheapest = lower_storage_for(&usage[id]);
     if (var->storage == STORAGE_COUNT)
       var->storage = cheapest;
-    else if (!lower_storage_suffices(&usage[id], var->storage))
+    else if (!(lower_sufficient_storage(&usage[id]) >> var->storage & 1))
       scan_fail(&parser->s, parser->var_places.at[id - 1],
                 "'%s' will not do for %%%s; the cheapest storage that will is '%s'",
                 stack_storage_names[var->storage], var->name, stack_storage_names[cheapest]);

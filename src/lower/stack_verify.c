@@ -8,13 +8,20 @@
 typedef struct Height {
   uint32_t height;
   uint32_t since; // the clock when it last rose from 0
+  uint64_t key;   // what each unit of height adds to the hash
 } Height;
+
+typedef struct Change {
+  VarId var;
+  int32_t change;
+} Change;
 
 // A way into a block. `from` is 0 for a routine's entry.
 typedef struct Edge {
   BlockId from, to;
   uint32_t index; // among the targets of `from`
-  uint32_t trail_count;
+  uint32_t trail_count, held;
+  uint64_t hash;
 } Edge;
 
 typedef struct Visit {
@@ -27,15 +34,14 @@ typedef struct Verifier {
   const StackProgram *p;
   Arena *scratch;
   StackFlaw *flaw;
-  uint64_t salt;
   VarUsage *usage;
   Height *heights;
   Visit *visits;
   const uint32_t *ranks;
   uint32_t rank; // of the routine that is being walked
   uint64_t hash;
-  uint32_t held;      // the sum of the heights
-  VEC(int32_t) trail; // a variable for a push, its negative for a pop
+  uint32_t held; // the sum of the heights
+  VEC(Change) trail;
   VEC(Edge) pending;
   // The clock ticks at the end of each block, so a value that is still there at a later time was
   // held over whatever happened between.
@@ -66,62 +72,62 @@ static const uint32_t *rank_routines(const StackProgram *p, Arena *scratch) {
   return ranks;
 }
 
-static inline uint64_t var_hash(const Verifier *v, VarId var) {
-  return rng_next(&(Rng){v->salt + var});
-}
-
-static inline void raise_height(Verifier *v, VarId var) {
-  Height *h = &v->heights[var];
-  if (h->height++)
-    v->usage[var].nests = true;
-  else
-    h->since = v->clock;
-  v->hash += var_hash(v, var);
-  v->held++;
-}
-
-static inline void drop_height(Verifier *v, VarId var) {
-  Height *h = &v->heights[var];
-  if (!--h->height && h->since < v->clock) {
-    VarUsage *usage = &v->usage[var];
-    usage->outlives_block = true;
-    usage->held_over_recursion |= h->since < v->last_recursion;
-    if (h->since < v->last_call && usage->highest_holder < v->rank)
-      usage->highest_holder = v->rank;
+// For a value that has been there since that time.
+static inline void note_held(const Verifier *v, VarUsage *usage, uint32_t since) {
+  usage->outlives_block |= since < v->clock;
+  if (since < v->last_call) {
+    usage->held_over_recursion |= since < v->last_recursion;
+    usage->highest_holder = (uint32_t)max_u64(usage->highest_holder, v->rank);
   }
-  v->hash -= var_hash(v, var);
-  v->held--;
 }
 
-// The trail has room: see reserve_trail.
+// `change` is 1, 0 or -1. The trail has room: see reserve_trail.
+static inline void record_change(Verifier *v, VarId var, int32_t change) {
+  Height *h = &v->heights[var];
+  uint32_t since = (uint32_t)pick(h->height, h->since, v->clock), height = h->height + change;
+  h->height = height;
+  h->since = since;
+  v->hash += h->key * (uint64_t)change;
+  v->held += change;
+  v->trail.at[v->trail.count++] = (Change){var, change};
+  v->usage[var].nests |= height > 1;
+  note_held(v, &v->usage[var], since);
+}
+
 static inline void push(Verifier *v, VarId var) {
-  raise_height(v, var);
-  v->trail.at[v->trail.count++] = (int32_t)var;
+  record_change(v, var, 1);
 }
 
 static inline void pop(Verifier *v, VarId var) {
-  drop_height(v, var);
-  v->trail.at[v->trail.count++] = -(int32_t)var;
+  record_change(v, var, -1);
 }
 
 static void reserve_trail(Verifier *v, size_t changes) {
   VEC_RESERVE(v->scratch, &v->trail, changes);
 }
 
-static void undo(Verifier *v, uint32_t trail_count) {
-  while (v->trail.count > trail_count) {
-    int32_t change = VEC_POP(&v->trail);
-    if (change > 0)
-      drop_height(v, (VarId)change);
-    else
-      raise_height(v, (VarId)-change);
+// Goes back to where the edge starts. What is still held will not be seen popped, so it is noted
+// now.
+static void undo(Verifier *v, const Edge *edge) {
+  const Change *first = v->trail.at + edge->trail_count, *end = v->trail.at + v->trail.count;
+  for (const Change *done = first; v->held && done < end; done++) {
+    const Height *h = &v->heights[done->var];
+    note_held(v, &v->usage[done->var], (uint32_t)pick(h->height, h->since, v->clock));
   }
+  for (const Change *done = first; done < end; done++) {
+    v->heights[done->var].height -= done->change;
+    v->heights[done->var].since = v->clock;
+  }
+  v->heights[0].since = UINT32_MAX;
+  v->trail.count = edge->trail_count;
+  v->held = edge->held;
+  v->hash = edge->hash;
 }
 
-static inline void note_write(Verifier *v, VarId var) {
+static inline void note_write(Verifier *v, VarId var, bool writes) {
   VarUsage *usage = &v->usage[var];
-  if (!usage->write_count++ || v->rank < usage->lowest_writer)
-    usage->lowest_writer = v->rank;
+  usage->lowest_writer = (uint32_t)min_u64(usage->lowest_writer, v->rank | (writes - 1U));
+  usage->write_count += writes;
 }
 
 // For values that come into a block from outside it. `written` is false if others pushed them.
@@ -130,8 +136,7 @@ static void receive(Verifier *v, VarList vars, bool written) {
   for (uint32_t i = 0; i < vars.count; i++) {
     push(v, vars.at[i]);
     v->usage[vars.at[i]].outlives_block = true;
-    if (written)
-      note_write(v, vars.at[i]);
+    note_write(v, vars.at[i], written);
   }
 }
 
@@ -144,35 +149,52 @@ static bool fail_at_exit(Verifier *v, const char *rule, BlockId block, VarId var
   return fail(v, rule, block, v->p->blocks.at[block].count, var);
 }
 
-static bool run_instrs(Verifier *v, BlockId id) {
-  const Block *block = &v->p->blocks.at[id];
-  reserve_trail(v, (size_t)block->count + 1);
-  for (uint32_t i = 0; i < block->count; i++) {
-    const Instr *instr = &v->p->instrs.at[block->first + i];
+// Tells whether the variable holds a value.
+static inline bool note_read(Verifier *v, VarId var) {
+  v->usage[var].is_read = true;
+  return v->heights[var].height;
+}
+
+static inline bool moves_to_another_type(const StackProgram *p, const Instr *instr) {
+  return (instr->kind == INSTR_MOVE) &
+         (p->vars.at[instr->output].type != p->vars.at[instr->inputs[0]].type);
+}
+
+static bool fail_at_instr(Verifier *v, BlockId id, uint32_t index) {
+  const Instr *instr = &v->p->instrs.at[v->p->blocks.at[id].first + index];
+  for (uint32_t k = 0; k < instr->input_count; k++)
+    if (!v->heights[instr->inputs[k]].height)
+      return fail(v, "reads an empty stack", id, index, instr->inputs[k]);
+  const char *rule = instr->kind == INSTR_POP ? "pops an empty stack"
+                     : moves_to_another_type(v->p, instr)
+                         ? "moves a value to a variable of another type"
+                         : "updates an empty stack";
+  return fail(v, rule, id, index, instr->output);
+}
+
+static bool run_instrs(Verifier *verifier, BlockId id) {
+  const Block *block = &verifier->p->blocks.at[id];
+  reserve_trail(verifier, (size_t)block->count + 1);
+  Verifier v = *verifier; // a copy, whose fields can stay in registers
+  const Instr *instrs = v.p->instrs.at + block->first;
+  for (uint32_t i = 0, count = block->count; i < count; i++) {
+    const Instr *instr = &instrs[i];
     VarId output = instr->output;
-    if (instr->kind == INSTR_POP) {
-      if (!v->heights[output].height)
-        return fail(v, "pops an empty stack", id, i, output);
-      pop(v, output);
-      continue;
-    }
-    for (uint32_t k = 0; k < instr->input_count; k++) {
-      if (!v->heights[instr->inputs[k]].height)
-        return fail(v, "reads an empty stack", id, i, instr->inputs[k]);
-      v->usage[instr->inputs[k]].is_read = true;
-    }
-    if (!output)
-      continue;
-    if (instr->kind == INSTR_MOVE &&
-        v->p->vars.at[output].type != v->p->vars.at[instr->inputs[0]].type)
-      return fail(v, "moves a value to a variable of another type", id, i, output);
-    if (!instr->updates)
-      push(v, output);
-    else if (!v->heights[output].height)
-      return fail(v, "updates an empty stack", id, i, output);
-    note_write(v, output);
-    v->usage[output].written_by_const |= instr->kind == OP_CONST;
+    bool pops = instr->kind == INSTR_POP, pushes = instr_pushes(instr);
+    bool is_sound = pushes | (v.heights[output].height > 0);
+    is_sound &= note_read(&v, instr->inputs[0]);
+    is_sound &= note_read(&v, instr_last_input(instr));
+    for (uint32_t k = 2; k < instr->input_count; k++)
+      is_sound &= note_read(&v, instr->inputs[k - 1]);
+    if (UNLIKELY(!is_sound | moves_to_another_type(v.p, instr)))
+      return fail_at_instr(verifier, id, i);
+    v.usage[output].written_by_const |= instr->kind == OP_CONST;
+    record_change(&v, output, pushes - pops);
+    note_write(&v, output, !pops);
   }
+  verifier->hash = v.hash;
+  verifier->held = v.held;
+  verifier->trail.count = v.trail.count;
   return true;
 }
 
@@ -206,11 +228,9 @@ static bool run_exit(Verifier *v, BlockId id) {
   const Exit *exit = &p->blocks.at[id].exit;
   VarList results = p->routines.at[p->blocks.at[id].routine].results;
   if (exit->subject) {
-    if (!v->heights[exit->subject].height)
+    if (!note_read(v, exit->subject))
       return fail_at_exit(v, "reads an empty stack", id, exit->subject);
-    v->usage[exit->subject].is_read = true;
-    if (exit->pops)
-      pop(v, exit->subject);
+    record_change(v, exit->subject, -exit->pops);
   }
   if (exit->kind == EXIT_CALL) {
     const Routine *callee = &p->routines.at[exit->callee];
@@ -254,7 +274,7 @@ static VarId find_unequal_stack(Verifier *v, BlockId block) {
   IdVec path = {0};
   for (BlockId b = block; b; b = v->visits[b].edge.from)
     VEC_PUSH(v->scratch, &path, b);
-  undo(v, 0);
+  undo(v, &(Edge){0});
   while (path.count) {
     BlockId b = VEC_POP(&path);
     follow(v, &v->visits[b].edge);
@@ -271,7 +291,7 @@ static bool walk_routine(Verifier *v, BlockId entry) {
   VEC_PUSH(v->scratch, &v->pending, (Edge){.to = entry});
   while (v->pending.count) {
     Edge edge = VEC_POP(&v->pending);
-    undo(v, edge.trail_count);
+    undo(v, &edge);
     follow(v, &edge);
     Visit *visit = &v->visits[edge.to];
     if (visit->seen) {
@@ -285,11 +305,12 @@ static bool walk_routine(Verifier *v, BlockId entry) {
       return false;
     const Exit *exit = &v->p->blocks.at[edge.to].exit;
     for (uint32_t i = exit->target_count; i-- > 0;)
-      VEC_PUSH(v->scratch, &v->pending, (Edge){edge.to, exit->targets[i], i, v->trail.count});
+      VEC_PUSH(v->scratch, &v->pending,
+               (Edge){edge.to, exit->targets[i], i, v->trail.count, v->held, v->hash});
   }
   // Every path may end in a loop, and then only undoing shows what is still held.
   if (v->held)
-    undo(v, 0);
+    undo(v, &(Edge){0});
   v->trail.count = 0;
   return true;
 }
@@ -300,11 +321,16 @@ const VarUsage *stack_verify(const StackProgram *p, Arena *scratch, uint64_t sal
   Verifier v = {.p = p,
                 .scratch = scratch,
                 .flaw = flaw,
-                .salt = salt,
-                .usage = ARENA_ZEROED(scratch, VarUsage, p->vars.count),
-                .heights = ARENA_ZEROED(scratch, Height, p->vars.count),
+                .usage = ARENA_ARRAY(scratch, VarUsage, p->vars.count),
+                .heights = ARENA_ARRAY(scratch, Height, p->vars.count),
                 .visits = ARENA_ZEROED(scratch, Visit, p->blocks.count),
                 .ranks = rank_routines(p, scratch)};
+  for (VarId var = 0; var < p->vars.count; var++) {
+    v.usage[var] = (VarUsage){.lowest_writer = UINT32_MAX};
+    v.heights[var] = (Height){.key = rng_next(&(Rng){salt + var})};
+  }
+  // It stands for a missing input or output, which is no flaw.
+  v.heights[0] = (Height){.height = 1, .since = UINT32_MAX};
   reserve_trail(&v, p->instrs.count);
   for (RoutineId r = 1; r < p->routines.count; r++) {
     const Routine *routine = &p->routines.at[r];
