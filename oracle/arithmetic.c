@@ -93,16 +93,13 @@ INT_MEANINGS(INT_ROW)
   FLOAT_ROW(BF16, id, meaning) FLOAT_ROW(F32, id, meaning) FLOAT_ROW(F64, id, meaning)
 FLOAT_MEANINGS(FLOAT_ROWS)
 
-RowFunction *oracle_row_function(OpKind kind, Elem elem) {
 #define INT_ENTRIES(id, meaning)                                                                   \
   [OP_##id][ELEM_BOOL] = int_##id, [OP_##id][ELEM_I8] = int_##id, [OP_##id][ELEM_I32] = int_##id,  \
   [OP_##id][ELEM_I64] = int_##id,
 #define FLOAT_ENTRIES(id, meaning)                                                                 \
   [OP_##id][ELEM_BF16] = BF16_##id, [OP_##id][ELEM_F32] = F32_##id, [OP_##id][ELEM_F64] = F64_##id,
-  static RowFunction *const table[OP_SELECT][ELEM_END] = {INT_MEANINGS(INT_ENTRIES)
-                                                              FLOAT_MEANINGS(FLOAT_ENTRIES)};
-  return table[kind][elem];
-}
+RowFunction *const oracle_row_functions[OP_KIND_COUNT][ELEM_END] = {
+    INT_MEANINGS(INT_ENTRIES) FLOAT_MEANINGS(FLOAT_ENTRIES)};
 
 static uint64_t float_to_int(Elem to, bool is_unsigned, double number) {
   uint32_t spare = spare_bits(to);

@@ -13,7 +13,11 @@
 typedef void RowFunction(Elem elem, uint64_t *out, const uint64_t *x, const uint64_t *y,
                          uint32_t count);
 
-RowFunction *oracle_row_function(OpKind kind, Elem elem);
+// NULL where the op is no such one.
+extern RowFunction *const oracle_row_functions[OP_KIND_COUNT][ELEM_END];
+static inline RowFunction *oracle_row_function(OpKind kind, Elem elem) {
+  return oracle_row_functions[kind][elem];
+}
 uint64_t oracle_convert(Elem from, Elem to, bool is_unsigned, uint64_t cell);
 // Row-major `rows` x `inner` times `inner` x `columns`.
 void oracle_matmul(Elem elem, uint64_t *out, const uint64_t *a, const uint64_t *b, uint32_t rows,
@@ -21,7 +25,7 @@ void oracle_matmul(Elem elem, uint64_t *out, const uint64_t *a, const uint64_t *
 
 // The bits of a cell above an integer type's own.
 ORACLE_INLINE uint32_t spare_bits(Elem elem) {
-  return elem == ELEM_I8 ? 56 : elem == ELEM_I32 ? 32 : 0;
+  return (56ULL << 8 * ELEM_I8 | 32ULL << 8 * ELEM_I32) >> 8 * elem & 0xff;
 }
 ORACLE_INLINE uint64_t sign_extend(uint64_t bits, uint32_t spare) {
   return (uint64_t)((int64_t)(bits << spare) >> spare);

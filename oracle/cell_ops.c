@@ -22,17 +22,12 @@ ORACLE_INLINE Elem operand_elem(Work w, uint32_t i) {
 static inline Datum *fresh_array(Arena *arena, TypeKind kind, Elem elem, const Shape *shape,
                                  uint32_t count) {
   Datum *array = arena_alloc(arena, sizeof(Datum) + count * sizeof(uint64_t));
-  const uint32_t *dims = shape->dims;
   array->kind = kind;
   array->elem = elem;
   array->storage = array->cells = (uint64_t *)(array + 1);
   array->offset = 0;
   array->shape = *shape;
-  // Without a loop over the rank, which is hard to predict.
-  array->strides[3] = dims[3] != 0;
-  array->strides[2] = dims[3] ? dims[3] : dims[2] != 0;
-  array->strides[1] = dims[2] ? dims[2] * array->strides[2] : dims[1] != 0;
-  array->strides[0] = dims[1] ? dims[1] * array->strides[1] : 1;
+  shape_row_major_strides(shape, array->strides);
   return array;
 }
 
@@ -84,7 +79,8 @@ ORACLE_INLINE const uint64_t *stretched(Work w, uint32_t i, const Shape *shape, 
     return room;
   }
   const Datum *array = read_array(w, operand(w, i)->datum);
-  if (shapes_equal(&array->shape, shape) && (array->kind == TYPE_TENSOR || view_dense_count(array)))
+  // Stretching keeps the order of the cells if it adds none.
+  if (view_dense_count(array) == count)
     return view_start(array);
   uint32_t strides[MAX_RANK] = {0}, added = shape->rank - array->shape.rank;
   for (uint32_t axis = 0; axis < array->shape.rank; axis++)
@@ -100,7 +96,7 @@ static const uint64_t *as_result(Work w, uint32_t i) {
 
 // An array's cells in row-major order; `which` names the spare row to use if they must be moved.
 static const uint64_t *dense(Work w, const Datum *array, uint32_t which) {
-  if (read_array(w, array)->kind == TYPE_TENSOR || view_dense_count(array))
+  if (view_dense_count(read_array(w, array)))
     return view_start(array);
   uint64_t *room = spare_row(w.run, which, shape_cells(&array->shape));
   gather(room, view_start(array), &array->shape, array->strides);
@@ -196,7 +192,11 @@ static void transpose(Work w) {
 
 static void copy_cells(Work w) {
   const Datum *array = read_array(w, operand(w, 0)->datum);
-  gather(result_cells(w), view_start(array), &array->shape, array->strides);
+  uint32_t count = view_dense_count(array);
+  if (count)
+    memcpy(result_cells(w), view_start(array), count * sizeof(uint64_t));
+  else
+    gather(result_cells(w), view_start(array), &array->shape, array->strides);
 }
 
 static void broadcast(Work w) {
@@ -323,7 +323,10 @@ static void write_all(Work w) {
     cells = memcpy(written, cells, count * sizeof *cells);
   }
   run_access(w.run, w.in, ACCESS_WRITE, buffer->storage);
-  scatter(view_start(buffer), &buffer->shape, buffer->strides, cells);
+  if (view_dense_count(buffer))
+    memcpy(view_start(buffer), cells, count * sizeof *cells);
+  else
+    scatter(view_start(buffer), &buffer->shape, buffer->strides, cells);
 }
 
 static void record(Work w, bool is_draw, Slot slot, Elem scalar) {
@@ -360,8 +363,7 @@ static void draw(Work w) {
 
 bool oracle_run_cells(Run *run, const Instruction *in, Slot *frame) {
   Work w = {run, in, frame};
-  // An op without operands has a result, so this is a slot of the frame in either case.
-  const Slot *first = &frame[in->operand_count ? in->operands[0].slot : in->result];
+  const Slot *first = &frame[in->operands[0].slot];
   switch (in->kind) {
   case OP_SELECT:
     select_cells(w);

@@ -23,52 +23,44 @@ typedef struct Translator {
   Scope *scope;
 } Translator;
 
-static uint64_t cells_touched(OpKind kind, const Type *result, const Type *first) {
-  switch (kind) {
-  case OP_MATMUL:
-    return (uint64_t)result->cell_count * first->shape.dims[1];
-  case OP_REDUCE:
-  case OP_INPLACE:
-  case OP_FILL:
-  case OP_COPY_INTO:
-  case OP_PRINT:
-    return first->cell_count;
-  default:
-    return type_is_array(result) && (kind == OP_VIEW_RESHAPE || !kind_has(kind, TRAIT_VIEWS))
-               ? result->cell_count
-               : 0;
-  }
+ORACLE_INLINE uint64_t cells_touched(OpKind kind, const Type *result, const Type *first) {
+  const uint64_t on_whole_operand =
+      1ULL << RULE_REDUCE | 1ULL << RULE_WRITE_ALL | 1ULL << RULE_FILL | 1ULL << RULE_PRINT;
+  bool by_operand = on_whole_operand >> op_table[kind].rule & 1;
+  bool by_result = type_is_array(result) & !by_operand &
+                   ((kind == OP_VIEW_RESHAPE) | !kind_has(kind, TRAIT_VIEWS));
+  uint64_t terms = 1 + ((first->shape.dims[1] - 1) & mask_if(kind == OP_MATMUL));
+  return (first->cell_count & mask_if(by_operand)) +
+         (result->cell_count & mask_if(by_result)) * terms;
 }
 
-static uint64_t constant_of(Arena *arena, const Attrs *attrs, const Type *type) {
-  if (type->kind == TYPE_SCALAR)
-    return attrs->cell;
-  Datum *tensor = datum_array(arena, TYPE_TENSOR, type->elem, &type->shape);
-  memcpy(tensor->cells, attrs->cells, type->cell_count * sizeof(uint64_t));
-  return (uintptr_t)tensor;
+// Copies what a run's outcome may point to, since it outlasts the module.
+static void own_attribute(Arena *arena, Instruction *in) {
+  if (in->kind == OP_CONSTRUCT) {
+    const char *name = in->type->constructors[in->attrs->constructor].name;
+    in->constructor_name = arena_copy(arena, name, strlen(name) + 1);
+    return;
+  }
+  Datum *tensor = datum_array(arena, TYPE_TENSOR, in->type->elem, &in->type->shape);
+  memcpy(tensor->cells, in->attrs->cells, in->type->cell_count * sizeof(uint64_t));
+  in->constant = (uintptr_t)tensor;
 }
 
 ORACLE_INLINE void prepare_plain(Arena *arena, Instruction *in, const Type *result_type,
                                  const Type *first_type) {
-  const OpInfo *info = &op_table[in->kind];
+  OpKind kind = in->kind;
+  const OpInfo *info = &op_table[kind];
+  bool is_const = kind == OP_CONST, is_data = (info->family == FAMILY_DATA) | (kind == OP_ASSERT);
+  bool is_scalar = (info->rule <= RULE_COMPARE) & (result_type->kind == TYPE_SCALAR) & !is_const;
+  bool on_cells = !(is_const | is_data | is_scalar);
+  in->action = ACTION_CONSTANT * is_const + ACTION_SCALAR * is_scalar + ACTION_DATA * is_data +
+               ACTION_CELLS * on_cells;
   in->type = result_type;
-  if (in->kind == OP_CONST) {
-    in->action = ACTION_CONSTANT;
-    in->constant = constant_of(arena, in->attrs, result_type);
-  } else if (info->rule <= RULE_COMPARE && result_type->kind == TYPE_SCALAR) {
-    in->action = ACTION_SCALAR;
-    in->elem = in->operands[0].scalar;
-    in->row = oracle_row_function(in->kind, in->elem);
-  } else if (info->family == FAMILY_DATA || in->kind == OP_ASSERT) {
-    in->action = ACTION_DATA;
-    if (in->kind == OP_CONSTRUCT) {
-      const char *name = result_type->constructors[in->attrs->constructor].name;
-      in->constructor_name = arena_copy(arena, name, strlen(name) + 1);
-    }
-  } else {
-    in->action = ACTION_CELLS;
-    in->fuel += cells_touched(in->kind, result_type, first_type);
-  }
+  in->fuel += cells_touched(kind, result_type, first_type) & mask_if(on_cells);
+  in->constant = (in->attrs->cell & mask_if(is_const)) |
+                 (uintptr_t)oracle_row_function(kind, in->operands[0].scalar);
+  if (((in->attrs->cells != NULL) & is_const) | (kind == OP_CONSTRUCT))
+    own_attribute(arena, in);
 }
 
 void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type,
@@ -94,6 +86,11 @@ ORACLE_INLINE uint32_t slot_of(Translator *t, ValueId value) {
   if (UNLIKELY(t->places[value].level != t->scope->level))
     capture(t, value);
   return t->places[value].slot;
+}
+
+ORACLE_INLINE Operand operand_for(Translator *t, ValueId value) {
+  TypeId type = value_type_id(t->m, value);
+  return (Operand){slot_of(t, value), type & mask_if(type_id_is_scalar(type))};
 }
 
 static Arm translate_region(Translator *t, RegionId id, const Instruction *owner, Action ending,
@@ -174,19 +171,29 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
   FOR_OPS(op_id, m, id) {
     const Op *op = ir_op(m, op_id);
     uint32_t count = op->operand_count;
-    Instruction *in = arena_alloc(t->arena, sizeof *in + count * sizeof(Operand));
+    Instruction *in =
+        arena_alloc(t->arena, sizeof *in + max_u64(count, FIXED_OPERANDS) * sizeof(Operand));
+    const Type *result_type = value_type(m, op->results[0]);
     *in = (Instruction){.kind = op->kind,
+                        .may_give_mutable = result_type->holds_mutable | (op->result_count > 1),
                         .id = op_id,
                         .operand_count = count,
                         .fuel = 1 + count / 4,
                         .attrs = &op->attrs};
     *link = in;
     link = &in->next;
-    for (uint32_t i = 0; i < count; i++) {
-      TypeId type = value_type_id(m, op->operands[i]);
-      in->operands[i] =
-          (Operand){slot_of(t, op->operands[i]), type_id_is_scalar(type) ? type : ELEM_NONE};
+    t->places[0] = (Place){0, t->scope->level};
+    FOR_FIXED_OPERANDS(i)
+      in->operands[i] = operand_for(t, op->operands[i]);
+    if ((op_table[op->kind].rule < RULE_CALL) & (op->kind != OP_FUNC_REF) & !op_is_wide(op)) {
+      in->result = t->scope->slot_count;
+      t->places[op->results[0]] = (Place){in->result, t->scope->level};
+      t->scope->slot_count += op->result_count;
+      prepare_plain(t->arena, in, result_type, value_type(m, op->operands[0]));
+      continue;
     }
+    for (uint32_t i = FIXED_OPERANDS; i < count; i++)
+      in->operands[i] = operand_for(t, op->operands[i]);
     in->result = define_all(t, op->results, op->result_count);
     if (!op->next) {
       in->action = ending;
@@ -194,8 +201,7 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
     } else if (op_table[op->kind].rule >= RULE_CALL || op->kind == OP_FUNC_REF) {
       translate_control(t, op, in, is_tail);
     } else {
-      prepare_plain(t->arena, in, value_type(m, op->result_count ? op->results[0] : 0),
-                    value_type(m, count ? op->operands[0] : 0));
+      oracle_prepare_plain(t->arena, in, result_type, value_type(m, op->operands[0]));
     }
   }
   return arm;

@@ -72,8 +72,8 @@ typedef struct Closure {
 struct Instruction {
   Action action : 8;
   OpKind kind : 8;
-  Elem elem : 8; // of ACTION_SCALAR's operands
-  bool is_tail_call : 1;
+  bool is_tail_call;
+  bool may_give_mutable; // which an observer is told of
   OpId id;
   uint32_t result; // the slot of the first; the others follow
   uint32_t operand_count;
@@ -92,7 +92,7 @@ struct Instruction {
     const Body *body;         // NULL for an apply
     const Instruction *owner; // of a yield
   };
-  Operand operands[];
+  Operand operands[]; // FIXED_OPERANDS or more
 };
 
 struct Oracle {

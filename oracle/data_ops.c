@@ -57,7 +57,7 @@ static bool access_list(Run *run, const Instruction *in, Slot *frame, Datum *lis
 }
 
 bool oracle_run_data(Run *run, const Instruction *in, Slot *frame) {
-  Slot first = in->operand_count ? frame[in->operands[0].slot] : (Slot){0};
+  const Slot *first = &frame[in->operands[0].slot];
   switch (in->kind) {
   case OP_TUPLE:
   case OP_LIST:
@@ -66,22 +66,22 @@ bool oracle_run_data(Run *run, const Instruction *in, Slot *frame) {
     frame[in->result] = (Slot){.datum = compound_of_operands(run, in, frame)};
     return true;
   case OP_PROJECT:
-    frame[in->result] = run_unbox(run, first.datum->items[in->attrs->index]);
+    frame[in->result] = run_unbox(run, first->datum->items[in->attrs->index]);
     return true;
   case OP_REF_READ:
-    run_access(run, in, ACCESS_READ, first.datum);
-    frame[in->result] = run_unbox(run, first.datum->items[0]);
+    run_access(run, in, ACCESS_READ, first->datum);
+    frame[in->result] = run_unbox(run, first->datum->items[0]);
     return true;
   case OP_REF_WRITE:
-    run_access(run, in, ACCESS_WRITE, first.datum);
-    first.datum->items[0] = item_from(run, in, frame, 1);
+    run_access(run, in, ACCESS_WRITE, first->datum);
+    first->datum->items[0] = item_from(run, in, frame, 1);
     return true;
   case OP_ASSERT:
-    if (first.cell)
+    if (first->cell)
       return true;
     run->outcome->assert_code = in->attrs->code;
     return run_trap(run, in, END_ASSERT);
   default:
-    return access_list(run, in, frame, first.datum);
+    return access_list(run, in, frame, first->datum);
   }
 }

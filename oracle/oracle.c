@@ -90,7 +90,7 @@ ORACLE_INLINE const Instruction *enter(const Run *run, const Module *m, const Ar
 // The step that takes control past an op, whose results are set.
 ORACLE_INLINE const Instruction *finish(const Run *run, const Module *m, const Instruction *in,
                                         const Slot *frame, bool observed) {
-  if (observed && run->observer->define) {
+  if (observed && in->may_give_mutable && run->observer->define) {
     const Op *op = ir_op(m, in->id);
     report_values(run, m, op->results, op->result_count, frame + in->result);
   }
@@ -145,14 +145,15 @@ ORACLE_INLINE void run_scalar(Run *run, const Instruction *in, Slot *frame) {
   const uint64_t *x = &frame[in->operands[0].slot].cell;
   const uint64_t *y = &frame[in->operands[in->operand_count - 1].slot].cell;
   Slot *result = &frame[in->result];
-  if (UNLIKELY(run->watched & HAZARD_NEAR_ROUNDING) && elem_is_float(in->elem)) {
+  Elem elem = in->operands[0].scalar;
+  if (UNLIKELY(run->watched & HAZARD_NEAR_ROUNDING) && elem_is_float(elem)) {
     oracle_run_with_spans(run, in, frame);
     return;
   }
   result->span = 0;
-  in->row(in->elem, &result->cell, x, y, 1);
-  if (UNLIKELY(run->watched) && run->watched & corners_of_elem(in->elem))
-    run_note(run, corners_of_row(in->kind, in->elem, &result->cell, x, y, 1));
+  in->row(elem, &result->cell, x, y, 1);
+  if (UNLIKELY(run->watched) && run->watched & corners_of_elem(elem))
+    run_note(run, corners_of_row(in->kind, elem, &result->cell, x, y, 1));
 }
 
 // Runs until the program ends, and gives the fuel that is left. `observed` is a constant, so that

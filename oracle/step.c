@@ -11,7 +11,8 @@ Datum *oracle_step(StepState *state, const Step *step) {
              .stream = state->stream,
              .list_capacities = state->list_capacities};
   Slot *frame = ARENA_ARRAY(arena, Slot, count + 1);
-  Instruction *in = arena_alloc(arena, sizeof *in + count * sizeof(Operand));
+  Instruction *in =
+      arena_zalloc(arena, sizeof *in + max_u64(count, FIXED_OPERANDS) * sizeof(Operand));
   *in = (Instruction){
       .kind = step->kind, .result = count, .operand_count = count, .fuel = 1, .attrs = step->attrs};
   for (uint32_t i = 0; i < count; i++) {

@@ -41,9 +41,13 @@ static inline uint64_t *view_start(const Datum *array) {
 static inline uint32_t view_dense_count(const Datum *array) {
   uint32_t count = 1;
   bool dense = true;
-  for (uint32_t axis = array->shape.rank; axis--; count *= array->shape.dims[axis])
-    dense &= (array->strides[axis] == count) | (array->shape.dims[axis] == 1);
-  return dense ? count : 0;
+#pragma GCC unroll 4
+  for (uint32_t axis = MAX_RANK; axis--;) {
+    uint32_t dim = array->shape.dims[axis];
+    dense &= (array->strides[axis] == count) | (dim <= 1);
+    count *= dim + !dim;
+  }
+  return count & mask_if(dense);
 }
 
 #endif

@@ -23,6 +23,7 @@ Audit *audit_new(Arena *arena, const Module *m) {
   audit->liveness = liveness_new(arena, m);
   audit->confirmed = ARENA_ZEROED(arena, Effects, ir_op_limit(m));
   audit->checked_after = ARENA_ZEROED(arena, OpId, ir_op_limit(m));
+  audit->known_alias = ARENA_ZEROED(arena, ValueId, ir_value_limit(m));
   audit->newly_live = ARENA_ARRAY(arena, ValueId, ir_value_limit(m));
   audit->observer =
       (Observer){audit, audit_step, audit_define, audit_access, audit_effect, enter, leave};

@@ -35,9 +35,10 @@ struct Audit {
   Observer observer;
   Miss miss;
 
-  Effects *confirmed;  // by OpId: known to be in the summary of the op and those around it
-  OpId *checked_after; // by OpId: the predecessor with which its live set was last compared
-  ValueId *newly_live; // room for all values
+  Effects *confirmed;   // by OpId: known to be in the summary of the op and those around it
+  OpId *checked_after;  // by OpId: the predecessor with which its live set was last compared
+  ValueId *known_alias; // by ValueId: the last value that was found to be its alias
+  ValueId *newly_live;  // room for all values
 
   RegionId main_body;
   // The queries that take linear time are checked at their first occasion only.

@@ -12,8 +12,12 @@ static void require_live(Audit *audit, OpId op, const ValueId *values, uint32_t 
 
 static void check_reads(Audit *audit, OpId id, const Op *op) {
   const Module *m = audit->module;
-  require_live(audit, id, op->operands, op->operand_count, "an operand is not live",
-               op->next ? "op" : "terminator");
+  uint32_t live_count = 0;
+  FOR_FIXED_OPERANDS(i)
+    live_count += liveness_is_live(audit->liveness, id, op->operands[i]) & (op->operands[i] != 0);
+  if (live_count != op->operand_count)
+    require_live(audit, id, op->operands, op->operand_count, "an operand is not live",
+                 op->next ? "op" : "terminator");
   OpId owner = op->next ? 0 : op_parent(m, id);
   if (!owner || ir_op(m, owner)->kind != OP_FOR)
     return;
@@ -37,8 +41,11 @@ static const char *edge_name(const Module *m, OpId from, const Op *to) {
 
 static void check_edge(Audit *audit, OpId from, OpId id, const Op *op) {
   const Module *m = audit->module;
-  uint32_t count = liveness_list(audit->liveness, id, from == AUDIT_FUNCTION_ENTRY ? 0 : from,
-                                 audit->newly_live, ir_value_limit(m));
+  OpId other = from == AUDIT_FUNCTION_ENTRY ? 0 : from;
+  if (op->previous &&
+      liveness_plainly_follows(audit->liveness, id, other, ir_op(m, op->previous)->results[0]))
+    return;
+  uint32_t count = liveness_list(audit->liveness, id, other, audit->newly_live, ir_value_limit(m));
   for (uint32_t i = 0; i < count; i++) {
     ValueId value = audit->newly_live[i];
     if (value_op(m, value) != op->previous || value_region(m, value) != op->parent)

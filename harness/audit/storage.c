@@ -6,7 +6,8 @@
 #include "src/analysis/purity.h"
 
 // In Audit.confirmed: the op is known to have writers before it.
-enum { WRITERS_BEFORE = EFFECT_ALL + 1 };
+enum { WRITERS_BEFORE = 1 << 30 };
+_Static_assert(!(WRITERS_BEFORE & EFFECT_ALL), "it needs a bit of its own");
 
 static const char *origin_name(const Module *m, ValueId value) {
   OpId op = value_op(m, value);
@@ -29,8 +30,9 @@ static bool is_listed(IdVec list, uint32_t id) {
 // By every query that could tell.
 static bool are_aliases(Audit *audit, ValueId a, ValueId b) {
   const AliasDb *db = audit->db;
-  if (a == b)
+  if ((a == b) | (audit->known_alias[a] == b))
     return true;
+  audit->known_alias[a] = b;
   if (!alias_may_alias(db, a, b) || !alias_may_contain_alias(db, a, b) ||
       alias_set_of(db, a) != alias_set_of(db, b))
     return false;
@@ -103,8 +105,8 @@ void audit_define(void *context, ValueId value, const Datum *datum) {
 }
 
 static bool includes(Effects summary, Effects event) {
-  return !(event.reads & ~summary.reads) && !(event.writes & ~summary.writes) &&
-         !(event.flags & ~summary.flags);
+  return !((event.reads & ~summary.reads) | (event.writes & ~summary.writes) |
+           (event.flags & ~summary.flags));
 }
 
 static bool is_judged_pure(const Audit *audit, OpId id, const Op *op) {

@@ -28,6 +28,7 @@ ValueId gen_offer(Gen *g, ValueId value) {
   Fact *fact = gen_fact(g, value);
   const Type *type = gen_type_of(g, value);
   fact->in_scope = true;
+  fact->sort = type->kind * ELEM_END + type->elem;
   // From now on, any rule may write to it.
   if (type->kind == TYPE_BUFFER)
     fact->range = range_union(fact->range, g->bounds.tame[type->elem]);
@@ -113,7 +114,7 @@ void gen_forget(Gen *g, Scope scope) {
   while (g->pool.count > scope.first) {
     ValueId value = VEC_POP(&g->pool);
     gen_fact(g, value)->in_scope = false;
-    g->pool_by_kind[gen_type_of(g, value)->kind].count--;
+    g->pool_by_kind[gen_fact(g, value)->sort / ELEM_END].count--;
     g->type_facts.at[value_type_id(g->m, value)].in_scope.count--;
   }
 }
@@ -132,31 +133,53 @@ void gen_leave(Gen *g, Scope scope, const Values *results) {
 static ValueId sample(Gen *g, const IdVec *values) {
   if (!values->count || VEC_LAST(values) < g->frame.floor)
     return 0;
-  uint32_t reach = gen_chance(g, CHANCE_RECENT) ? RECENT_WINDOW : values->count;
+  uint32_t reach = RECENT_WINDOW | (uint32_t)mask_if(!gen_chance(g, CHANCE_RECENT));
   uint32_t back = gen_below(g, min_u64(reach, values->count));
   while (values->at[values->count - 1 - back] < g->frame.floor)
     back /= 2;
   return values->at[values->count - 1 - back];
 }
 
-static bool is_among(const Gen *g, ValueId value, KindSet kinds, ElemSet elems) {
-  const Type *type = gen_type_of(g, value);
-  return (kinds >> type->kind & 1) && (!type_has_cells(type) || elem_in(type->elem, elems));
+// A bit for each Fact.sort.
+typedef uint64_t SortSet;
+_Static_assert(TYPE_KIND_COUNT *ELEM_END <= 64, "a bit for each");
+
+static SortSet sorts_of(KindSet kinds, ElemSet elems) {
+  SortSet sorts = 0;
+#pragma GCC unroll 8
+  for (uint32_t kind = 0; kind < TYPE_KIND_COUNT; kind++)
+    sorts |= (SortSet)(kinds >> kind & 1) * (kind <= TYPE_BUFFER ? elems : 1 << ELEM_NONE)
+             << kind * ELEM_END;
+  return sorts;
 }
 
-static ValueId latest_unused(Gen *g, const IdVec *values, KindSet kinds, ElemSet elems) {
-  if (!gen_chance(g, CHANCE_CONSUME))
+static bool is_among(const Gen *g, ValueId value, SortSet sorts) {
+  const Type *type = gen_type_of(g, value);
+  return sorts >> (type->kind * ELEM_END + type->elem) & 1;
+}
+
+static bool is_constant(const Gen *g, ValueId value) {
+  OpId op = value_op(g->m, value);
+  return (op != 0) & (ir_op(g->m, op)->kind == OP_CONST);
+}
+
+static ValueId latest_unused(Gen *g, const IdVec *values, SortSet sorts) {
+  sorts &= mask_if(gen_chance(g, CHANCE_CONSUME));
+  if (!values->count)
     return 0;
-  for (uint32_t i = values->count; i-- > 0 && values->count - i <= UNUSED_WINDOW;) {
-    ValueId value = values->at[i];
-    if (!gen_fact(g, value)->used && value >= g->frame.floor && is_among(g, value, kinds, elems))
-      return value;
+  // Later values have greater ids, unless they were offered late; then either will do.
+  ValueId latest = 0;
+#pragma GCC unroll 6
+  for (uint32_t back = 1; back <= UNUSED_WINDOW; back++) {
+    ValueId value = values->at[values->count - min_u64(back, values->count)];
+    const Fact *fact = gen_fact(g, value);
+    latest = max_u64(latest, value & mask_if(sorts >> fact->sort & !fact->used));
   }
-  return 0;
+  return latest & mask_if(latest >= g->frame.floor);
 }
 
 static ValueId choose(Gen *g, const IdVec *values) {
-  ValueId value = latest_unused(g, values, KINDS_ALL, ELEMS_ALL);
+  ValueId value = latest_unused(g, values, ~(SortSet)0);
   return value ? value : sample(g, values);
 }
 
@@ -174,15 +197,16 @@ ValueId gen_find_kind(Gen *g, TypeKind kind) {
 }
 
 ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems) {
+  SortSet sorts = sorts_of(kinds, elems);
   ValueId value = g->focus;
-  if (value && is_among(g, value, kinds, elems)) {
+  if (value && is_among(g, value, sorts)) {
     g->focus = 0;
     return value;
   }
   value = g->theme.read ? g->theme.written : 0;
-  if (kinds == KINDS_MUTABLE && gen_in_scope(g, value) && is_among(g, value, kinds, elems))
+  if (kinds == KINDS_MUTABLE && gen_in_scope(g, value) && is_among(g, value, sorts))
     return value;
-  value = latest_unused(g, &g->pool, kinds, elems);
+  value = latest_unused(g, &g->pool, sorts);
   if (value)
     return value;
   for (uint32_t tries = 0; tries < 4; tries++) {
@@ -194,8 +218,7 @@ ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems) {
           &g->pool_by_kind[gen_one_in(g, 2) ? TYPE_BUFFER : gen_between(g, TYPE_LIST, TYPE_REF)];
     value = sample(g, values);
     // Constants are so many that they would turn most of a program into folding.
-    if (value && is_among(g, value, kinds, elems) &&
-        (tries > 1 || !value_op_if(g->m, value, OP_CONST)))
+    if (is_among(g, value, sorts) & ((tries > 1) | !is_constant(g, value)))
       return value;
   }
   return 0;

@@ -57,12 +57,10 @@ bool profile_switch_off(Profile *profile, const char *names, Diag *diag) {
 bool profile_allows(const Profile *profile, OpKind kind, TypeKind on, Elem elem) {
   const OpInfo *info = &op_table[kind];
   const bool *off = profile->feature_off;
-  if (profile->op_off[kind] || !elem_in(elem, info->elems & ~profile->elems_off))
-    return false;
-  if (on == TYPE_TENSOR && off[FEATURE_TENSORS])
-    return false;
-  if (on == TYPE_BUFFER &&
-      (off[FEATURE_BUFFERS] || (info->family <= FAMILY_ARRAY && off[FEATURE_BUFFER_MATH])))
-    return false;
-  return !profile->refuses || !profile->refuses(kind, on, elem);
+  bool buffers_off =
+      off[FEATURE_BUFFERS] | ((info->family <= FAMILY_ARRAY) & off[FEATURE_BUFFER_MATH]);
+  bool allowed = !profile->op_off[kind] & elem_in(elem, info->elems & ~profile->elems_off) &
+                 !((on == TYPE_TENSOR) & off[FEATURE_TENSORS]) &
+                 !((on == TYPE_BUFFER) & buffers_off);
+  return profile->refuses ? allowed && !profile->refuses(kind, on, elem) : allowed;
 }

@@ -23,20 +23,16 @@ static void open_up(Gen *g, ValueId value) {
 // The open place that takes the value with the fewest ops and the least loss, or NULL.
 static ValueId *best_place(Gen *g, Values *results, uint32_t open, ValueId value) {
   const Type *type = gen_type_of(g, value);
-  ValueId *best = NULL;
-  uint32_t best_score = 0;
-  for (uint32_t i = 0; i < results->count; i++) {
+  // A rank holds the score, then random bits that break ties, then the place.
+  uint64_t ties = rng_next(&g->rng), best = 0;
+  for (uint32_t i = 0; i < results->count; i++, ties >>= 4) {
     const Type *place = gen_type_of(g, results->at[i]);
-    if (!(open >> i & 1) || place->kind > TYPE_TENSOR || results->at[i] == value)
-      continue;
+    bool suits = (open >> i & 1) & (place->kind <= TYPE_TENSOR) & (results->at[i] != value);
     uint32_t score = 1 + (place->elem != ELEM_BOOL) * 2 + (place->elem == type->elem) * 4 +
                      shapes_equal(&place->shape, &type->shape) * 4 + (place->kind == TYPE_SCALAR);
-    if (score > best_score || (score == best_score && gen_one_in(g, 2))) {
-      best = &results->at[i];
-      best_score = score;
-    }
+    best = max_u64(best, (score << 8 | (ties & 0xf) << 4 | i) & mask_if(suits));
   }
-  return best;
+  return best ? &results->at[best & 0xf] : NULL;
 }
 
 static bool fold_into(Gen *g, ValueId *place, ValueId value) {

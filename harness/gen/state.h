@@ -37,6 +37,7 @@ enum {
 typedef struct Fact {
   Range range;
   ValueId base;    // the value that this one is known to be, or to be a view of; else itself
+  uint8_t sort;    // of an offered value: its kind of type times ELEM_END, plus its element type
   bool fresh;      // a new allocation
   bool contiguous; // known to be
   bool in_scope;

@@ -21,9 +21,9 @@ uint32_t gen_dim(Gen *g) {
 }
 
 TypeKind gen_cells_kind(Gen *g, KindSet kinds) {
-  uint32_t scalars = kinds & KINDS_SCALAR ? g->kind_weights[TYPE_SCALAR] : 0;
-  uint32_t tensors = kinds & KINDS_TENSOR ? g->kind_weights[TYPE_TENSOR] : 0;
-  uint32_t buffers = kinds & KINDS_BUFFER ? g->kind_weights[TYPE_BUFFER] : 0;
+  uint32_t scalars = g->kind_weights[TYPE_SCALAR] & mask_if(kinds & KINDS_SCALAR);
+  uint32_t tensors = g->kind_weights[TYPE_TENSOR] & mask_if(kinds & KINDS_TENSOR);
+  uint32_t buffers = g->kind_weights[TYPE_BUFFER] & mask_if(kinds & KINDS_BUFFER);
   if (!(scalars + tensors + buffers))
     return __builtin_ctz(kinds);
   uint32_t drawn = gen_below(g, scalars + tensors + buffers);

@@ -40,8 +40,8 @@ bool alias_is_wildcard(const AliasDb *db, ValueId value) {
 
 bool alias_may_alias(const AliasDb *db, ValueId a, ValueId b) {
   NodeId a_node = alias_node_id(db, a), b_node = alias_node_id(db, b);
-  return a_node && b_node && is_mutable(db, a) && is_mutable(db, b) &&
-         (a_node == b_node || a_node == NODE_UNKNOWN || b_node == NODE_UNKNOWN);
+  return ((a_node == b_node) | (a_node == NODE_UNKNOWN) | (b_node == NODE_UNKNOWN)) && a_node &&
+         b_node && is_mutable(db, a) && is_mutable(db, b);
 }
 
 bool alias_may_contain_alias(const AliasDb *db, ValueId a, ValueId b) {
@@ -104,22 +104,12 @@ IdVec alias_aliases_of(const AliasDb *db, Arena *arena, ValueId value) {
   return aliases;
 }
 
-static void find_writers(const AliasDb *db, Arena *arena, RegionId region, ValueId value,
-                         IdVec *writers) {
-  FOR_OPS(id, db->module, region) {
-    const Op *op = ir_op(db->module, id);
-    if (!op->region_count && alias_writes_to(db, id, value))
-      VEC_PUSH(arena, writers, id);
-    for (uint32_t r = 0; r < op->region_count; r++)
-      find_writers(db, arena, op->regions[r], value, writers);
-  }
-}
-
 IdVec alias_writers_of(const AliasDb *db, Arena *arena, ValueId value) {
-  IdVec writers = {0};
-  FOR_FUNCS(func, db->module) {
-    if (!ir_func(db->module, func)->opaque)
-      find_writers(db, arena, ir_func(db->module, func)->body, value, &writers);
-  }
+  IdVec writers = ids_with_room(arena, db->writes.count + db->calls.count);
+  const IdVec lists[] = {db->writes, db->calls};
+  for (const IdVec *ops = lists; ops < lists + COUNT_OF(lists); ops++)
+    for (uint32_t i = 0; i < ops->count; i++)
+      ids_add_if(&writers, ops->at[i],
+                 !op_is_erased(db->module, ops->at[i]) && alias_writes_to(db, ops->at[i], value));
   return writers;
 }

@@ -48,7 +48,7 @@ bool alias_has_writers_before(const AliasDb *db, OpId id);
 // These two take linear time.
 // The other values that may alias it.
 IdVec alias_aliases_of(const AliasDb *db, Arena *arena, ValueId value);
-// The in-place ops and the calls that may write it.
+// The in-place ops, then the calls, that may write it, of those that the database knows.
 IdVec alias_writers_of(const AliasDb *db, Arena *arena, ValueId value);
 
 #endif

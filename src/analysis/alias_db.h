@@ -20,15 +20,14 @@ enum {
 
 enum {
   NODE_WILD = 1 << 0,
-  NODE_READ = 1 << 1, // other than to update it in place
-  NODE_WRITTEN = 1 << 2,
-  NODE_OBSERVED = 1 << 3,       // by the caller of @main or by an opaque function
-  NODE_HOLDS_OBSERVED = 1 << 4, // it, or a part at any depth
+  NODE_WRITTEN = 1 << 1,
+  NODE_OBSERVED = 1 << 2,       // by the caller of @main or by an opaque function
+  NODE_HOLDS_OBSERVED = 1 << 3, // it, or a part at any depth
   // Its objects pass from one run of a function or closure to another. The objects of other sets
   // are made and used within one run of one body.
-  NODE_CROSSES_FRAMES = 1 << 5,
-  NODE_WRITTEN_BY_CALLEE = 1 << 6, // anywhere but in the one run of @main's own body
-  NODE_ALL_FLAGS = (1 << 7) - 1,
+  NODE_CROSSES_FRAMES = 1 << 4,
+  NODE_WRITTEN_BY_CALLEE = 1 << 5, // anywhere but in the one run of @main's own body
+  NODE_ALL_FLAGS = (1 << 6) - 1,
 };
 
 typedef struct AliasNode {
@@ -60,6 +59,7 @@ struct AliasDb {
   Arena *arena;
   const Module *module;
   VEC(AliasNode) nodes;
+  IdVec leaders; // the nodes from NODE_FIRST on that were not unified with an earlier one
   IdVec value_nodes;
   VEC(RegionFacts) regions;
   Effects *call_effects; // by NodeId, of functions
@@ -68,6 +68,7 @@ struct AliasDb {
   OpId *previous_active; // by OpId: links the ops of a region that are not inert, backwards
   uint32_t op_limit, func_limit;
   StorageMask observed_bits; // of the sets with NODE_OBSERVED
+  StorageMask read_bits;     // of those that some op reads, other than to update them in place
   RegionId once_body;        // that of @main, if nothing calls it
   IdVec bodies;              // all but the opaque ones
   IdVec writes;              // the ops with TRAIT_WRITES, in the order of time
@@ -77,14 +78,15 @@ struct AliasDb {
 
 static inline bool alias_tracks(const Module *m, ValueId value) {
   const Type *type = value_type(m, value);
-  return type->holds_mutable || type->holds_function;
+  return type->holds_mutable | type->holds_function;
 }
 
-// Most ops are element-wise on scalars or tensors, and concern no analysis here. The result tells,
-// since it is a buffer if any operand is.
+// Most ops compute on scalars or tensors, and concern no analysis here. Of those that take a buffer
+// or list, either the first operand or the result is mutable.
 static inline bool alias_is_inert(const Module *m, const Op *op) {
-  return op_table[op->kind].family == FAMILY_ELEMENTWISE &&
-         !value_type(m, op->results[0])->holds_mutable;
+  return (op_table[op->kind].family <= FAMILY_ARRAY) &
+         !(value_type(m, op->results[0])->holds_mutable |
+           value_type(m, op->operands[0])->holds_mutable);
 }
 
 static inline NodeId alias_node_id(const AliasDb *db, ValueId value) {
@@ -108,9 +110,8 @@ static inline RegionId alias_body_of(const AliasDb *db, OpId op) {
 
 // The op reads those of its first so many operands that are buffers, lists or refs.
 static inline uint32_t alias_read_operand_count(const Op *op) {
-  if (!kind_has(op->kind, TRAIT_READS))
-    return 0;
-  return kind_has(op->kind, TRAIT_CONTAINS) ? 1 : op->operand_count;
+  uint32_t unread = (op->operand_count - 1) & mask_if(kind_has(op->kind, TRAIT_CONTAINS));
+  return (op->operand_count - unread) & mask_if(kind_has(op->kind, TRAIT_READS));
 }
 
 // What a callee may do, to storage of its own making too.

@@ -11,10 +11,12 @@ typedef struct BitDealer {
   uint32_t wild_count, other_count;
 } BitDealer;
 
-static StorageMask deal_bit(BitDealer *dealer, const AliasNode *node) {
-  if (node->flags & NODE_WILD)
-    return 1ULL << (dealer->wild_count++ % WILDCARD_BITS);
-  return 1ULL << (WILDCARD_BITS + dealer->other_count++ % (MASK_BITS - WILDCARD_BITS));
+static StorageMask deal_bit_if(BitDealer *dealer, bool wild, bool condition) {
+  uint32_t wild_bit = dealer->wild_count % WILDCARD_BITS;
+  uint32_t other_bit = WILDCARD_BITS + dealer->other_count % (MASK_BITS - WILDCARD_BITS);
+  dealer->wild_count += condition & wild;
+  dealer->other_count += condition & !wild;
+  return (StorageMask)condition << (other_bit ^ ((other_bit ^ wild_bit) & mask_if(wild)));
 }
 
 static const Type *node_type(const AliasDb *db, const AliasNode *node) {
@@ -42,8 +44,7 @@ static void note_writes(AliasDb *db) {
     OpId op = db->writes.at[i];
     AliasNode *node = &db->nodes.at[alias_node_id(db, ir_op(db->module, op)->operands[0])];
     node->flags |= NODE_WRITTEN;
-    if (alias_body_of(db, op) != db->once_body)
-      node->flags |= NODE_WRITTEN_BY_CALLEE;
+    node->flags |= NODE_WRITTEN_BY_CALLEE & mask_if(alias_body_of(db, op) != db->once_body);
     node->first_write_time = db->times[op];
   }
 }
@@ -53,29 +54,35 @@ static StorageMask deal_bits(AliasDb *db) {
   bool opaque_writes = runs_opaque_code(db);
   StorageMask written_wildcards = opaque_writes ? STORAGE_WILDCARDS : 0;
   BitDealer written = {0}, all = {0};
-  for (NodeId id = NODE_FIRST; id < db->nodes.count; id++) {
-    AliasNode *node = &db->nodes.at[id];
-    if (node->leader != id || !type_kind_is_mutable(node_type(db, node)->kind))
-      continue;
-    if (opaque_writes && (node->flags & NODE_WILD))
-      node->flags |= NODE_READ | NODE_WRITTEN | NODE_WRITTEN_BY_CALLEE;
-    node->held_sets = deal_bit(&all, node);
-    if (node->flags & NODE_WRITTEN)
-      node->bit = node->held_bits = deal_bit(&written, node);
+  for (uint32_t i = 0; i < db->leaders.count; i++) {
+    AliasNode *node = &db->nodes.at[db->leaders.at[i]];
+    bool is_set = type_kind_is_mutable(node_type(db, node)->kind), wild = node->flags & NODE_WILD;
+    node->flags |= (NODE_WRITTEN | NODE_WRITTEN_BY_CALLEE) & mask_if(is_set & wild & opaque_writes);
+    node->held_sets = deal_bit_if(&all, wild, is_set);
+    node->bit = node->held_bits = deal_bit_if(&written, wild, node->flags & NODE_WRITTEN);
     written_wildcards |= node->bit & STORAGE_WILDCARDS;
-    if (node->flags & NODE_OBSERVED)
-      db->observed_bits |= node->bit;
+    db->observed_bits |= node->bit & mask_if(node->flags & NODE_OBSERVED);
+    node->flags |= NODE_HOLDS_OBSERVED & mask_if(node->flags & NODE_OBSERVED);
   }
   db->observed_bits |= STORAGE_WILDCARDS;
   return written_wildcards;
 }
 
-static void spread_flags_down(AliasDb *db) {
+// The nodes that may hold others. Most are of buffers, which hold nothing.
+static IdVec find_holders(const AliasDb *db) {
+  IdVec holders = ids_with_room(db->arena, db->leaders.count + 1);
+  ids_add_if(&holders, NODE_CAPTURES, db->nodes.at[NODE_CAPTURES].part_count);
+  for (uint32_t i = 0; i < db->leaders.count; i++) {
+    NodeId id = db->leaders.at[i];
+    ids_add_if(&holders, id, node_type(db, &db->nodes.at[id])->kind != TYPE_BUFFER);
+  }
+  return holders;
+}
+
+static void spread_flags_down(AliasDb *db, IdVec holders) {
   enum { INHERITED = NODE_OBSERVED | NODE_CROSSES_FRAMES };
-  IdVec pending = {0};
-  for (NodeId id = NODE_FIRST; id < db->nodes.count; id++)
-    if (db->nodes.at[id].leader == id && db->nodes.at[id].parts)
-      VEC_PUSH(db->arena, &pending, id);
+  IdVec pending = holders;
+  pending.at = arena_copy(db->arena, holders.at, holders.capacity * sizeof *holders.at);
   while (pending.count) {
     const AliasNode *holder = &db->nodes.at[VEC_POP(&pending)];
     for (uint32_t i = 0, count = held_part_count(db, holder); i < count; i++) {
@@ -103,16 +110,13 @@ static void absorb(AliasNode *holder, const AliasNode *part) {
 }
 
 // Gives each node what it holds by itself, and returns the graph of which holds which.
-static Graph holding_graph(AliasDb *db, StorageMask written_wildcards) {
+static Graph holding_graph(AliasDb *db, IdVec holders, StorageMask written_wildcards) {
   Graph graph = graph_new(db->arena, db->nodes.count);
-  for (NodeId id = NODE_CAPTURES; id < db->nodes.count; id++) {
+  for (uint32_t h = 0; h < holders.count; h++) {
+    NodeId id = holders.at[h];
     AliasNode *node = &db->nodes.at[id];
-    if (node->leader != id)
-      continue;
     const Type *type = node_type(db, node);
     bool wild = node->flags & NODE_WILD;
-    if (node->flags & NODE_OBSERVED)
-      node->flags |= NODE_HOLDS_OBSERVED;
     if (wild && may_have_parts(db->module, type)) {
       node->held_bits |= written_wildcards;
       node->held_sets |= STORAGE_WILDCARDS;
@@ -126,11 +130,11 @@ static Graph holding_graph(AliasDb *db, StorageMask written_wildcards) {
   return graph;
 }
 
-static void gather_masks_up(AliasDb *db, Graph *graph) {
+static void gather_masks_up(AliasDb *db, IdVec holders, Graph *graph) {
   AliasNode *nodes = db->nodes.at;
-  for (NodeId id = NODE_CAPTURES; id < db->nodes.count; id++)
-    if (graph->vertices[id].first_edge)
-      graph_visit(graph, id);
+  for (uint32_t i = 0; i < holders.count; i++)
+    if (graph->vertices[holders.at[i]].first_edge)
+      graph_visit(graph, holders.at[i]);
   for (uint32_t start = 0, end; start < graph->order.count; start = end) {
     end = graph_component_end(graph, start);
     AliasNode *first = &nodes[graph->order.at[start]];
@@ -151,7 +155,8 @@ void alias_close_over_parts(AliasDb *db) {
                                            .held_bits = STORAGE_ALL,
                                            .held_sets = STORAGE_ALL};
   note_writes(db);
-  spread_flags_down(db);
-  Graph graph = holding_graph(db, deal_bits(db));
-  gather_masks_up(db, &graph);
+  IdVec holders = find_holders(db);
+  spread_flags_down(db, holders);
+  Graph graph = holding_graph(db, holders, deal_bits(db));
+  gather_masks_up(db, holders, &graph);
 }

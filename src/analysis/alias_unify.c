@@ -9,6 +9,7 @@ typedef struct Unifier {
   NodeId *wildcards; // by TypeId; those of buffers by element type, since views change the shape
   bool *called;      // by FuncId
   IdVec pending;     // pairs of nodes to unify
+  IdVec tracked_results; // the first of each op; those that no link reaches get their nodes last
   uint32_t clock;
 } Unifier;
 
@@ -229,7 +230,11 @@ static void link_containment(Unifier *u, const Op *op) {
 }
 
 static void link_op(Unifier *u, const Op *op) {
-  if (op_table[op->kind].attrs & ATTR_CALLEE) {
+  if (kind_has(op->kind, TRAIT_VIEWS)) {
+    flow(u, op->operands, op->results, 1);
+  } else if (kind_has(op->kind, TRAIT_CONTAINS)) {
+    link_containment(u, op);
+  } else if (op_table[op->kind].attrs & ATTR_CALLEE) {
     link_call(u, op);
   } else if (op->kind == OP_APPLY) {
     link_parts(u, op->operands[0], 0, op->operands + 1, op->operand_count - 1);
@@ -241,33 +246,15 @@ static void link_op(Unifier *u, const Op *op) {
     link_loop(u, op);
   } else if (op->region_count) {
     link_arms(u, op);
-  } else if (kind_has(op->kind, TRAIT_VIEWS)) {
-    flow(u, op->operands, op->results, 1);
-  } else if (kind_has(op->kind, TRAIT_CONTAINS)) {
-    link_containment(u, op);
   } else if (kind_has(op->kind, TRAIT_EXTRACTS)) {
     link_parts(u, op->operands[0], op->attrs.index, op->results, 1);
-  }
-}
-
-static void note_accesses(Unifier *u, OpId id, const Op *op) {
-  AliasDb *db = u->db;
-  uint32_t first_read = 0;
-  if (kind_has(op->kind, TRAIT_WRITES)) {
-    VEC_PUSH(db->arena, &db->writes, id);
-    first_read = !kind_has(op->kind, TRAIT_TRAPS);
-  }
-  for (uint32_t i = first_read, count = alias_read_operand_count(op); i < count; i++) {
-    NodeId node = db->value_nodes.at[op->operands[i]];
-    if (node)
-      db->nodes.at[find(db, node)].flags |= NODE_READ;
   }
 }
 
 static void note_captures(Unifier *u, const Op *op, RegionId body, IdVec *captured) {
   for (uint32_t i = 0; i < op->operand_count; i++) {
     ValueId value = op->operands[i];
-    if (u->db->value_nodes.at[value] && u->db->regions.at[value_region(u->m, value)].body != body) {
+    if (alias_tracks(u->m, value) && u->db->regions.at[value_region(u->m, value)].body != body) {
       add_flags(u, &value, 1, NODE_CROSSES_FRAMES);
       VEC_PUSH(u->db->arena, captured, node_of(u, value));
     }
@@ -275,42 +262,51 @@ static void note_captures(Unifier *u, const Op *op, RegionId body, IdVec *captur
 }
 
 static void walk_body(Unifier *u, RegionId body, bool is_closure, IdVec *captured);
+static void walk_region(Unifier *u, RegionId region, Place place, IdVec *captured);
+
+static void walk_linking_op(Unifier *u, OpId id, Place place, IdVec *captured) {
+  const Op *op = ir_op(u->m, id);
+  ids_add_if(&u->db->calls, id, kind_has(op->kind, TRAIT_CALLS));
+  link_op(u, op);
+  for (uint32_t i = 1; i < op->result_count; i++)
+    node_of(u, op->results[i]);
+  if (op->kind == OP_CLOSURE) {
+    walk_body(u, op->regions[0], true, captured);
+    return;
+  }
+  if (kind_has(op->kind, TRAIT_LOOP) && !place.loop_time)
+    place.loop_time = (u->clock += 2) + 1;
+  for (uint32_t r = 0; r < op->region_count; r++)
+    walk_region(u, op->regions[r], place, captured);
+}
+
+static bool may_link(const Module *m, const Op *op) {
+  bool passes_tracked =
+      kind_has(op->kind, TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS) &
+      alias_tracks(m, op->results[0] | (op->operands[0] & mask_if(!op->result_count)));
+  return passes_tracked | kind_has(op->kind, TRAIT_CALLS) | (op->region_count != 0) |
+         (op->kind == OP_FUNC_REF);
+}
 
 static void walk_region(Unifier *u, RegionId region, Place place, IdVec *captured) {
-  enum {
-    LINKING = TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS | TRAIT_CALLS,
-  };
   AliasDb *db = u->db;
-  RegionFacts *facts = &db->regions.at[region];
-  OpId last = ir_region(u->m, region)->last;
-  facts->body = place.body;
-  FOR_OPS(id, u->m, region) {
-    const Op *op = ir_op(u->m, id);
-    db->times[id] = place.loop_time ? place.loop_time : (u->clock += 2);
-    if (alias_is_inert(u->m, op) || (id == last && !place.in_closure))
-      continue;
-    db->previous_active[id] = facts->last_active;
-    facts->last_active = id;
-    if (kind_has(op->kind, LINKING) || op->region_count || op->kind == OP_FUNC_REF)
-      link_op(u, op);
-    if (kind_has(op->kind, TRAIT_CALLS))
-      VEC_PUSH(db->arena, &db->calls, id);
-    for (uint32_t i = 0; i < op->result_count; i++)
-      node_of(u, op->results[i]);
-    note_accesses(u, id, op);
+  const Module *m = u->m;
+  db->regions.at[region].body = place.body;
+  OpId last_active = 0;
+  FOR_OPS(id, m, region) {
+    const Op *op = ir_op(m, id);
+    u->clock += 2 * !place.loop_time;
+    db->times[id] = place.loop_time | (u->clock & mask_if(!place.loop_time));
+    db->previous_active[id] = last_active;
+    last_active ^= (last_active ^ id) & mask_if(!alias_is_inert(m, op) & (op->next != 0));
+    ids_add_if(&db->writes, id, kind_has(op->kind, TRAIT_WRITES));
+    ids_add_if(&u->tracked_results, op->results[0], alias_tracks(m, op->results[0]));
     if (place.in_closure)
       note_captures(u, op, place.body, captured);
-
-    if (op->kind == OP_CLOSURE) {
-      walk_body(u, op->regions[0], true, captured);
-    } else if (op->region_count) {
-      Place inner = place;
-      if (kind_has(op->kind, TRAIT_LOOP) && !place.loop_time)
-        inner.loop_time = (u->clock += 2) + 1;
-      for (uint32_t r = 0; r < op->region_count; r++)
-        walk_region(u, op->regions[r], inner, captured);
-    }
+    if (may_link(m, op))
+      walk_linking_op(u, id, place, captured);
   }
+  db->regions.at[region].last_active = last_active;
 }
 
 static void walk_body(Unifier *u, RegionId body, bool is_closure, IdVec *captured) {
@@ -362,11 +358,14 @@ static void point_at_leaders(const AliasDb *db, NodeId *ids, uint32_t count) {
 // A leader is older than its followers, so one pass in order flattens every tree.
 static void flatten(AliasDb *db) {
   AliasNode *nodes = db->nodes.at;
-  for (NodeId id = 0; id < db->nodes.count; id++)
+  db->leaders = ids_with_room(db->arena, db->nodes.count);
+  for (NodeId id = NODE_FIRST; id < db->nodes.count; id++) {
     nodes[id].leader = nodes[nodes[id].leader].leader;
-  for (NodeId id = 0; id < db->nodes.count; id++)
-    if (nodes[id].leader == id)
-      point_at_leaders(db, nodes[id].parts, nodes[id].part_count);
+    ids_add_if(&db->leaders, id, nodes[id].leader == id);
+  }
+  point_at_leaders(db, nodes[NODE_CAPTURES].parts, nodes[NODE_CAPTURES].part_count);
+  for (uint32_t i = 0; i < db->leaders.count; i++)
+    point_at_leaders(db, nodes[db->leaders.at[i]].parts, nodes[db->leaders.at[i]].part_count);
   point_at_leaders(db, db->value_nodes.at, db->value_nodes.count);
   for (uint32_t i = 0; i < db->targets.count; i++)
     point_at_leaders(db, &db->targets.at[i].function, 1);
@@ -379,7 +378,10 @@ void alias_unify(AliasDb *db) {
       .m = m,
       .wildcards = ARENA_ZEROED(db->arena, NodeId, m->types.all.count),
       .called = ARENA_ZEROED(db->arena, bool, ir_func_limit(m)),
+      .tracked_results = ids_with_room(db->arena, m->op_count),
   };
+  db->writes = ids_with_room(db->arena, m->op_count);
+  db->calls = ids_with_room(db->arena, m->op_count);
   VEC_RESERVE(db->arena, &db->nodes, NODE_FIRST + m->op_count / 2);
   while (db->nodes.count < NODE_FIRST)
     new_node(&u, ELEM_BOOL, 0);
@@ -392,6 +394,8 @@ void alias_unify(AliasDb *db) {
       walk_body(&u, ir_func(m, func)->body, false, &captured);
   }
   expose_entries(&u);
+  for (uint32_t i = 0; i < u.tracked_results.count; i++)
+    node_of(&u, u.tracked_results.at[i]);
   db->nodes.at[NODE_CAPTURES].parts = captured.at;
   db->nodes.at[NODE_CAPTURES].part_count = captured.count;
   flatten(db);

@@ -40,45 +40,47 @@ static Effects call_effects(const AliasDb *db, const Op *op) {
   return effects;
 }
 
+// Of an op that has no regions or callee to answer for, this is all but the reads of a wide one.
+__attribute__((always_inline)) static inline Effects direct_effects(const AliasDb *db,
+                                                                    const Op *op) {
+  uint32_t traits = op_table[op->kind].traits, read_count = alias_read_operand_count(op);
+  const AliasNode *first = alias_node(db, op->operands[0]);
+  Effects effects = {.reads = first->held_bits & mask_if(traits & TRAIT_READS_ITEMS),
+                     .writes = first->bit & mask_if(traits & TRAIT_WRITES)};
+  FOR_FIXED_OPERANDS(i)
+    effects.reads |= alias_node(db, op->operands[i])->bit & mask_if(i < read_count);
+  effects.flags =
+      traits & EFFECT_ALL & ~(EFFECT_ALLOCATES & mask_if(!alias_node_id(db, op->results[0])));
+  return effects;
+}
+
+static inline bool has_further_effects(const Op *op) {
+  return (op->region_count != 0) | kind_has(op->kind, TRAIT_CALLS) |
+         (alias_read_operand_count(op) > FIXED_OPERANDS);
+}
+
 // Without the op's regions.
-__attribute__((always_inline)) static inline void add_own_effects(const AliasDb *db, const Op *op,
-                                                                  Effects *effects) {
-  enum {
-    UNCOMMON = TRAIT_READS_ITEMS | TRAIT_WRITES | TRAIT_TRAPS | TRAIT_ORDERED | TRAIT_CONVERGENT |
-               TRAIT_CALLS | TRAIT_LOOP,
-  };
-  uint32_t traits = op_table[op->kind].traits;
-  for (uint32_t i = 0, count = alias_read_operand_count(op); i < count; i++)
-    effects->reads |= alias_node(db, op->operands[i])->bit;
-  if ((traits & TRAIT_ALLOCATES) && alias_node_id(db, op->results[0]))
-    effects->flags |= EFFECT_ALLOCATES;
-  if (!(traits & UNCOMMON))
-    return;
-  if (traits & TRAIT_READS_ITEMS)
-    effects->reads |= alias_node(db, op->operands[0])->held_bits;
-  if (traits & TRAIT_WRITES)
-    effects->writes |= alias_node(db, op->operands[0])->bit;
-  if (traits & TRAIT_TRAPS)
-    effects->flags |= EFFECT_TRAPS;
-  if (traits & TRAIT_ORDERED)
-    effects->flags |= EFFECT_ORDERED;
-  if (traits & TRAIT_CONVERGENT)
-    effects->flags |= EFFECT_CONVERGENT;
-  if (traits & TRAIT_LOOP)
-    effects->flags |= EFFECT_DIVERGES;
-  if (traits & TRAIT_CALLS)
-    *effects = effects_join(*effects, call_effects(db, op));
+static Effects further_effects(const AliasDb *db, const Op *op) {
+  if (kind_has(op->kind, TRAIT_CALLS))
+    return call_effects(db, op);
+  Effects effects = {0};
+  for (uint32_t i = FIXED_OPERANDS, count = alias_read_operand_count(op); i < count; i++)
+    effects.reads |= alias_node(db, op->operands[i])->bit;
+  return effects;
+}
+
+static uint32_t run_region_count(const Op *op) {
+  return op->kind == OP_CLOSURE ? 0 : op->region_count;
 }
 
 Effects effects_of(const AliasDb *db, OpId id) {
   const Op *op = ir_op(db->module, id);
-  Effects effects = {0};
-  if (alias_is_inert(db->module, op))
+  Effects effects = direct_effects(db, op);
+  if (!has_further_effects(op))
     return effects;
-  add_own_effects(db, op, &effects);
-  if (op->region_count && op->kind != OP_CLOSURE)
-    for (uint32_t r = 0; r < op->region_count; r++)
-      effects = effects_join(effects, effects_of_region(db, op->regions[r]));
+  effects = effects_join(effects, further_effects(db, op));
+  for (uint32_t r = 0; r < run_region_count(op); r++)
+    effects = effects_join(effects, effects_of_region(db, op->regions[r]));
   return effects;
 }
 
@@ -106,10 +108,16 @@ static Effects sum_region(AliasDb *db, RegionId region) {
   Effects effects = {0};
   for (OpId id = db->regions.at[region].last_active; id; id = db->previous_active[id]) {
     const Op *op = ir_op(db->module, id);
-    add_own_effects(db, op, &effects);
-    if (op->region_count && op->kind != OP_CLOSURE)
-      for (uint32_t r = 0; r < op->region_count; r++)
-        effects = effects_join(effects, sum_region(db, op->regions[r]));
+    Effects own = direct_effects(db, op);
+    db->read_bits |= own.reads & ~(own.writes & mask_if(op->kind != OP_LIST_SET));
+    effects = effects_join(effects, own);
+    if (!has_further_effects(op))
+      continue;
+    own = further_effects(db, op);
+    db->read_bits |= own.reads;
+    effects = effects_join(effects, own);
+    for (uint32_t r = 0; r < run_region_count(op); r++)
+      effects = effects_join(effects, sum_region(db, op->regions[r]));
   }
   return remember(db, region, effects);
 }

@@ -17,13 +17,16 @@ typedef uint64_t StorageMask;
 #define STORAGE_ALL (~(StorageMask)0)
 #define STORAGE_WILDCARDS ((StorageMask)0xfff)
 
+// Each has the bit of the trait that causes it.
 enum {
-  EFFECT_ORDERED = 1 << 0,    // prints or draws
-  EFFECT_TRAPS = 1 << 1,      // may end the run, which shows the arguments of @main as they are
-  EFFECT_DIVERGES = 1 << 2,   // loops or recurses, so it may take any time or never end
-  EFFECT_CONVERGENT = 1 << 3, // must not come under more conditions
-  EFFECT_ALLOCATES = 1 << 4,  // two runs may give distinct objects; see alias_identity_matters
-  EFFECT_ALL = (1 << 5) - 1,
+  EFFECT_ORDERED = TRAIT_ORDERED, // prints or draws
+  EFFECT_TRAPS = TRAIT_TRAPS,     // may end the run, which shows the arguments of @main as they are
+  EFFECT_DIVERGES = TRAIT_LOOP,   // loops or recurses, so it may take any time or never end
+  EFFECT_CONVERGENT = TRAIT_CONVERGENT, // must not come under more conditions
+  EFFECT_ALLOCATES =
+      TRAIT_ALLOCATES, // two runs may give distinct objects; see alias_identity_matters
+  EFFECT_ALL =
+      EFFECT_ORDERED | EFFECT_TRAPS | EFFECT_DIVERGES | EFFECT_CONVERGENT | EFFECT_ALLOCATES,
 };
 
 typedef struct Effects {
@@ -43,9 +46,7 @@ static inline Effects effects_join(Effects a, Effects b) {
 
 // Whether it matters to `a` that `b` runs before it or after it.
 static inline bool effects_disturbed_by(Effects a, Effects b) {
-  if (b.writes & (a.reads | a.writes))
-    return true;
-  if (a.flags & b.flags & EFFECT_ORDERED)
+  if ((b.writes & (a.reads | a.writes)) | (a.flags & b.flags & EFFECT_ORDERED))
     return true;
   return (a.flags & EFFECT_TRAPS) &&
          ((b.writes & STORAGE_WILDCARDS) ||

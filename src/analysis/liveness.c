@@ -45,17 +45,22 @@ static ValueSet live_into_loop(Liveness *l, const Op *op, ValueSet after, bool r
   return throughout;
 }
 
+static ValueSet live_into_op(Liveness *l, const Op *op, ValueSet live, bool record) {
+  live = set_without(&l->pool, live, op->results, op->result_count);
+  if (op->kind == OP_CLOSURE)
+    live = set_union(&l->pool, live, live_into_regions(l, op, NULL, record));
+  else if (kind_has(op->kind, TRAIT_LOOP))
+    live = live_into_loop(l, op, live, record);
+  else if (op->region_count)
+    live = live_into_regions(l, op, live, record);
+  return set_with(&l->pool, live, op->operands, op->operand_count);
+}
+
 static ValueSet live_into_region(Liveness *l, RegionId region, ValueSet live, bool record) {
   FOR_OPS_REVERSE(id, l->module, region) {
     const Op *op = ir_op(l->module, id);
-    live = set_without(&l->pool, live, op->results, op->result_count);
-    if (op->kind == OP_CLOSURE)
-      live = set_union(&l->pool, live, live_into_regions(l, op, NULL, record));
-    else if (kind_has(op->kind, TRAIT_LOOP))
-      live = live_into_loop(l, op, live, record);
-    else if (op->region_count)
-      live = live_into_regions(l, op, live, record);
-    live = set_with(&l->pool, live, op->operands, op->operand_count);
+    live = op_is_wide(op) | (op->region_count != 0) ? live_into_op(l, op, live, record)
+                                                    : set_before_op(&l->pool, live, op);
     if (record) {
       l->live[id] = live;
       set_pool_freeze(&l->pool);
@@ -80,6 +85,10 @@ Liveness *liveness_new(Arena *arena, const Module *m) {
 
 bool liveness_is_live(const Liveness *liveness, OpId op, ValueId value) {
   return set_has(&liveness->pool, liveness->live[op], value);
+}
+
+bool liveness_plainly_follows(const Liveness *liveness, OpId op, OpId other, ValueId extra) {
+  return set_is_plainly_within(liveness->live[op], liveness->live[other], extra);
 }
 
 uint32_t liveness_list(const Liveness *liveness, OpId op, OpId other, ValueId *values,

@@ -14,6 +14,8 @@ typedef struct Liveness Liveness;
 Liveness *liveness_new(Arena *arena, const Module *m);
 
 bool liveness_is_live(const Liveness *liveness, OpId op, ValueId value);
+// A quick test that liveness_list would give nothing but `extra`. It may wrongly say no.
+bool liveness_plainly_follows(const Liveness *liveness, OpId op, OpId other, ValueId extra);
 // Lists, by id, up to `most` of the values that are live at `op` but not at `other`, and tells how
 // many. Nothing is live at op 0.
 uint32_t liveness_list(const Liveness *liveness, OpId op, OpId other, ValueId *values,

@@ -52,9 +52,13 @@ static bool add_definers(Mover *mover, OpId id, uint32_t *budget) {
   const Op *op = ir_op(mover->module, id);
   if (!(*budget)--)
     return false;
-  VEC_RESERVE(mover->arena, &mover->definers, op->operand_count);
-  for (uint32_t i = 0; i < op->operand_count; i++)
-    mover->definers.at[mover->definers.count++] = value_op(mover->module, op->operands[i]);
+  VEC_RESERVE(mover->arena, &mover->definers, op->operand_count + FIXED_OPERANDS);
+  OpId *added = mover->definers.at + mover->definers.count;
+  FOR_FIXED_OPERANDS(i)
+    added[i] = value_op(mover->module, op->operands[i]);
+  for (uint32_t i = FIXED_OPERANDS; i < op->operand_count; i++)
+    added[i] = value_op(mover->module, op->operands[i]);
+  mover->definers.count += op->operand_count;
   for (uint32_t r = 0; r < op->region_count; r++) {
     FOR_OPS(inner, mover->module, op->regions[r]) {
       if (!add_definers(mover, inner, budget))

@@ -113,6 +113,29 @@ ValueSet set_without(SetPool *pool, ValueSet set, const uint32_t *values, uint32
   return set_put(pool, set, values, count, false);
 }
 
+static inline bool is_beyond_leaf(uint32_t value, uint32_t leaf) {
+  return (value != 0) & (value / LEAF_SIZE != leaf);
+}
+
+static inline uint64_t bit_of(uint32_t value) {
+  return (uint64_t)(value != 0) << (value % 64);
+}
+
+ValueSet set_before_op(SetPool *pool, ValueSet set, const Op *op) {
+  set = own(pool, set);
+  bool beyond = is_beyond_leaf(op->results[0], set->open_index);
+  FOR_FIXED_OPERANDS(i)
+    beyond |= is_beyond_leaf(op->operands[i], set->open_index);
+  if (beyond)
+    return set_with(pool, set_without(pool, set, op->results, op->result_count), op->operands,
+                    op->operand_count);
+  set->open.words[op->results[0] / 64 % WIDTH] &= ~bit_of(op->results[0]);
+  FOR_FIXED_OPERANDS(i)
+    set->open.words[op->operands[i] / 64 % WIDTH] |= bit_of(op->operands[i]);
+  set->open_differs = true;
+  return set;
+}
+
 // Gives back one of the two where it can, since shared nodes are what keeps later unions short.
 static const SetNode *unite(const SetPool *pool, uint32_t height, const SetNode *a,
                             const SetNode *b) {
@@ -144,6 +167,17 @@ ValueSet set_union(SetPool *pool, ValueSet a, ValueSet b) {
   }
   set_pool_freeze(pool);
   return both;
+}
+
+bool set_is_plainly_within(ValueSet set, ValueSet other, uint32_t extra) {
+  if (!set || !other || !differ_only_in_open_leaf(set, other))
+    return !set;
+  uint64_t more = 0;
+#pragma GCC unroll 4
+  for (uint32_t i = 0; i < WIDTH; i++)
+    more |= set->open.words[i] & ~other->open.words[i] &
+            ~(bit_of(extra) & mask_if(extra / 64 == set->open_index * WIDTH + i));
+  return !more;
 }
 
 static inline void list_leaf(uint32_t leaf, const SetNode *set, const SetNode *other, IdVec *out) {

@@ -4,7 +4,7 @@
 #ifndef ANALYSIS_VALUE_SET_H
 #define ANALYSIS_VALUE_SET_H
 
-#include "src/support/vec.h"
+#include "src/ir/ir.h"
 
 typedef struct SetTop *ValueSet;
 
@@ -23,8 +23,12 @@ static inline void set_pool_freeze(SetPool *pool) {
 bool set_has(const SetPool *pool, ValueSet set, uint32_t value);
 ValueSet set_with(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t count);
 ValueSet set_without(SetPool *pool, ValueSet set, const uint32_t *values, uint32_t count);
+// The set before a narrow op (see op_is_wide), given that after it. Value 0 is never a member.
+ValueSet set_before_op(SetPool *pool, ValueSet set, const Op *op);
 // Freezes the pool.
 ValueSet set_union(SetPool *pool, ValueSet a, ValueSet b);
+// A quick test that `set` has no member that `other` lacks, `extra` aside. It may wrongly say no.
+bool set_is_plainly_within(ValueSet set, ValueSet other, uint32_t extra);
 // Lists, in order, up to `most` members of `set` that `other` lacks, and tells how many.
 uint32_t set_list_difference(const SetPool *pool, ValueSet set, ValueSet other, uint32_t *values,
                              uint32_t most);

@@ -3,28 +3,34 @@
 #include "src/ir/links.h"
 #include "src/ir/typing.h"
 
-OpId build_op(const Builder *b, const OpSpec *spec) {
+// Inlined, so that the commonest caller pays for no regions and no further results.
+__attribute__((always_inline)) static inline OpId build(const Builder *b, const OpSpec *spec) {
   Module *m = b->module;
   uint32_t operand_count = spec->operand_count;
-  uint32_t result_room = links_capacity(spec->result_count);
-  size_t id_count = (size_t)operand_count + result_room + links_capacity(spec->region_count);
+  size_t operand_room = max_u64(operand_count, FIXED_OPERANDS);
+  size_t result_room = links_capacity(max_u64(spec->result_count, 1));
+  size_t id_count = operand_room + result_room + links_capacity(spec->region_count);
   Op *op = arena_alloc(m->arena, sizeof *op + id_count * sizeof(uint32_t));
+  ValueId *results = (ValueId *)(op + 1), *operands = results + result_room;
+  results[0] = 0;
+  memset(operands, 0, FIXED_OPERANDS * sizeof *operands);
   OpId id = m->ops.count;
   VEC_PUSH(m->arena, &m->ops, op);
   op->kind = spec->kind;
+  op->well_typed = false;
   op->operand_count = op->operand_capacity = operand_count;
   op->result_count = spec->result_count;
   op->region_count = spec->region_count;
-  op->operands = (ValueId *)(op + 1);
-  op->results = op->operands + operand_count;
-  op->regions = op->results + result_room;
-  op->first_use = new_uses(m, operand_count);
+  op->results = results;
+  op->operands = operands;
+  op->regions = operands + operand_room;
   op->position = 0;
   op->attrs = spec->attrs;
+  UseId first_use = op->first_use = new_uses(m, operand_count);
   for (uint32_t i = 0; i < operand_count; i++)
-    link_use(m, op->first_use + i, id, op->operands[i] = spec->operands[i]);
+    link_use(m, first_use + i, id, operands[i] = spec->operands[i]);
   for (uint32_t i = 0; i < spec->result_count; i++)
-    op->results[i] = new_value(m, spec->result_types[i], id, 0, i);
+    results[i] = new_value(m, spec->result_types[i], id, 0, i);
   for (uint32_t i = 0; i < spec->region_count; i++)
     op->regions[i] = links_new_region(m, id, 0);
   link_op(b, id);
@@ -33,12 +39,18 @@ OpId build_op(const Builder *b, const OpSpec *spec) {
   return id;
 }
 
+OpId build_op(const Builder *b, const OpSpec *spec) {
+  return build(b, spec);
+}
+
 ValueId build_value(const Builder *b, OpKind kind, TypeId type, const ValueId *operands,
                     uint32_t operand_count, const Attrs *attrs) {
-  OpSpec spec = {kind, operands, operand_count, &type, 1, 0, attrs ? *attrs : (Attrs){0}};
+  static const Attrs no_attrs;
+  attrs = attrs ? attrs : &no_attrs;
   if (!type)
-    type = op_result_type(b->module, kind, operands, operand_count, &spec.attrs, 0).result;
-  return ir_op(b->module, build_op(b, &spec))->results[0];
+    type = op_result_type(b->module, kind, operands, operand_count, attrs, 0).result;
+  build(b, &(OpSpec){kind, operands, operand_count, &type, 1, 0, *attrs});
+  return ir_value_limit(b->module) - 1;
 }
 
 OpId build_statement(const Builder *b, OpKind kind, const ValueId *operands,

@@ -9,7 +9,7 @@
                 (size_t)(original).count + 32, sizeof *(copy).at))
 
 static uint32_t *copy_ids(Arena *arena, const uint32_t *ids, uint32_t count, uint32_t room) {
-  uint32_t *copy = ARENA_ARRAY(arena, uint32_t, room);
+  uint32_t *copy = ARENA_ZEROED(arena, uint32_t, room);
   for (uint32_t i = 0; i < count; i++)
     copy[i] = ids[i];
   return copy;
@@ -21,8 +21,10 @@ static const char *copy_string(Arena *arena, const char *string) {
 
 static Op *copy_op(Arena *arena, const Module *m, const Op *original) {
   Op *op = arena_copy(arena, original, sizeof *op);
-  op->operands = copy_ids(arena, op->operands, op->operand_count, op->operand_capacity);
-  op->results = copy_ids(arena, op->results, op->result_count, links_capacity(op->result_count));
+  op->operands = copy_ids(arena, op->operands, op->operand_count,
+                          max_u64(op->operand_capacity, FIXED_OPERANDS));
+  op->results =
+      copy_ids(arena, op->results, op->result_count, links_capacity(max_u64(op->result_count, 1)));
   op->regions = copy_ids(arena, op->regions, op->region_count, links_capacity(op->region_count));
   if (op->attrs.cells)
     op->attrs.cells = arena_copy(arena, op->attrs.cells,

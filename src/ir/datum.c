@@ -70,22 +70,37 @@ static Datum *copy_one(Copier *c, const Datum *original) {
   return copy;
 }
 
+// The cells that some buffers share, and their copy.
+typedef struct Block {
+  uint32_t extent;
+  uint64_t *copy;
+} Block;
+
 static void copy_storage(Copier *c) {
-  Map extents = {0}, cells = {0}, identities = {0};
+  Map block_of_cells = {0}, identities = {0};
+  Block *blocks = ARENA_ARRAY(c->arena, Block, c->buffers.count);
+  Block **block_of = ARENA_ARRAY(c->arena, Block *, c->buffers.count);
+  bool cells_are_identities = true;
   for (uint32_t i = 0; i < c->buffers.count; i++) {
-    uint64_t *extent = map_slot(c->arena, &extents, (uintptr_t)c->buffers.at[i]->cells);
-    *extent = max_u64(*extent, datum_extent(c->buffers.at[i]));
+    const Datum *buffer = c->buffers.at[i];
+    uint64_t *first = map_slot(c->arena, &block_of_cells, (uintptr_t)buffer->cells);
+    blocks[i] = (Block){0};
+    *first = *first ? *first : i + 1;
+    block_of[i] = &blocks[*first - 1];
+    block_of[i]->extent = max_u64(block_of[i]->extent, datum_extent(buffer));
+    cells_are_identities &= buffer->storage == buffer->cells;
   }
   for (uint32_t i = 0; i < c->buffers.count; i++) {
     Datum *buffer = c->buffers.at[i];
-    uint64_t *copy = map_slot(c->arena, &cells, (uintptr_t)buffer->cells);
-    if (!*copy)
-      *copy = (uintptr_t)arena_copy(c->arena, buffer->cells,
-                                    map_get(&extents, (uintptr_t)buffer->cells) * sizeof(uint64_t));
-    buffer->cells = (uint64_t *)*copy;
-    uint64_t *identity = map_slot(c->arena, &identities, (uintptr_t)buffer->storage);
+    Block *block = block_of[i];
+    if (!block->copy)
+      block->copy = arena_copy(c->arena, buffer->cells, block->extent * sizeof(uint64_t));
+    buffer->cells = block->copy;
+    uint64_t own = 0;
+    uint64_t *identity =
+        cells_are_identities ? &own : map_slot(c->arena, &identities, (uintptr_t)buffer->storage);
     if (!*identity)
-      *identity = *copy;
+      *identity = (uintptr_t)block->copy;
     buffer->storage = (const void *)*identity;
   }
 }

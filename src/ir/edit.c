@@ -2,6 +2,17 @@
 
 #include "src/ir/links.h"
 
+static Op *to_retype(Module *m, OpId id) {
+  Op *op = m->ops.at[id];
+  op->well_typed = false;
+  return op;
+}
+
+static void clear_spare_operands(Op *op) {
+  FOR_FIXED_OPERANDS(i)
+    op->operands[i] &= mask_if(i < op->operand_count);
+}
+
 static void unlink_operands(Module *m, const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++)
     unlink_use(m, op->first_use + i, op->operands[i]);
@@ -11,6 +22,7 @@ void op_set_operand(Module *m, OpId op, uint32_t index, ValueId value) {
   Op *o = m->ops.at[op];
   if (o->operands[index] == value)
     return;
+  o->well_typed &= value_type_id(m, o->operands[index]) == value_type_id(m, value);
   unlink_use(m, o->first_use + index, o->operands[index]);
   link_use(m, o->first_use + index, op, o->operands[index] = value);
   m->edit_count++;
@@ -18,16 +30,17 @@ void op_set_operand(Module *m, OpId op, uint32_t index, ValueId value) {
 
 static void store_operands(Module *m, OpId id, const ValueId *operands, uint32_t count,
                            uint32_t room) {
-  Op *op = m->ops.at[id];
+  Op *op = to_retype(m, id);
   unlink_operands(m, op);
   if (room > op->operand_capacity) {
-    op->operands = ARENA_ARRAY(m->arena, ValueId, room);
+    op->operands = ARENA_ARRAY(m->arena, ValueId, max_u64(room, FIXED_OPERANDS));
     op->first_use = new_uses(m, room);
     op->operand_capacity = room;
   }
   op->operand_count = count;
   for (uint32_t i = 0; i < count; i++)
     link_use(m, op->first_use + i, id, op->operands[i] = operands[i]);
+  clear_spare_operands(op);
   m->edit_count++;
 }
 
@@ -36,7 +49,7 @@ void op_set_operands(Module *m, OpId op, const ValueId *operands, uint32_t count
 }
 
 void op_add_operand(Module *m, OpId op, ValueId value) {
-  Op *o = m->ops.at[op];
+  Op *o = to_retype(m, op);
   if (o->operand_count == o->operand_capacity)
     store_operands(m, op, o->operands, o->operand_count, 2 * o->operand_count + 2);
   link_use(m, o->first_use + o->operand_count, op, value);
@@ -45,21 +58,21 @@ void op_add_operand(Module *m, OpId op, ValueId value) {
 }
 
 ValueId op_add_result(Module *m, OpId op, TypeId type) {
-  Op *o = m->ops.at[op];
+  Op *o = to_retype(m, op);
   ValueId result = new_value(m, type, op, 0, o->result_count);
   links_append(m, &o->results, &o->result_count, result);
   return result;
 }
 
 RegionId op_add_region(Module *m, OpId op) {
-  Op *o = m->ops.at[op];
+  Op *o = to_retype(m, op);
   RegionId region = links_new_region(m, op, 0);
   links_append(m, &o->regions, &o->region_count, region);
   return region;
 }
 
 void op_set_kind(Module *m, OpId op, OpKind kind, const Attrs *attrs) {
-  m->ops.at[op]->kind = kind;
+  to_retype(m, op)->kind = kind;
   m->ops.at[op]->attrs = attrs ? *attrs : (Attrs){0};
   m->edit_count++;
 }
@@ -88,17 +101,21 @@ static void drop_values(Module *m, ValueId *values, uint32_t *count, const bool 
 }
 
 void op_drop_operands(Module *m, OpId op, const bool *drop) {
-  Op *o = m->ops.at[op];
+  Op *o = to_retype(m, op);
   if (!o->operand_count || !memchr(drop, true, o->operand_count))
     return;
   unlink_operands(m, o);
   drop_ids(m, o->operands, &o->operand_count, drop);
+  clear_spare_operands(o);
   for (uint32_t i = 0; i < o->operand_count; i++)
     link_use(m, o->first_use + i, op, o->operands[i]);
 }
 
 void op_drop_results(Module *m, OpId op, const bool *drop) {
-  drop_values(m, m->ops.at[op]->results, &m->ops.at[op]->result_count, drop);
+  Op *o = to_retype(m, op);
+  drop_values(m, o->results, &o->result_count, drop);
+  if (!o->result_count)
+    o->results[0] = 0;
 }
 
 void region_drop_params(Module *m, RegionId region, const bool *drop) {
@@ -136,6 +153,9 @@ void value_replace_uses(Module *m, ValueId old_value, ValueId new_value) {
 void value_set_type(Module *m, ValueId value, TypeId type) {
   m->edit_count += m->values.at[value].type != type;
   m->values.at[value].type = type;
+  to_retype(m, value_op(m, value));
+  FOR_USES(use, m, value)
+    to_retype(m, use_op(m, use));
 }
 
 void op_erase(Module *m, OpId op) {

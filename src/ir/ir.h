@@ -28,8 +28,14 @@ typedef struct Attrs {
   OpKind combine;
 } Attrs;
 
+// An op always has so many operand places, and one result place; those past its counts hold value
+// 0, whose type is 0. Random programs defeat branch prediction, so the walks that run on every op
+// of every test read these places without a branch, and loop only over the rest.
+enum { FIXED_OPERANDS = 3 };
+
 typedef struct Op {
-  OpKind kind;
+  OpKind kind : 16;
+  bool well_typed; // the verifier found its own types and attributes right, and no edit came since
   uint32_t operand_count, result_count, region_count;
   ValueId *operands, *results;
   RegionId *regions;
@@ -154,6 +160,11 @@ static inline uint32_t use_operand_index(const Module *m, UseId use) {
   return use - ir_op(m, use_op(m, use))->first_use;
 }
 
+// For a walk that has dealt with the fixed places.
+static inline bool op_is_wide(const Op *op) {
+  return (op->operand_count > FIXED_OPERANDS) | (op->result_count > 1);
+}
+
 static inline bool op_is_erased(const Module *m, OpId op) {
   return !ir_op(m, op)->parent;
 }
@@ -207,6 +218,7 @@ static inline bool func_exists(const Module *m, uint64_t func) {
 TypeId func_type(Module *m, FuncId func);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
+#define FOR_FIXED_OPERANDS(i) _Pragma("GCC unroll 3") for (uint32_t i = 0; i < FIXED_OPERANDS; i++)
 #define FOR_OPS(op, m, region)                                                                     \
   for (OpId op = ir_region(m, region)->first; op; op = ir_op(m, op)->next)
 #define FOR_OPS_REVERSE(op, m, region)                                                             \

@@ -22,11 +22,3 @@ Shape shape_without_axis(const Shape *shape, uint32_t axis) {
       result.dims[result.rank++] = shape->dims[i];
   return result;
 }
-
-void shape_row_major_strides(const Shape *shape, uint32_t strides[MAX_RANK]) {
-  uint32_t stride = 1;
-  for (uint32_t axis = MAX_RANK; axis-- > 0;) {
-    strides[axis] = axis < shape->rank ? stride : 0;
-    stride *= axis < shape->rank ? shape->dims[axis] : 1;
-  }
-}

@@ -22,8 +22,9 @@ TypeId type_array(TypeTable *types, TypeKind kind, Elem elem, Shape shape) {
   if (!shape.rank)
     return elem;
   uint64_t key = kind | (uint64_t)elem << 8;
+#pragma GCC unroll 4
   for (uint32_t axis = 0; axis < MAX_RANK; axis++) {
-    shape.dims[axis] = axis < shape.rank ? shape.dims[axis] : 0;
+    shape.dims[axis] &= mask_if(axis < shape.rank);
     key = key * 0x100000001b3ULL + shape.dims[axis];
   }
   for (;; key++) {

@@ -93,30 +93,44 @@ static inline bool type_id_is_scalar(TypeId id) {
   return id < ELEM_END;
 }
 static inline bool type_is_array(const Type *type) {
-  return type->kind == TYPE_TENSOR || type->kind == TYPE_BUFFER;
+  return (type->kind == TYPE_TENSOR) | (type->kind == TYPE_BUFFER);
 }
 // A scalar, tensor or buffer.
 static inline bool type_has_cells(const Type *type) {
   return type->kind <= TYPE_BUFFER;
 }
 static inline bool type_kind_is_mutable(TypeKind kind) {
-  return kind == TYPE_BUFFER || kind == TYPE_LIST || kind == TYPE_REF;
+  return (1U << TYPE_BUFFER | 1U << TYPE_LIST | 1U << TYPE_REF) >> kind & 1;
 }
 
 // Saturates above MAX_ARRAY_CELLS.
 static inline uint32_t shape_cells(const Shape *shape) {
   uint64_t cells = 1;
-  for (uint32_t axis = 0; axis < shape->rank; axis++)
-    cells = min_u64(cells * shape->dims[axis], MAX_ARRAY_CELLS + 1);
+#pragma GCC unroll 4
+  for (uint32_t axis = 0; axis < MAX_RANK; axis++) {
+    uint64_t dim = 1 + ((shape->dims[axis] - 1ULL) & mask_if(axis < shape->rank));
+    cells = min_u64(cells * dim, MAX_ARRAY_CELLS + 1);
+  }
   return (uint32_t)cells;
 }
 static inline bool shapes_equal(const Shape *a, const Shape *b) {
-  return memcmp(a, b, sizeof *a) == 0;
+  uint32_t differences = a->rank ^ b->rank;
+#pragma GCC unroll 4
+  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+    differences |= a->dims[axis] ^ b->dims[axis];
+  return !differences;
 }
 // NumPy's rule: shapes line up at their last axis, and a dimension of 1 stretches.
 bool shape_broadcast(const Shape *a, const Shape *b, Shape *result);
 Shape shape_without_axis(const Shape *shape, uint32_t axis);
-void shape_row_major_strides(const Shape *shape, uint32_t strides[MAX_RANK]);
+static inline void shape_row_major_strides(const Shape *shape, uint32_t strides[MAX_RANK]) {
+  uint32_t stride = 1;
+#pragma GCC unroll 4
+  for (uint32_t axis = MAX_RANK; axis-- > 0;) {
+    strides[axis] = stride & mask_if(axis < shape->rank);
+    stride *= 1 + ((shape->dims[axis] - 1) & mask_if(axis < shape->rank));
+  }
+}
 
 // A copy that shares no memory with the original and has the same ids.
 void types_copy(TypeTable *copy, Arena *arena, const TypeTable *types);

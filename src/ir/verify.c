@@ -181,20 +181,21 @@ static const char *check_terminator(const Module *m, const Op *op) {
 }
 
 static const char *check_simple(Module *m, const Op *op) {
-  TypeId declared = op->result_count ? value_type_id(m, op->results[0]) : 0;
-  // The commonest op by far: one whose operands and result all have one type.
+  TypeId declared = value_type_id(m, op->results[0]);
+  // The commonest ops by far: those whose operands and result all have one type.
   const OpInfo *info = &op_table[op->kind];
-  if (info->rule == RULE_BINARY && op->operand_count == 2 && op->result_count == 1 &&
-      value_type_id(m, op->operands[0]) == declared &&
-      value_type_id(m, op->operands[1]) == declared &&
+  bool is_binary = info->rule == RULE_BINARY;
+  if ((is_binary | (info->rule == RULE_UNARY)) & (op->operand_count == 1U + is_binary) &
+      (op->result_count == 1) & (value_type_id(m, op->operands[0]) == declared) &
+      (value_type_id(m, op->operands[is_binary]) == declared) &
       elem_in(ir_type(m, declared)->elem, info->elems))
     return NULL;
   Typing typing =
       op_result_type(m, op->kind, op->operands, op->operand_count, &op->attrs, declared);
   if (typing.error)
     return typing.error;
-  NEED(typing.result || !op->result_count, "it has no result");
-  NEED(!typing.result || op->result_count == 1, "it has one result");
+  NEED(op->result_count == (typing.result != 0),
+       typing.result ? "it has one result" : "it has no result");
   NEED(typing.result == declared, "its result type is not the one that its operands give");
   return NULL;
 }
@@ -203,6 +204,8 @@ static const char *check_simple(Module *m, const Op *op) {
 static const char *check_op(Module *m, const Op *op) {
   OpRule rule = op_table[op->kind].rule;
   NEED(!op->region_count == (rule < RULE_MATCH), "it has the wrong number of regions");
+  if (rule < RULE_CALL)
+    return check_simple(m, op);
   switch (rule) {
   case RULE_CALL:
     return check_call(m, op);
@@ -220,10 +223,8 @@ static const char *check_op(Module *m, const Op *op) {
     return check_while(m, op);
   case RULE_CLOSURE:
     return check_closure(m, op);
-  case RULE_FUSED:
-    return check_fused(m, op);
   default:
-    return check_simple(m, op);
+    return check_fused(m, op);
   }
 }
 
@@ -233,10 +234,43 @@ static bool fail(Verifier *v, OpId op, const char *rule) {
   return false;
 }
 
+static bool type_exists(const Module *m, ValueId value) {
+  return value_type_id(m, value) - 1 < m->types.all.count - 1;
+}
+
 static bool types_exist(const Module *m, Values values) {
   for (uint32_t i = 0; i < values.count; i++)
-    if (value_type_id(m, values.at[i]) - 1 >= m->types.all.count - 1)
+    if (!type_exists(m, values.at[i]))
       return false;
+  return true;
+}
+
+static bool operands_in_scope(const Verifier *v, const Op *op) {
+  uint32_t in_scope = 0;
+  FOR_FIXED_OPERANDS(i)
+    in_scope += v->open[v->home[op->operands[i]]];
+  for (uint32_t i = FIXED_OPERANDS; UNLIKELY(i < op->operand_count); i++)
+    in_scope += v->open[v->home[op->operands[i]]];
+  return in_scope == op->operand_count;
+}
+
+static bool verify_region(Verifier *v, RegionId id, uint32_t depth);
+
+static bool verify_types(Verifier *v, OpId id, uint32_t depth) {
+  Op *op = v->m->ops.at[id];
+  if (UNLIKELY(!type_exists(v->m, op->results[0]) & (op->result_count != 0)) ||
+      (op->result_count > 1 && !types_exist(v->m, results_of(op))))
+    return fail(v, id, "a result has no type");
+  for (uint32_t i = 0; i < op->region_count; i++)
+    if (!verify_region(v, op->regions[i], depth + 1))
+      return false;
+  const char *rule = check_op(v->m, op);
+  if (UNLIKELY(rule))
+    return fail(v, id, rule);
+  for (uint32_t i = 1; i < op->result_count; i++)
+    v->home[op->results[i]] = op->parent;
+  // The others depend on their regions, functions or places too.
+  op->well_typed = (op_table[op->kind].rule < RULE_CALL) & (op->kind != OP_FUNC_REF);
   return true;
 }
 
@@ -256,21 +290,13 @@ static bool verify_region(Verifier *v, RegionId id, uint32_t depth) {
     v->home[region->params[i]] = id;
   FOR_OPS(op_id, m, id) {
     const Op *op = ir_op(m, op_id);
-    for (uint32_t i = 0; i < op->operand_count; i++)
-      if (UNLIKELY(!v->open[v->home[op->operands[i]]]))
-        return fail(
-            v, op_id,
-            "it uses a value that is not defined before it, in its region or one around it");
-    if (UNLIKELY(!types_exist(m, results_of(op))))
-      return fail(v, op_id, "a result has no type");
-    for (uint32_t i = 0; i < op->region_count; i++)
-      if (!verify_region(v, op->regions[i], depth + 1))
-        return false;
-    const char *rule = check_op(m, op);
-    if (UNLIKELY(rule))
-      return fail(v, op_id, rule);
-    for (uint32_t i = 0; i < op->result_count; i++)
-      v->home[op->results[i]] = id;
+    if (UNLIKELY(!operands_in_scope(v, op)))
+      return fail(v, op_id,
+                  "it uses a value that is not defined before it, in its region or one around it");
+    if (!op->well_typed && !verify_types(v, op_id, depth))
+      return false;
+    v->home[op->results[0]] = id;
+    v->home[0] = 0;
   }
   v->open[id] = false;
   return true;

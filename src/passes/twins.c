@@ -61,7 +61,9 @@ static bool slot_suits(const TwinTable *table, uint32_t slot, const Op *op) {
 Twin *twins_find(TwinTable *table, OpId id) {
   const Op *op = ir_op(table->module, id);
   ValueId newest = 0;
-  for (uint32_t i = 0; i < op->operand_count; i++)
+  FOR_FIXED_OPERANDS(i)
+    newest = max_u64(newest, op->operands[i]);
+  for (uint32_t i = FIXED_OPERANDS; i < op->operand_count; i++)
     newest = max_u64(newest, op->operands[i]);
   uint32_t *link = &table->chains[newest];
   for (uint32_t length = 0; newest && length < LONGEST_CHAIN; length++) {

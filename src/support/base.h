@@ -18,4 +18,9 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b) {
   return a > b ? a : b;
 }
 
+// All ones or none. It stands in for a branch whose way no processor could predict.
+static inline uint64_t mask_if(bool condition) {
+  return -(uint64_t)condition;
+}
+
 #endif

@@ -11,7 +11,7 @@ uint64_t hash_bytes(const void *bytes, size_t size) {
 static inline MapEntry *find(const Map *map, uint64_t key) {
   uint32_t mask = map->capacity - 1;
   uint32_t i = (uint32_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15ULL) >> 32) & mask;
-  while (map->entries[i].taken && map->entries[i].key != key)
+  while (map->entries[i].taken & (map->entries[i].key != key))
     i = (i + 1) & mask;
   return &map->entries[i];
 }
@@ -22,7 +22,7 @@ uint64_t map_get(const Map *map, uint64_t key) {
 
 void map_reserve(Arena *arena, Map *map, uint32_t count) {
   size_t capacity = max_u64(map->capacity, 16);
-  while (capacity * 3 < (size_t)count * 4)
+  while (capacity < (size_t)count * 2)
     capacity *= 2;
   if (capacity == map->capacity)
     return;
@@ -35,13 +35,12 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
 }
 
 uint64_t *map_slot(Arena *arena, Map *map, uint64_t key) {
-  if (UNLIKELY((size_t)map->capacity * 3 < ((size_t)map->count + 1) * 4))
+  if (UNLIKELY(map->capacity < ((size_t)map->count + 1) * 2))
     map_reserve(arena, map, map->count + 1);
   MapEntry *entry = find(map, key);
-  if (!entry->taken) {
-    *entry = (MapEntry){.key = key, .taken = true};
-    map->count++;
-  }
+  map->count += !entry->taken;
+  entry->key = key;
+  entry->taken = true;
   return &entry->value;
 }
 

@@ -33,6 +33,17 @@ __attribute__((returns_nonnull)) void *vec_grow(Arena *arena, const void *items,
     (vec)->at[(vec)->count++] = pushed_item;                                                       \
   } while (0)
 
+// A list for ids_add_if, which keeps at most so many ids.
+static inline IdVec ids_with_room(Arena *arena, uint32_t most) {
+  return (IdVec){ARENA_ARRAY(arena, uint32_t, most + (size_t)1), 0, most + 1};
+}
+
+// Without a branch, for conditions that no processor could predict.
+static inline void ids_add_if(IdVec *ids, uint32_t id, bool condition) {
+  ids->at[ids->count] = id;
+  ids->count += condition;
+}
+
 #define VEC_POP(vec) ((vec)->at[--(vec)->count])
 #define VEC_LAST(vec) ((vec)->at[(vec)->count - 1])
 

@@ -56,6 +56,34 @@ static void the_verifier_sees_uses_out_of_scope(void **state) {
   fixture_assert_contains(broken_rule(m), "must end with return");
 }
 
+// The verifier remembers the ops whose types it has checked.
+static void the_verifier_sees_each_edit_of_an_op_that_it_has_passed(void **state) {
+  (void)state;
+  const Module *original = fixture_case(branching).module;
+  ValueId a = fixture_value(original, "a"), c = fixture_value(original, "c");
+  ValueId x = fixture_value(original, "x");
+  OpId add = fixture_op(original, "a"), neg = fixture_op(original, "b");
+  Module *edited[10];
+  for (size_t i = 0; i < COUNT_OF(edited); i++)
+    fixture_assert_valid(edited[i] = module_copy(&test_arena, original));
+  op_set_operand(edited[0], add, 1, c);
+  op_add_operand(edited[1], neg, a);
+  op_set_operands(edited[2], add, &x, 1);
+  op_drop_operands(edited[3], add, (bool[]){false, true});
+  op_add_result(edited[4], neg, ELEM_I64);
+  op_set_kind(edited[5], neg, OP_SQRT, NULL);
+  value_set_type(edited[6], x, ELEM_F32);
+  op_set_operand(edited[7], neg, 0, 0);
+  Builder inside = builder_at_end(edited[8], op_add_region(edited[8], neg));
+  build_statement(&inside, OP_YIELD, NULL, 0);
+  op_drop_results(edited[9], neg, (bool[]){true});
+  for (size_t i = 0; i < COUNT_OF(edited); i++) {
+    Flaw flaw;
+    assert_false(module_verify(edited[i], &test_scratch, &flaw));
+    assert_true(flaw.op == add || flaw.op == neg);
+  }
+}
+
 static void order_holds_under_crowded_insertion(void **state) {
   (void)state;
   Module *m = fixture_case(branching).module;
@@ -122,6 +150,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(uses_follow_every_edit),
       cmocka_unit_test(the_verifier_sees_uses_out_of_scope),
+      cmocka_unit_test(the_verifier_sees_each_edit_of_an_op_that_it_has_passed),
       cmocka_unit_test(order_holds_under_crowded_insertion),
       cmocka_unit_test(a_step_checks_what_the_pass_left_and_said),
       cmocka_unit_test(pipelines_split_outside_brackets_and_quotes),

@@ -30,10 +30,8 @@ typedef struct Marker {
 
 // Each list has room for every id, and an id is marked only once.
 static void mark_id(bool *marks, IdVec *pending, uint32_t id) {
-  if (!marks[id]) {
-    marks[id] = true;
-    pending->at[pending->count++] = id;
-  }
+  ids_add_if(pending, id, !marks[id]);
+  marks[id] = true;
 }
 
 static void mark_op(Marker *k, OpId op) {
@@ -68,11 +66,23 @@ static void see_set(Marker *k, NodeId id, OpId reader) {
   }
 }
 
+// Most ops have a few operands, read nothing that is written, and lead nowhere else.
+static bool follow_plainly(Marker *k, const Op *op) {
+  StorageMask held = 0;
+  FOR_FIXED_OPERANDS(i)
+    held |= alias_node(k->db, op->operands[i])->held_bits;
+  if ((held != 0) | (op_table[op->kind].family == FAMILY_CONTROL) | op_is_wide(op))
+    return false;
+  FOR_FIXED_OPERANDS(i)
+    mark_value(k, op->operands[i]);
+  return true;
+}
+
 static void follow_op(Marker *k, OpId id) {
   const Op *op = ir_op(k->m, id);
-  OpId owner = op_parent(k->m, id);
-  if (owner)
-    mark_op(k, owner);
+  mark_op(k, op_parent(k->m, id));
+  if (follow_plainly(k, op))
+    return;
   // The carried values of a loop are marked one by one.
   uint32_t operand_count = op->kind == OP_FOR ? 3 : op->kind == OP_WHILE ? 0 : op->operand_count;
   for (uint32_t i = 0; i < operand_count; i++)
@@ -98,6 +108,8 @@ static void mark_carried(Marker *k, const Op *loop, uint32_t index) {
 static void follow_result(Marker *k, OpId id, uint32_t index) {
   const Op *op = ir_op(k->m, id);
   mark_op(k, id);
+  if (!op->region_count)
+    return;
   if (op->kind == OP_FOR)
     mark_carried(k, op, index);
   else if (op->kind == OP_WHILE)
@@ -177,20 +189,14 @@ static void follow_body(Marker *k, RegionId body) {
 }
 
 static void follow_marks(Marker *k) {
-  for (;;) {
-    if (k->values.count)
-      follow_value(k, VEC_POP(&k->values));
-    else if (k->ops.count)
-      follow_op(k, VEC_POP(&k->ops));
-    else if (k->bodies.count)
+  while (k->values.count || k->ops.count || k->bodies.count) {
+    while (k->bodies.count)
       follow_body(k, VEC_POP(&k->bodies));
-    else
-      return;
+    while (k->values.count)
+      follow_value(k, VEC_POP(&k->values));
+    while (k->ops.count)
+      follow_op(k, VEC_POP(&k->ops));
   }
-}
-
-static IdVec id_list(Arena *arena, uint32_t capacity) {
-  return (IdVec){ARENA_ARRAY(arena, uint32_t, capacity), 0, capacity};
 }
 
 Needed dce_mark(Arena *arena, const AliasDb *db) {
@@ -199,12 +205,13 @@ Needed dce_mark(Arena *arena, const AliasDb *db) {
   k.needed.ops = ARENA_ZEROED(arena, bool, ir_op_limit(m));
   k.needed.values = ARENA_ZEROED(arena, bool, ir_value_limit(m));
   k.needed.bodies = ARENA_ZEROED(arena, bool, ir_region_limit(m));
-  k.ops = id_list(arena, ir_op_limit(m));
-  k.values = id_list(arena, ir_value_limit(m));
-  k.bodies = id_list(arena, ir_region_limit(m));
+  k.ops = ids_with_room(arena, ir_op_limit(m));
+  k.values = ids_with_room(arena, ir_value_limit(m));
+  k.bodies = ids_with_room(arena, ir_region_limit(m));
   k.sets = ARENA_ZEROED(arena, SetState, db->nodes.count);
   k.next_waiter = ARENA_ARRAY(arena, OpId, ir_op_limit(m));
 
+  k.needed.ops[0] = k.needed.values[0] = true; // so that marking none does nothing
   mark_body(&k, ir_func(m, module_main(m))->body);
   // Each further round needs a new bit in `seen`, so there are few.
   do {

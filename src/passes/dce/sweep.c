@@ -47,8 +47,7 @@ static DceRewrite rewrite_for(const Module *m, const Op *op, Effects effects) {
 
 static void remove_op(Sweeper *s, OpId id, const Op *op) {
   Effects effects = effects_of(s->db, id);
-  bool writes_unread =
-      kind_has(op->kind, TRAIT_WRITES) && !(alias_node(s->db, op->operands[0])->flags & NODE_READ);
+  bool writes_unread = kind_has(op->kind, TRAIT_WRITES) && !(effects.writes & s->db->read_bits);
   bool keeps_values = (!effects.writes || writes_unread) && op_results_unused(s->m, id);
   if (may_remove(s, rewrite_for(s->m, op, effects), id, keeps_values))
     op_erase(s->m, id);
