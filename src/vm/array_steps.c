@@ -1,181 +1,198 @@
-// The ops on tensors and buffers that are not element-wise, a lane at a time.
-#include "src/vm/machine.h"
+// The ops on tensors and buffers, other than views and element-wise ops.
+#include "src/vm/steps.h"
 
-// The operands of an op, in the form that array_compute takes.
-typedef struct Gathering {
-  ArrayOp op;
-  const Type **types;
-  const uint64_t **cells;
-  uint64_t *spare; // for the elements of buffers that are not packed
-} Gathering;
-
-static Gathering gathering_new(Machine *vm, const Step *step, uint32_t count, size_t buffer_cells) {
-  uint64_t *spare = vm_spare(vm, 2 * (size_t)count + buffer_cells);
-  const Type **types = (const Type **)spare;
-  return (Gathering){{vm->kernels, step->instr->kind, step->instr->attrs, step->type, types, count},
-                     types,
-                     (const uint64_t **)(spare + count),
-                     spare + 2 * (size_t)count};
+uint32_t vm_run_const(Machine *vm, const Step *step, Group group) {
+  uint64_t *made = step->x;
+  if (!*made) {
+    size_t count = step_result(vm, step).type->cell_count;
+    uint32_t index = heap_take(&vm->heap, count);
+    memcpy(vm->heap.cells + index, step->instr->attrs->cells, count * sizeof(uint64_t));
+    *made = index | ARRAY_SHARED | ARRAY_CONSTANT;
+  }
+  column_write_series(vm, step->out, group, *made, 0);
+  return group.count;
 }
 
-static size_t buffer_cells(const Type *type) {
-  return type->kind == TYPE_BUFFER ? type->cell_count : 0;
+uint32_t vm_run_share(Machine *vm, const Step *step, Group group) {
+  column_share((Operand){step->x, vm->places[*step->instr->inputs].type}, group);
+  return group.count;
 }
 
-// The result may be one of the operands, so it is stored last.
-static void compute(Machine *vm, const Step *step, const Gathering *g, Lane lane) {
-  uint64_t cell, *out = &cell;
-  if (step->consumes)
-    out = vm_reuse_tensor(vm, step->type, &cell, step->operands[0].column[lane]);
-  else if (step->type->kind != TYPE_SCALAR)
-    out = vm_new_array(vm, step->type, &cell);
-  array_compute(vm->scratch, &g->op, g->cells, out);
-  step->out[lane] = cell;
+static ArrayOp array_op_of(const Machine *vm, const Step *step, uint32_t operand_count,
+                           Group group) {
+  return (ArrayOp){.kernels = vm->kernels,
+                   .kind = step->instr->kind,
+                   .attrs = step->instr->attrs,
+                   .result = step_result(vm, step).type,
+                   .operand_count = operand_count,
+                   .lane_count = group.count};
 }
 
-static uint32_t run_array_op(Machine *vm, const Step *step, Group group) {
-  uint32_t count = step->instr->input_count;
-  size_t needed = 0;
-  for (uint32_t k = 0; k < count; k++)
-    needed += buffer_cells(step->operands[k].type);
-  Gathering g = gathering_new(vm, step, count, needed);
-  for (uint32_t k = 0; k < count; k++)
-    g.types[k] = step->operands[k].type;
-  for (uint32_t i = 0; i < group.count; i++) {
-    uint64_t *spare = g.spare;
-    for (uint32_t k = 0; k < count; spare += buffer_cells(g.types[k++]))
-      g.cells[k] = vm_cells(g.types[k], &step->operands[k].column[group.lanes[i]], spare);
-    compute(vm, step, &g, group.lanes[i]);
+// Gives the op its types, and the packed cells of its operands from `first` on.
+static const uint64_t **pack_operands(const Machine *vm, const Step *step, ArrayOp *op,
+                                      uint32_t first, Group group) {
+  const Type **types = ARENA_ARRAY(vm->scratch, const Type *, op->operand_count);
+  const uint64_t **cells = ARENA_ARRAY(vm->scratch, const uint64_t *, op->operand_count);
+  for (uint32_t k = 0; k < op->operand_count; k++) {
+    Operand operand = step_operand(vm, step, k);
+    types[k] = operand.type;
+    cells[k] = k < first ? NULL : vm_packed(vm, operand, group);
+  }
+  op->types = types;
+  return cells;
+}
+
+static size_t largest_array(const Machine *vm, const Step *step) {
+  const Instr *instr = step->instr;
+  return max_u64(max_u64(vm->places[*instr->inputs].type->cell_count,
+                         vm->places[instr_last_input(instr)].type->cell_count),
+                 vm->places[instr->output].type->cell_count);
+}
+
+uint32_t vm_run_array_op(Machine *vm, const Step *step, Group group) {
+  Operand result = step_result(vm, step);
+  bool is_scalar = result.type->kind == TYPE_SCALAR;
+  for (Group rest = group; rest.count;) {
+    Group some = group_take(&rest, largest_array(vm, step));
+    uint32_t index = is_scalar ? 0 : vm_take_arrays(vm, result.type, some);
+    ArenaMark mark = arena_mark(vm->scratch);
+    ArrayOp op = array_op_of(vm, step, step->instr->input_count, some);
+    const uint64_t **cells = pack_operands(vm, step, &op, 0, some);
+    array_compute(vm->scratch, &op, cells, is_scalar ? vm->spare : vm->heap.cells + index);
+    if (is_scalar)
+      column_write(result.column, vm->spare, some);
+    else
+      vm_give_arrays(vm, result, index, some);
+    arena_release(vm->scratch, mark);
   }
   return group.count;
 }
 
-static uint32_t run_concat_list(Machine *vm, const Step *step, Group group) {
-  const Type *list_type = step->operands[0].type;
-  const Type *item = type_get(vm->p->types, list_type->members[0]);
-  uint32_t count = step->type->cell_count / item->cell_count, kept = 0;
-  Gathering g = gathering_new(vm, step, count, buffer_cells(step->type));
-  for (uint32_t i = 0; i < group.count; i++) {
-    Lane lane = group.lanes[i];
-    Object *list = object_at(step->operands[0].column[lane]);
-    if (object_item_count(list_type, list) < count) {
-      vm_end_lane(vm, lane, END_LIST_INDEX, 0);
-      continue;
-    }
-    for (uint32_t k = 0; k < count; k++) {
-      g.types[k] = item;
-      g.cells[k] =
-          vm_cells(item, &object_items(list_type, list)[k], g.spare + k * buffer_cells(item));
-    }
-    compute(vm, step, &g, lane);
-    group.lanes[kept++] = lane;
-  }
-  return kept;
-}
-
-static inline uint64_t *element_of(const Operand *buffer, const Operand *indices, Lane lane) {
-  const Window *window = window_at(buffer->column[lane]);
-  const Shape *shape = &buffer->type->shape;
-  uint64_t *cell = window_start(window);
-  for (uint32_t axis = 0; axis < shape->rank; axis++)
-    cell += array_clamp(indices[axis].column[lane], shape->dims[axis] - 1) * window->strides[axis];
-  return cell;
-}
-
-static uint32_t run_load(Machine *vm, const Step *step, Group group) {
-  (void)vm;
-  for (uint32_t i = 0; i < group.count; i++)
-    step->out[group.lanes[i]] = *element_of(step->operands, step->operands + 1, group.lanes[i]);
+// The ops that copy or stretch their first operand.
+uint32_t vm_run_copy(Machine *vm, const Step *step, Group group) {
+  Operand result = step_result(vm, step);
+  uint32_t index = vm_take_arrays(vm, result.type, group);
+  ArenaMark mark = arena_mark(vm->scratch);
+  vm_stretch(vm, vm->heap.cells + index, result.type, step_operand(vm, step, 0), group);
+  vm_give_arrays(vm, result, index, group);
+  arena_release(vm->scratch, mark);
   return group.count;
 }
 
-static uint32_t run_store(Machine *vm, const Step *step, Group group) {
-  (void)vm;
+static void concat_items(Machine *vm, const Step *step, const Type *item, uint32_t count,
+                         Group group) {
+  Operand result = step_result(vm, step);
+  uint32_t index = vm_take_arrays(vm, result.type, group);
+  ArenaMark mark = arena_mark(vm->scratch);
+  ArrayOp op = array_op_of(vm, step, count, group);
+  const Type **types = ARENA_ARRAY(vm->scratch, const Type *, count);
+  const uint64_t **cells = ARENA_ARRAY(vm->scratch, const uint64_t *, count);
+  for (uint32_t k = 0; k < count; k++) {
+    for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+      vm->spare[*lane] = vm->heap.cells[heap_list(&vm->heap, step->x[*lane])->items + k];
+    types[k] = item;
+    cells[k] = vm_packed(vm, (Operand){vm->spare, item}, group);
+  }
+  op.types = types;
+  array_compute(vm->scratch, &op, cells, vm->heap.cells + index);
+  vm_give_arrays(vm, result, index, group);
+  arena_release(vm->scratch, mark);
+}
+
+uint32_t vm_run_concat_list(Machine *vm, const Step *step, Group group) {
+  const Type *item = type_get(vm->p->types, step_operand(vm, step, 0).type->members[0]);
+  uint32_t cells = step_result(vm, step).type->cell_count, count = cells / item->cell_count;
+  for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+    vm->spare[*lane] = heap_list(&vm->heap, step->x[*lane])->length >= count;
+  uint32_t left = vm_trap(vm, group, END_LIST_INDEX, 0);
+  for (Group rest = left < group.count ? (Group){vm->survivors, left, false} : group; rest.count;)
+    concat_items(vm, step, item, count, group_take(&rest, cells));
+  return left;
+}
+
+// Gives a column of tensors that an insert may overwrite: its operands, or else copies of them.
+static const uint64_t *own_tensors(Machine *vm, const Step *step, Group group) {
+  uint64_t marks = step->donor ? 0 : ARRAY_SHARED;
   for (uint32_t i = 0; i < group.count; i++)
-    *element_of(step->operands, step->operands + 2, group.lanes[i]) =
-        step->operands[1].column[group.lanes[i]];
+    marks |= step->x[group.lanes[i]];
+  if (!(marks & ARRAY_SHARED))
+    return step->x;
+  Step copy = *step;
+  copy.out = vm->spare;
+  vm_run_copy(vm, &copy, group);
+  return vm->spare;
+}
+
+__attribute__((always_inline)) static inline void
+access_elements(const Machine *vm, const Step *step, const uint64_t *arrays, const Shape *shape,
+                uint32_t rank, Group group) {
+  uint32_t row_major[MAX_RANK], writes = step->instr->input_count > rank + 1;
+  array_row_major(shape, row_major);
+  uint64_t *cells = vm->heap.cells, *const *indices = step->operands + 1 + writes;
+  for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++) {
+    uint64_t ref = arrays[*lane], *cell = cells + ref_index(ref);
+    const Window *window = (const Window *)(cells + buffer_window_index(ref));
+    const uint32_t *strides = ref & ARRAY_STRIDED ? window->strides : row_major;
+    for (uint32_t axis = 0; axis < rank; axis++)
+      cell += (size_t)array_clamp(indices[axis][*lane], shape->dims[axis] - 1) * strides[axis];
+    if (writes)
+      *cell = step->operands[1][*lane];
+    step->out[*lane] = writes ? ref : *cell;
+  }
+}
+
+// load, store, extract and insert.
+uint32_t vm_run_element(Machine *vm, const Step *step, Group group) {
+  const Shape *shape = &step_operand(vm, step, 0).type->shape;
+  const uint64_t *arrays = step->instr->kind == OP_INSERT ? own_tensors(vm, step, group) : step->x;
+  if (shape->rank == 1)
+    access_elements(vm, step, arrays, shape, 1, group);
+  else if (shape->rank == 2)
+    access_elements(vm, step, arrays, shape, 2, group);
+  else
+    access_elements(vm, step, arrays, shape, shape->rank, group);
   return group.count;
 }
 
-static Window view_of(Machine *vm, const Step *step, Lane lane) {
-  const Attrs *attrs = step->instr->attrs;
-  const Shape *whole = &step->operands[0].type->shape, *shape = &step->type->shape;
-  const Window *source = window_at(step->operands[0].column[lane]);
-  Window view = {.storage = source->storage, .offset = source->offset};
-  switch (step->instr->kind) {
-  case OP_VIEW_SLICE:
-    for (uint32_t axis = 0; axis < shape->rank; axis++) {
-      uint32_t span = (shape->dims[axis] - 1) * attrs->steps[axis] + 1;
-      view.offset += source->strides[axis] *
-                     array_clamp(step->operands[1 + axis].column[lane], whole->dims[axis] - span);
-      view.strides[axis] = source->strides[axis] * attrs->steps[axis];
-    }
-    break;
-  case OP_VIEW_INDEX:
-    view.offset += source->strides[attrs->axis] *
-                   array_clamp(step->operands[1].column[lane], whole->dims[attrs->axis] - 1);
-    for (uint32_t axis = 0; axis < shape->rank; axis++)
-      view.strides[axis] = source->strides[axis + (axis >= attrs->axis)];
-    break;
-  case OP_VIEW_TRANSPOSE:
-    for (uint32_t axis = 0; axis < shape->rank; axis++)
-      view.strides[axis] = source->strides[attrs->perm[axis]];
-    break;
-  default:
-    if (!source->packed) {
-      Object *copy = object_new(vm->heap, step->type->cell_count, 0);
-      array_gather(copy->cells, whole, window_start(source), source->strides);
-      view = (Window){.storage = (uintptr_t)copy};
-    }
-    shape_row_major_strides(shape, view.strides);
-  }
-  return view;
-}
-
-static uint32_t run_view(Machine *vm, const Step *step, Group group) {
+// extract_slice and insert_slice.
+uint32_t vm_run_block(Machine *vm, const Step *step, Group group) {
+  Operand result = step_result(vm, step);
+  bool inserts = step->instr->kind == OP_INSERT_SLICE;
+  const uint64_t *tensors = inserts ? own_tensors(vm, step, group) : step->x;
+  uint32_t index = inserts ? 0 : vm_take_arrays(vm, result.type, group), starts[VM_MAX_LANES];
   for (uint32_t i = 0; i < group.count; i++)
-    step->out[group.lanes[i]] =
-        vm_new_view(vm->heap, view_of(vm, step, group.lanes[i]), &step->type->shape);
+    starts[i] = ref_index(tensors[group.lanes[i]]);
+  ArenaMark mark = arena_mark(vm->scratch);
+  ArrayOp op = array_op_of(vm, step, step->instr->input_count, group);
+  const uint64_t **cells = pack_operands(vm, step, &op, 1, group);
+  array_access_block(&op, cells, vm->heap.cells, starts, inserts ? NULL : vm->heap.cells + index);
+  arena_release(vm->scratch, mark);
+  if (inserts)
+    kernels_sparse[KERNEL_same](result.column, tensors, tensors, group.lanes, group.count);
+  else
+    vm_give_arrays(vm, result, index, group);
   return group.count;
 }
 
 // inplace, fill and copy_into. The source is copied aside first, since it may overlap the target.
-static uint32_t run_write(Machine *vm, const Step *step, Group group) {
-  const Operand *target = &step->operands[0], *source = &step->operands[1];
-  const Type *type = target->type;
-  size_t count = type->cell_count;
-  uint64_t *values = vm_spare(vm, 2 * count), *spare = values + count;
-  uint32_t strides[MAX_RANK];
-  shape_row_major_strides(&type->shape, strides);
-  DenseKernel *combine = NULL;
-  if (step->instr->kind == OP_INPLACE)
-    combine = vm->kernels->dense[kernel_for(step->instr->attrs->combine, type->elem, type->elem)];
-  for (uint32_t i = 0; i < group.count; i++) {
-    Lane lane = group.lanes[i];
-    const Window *window = window_at(target->column[lane]);
-    array_stretch(vm->kernels, values, type, vm_cells(source->type, &source->column[lane], spare),
-                  source->type);
-    if (combine)
-      combine(values, vm_cells(type, &target->column[lane], spare), values, count);
-    if (window->packed)
-      memcpy(window_start(window), values, count * sizeof *values);
-    else
-      array_copy_strided(window_start(window), window->strides, values, strides, &type->shape);
+uint32_t vm_run_write(Machine *vm, const Step *step, Group group) {
+  Operand target = step_operand(vm, step, 0), source = step_operand(vm, step, 1);
+  const Type *type = target.type;
+  for (Group rest = group; rest.count;) {
+    Group some = group_take(&rest, type->cell_count);
+    size_t count = (size_t)type->cell_count * some.count;
+    ArenaMark mark = arena_mark(vm->scratch);
+    uint64_t *values = ARENA_ARRAY(vm->scratch, uint64_t, count);
+    uint64_t *packed = vm_packed_in_place(vm, target, some);
+    vm_stretch(vm, values, type, source, some);
+    if (step->instr->kind == OP_INPLACE)
+      vm->kernels->dense[kernel_for(step->instr->attrs->combine, type->elem, type->elem)](
+          packed ? packed : values, packed ? packed : vm_packed(vm, target, some), values, count);
+    else if (packed)
+      memcpy(packed, values, count * sizeof *values);
+    if (!packed)
+      vm_scatter(vm, target, values, some);
+    arena_release(vm->scratch, mark);
   }
   return group.count;
-}
-
-StepRunner *vm_array_runner(OpKind kind) {
-  switch (kind) {
-  case OP_CONCAT_LIST:
-    return run_concat_list;
-  case OP_LOAD:
-    return run_load;
-  case OP_STORE:
-    return run_store;
-  default:
-    if (kind_has(kind, TRAIT_VIEWS))
-      return run_view;
-    return kind_has(kind, TRAIT_WRITES) ? run_write : run_array_op;
-  }
 }

@@ -1,54 +1,32 @@
 #include "src/vm/arrays.h"
 
-void array_copy_strided(uint64_t *to, const uint32_t *to_strides, const uint64_t *from,
-                        const uint32_t *from_strides, const Shape *shape) {
-  // Missing axes go in front, so that the innermost loop is the last real one.
-  size_t dims[MAX_RANK] = {1, 1, 1, 1}, t[MAX_RANK] = {0}, f[MAX_RANK] = {0};
-  for (uint32_t axis = 0, at = MAX_RANK - shape->rank; at < MAX_RANK; axis++, at++) {
-    dims[at] = shape->dims[axis];
-    t[at] = to_strides[axis];
-    f[at] = from_strides[axis];
-  }
-  for (size_t i = 0; i < dims[0]; i++)
-    for (size_t j = 0; j < dims[1]; j++)
-      for (size_t k = 0; k < dims[2]; k++) {
-        uint64_t *to_row = to + i * t[0] + j * t[1] + k * t[2];
-        const uint64_t *from_row = from + i * f[0] + j * f[1] + k * f[2];
-        for (size_t n = 0; n < dims[3]; n++)
-          to_row[n * t[3]] = from_row[n * f[3]];
-      }
+static size_t result_cells(const ArrayOp *op) {
+  return (size_t)op->result->cell_count * op->lane_count;
 }
 
-void array_gather(uint64_t *out, const Shape *shape, const uint64_t *from,
-                  const uint32_t *from_strides) {
-  uint32_t strides[MAX_RANK];
-  shape_row_major_strides(shape, strides);
-  array_copy_strided(out, strides, from, from_strides, shape);
-}
-
-void array_stretch(const Kernels *kernels, uint64_t *out, const Type *to, const uint64_t *cells,
-                   const Type *from) {
-  if (from->cell_count == 1) {
-    kernels->fill(out, cells[0], to->cell_count);
-  } else if (from->cell_count == to->cell_count) {
-    memcpy(out, cells, to->cell_count * sizeof *out);
-  } else {
-    uint32_t strides[MAX_RANK] = {0}, stride = 1, added = to->shape.rank - from->shape.rank;
-    for (uint32_t axis = from->shape.rank; axis-- > 0; stride *= from->shape.dims[axis])
-      strides[added + axis] = from->shape.dims[axis] == 1 ? 0 : stride;
-    array_gather(out, &to->shape, cells, strides);
+void array_stretch(uint64_t *out, const Type *to, const uint64_t *cells, const Type *from,
+                   uint32_t lane_count) {
+  if (from->cell_count == to->cell_count) {
+    memcpy(out, cells, (size_t)to->cell_count * lane_count * sizeof *out);
+    return;
   }
+  Layout packed = layout_packed(cells, from), source = {packed.cells, NULL, packed.step, {0}};
+  uint32_t added = to->shape.rank - from->shape.rank;
+  for (uint32_t axis = 0; axis < from->shape.rank; axis++)
+    source.strides[added + axis] = from->shape.dims[axis] == 1 ? 0 : packed.strides[axis];
+  Layout target = layout_packed(out, to);
+  layout_copy(&target, &source, &to->shape, lane_count);
 }
 
 static void elementwise(Arena *scratch, const ArrayOp *op, const uint64_t *const *operands,
                         uint64_t *out) {
-  uint32_t cells = op->result->cell_count;
+  size_t cells = result_cells(op);
   const uint64_t *full[3] = {operands[0], operands[0], operands[0]};
   for (uint32_t i = 0; i < op->operand_count; i++) {
     full[i] = operands[i];
-    if (op->types[i]->cell_count != cells) {
+    if (op->types[i]->cell_count != op->result->cell_count) {
       uint64_t *stretched = ARENA_ARRAY(scratch, uint64_t, cells);
-      array_stretch(op->kernels, stretched, op->result, operands[i], op->types[i]);
+      array_stretch(stretched, op->result, operands[i], op->types[i], op->lane_count);
       full[i] = stretched;
     }
   }
@@ -59,93 +37,81 @@ static void elementwise(Arena *scratch, const ArrayOp *op, const uint64_t *const
                                                                                    full[1], cells);
 }
 
-// The number of cells that one step along an axis passes.
-static size_t cells_after(const Shape *shape, uint64_t axis) {
-  size_t cells = 1;
-  while (++axis < shape->rank)
-    cells *= shape->dims[axis];
-  return cells;
-}
-
-static void reduce(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
+// The folded axis is moved outermost, so that each of its steps is one loop over all the results.
+static void reduce(Arena *scratch, const ArrayOp *op, const uint64_t *in, uint64_t *out) {
   const Type *type = op->types[0];
   KernelId kernel = kernel_for(op->attrs->combine, type->elem, type->elem);
-  size_t length = type->shape.dims[op->attrs->axis];
-  size_t inner = cells_after(&type->shape, op->attrs->axis);
-  for (uint64_t *end = out + op->result->cell_count; out < end; out += inner, in += length * inner)
-    if (inner == 1) {
-      uint64_t total = in[0];
-      for (size_t k = 1; k < length; k++)
-        total = kernels_cell[kernel](total, in[k]);
-      *out = total;
-    } else {
-      memcpy(out, in, inner * sizeof *out);
-      for (size_t k = 1; k < length; k++)
-        op->kernels->dense[kernel](out, out, in + k * inner, inner);
-    }
+  size_t folded = op->attrs->axis, length = type->shape.dims[folded], cells = result_cells(op);
+  if (cells == 1) {
+    uint64_t total = in[0];
+    for (size_t k = 1; k < length; k++)
+      total = kernels_cell[kernel](total, in[k]);
+    *out = total;
+    return;
+  }
+  Layout source = layout_packed(in, type), result = layout_packed(out, op->result);
+  Layout slices = {ARENA_ARRAY(scratch, uint64_t, length * cells), NULL, result.step, {0}};
+  for (size_t axis = 0; axis < MAX_RANK; axis++)
+    slices.strides[axis] = result.strides[axis - (axis > folded)];
+  slices.strides[folded] = (uint32_t)cells;
+  layout_copy(&slices, &source, &type->shape, op->lane_count);
+  memcpy(out, slices.cells, cells * sizeof *out);
+  for (size_t k = 1; k < length; k++)
+    op->kernels->dense[kernel](out, out, slices.cells + k * cells, cells);
 }
 
 static void all_reduce(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
   Elem elem = op->result->elem;
   DenseKernel *combine = op->kernels->dense[kernel_for(op->attrs->combine, elem, elem)];
   for (uint32_t replica = 1; replica < ALL_REDUCE_REPLICAS; replica++)
-    combine(out, replica == 1 ? in : out, in, op->result->cell_count);
+    combine(out, replica == 1 ? in : out, in, result_cells(op));
 }
 
 static void transpose(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
-  uint32_t strides[MAX_RANK], permuted[MAX_RANK] = {0};
-  shape_row_major_strides(&op->types[0]->shape, strides);
-  for (uint32_t axis = 0; axis < op->result->shape.rank; axis++)
-    permuted[axis] = strides[op->attrs->perm[axis]];
-  array_gather(out, &op->result->shape, in, permuted);
+  Layout packed = layout_packed(in, op->types[0]), source = packed;
+  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+    source.strides[axis] = packed.strides[op->attrs->perm[axis]];
+  Layout target = layout_packed(out, op->result);
+  layout_copy(&target, &source, &op->result->shape, op->lane_count);
 }
 
 static void concat(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
-  size_t inner = cells_after(&op->result->shape, op->attrs->axis);
-  const uint64_t *end = out + op->result->cell_count;
-  for (size_t row = 0; out < end; row++)
-    for (uint32_t i = 0; i < op->operand_count; i++) {
-      size_t length = op->types[i]->shape.dims[op->attrs->axis] * inner;
-      memcpy(out, operands[i] + row * length, length * sizeof *out);
-      out += length;
-    }
+  Layout target = layout_packed(out, op->result);
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    const Shape *shape = &op->types[i]->shape;
+    Layout source = layout_packed(operands[i], op->types[i]);
+    layout_copy(&target, &source, shape, op->lane_count);
+    target.cells += (size_t)shape->dims[op->attrs->axis] * target.strides[op->attrs->axis];
+  }
 }
 
-// Where a block starts once its offsets are clamped. One element is a block of rank 0.
-static size_t block_start(const Shape *whole, const Shape *block, const uint64_t *const *offsets) {
-  size_t start = 0;
+static void from_elements(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
+  for (size_t i = 0, count = op->operand_count; i < count; i++)
+    for (size_t lane = 0; lane < op->lane_count; lane++)
+      out[lane * count + i] = operands[i][lane];
+}
+
+void array_access_block(const ArrayOp *op, const uint64_t *const *operands, uint64_t *cells,
+                        uint32_t *starts, uint64_t *block) {
+  const Shape *whole = &op->types[0]->shape;
+  const Type *type = block ? op->result : op->types[1];
+  const uint64_t *const *offsets = operands + op->operand_count - whole->rank;
+  Layout inside = layout_packed(cells, op->types[0]);
+  inside.starts = starts;
   for (uint32_t axis = 0; axis < whole->rank; axis++) {
-    uint32_t length = block->rank ? block->dims[axis] : 1;
-    start = start * whole->dims[axis] + array_clamp(*offsets[axis], whole->dims[axis] - length);
+    uint32_t most = whole->dims[axis] - (type->shape.rank ? type->shape.dims[axis] : 1);
+    for (uint32_t lane = 0; lane < op->lane_count; lane++)
+      starts[lane] += array_clamp(offsets[axis][lane], most) * inside.strides[axis];
   }
-  return start;
+  Layout outside = layout_packed(block ? block : operands[1], type);
+  layout_copy(block ? &outside : &inside, block ? &inside : &outside, &type->shape, op->lane_count);
 }
 
-static void extract(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
-  const Shape *whole = &op->types[0]->shape, *block = &op->result->shape;
-  const uint64_t *start = operands[0] + block_start(whole, block, operands + 1);
-  if (op->result->cell_count == 1) {
-    *out = *start;
-    return;
-  }
-  uint32_t strides[MAX_RANK];
-  shape_row_major_strides(whole, strides);
-  array_gather(out, block, start, strides);
-}
-
-static void insert(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
-  const Shape *whole = &op->types[0]->shape, *block = &op->types[1]->shape;
-  if (out != operands[0])
-    memcpy(out, operands[0], op->result->cell_count * sizeof *out);
-  uint64_t *start = out + block_start(whole, block, operands + 2);
-  if (op->types[1]->cell_count == 1) {
-    *start = *operands[1];
-    return;
-  }
-  uint32_t strides[MAX_RANK], block_strides[MAX_RANK];
-  shape_row_major_strides(whole, strides);
-  shape_row_major_strides(block, block_strides);
-  array_copy_strided(start, strides, operands[1], block_strides, block);
+static uint32_t *packed_starts(Arena *scratch, const ArrayOp *op) {
+  uint32_t *starts = ARENA_ARRAY(scratch, uint32_t, op->lane_count);
+  for (uint32_t lane = 0; lane < op->lane_count; lane++)
+    starts[lane] = lane * op->types[0]->cell_count;
+  return starts;
 }
 
 void array_compute(Arena *scratch, const ArrayOp *op, const uint64_t *const *operands,
@@ -153,15 +119,18 @@ void array_compute(Arena *scratch, const ArrayOp *op, const uint64_t *const *ope
   const Shape *shape = &op->result->shape;
   switch (op->kind) {
   case OP_CONST:
-    memcpy(out, op->attrs->cells ? op->attrs->cells : &op->attrs->cell,
-           op->result->cell_count * sizeof *out);
+    for (size_t at = 0; at < result_cells(op); at += op->result->cell_count)
+      memcpy(out + at, op->attrs->cells ? op->attrs->cells : &op->attrs->cell,
+             op->result->cell_count * sizeof *out);
     break;
   case OP_MATMUL:
-    op->kernels->matmul[op->result->elem](out, operands[0], operands[1], shape->dims[0],
-                                          op->types[0]->shape.dims[1], shape->dims[1]);
+    op->kernels->matmul[op->result->elem](out, operands[0], operands[1],
+                                          &(MatmulSizes){op->lane_count, shape->dims[0],
+                                                         op->types[0]->shape.dims[1],
+                                                         shape->dims[1]});
     break;
   case OP_REDUCE:
-    reduce(op, operands[0], out);
+    reduce(scratch, op, operands[0], out);
     break;
   case OP_ALL_REDUCE:
     all_reduce(op, operands[0], out);
@@ -175,23 +144,23 @@ void array_compute(Arena *scratch, const ArrayOp *op, const uint64_t *const *ope
   case OP_ALLOC:
   case OP_TO_TENSOR:
   case OP_TO_BUFFER:
-    array_stretch(op->kernels, out, op->result, operands[0], op->types[0]);
+    array_stretch(out, op->result, operands[0], op->types[0], op->lane_count);
     break;
   case OP_CONCAT:
   case OP_CONCAT_LIST:
     concat(op, operands, out);
     break;
   case OP_FROM_ELEMENTS:
-    for (uint32_t i = 0; i < op->operand_count; i++)
-      out[i] = *operands[i];
+    from_elements(op, operands, out);
     break;
   case OP_EXTRACT:
   case OP_EXTRACT_SLICE:
-    extract(op, operands, out);
+    array_access_block(op, operands, (uint64_t *)operands[0], packed_starts(scratch, op), out);
     break;
   case OP_INSERT:
   case OP_INSERT_SLICE:
-    insert(op, operands, out);
+    memcpy(out, operands[0], result_cells(op) * sizeof *out);
+    array_access_block(op, operands, out, packed_starts(scratch, op), NULL);
     break;
   default:
     elementwise(scratch, op, operands, out);

@@ -1,9 +1,11 @@
-// Ops on arrays whose cells lie in row-major order. A scalar counts as an array of rank 0.
+// Ops on arrays, for several lanes at once. Each operand and the result are packed (see layout.h),
+// with one array for each lane. A scalar counts as an array of rank 0.
 #ifndef VM_ARRAYS_H
 #define VM_ARRAYS_H
 
 #include "src/ir/ir.h"
 #include "src/vm/kernels.h"
+#include "src/vm/layout.h"
 
 typedef struct ArrayOp {
   const Kernels *kernels;
@@ -11,26 +13,25 @@ typedef struct ArrayOp {
   const Attrs *attrs;
   const Type *result;
   const Type *const *types; // of the operands; for concat_list, of the items that it joins
-  uint32_t operand_count;
+  uint32_t operand_count, lane_count;
 } ArrayOp;
 
-// `out` overlaps no operand, unless it is the tensor of an insert. Leaves stretched copies of
-// operands in `scratch`.
+// `out` overlaps no operand. Leaves copies of operands in `scratch`.
 void array_compute(Arena *scratch, const ArrayOp *op, const uint64_t *const *operands,
                    uint64_t *out);
 
-// Copies a block between two strided layouts, in row-major order.
-void array_copy_strided(uint64_t *to, const uint32_t *to_strides, const uint64_t *from,
-                        const uint32_t *from_strides, const Shape *shape);
-void array_gather(uint64_t *out, const Shape *shape, const uint64_t *from,
-                  const uint32_t *from_strides);
-// Fills `out`, of type `to`, with an array of type `from` that broadcasts to it.
-void array_stretch(const Kernels *kernels, uint64_t *out, const Type *to, const uint64_t *cells,
-                   const Type *from);
+// An extract or insert on tensors that lie anywhere: at `starts` in `cells`. Operand 0 is not read.
+// `block` is the result of an extract, and NULL for an insert, which changes the tensors in place.
+void array_access_block(const ArrayOp *op, const uint64_t *const *operands, uint64_t *cells,
+                        uint32_t *starts, uint64_t *block);
+
+// Fills `out` with arrays of type `to`, from as many of a type that broadcasts to it.
+void array_stretch(uint64_t *out, const Type *to, const uint64_t *cells, const Type *from,
+                   uint32_t lane_count);
 
 // An i64 offset, clamped to 0..most.
 static inline uint32_t array_clamp(uint64_t offset, uint32_t most) {
-  return (int64_t)offset < 0 ? 0 : (uint32_t)min_u64(offset, most);
+  return (uint32_t)min_u64((int64_t)offset < 0 ? 0 : offset, most);
 }
 
 #endif

@@ -13,7 +13,8 @@ void vm_fold(Arena *scratch, const Module *m, const Op *op, const uint64_t *cons
                       .attrs = &op->attrs,
                       .result = value_type(m, op->results[0]),
                       .types = types,
-                      .operand_count = op->operand_count};
+                      .operand_count = op->operand_count,
+                      .lane_count = 1};
   array_compute(scratch, &array_op, operands, result);
   arena_release(scratch, mark);
 }

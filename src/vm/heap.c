@@ -1,27 +1,91 @@
 #include "src/vm/heap.h"
 
-uint64_t vm_new_view(Arena *arena, Window window, const Shape *shape) {
-  window.packed = true;
-  for (uint32_t axis = shape->rank, stride = 1; axis-- > 0; stride *= shape->dims[axis])
-    window.packed &= shape->dims[axis] == 1 || window.strides[axis] == stride;
-  Object *object = object_new(arena, sizeof(Window) / sizeof(uint64_t), 0);
-  memcpy(object->cells, &window, sizeof window);
-  return (uintptr_t)object;
+#include "src/vm/vm.h"
+
+enum {
+  // The two sizes that come from the scratch arena, which keeps its blocks from run to run. With
+  // its
+  // marks, the second fills a huge page.
+  SMALL_CELLS = 6 << 10,
+  USUAL_CELLS = 250 << 10,
+};
+
+_Static_assert(VM_MAX_BYTES / sizeof(uint64_t) <= 1U << REF_INDEX_BITS, "indices must fit");
+_Static_assert(VM_MAX_LANES < 1U << REF_STRIDE_BITS, "a record's stride is a number of lanes");
+
+void heap_start(Heap *heap, Arena *scratch, size_t limit) {
+  heap->top = 1;
+  heap->capacity = heap->marks_cleared = 0;
+  // Records without fields have indices just past the top.
+  heap->limit = (uint32_t)(limit / sizeof(uint64_t) - VM_MAX_LANES);
+  heap->first_home = scratch;
+  heap->spaces[0].on_exhausted = heap->spaces[1].on_exhausted = scratch->on_exhausted;
 }
 
-uint64_t vm_new_buffer(Arena *arena, const Object *storage, const Shape *shape) {
-  Window window = {.storage = (uintptr_t)storage};
-  shape_row_major_strides(shape, window.strides);
-  return vm_new_view(arena, window, shape);
+static void take_cells(Heap *heap, Arena *home, size_t capacity) {
+  heap->cells = arena_alloc_aligned(home, (capacity + capacity / 64 + 1) * sizeof(uint64_t), 64);
+  heap->marks = heap->cells + capacity;
+  heap->capacity = (uint32_t)capacity;
 }
 
-Object *vm_new_list(Arena *arena, uint32_t length) {
-  Object *list = object_new(arena, 1, length);
-  list->cells[0] = (uintptr_t)object_new(arena, (size_t)length + 2, 0);
-  return list;
+void heap_move(Heap *heap, size_t capacity) {
+  heap->first_home = NULL;
+  heap->home = &heap->spaces[heap->home == heap->spaces];
+  arena_reset(heap->home);
+  take_cells(heap, heap->home, min_u64(capacity, heap->limit));
+  heap->top = 1;
+  heap->marks_cleared = 0;
 }
 
-TypeId vm_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index) {
+void heap_grow(Heap *heap, size_t needed) {
+  const Heap old = *heap;
+  needed += old.top;
+  if (needed > old.limit)
+    longjmp(*heap->spaces->on_exhausted, 1);
+  if (old.first_home && needed <= USUAL_CELLS)
+    take_cells(heap, old.first_home, needed <= SMALL_CELLS ? SMALL_CELLS : USUAL_CELLS);
+  else
+    heap_move(heap, 2 * needed);
+  heap->top = old.top;
+  heap->marks_cleared = 0; // only lanes that have ended leave marks
+  if (old.capacity)
+    memcpy(heap->cells, old.cells, old.top * sizeof(uint64_t));
+  if (!heap->first_home)
+    arena_reset(&heap->spaces[heap->home == heap->spaces]);
+}
+
+void heap_destroy(Heap *heap) {
+  arena_destroy(&heap->spaces[0]);
+  arena_destroy(&heap->spaces[1]);
+}
+
+uint64_t heap_new_window(Heap *heap, const Window *window, const Shape *shape) {
+  uint32_t row_major[MAX_RANK];
+  array_row_major(shape, row_major);
+  bool is_strided = false;
+  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+    is_strided |= (shape->dims[axis] > 1) & (window->strides[axis] != row_major[axis]);
+  if (!is_strided && window->storage_size == row_major[0] * shape->dims[0])
+    return 0;
+  uint64_t index = heap_take(heap, WINDOW_CELLS);
+  *(Window *)(heap->cells + index) = *window;
+  return index << 32 | (is_strided ? ARRAY_STRIDED : 0) | window->offset;
+}
+
+void heap_clear_new_marks(Heap *heap) {
+  uint32_t words = heap->capacity ? heap->top / 64 + 1 : 0;
+  if (words > heap->marks_cleared)
+    memset(heap->marks + heap->marks_cleared, 0, (words - heap->marks_cleared) * sizeof(uint64_t));
+  heap->marks_cleared = words;
+}
+
+uint32_t vm_field_count(const StackProgram *p, const Type *type, uint32_t tag) {
+  if (type->kind == TYPE_SUM)
+    return type->constructors[tag].field_count;
+  return type->kind == TYPE_FUNCTION ? p->routines.at[tag].captures.count : type->member_count;
+}
+
+TypeId vm_field_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index) {
   switch (type->kind) {
   case TYPE_TUPLE:
     return type->members[index];
@@ -31,41 +95,5 @@ TypeId vm_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint3
     return p->vars.at[p->routines.at[tag].captures.at[index]].type;
   default:
     return type->members[0];
-  }
-}
-
-// Tells whether the object is new in the space, and so its own cells are still to be updated.
-static inline bool relocate(Arena *to, uint64_t *cell) {
-  Object *old = object_at(*cell);
-  bool is_new = !old->forward;
-  if (is_new)
-    old->forward = arena_copy(to, old, sizeof(Object) + old->size * sizeof(uint64_t));
-  *cell = (uintptr_t)old->forward;
-  return is_new;
-}
-
-static inline void keep_one(Collector *c, uint64_t *cell, TypeId id) {
-  if (!relocate(c->to, cell))
-    return;
-  const Type *type = type_get(c->p->types, id);
-  Object *object = object_at(*cell);
-  if (type->kind == TYPE_BUFFER || type->kind == TYPE_LIST)
-    relocate(c->to, &object->cells[0]);
-  if (type_is_array(type))
-    return;
-  uint64_t *items = object_items(type, object);
-  for (uint32_t i = 0; i < object_item_count(type, object); i++) {
-    TypeId item = vm_item_type(c->p, type, object->tag, i);
-    if (!type_id_is_scalar(item))
-      VEC_PUSH(c->scratch, &c->pending, (Root){&items[i], item});
-  }
-}
-
-void vm_keep(Collector *c, uint64_t *cell, TypeId type) {
-  if (*cell)
-    VEC_PUSH(c->scratch, &c->pending, (Root){cell, type});
-  while (c->pending.count) {
-    Root root = VEC_POP(&c->pending);
-    keep_one(c, root.cell, root.type);
   }
 }

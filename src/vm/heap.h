@@ -1,75 +1,133 @@
 // The VM's objects. A variable or field of a scalar type holds the scalar's cell, and any other
-// holds the address of an Object. Lanes share nothing but constants.
+// holds a reference: the index of a cell of the heap, with more facts in the bits above it.
+//
+// Objects have no headers, and the lanes that run an instruction together get theirs side by side.
+// So their references form a series, and a later instruction that finds one can treat all their
+// objects as one. Lanes share nothing but constants and Windows.
 #ifndef VM_HEAP_H
 #define VM_HEAP_H
 
 #include "src/lower/stack_form.h"
+#include "src/vm/layout.h"
 
-// What the cells hold: a tensor's or a storage's elements; the items of a tuple, ref or sum; a
-// closure's captures; a buffer's Window; or, for a list, the address of the object with its items.
-typedef struct Object {
-  void *forward; // its copy, once it is collected or exported; itself for a constant
-  uint32_t size; // in cells
-  uint32_t tag;  // a sum's constructor, a closure's routine, a list's length
-  uint64_t cells[];
-} Object;
+enum { REF_INDEX_BITS = 27, REF_STRIDE_BITS = 9, REF_TAG_SHIFT = REF_INDEX_BITS + REF_STRIDE_BITS };
 
-// The tag of a tensor that two variables, or an object, have ever held. Others may be overwritten
-// by the instruction that reads them last.
-enum { TENSOR_SHARED = 1 };
+// 0 in a variable that has never held an object.
+static inline uint32_t ref_index(uint64_t ref) {
+  return ref & ((1U << REF_INDEX_BITS) - 1);
+}
 
-typedef struct Window {
-  uint64_t storage;
-  uint32_t offset, strides[MAX_RANK];
-  uint32_t packed; // whether its elements lie together in row-major order
+// A record is a tuple, ref, sum or closure. Its fields lie a stride apart, so that one field of
+// many lanes is a row. Its tag is its constructor or routine.
+static inline uint64_t record_ref(uint32_t index, uint32_t stride, uint64_t tag) {
+  return index | (uint64_t)stride << REF_INDEX_BITS | tag << REF_TAG_SHIFT;
+}
+static inline uint32_t record_tag(uint64_t ref) {
+  return (uint32_t)(ref >> REF_TAG_SHIFT);
+}
+static inline size_t record_field(uint64_t ref, size_t field) {
+  return ref_index(ref) + field * (ref >> REF_INDEX_BITS & ((1U << REF_STRIDE_BITS) - 1));
+}
+
+// The reference of a tensor or buffer leads to its first element.
+enum {
+  // Another variable or an object may hold the tensor. Without this mark, the instruction that
+  // reads
+  // it last may overwrite it.
+  ARRAY_SHARED = 1 << REF_INDEX_BITS,
+  ARRAY_CONSTANT = ARRAY_SHARED << 1, // other lanes hold it too
+  ARRAY_STRIDED = ARRAY_SHARED << 2,  // a buffer whose elements are not together in row-major order
+};
+
+// How a buffer lies in its storage. The upper half of the buffer's reference is the index of this,
+// or 0 if the buffer is its whole storage in row-major order. It never changes.
+typedef struct __attribute__((may_alias)) Window {
+  uint32_t offset, storage_size;
+  uint32_t strides[MAX_RANK]; // hold only for ARRAY_STRIDED
 } Window;
 
-static inline Object *object_at(uint64_t cell) {
-  return (Object *)(uintptr_t)cell;
+typedef struct __attribute__((may_alias)) List {
+  uint32_t items, capacity; // an index of the heap, and a number of cells
+  uint64_t length;
+} List;
+
+enum {
+  WINDOW_CELLS = sizeof(Window) / sizeof(uint64_t),
+  LIST_CELLS = sizeof(List) / sizeof(uint64_t),
+};
+
+typedef struct Heap {
+  uint64_t *cells; // they move when the heap grows
+  uint32_t top, capacity, limit;
+  uint64_t *marks; // see heap_forwarded
+  uint32_t marks_cleared;
+  Arena *first_home; // while it is small and has not been collected; NULL after that
+  Arena spaces[2], *home;
+} Heap;
+
+// Empties it. When it would pass `limit` bytes, it jumps as `scratch` would.
+void heap_start(Heap *heap, Arena *scratch, size_t limit);
+// Moves to fresh, empty cells. The old ones stay valid until the next move.
+void heap_move(Heap *heap, size_t capacity);
+void heap_grow(Heap *heap, size_t needed);
+void heap_destroy(Heap *heap);
+
+// After this, taking that many cells moves none. It may allocate in the heap's scratch arena.
+static inline void heap_reserve(Heap *heap, size_t count) {
+  if (UNLIKELY(heap->top + count > heap->capacity))
+    heap_grow(heap, count);
 }
 
-static inline Object *object_new(Arena *arena, size_t size, uint32_t tag) {
-  Object *object = arena_alloc(arena, sizeof(Object) + size * sizeof(uint64_t));
-  *object = (Object){NULL, (uint32_t)size, tag};
-  return object;
+static inline uint32_t heap_take(Heap *heap, size_t count) {
+  heap_reserve(heap, count);
+  heap->top += (uint32_t)count;
+  return heap->top - (uint32_t)count;
 }
 
-static inline Window *window_at(uint64_t cell) {
-  return (Window *)object_at(cell)->cells;
+static inline List *heap_list(const Heap *heap, uint64_t ref) {
+  return (List *)(heap->cells + ref_index(ref));
 }
 
-static inline uint64_t *window_start(const Window *window) {
-  return object_at(window->storage)->cells + window->offset;
-}
-
-// These two give the cell that stands for the new value.
-uint64_t vm_new_view(Arena *arena, Window window, const Shape *shape);
-uint64_t vm_new_buffer(Arena *arena, const Object *storage, const Shape *shape);
 // The caller fills the items.
-Object *vm_new_list(Arena *arena, uint32_t length);
-
-static inline uint64_t *object_items(const Type *type, Object *object) {
-  return type->kind == TYPE_LIST ? object_at(object->cells[0])->cells : object->cells;
+static inline uint64_t heap_new_list(Heap *heap, uint32_t length) {
+  uint32_t capacity = length + 2, index = heap_take(heap, LIST_CELLS + (size_t)capacity);
+  *heap_list(heap, index) = (List){index + LIST_CELLS, capacity, length};
+  return index;
 }
-static inline uint32_t object_item_count(const Type *type, const Object *object) {
-  return type->kind == TYPE_LIST ? object->tag : object->size;
+
+static inline uint32_t buffer_window_index(uint64_t ref) {
+  return (uint32_t)(ref >> 32);
 }
-// `tag` is that of the object that holds the item.
-TypeId vm_item_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index);
 
-typedef struct Root {
-  uint64_t *cell;
-  TypeId type;
-} Root;
+// Also takes a tensor.
+static inline Window heap_window(const Heap *heap, uint64_t ref, const Type *type) {
+  Window window = {.storage_size = type->cell_count};
+  if (buffer_window_index(ref))
+    window = *(const Window *)(heap->cells + buffer_window_index(ref));
+  if (!(ref & ARRAY_STRIDED))
+    array_row_major(&type->shape, window.strides);
+  return window;
+}
 
-// A copying collector. Objects carry no types, so it takes them from the roots.
-typedef struct Collector {
-  const StackProgram *p;
-  Arena *to, *scratch;
-  VEC(Root) pending;
-} Collector;
+// What to add to the index of a storage to get the reference of a buffer with this window on it.
+uint64_t heap_new_window(Heap *heap, const Window *window, const Shape *shape);
 
-// Copies all that a cell reaches, and points the cell at the copy. The cell may hold 0.
-void vm_keep(Collector *c, uint64_t *cell, TypeId type);
+// An object that has been collected or exported is marked, and its first cell tells where it went.
+// This prepares the marks of all objects so far.
+void heap_clear_new_marks(Heap *heap);
+
+static inline bool heap_forwarded(const Heap *heap, uint32_t index) {
+  return heap->marks[index / 64] >> index % 64 & 1;
+}
+
+static inline void heap_forward(Heap *heap, uint32_t index, uint64_t destination) {
+  heap->marks[index / 64] |= 1ULL << index % 64;
+  heap->cells[index] = destination;
+}
+
+// Objects carry no types, so walks take them from the program.
+uint32_t vm_field_count(const StackProgram *p, const Type *type, uint32_t tag);
+// Also gives the type of a list's items.
+TypeId vm_field_type(const StackProgram *p, const Type *type, uint32_t tag, uint32_t index);
 
 #endif

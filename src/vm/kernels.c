@@ -92,9 +92,9 @@ static const uint8_t unsigned_conversions[ELEM_END][ELEM_END] = {
 // clang-format on
 
 KernelId kernel_for(OpKind kind, Elem operand, Elem result) {
-  if (kind == OP_CONVERT)
-    return signed_conversions[operand][result];
-  if (kind == OP_UCONVERT)
-    return unsigned_conversions[operand][result];
-  return by_operand[kind][operand];
+  const uint8_t *signed_row = signed_conversions[operand],
+                *unsigned_row = unsigned_conversions[operand];
+  // At most one of the three is for this kind, and KERNEL_same is 0.
+  return by_operand[kind][operand] + (kind == OP_CONVERT) * signed_row[result] +
+         (kind == OP_UCONVERT) * unsigned_row[result];
 }

@@ -19,8 +19,13 @@ typedef void SparseKernel(uint64_t *out, const uint64_t *x, const uint64_t *y, c
                           size_t count);
 // For `count` cells in a row, with vector instructions.
 typedef void DenseKernel(uint64_t *out, const uint64_t *x, const uint64_t *y, size_t count);
-typedef void MatmulKernel(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t rows,
-                          size_t depth, size_t columns);
+
+typedef struct MatmulSizes {
+  size_t count, rows, depth, columns;
+} MatmulSizes;
+// For `count` pairs of matrices, each of which follows the one before it.
+typedef void MatmulKernel(uint64_t *out, const uint64_t *a, const uint64_t *b,
+                          const MatmulSizes *sizes);
 
 // What a branch tests: x != 0, x == y or x < y. So a comparison before it needs no loop of its own.
 typedef enum Test { TEST_NONZERO, TEST_EQUAL, TEST_LESS } Test;
@@ -38,9 +43,10 @@ typedef struct Kernels {
   MatmulKernel *matmul[ELEM_END];
   void (*select)(uint64_t *out, const uint64_t *condition, const uint64_t *x, const uint64_t *y,
                  size_t count);
-  void (*fill)(uint64_t *out, uint64_t cell, size_t count);
+  // In a series, each cell is the one before it plus `step`.
+  void (*series)(uint64_t *out, uint64_t first, uint64_t step, size_t count);
+  bool (*is_series)(const uint64_t *cells, uint64_t step, size_t count);
   size_t (*count_passing)(Test test, const uint64_t *x, const uint64_t *y, size_t count);
-  void (*advance)(uint32_t *indices, uint32_t distance, size_t count);
 } Kernels;
 
 extern CellKernel *const kernels_cell[KERNEL_COUNT];

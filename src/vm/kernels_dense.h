@@ -30,17 +30,29 @@ ON_HALVES(add_f32, +)
 ON_HALVES(sub_f32, -)
 ON_HALVES(mul_f32, *)
 
-// A cell of zeros is +0 in every type.
+// A cell of zeros is +0 in every type. Rows that are too short for vectors keep each sum in a
+// register instead.
+enum { SHORT_ROW = 8 };
 #define MATMUL(name, multiply_add)                                                                 \
   DENSE static void matmul_##name(uint64_t *out, const uint64_t *a, const uint64_t *b,             \
-                                  size_t rows, size_t depth, size_t columns) {                     \
-    memset(out, 0, rows *columns * sizeof *out);                                                   \
-    for (size_t row = 0; row < rows; row++, out += columns)                                        \
-      for (size_t k = 0; k < depth; k++) {                                                         \
-        uint64_t x = a[row * depth + k];                                                           \
-        VECTOR_LOOP for (size_t i = 0; i < columns; i++) {                                         \
-          uint64_t sum = out[i], y = b[k * columns + i];                                           \
-          out[i] = (multiply_add);                                                                 \
+                                  const MatmulSizes *sizes) {                                      \
+    size_t rows = sizes->rows, depth = sizes->depth, columns = sizes->columns;                     \
+    for (size_t left = sizes->count; left > 0; left--, b += depth * columns)                       \
+      for (size_t row = 0; row < rows; row++, a += depth, out += columns) {                        \
+        for (size_t i = 0; columns < SHORT_ROW && i < columns; i++) {                              \
+          uint64_t sum = 0;                                                                        \
+          for (size_t k = 0; k < depth; k++) {                                                     \
+            uint64_t x = a[k], y = b[k * columns + i];                                             \
+            sum = (multiply_add);                                                                  \
+          }                                                                                        \
+          out[i] = sum;                                                                            \
+        }                                                                                          \
+        for (size_t k = 0; columns >= SHORT_ROW && k < depth; k++) {                               \
+          uint64_t x = a[k], kept = k ? UINT64_MAX : 0;                                            \
+          VECTOR_LOOP for (size_t i = 0; i < columns; i++) {                                       \
+            uint64_t sum = out[i] & kept, y = b[k * columns + i];                                  \
+            out[i] = (multiply_add);                                                               \
+          }                                                                                        \
         }                                                                                          \
       }                                                                                            \
   }
@@ -60,10 +72,21 @@ DENSE static void dense_select(uint64_t *out, const uint64_t *condition, const u
   }
 }
 
-DENSE static void dense_fill(uint64_t *out, uint64_t cell, size_t count) {
-  VECTOR_LOOP for (size_t i = 0; i < count; i++) {
-    out[i] = cell;
+DENSE static void dense_series(uint64_t *out, uint64_t first, uint64_t step, size_t count) {
+  _Pragma("omp simd linear(first : step)") for (size_t i = 0; i < count; i++) {
+    out[i] = first;
+    first += step;
   }
+}
+
+DENSE static bool dense_is_series(const uint64_t *cells, uint64_t step, size_t count) {
+  uint64_t expected = cells[0], differences = 0;
+  _Pragma("omp simd linear(expected : step) reduction(| : differences)") for (size_t i = 0;
+                                                                              i < count; i++) {
+    differences |= cells[i] ^ expected;
+    expected += step;
+  }
+  return !differences;
 }
 
 #define COUNT_PASSING(test)                                                                        \
@@ -84,12 +107,6 @@ DENSE static size_t dense_count_passing(Test test, const uint64_t *x, const uint
   return passing;
 }
 
-DENSE static void dense_advance(uint32_t *indices, uint32_t distance, size_t count) {
-  VECTOR_LOOP for (size_t i = 0; i < count; i++) {
-    indices[i] += distance;
-  }
-}
-
 static const Kernels dense_kernels = {
     .name = DENSE_NAME,
     .dense =
@@ -103,7 +120,7 @@ static const Kernels dense_kernels = {
         },
     .matmul = {[ELEM_I8] = matmul_i8, matmul_i32, matmul_i64, matmul_bf16, matmul_f32, matmul_f64},
     .select = dense_select,
-    .fill = dense_fill,
+    .series = dense_series,
+    .is_series = dense_is_series,
     .count_passing = dense_count_passing,
-    .advance = dense_advance,
 };

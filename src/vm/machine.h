@@ -6,9 +6,10 @@
 #define VM_MACHINE_H
 
 #include "src/support/rng.h"
-#include "src/vm/arrays.h"
 #include "src/vm/heap.h"
 #include "src/vm/vm.h"
+
+enum { LEAST_GARBAGE = 192 << 10 }; // the cells that are allocated between two collections
 
 // What lies below the cached tops: one row of lanes for each depth.
 typedef struct Stack {
@@ -17,66 +18,56 @@ typedef struct Stack {
   uint32_t capacity; // a whole number of rows
 } Stack;
 
-// A stack of objects, or a column of them, which the collector must update.
+// References that the collector must update.
 typedef struct Holder {
   uint64_t *column;
   Stack *stack; // may be NULL
-  TypeId type;
+  const Type *type;
 } Holder;
 
 typedef struct Place {
   uint64_t *column;
-  Stack *stack;        // NULL unless its storage is a stack
+  Stack *stack; // NULL unless its storage is a stack
+  const Type *type;
   uint32_t loop_slot;  // while a loop is translated: its slot there, plus 1
   uint32_t loop_reads; // and how often the loop reads it
 } Place;
-
-typedef struct Operand {
-  uint64_t *column;
-  const Type *type;
-} Operand;
 
 // A set of lanes.
 typedef struct Group {
   Lane *lanes;
   uint32_t count;
+  bool is_row; // there are several, and each is the one before it plus 1
 } Group;
 
 typedef struct Machine Machine;
 typedef struct Step Step;
 typedef struct Loop Loop;
 
-// Runs a step for a group. It drops the lanes that trap, and gives the number that are left.
+// Runs a step for a group, and gives the number of lanes that did not trap. If any did, those that
+// are left are in `Machine.survivors`.
 typedef uint32_t StepRunner(Machine *vm, const Step *step, Group group);
 
-typedef enum Action {
-  ACTION_KERNEL, // an element-wise op on scalars, or a move
-  ACTION_SELECT, // on scalars
-  ACTION_SPILL,  // makes room for a push
-  ACTION_RELOAD, // a pop
+// The actions below these are the KernelIds: element-wise ops on scalars, and moves.
+enum {
+  ACTION_SELECT = KERNEL_COUNT, // on scalars
+  ACTION_SPILL,                 // makes room for a push
+  ACTION_RELOAD,                // a pop
   ACTION_RUN,
-} Action;
+};
 
 struct Step {
-  Action action;
-  KernelId kernel;
+  uint16_t action;
+  uint16_t donor; // if not 0, operand `donor - 1` is a tensor that nothing reads afterwards
   uint64_t *out;
+  uint64_t *x, *y; // the first and last operands
   union {
-    struct {
-      const uint64_t *x, *y, *z;
-      Stack *stack;
-    };
-    struct {
-      StepRunner *run;
-      const Instr *instr;
-      union {
-        const Operand *operands;
-        const Loop *loop;
-      };
-      const Type *type; // of the result; NULL if there is none
-      bool consumes;    // an insert whose tensor nothing reads afterwards
-    };
+    uint64_t *const *operands;
+    Stack *stack;
+    const Loop *loop;
   };
+  StepRunner *run;
+  const Instr *instr;
 };
 
 typedef struct Code {
@@ -93,14 +84,13 @@ typedef struct Code {
 typedef struct TraceLink {
   struct TraceLink *previous;
   const Type *type;
+  const uint64_t *cells;
   bool is_draw;
-  uint64_t cells[];
 } TraceLink;
 
 typedef struct LaneState {
   const Input *input;
   Outcome *outcome;
-  uint64_t *arguments;
   TraceLink *trace;
   uint32_t trace_count;
   bool ended;
@@ -120,9 +110,14 @@ struct Machine {
   Code *codes;   // by block
   uint32_t *read_counts;
   VEC(Holder) holders;
+  VEC(Holder) constants; // one cell for each tensor const, which is 0 until a lane needs it
   VEC(Stack *) stacks;
   VEC(uint64_t *) free_columns;
-  uint64_t *sink; // the column of variables that nothing reads
+  Step *free_steps, *free_steps_end;
+  uint64_t *sink;       // the column of variables that nothing reads
+  uint64_t *spare;      // a column for a step's own use
+  uint64_t **arguments; // a column for each formal of @main that holds something mutable; or NULL
+  Lane *survivors;
   Stack returns;
 
   // The batch.
@@ -130,93 +125,43 @@ struct Machine {
   uint32_t lane_count, running;
   uint32_t row; // the length of a stack's rows
   uint64_t *spent;
-  uint64_t *spare; // cells for a step's own use
-  size_t spare_size;
-  Arena *heap; // `scratch` until the first collection, then one of `spaces`
-  Arena spaces[2];
-  size_t collect_at;          // the heap's used_bytes
+  Heap heap;
+  uint32_t collect_at;        // the heap's top
   uint32_t early_collections; // those still to run however little has been allocated
 };
 
-// translate.c
+// places.c
 void vm_place_variables(Machine *vm);
+// translate.c
 void vm_translate(Machine *vm, BlockId id);
-
-// loops.c: a run of element-wise instructions on arrays of one shape. `columns` has the result of
-// each, or NULL where only the loop reads it. `donor` is 0, or the tensor operand of a single
-// instruction that nothing reads afterwards.
-const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
-                        uint64_t *const *columns, VarId donor);
-StepRunner vm_run_loop;
-
-// array_steps.c and data_steps.c: all other ops.
-StepRunner *vm_array_runner(OpKind kind);
-StepRunner *vm_runner_for(OpKind kind);
-StepRunner vm_run_share; // marks the tensors in `out` as shared
-
-// batch.c
-void vm_end_lane(Machine *vm, Lane index, RunEnd end, uint64_t assert_code);
+// import.c: gives each lane its arguments.
+void vm_import_inputs(Machine *vm, Group all);
+// export.c: ends the lanes and makes their outcomes.
+void vm_end_lanes(Machine *vm, Group group, RunEnd end, uint64_t assert_code);
+// collect.c: runs between blocks, when no temporary holds anything.
 void vm_collect(Machine *vm);
-// Doubles its depth.
+// batch.c: doubles its depth.
 void vm_grow_stack(Machine *vm, Stack *stack);
 
-// Valid until the next call.
-static inline uint64_t *vm_spare(Machine *vm, size_t cells) {
-  if (UNLIKELY(cells > vm->spare_size)) {
-    size_t size = cells + vm->spare_size;
-    vm->spare = ARENA_ARRAY(vm->scratch, uint64_t, size);
-    vm->spare_size = size;
-  }
-  return vm->spare;
+static inline uint64_t *vm_new_column(Machine *vm) {
+  return ARENA_ARRAY(vm->arena, uint64_t, vm->width);
 }
 
-// The row-major elements of a scalar or array. A buffer that is not packed is copied to `spare`.
-static inline uint64_t *vm_cells(const Type *type, uint64_t *cell, uint64_t *spare) {
-  if (type->kind != TYPE_BUFFER)
-    return type->kind == TYPE_SCALAR ? cell : object_at(*cell)->cells;
-  const Window *window = window_at(*cell);
-  if (window->packed)
-    return window_start(window);
-  array_gather(spare, &type->shape, window_start(window), window->strides);
-  return spare;
-}
-
-// Puts a fresh tensor or buffer in the cell, and gives its elements for the caller to fill.
-static inline uint64_t *vm_new_array(Machine *vm, const Type *type, uint64_t *cell) {
-  Object *object = object_new(vm->heap, type->cell_count, 0);
-  *cell =
-      type->kind == TYPE_TENSOR ? (uintptr_t)object : vm_new_buffer(vm->heap, object, &type->shape);
-  return object->cells;
-}
-
-// As vm_new_array, but takes over the tensor `donor`, which is dead, if nothing else holds it.
-static inline uint64_t *vm_reuse_tensor(Machine *vm, const Type *type, uint64_t *cell,
-                                        uint64_t donor) {
-  if (object_at(donor)->tag == TENSOR_SHARED)
-    return vm_new_array(vm, type, cell);
-  *cell = donor;
-  return object_at(donor)->cells;
-}
-
-static inline void stack_push(Machine *vm, Stack *stack, Lane lane, uint64_t cell) {
-  uint32_t end = stack->ends[lane];
-  if (UNLIKELY(end >= stack->capacity))
-    vm_grow_stack(vm, stack);
-  stack->cells[end] = cell;
-  stack->ends[lane] = end + vm->row;
-}
-
-static inline uint64_t stack_pop(const Machine *vm, Stack *stack, Lane lane) {
-  return stack->cells[stack->ends[lane] -= vm->row];
-}
-
-// Pushes variables that come into a block from outside it, for one lane.
-static inline void vm_bind(Machine *vm, VarList vars, Lane lane, const uint64_t *cells) {
-  for (uint32_t i = 0; i < vars.count; i++) {
-    const Place *place = &vm->places[vars.at[i]];
-    if (place->stack)
-      stack_push(vm, place->stack, lane, place->column[lane]);
-    place->column[lane] = cells[i];
+// Pushes each lane's cell of `column`, or `cell` if there is no column.
+__attribute__((always_inline)) static inline void
+stack_push(Machine *vm, Stack *stack, Group group, const uint64_t *column, uint64_t cell) {
+  uint32_t row = vm->row, capacity = stack->capacity, *ends = stack->ends;
+  uint64_t *cells = stack->cells;
+  for (uint32_t i = 0; i < group.count; i++) {
+    Lane lane = group.lanes[i];
+    uint32_t end = ends[lane];
+    if (UNLIKELY(end >= capacity)) {
+      vm_grow_stack(vm, stack);
+      capacity = stack->capacity;
+      cells = stack->cells;
+    }
+    cells[end] = column ? column[lane] : cell;
+    ends[lane] = end + row;
   }
 }
 

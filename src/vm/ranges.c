@@ -1,110 +1,178 @@
 // Ranges. Lanes that are side by side and in step need no lists: every scalar step, push and pop is
-// one vector loop, and one lane's return address stands for all. A single lane is a range too, and
-// gets a build of this code without the loops.
+// one vector loop. A single lane is a range too, and gets a build of this code without the loops.
+#include "src/vm/cell_ops.h"
 #include "src/vm/schedule.h"
 
+// In the functions with this mark, `alone` is a constant that tells whether the range has one lane.
 #define RANGE_INLINE __attribute__((always_inline)) static inline
 
-// In the functions below, `alone` is a constant that tells whether the range has one lane.
-RANGE_INLINE void advance(const Machine *vm, Stack *stack, Range r, bool alone, uint32_t distance) {
-  if (alone)
-    stack->ends[r.first] += distance;
-  else
-    vm->kernels->advance(stack->ends + r.first, distance, r.count);
+RANGE_INLINE Group group_of(const Scheduler *s, Range r, bool alone) {
+  return (Group){s->numbers + r.first, alone ? 1 : r.count, !alone};
 }
 
 // These two give the range's part of the row.
-RANGE_INLINE uint64_t *push_row(Machine *vm, Stack *stack, Range r, bool alone) {
+static inline uint64_t *push_row(Machine *vm, Stack *stack, Range r) {
   uint32_t end = stack->ends[r.first];
   if (UNLIKELY(end >= stack->capacity))
     vm_grow_stack(vm, stack);
-  advance(vm, stack, r, alone, vm->row);
+  stack->ends[r.first] = end + vm->row;
   return stack->cells + end;
 }
 
-RANGE_INLINE const uint64_t *pop_row(const Machine *vm, Stack *stack, Range r, bool alone) {
-  uint32_t end = stack->ends[r.first] - vm->row;
-  advance(vm, stack, r, alone, -vm->row);
-  return stack->cells + end;
+static inline const uint64_t *pop_row(const Machine *vm, Stack *stack, Range r) {
+  return stack->cells + (stack->ends[r.first] -= vm->row);
 }
 
 RANGE_INLINE void copy_row(uint64_t *to, const uint64_t *from, Range r, bool alone) {
   memcpy(to, from, (alone ? 1 : r.count) * sizeof *to);
 }
 
-static void settle_fuel(Machine *vm, Range r) {
-  for (uint32_t lane = r.first; lane < r.first + r.count; lane++)
+// Gives `count` of the range's lanes, from `first` on, their own ends of stacks and fuel.
+static void copy_ends(Machine *vm, Range r, uint32_t first, uint32_t count) {
+  for (uint32_t i = 0; i < vm->stacks.count; i++) {
+    uint32_t *ends = vm->stacks.at[i]->ends, row_start = ends[r.first] - r.first;
+    for (uint32_t lane = first; lane < first + count; lane++)
+      ends[lane] = row_start + lane;
+  }
+  for (uint32_t lane = first; lane < first + count; lane++)
     vm->spent[lane] = r.spent;
 }
 
-static void end_range(Machine *vm, Range r, RunEnd end) {
-  settle_fuel(vm, r);
-  for (uint32_t lane = r.first; lane < r.first + r.count; lane++)
-    vm_end_lane(vm, (Lane)lane, end, 0);
+// And their return addresses, so that they can leave it.
+static void release_lanes(Machine *vm, Range r, uint32_t first, uint32_t count) {
+  copy_ends(vm, r, first, count);
+  for (uint32_t at = r.first; at < vm->returns.ends[r.first]; at += vm->row) {
+    uint64_t *row = vm->returns.cells + at - r.first;
+    for (uint32_t lane = first; lane < first + count; lane++)
+      row[lane] = row[r.first];
+  }
+}
+
+static void end_range(Scheduler *s, Range r, RunEnd end) {
+  s->vm->kernels->series(s->vm->spent + r.first, r.spent, 0, r.count);
+  vm_end_lanes(s->vm, group_of(s, r, r.count == 1), end, 0);
+}
+
+static void collect(Scheduler *s, Range r) {
+  copy_ends(s->vm, r, r.first, r.count);
+  for (uint32_t i = 0; i < s->ranges.count; i++)
+    copy_ends(s->vm, s->ranges.at[i], s->ranges.at[i].first, s->ranges.at[i].count);
+  vm_collect(s->vm);
+}
+
+// Tells whether the action is a kernel.
+RANGE_INLINE bool run_kernel_alone(const Step *step, size_t at) {
+  switch (step->action) {
+#define KERNEL(name, type, result)                                                                 \
+  case KERNEL_##name: {                                                                            \
+    __attribute__((unused)) const Elem e = type;                                                   \
+    __attribute__((unused)) uint64_t x = step->x[at], y = step->y[at];                             \
+    step->out[at] = (result);                                                                      \
+    return true;                                                                                   \
+  }
+#include "src/vm/kernels.def"
+  default:
+    return false;
+  }
 }
 
 // Tells whether the range is still whole. After a trap, the other lanes go on as a group.
 RANGE_INLINE bool run_steps(Scheduler *s, const Code *code, Range r, bool alone) {
   Machine *vm = s->vm;
   size_t at = r.first;
-  for (const Step *step = code->steps; step < code->steps_end; step++)
-    if (step->action == ACTION_KERNEL) {
-      if (alone)
-        step->out[at] = kernels_cell[step->kernel](step->x[at], step->y[at]);
-      else
-        vm->kernels->dense[step->kernel](step->out + at, step->x + at, step->y + at, r.count);
-    } else if (step->action == ACTION_SPILL) {
-      copy_row(push_row(vm, step->stack, r, alone), step->out + at, r, alone);
-    } else if (step->action == ACTION_RELOAD) {
-      copy_row(step->out + at, pop_row(vm, step->stack, r, alone), r, alone);
-    } else if (step->action == ACTION_SELECT) {
-      if (alone)
-        step->out[at] = step->x[at] ? step->y[at] : step->z[at];
-      else
-        vm->kernels->select(step->out + at, step->x + at, step->y + at, step->z + at, r.count);
-    } else {
-      Group group = {alone ? &(Lane){(Lane)at} : s->numbers + at, r.count};
-      group.count = step->run(vm, step, group);
-      if (LIKELY(group.count == r.count))
+  for (const Step *step = code->steps, *end = code->steps_end; step < end; step++) {
+    if (alone && run_kernel_alone(step, at))
+      continue;
+    if (!alone && step->action < KERNEL_COUNT) {
+      vm->kernels->dense[step->action](step->out + at, step->x + at, step->y + at, r.count);
+    } else if (step->action == ACTION_RUN) {
+      uint32_t left = step->run(vm, step, group_of(s, r, alone));
+      if (LIKELY(left == r.count))
         continue;
-      settle_fuel(vm, r);
-      vm_finish_block(s, r.block, step + 1, group);
+      release_lanes(vm, r, r.first, r.count);
+      vm_finish_block(s, r.block, step + 1, (Group){vm->survivors, left, false});
       return false;
+    } else if (step->action == ACTION_SPILL) {
+      copy_row(push_row(vm, step->stack, r), step->out + at, r, alone);
+    } else if (step->action == ACTION_RELOAD) {
+      copy_row(step->out + at, pop_row(vm, step->stack, r), r, alone);
+    } else if (alone) {
+      step->out[at] = step->x[at] ? step->operands[1][at] : step->y[at];
+    } else {
+      vm->kernels->select(step->out + at, step->x + at, step->operands[1] + at, step->y + at,
+                          r.count);
     }
+  }
   return true;
 }
 
-static void go_on(Scheduler *s, Range r) {
-  if (r.count >= LEAST_RANGE) {
-    VEC_PUSH(s->vm->scratch, &s->ranges, r);
-    return;
+// Takes a range whose lanes agree through a switch, a match or the call of a closure.
+RANGE_INLINE BlockId take_way(Scheduler *s, const Exit *exit, Records subjects, Range r,
+                              bool alone) {
+  Machine *vm = s->vm;
+  Way way = vm_way(vm->p, exit, vm_key(exit, subjects.first));
+  for (uint32_t k = 0; k < way.bound.count; k++) {
+    const Place *place = &vm->places[way.bound.at[k]];
+    if (place->stack)
+      copy_row(push_row(vm, place->stack, r), place->column + r.first, r, alone);
+    vm_read_field(vm, place->column, subjects, k, group_of(s, r, alone));
   }
-  settle_fuel(s->vm, r);
-  for (uint32_t lane = r.first; lane < r.first + r.count; lane++)
-    vm_send_lane(s, (Lane)lane, r.block);
+  return way.block;
 }
 
-// Asks each lane where it goes. Gives that block if all agree, and else parts the range.
-static BlockId choose_each(Scheduler *s, const Code *code, Range r) {
-  Range part = r;
-  part.count = 0;
-  for (uint32_t lane = r.first; lane < r.first + r.count; lane++, part.count++) {
-    BlockId next = code->exit != EXIT_BRANCH ? vm_choose(s->vm, r.block, (Lane)lane)
-                   : kernel_test(code->test, code->x, code->y, lane) ? code->next
-                                                                     : code->otherwise;
-    if (part.count && next != part.block) {
-      go_on(s, part);
-      part = (Range){.first = lane, .spent = r.spent};
+// Lets some lanes of a range, which agree at its exit, go on as a range of their own.
+static void go_on(Scheduler *s, const Code *code, Range r, uint32_t first, uint32_t count) {
+  Range part = {first, count, 0, r.spent};
+  release_lanes(s->vm, r, first, first != r.first);
+  if (code->exit == EXIT_BRANCH)
+    part.block = kernel_test(code->test, code->x, code->y, first) ? code->next : code->otherwise;
+  else
+    part.block = take_way(s, &s->vm->p->blocks.at[r.block].exit,
+                          vm_records(s->vm, code->x, group_of(s, part, false)), part, false);
+  VEC_PUSH(s->vm->scratch, &s->ranges, part);
+}
+
+// Parts a range into stretches of lanes that agree, which start at `starts`. The first lane stands
+// for the others until they have left, so it goes last.
+static void part_range(Scheduler *s, const Code *code, Range r, const Lane *starts,
+                       uint32_t count) {
+  Lane strays[VM_MAX_LANES], *stray = strays + VM_MAX_LANES;
+  for (uint32_t end = r.first + r.count; count-- > 0; end = starts[count]) {
+    uint32_t first = starts[count];
+    if (end - first >= LEAST_RANGE) {
+      go_on(s, code, r, first, end - first);
+      continue;
     }
-    part.block = next;
+    while (count && first - starts[count - 1] < LEAST_RANGE)
+      first = starts[--count];
+    release_lanes(s->vm, r, first, end - first);
+    stray -= end - first;
+    memcpy(stray, s->numbers + first, (end - first) * sizeof *stray);
   }
-  if (part.count == r.count)
-    return part.block;
-  go_on(s, part);
-  return 0;
+  if (stray < strays + VM_MAX_LANES)
+    vm_finish_choice(s, r.block, (Group){stray, (uint32_t)(strays + VM_MAX_LANES - stray), false});
 }
 
-// As choose_each. Since the inputs are sorted, lanes that disagree often do so in two stretches.
+// Asks each lane where it goes. Tells whether all agree, and else parts the range.
+static bool ask_each(Scheduler *s, const Code *code, Range r) {
+  const Exit *exit = &s->vm->p->blocks.at[r.block].exit;
+  Lane starts[VM_MAX_LANES];
+  uint32_t count = 0;
+  uint64_t last = UINT64_MAX;
+  for (uint32_t lane = r.first; lane < r.first + r.count; lane++) {
+    uint64_t key = code->exit == EXIT_BRANCH ? kernel_test(code->test, code->x, code->y, lane)
+                                             : vm_key(exit, code->x[lane]);
+    starts[count] = (Lane)lane;
+    count += key != last;
+    last = key;
+  }
+  if (count > 1)
+    part_range(s, code, r, starts, count);
+  return count == 1;
+}
+
+// These two give the next block, or 0 if the range has parted. Since the inputs are sorted, lanes
+// that disagree often do so in two stretches.
 static BlockId branch(Scheduler *s, const Code *code, Range r) {
   const Kernels *kernels = s->vm->kernels;
   const uint64_t *x = code->x + r.first, *y = code->y + r.first;
@@ -113,83 +181,67 @@ static BlockId branch(Scheduler *s, const Code *code, Range r) {
     return passing ? code->next : code->otherwise;
   bool first_passes = kernel_test(code->test, x, y, 0);
   uint32_t alike = first_passes ? passing : r.count - passing;
-  if (kernels->count_passing(code->test, x, y, alike) != (first_passes ? alike : 0))
-    return choose_each(s, code, r);
-  go_on(s, (Range){r.first, alike, first_passes ? code->next : code->otherwise, r.spent});
-  go_on(s, (Range){r.first + alike, r.count - alike, first_passes ? code->otherwise : code->next,
-                   r.spent});
+  if (r.count > LEAST_RANGE &&
+      kernels->count_passing(code->test, x, y, alike) != (first_passes ? alike : 0))
+    ask_each(s, code, r);
+  else
+    part_range(s, code, r, (Lane[]){(Lane)r.first, (Lane)(r.first + alike)}, 2);
   return 0;
 }
 
-// As choose_each. Lanes whose objects are of one kind get their fields a column at a time.
-static BlockId choose(Scheduler *s, const Code *code, Range r) {
-  Machine *vm = s->vm;
-  if (code->exit == EXIT_SWITCH)
-    return choose_each(s, code, r);
-  uint64_t *objects = vm_spare(vm, r.count); // a field may take the subject's place
-  uint32_t tag = object_at(code->x[r.first])->tag, differences = 0;
-  for (size_t i = 0; i < r.count; i++)
-    differences |= object_at(objects[i] = code->x[r.first + i])->tag ^ tag;
-  if (differences)
-    return choose_each(s, code, r);
-  Way way = vm_way(vm->p, &vm->p->blocks.at[r.block].exit, tag);
-  for (size_t k = 0; k < way.bound.count; k++) {
-    const Place *place = &vm->places[way.bound.at[k]];
-    uint64_t *column = place->column + r.first;
-    if (place->stack)
-      copy_row(push_row(vm, place->stack, r, false), column, r, false);
-    for (size_t i = 0; i < r.count; i++)
-      column[i] = object_at(objects[i])->cells[k];
-  }
-  return way.block;
-}
-
-RANGE_INLINE bool push_return_address(Machine *vm, const Code *code, Range r, bool alone) {
-  if (UNLIKELY(vm_is_too_deep(vm, (Lane)r.first)))
-    return false;
-  uint64_t *row = push_row(vm, &vm->returns, r, alone);
-  if (alone)
-    *row = code->return_address;
-  else
-    vm->kernels->fill(row, code->return_address, r.count);
-  return true;
+RANGE_INLINE BlockId choose(Scheduler *s, const Code *code, Range r, bool alone) {
+  Records subjects = vm_records(s->vm, code->x, group_of(s, r, alone));
+  if (!alone && (subjects.refs || code->exit == EXIT_SWITCH) && !ask_each(s, code, r))
+    return 0;
+  return take_way(s, &s->vm->p->blocks.at[r.block].exit, subjects, r, alone);
 }
 
 RANGE_INLINE void run(Scheduler *s, Range r, bool alone) {
   Machine *vm = s->vm;
   while (r.block) {
-    const Code *code = vm_enter(vm, r.block);
+    const Code *code = vm_code(vm, r.block);
+    if (vm_should_collect(vm))
+      collect(s, r);
     if (UNLIKELY((r.spent += code->cost) > vm->fuel)) {
-      end_range(vm, r, END_OUT_OF_FUEL);
+      end_range(s, r, END_OUT_OF_FUEL);
       return;
     }
     if (!run_steps(s, code, r, alone))
       return;
-    if (code->exit == EXIT_BRANCH && alone) {
-      r.block = kernel_test(code->test, code->x, code->y, r.first) ? code->next : code->otherwise;
-    } else if (code->exit == EXIT_BRANCH) {
-      r.block = branch(s, code, r);
-      if (!r.block)
-        return;
-    } else if (code->exit == EXIT_RETURN) {
-      r.block = (BlockId)*pop_row(vm, &vm->returns, r, alone);
-    } else if (code->return_address && !push_return_address(vm, code, r, alone)) {
-      end_range(vm, r, END_TOO_DEEP);
-      return;
-    } else if (!code->x) {
-      r.block = code->next;
-    } else {
-      r.block = alone ? vm_choose(vm, r.block, (Lane)r.first) : choose(s, code, r);
-      if (!r.block)
-        return;
+    if (code->exit == EXIT_RETURN) {
+      r.block = (BlockId)*pop_row(vm, &vm->returns, r);
+      continue;
     }
+    if (code->return_address) {
+      if (UNLIKELY(vm_is_too_deep(vm, (Lane)r.first))) {
+        end_range(s, r, END_TOO_DEEP);
+        return;
+      }
+      *push_row(vm, &vm->returns, r) = code->return_address;
+    }
+    if (!code->x) {
+      r.block = code->next;
+      continue;
+    }
+    if (code->exit != EXIT_BRANCH)
+      r.block = choose(s, code, r, alone);
+    else if (alone)
+      r.block = kernel_test(code->test, code->x, code->y, r.first) ? code->next : code->otherwise;
+    else
+      r.block = branch(s, code, r);
+    if (!r.block)
+      return;
   }
-  end_range(vm, r, END_RETURNED);
+  end_range(s, r, END_RETURNED);
+}
+
+__attribute__((noinline)) static void run_alone(Scheduler *s, Range range) {
+  run(s, (Range){range.first, 1, range.block, range.spent}, true);
 }
 
 void vm_run_range(Scheduler *s, Range range) {
   if (range.count == 1)
-    run(s, (Range){range.first, 1, range.block, range.spent}, true);
+    run_alone(s, range);
   else
     run(s, range, false);
 }

@@ -36,16 +36,11 @@ static inline void free_list(Scheduler *s, Lane *lanes) {
   VEC_PUSH(s->vm->scratch, &s->free_lists, lanes);
 }
 
-static void end_group(Machine *vm, Group group, RunEnd end) {
-  for (uint32_t i = 0; i < group.count; i++)
-    vm_end_lane(vm, group.lanes[i], end, 0);
-}
-
 // Takes over the group's list. Block 0 is the return address of the first call.
 static inline void send(Scheduler *s, Group group, BlockId block) {
   Group *waiting = &s->vm->codes[block].waiting;
   if (!block) {
-    end_group(s->vm, group, END_RETURNED);
+    vm_end_lanes(s->vm, group, END_RETURNED, 0);
   } else if (waiting->count) {
     memcpy(waiting->lanes + waiting->count, group.lanes, group.count * sizeof(Lane));
     waiting->count += group.count;
@@ -57,37 +52,6 @@ static inline void send(Scheduler *s, Group group, BlockId block) {
   free_list(s, group.lanes);
 }
 
-static inline void send_lane(Scheduler *s, Lane lane, BlockId block) {
-  Group *waiting = &s->vm->codes[block].waiting;
-  if (!waiting->count) {
-    if (!block) {
-      vm_end_lane(s->vm, lane, END_RETURNED, 0);
-      return;
-    }
-    waiting->lanes = new_list(s);
-    add_ready(s, block);
-  }
-  waiting->lanes[waiting->count++] = lane;
-}
-
-// Pushes each lane's cell of `column`, or `cell` if there is no column.
-__attribute__((always_inline)) static inline void
-push_group(Machine *vm, Stack *stack, Group group, const uint64_t *column, uint64_t cell) {
-  uint32_t row = vm->row, capacity = stack->capacity, *ends = stack->ends;
-  uint64_t *cells = stack->cells;
-  for (uint32_t i = 0; i < group.count; i++) {
-    Lane lane = group.lanes[i];
-    uint32_t end = ends[lane];
-    if (UNLIKELY(end >= capacity)) {
-      vm_grow_stack(vm, stack);
-      capacity = stack->capacity;
-      cells = stack->cells;
-    }
-    cells[end] = column ? column[lane] : cell;
-    ends[lane] = end + row;
-  }
-}
-
 static void pop_group(const Machine *vm, const Stack *stack, Group group, uint64_t *column) {
   uint32_t row = vm->row, *ends = stack->ends;
   const uint64_t *cells = stack->cells;
@@ -96,32 +60,32 @@ static void pop_group(const Machine *vm, const Stack *stack, Group group, uint64
 }
 
 // When no lane waits elsewhere, scalar steps sweep whole columns with vector instructions.
-static uint32_t run_steps(Machine *vm, const Code *code, const Step *step, Group group) {
+static uint32_t run_steps(Scheduler *s, const Code *code, const Step *step, Group group) {
+  Machine *vm = s->vm;
   bool is_dense =
       group.count == vm->running && group.count >= max_u64(LEAST_DENSE, vm->lane_count / 2);
-  for (; step < code->steps_end; step++)
-    switch (step->action) {
-    case ACTION_KERNEL:
+  group.is_row = is_dense && group.count == vm->lane_count;
+  if (group.is_row)
+    memcpy(group.lanes, s->numbers, group.count * sizeof(Lane));
+  for (; step < code->steps_end && group.count; step++)
+    if (step->action < KERNEL_COUNT) {
       if (is_dense)
-        vm->kernels->dense[step->kernel](step->out, step->x, step->y, vm->lane_count);
+        vm->kernels->dense[step->action](step->out, step->x, step->y, vm->lane_count);
       else
-        kernels_sparse[step->kernel](step->out, step->x, step->y, group.lanes, group.count);
-      break;
-    case ACTION_SELECT:
-      if (is_dense)
-        vm->kernels->select(step->out, step->x, step->y, step->z, vm->lane_count);
-      for (uint32_t i = 0; !is_dense && i < group.count; i++)
-        step->out[group.lanes[i]] = (step->x[group.lanes[i]] ? step->y : step->z)[group.lanes[i]];
-      break;
-    case ACTION_SPILL:
-      push_group(vm, step->stack, group, step->out, 0);
-      break;
-    case ACTION_RELOAD:
+        kernels_sparse[step->action](step->out, step->x, step->y, group.lanes, group.count);
+    } else if (step->action == ACTION_RUN) {
+      uint32_t left = step->run(vm, step, group);
+      if (UNLIKELY(left < group.count))
+        group = (Group){memcpy(group.lanes, vm->survivors, left * sizeof(Lane)), left, false};
+    } else if (step->action == ACTION_SPILL) {
+      stack_push(vm, step->stack, group, step->out, 0);
+    } else if (step->action == ACTION_RELOAD) {
       pop_group(vm, step->stack, group, step->out);
-      break;
-    case ACTION_RUN:
-      group.count = step->run(vm, step, group);
-      break;
+    } else if (is_dense) {
+      vm->kernels->select(step->out, step->x, step->operands[1], step->y, vm->lane_count);
+    } else {
+      for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+        step->out[*lane] = pick(step->x[*lane], step->operands[1][*lane], step->y[*lane]);
     }
   return group.count;
 }
@@ -137,8 +101,8 @@ __attribute__((always_inline)) static inline void part(Scheduler *s, const Code 
     group.lanes[kept] = others[i - kept] = lane;
     kept += kernel_test(test, x, y, lane);
   }
-  send(s, (Group){group.lanes, (uint32_t)kept}, code->next);
-  send(s, (Group){others, group.count - (uint32_t)kept}, code->otherwise);
+  send(s, (Group){group.lanes, (uint32_t)kept, false}, code->next);
+  send(s, (Group){others, group.count - (uint32_t)kept, false}, code->otherwise);
 }
 
 static void run_branch(Scheduler *s, const Code *code, Group group) {
@@ -150,29 +114,61 @@ static void run_branch(Scheduler *s, const Code *code, Group group) {
     part(s, code, group, TEST_NONZERO);
 }
 
+// Takes out the lanes that have the key of the last one, as a new list. Few rounds are usual, and
+// later ones take that lane alone, so that the time stays linear.
+static Group take_alike(Scheduler *s, Group *group, uint32_t round) {
+  enum { FULL_ROUNDS = 8 };
+  const uint64_t *keys = s->keys;
+  Lane *lanes = group->lanes, *taken = new_list(s);
+  size_t count = group->count, first = round < FULL_ROUNDS ? 0 : count - 1, left = first;
+  uint64_t key = keys[lanes[count - 1]];
+  for (size_t i = first; i < count; i++) {
+    Lane lane = lanes[i];
+    lanes[left] = taken[i - left] = lane;
+    left += keys[lane] != key;
+  }
+  group->count = (uint32_t)left;
+  return (Group){taken, (uint32_t)(count - left), false};
+}
+
 static void run_choice(Scheduler *s, BlockId block, Group group) {
-  for (uint32_t i = 0; i < group.count; i++)
-    send_lane(s, group.lanes[i], vm_choose(s->vm, block, group.lanes[i]));
+  Machine *vm = s->vm;
+  const Exit *exit = &vm->p->blocks.at[block].exit;
+  const uint64_t *subjects = vm->codes[block].x;
+  for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+    s->keys[*lane] = vm_key(exit, subjects[*lane]);
+  for (uint32_t round = 0; group.count; round++) {
+    Group alike = take_alike(s, &group, round);
+    Way way = vm_way(vm->p, exit, s->keys[*alike.lanes]);
+    Records records = vm_records(vm, subjects, alike);
+    for (uint32_t k = 0; k < way.bound.count; k++) {
+      const Place *place = &vm->places[way.bound.at[k]];
+      if (place->stack)
+        stack_push(vm, place->stack, alike, place->column, 0);
+      vm_read_field(vm, place->column, records, k, alike);
+    }
+    send(s, alike, way.block);
+  }
   free_list(s, group.lanes);
 }
 
-static uint32_t drop_too_deep(Machine *vm, Group group) {
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < group.count; i++)
-    if (vm_is_too_deep(vm, group.lanes[i]))
-      vm_end_lane(vm, group.lanes[i], END_TOO_DEEP, 0);
-    else
-      group.lanes[kept++] = group.lanes[i];
-  return kept;
+// Ends the lanes whose cell in the spare column is 0.
+static Group drop_lanes(Machine *vm, Group group, RunEnd end) {
+  group.count = vm_trap(vm, group, end, 0);
+  memcpy(group.lanes, vm->survivors, group.count * sizeof(Lane));
+  return group;
 }
 
 static void run_call(Scheduler *s, BlockId block, Group group) {
   Machine *vm = s->vm;
   const Code *code = &vm->codes[block];
   if (code->return_address) {
-    if (UNLIKELY(vm->returns.capacity >= (uint64_t)VM_MAX_DEPTH * vm->row))
-      group.count = drop_too_deep(vm, group);
-    push_group(vm, &vm->returns, group, NULL, code->return_address);
+    if (UNLIKELY(vm->returns.capacity >= (uint64_t)VM_MAX_DEPTH * vm->row)) {
+      for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+        vm->spare[*lane] = !vm_is_too_deep(vm, *lane);
+      group = drop_lanes(vm, group, END_TOO_DEEP);
+    }
+    stack_push(vm, &vm->returns, group, NULL, code->return_address);
   }
   if (code->next)
     send(s, group, code->next);
@@ -180,41 +176,25 @@ static void run_call(Scheduler *s, BlockId block, Group group) {
     run_choice(s, block, group);
 }
 
-// Each round takes out the lanes that go where the first does. Few rounds are usual.
 static void run_return(Scheduler *s, Group group) {
-  enum { ROUNDS = 3 };
-  uint64_t *addresses = s->vm->sink;
-  pop_group(s->vm, &s->vm->returns, group, addresses);
-  for (uint32_t round = 0; group.count && round < ROUNDS; round++) {
-    uint64_t address = addresses[group.lanes[0]];
-    Lane *taken = new_list(s);
-    size_t left = 0;
-    for (size_t i = 0; i < group.count; i++) {
-      Lane lane = group.lanes[i];
-      group.lanes[left] = taken[i - left] = lane;
-      left += addresses[lane] != address;
-    }
-    send(s, (Group){taken, group.count - (uint32_t)left}, (BlockId)address);
-    group.count = (uint32_t)left;
+  pop_group(s->vm, &s->vm->returns, group, s->keys);
+  for (uint32_t round = 0; group.count; round++) {
+    Group alike = take_alike(s, &group, round);
+    send(s, alike, (BlockId)s->keys[*alike.lanes]);
   }
-  for (uint32_t i = 0; i < group.count; i++)
-    send_lane(s, group.lanes[i], (BlockId)addresses[group.lanes[i]]);
   free_list(s, group.lanes);
 }
 
-static uint32_t charge(Machine *vm, Group group, uint64_t cost) {
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < group.count; i++)
-    if (UNLIKELY((vm->spent[group.lanes[i]] += cost) > vm->fuel))
-      vm_end_lane(vm, group.lanes[i], END_OUT_OF_FUEL, 0);
-    else
-      group.lanes[kept++] = group.lanes[i];
-  return kept;
+static Group charge(Machine *vm, Group group, uint64_t cost) {
+  bool all_pass = true;
+  for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+    all_pass &= vm->spare[*lane] = (vm->spent[*lane] += cost) <= vm->fuel;
+  return all_pass ? group : drop_lanes(vm, group, END_OUT_OF_FUEL);
 }
 
 static void run_from(Scheduler *s, BlockId block, const Step *step, Group group) {
   const Code *code = &s->vm->codes[block];
-  group.count = run_steps(s->vm, code, step, group);
+  group.count = run_steps(s, code, step, group);
   switch (code->exit) {
   case EXIT_GOTO:
   case EXIT_HALT:
@@ -236,31 +216,41 @@ static void run_from(Scheduler *s, BlockId block, const Step *step, Group group)
   }
 }
 
-void vm_send_lane(Scheduler *s, Lane lane, BlockId block) {
-  send_lane(s, lane, block);
+static Group with_own_list(Scheduler *s, Group group) {
+  return (Group){memcpy(new_list(s), group.lanes, group.count * sizeof(Lane)), group.count, false};
 }
 
 void vm_finish_block(Scheduler *s, BlockId block, const Step *step, Group group) {
-  group.lanes = memcpy(new_list(s), group.lanes, group.count * sizeof(Lane));
-  run_from(s, block, step, group);
+  run_from(s, block, step, with_own_list(s, group));
+}
+
+void vm_finish_choice(Scheduler *s, BlockId block, Group group) {
+  const Code *code = &s->vm->codes[block];
+  if (code->exit == EXIT_BRANCH)
+    run_branch(s, code, with_own_list(s, group));
+  else
+    run_choice(s, block, with_own_list(s, group));
 }
 
 static void run_group(Scheduler *s, BlockId block, Group group) {
   Machine *vm = s->vm;
-  const Code *code = vm_enter(vm, block);
+  const Code *code = vm_code(vm, block);
+  if (vm_should_collect(vm))
+    vm_collect(vm);
   s->clock += code->cost;
   if (UNLIKELY(s->clock > vm->fuel / UNCOUNTED_SHARE))
-    group.count = charge(vm, group, code->cost);
+    group = charge(vm, group, code->cost);
   run_from(s, block, code->steps, group);
 }
 
-void vm_schedule(Machine *vm) {
-  Scheduler s = {.vm = vm, .ready = ARENA_ARRAY(vm->scratch, BlockId, vm->lane_count)};
-  s.clock = vm->stressed ? vm->fuel : 0;
-  s.numbers = new_list(&s);
-  for (uint32_t lane = 0; lane < vm->lane_count; lane++)
-    s.numbers[lane] = (Lane)lane;
-  vm_run_range(&s, (Range){0, vm->lane_count, vm->p->routines.at[vm->p->main].entry, 0});
+void vm_schedule(Machine *vm, Group all) {
+  Scheduler s = {.vm = vm,
+                 .ready = ARENA_ARRAY(vm->scratch, BlockId, all.count),
+                 .numbers = all.lanes,
+                 .keys = ARENA_ARRAY(vm->scratch, uint64_t, all.count),
+                 .clock = vm->stressed ? vm->fuel : 0};
+  stack_push(vm, &vm->returns, (Group){all.lanes, 1, false}, NULL, 0);
+  vm_run_range(&s, (Range){0, all.count, vm->p->routines.at[vm->p->main].entry, 0});
   while (s.ranges.count)
     vm_run_range(&s, VEC_POP(&s.ranges));
   while (s.ready_count) {

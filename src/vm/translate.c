@@ -1,5 +1,7 @@
 // From instructions on variables to steps on columns.
-#include "src/vm/machine.h"
+#include "src/vm/steps.h"
+
+enum { SPARE_STEPS = 128 };
 
 typedef struct Translator {
   Machine *vm;
@@ -9,37 +11,55 @@ typedef struct Translator {
   uint64_t cost;
 } Translator;
 
-static Stack *add_stack(Machine *vm, Stack *stack) {
-  *stack = (Stack){.ends = ARENA_ARRAY(vm->arena, uint32_t, vm->width)};
-  VEC_PUSH(vm->arena, &vm->stacks, stack);
-  return stack;
-}
+// How an op runs, unless it is element-wise, and whose elements it touches.
+typedef struct Handling {
+  StepRunner *run;
+  bool touches_result, touches_operand;
+} Handling;
 
-static uint64_t *new_column(Machine *vm) {
-  return ARENA_ARRAY(vm->arena, uint64_t, vm->width);
-}
-
-// Constants and temporaries get their columns when their blocks are translated.
-void vm_place_variables(Machine *vm) {
-  const StackProgram *p = vm->p;
-  vm->places = ARENA_ARRAY(vm->arena, Place, p->vars.count);
-  vm->codes = ARENA_ZEROED(vm->arena, Code, p->blocks.count);
-  vm->sink = new_column(vm);
-  add_stack(vm, &vm->returns);
-  vm->places[0] = (Place){.column = vm->sink};
-  for (VarId id = 1; id < p->vars.count; id++) {
-    const Var *var = &p->vars.at[id];
-    Place *place = &vm->places[id];
-    *place = (Place){.column = vm->sink};
-    if (var->storage < STORAGE_REGISTER)
-      continue;
-    place->column = new_column(vm);
-    if (var->storage == STORAGE_STACK)
-      place->stack = add_stack(vm, ARENA_ARRAY(vm->arena, Stack, 1));
-    if (!type_id_is_scalar(var->type))
-      VEC_PUSH(vm->arena, &vm->holders, (Holder){place->column, place->stack, var->type});
-  }
-}
+static const Handling handlings[INSTR_REMOVED] = {
+    [OP_MATMUL] = {vm_run_array_op, true, false},
+    [OP_REDUCE] = {vm_run_array_op, false, true},
+    [OP_TRANSPOSE] = {vm_run_array_op, true, false},
+    [OP_CONCAT] = {vm_run_array_op, true, false},
+    [OP_FROM_ELEMENTS] = {vm_run_array_op, true, false},
+    [OP_ALL_REDUCE] = {vm_run_array_op, true, false},
+    [OP_RESHAPE] = {vm_run_copy, true, false},
+    [OP_BROADCAST] = {vm_run_copy, true, false},
+    [OP_COPY] = {vm_run_copy, true, false},
+    [OP_ALLOC] = {vm_run_copy, true, false},
+    [OP_TO_TENSOR] = {vm_run_copy, true, false},
+    [OP_TO_BUFFER] = {vm_run_copy, true, false},
+    [OP_CONCAT_LIST] = {vm_run_concat_list, true, false},
+    [OP_EXTRACT] = {vm_run_element, false, false},
+    [OP_INSERT] = {vm_run_element, true, false},
+    [OP_LOAD] = {vm_run_element, false, false},
+    [OP_STORE] = {vm_run_element, false, false},
+    [OP_EXTRACT_SLICE] = {vm_run_block, true, false},
+    [OP_INSERT_SLICE] = {vm_run_block, true, false},
+    [OP_VIEW_SLICE] = {vm_run_view, false, false},
+    [OP_VIEW_INDEX] = {vm_run_view, false, false},
+    [OP_VIEW_TRANSPOSE] = {vm_run_view, false, false},
+    [OP_VIEW_RESHAPE] = {vm_run_view_reshape, true, false},
+    [OP_INPLACE] = {vm_run_write, false, true},
+    [OP_FILL] = {vm_run_write, false, true},
+    [OP_COPY_INTO] = {vm_run_write, false, true},
+    [OP_TUPLE] = {vm_run_build, false, false},
+    [OP_REF_NEW] = {vm_run_build, false, false},
+    [OP_CONSTRUCT] = {vm_run_build, false, false},
+    [OP_CLOSURE] = {vm_run_build, false, false},
+    [OP_PROJECT] = {vm_run_read, false, false},
+    [OP_REF_READ] = {vm_run_read, false, false},
+    [OP_REF_WRITE] = {vm_run_ref_write, false, false},
+    [OP_LIST] = {vm_run_list, false, false},
+    [OP_LIST_LEN] = {vm_run_list_len, false, false},
+    [OP_LIST_APPEND] = {vm_run_list_append, false, false},
+    [OP_LIST_GET] = {vm_run_list_access, false, false},
+    [OP_LIST_SET] = {vm_run_list_access, false, false},
+    [OP_ASSERT] = {vm_run_assert, false, false},
+    [OP_PRINT] = {vm_run_print, false, true},
+    [OP_RAND] = {vm_run_rand, true, false},
+};
 
 static inline uint64_t *column_of(const Translator *t, VarId var) {
   return t->vm->places[var].column;
@@ -49,33 +69,40 @@ static inline Storage storage_of(const Translator *t, VarId var) {
   return t->p->vars.at[var].storage;
 }
 
-static inline void add_kernel(Translator *t, KernelId kernel, uint64_t *out, const uint64_t *x,
-                              const uint64_t *y) {
-  *t->next++ = (Step){.action = ACTION_KERNEL, .kernel = kernel, .out = out, .x = x, .y = y};
+static inline void add_kernel(Translator *t, KernelId kernel, uint64_t *out, uint64_t *x,
+                              uint64_t *y) {
+  Step *step = t->next++;
+  step->action = kernel;
+  step->out = out;
+  step->x = x;
+  step->y = y;
 }
 
-static inline uint64_t *borrow_column(Machine *vm) {
-  return vm->free_columns.count ? VEC_POP(&vm->free_columns) : new_column(vm);
+static inline void add_stack_step(Translator *t, uint16_t action, const Place *place) {
+  *t->next++ = (Step){.action = action, .out = place->column, .stack = place->stack};
 }
 
 static inline void translate_pop(Translator *t, VarId var) {
   Machine *vm = t->vm;
   const Place *place = &vm->places[var];
   if (place->stack)
-    *t->next++ = (Step){.action = ACTION_RELOAD, .out = place->column, .stack = place->stack};
-  else if (storage_of(t, var) == STORAGE_TEMPORARY)
-    VEC_PUSH(vm->arena, &vm->free_columns, place->column);
+    add_stack_step(t, ACTION_RELOAD, place);
+  VEC_PUSH(vm->arena, &vm->free_columns, place->column);
+  vm->free_columns.count -= storage_of(t, var) != STORAGE_TEMPORARY;
 }
 
 // A spill leaves the top in place, so the instruction can still read it.
 static inline uint64_t *prepare_output(Translator *t, const Instr *instr) {
-  Place *place = &t->vm->places[instr->output];
-  if (instr->updates)
-    return place->column;
-  if (place->stack)
-    *t->next++ = (Step){.action = ACTION_SPILL, .out = place->column, .stack = place->stack};
-  else if (storage_of(t, instr->output) == STORAGE_TEMPORARY)
-    place->column = borrow_column(t->vm);
+  Machine *vm = t->vm;
+  Place *place = &vm->places[instr->output];
+  if (place->stack && !instr->updates)
+    add_stack_step(t, ACTION_SPILL, place);
+  if (!vm->free_columns.count)
+    VEC_PUSH(vm->arena, &vm->free_columns, vm_new_column(vm));
+  bool borrows = (storage_of(t, instr->output) == STORAGE_TEMPORARY) & !instr->updates;
+  place->column =
+      (uint64_t *)pick(borrows, (uintptr_t)VEC_LAST(&vm->free_columns), (uintptr_t)place->column);
+  vm->free_columns.count -= borrows;
   return place->column;
 }
 
@@ -100,44 +127,30 @@ static bool is_last_read(const Translator *t, const Instr *instr, VarId var) {
   return false;
 }
 
-static void share_if_tensor(Translator *t, VarId var) {
-  if (var_type(t->p, var)->kind == TYPE_TENSOR && storage_of(t, var) != STORAGE_CONSTANT)
-    *t->next++ = (Step){.action = ACTION_RUN, .out = column_of(t, var), .run = vm_run_share};
-}
-
 static void translate_const(Translator *t, const Instr *instr) {
   Machine *vm = t->vm;
-  const Type *type = var_type(t->p, instr->output);
-  const uint64_t *cells = instr->attrs->cells ? instr->attrs->cells : &instr->attrs->cell;
-  uint64_t cell = cells[0], *column = new_column(vm);
+  const Type *type = vm->places[instr->output].type;
   if (type->kind == TYPE_TENSOR) {
-    Object *object = object_new(vm->arena, type->cell_count, TENSOR_SHARED);
-    object->forward = object;
-    memcpy(object->cells, cells, type->cell_count * sizeof *cells);
-    cell = (uintptr_t)object;
+    uint64_t *made = ARENA_ZEROED(vm->arena, uint64_t, 1), *out = prepare_output(t, instr);
+    VEC_PUSH(vm->arena, &vm->constants, (Holder){made, NULL, type});
+    *t->next++ =
+        (Step){.action = ACTION_RUN, .out = out, .x = made, .run = vm_run_const, .instr = instr};
+    return;
   }
-  vm->kernels->fill(column, cell, vm->width);
-  if (storage_of(t, instr->output) == STORAGE_CONSTANT)
-    vm->places[instr->output].column = column;
-  else
+  bool is_constant = storage_of(t, instr->output) == STORAGE_CONSTANT;
+  uint64_t *column = is_constant ? column_of(t, instr->output) : vm_new_column(vm);
+  vm->kernels->series(column, instr->attrs->cell, 0, vm->width);
+  if (!is_constant)
     add_kernel(t, KERNEL_same, prepare_output(t, instr), column, column);
 }
 
-static void translate_scalar(Translator *t, const Instr *instr) {
-  const VarId *in = instr->inputs;
-  uint64_t *x = column_of(t, in[0]), *last = column_of(t, in[instr->input_count - 1]);
-  if (!type_id_is_scalar(t->p->vars.at[in[0]].type) && !is_last_read(t, instr, in[0]))
-    share_if_tensor(t, in[0]);
+static void translate_move(Translator *t, const Instr *instr) {
+  uint64_t *x = column_of(t, *instr->inputs);
+  if (t->vm->places[instr->output].type->kind == TYPE_TENSOR &&
+      !is_last_read(t, instr, *instr->inputs))
+    *t->next++ = (Step){.action = ACTION_RUN, .x = x, .run = vm_run_share, .instr = instr};
   uint64_t *out = prepare_output(t, instr);
-  if (instr->kind == OP_SELECT)
-    *t->next++ =
-        (Step){.action = ACTION_SELECT, .out = out, .x = x, .y = column_of(t, in[1]), .z = last};
-  else if (instr->kind != INSTR_MOVE)
-    add_kernel(t,
-               kernel_for(instr->kind, (Elem)t->p->vars.at[in[0]].type,
-                          (Elem)t->p->vars.at[instr->output].type),
-               out, x, last);
-  else if (out != x)
+  if (out != x)
     add_kernel(t, KERNEL_same, out, x, x);
 }
 
@@ -182,82 +195,85 @@ static bool is_read_outside_loop(const Translator *t, VarId var) {
          t->vm->read_counts[var] > t->vm->places[var].loop_reads;
 }
 
-static VarId find_donor(const Translator *t, const Instr *instr) {
-  uint32_t cells = var_type(t->p, instr->output)->cell_count;
-  for (uint32_t i = 0; i < instr->input_count; i++) {
-    const Type *type = var_type(t->p, instr->inputs[i]);
-    if (type->kind == TYPE_TENSOR && type->cell_count == cells &&
+// Tells whether there is more than one instruction to run together.
+static bool translate_loop(Translator *t, const Instr *first) {
+  Machine *vm = t->vm;
+  if (!may_share_loop(t, first) || type_id_is_scalar(t->p->vars.at[first->output].type))
+    return false;
+  const Instr **instrs;
+  uint32_t count = gather_loop(t, first, &instrs);
+  if (count == 1)
+    return false;
+  uint64_t **columns = ARENA_ARRAY(vm->arena, uint64_t *, count);
+  if (!vm->read_counts)
+    count_reads(vm);
+  for (uint32_t i = 0; i < count; i++) {
+    columns[i] = prepare_output(t, instrs[i]);
+    for (uint32_t k = 0; k < instrs[i]->input_count; k++)
+      vm->places[instrs[i]->inputs[k]].loop_reads++;
+    vm->places[instrs[i]->output].loop_reads = 0;
+  }
+  for (uint32_t i = 0; i < count; i++)
+    columns[i] = is_read_outside_loop(t, instrs[i]->output) ? columns[i] : NULL;
+  t->cost += (uint64_t)count * vm->places[first->output].type->cell_count;
+  const Loop *loop = vm_loop_new(vm, instrs, count, columns);
+  *t->next++ = (Step){.action = ACTION_RUN, .run = vm_run_loop, .loop = loop};
+  return true;
+}
+
+// See Step.donor.
+static uint16_t find_donor(const Translator *t, const Instr *instr) {
+  const Place *places = t->vm->places;
+  uint32_t candidates = is_elementwise(instr)
+                            ? instr->input_count
+                            : instr->kind == OP_INSERT || instr->kind == OP_INSERT_SLICE;
+  for (uint32_t i = 0; i < candidates; i++) {
+    const Type *type = places[instr->inputs[i]].type;
+    if (type->kind == TYPE_TENSOR && type->cell_count == places[instr->output].type->cell_count &&
         is_last_read(t, instr, instr->inputs[i]))
-      return instr->inputs[i];
+      return (uint16_t)(i + 1);
   }
   return 0;
 }
 
-static void translate_loop(Translator *t, const Instr *first) {
+static inline void translate_op(Translator *t, const Instr *instr) {
   Machine *vm = t->vm;
-  const Instr **instrs = &first;
-  uint32_t count = may_share_loop(t, first) ? gather_loop(t, first, &instrs) : 1;
-  uint64_t **columns = ARENA_ARRAY(vm->arena, uint64_t *, count);
-  for (uint32_t i = 0; i < count; i++)
-    columns[i] = prepare_output(t, instrs[i]);
-  if (count > 1) {
-    if (!vm->read_counts)
-      count_reads(vm);
-    for (uint32_t i = 0; i < count; i++) {
-      for (uint32_t k = 0; k < instrs[i]->input_count; k++)
-        vm->places[instrs[i]->inputs[k]].loop_reads++;
-      vm->places[instrs[i]->output].loop_reads = 0;
-    }
-    for (uint32_t i = 0; i < count; i++)
-      columns[i] = is_read_outside_loop(t, instrs[i]->output) ? columns[i] : NULL;
-  }
-  t->cost += (uint64_t)count * var_type(t->p, first->output)->cell_count;
-  const Loop *loop = vm_loop_new(vm, instrs, count, columns, count == 1 ? find_donor(t, first) : 0);
-  *t->next++ = (Step){.action = ACTION_RUN, .run = vm_run_loop, .loop = loop};
-}
+  const Place *places = vm->places;
+  const Type *result = places[instr->output].type, *first = places[*instr->inputs].type;
+  uint32_t last = instr->input_count - (instr->input_count > 0);
+  uint64_t **operands = ARENA_ARRAY(vm->arena, uint64_t *, last + 1);
+  operands[0] = places[instr->inputs[0]].column;
+  for (uint32_t i = 1; i < last; i++)
+    operands[i] = places[instr->inputs[i]].column;
+  operands[last] = places[instr->inputs[last]].column;
 
-// About the number of elements that an op touches.
-static uint64_t cost_of(const Instr *instr, const Type *result, const Operand *operands) {
-  uint64_t made = result && type_has_cells(result) ? result->cell_count : 0;
-  switch (instr->kind) {
-  case OP_MATMUL:
-    return made * operands[0].type->shape.dims[1];
-  case OP_REDUCE:
-  case OP_INPLACE:
-  case OP_FILL:
-  case OP_COPY_INTO:
-  case OP_PRINT:
-    return operands[0].type->cell_count;
-  default:
-    return op_table[instr->kind].traits == TRAIT_VIEWS || kind_has(instr->kind, TRAIT_EXTRACTS)
-               ? 0
-               : made + instr->input_count;
-  }
-}
-
-static void translate_other(Translator *t, const Instr *instr) {
-  Operand *operands = ARENA_ARRAY(t->vm->arena, Operand, instr->input_count);
-  for (uint32_t i = 0; i < instr->input_count; i++)
-    operands[i] = (Operand){column_of(t, instr->inputs[i]), var_type(t->p, instr->inputs[i])};
-  const Type *type = instr->output ? var_type(t->p, instr->output) : NULL;
+  Handling handling = handlings[instr->kind];
+  bool is_kernel = !handling.run & (result->kind == TYPE_SCALAR);
+  uint64_t kernel = pick(instr->kind == OP_SELECT, ACTION_SELECT,
+                         kernel_for(instr->kind, first->elem, result->elem));
   uint64_t *out = prepare_output(t, instr);
-  t->cost += cost_of(instr, type, operands);
-  *t->next++ = (Step){.action = ACTION_RUN,
+  *t->next++ = (Step){.action = (uint16_t)pick(is_kernel, kernel, ACTION_RUN),
+                      .donor = result->kind == TYPE_TENSOR ? find_donor(t, instr) : 0,
                       .out = out,
-                      .run = vm_runner_for(instr->kind),
-                      .instr = instr,
+                      .x = operands[0],
+                      .y = operands[last],
                       .operands = operands,
-                      .type = type,
-                      .consumes = (instr->kind == OP_INSERT || instr->kind == OP_INSERT_SLICE) &&
-                                  is_last_read(t, instr, instr->inputs[0])};
+                      .run = (StepRunner *)pick(handling.run, (uintptr_t)handling.run,
+                                                (uintptr_t)vm_run_elementwise),
+                      .instr = instr};
+  // About the number of elements that it touches.
+  uint64_t made =
+      pick(handling.touches_result | (!handling.run & !is_kernel), result->cell_count, 0);
+  t->cost += made * pick(instr->kind == OP_MATMUL, first->shape.dims[1], 1) +
+             pick(handling.touches_operand, first->cell_count, 0) + last / 2;
 }
 
 static bool is_needless(const Translator *t, const Instr *instr) {
-  return instr->output && storage_of(t, instr->output) == STORAGE_NONE &&
+  return ((instr->output != 0) & (storage_of(t, instr->output) == STORAGE_NONE)) &&
          !(instr_is_op(instr) && kind_has(instr->kind, TRAIT_TRAPS | TRAIT_ORDERED));
 }
 
-static void translate_instr(Translator *t, const Instr *instr) {
+static inline void translate_instr(Translator *t, const Instr *instr) {
   if (instr->kind == INSTR_POP) {
     translate_pop(t, instr->output);
     return;
@@ -267,12 +283,10 @@ static void translate_instr(Translator *t, const Instr *instr) {
     return;
   if (instr->kind == OP_CONST)
     translate_const(t, instr);
-  else if (instr->kind != INSTR_MOVE && !is_elementwise(instr))
-    translate_other(t, instr);
-  else if (instr->kind == INSTR_MOVE || type_id_is_scalar(t->p->vars.at[instr->output].type))
-    translate_scalar(t, instr);
-  else
-    translate_loop(t, instr);
+  else if (instr->kind == INSTR_MOVE)
+    translate_move(t, instr);
+  else if (!instr->fused || !translate_loop(t, instr))
+    translate_op(t, instr);
 }
 
 // Lets a branch do the integer comparison that comes just before it.
@@ -288,13 +302,13 @@ static void absorb_comparison(Translator *t, Code *code) {
   if (t->next == code->steps)
     return;
   const Step *last = t->next - 1;
-  if (last->action != ACTION_KERNEL || last->out != code->x || !forms[last->kernel].test)
+  if (last->action >= KERNEL_COUNT || last->out != code->x || !forms[last->action].test)
     return;
   t->next--;
-  code->test = forms[last->kernel].test;
-  code->x = forms[last->kernel].swaps ? last->y : last->x;
-  code->y = forms[last->kernel].swaps ? last->x : last->y;
-  if (forms[last->kernel].negates) {
+  code->test = forms[last->action].test;
+  code->x = forms[last->action].swaps ? last->y : last->x;
+  code->y = forms[last->action].swaps ? last->x : last->y;
+  if (forms[last->action].negates) {
     BlockId next = code->next;
     code->next = code->otherwise;
     code->otherwise = next;
@@ -303,11 +317,12 @@ static void absorb_comparison(Translator *t, Code *code) {
 
 static void translate_subject(Translator *t, const Exit *exit, Code *code) {
   Machine *vm = t->vm;
-  code->x = code->y = column_of(t, exit->subject);
+  uint64_t *subject = column_of(t, exit->subject);
+  code->x = code->y = subject;
   if (!exit->pops)
     return;
   if (storage_of(t, exit->subject) == STORAGE_STACK) {
-    add_kernel(t, KERNEL_same, vm->sink, code->x, code->x);
+    add_kernel(t, KERNEL_same, vm->sink, subject, subject);
     code->x = vm->sink;
   } else if (exit->kind == EXIT_BRANCH) {
     absorb_comparison(t, code);
@@ -335,20 +350,20 @@ void vm_translate(Machine *vm, BlockId id) {
   const Block *block = &p->blocks.at[id];
   Code *code = &vm->codes[id];
   // An instruction takes at most three steps, and so does the exit.
-  ArenaMark mark = arena_mark(vm->scratch);
-  Step *steps = ARENA_ARRAY(vm->scratch, Step, 3 * ((size_t)block->count + 1));
-  Translator t = {vm, p, NULL, NULL, steps, 1};
+  size_t most = 3 * ((size_t)block->count + 1);
+  if ((size_t)(vm->free_steps_end - vm->free_steps) < most) {
+    vm->free_steps = ARENA_ARRAY(vm->arena, Step, most + SPARE_STEPS);
+    vm->free_steps_end = vm->free_steps + most + SPARE_STEPS;
+  }
+  Translator t = {vm, p, NULL, NULL, vm->free_steps, 1};
   if (block->count) {
     t.at = &p->instrs.at[block->first];
     t.end = t.at + block->count;
   }
-  code->steps = steps;
+  code->steps = t.next;
   while (t.at != t.end)
     translate_instr(&t, t.at++);
   translate_exit(&t, &block->exit, code);
-  size_t count = (size_t)(t.next - steps);
-  code->steps = arena_copy(vm->arena, steps, count * sizeof *steps);
-  code->steps_end = code->steps + count;
+  code->steps_end = vm->free_steps = t.next;
   code->cost = t.cost;
-  arena_release(vm->scratch, mark);
 }

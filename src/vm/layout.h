@@ -1,0 +1,34 @@
+// Copying between batches of arrays, which is all that many array ops do.
+#ifndef VM_LAYOUT_H
+#define VM_LAYOUT_H
+
+#include "src/ir/type.h"
+
+// Where some arrays of one shape lie.
+typedef struct Layout {
+  uint64_t *cells;
+  const uint32_t *starts; // the first element of each; if NULL, they are `step` apart
+  uint32_t step;
+  uint32_t strides[MAX_RANK];
+} Layout;
+
+// As shape_row_major_strides, without a loop. The strides past the rank are 1.
+static inline void array_row_major(const Shape *shape, uint32_t strides[MAX_RANK]) {
+  _Static_assert(MAX_RANK == 4, "one line for each axis");
+  strides[3] = 1;
+  strides[2] = shape->dims[3] + !shape->dims[3];
+  strides[1] = strides[2] * (shape->dims[2] + !shape->dims[2]);
+  strides[0] = strides[1] * (shape->dims[1] + !shape->dims[1]);
+}
+
+// Arrays are packed if each is row-major and starts where the one before it ends.
+static inline Layout layout_packed(const uint64_t *cells, const Type *type) {
+  Layout layout = {.cells = (uint64_t *)cells, .step = type->cell_count};
+  array_row_major(&type->shape, layout.strides);
+  return layout;
+}
+
+// Copies a block of each of `count` arrays. At most one side has `starts`.
+void layout_copy(const Layout *to, const Layout *from, const Shape *block, uint32_t count);
+
+#endif

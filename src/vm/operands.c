@@ -1,0 +1,66 @@
+// Bringing the arrays of a group together, wherever they lie.
+#include "src/vm/steps.h"
+
+static inline bool same_strides(const Heap *heap, uint64_t a, uint64_t b) {
+  if (!((a | b) & ARRAY_STRIDED))
+    return true;
+  const Window *x = (const Window *)(heap->cells + buffer_window_index(a));
+  const Window *y = (const Window *)(heap->cells + buffer_window_index(b));
+  return a & b & ARRAY_STRIDED && memcmp(x->strides, y->strides, sizeof x->strides) == 0;
+}
+
+// One copy serves each stretch of lanes whose arrays have the same strides.
+static void copy_arrays(const Machine *vm, Operand operand, Layout packed, Group group,
+                        bool gathers) {
+  uint32_t starts[VM_MAX_LANES];
+  for (uint32_t done = 0, count = 0; done < group.count; done += count) {
+    uint64_t first = operand.column[group.lanes[done]];
+    for (count = 0; done + count < group.count; count++) {
+      uint64_t ref = operand.column[group.lanes[done + count]];
+      if (!same_strides(&vm->heap, first, ref))
+        break;
+      starts[count] = ref_index(ref);
+    }
+    Layout spread = {.cells = vm->heap.cells, .starts = starts};
+    Window window = heap_window(&vm->heap, first, operand.type);
+    memcpy(spread.strides, window.strides, sizeof spread.strides);
+    layout_copy(gathers ? &packed : &spread, gathers ? &spread : &packed, &operand.type->shape,
+                count);
+    packed.cells += (size_t)count * packed.step;
+  }
+}
+
+void vm_gather(const Machine *vm, uint64_t *cells, Operand operand, Group group) {
+  if (operand.type->kind == TYPE_SCALAR)
+    column_read(cells, operand.column, group);
+  else
+    copy_arrays(vm, operand, layout_packed(cells, operand.type), group, true);
+}
+
+void vm_scatter(const Machine *vm, Operand buffer, const uint64_t *cells, Group group) {
+  copy_arrays(vm, buffer, layout_packed(cells, buffer.type), group, false);
+}
+
+const uint64_t *vm_packed(const Machine *vm, Operand operand, Group group) {
+  uint64_t *cells = vm_packed_in_place(vm, operand, group);
+  if (!cells) {
+    cells = ARENA_ARRAY(vm->scratch, uint64_t, (size_t)operand.type->cell_count * group.count);
+    vm_gather(vm, cells, operand, group);
+  }
+  return cells;
+}
+
+void vm_stretch(const Machine *vm, uint64_t *out, const Type *to, Operand operand, Group group) {
+  size_t cells = (size_t)to->cell_count * group.count;
+  if (operand.type->kind == TYPE_SCALAR && column_is_series(vm, operand.column, group, 0)) {
+    vm->kernels->series(out, operand.column[*group.lanes], 0, cells);
+  } else if (operand.type->cell_count != to->cell_count) {
+    array_stretch(out, to, vm_packed(vm, operand, group), operand.type, group.count);
+  } else {
+    const uint64_t *packed = vm_packed_in_place(vm, operand, group);
+    if (packed)
+      memcpy(out, packed, cells * sizeof *out);
+    else
+      vm_gather(vm, out, operand, group);
+  }
+}
