@@ -80,9 +80,31 @@ void gen_slice_rule(Gen *g, OpKind kind) {
                   operands.count, &attrs);
 }
 
+bool gen_move_block(Gen *g, ValueId array) {
+  const Type *type = gen_type_of(g, array);
+  OpKind slice = type->kind == TYPE_BUFFER ? OP_VIEW_SLICE : OP_EXTRACT_SLICE;
+  if (!g->profile.favours_arrays || !gen_one_in(g, 3) || !gen_allows_on(g, slice, array))
+    return false;
+  Shape block = gen_block_shape(g, type->shape);
+  TypeId part = gen_reshaped(g, value_type_id(g->m, array), block);
+  const Attrs *attrs = type->kind == TYPE_BUFFER ? &(Attrs){.steps = {1, 1, 1, 1}} : NULL;
+  Values from = {1, {array}}, to = {1, {array}};
+  if (!gen_add_offsets(g, &from, &type->shape, &block))
+    return false;
+  memset(g->last_indices, 0, sizeof g->last_indices);
+  gen_add_offsets(g, &to, &type->shape, &block);
+  ValueId moved = gen_rearrange(g, slice, part, from.at, from.count, attrs);
+  moved = gen_one_in(g, 3) ? gen_step(g, moved, moved) : moved;
+  if (type->kind == TYPE_BUFFER)
+    return gen_write_all(g, OP_COPY_INTO, 0, gen_rearrange(g, slice, part, to.at, to.count, attrs),
+                         moved);
+  to = values_with(to, 1, moved);
+  return gen_put(g, OP_INSERT_SLICE, &to);
+}
+
 void gen_insert_slice_rule(Gen *g, OpKind kind) {
   ValueId tensor = gen_subject(g, kind, KINDS_TENSOR);
-  if (!tensor)
+  if (!tensor || gen_move_block(g, tensor))
     return;
   const Shape *whole = &gen_type_of(g, tensor)->shape;
   Shape block = gen_block_shape(g, *whole);

@@ -116,7 +116,7 @@ static ValueId source_for(Gen *g, ValueId buffer) {
 
 void gen_write_rule(Gen *g, OpKind kind) {
   ValueId buffer = gen_subject(g, kind, KINDS_BUFFER);
-  if (!buffer)
+  if (!buffer || (kind == OP_COPY_INTO && gen_move_block(g, buffer)))
     return;
   Elem elem = gen_type_of(g, buffer)->elem;
   ValueId x = kind == OP_FILL ? gen_value(g, elem) : source_for(g, buffer);

@@ -56,7 +56,8 @@ typedef struct Profile {
   bool feature_off[FEATURE_COUNT];
   bool feature_favoured[FEATURE_COUNT]; // its idioms are drawn far more often
   ElemSet elems_off;
-  Hazards avoided; // by construction, in programs and inputs
+  Hazards avoided;     // by construction, in programs and inputs
+  bool favours_arrays; // for compilers of array programs, where running a long array costs nothing
   // Refuses an op on scalars, tensors or buffers of one element type. May be NULL.
   bool (*refuses)(OpKind kind, TypeKind on, Elem elem);
 } Profile;

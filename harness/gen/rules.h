@@ -44,6 +44,8 @@ Rule gen_extract_rule, gen_insert_rule, gen_slice_rule, gen_insert_slice_rule, g
 // Adds an offset for each axis, at which a block of that extent fits; NULL is one element.
 bool gen_add_offsets(Gen *g, Values *operands, const Shape *whole, const Shape *extent);
 Shape gen_block_shape(Gen *g, Shape whole);
+// Where arrays are favoured, it sometimes writes one block of an array over another, and says so.
+bool gen_move_block(Gen *g, ValueId array);
 // An insert, insert_slice or store. Gives the array as it is afterwards.
 ValueId gen_put(Gen *g, OpKind kind, Values *operands);
 

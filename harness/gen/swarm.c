@@ -36,7 +36,7 @@ static void draw_topics(Gen *g, uint8_t factors[OP_KIND_COUNT]) {
   // slow.
   g->may_trap = gen_one_in(g, 7) && gen_has(g, FEATURE_EARLY_TRAPS) && !gen_avoids(g, HAZARD_TRAP);
   factors[OP_ASSERT] *= g->may_trap ? 3 : 1;
-  off[FEATURE_LONG_ARRAYS] |= !gen_one_in(g, 16);
+  off[FEATURE_LONG_ARRAYS] |= !gen_one_in(g, g->profile.favours_arrays ? 3 : 16);
 }
 
 static void perturb_chances(Gen *g) {
@@ -102,7 +102,8 @@ static void draw_palette(Gen *g) {
   for (TypeKind kind = TYPE_SCALAR; kind <= TYPE_BUFFER; kind++)
     g->kind_weights[kind] =
         g->usable[kind] ? likely_weights[gen_below(g, COUNT_OF(likely_weights))] : 0;
-  g->kind_weights[TYPE_SCALAR] += 2;
+  g->kind_weights[TYPE_SCALAR] =
+      g->profile.favours_arrays && !gen_one_in(g, 3) ? 1 : g->kind_weights[TYPE_SCALAR] + 2;
 }
 
 void gen_start(Gen *g, Module *m, Arena *scratch, Rng rng, const Profile *profile, uint32_t size) {

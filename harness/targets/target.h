@@ -53,6 +53,7 @@ typedef struct TargetClass {
   // Optional: reads a user's file in the target's own language, whose name has export_suffix.
   bool (*import_case)(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
   bool in_process;
+  bool pipeline_is_set; // its items have no order, so `blame` alone finds the guilty one
 } TargetClass;
 
 struct Target {

@@ -128,9 +128,11 @@ static Origin blame_builtin(Blamer *b, Failure *failure) {
 static Origin blame_foreign(Blamer *b, bool reduced, Failure *failure) {
   if (failure->ours || strcmp(failure->culprit, CULPRIT_EXPECTATION) == 0)
     return (Origin){true, PHASE_SOURCE, 0};
-  Origin origin = {true, PHASE_PASSES, blame_foreign_pass(b, failure)};
-  if (b->checker->target->class->blame)
-    b->checker->target->class->blame(b->checker, &b->c, reduced, failure);
+  const TargetClass *class = b->checker->target->class;
+  Origin origin = {true, PHASE_PASSES,
+                   class->pipeline_is_set ? b->items.count : blame_foreign_pass(b, failure)};
+  if (class->blame && !failure->ours)
+    class->blame(b->checker, &b->c, reduced, failure);
   return origin;
 }
 

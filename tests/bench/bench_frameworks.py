@@ -1,15 +1,18 @@
 """Campaigns on PyTorch and XLA, beside each compiler alone on the same programs.
 
-A first campaign records what its worker is asked. The compiler alone then gets those programs with
-their arguments ready made, and its results are thrown away. The features that reach known bugs are
-off, since reducing those is no part of the rate. Neither side counts the framework's import.
+A campaign's requests to its worker are recorded. The compiler alone then gets those programs one by
+one with their arguments ready made, and its results are thrown away. The features that reach known
+bugs are off, since reducing those is no part of the rate. Neither side counts the framework's
+import, nor its first batch.
 """
 
 import json
 import os
 import shlex
 import shutil
+import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from timing import BUILD, PASSFUZZ, figure, skipped, timed
 
@@ -17,19 +20,34 @@ ALONE = Path(__file__).with_name("compiler_alone.py")
 TORCH = ("torch", "PASSFUZZ_TORCH_PYTHON")
 XLA = ("jaxlib", "PASSFUZZ_XLA_PYTHON")
 
-# Target, framework, programs, pipeline, what is off, and the least programs a second.
+
+class Campaign(NamedTuple):
+    target: str
+    framework: tuple[str, str]
+    passes: str
+    without: str
+    batch: int
+    counts: dict[int, int]  # the programs of each size: small, usual, and ten times that
+
+
 CAMPAIGNS = (
-    (
+    Campaign(
         "torchscript",
         TORCH,
-        3000,
         "cse,peephole,constant_propagation",
-        "list,for,while,buffer-results",
-        300,
+        "list,ref_new,for,while,buffer-results",
+        24,
+        {10: 9600, 40: 4800, 400: 480},
     ),
-    ("torch-compile", TORCH, 30, "aot_eager", "for,while", None),
-    ("xla", XLA, 320, "default,quick-codegen", "for,while,div,rem,udiv,urem", None),
+    Campaign("torch-compile", TORCH, "aot_eager", "for,while,xor", 1, {8: 60, 25: 40, 250: 4}),
+    Campaign(
+        "torch-compile", TORCH, "inductor", "for,while,xor,buffers,i8", 1, {8: 8, 25: 6, 250: 2}
+    ),
+    Campaign(
+        "xla", XLA, "default,quick-codegen,barriers", "for,while", 16, {12: 480, 50: 320, 500: 32}
+    ),
 )
+LEAST_RATES = {("torchscript", 40): 300}
 
 
 def interpreter(module, variable):
@@ -38,33 +56,50 @@ def interpreter(module, variable):
     return python if python and timed(python, "-c", probe).stdout.strip() == "True" else None
 
 
-def campaign(folder, target, tool, *words):
+def uncached(folder):
+    """Inductor must not find the kernels that an earlier run has built."""
+    return {**os.environ, "TORCHINDUCTOR_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
+
+
+def fuzz(folder, campaign, tool, size, count):
     database = folder / "bench.db"
-    command = (PASSFUZZ, "fuzz", "--target", target, "--tool", tool, "--db", database, *words)
-    done = timed(*command, "--seed", 1, "--jobs", 1, "--json", status=(0, 1))
+    done = timed(
+        *(PASSFUZZ, "fuzz", "--target", campaign.target, "--tool", tool, "--db", database),
+        *("--passes", campaign.passes, "--without", campaign.without, "--size", size),
+        *("--count", count, "--seed", 1, "--jobs", 1, "--json"),
+        status=(0, 1),
+        env=uncached(folder),
+    )
     database.unlink()
     return json.loads(done.stdout.splitlines()[-1])
 
 
+def measure(folder, campaign, python, size, count):
+    requests, recorder = folder / "requests", folder / "recorder"
+    tee = f"tee {shlex.quote(str(requests))}"
+    recorder.write_text(f'#!/usr/bin/env bash\nexec {shlex.quote(python)} "$@" < <({tee})\n')
+    recorder.chmod(0o755)
+    start = fuzz(folder, campaign, python, size, campaign.batch)
+    whole = fuzz(folder, campaign, recorder, size, campaign.batch + count)
+    alone = timed(python, "-B", ALONE, BUILD, campaign.target, requests, env=uncached(folder))
+    ours, theirs = whole["cpu_seconds"] - start["cpu_seconds"], float(alone.stdout)
+    name = campaign.passes if campaign.target == "torch-compile" else campaign.target
+    least = LEAST_RATES.get((name, size))
+    ops = whole["ops"] / whole["programs"]
+    figure(f"{name}, {ops:.0f} ops each", count / ours, "programs/s", least=least)
+    figure("  the compiler alone", count / theirs, "programs/s")
+    figure("  share of that rate", 100 * theirs / ours, "%", least=80)
+    figure("  inputs judged", 100 * whole["inputs_judged"] / whole["inputs"], "%", least=90)
+    if whole["findings"]:
+        figure("  findings, whose reduction counts on both sides", len(whole["findings"]))
+
+
 def run(folder):
-    for target, framework, count, passes, without, least in CAMPAIGNS:
-        python = interpreter(*framework)
+    for campaign in CAMPAIGNS:
+        module, variable = campaign.framework
+        python = interpreter(module, variable)
         if not python:
-            skipped(f"{target} needs {framework[0]}; set {framework[1]}")
+            skipped(f"{campaign.target} needs {module}; set {variable}")
             continue
-        requests, recorder = folder / f"{target}.requests", folder / "recorder"
-        tee = f"tee -a {shlex.quote(str(requests))} | {shlex.quote(python)}"
-        recorder.write_text(f'#!/bin/sh\n{tee} "$@"\n')
-        recorder.chmod(0o755)
-        words = ("--passes", passes, "--without", without)
-        campaign(folder, target, recorder, *words, "--count", count)
-        start = campaign(folder, target, python, *words, "--count", 1)
-        whole = campaign(folder, target, python, *words, "--count", count)
-        alone = float(timed(python, "-B", ALONE, BUILD, target, requests).stdout)
-        ours = (count - 1) / (whole["cpu_seconds"] - start["cpu_seconds"])
-        figure(f"{target}, {whole['ops'] / count:.0f} ops each", ours, "programs/s", least=least)
-        figure("  the compiler alone", count / alone, "programs/s")
-        figure("  share of that rate", 100 * ours * alone / count, "%", least=80)
-        figure("  inputs judged", 100 * whole["inputs_judged"] / whole["inputs"], "%", least=90)
-        if whole["findings"]:
-            figure("  findings, whose reduction counts on both sides", len(whole["findings"]))
+        for size, count in campaign.counts.items():
+            measure(folder, campaign, python, size, count)

@@ -1,52 +1,69 @@
-"""compiler_alone.py BUILD TARGET REQUESTS: the CPU seconds that a framework takes by itself."""
+"""compiler_alone.py BUILD TARGET REQUESTS: the CPU seconds that a framework takes by itself.
 
+The first request warms it up and is left out. The C++ compiler that Inductor runs is counted.
+"""
+
+import gc
 import json
 import os
+import resource
 import sys
 import time
 import warnings
 
-os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", PJRT_NPROC="1")
+os.environ.update(
+    OMP_NUM_THREADS="1",
+    MKL_NUM_THREADS="1",
+    PJRT_NPROC="1",
+    TORCHINDUCTOR_COMPILE_THREADS="1",
+    TORCHINDUCTOR_FX_GRAPH_CACHE="0",
+    TORCHINDUCTOR_AUTOGRAD_CACHE="0",
+)
 build, target, path = sys.argv[1:]
 sys.path.insert(0, build)
 
 
-def torchscript(worker, request):
+def torchscript(worker, request, program):
     jit = worker.torch._C
-    graph = jit.parse_ir(request["graph"])
+    graph = jit.parse_ir(program["text"])
     for name in request["passes"]:
         worker.plain_passes[name](graph)
     return lambda arguments: jit._jit_interpret_graph(graph, tuple(arguments))
 
 
-def torch_compile(worker, request):
-    worker.torch._dynamo.reset()
-    function = worker.python_function(request["source"])
-    compiled = worker.torch.compile(function, backend=request["backend"])
+def torch_compile(worker, request, program):
+    worker.define(request, program)
+    compiled = program.pop("call")
     return lambda arguments: compiled(*arguments)
 
 
-def xla(worker, request):
-    return worker.compile(request).execute
+def xla(worker, request, program):
+    return worker.compile(request, program["text"]).execute
+
+
+def cpu_seconds():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def seconds_for(worker, request, program):
+    compile_program = {"torchscript": torchscript, "torch-compile": torch_compile, "xla": xla}
+    inputs = [worker.arguments(given) for given in program["inputs"]]
+    started = cpu_seconds()
+    run = compile_program[target](worker, request, program)
+    for arguments in inputs:
+        run(arguments)
+    del run
+    return cpu_seconds() - started
 
 
 def main():
     warnings.simplefilter("ignore")
     worker = __import__("passfuzz_xla" if target == "xla" else "passfuzz_torch").Worker()
-    compile_program = {"torchscript": torchscript, "torch-compile": torch_compile, "xla": xla}[
-        target
-    ]
+    gc.freeze()
     with open(path) as lines:
-        requests = [json.loads(line) for line in lines if line.strip()]
-    times = []
-    for request in [requests[0], *requests]:  # the first is only to warm up
-        inputs = [worker.arguments(given) for given in request["inputs"]]
-        started = time.process_time()
-        program = compile_program(worker, request)
-        for arguments in inputs:
-            program(arguments)
-        del program
-        times.append(time.process_time() - started)
+        requests = (json.loads(line) for line in lines if line.strip())
+        times = [sum(seconds_for(worker, r, p) for p in r["programs"]) for r in requests]
     print(sum(times[1:]))
 
 

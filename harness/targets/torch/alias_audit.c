@@ -179,23 +179,47 @@ static json_t *list_questions(AliasAudit *audit, IdVec *order) {
   return list;
 }
 
-void torch_audit_aliases(Trial *trial, const TorchProgram *graph) {
-  TorchState *state = trial->checker->target->state;
-  AliasAudit audit = watch_runs(&state->arena, trial->c, graph->terms, trial->undefined);
-  IdVec order = {0};
-  json_t *request =
-      json_pack("{ss so}", "graph", graph->text, "facts", list_questions(&audit, &order));
-  json_t *reply = worker_ask(&state->worker, request, worker_seconds(trial));
-  json_int_t denied = json_integer_value(json_object_get(reply, "denied"));
-  if (worker_has_trouble(reply))
-    worker_describe_trouble(reply, "alias_db", &trial->failure);
-  else if (denied >= 0 && denied < order.count)
-    report(&audit, trial, audit.questions.at[order.at[denied]]);
-  json_decref(reply);
+typedef struct Asked {
+  Trial *trial;
+  AliasAudit audit;
+  IdVec order;
+} Asked;
+
+void torch_audit_aliases(Trial **trials, uint32_t count) {
+  Checker *checker = trials[0]->checker;
+  TorchState *state = checker->target->state;
+  Asked *asked = ARENA_ZEROED(&checker->arena, Asked, count);
+  json_t *programs = json_array();
+  for (uint32_t i = 0; i < count; i++) {
+    Trial *trial = trials[i];
+    Diag diag;
+    if (!torch_accepts(checker->target, trial->c, &diag))
+      continue;
+    TorchProgram graph = torch_export(&checker->arena, trial->c->module, DIALECT_GRAPH, 0);
+    Asked *next = &asked[json_array_size(programs)];
+    next->trial = trial;
+    next->audit = watch_runs(&checker->arena, trial->c, graph.terms, trial->undefined);
+    json_t *program = worker_program(graph.text, worker_seconds(trial));
+    json_object_set_new(program, "facts", list_questions(&next->audit, &next->order));
+    json_array_append_new(programs, program);
+    trial->evidence.after = graph.text;
+  }
+  json_t *replies = worker_ask(&state->worker, json_object(), programs, false);
+  for (size_t i = 0; i < json_array_size(replies); i++) {
+    const json_t *reply = json_array_get(replies, i), *denied = json_object_get(reply, "denied");
+    const Asked *a = &asked[i];
+    if (worker_has_trouble(reply))
+      worker_describe_trouble(reply, "alias_db", &a->trial->failure);
+    else if (denied && (uint64_t)json_integer_value(denied) < a->order.count)
+      report(&a->audit, a->trial, a->audit.questions.at[a->order.at[json_integer_value(denied)]]);
+    else
+      a->trial->evidence.after = NULL;
+  }
+  json_decref(replies);
 }
 
 void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, Hazards undefined) {
-  const Term *terms = torch_export(arena, c->module, DIALECT_GRAPH).terms;
+  const Term *terms = torch_export(arena, c->module, DIALECT_GRAPH, 0).terms;
   AliasAudit audit = watch_runs(arena, c, terms, undefined);
   text_add(out, "SEEN = [\n");
   for (uint32_t i = 0; i < audit.questions.count; i++) {

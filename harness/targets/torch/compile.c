@@ -1,11 +1,11 @@
 #include "harness/targets/torch/torch.h"
-#include "harness/targets/worker/pipeline.h"
 #include "harness/targets/worker/subset.h"
 
 #include <stdio.h>
 
-// Each back end includes the work of those before it.
-enum { DYNAMO, AOT_EAGER, INDUCTOR, BACKEND_COUNT, DYNAMIC = BACKEND_COUNT };
+// Indices in the registry. Each back end includes the work of those before it.
+enum { DYNAMO = TORCH_STYLE_COUNT, AOT_EAGER, INDUCTOR, DYNAMIC };
+#define BACKENDS ITEMS(DYNAMO, DYNAMIC)
 
 static const Pass compile_passes[] = {
     {.name = "dynamo", .summary = "Captures graphs from the bytecode, and runs them as they are."},
@@ -13,95 +13,78 @@ static const Pass compile_passes[] = {
     {.name = "inductor", .summary = "Also optimizes and generates C++; the default back end."},
     {.name = "dynamic", .summary = "Makes the other items compile with symbolic sizes."},
 };
-static const char *const backend_names[BACKEND_COUNT] = {"eager", "aot_eager", "inductor"};
+static const char *const backend_names[] = {
+    [DYNAMO] = "eager", [AOT_EAGER] = "aot_eager", [INDUCTOR] = "inductor"};
+
+static const char *item_name(uint32_t item) {
+  return compile_passes[item - DYNAMO].name;
+}
 
 static bool compile_open(Target *target, const TargetOptions *options, Diag *diag) {
   (void)options;
-  framework_register(target, compile_passes, COUNT_OF(compile_passes));
-  target->default_pool = "aot_eager,inductor";
+  target->batch_size = 1;
   target->program_size = 25;
   target->input_count = 2;
   target->hang_seconds = 120;
-  return torch_open(target, diag);
+  target->profile.favours_arrays = true;
+  bool opened = torch_open(target, compile_passes, COUNT_OF(compile_passes), diag);
+  target->default_pool =
+      framework_items_text(target, &target->arena, ITEMS(0, DYNAMIC + 1) & ~ITEM(DYNAMO));
+  return opened;
 }
 
-// Inductor is many times slower, so it gets fewer programs and about as much time.
+// Inductor is many times slower, so it gets fewer programs and still most of the time.
 static void compile_draw(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
-  (void)target;
-  const char *drawn = NULL;
-  uint32_t total = 0;
-  for (uint32_t backend = 0; backend < BACKEND_COUNT; backend++) {
-    uint32_t weight = backend == INDUCTOR ? 1 : 5;
-    if (framework_pool_has(pool, compile_passes[backend].name) &&
-        rng_below(rng, total += weight) < weight)
-      drawn = compile_passes[backend].name;
+  ItemSet items = framework_pool_items(target, pool), drawn = 0;
+  for (uint32_t backend = DYNAMO, total = 0; backend <= INDUCTOR; backend++) {
+    uint32_t weight = backend == INDUCTOR ? 1 : 3;
+    if (items & ITEM(backend) && rng_below(rng, total += weight) < weight)
+      drawn = ITEM(backend);
   }
-  text_add(out, drawn ? drawn : "");
-  if (framework_pool_has(pool, compile_passes[DYNAMIC].name) && rng_percent(rng, 50))
-    framework_pipeline_add(out, framework_word(compile_passes[DYNAMIC].name));
-}
-
-static void run_trial(Target *target, Trial *trial) {
-  IdVec pipeline = framework_pipeline(target, &trial->checker->arena, trial->c->passes);
-  TorchProgram program = torch_start_trial(trial, DIALECT_PYTHON);
-  if (!program.text)
-    return;
-  bool dynamic = framework_pipeline_has(&pipeline, DYNAMIC), compiled = false;
-  for (uint32_t backend = 0; backend < BACKEND_COUNT && !trial_failed(trial); backend++) {
-    if (!framework_pipeline_has(&pipeline, backend))
-      continue;
-    json_t *request = json_pack("{ss sb ss+}", "backend", backend_names[backend], "dynamic",
-                                dynamic, "source", TORCH_PYTHON_IMPORTS, program.text);
-    json_decref(torch_test(trial, request, 0, compile_passes[backend].name));
-    trial_count_pass(trial, framework_word(compile_passes[backend].name), true);
-    compiled = true;
-  }
-  if (!compiled || (trial_failed(trial) && !trial->failure.ours))
-    torch_ask_eager(trial);
+  drawn |= torch_draw_styles(rng, items);
+  drawn |= framework_draw_items(rng, items & ITEM(DYNAMIC), 20);
+  framework_add_items(out, target, drawn);
 }
 
 static void compile_run(Target *target, Trial **trials, uint32_t count) {
-  torch_run_each(target, trials, count, run_trial);
+  ItemSet items = framework_items(target, &trials[0]->checker->arena, trials[0]->c->passes);
+  for (uint32_t backend = DYNAMO; backend <= INDUCTOR; backend++)
+    if (items & ITEM(backend))
+      torch_test(&(TorchTest){DIALECT_PYTHON, items, .culprit = item_name(backend)},
+                 json_pack("{ss sb}", "backend", backend_names[backend], "dynamic",
+                           (items & ITEM(DYNAMIC)) != 0),
+                 trials, count);
+  for (uint32_t i = 0; i < count; i++) {
+    framework_count_items(trials[i], items);
+    if (!(items & BACKENDS) || (trial_failed(trials[i]) && !trials[i]->failure.ours))
+      torch_ask_eager(trials[i], items);
+  }
 }
 
 // The first back end that fails alike is the guilty one.
 static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
-  if (failure->ours)
-    return;
-  Arena arena = {0};
-  IdVec pipeline = framework_pipeline(checker->target, &arena, c->passes);
-  for (uint32_t backend = 0; backend < BACKEND_COUNT; backend++) {
-    const char *name = compile_passes[backend].name;
-    Case simpler = *c;
-    simpler.passes = arena_printf(&arena, "%s%s", name,
-                                  framework_pipeline_has(&pipeline, DYNAMIC) ? ",dynamic" : "");
-    Failure earlier = {0};
-    if (framework_pipeline_has(&pipeline, backend) ||
-        (check_isolated(checker, &simpler, &arena, &earlier, NULL) &&
-         earlier.kind == failure->kind && strcmp(earlier.signature, failure->signature) == 0)) {
-      snprintf(failure->culprit, sizeof failure->culprit, "%s", name);
-      break;
-    }
-  }
-  arena_destroy(&arena);
-  if (reduced && failure->kind == FAILURE_WRONG_RESULT)
+  ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
+  uint32_t backend = DYNAMO;
+  while (backend < INDUCTOR && !(items & ITEM(backend)) &&
+         !framework_fails_alike(checker, c, (items & ~BACKENDS) | ITEM(backend), failure))
+    backend++;
+  snprintf(failure->culprit, sizeof failure->culprit, "%s", item_name(backend));
+  if (reduced && failure->kind == FAILURE_WRONG_RESULT && !*failure->signature)
     subset_sign(c->module, failure);
 }
 
 static bool compile_export(Checker *checker, const Case *c, const Failure *failure, Text *out,
                            Diag *diag) {
-  if (!torch_script_start(out, checker, c, failure, DIALECT_PYTHON, false, diag))
+  ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
+  if (!torch_script_start(out, checker, c, failure, DIALECT_PYTHON, items, false, diag))
     return false;
-  TorchState *state = checker->target->state;
-  IdVec pipeline = framework_pipeline(checker->target, &state->arena, c->passes);
   const char *backend = NULL;
-  for (uint32_t i = 0; i < BACKEND_COUNT; i++)
-    if (framework_pipeline_has(&pipeline, i))
-      backend = backend_names[i];
+  for (uint32_t i = DYNAMO; i <= INDUCTOR; i++)
+    backend = items & ITEM(i) ? backend_names[i] : backend;
   text_add(out, "\n\ndef compile_program():\n");
   if (backend)
     text_printf(out, "    return torch.compile(main, backend=\"%s\"%s)\n", backend,
-                framework_pipeline_has(&pipeline, DYNAMIC) ? ", dynamic=True" : "");
+                items & ITEM(DYNAMIC) ? ", dynamic=True" : "");
   else
     text_add(out, "    return main\n");
   torch_script_end(out, checker, c, 0);
@@ -120,4 +103,5 @@ const TargetClass target_torch_compile = {
     .blame = compile_blame,
     .export_case = compile_export,
     .export_suffix = ".py",
+    .pipeline_is_set = true,
 };

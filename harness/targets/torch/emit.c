@@ -9,10 +9,6 @@
 // CPython's own limits are 100 and 20.
 enum { MAX_INDENTS = 96, MAX_LOOP_DEPTH = 18 };
 
-static bool is_graph(const Emitter *e) {
-  return e->dialect == DIALECT_GRAPH;
-}
-
 const char *torch_type(Emitter *e, TypeId id) {
   if (id == ELEM_BOOL || id == ELEM_I64 || id == ELEM_F64)
     return id == ELEM_BOOL ? "bool" : id == ELEM_I64 ? "int" : "float";
@@ -24,15 +20,15 @@ const char *torch_type(Emitter *e, TypeId id) {
     members[i] = torch_type(e, type->members[i]);
   const char *inside = torch_join(e, (Terms){members, type->member_count});
   if (type->kind != TYPE_TUPLE)
-    return arena_printf(e->arena, is_graph(e) ? "%s[]" : "List[%s]", inside);
-  if (is_graph(e))
+    return arena_printf(e->arena, torch_is_graph(e) ? "%s[]" : "List[%s]", inside);
+  if (torch_is_graph(e))
     return arena_printf(e->arena, "(%s)", inside);
   return arena_printf(e->arena, "Tuple[%s]", *inside ? inside : "()");
 }
 
 Term torch_fresh_name(Emitter *e) {
   Text name = {.arena = e->arena};
-  text_add(&name, is_graph(e) ? "%v" : "v");
+  text_add(&name, torch_is_graph(e) ? "%v" : "v");
   text_add_uint(&name, e->name_count++);
   return text_string(&name);
 }
@@ -41,7 +37,7 @@ Text *torch_line(Emitter *e) {
   if (e->depth > MAX_INDENTS || e->body.length > SUBSET_MAX_TEXT)
     e->too_large = true;
   for (uint32_t i = 0; i < min_u64(e->depth, MAX_INDENTS); i++)
-    text_add(&e->body, is_graph(e) ? "  " : "    ");
+    text_add(&e->body, torch_is_graph(e) ? "  " : "    ");
   return &e->body;
 }
 
@@ -96,7 +92,7 @@ static void expand(Emitter *e, const char *pattern, const Term *arguments) {
       text_add(&e->body, arguments[at[1] - '0']);
       at += 2;
     } else if (*at == '#') {
-      Word word = {at + 1, strcspn(at + 1, ",)")};
+      Word word = {at + 1, strcspn(at + 1, ",)$")};
       text_add(&e->body, named_constant(e, word));
       at += word.length + 1;
     }
@@ -108,27 +104,27 @@ Term torch_emit(Emitter *e, const char *type, const char *graph, const char *pyt
                 const Term *arguments) {
   Term name = torch_fresh_name(e);
   text_add(torch_line(e), name);
-  if (is_graph(e)) {
+  if (torch_is_graph(e)) {
     text_add(&e->body, " : ");
     text_add(&e->body, type);
   }
   text_add(&e->body, " = ");
-  expand(e, is_graph(e) ? graph : python, arguments);
+  expand(e, torch_is_graph(e) ? graph : python, arguments);
   return name;
 }
 
 void torch_emit_effect(Emitter *e, const char *type, const char *graph, const char *python,
                        const Term *arguments) {
-  if (is_graph(e) && type) {
+  if (torch_is_graph(e) && type) {
     torch_emit(e, type, graph, python, arguments);
     return;
   }
   torch_line(e);
-  expand(e, is_graph(e) ? graph : python, arguments);
+  expand(e, torch_is_graph(e) ? graph : python, arguments);
 }
 
 static Term literal(Emitter *e, const char *type, Text *text) {
-  return is_graph(e) ? pooled(e, type, (Word){text->chars, text->length}) : text_string(text);
+  return torch_is_graph(e) ? pooled(e, type, (Word){text->chars, text->length}) : text_string(text);
 }
 
 Term torch_int(Emitter *e, int64_t number) {
@@ -138,7 +134,7 @@ Term torch_int(Emitter *e, int64_t number) {
 }
 
 Term torch_ints(Emitter *e, const uint32_t *numbers, uint32_t count) {
-  if (!count && is_graph(e))
+  if (!count && torch_is_graph(e))
     return torch_list(e, "int[]", (Terms){0});
   Text text = {.arena = e->arena};
   python_numbers(&text, numbers, count);
@@ -150,8 +146,8 @@ Term torch_dtype(Emitter *e, Elem elem) {
   static const uint8_t codes[ELEM_END] = {
       [ELEM_BOOL] = 11, [ELEM_I8] = 1,  [ELEM_I32] = 3, [ELEM_I64] = 4,
       [ELEM_BF16] = 15, [ELEM_F32] = 6, [ELEM_F64] = 7};
-  return is_graph(e) ? torch_int(e, codes[elem])
-                     : arena_printf(e->arena, "torch.%s", python_dtype(elem));
+  return torch_is_graph(e) ? torch_int(e, codes[elem])
+                           : arena_printf(e->arena, "torch.%s", python_dtype(elem));
 }
 
 // TorchScript has no literal for the others.
@@ -177,8 +173,8 @@ Term torch_number(Emitter *e, Elem elem, uint64_t cell) {
   if (!has_literal(elem, cell))
     return odd_float(e, cell_to_double(elem, cell));
   Text text = {.arena = e->arena};
-  python_cell(&text, is_graph(e) && elem == ELEM_BOOL ? ELEM_I64 : elem, cell);
-  if (!is_graph(e))
+  python_cell(&text, torch_is_graph(e) && elem == ELEM_BOOL ? ELEM_I64 : elem, cell);
+  if (!torch_is_graph(e))
     return text_string(&text);
   const char *type = elem == ELEM_BOOL ? "bool" : elem_is_int(elem) ? "int" : "float";
   return define_constant(e, torch_line(e), type, (Word){text.chars, text.length});
@@ -227,8 +223,19 @@ static Text *declare(Emitter *e, Variables results) {
   return out;
 }
 
-// All at once, since carried values may change places.
-static void assign(Emitter *e, Variables variables, const Term *values) {
+Term *torch_unpack(Emitter *e, Term tuple, const Type *type) {
+  Variables items = torch_variables(e, type->member_count);
+  for (uint32_t i = 0; i < items.count; i++)
+    items.types[i] = torch_type(e, type->members[i]);
+  if (torch_is_graph(e))
+    text_printf(declare(e, items), "prim::TupleUnpack(%s)\n", tuple);
+  else
+    text_printf(torch_line(e), "(%s,) = %s\n", torch_join(e, (Terms){items.names, items.count}),
+                tuple);
+  return items.names;
+}
+
+void torch_assign(Emitter *e, Variables variables, const Term *values) {
   if (variables.count)
     text_printf(torch_line(e), "%s = %s\n",
                 torch_join(e, (Terms){variables.names, variables.count}),
@@ -237,18 +244,18 @@ static void assign(Emitter *e, Variables variables, const Term *values) {
 
 // `first` is a graph's loop condition, or NULL.
 static void end_block(Emitter *e, Term first, Variables results, const Term *yielded) {
-  if (is_graph(e))
+  if (torch_is_graph(e))
     text_printf(torch_line(e), "-> (%s%s%s)\n", first ? first : "",
                 first && results.count ? ", " : "", torch_join(e, (Terms){yielded, results.count}));
   else if (!results.count && e->body.chars[e->body.length - 2] == ':')
     text_add(torch_line(e), "pass\n");
   else
-    assign(e, results, yielded);
+    torch_assign(e, results, yielded);
   e->depth--;
 }
 
 void torch_if(Emitter *e, Term condition, Variables results) {
-  if (is_graph(e)) {
+  if (torch_is_graph(e)) {
     text_printf(declare(e, results), "prim::If(%s)\n", condition);
     e->depth++;
     text_add(torch_line(e), "block0():\n");
@@ -260,13 +267,13 @@ void torch_if(Emitter *e, Term condition, Variables results) {
 
 void torch_else(Emitter *e, Variables results, const Term *yielded) {
   end_block(e, NULL, results, yielded);
-  text_add(torch_line(e), is_graph(e) ? "block1():\n" : "else:\n");
+  text_add(torch_line(e), torch_is_graph(e) ? "block1():\n" : "else:\n");
   e->depth++;
 }
 
 void torch_end_if(Emitter *e, Variables results, const Term *yielded) {
   end_block(e, NULL, results, yielded);
-  e->depth -= is_graph(e);
+  e->depth -= torch_is_graph(e);
 }
 
 static Term graph_true(Emitter *e) {
@@ -291,7 +298,7 @@ static Term graph_loop(Emitter *e, Term trips, Term condition, Variables results
 
 static void python_loop(Emitter *e, const char *head, Variables results, const Term *initial,
                         Term *params) {
-  assign(e, results, initial);
+  torch_assign(e, results, initial);
   for (uint32_t i = 0; i < results.count; i++)
     params[i] = results.names[i];
   text_add(torch_line(e), head);
@@ -304,7 +311,7 @@ static void enter_loop(Emitter *e) {
 
 Term torch_for(Emitter *e, const Term bounds[3], bool counts_from_zero, Variables results,
                const Term *initial, Term *params) {
-  if (!is_graph(e)) {
+  if (!torch_is_graph(e)) {
     Term counter = torch_fresh_name(e);
     Term range = counts_from_zero ? bounds[1] : torch_join(e, (Terms){bounds, 3});
     python_loop(e, arena_printf(e->arena, "for %s in range(%s):\n", counter, range), results,
@@ -325,20 +332,25 @@ Term torch_for(Emitter *e, const Term bounds[3], bool counts_from_zero, Variable
 
 Term torch_while(Emitter *e, Term condition, Variables results, const Term *initial, Term *params) {
   Term flag = NULL;
-  if (is_graph(e)) {
+  if (torch_is_graph(e)) {
     graph_loop(e, torch_int(e, INT64_MAX), condition, results, initial, params);
   } else {
     flag = torch_emit(e, "bool", "", "$0", TERMS(condition));
-    python_loop(e, arena_printf(e->arena, "while %s:\n", flag), results, initial, params);
+    python_loop(e, arena_printf(e->arena, "while %s:\n", e->styles & STYLE_JUMPS ? "True" : flag),
+                results, initial, params);
   }
   enter_loop(e);
+  if (flag && e->styles & STYLE_JUMPS) {
+    text_printf(torch_line(e), "if not %s:\n", flag);
+    text_add(torch_line(e), "    break\n");
+  }
   return flag;
 }
 
 void torch_end_loop(Emitter *e, Term flag, Term again, Variables results, const Term *yielded) {
   if (flag)
     text_printf(torch_line(e), "%s = %s\n", flag, again);
-  end_block(e, is_graph(e) && !again ? graph_true(e) : again, results, yielded);
-  e->depth -= is_graph(e);
+  end_block(e, torch_is_graph(e) && !again ? graph_true(e) : again, results, yielded);
+  e->depth -= torch_is_graph(e);
   e->loop_depth--;
 }

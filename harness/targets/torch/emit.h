@@ -13,6 +13,11 @@ typedef enum Dialect {
   DIALECT_PYTHON, // for eager mode, TorchScript's front end and torch.compile
 } Dialect;
 
+// Other ways to write the same program, which reach other parts of the compiler.
+typedef uint32_t TorchStyles;
+enum { STYLE_OPERATORS = 1, STYLE_LIBRARY = 2, STYLE_JUMPS = 4, STYLE_SIZES = 8 };
+enum { TORCH_STYLE_COUNT = 4 };
+
 // A value in the output: its name, or a Python literal.
 typedef const char *Term;
 
@@ -20,9 +25,11 @@ typedef struct Emitter {
   const Module *m;
   Arena *arena;
   Dialect dialect;
+  TorchStyles styles;
   Text body, constants;
   Map pool;    // of the constants that the ops of a graph need
   Term *terms; // by ValueId
+  Map sizes;   // the terms that read a length from one of the function's arguments
   uint32_t name_count, depth, loop_depth;
   bool keeps_row_major; // the program can tell a buffer's strides, so they must be ours
   bool too_large;
@@ -41,6 +48,10 @@ typedef struct Variables {
 } Variables;
 
 #define TERMS(...) ((const Term[]){__VA_ARGS__})
+
+static inline bool torch_is_graph(const Emitter *e) {
+  return e->dialect == DIALECT_GRAPH;
+}
 
 // emit.c: what differs between the dialects.
 const char *torch_type(Emitter *e, TypeId id);
@@ -64,8 +75,12 @@ Term torch_number(Emitter *e, Elem elem, uint64_t cell);
 Term torch_numbers(Emitter *e, Elem elem, const uint64_t *cells, uint32_t count);
 Term torch_list(Emitter *e, const char *type, Terms items);
 Term torch_tuple(Emitter *e, const char *type, Terms items);
+// Gives all the items of a tuple.
+Term *torch_unpack(Emitter *e, Term tuple, const Type *type);
 
 Variables torch_variables(Emitter *e, uint32_t count);
+// All at once, since carried values may change places.
+void torch_assign(Emitter *e, Variables variables, const Term *values);
 void torch_if(Emitter *e, Term condition, Variables results);
 void torch_else(Emitter *e, Variables results, const Term *yielded);
 void torch_end_if(Emitter *e, Variables results, const Term *yielded);
@@ -76,14 +91,47 @@ Term torch_while(Emitter *e, Term condition, Variables results, const Term *init
 // `flag` is what torch_while gave, and `again` its next value; both are NULL after torch_for.
 void torch_end_loop(Emitter *e, Term flag, Term again, Variables results, const Term *yielded);
 
-// math.c: scalars, tensors and buffers.
+// values.c: the forms of scalars, tensors and buffers.
+#define TENSOR "Tensor"
+// A constant of any type stays a number until something needs a tensor.
+bool torch_is_number(const Emitter *e, ValueId value);
 // The value in the form that its type has everywhere.
 Term torch_value(Emitter *e, ValueId value);
 // A scalar as a Python number.
 Term torch_as_number(Emitter *e, ValueId value);
+Term torch_as_tensor(Emitter *e, ValueId value);
 // The value of a scalar type that is this Python number.
 Term torch_from_number(Emitter *e, Term number, Elem elem);
-// An op of the element-wise, array or buffer family; gives its result, if it has one.
+// A number, or a tensor of rank 0, as a number of this kind.
+Term torch_cast(Emitter *e, Term x, Elem elem);
+// PyTorch takes no bool where it wants a number.
+Term torch_numeric(Emitter *e, Term number, Elem elem);
+Term torch_full(Emitter *e, const Shape *shape, Term number, Elem elem);
+// A call that is the same in both dialects, but for the arguments that Python lets default. `rest`
+// may be NULL.
+Term torch_method(Emitter *e, const char *name, Term self, Term rest, const char *defaults);
+Term torch_pair(Emitter *e, Term first, Term second);
+Term torch_clone(Emitter *e, Term tensor);
+// The result of an op, from a tensor that nothing else shares unless the result is immutable.
+Term torch_finish(Emitter *e, Term tensor, const Type *type);
+Term torch_axis(Emitter *e, uint64_t axis, uint32_t rank);
+// Lets the lengths of an argument stand for equal numbers, if the style has that.
+void torch_offer_sizes(Emitter *e, Term argument, const Shape *shape);
+// NULL if no argument has this length.
+Term torch_size(const Emitter *e, uint64_t length);
+Term torch_dims(Emitter *e, const Shape *shape);
+
+// elementwise.c
+Term torch_elementwise(Emitter *e, const Op *op);
+void torch_in_place(Emitter *e, const Op *op);
+// The method of a tensor for a binary op.
+const char *torch_method_name(OpKind kind);
+
+// access.c: the ops that read or write elements, rows and slices. NULL if there is no result.
+Term torch_access(Emitter *e, const Op *op);
+Term torch_select(Emitter *e, Term array, Term axis, Term index);
+
+// arrays.c: any op of the element-wise, array or buffer family. NULL if there is no result.
 Term torch_math(Emitter *e, const Op *op);
 
 // program.c: data, control and whole programs.
@@ -93,6 +141,6 @@ typedef struct TorchProgram {
 } TorchProgram;
 
 // The program is one that subset_accepts took.
-TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect);
+TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect, TorchStyles styles);
 
 #endif

@@ -1,7 +1,19 @@
 #include "harness/targets/torch/emit.h"
 #include "harness/targets/worker/wire.h"
 
-static const Term *emit_region(Emitter *e, RegionId id, const Term *params);
+enum { MOST_OPS_AFTER_A_JUMP = 12 };
+
+// The way out of a function's or a loop's body, for a branch that takes it early.
+typedef struct Exit {
+  const Variables *carried; // NULL for a function
+} Exit;
+
+// Gives what the region yields. `params` may be NULL if it has none, and `exit` too.
+static const Term *emit_body(Emitter *e, RegionId id, const Term *params, const Exit *exit);
+
+static const Term *emit_region(Emitter *e, RegionId id, const Term *params) {
+  return emit_body(e, id, params, NULL);
+}
 
 static Term *values(Emitter *e, const ValueId *ids, uint32_t count) {
   Term *terms = ARENA_ARRAY(e->arena, Term, count);
@@ -21,11 +33,6 @@ static Variables result_variables(Emitter *e, const Op *op) {
   return results;
 }
 
-static Term project(Emitter *e, TypeId type, Term tuple, uint64_t index) {
-  return torch_emit(e, torch_type(e, type), "prim::TupleIndex($0, $1)", "$0[$1]",
-                    TERMS(tuple, torch_int(e, (int64_t)index)));
-}
-
 static Term emit_data(Emitter *e, const Op *op) {
   Terms x = operands(e, op);
   TypeId type_id = value_type_id(e->m, op->result_count ? op->results[0] : op->operands[0]);
@@ -34,7 +41,10 @@ static Term emit_data(Emitter *e, const Op *op) {
   case OP_TUPLE:
     return torch_tuple(e, type, x);
   case OP_PROJECT:
-    return project(e, type_id, x.at[0], op->attrs.index);
+    if (e->styles & STYLE_OPERATORS)
+      return torch_unpack(e, x.at[0], value_type(e->m, op->operands[0]))[op->attrs.index];
+    return torch_emit(e, type, "prim::TupleIndex($0, $1)", "$0[$1]",
+                      TERMS(x.at[0], torch_int(e, (int64_t)op->attrs.index)));
   case OP_LIST:
   case OP_REF_NEW:
     return torch_list(e, type, x);
@@ -43,15 +53,26 @@ static Term emit_data(Emitter *e, const Op *op) {
   case OP_LIST_GET:
     return torch_emit(e, type, "aten::__getitem__($0, $1)", "$0[$1]", x.at);
   case OP_REF_READ:
-    return torch_emit(e, type, "aten::__getitem__($0, #0)", "$0[0]", x.at);
+    return torch_emit(e, type, "aten::__getitem__($0, $1)", "$0[$1]",
+                      TERMS(x.at[0], torch_axis(e, 0, 1)));
   case OP_LIST_APPEND:
-    torch_emit_effect(e, type, "aten::append($0, $1)", "$0.append($1)", x.at);
+    if (e->styles & STYLE_OPERATORS)
+      torch_emit_effect(e, type, "aten::add_($0, $1)", "$0 += $1",
+                        TERMS(x.at[0], torch_list(e, type, (Terms){x.at + 1, 1})));
+    else
+      torch_emit_effect(e, type, "aten::append($0, $1)", "$0.append($1)", x.at);
     return NULL;
   case OP_LIST_SET:
     torch_emit_effect(e, type, "aten::_set_item($0, $1, $2)", "$0[$1] = $2", x.at);
     return NULL;
   default:
-    torch_emit_effect(e, type, "aten::_set_item($0, #0, $1)", "$0[0] = $1", x.at);
+    if (e->styles & STYLE_LIBRARY) {
+      torch_emit_effect(e, torch_type(e, value_type_id(e->m, op->operands[1])), "aten::pop($0, #0)",
+                        "$0.pop(0)", x.at);
+      torch_emit_effect(e, NULL, "aten::insert($0, #0, $1)", "$0.insert(0, $1)", x.at);
+    } else {
+      torch_emit_effect(e, type, "aten::_set_item($0, #0, $1)", "$0[0] = $1", x.at);
+    }
     return NULL;
   }
 }
@@ -94,7 +115,7 @@ static const Term *emit_for(Emitter *e, const Op *op) {
   Term *params = ARENA_ARRAY(e->arena, Term, 1 + op->result_count);
   Term counter = torch_for(e, bounds, from_zero, results, initial, params + 1);
   params[0] = torch_from_number(e, counter, value_type(e->m, op->operands[0])->elem);
-  torch_end_loop(e, NULL, NULL, results, emit_region(e, op->regions[0], params));
+  torch_end_loop(e, NULL, NULL, results, emit_body(e, op->regions[0], params, &(Exit){&results}));
   return results.names;
 }
 
@@ -135,6 +156,11 @@ static const Term *emit_control(Emitter *e, const Op *op) {
   }
 }
 
+static void bind(Emitter *e, const ValueId *ids, uint32_t count, const Term *terms) {
+  for (uint32_t i = 0; i < count; i++)
+    e->terms[ids[i]] = terms[i];
+}
+
 static void emit_op(Emitter *e, const Op *op) {
   OpFamily family = op_table[op->kind].family;
   Term result = NULL;
@@ -145,20 +171,70 @@ static void emit_op(Emitter *e, const Op *op) {
     emit_assert(e, op);
   else
     result = family == FAMILY_DATA ? emit_data(e, op) : torch_math(e, op);
-  for (uint32_t i = 0; i < op->result_count; i++)
-    e->terms[op->results[i]] = results[i];
+  bind(e, op->results, op->result_count, results);
 }
 
-// Gives what the region yields. `params` may be NULL if it has none.
-static const Term *emit_region(Emitter *e, RegionId id, const Term *params) {
+// From this op to the end of its region. Gives what that yields.
+static const Term *emit_rest(Emitter *e, OpId op) {
+  for (; ir_op(e->m, op)->next; op = ir_op(e->m, op)->next)
+    if (!e->too_large)
+      emit_op(e, ir_op(e->m, op));
+  return operands(e, ir_op(e->m, op)).at;
+}
+
+// The region's last `if`, provided that what follows it is short enough to be written twice.
+static OpId find_jump(const Module *m, RegionId region) {
+  uint32_t after = 0;
+  FOR_OPS_REVERSE(id, m, region)
+    if (ir_op(m, id)->region_count || ++after > MOST_OPS_AFTER_A_JUMP)
+      return ir_op(m, id)->kind == OP_IF ? id : 0;
+  return 0;
+}
+
+static void emit_return(Emitter *e, Terms results) {
+  text_printf(torch_line(e), "return %s\n", results.count ? torch_join(e, results) : "()");
+}
+
+// The first arm does the rest of the region's work and leaves, so the second needs no `else`.
+static const Term *emit_jump(Emitter *e, const Op *op, const Exit *exit) {
+  torch_if(e, e->terms[op->operands[0]], (Variables){0});
+  bind(e, op->results, op->result_count, emit_region(e, op->regions[0], NULL));
+  const Term *yielded = emit_rest(e, op->next);
+  if (exit->carried) {
+    torch_assign(e, *exit->carried, yielded);
+    text_add(torch_line(e), "continue\n");
+  } else {
+    emit_return(e, (Terms){yielded, region_terminator(e->m, op->parent)->operand_count});
+  }
+  e->depth--;
+  bind(e, op->results, op->result_count, emit_region(e, op->regions[1], NULL));
+  return emit_rest(e, op->next);
+}
+
+static const Term *emit_body(Emitter *e, RegionId id, const Term *params, const Exit *exit) {
   const Region *region = ir_region(e->m, id);
-  for (uint32_t i = 0; params && i < region->param_count; i++)
-    e->terms[region->params[i]] = params[i];
+  bind(e, region->params, params ? region->param_count : 0, params);
   // Inlining calls that write nothing could otherwise go on for ever.
   e->too_large |= ++e->name_count > MAX_ARRAY_CELLS;
-  for (OpId op = region->first; op != region->last && !e->too_large; op = ir_op(e->m, op)->next)
+  OpId jump = exit && e->styles & STYLE_JUMPS && !torch_is_graph(e) ? find_jump(e->m, id) : 0;
+  if (!jump)
+    return emit_rest(e, region->first);
+  for (OpId op = region->first; op != jump && !e->too_large; op = ir_op(e->m, op)->next)
     emit_op(e, ir_op(e->m, op));
-  return operands(e, ir_op(e->m, region->last)).at;
+  return emit_jump(e, ir_op(e->m, jump), exit);
+}
+
+// With its shape, the passes can fold what is asked of it.
+static const char *shaped_type(Emitter *e, const Type *type) {
+  static const char *const names[ELEM_END] = {
+      [ELEM_BOOL] = "Bool",     [ELEM_I8] = "Char",   [ELEM_I32] = "Int",   [ELEM_I64] = "Long",
+      [ELEM_BF16] = "BFloat16", [ELEM_F32] = "Float", [ELEM_F64] = "Double"};
+  Text text = {.arena = e->arena};
+  text_printf(&text, "%s(", names[type->elem]);
+  for (uint32_t axis = 0; axis < type->shape.rank; axis++)
+    text_printf(&text, "%u, ", type->shape.dims[axis]);
+  text_add(&text, "requires_grad=0, device=cpu)");
+  return text_string(&text);
 }
 
 // A tuple comes to @main as its leaves.
@@ -171,7 +247,11 @@ static Term take_param(Emitter *e, Text *header, TypeId id, bool as_leaves) {
     return torch_tuple(e, torch_type(e, id), (Terms){items, type->member_count});
   }
   Term name = torch_fresh_name(e);
-  text_printf(header, "%s%s: %s", header->length ? ", " : "", name, torch_type(e, id));
+  bool is_shaped = e->styles & STYLE_SIZES && torch_is_graph(e) && type_is_array(type);
+  text_printf(header, "%s%s: %s", header->length ? ", " : "", name,
+              is_shaped ? shaped_type(e, type) : torch_type(e, id));
+  if (type_is_array(type))
+    torch_offer_sizes(e, name, &type->shape);
   return name;
 }
 
@@ -181,17 +261,18 @@ static void emit_func(Emitter *e, Text *out, FuncId id) {
   bool is_main = id == module_main(e->m);
   Text header = {.arena = e->arena};
   e->body.length = 0;
+  e->sizes = (Map){0};
   Term *params = ARENA_ARRAY(e->arena, Term, body->param_count);
   for (uint32_t i = 0; i < body->param_count; i++)
     params[i] = take_param(e, &header, value_type_id(e->m, body->params[i]), is_main);
-  Terms results = {emit_region(e, func->body, params), func->result_count};
-  Term returned = torch_join(e, results);
+  Terms results = {emit_body(e, func->body, params, &(Exit){0}), func->result_count};
   if (e->dialect == DIALECT_PYTHON) {
-    text_printf(out, "\n\ndef %s(%s):\n%s    return %s\n",
-                is_main ? "main" : arena_printf(e->arena, "f%u", id), text_string(&header),
-                text_string(&e->body), results.count ? returned : "()");
+    emit_return(e, results);
+    text_printf(out, "\n\ndef %s(%s):\n%s", is_main ? "main" : arena_printf(e->arena, "f%u", id),
+                text_string(&header), text_string(&e->body));
     return;
   }
+  Term returned = torch_join(e, results);
   if (results.count != 1) {
     const char **types = ARENA_ARRAY(e->arena, const char *, results.count);
     for (uint32_t i = 0; i < results.count; i++)
@@ -218,8 +299,8 @@ static void emit_callees(Emitter *e, Text *out, RegionId region, bool *written) 
   }
 }
 
-TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect) {
-  Emitter e = {.m = m, .arena = arena, .dialect = dialect, .depth = 1};
+TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect, TorchStyles styles) {
+  Emitter e = {.m = m, .arena = arena, .dialect = dialect, .styles = styles, .depth = 1};
   e.body = e.constants = (Text){.arena = arena};
   // An export that gives up goes on to the end of each open region, with values that have no name.
   e.terms = ARENA_ARRAY(arena, Term, ir_value_limit(m));

@@ -1,102 +1,75 @@
-// Stand-alone scripts for TorchScript.
-#include "harness/process/locate.h"
-#include "harness/targets/torch/torchscript.h"
-#include "harness/targets/worker/pipeline.h"
-#include "src/support/file.h"
+// The parts of the stand-alone scripts that both PyTorch targets have.
+#include "harness/targets/torch/torch.h"
+#include "harness/targets/worker/python.h"
 
-#define COMPOSED_PASSES "passfuzz_torch_passes.py"
-
-typedef struct Script {
-  Text *out;
-  Arena *arena;
-  const Target *target;
-  IdVec pipeline;
-  Source composed; // the worker's own file of passes
-  bool copied[MAX_PASSES];
-} Script;
-
-// Tells whether the worker has a function of its own for this item, and copies it if so.
-static bool copy_function(Script *script, uint32_t item) {
-  const char *name = script->target->registry.passes[item]->name;
-  const char *start =
-      strstr(script->composed.chars, arena_printf(script->arena, "\ndef %s(", name));
-  if (start && !script->copied[item]) {
-    const char *end = strstr(start, "\n\n\n");
-    int length = (int)(end ? (size_t)(end + 1 - start) : strlen(start));
-    text_printf(script->out, "\n%.*s", length, start);
-    script->copied[item] = true;
-  }
-  return start != NULL;
-}
-
-static void print_compile(Script *script) {
-  Text *out = script->out, steps = {.arena = script->arena};
-  for (uint32_t i = 0; i < script->pipeline.count; i++) {
-    uint32_t item = script->pipeline.at[i];
-    const char *name = script->target->registry.passes[item]->name;
-    if (item >= FIRST_PASS && copy_function(script, item))
-      text_printf(&steps, "    graph = %s(graph)\n", name);
-    else if (item >= FIRST_PASS)
-      text_printf(&steps, "    torch._C._jit_pass_%s(graph)\n", name);
-  }
-  bool frontend = framework_pipeline_has(&script->pipeline, FRONTEND);
-  bool executor = framework_pipeline_has(&script->pipeline, EXECUTOR);
-  text_add(out, "\n\ndef compile_program():\n");
-  if (frontend && executor && !steps.length) {
-    text_add(out, "    return torch.jit.CompilationUnit(PROGRAM).main\n");
-    return;
-  }
-  text_add(out, frontend ? "    global unit  # owns the functions that the graph calls\n"
-                           "    unit = torch.jit.CompilationUnit(PROGRAM)\n"
-                           "    graph = unit.main.graph\n"
-                         : "    graph = torch._C.parse_ir(PROGRAM)\n");
-  text_printf(out, "%s    torch._C._jit_pass_lint(graph)\n    return %s\n", text_string(&steps),
-              executor ? "torch._C._create_function_from_graph(\"main\", graph)"
-                       : "lambda *arguments: torch._C._jit_interpret_graph(graph, arguments)");
-}
-
-static void print_audit(Script *script, const Case *c) {
-  text_add(script->out, "\n# Pairs that share storage in some run, and values that are written.\n");
-  torch_print_alias_facts(script->out, script->arena, c, script->target->profile.avoided);
-  copy_function(script, ALIAS_DB);
-  text_add(script->out,
-           "\n\nif __name__ == \"__main__\":\n"
-           "    print(f\"PyTorch {torch.__version__}, Python {sys.version.split()[0]}\")\n"
-           "    answers = alias_db(PROGRAM, SEEN)\n"
-           "    for names, answer in zip(SEEN, answers):\n"
-           "        query = \"may_contain_alias\" if len(names) == 2 else \"has_writers\"\n"
-           "        print(f\"{query}({', '.join(names)}): expected: True, actual: {answer}\")\n"
-           "    print(\"no difference\" if all(answers) else \"DIFFERENT\")\n"
-           "    sys.exit(not all(answers))\n");
-}
-
-static bool print_script(Script *script, Checker *checker, const Case *c, const Failure *failure,
-                         Diag *diag) {
-  const char *path = locate_own_file(script->arena, COMPOSED_PASSES);
-  const IdVec *pipeline = &script->pipeline;
-  bool audits = failure ? failure->kind == FAILURE_UNSOUND_ANALYSIS
-                        : pipeline->count == 1 && pipeline->at[0] == ALIAS_DB;
-  bool as_source = !audits && framework_pipeline_has(pipeline, FRONTEND);
-  if (!file_read(script->arena, path ? path : COMPOSED_PASSES, &script->composed, diag) ||
-      !torch_script_start(script->out, checker, c, failure,
-                          as_source ? DIALECT_PYTHON : DIALECT_GRAPH, true, diag))
+bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failure *failure,
+                        Dialect dialect, ItemSet items, bool as_text, Diag *diag) {
+  const char *program = torch_checked_export(checker->target, c->module, dialect, items, diag);
+  if (!program)
     return false;
-  if (audits) {
-    print_audit(script, c);
-    return true;
-  }
-  print_compile(script);
-  uint32_t repeats = framework_pipeline_has(pipeline, EXECUTOR) ? EXECUTOR_REPEATS : 0;
-  torch_script_end(script->out, checker, c, repeats);
+  python_script_head(out, checker->target, failure,
+                     as_text ? "from typing import Any\n\nimport torch\n"
+                             : "from typing import List, Tuple\n\nimport torch\n"
+                               "from torch import Tensor\n");
+  if (as_text)
+    text_printf(out, "\nPROGRAM = '''\\\n%s'''\n", program);
+  else
+    text_printf(out, "\n\n%s", program);
   return true;
 }
 
-bool torchscript_export(Checker *checker, const Case *c, const Failure *failure, Text *out,
-                        Diag *diag) {
-  Arena arena = {0};
-  Script script = {.out = out, .arena = &arena, .target = checker->target};
-  script.pipeline = framework_pipeline(checker->target, &arena, c->passes);
-  bool done = print_script(&script, checker, c, failure, diag);
-  arena_destroy(&arena);
-  return done;
+static void print_argument(Text *out, const DatumVec *leaves, uint32_t index) {
+  const Datum *leaf = leaves->at[index];
+  if (wire_first_same(leaves, index) < index) {
+    text_printf(out, "a%u", wire_first_same(leaves, index));
+  } else if (leaf->kind == TYPE_SCALAR && wire_is_number(leaf->elem)) {
+    python_datum(out, leaf);
+  } else if (leaf->kind == TYPE_SCALAR) {
+    text_add(out, "torch.tensor(");
+    python_datum(out, leaf);
+    text_printf(out, ", dtype=torch.%s)", python_dtype(leaf->elem));
+  } else {
+    text_printf(out, "s%u.as_strided(", wire_first_sharing(leaves, index));
+    python_numbers(out, leaf->shape.dims, leaf->shape.rank);
+    text_add(out, ", ");
+    python_numbers(out, leaf->strides, leaf->shape.rank);
+    text_printf(out, ", %u)", leaf->offset);
+  }
+}
+
+static void print_input(Text *out, const DatumVec *leaves) {
+  for (uint32_t i = 0; i < leaves->count; i++) {
+    const Datum *leaf = leaves->at[i];
+    if (leaf->kind != TYPE_SCALAR && wire_first_sharing(leaves, i) == i) {
+      text_printf(out, "    s%u = torch.tensor(", i);
+      python_cells(out, leaf->elem, leaf->cells, wire_storage_size(leaves, i));
+      text_printf(out, ", dtype=torch.%s)\n", python_dtype(leaf->elem));
+    }
+    text_printf(out, "    a%u = ", i);
+    print_argument(out, leaves, i);
+    text_add_char(out, '\n');
+  }
+}
+
+static const char script_observe[] =
+    "\n\ndef versions():\n"
+    "    return f\"PyTorch {torch.__version__}, Python {sys.version.split()[0]}\"\n"
+    "\n\ndef leaves(value):\n"
+    "    nested = isinstance(value, (tuple, list))\n"
+    "    return [leaf for item in value for leaf in leaves(item)] if nested else [value]\n"
+    "\n\ndef observe(results, arguments, expected):\n"
+    "    \"\"\"Mutable tensors are numbered among the results and arguments together; `storages`\n"
+    "    gives for each the first that shares its storage.\"\"\"\n"
+    "    values = leaves([results, arguments])\n"
+    "    plain = [value.tolist() if torch.is_tensor(value) else value for value in values]\n"
+    "    split = len(values) - len(arguments)\n"
+    "    first, storages = {}, {}\n"
+    "    for i in expected[\"storages\"]:\n"
+    "        storages[i] = first.setdefault(values[i].untyped_storage().data_ptr(), i)\n"
+    "    return {\"results\": plain[:split], \"arguments\": plain[split:], \"storages\": "
+    "storages}\n";
+
+void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats) {
+  text_add(out, script_observe);
+  python_script_tail(out, checker, c, &(ScriptInputs){print_input, repeats, true});
 }

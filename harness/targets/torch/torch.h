@@ -3,36 +3,50 @@
 #define TORCH_TORCH_H
 
 #include "harness/targets/torch/emit.h"
+#include "harness/targets/worker/pipeline.h"
 #include "harness/targets/worker/worker.h"
 
-#define TORCH_PYTHON_IMPORTS                                                                       \
-  "from typing import List, Tuple\n\nimport torch\nfrom torch import Tensor\n"
+// Both registries start with the styles of emit.h, so a pipeline's low bits are its TorchStyles.
+#define TORCH_STYLE_ITEMS ITEMS(0, TORCH_STYLE_COUNT)
 
 typedef struct TorchState {
   Worker worker;
-  Arena arena;        // for one trial
+  Arena arena;        // for one export
   uint64_t run_count; // of trials in this process
 } TorchState;
 
-// Sets the profile and starts the worker.
-bool torch_open(Target *target, Diag *diag);
+// Registers the styles and then these passes, sets the profile, and starts the worker.
+bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag);
 void torch_close(Target *target);
+ItemSet torch_draw_styles(Rng *rng, ItemSet pool);
+// Resets the state's arena. NULL if the target cannot express the program.
+const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,
+                                 ItemSet items, Diag *diag);
 bool torch_accepts(const Target *target, const Case *c, Diag *diag);
-// A program takes far longer than a request does, so each has its own.
-void torch_run_each(Target *target, Trial **trials, uint32_t count, void (*run)(Target *, Trial *));
-// Resets the state's arena, and exports the program. If it cannot, the trial is not judged.
-TorchProgram torch_start_trial(Trial *trial, Dialect dialect);
 
-// Sends a request with the trial's inputs, then the first of them `repeats` more times, and
-// compares what comes back. It frees the request; the caller frees the reply.
-json_t *torch_test(Trial *trial, json_t *request, uint32_t repeats, const char *culprit);
+// run.c
+typedef struct TorchTest {
+  Dialect dialect;
+  ItemSet items;    // the pipeline
+  uint32_t repeats; // the first input runs this many more times at the end
+  const char *culprit;
+  // Optional: these add to a trial's part of the request, and take more from its reply.
+  void (*prepare)(Trial *trial, json_t *program);
+  void (*finish)(Trial *trial, const json_t *reply);
+} TorchTest;
+
+// Runs the trials that have not failed yet with the settings in `request`, which it frees, and
+// compares what comes back.
+void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t count);
 // Runs the program in eager mode. If that disagrees with the oracle, the trial fails as our fault.
-void torch_ask_eager(Trial *trial);
+void torch_ask_eager(Trial *trial, ItemSet items);
 
-// A script starts with the program as text or as functions. The caller then adds
+// script.c. A script starts with the program as text or as functions. The caller then adds
 // `compile_program()`, and ends it.
 bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failure *failure,
-                        Dialect dialect, bool as_text, Diag *diag);
+                        Dialect dialect, ItemSet items, bool as_text, Diag *diag);
 void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats);
+
+#define CULPRIT_TORCH_EXPORTER "pytorch-exporter"
 
 #endif

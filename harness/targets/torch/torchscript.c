@@ -1,13 +1,12 @@
 #include "harness/targets/torch/torchscript.h"
 
-#include "harness/targets/worker/pipeline.h"
 #include "harness/targets/worker/subset.h"
 
 #include <math.h>
 #include <stdio.h>
 
 // clang-format off
-#define PASS(pass_name, pass_summary) {.name = (pass_name), .summary = (pass_summary)}
+#define PASS FRAMEWORK_PASS
 static const Pass torchscript_passes[] = {
     PASS("frontend", "Compiles Python source, as torch.jit.script does, instead of parsing IR."),
     PASS("executor", "Runs on the default executor, which optimizes, instead of the interpreter."),
@@ -37,20 +36,36 @@ static const Pass torchscript_passes[] = {
 
 // Telling whether a pass changed the graph costs as much as the pass, so after the first programs
 // only a sample counts under the pass's name.
-enum { COUNTED_AT_FIRST = 200, COUNTED_ONE_IN = 16 };
+enum { COUNTED_AT_FIRST = 200, COUNTED_ONE_IN = 64 };
+
+static const char *item_name(const Target *target, uint32_t item) {
+  return target->registry.passes[item]->name;
+}
 
 static bool torchscript_open(Target *target, const TargetOptions *options, Diag *diag) {
   (void)options;
-  framework_register(target, torchscript_passes, COUNT_OF(torchscript_passes));
-  // The last pass raises on any tuple that holds a number.
-  Text pool = {.arena = &target->arena};
-  for (size_t i = 0; i + 1 < COUNT_OF(torchscript_passes); i++)
-    framework_pipeline_add(&pool, framework_word(torchscript_passes[i].name));
-  target->default_pool = text_string(&pool);
+  target->batch_size = 24;
   target->program_size = 40;
   target->input_count = 3;
   target->hang_seconds = 2;
-  return torch_open(target, diag);
+  bool opened = torch_open(target, torchscript_passes, COUNT_OF(torchscript_passes), diag);
+  // The last pass raises on any tuple that holds a number.
+  target->default_pool =
+      framework_items_text(target, &target->arena, ITEMS(0, target->registry.count - 1));
+  return opened;
+}
+
+// Blame tries the starts of a pipeline, and each of those must have the styles.
+static const char *put_styles_first(Target *target, Arena *arena, const char *passes) {
+  WordVec items = pipeline_split(arena, passes);
+  for (uint32_t i = 0, style_count = 0; i < items.count; i++) {
+    Word item = items.at[i];
+    if (framework_pool_items(target, &(WordVec){&item, 1, 1}) & TORCH_STYLE_ITEMS) {
+      memmove(items.at + style_count + 1, items.at + style_count, (i - style_count) * sizeof item);
+      items.at[style_count++] = item;
+    }
+  }
+  return pipeline_join(arena, items.at, items.count);
 }
 
 static bool torchscript_check_pipeline(Target *target, const char *passes, Diag *diag) {
@@ -61,7 +76,7 @@ static bool torchscript_check_pipeline(Target *target, const char *passes, Diag 
   arena_reset(&state->arena);
   IdVec pipeline = framework_pipeline(target, &state->arena, passes);
   for (uint32_t i = 0; known && i < pipeline.count; i++) {
-    const char *name = torchscript_passes[pipeline.at[i]].name;
+    const char *name = item_name(target, pipeline.at[i]);
     if (pipeline.at[i] >= FIRST_PASS && !json_object_get(known, name))
       return diag_fail(diag, "%s has no pass '%s'", target->version, name);
   }
@@ -70,22 +85,26 @@ static bool torchscript_check_pipeline(Target *target, const char *passes, Diag 
 
 // What users run is `frontend,executor`, so that gets a share of its own.
 static void torchscript_draw(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
-  (void)target;
-  if (framework_pool_has(pool, "frontend") && framework_pool_has(pool, "executor") &&
-      rng_percent(rng, 6)) {
-    text_add(out, "frontend,executor");
+  ItemSet items = framework_pool_items(target, pool), usual = ITEM(FRONTEND) | ITEM(EXECUTOR);
+  framework_add_items(out, target, torch_draw_styles(rng, items));
+  if ((items & usual) == usual && rng_percent(rng, 8)) {
+    framework_add_items(out, target, usual);
     return;
   }
-  for (int32_t left = rng_between(rng, 1, 4); left > 0 && pool->count; left--)
-    framework_pipeline_add(out, pool->at[rng_below(rng, pool->count)]);
+  for (int32_t left = rng_between(rng, 1, 4); left > 0 && items & ~TORCH_STYLE_ITEMS;) {
+    ItemSet drawn = items & ~TORCH_STYLE_ITEMS & ITEM(rng_below(rng, target->registry.count));
+    framework_add_items(out, target, drawn);
+    left -= drawn != 0;
+  }
 }
 
-static void count_passes(Trial *trial, const IdVec *pipeline, const json_t *reply, bool by_name) {
-  size_t ran = 0;
-  for (uint32_t i = 0; i < pipeline->count; i++) {
-    bool changed = pipeline->at[i] >= FIRST_PASS &&
-                   json_array_get(json_object_get(reply, "changed"), ran++) == json_true();
-    trial_count_pass(trial, framework_word(by_name ? torchscript_passes[pipeline->at[i]].name : ""),
+// An item that is no pass changes nothing.
+static void count_passes(Trial *trial, const json_t *changes) {
+  const Target *target = trial->checker->target;
+  IdVec pipeline = framework_pipeline(target, &trial->checker->arena, trial->c->passes);
+  for (uint32_t i = 0, ran = 0; i < pipeline.count; i++) {
+    bool changed = pipeline.at[i] >= FIRST_PASS && json_array_get(changes, ran++) == json_true();
+    trial_count_pass(trial, framework_word(changes ? item_name(target, pipeline.at[i]) : ""),
                      changed);
   }
 }
@@ -100,8 +119,6 @@ static void place_trouble(Trial *trial, const json_t *reply) {
     snprintf(failure->culprit, sizeof failure->culprit, "%s", stage);
   if (strcmp(failure->signature, failure->culprit) == 0)
     failure->signature[0] = 0;
-  if (failure->ours)
-    snprintf(failure->culprit, sizeof failure->culprit, "pytorch-exporter");
 }
 
 // A pass takes well under a millisecond, and a known hang would else take most of a campaign's
@@ -110,74 +127,67 @@ static double pass_seconds(const Trial *trial) {
   return fmax(0.02, worker_seconds(trial) * worker_patience(trial) / 10);
 }
 
-static void run_passes(Trial *trial, const IdVec *pipeline, const char *text) {
-  Checker *checker = trial->checker;
-  TorchState *state = checker->target->state;
-  json_t *names = json_array();
-  for (uint32_t i = 0; i < pipeline->count; i++)
-    if (pipeline->at[i] >= FIRST_PASS)
-      json_array_append_new(names, json_string(torchscript_passes[pipeline->at[i]].name));
-  bool executor = framework_pipeline_has(pipeline, EXECUTOR);
-  bool counted = checker->stats &&
-                 (state->run_count++ < COUNTED_AT_FIRST || state->run_count % COUNTED_ONE_IN == 0);
-  json_t *request =
-      json_pack("{ss so sb sb sb}", framework_pipeline_has(pipeline, FRONTEND) ? "source" : "graph",
-                text, "passes", names, "executor", executor, "count_changes", counted, "show_graph",
-                checker->wants_evidence);
-  json_object_set_new(request, "pass_seconds", json_real(pass_seconds(trial)));
-  json_t *reply = torch_test(trial, request, executor ? EXECUTOR_REPEATS : 0,
-                             pipeline->count ? CULPRIT_PIPELINE : "interpreter");
-  if (worker_has_trouble(reply))
-    place_trouble(trial, reply);
-  count_passes(trial, pipeline, reply, counted);
-  if (*worker_text(reply, "after"))
-    trial->evidence.after = arena_printf(&checker->arena, "%s", worker_text(reply, "after"));
-  json_decref(reply);
+static void prepare(Trial *trial, json_t *program) {
+  TorchState *state = trial->checker->target->state;
+  json_object_set_new(program, "pass_seconds", json_real(pass_seconds(trial)));
+  if (trial->checker->stats &&
+      (state->run_count++ < COUNTED_AT_FIRST || state->run_count % COUNTED_ONE_IN == 0))
+    json_object_set_new(program, "changed", json_array());
 }
 
-static void run_trial(Target *target, Trial *trial) {
-  Arena *arena = &trial->checker->arena;
-  IdVec pipeline = framework_pipeline(target, arena, trial->c->passes);
-  bool audits = framework_pipeline_has(&pipeline, ALIAS_DB);
-  Dialect dialect = framework_pipeline_has(&pipeline, FRONTEND) ? DIALECT_PYTHON : DIALECT_GRAPH;
-  TorchProgram program = torch_start_trial(trial, audits ? DIALECT_GRAPH : dialect);
-  if (program.text && audits) {
-    torch_audit_aliases(trial, &program);
-    if (trial_failed(trial))
-      trial->evidence.after = arena_printf(arena, "%s", program.text);
-    else if (dialect != DIALECT_GRAPH)
-      program = torch_start_trial(trial, dialect);
-  }
-  if (program.text && !trial_failed(trial))
-    run_passes(trial, &pipeline, program.text);
-  if (trial_failed(trial) && !trial->failure.ours)
-    torch_ask_eager(trial);
+static void finish(Trial *trial, const json_t *reply) {
+  if (worker_has_trouble(reply))
+    place_trouble(trial, reply);
+  count_passes(trial, json_object_get(reply, "changed"));
+  if (*worker_text(reply, "after"))
+    trial->evidence.after = arena_printf(&trial->checker->arena, "%s", worker_text(reply, "after"));
 }
 
 static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
-  torch_run_each(target, trials, count, run_trial);
+  Checker *checker = trials[0]->checker;
+  IdVec pipeline = framework_pipeline(target, &checker->arena, trials[0]->c->passes);
+  ItemSet items = framework_items(target, &checker->arena, trials[0]->c->passes);
+  if (items & ITEM(ALIAS_DB))
+    torch_audit_aliases(trials, count);
+  json_t *names = json_array();
+  for (uint32_t i = 0; i < pipeline.count; i++)
+    if (pipeline.at[i] >= FIRST_PASS)
+      json_array_append_new(names, json_string(item_name(target, pipeline.at[i])));
+  bool frontend = items & ITEM(FRONTEND), executor = items & ITEM(EXECUTOR);
+  TorchTest test = {frontend ? DIALECT_PYTHON : DIALECT_GRAPH,
+                    items,
+                    executor ? EXECUTOR_REPEATS : 0,
+                    items & ~TORCH_STYLE_ITEMS ? CULPRIT_PIPELINE : "interpreter",
+                    prepare,
+                    finish};
+  torch_test(&test,
+             json_pack("{so sb sb sb}", "passes", names, "frontend", frontend, "executor", executor,
+                       "show_graph", checker->wants_evidence),
+             trials, count);
+  for (uint32_t i = 0; i < count; i++)
+    if (trial_failed(trials[i]) && !trials[i]->failure.ours)
+      torch_ask_eager(trials[i], items);
 }
 
-static bool fails_under(Checker *checker, const Case *c, const char *passes, FailureKind kind,
+static bool fails_under(Checker *checker, const Case *c, ItemSet items, FailureKind kind,
                         Failure *failure) {
-  Case single = *c;
-  single.passes = passes;
-  Arena arena = {0};
-  bool fails = check_isolated(checker, &single, &arena, failure, NULL);
-  arena_destroy(&arena);
-  return fails && failure->kind == kind && !failure->ours;
+  return framework_fails_with(checker, c, items, failure) && failure->kind == kind &&
+         !failure->ours;
 }
 
 // Most passes trust the alias database, and many run others, as the front end and the executor do.
 // So one bug shows under many names, and the first in the registry that fails alone is guilty.
 static bool find_inner_cause(Checker *checker, const Case *c, const char *culprit, Failure *cause) {
-  if ((c->passes && *c->passes && fails_under(checker, c, "", FAILURE_WRONG_RESULT, cause)) ||
-      fails_under(checker, c, torchscript_passes[ALIAS_DB].name, FAILURE_UNSOUND_ANALYSIS, cause))
+  const Target *target = checker->target;
+  ItemSet items = framework_items(target, &checker->scratch, c->passes);
+  ItemSet styles = items & TORCH_STYLE_ITEMS;
+  if ((items != styles && fails_under(checker, c, styles, FAILURE_WRONG_RESULT, cause)) ||
+      fails_under(checker, c, ITEM(ALIAS_DB), FAILURE_UNSOUND_ANALYSIS, cause))
     return true;
-  int index = registry_find(&checker->target->registry, framework_word(culprit), NULL);
+  int index = registry_find(&target->registry, framework_word(culprit), NULL);
   for (uint32_t item = FIRST_PASS; item < FIRST_OPTIONAL_PASS && (int)item != index; item++) {
-    if (fails_under(checker, c, torchscript_passes[item].name, FAILURE_WRONG_RESULT, cause)) {
-      snprintf(cause->culprit, sizeof cause->culprit, "%s", torchscript_passes[item].name);
+    if (fails_under(checker, c, styles | ITEM(item), FAILURE_WRONG_RESULT, cause)) {
+      snprintf(cause->culprit, sizeof cause->culprit, "%s", item_name(target, item));
       return true;
     }
   }
@@ -185,7 +195,7 @@ static bool find_inner_cause(Checker *checker, const Case *c, const char *culpri
 }
 
 static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
-  if (failure->ours || failure->kind != FAILURE_WRONG_RESULT)
+  if (failure->kind != FAILURE_WRONG_RESULT)
     return;
   Failure cause, seen = *failure;
   bool has_cause = find_inner_cause(checker, c, seen.culprit, &cause);
@@ -210,6 +220,7 @@ const TargetClass target_torchscript = {
     .summary = "PyTorch's TorchScript: its passes, its alias database and its default executor",
     .open = torchscript_open,
     .close = torch_close,
+    .normalize_pipeline = put_styles_first,
     .check_pipeline = torchscript_check_pipeline,
     .draw_pipeline = torchscript_draw,
     .accepts = torch_accepts,

@@ -4,12 +4,12 @@ import inspect
 import logging
 import sys
 import warnings
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from passfuzz_worker import Handler, Message, Progress, describe, serve
+from passfuzz_worker import Batch, Handler, Message, serve
 
-Program = Callable[..., Any]
+IMPORTS = "from typing import List, Tuple\nimport torch\nfrom torch import Tensor\n"
 
 
 class Worker:
@@ -36,99 +36,128 @@ class Worker:
             if name.startswith(prefix)
         }
 
-    def arguments(self, given: Message) -> list[Any]:
-        storages = [
-            self.torch.frombuffer(bytearray.fromhex(cells), dtype=self.dtypes[elem])
-            for elem, cells in given["storages"]
-        ]
+    def arguments(self, given: list[Any]) -> list[Any]:
         arguments: list[Any] = []
-        for form, index, *view in given["arguments"]:
-            if form == "array":
-                arguments.append(storages[index].as_strided(*view))
+        storages = {}
+        for item in given:
+            if type(item) is not list:
+                arguments.append(float(item) if type(item) is str else item)
+            elif len(item) == 1:
+                arguments.append(arguments[item[0]])
             else:
-                arguments.append(arguments[index] if form == "same" else storages[index].item())
+                elem, cells, shape, strides, offset = item
+                if type(cells) is str:
+                    storage = self.torch.frombuffer(
+                        bytearray.fromhex(cells), dtype=self.dtypes[elem]
+                    )
+                    storages[len(arguments)] = storage
+                else:
+                    storage = storages[cells]
+                arguments.append(storage.as_strided(shape, strides, offset))
         return arguments
 
-    def show(self, value: Any) -> str:
-        if isinstance(value, self.torch.Tensor):
-            elem = self.elems.get(value.dtype, value.dtype)
-            return f"{elem} {value.untyped_storage().data_ptr()} {value.tolist()}"
-        if isinstance(value, tuple | list):
-            return " ".join(map(self.show, value))
-        return f"{type(value).__name__} 0 {value}"
+    def show(self, values: Any) -> str:
+        words = []
+        for value in values:
+            kind = type(value)
+            if kind is int or kind is float or kind is bool:
+                words.append(f"{kind.__name__} 0 {value}")
+            elif kind is tuple or kind is list:
+                words.append(self.show(value))
+            elif isinstance(value, self.torch.Tensor):
+                elem = self.elems.get(value.dtype, value.dtype)
+                words.append(f"{elem} {value.untyped_storage().data_ptr()} {value.tolist()}")
+            else:
+                words.append(kind.__name__)
+        return " ".join(words)
 
-    def run(self, program: Program, request: Message, progress: Progress) -> list[Any]:
-        progress.enter("run")
-        runs: list[Any] = []
-        for given in request["inputs"]:
-            arguments = self.arguments(given)
-            try:
-                results = program(*arguments)
-            except Exception as error:
-                in_compiler = type(error).__module__.startswith("torch._")
-                return [*runs, {**describe(error), "in_compiler": in_compiler}]
-            runs.append(self.show((results, arguments)).lower())
-        return runs
+    def run(self, batch: Batch) -> None:
+        """Each outcome is read before its program runs again, which might change it."""
 
-    def python_function(self, source: str) -> Program:
+        def prepare(program: Message) -> None:
+            program["inputs"] = [self.arguments(given) for given in reversed(program["inputs"])]
+            program["reply"]["runs"] = []
+
+        def call(program: Message) -> None:
+            if program["inputs"]:
+                program["results"] = program["call"](*program["inputs"][-1])
+
+        def observe(program: Message) -> None:
+            if program["inputs"]:
+                outcome = self.show((program.pop("results"), program["inputs"].pop()))
+                program["reply"]["runs"].append(outcome.lower())
+
+        batch.each("worker", prepare)
+        for _ in range(max(len(program["inputs"]) for program in batch.programs)):
+            batch.each("run", call)
+            batch.each("observe", observe)
+
+    def audit(self, program: Message) -> None:
+        answers = self.composed_passes["alias_db"](program["text"], program["facts"])
+        if False in answers:
+            program["reply"]["denied"] = answers.index(False)
+
+    def parse(self, program: Message) -> None:
+        program["graph"] = self.torch._C.parse_ir(program["text"])
+
+    def script(self, program: Message) -> None:
+        torch = self.torch  # the front end looks the program's names up in this frame
+        program["unit"] = torch.jit.CompilationUnit(program["text"])
+        program["graph"] = program["unit"].main.graph
+
+    def transform(self, name: str, program: Message) -> None:
+        is_counted = "changed" in program
+        before = is_counted and (program.get("printed") or str(program["graph"]))
+        if name in self.composed_passes:
+            program["graph"] = self.composed_passes[name](program["graph"])
+        else:
+            self.plain_passes[name](program["graph"])
+        if is_counted:
+            program["printed"] = str(program["graph"])
+            program["changed"].append(program["printed"] != before)
+
+    def torchscript(self, batch: Batch) -> None:
+        request, jit = batch.request, self.torch._C
+
+        def lint(program: Message) -> None:
+            graph = program["graph"]
+            jit._jit_pass_lint(graph)
+            if "changed" in program:
+                program["reply"]["changed"] = program["changed"]
+            if request["show_graph"]:
+                program["reply"]["after"] = str(graph)
+            program["call"] = lambda *arguments: jit._jit_interpret_graph(graph, arguments)
+
+        def make_executor(program: Message) -> None:
+            program["call"] = jit._create_function_from_graph("main", program["graph"])
+
+        batch.each(*(("frontend", self.script) if request["frontend"] else ("parse", self.parse)))
+        for name in request["passes"]:
+            batch.each(name, partial(self.transform, name), "pass_seconds")
+        batch.each("lint", lint)
+        if request["executor"]:
+            batch.each("executor", make_executor)
+        self.run(batch)
+
+    def define(self, request: Message, program: Message) -> None:
         # The exporter wrote this text; it holds numbers and fixed words only.
         scope: dict[str, Any] = {"__name__": "program"}
-        exec(compile(source, "<program>", "exec"), scope)
-        function: Program = scope["main"]
-        return function
-
-    def torchscript(self, request: Message, progress: Progress) -> Message:
-        torch = self.torch  # the front end looks the program's names up in this frame
-        jit = torch._C
-        if "graph" in request:
-            progress.enter("parse")
-            graph = jit.parse_ir(request["graph"])
-        else:
-            progress.enter("frontend")
-            unit = torch.jit.CompilationUnit(request["source"])
-            graph = unit.main.graph
-        changed = []
-        text = str(graph) if request["count_changes"] else ""
-        for name in request["passes"]:
-            progress.enter(name)
-            progress.allow(request["pass_seconds"])
-            if name in self.composed_passes:
-                graph = self.composed_passes[name](graph)
-            else:
-                self.plain_passes[name](graph)
-            if text:
-                before, text = text, str(graph)
-                changed.append(text != before)
-        progress.enter("lint")
-        progress.allow(request["seconds"])
-        jit._jit_pass_lint(graph)
-        reply: Message = {"changed": changed}
-        if request["show_graph"]:
-            reply["after"] = str(graph)
-        if request["executor"]:
-            progress.enter("executor")
-            program = jit._create_function_from_graph("main", graph)
-        else:
-
-            def program(*arguments: Any) -> Any:
-                return jit._jit_interpret_graph(graph, arguments)
-
-        return {**reply, "runs": self.run(program, request, progress)}
-
-    def handle(self, request: Message, progress: Progress) -> Message:
-        if "facts" in request:
-            progress.enter("alias_db")
-            answers = self.composed_passes["alias_db"](request["graph"], request["facts"])
-            return {"denied": answers.index(False) if False in answers else -1}
-        if "backend" not in request:
-            return self.torchscript(request, progress)
-        progress.enter("parse")
-        program = self.python_function(request["source"])
+        exec(compile(IMPORTS + program["text"], "<program>", "exec"), scope)
+        program["call"] = scope["main"]
         if request["backend"]:
             self.torch._dynamo.reset()
-            dynamic = request["dynamic"] or None
-            program = self.torch.compile(program, backend=request["backend"], dynamic=dynamic)
-        return {"runs": self.run(program, request, progress)}
+            program["call"] = self.torch.compile(
+                scope["main"], backend=request["backend"], dynamic=request["dynamic"] or None
+            )
+
+    def handle(self, batch: Batch) -> None:
+        if "passes" in batch.request:
+            self.torchscript(batch)
+        elif "backend" in batch.request:
+            batch.each("parse", partial(self.define, batch.request))
+            self.run(batch)
+        else:
+            batch.each("alias_db", self.audit)
 
 
 def load() -> tuple[Message, Handler]:

@@ -8,6 +8,7 @@ import gc
 import json
 import mmap
 import os
+import re
 import signal
 import sys
 import traceback
@@ -20,27 +21,53 @@ Message = dict[str, Any]
 SECONDS_PER_CHILD = 120
 RETIRED = 75
 STAGE_BYTES = 128
+FRAMES_SHOWN = 5
 
 
 class Progress:
     """Where the child is in its request, in memory that the parent can read after a crash."""
 
     def __init__(self) -> None:
-        self._memory = mmap.mmap(-1, STAGE_BYTES)
+        self._memory = mmap.mmap(-1, 1 + STAGE_BYTES)
 
     def enter(self, stage: str) -> None:
-        self._memory[:] = stage.encode().ljust(STAGE_BYTES, b"\0")
+        self._memory[1:] = stage.encode().ljust(STAGE_BYTES, b"\0")
 
-    def stage(self) -> str:
-        return self._memory[:].rstrip(b"\0").decode()
-
-    @staticmethod
-    def allow(seconds: float) -> None:
+    def turn_to(self, program: int, seconds: float) -> None:
         """Ends the process with SIGPROF after this much more CPU time; 0 for never."""
+        self._memory[0] = program
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
+    def stage(self) -> str:
+        return self._memory[1:].rstrip(b"\0").decode()
 
-Handler = Callable[[Message, Progress], Message]
+    def program(self) -> int:
+        return self._memory[0]
+
+
+class Batch:
+    """The programs of a request. Each is a dict in which the steps keep what they make of it."""
+
+    def __init__(self, request: Message, progress: Progress) -> None:
+        self.request, self.progress = request, progress
+        self.programs: list[Message] = request["programs"]
+        for program in self.programs:
+            program["reply"] = {}
+
+    def each(self, stage: str, step: Callable[[Message], object], limit: str = "seconds") -> None:
+        """Takes all the programs through one step, whose code then stays in the caches."""
+        self.progress.enter(stage)
+        turn_to = self.progress.turn_to
+        for index, program in enumerate(self.programs):
+            if "error" not in program["reply"]:
+                turn_to(index, program[limit])
+                try:
+                    step(program)
+                except Exception as error:
+                    program["reply"].update(describe(error), stage=stage)
+
+
+Handler = Callable[[Batch], None]
 
 
 def describe(error: BaseException) -> Message:
@@ -48,18 +75,22 @@ def describe(error: BaseException) -> Message:
     trace = error.__traceback__
     while trace and os.path.basename(trace.tb_frame.f_code.co_filename).startswith("passfuzz_"):
         trace = trace.tb_next
-    detail = "".join(traceback.format_exception(type(error), error, trace))
+    detail = "".join(traceback.format_exception(type(error), error, trace, limit=-FRAMES_SHOWN))
     while inner := getattr(error, "inner_exception", None):
         error = inner
     lines = [line for line in str(error).splitlines() if line.strip()]
     if lines and "in the TorchScript interpreter" in lines[0]:
         lines.reverse()  # its cause comes after a traceback of its own
+    # Some errors only say that another tool failed, and quote it further down.
+    quoted = re.search(r"(?:: error: |\): got )(.*)", "\n".join(lines[1:]))
+    headline = quoted[1] if quoted else lines[0] if lines else ""
     frames = traceback.extract_tb(error.__traceback__)
     inside = frames and not os.path.basename(frames[-1].filename).startswith(("passfuzz_", "<"))
     place = f" in {frames[-1].name}" if inside else ""
     return {
-        "error": f"{type(error).__name__}{place}: {lines[0] if lines else ''}",
+        "error": f"{type(error).__name__}{place}: {headline}",
         "detail": detail[-4000:],
+        "in_framework": bool(inside),
     }
 
 
@@ -68,13 +99,11 @@ def _serve_requests(
 ) -> NoReturn:
     while (line := sys.stdin.buffer.readline()).strip():
         progress.enter("worker")
-        try:
-            request = json.loads(line)
-            progress.allow(request["seconds"])
-            answer = handle(request, progress)
-        except Exception as error:
-            answer = {"stage": progress.stage(), **describe(error)}
-        progress.allow(0)
+        batch = Batch(json.loads(line), progress)
+        handle(batch)
+        answer = {"programs": [program["reply"] for program in batch.programs]}
+        del batch  # what the compiler made is freed here, which may crash too
+        progress.turn_to(0, 0)
         progress.enter("")
         reply(answer)
         if os.times().user > SECONDS_PER_CHILD:
@@ -108,6 +137,6 @@ def serve(load: Callable[[], tuple[Message, Handler]]) -> NoReturn:
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if progress.stage():
             cause = signal.Signals(-code).name if code < 0 else f"exit status {code}"
-            reply({"stage": progress.stage(), "died": cause})
+            reply({"stage": progress.stage(), "program": progress.program(), "died": cause})
         elif code != RETIRED:
             os._exit(0)

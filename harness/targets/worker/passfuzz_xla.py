@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from passfuzz_worker import Handler, Message, Progress, serve
+from passfuzz_worker import Batch, Handler, Message, serve
 
 QUICK_CODEGEN = {"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
 
@@ -34,22 +34,23 @@ class Worker:
         """It has threads, which a fork would lose, so each child makes its own."""
         return self.make_client(asynchronous=False)
 
-    def arguments(self, given: Message) -> list[Any]:
+    def arguments(self, given: list[Any]) -> list[Any]:
         device = self.client.local_devices()[0]
         sharding = self.jax.sharding.SingleDeviceSharding(device)
         arguments = []
-        for _, index, shape, *_ in given["arguments"]:
-            elem, cells = given["storages"][index]
+        for elem, cells, shape, *_ in given:
             array = self.numpy.frombuffer(bytes.fromhex(cells), self.dtypes[elem]).reshape(shape)
             kind = self.jax.core.ShapedArray(array.shape, array.dtype)
-            arguments.append(self.native.batched_device_put(kind, sharding, [array], [device]))
+            # A donated argument must own its memory.
+            put = self.native.batched_device_put(kind, sharding, [array], [device], force_copy=True)
+            arguments.append(put)
         return arguments
 
     def show(self, result: Any) -> str:
         array = self.numpy.asarray(result)
         return f"{self.elems.get(array.dtype, array.dtype)} 0 {array.tolist()}"
 
-    def compile(self, request: Message) -> Any:
+    def compile(self, request: Message, text: str) -> Any:
         overrides = {
             "xla_cpu_parallel_codegen_split_count": 1,
             "xla_disable_hlo_passes": request["disabled"],
@@ -58,23 +59,29 @@ class Worker:
         options = self.native.CompileOptions()
         options.env_option_overrides = [item for item in overrides.items() if item[1] != ""]
         devices = self.native.DeviceList((self.client.local_devices()[0],))
-        return self.client.compile_and_load(request["module"], devices, options)
+        return self.client.compile_and_load(text, devices, options)
 
-    def handle(self, request: Message, progress: Progress) -> Message:
-        progress.enter("compile")
-        if request["import_only"]:
-            self.native.mlir.mlir_module_to_xla_computation(request["module"])
-            return {}
-        executable = self.compile(request)
-        progress.enter("run")
-        progress.allow(request["run_seconds"])
-        runs = [
-            " ".join(map(self.show, executable.execute(self.arguments(given)))).lower()
-            for given in request["inputs"]
-        ]
-        if request["show_hlo"]:
-            return {"runs": runs, "after": executable.hlo_modules()[0].to_string()}
-        return {"runs": runs}
+    def handle(self, batch: Batch) -> None:
+        def import_module(program: Message) -> None:
+            self.native.mlir.mlir_module_to_xla_computation(program["text"])
+
+        def compile_module(program: Message) -> None:
+            executable = program["executable"] = self.compile(batch.request, program["text"])
+            if batch.request["show_hlo"]:
+                program["reply"]["after"] = executable.hlo_modules()[0].to_string()
+
+        def run(program: Message) -> None:
+            execute = program["executable"].execute
+            program["reply"]["runs"] = [
+                " ".join(map(self.show, execute(self.arguments(given)))).lower()
+                for given in program["inputs"]
+            ]
+
+        if batch.request.get("import_only"):
+            batch.each("import", import_module)
+        else:
+            batch.each("compile", compile_module)
+            batch.each("run", run, "run_seconds")
 
 
 def load() -> tuple[Message, Handler]:

@@ -24,21 +24,57 @@ IdVec framework_pipeline(const Target *target, Arena *arena, const char *passes)
   return indices;
 }
 
-bool framework_pipeline_has(const IdVec *pipeline, uint32_t index) {
-  for (uint32_t i = 0; i < pipeline->count; i++)
-    if (pipeline->at[i] == index)
-      return true;
-  return false;
+ItemSet framework_pool_items(const Target *target, const WordVec *pool) {
+  ItemSet items = 0;
+  for (uint32_t i = 0; i < pool->count; i++) {
+    int index = registry_find(&target->registry, pipeline_item_name(pool->at[i]), NULL);
+    items |= index >= 0 ? ITEM(index) : 0;
+  }
+  return items;
 }
 
-bool framework_pool_has(const WordVec *pool, const char *name) {
-  for (uint32_t i = 0; i < pool->count; i++)
-    if (word_is(pool->at[i], name))
-      return true;
-  return false;
+ItemSet framework_items(const Target *target, Arena *arena, const char *passes) {
+  WordVec names = pipeline_split(arena, passes ? passes : "");
+  return framework_pool_items(target, &names);
 }
 
-void framework_pipeline_add(Text *out, Word name) {
-  text_add(out, out->length ? "," : "");
-  text_add_chars(out, name.chars, name.length);
+void framework_add_items(Text *out, const Target *target, ItemSet items) {
+  for (; items; items &= items - 1) {
+    text_add(out, out->length ? "," : "");
+    text_add(out, target->registry.passes[__builtin_ctzll(items)]->name);
+  }
+}
+
+const char *framework_items_text(const Target *target, Arena *arena, ItemSet items) {
+  Text text = {.arena = arena};
+  framework_add_items(&text, target, items);
+  return text_string(&text);
+}
+
+ItemSet framework_draw_items(Rng *rng, ItemSet items, uint32_t percent) {
+  ItemSet drawn = 0;
+  for (; items; items &= items - 1)
+    drawn |= rng_percent(rng, percent) ? items & -items : 0;
+  return drawn;
+}
+
+bool framework_fails_with(Checker *checker, const Case *c, ItemSet items, Failure *failure) {
+  Arena arena = {0};
+  Case other = *c;
+  other.passes = framework_items_text(checker->target, &arena, items);
+  bool fails = check_isolated(checker, &other, &arena, failure, NULL);
+  arena_destroy(&arena);
+  return fails;
+}
+
+bool framework_fails_alike(Checker *checker, const Case *c, ItemSet items, const Failure *like) {
+  Failure failure;
+  return framework_fails_with(checker, c, items, &failure) && failure.kind == like->kind &&
+         failure.ours == like->ours && strcmp(failure.signature, like->signature) == 0;
+}
+
+void framework_count_items(Trial *trial, ItemSet items) {
+  const Pass *const *passes = trial->checker->target->registry.passes;
+  for (; items; items &= items - 1)
+    trial_count_pass(trial, framework_word(passes[__builtin_ctzll(items)]->name), true);
 }

@@ -2,16 +2,35 @@
 #ifndef WORKER_PIPELINE_H
 #define WORKER_PIPELINE_H
 
-#include "harness/targets/target.h"
+#include "harness/check/check.h"
+
+#define FRAMEWORK_PASS(pass_name, pass_summary)                                                    \
+  { .name = (pass_name), .summary = (pass_summary) }
 
 void framework_register(Target *target, const Pass *passes, size_t count);
 bool framework_check_pipeline(Target *target, const char *passes, Diag *diag);
 // The indices in the registry of a checked pipeline's passes. `passes` may be NULL.
 IdVec framework_pipeline(const Target *target, Arena *arena, const char *passes);
-bool framework_pipeline_has(const IdVec *pipeline, uint32_t index);
-bool framework_pool_has(const WordVec *pool, const char *name);
-// Adds a name to the text of a pipeline.
-void framework_pipeline_add(Text *out, Word name);
+
+// A bit for each index in the registry.
+typedef uint64_t ItemSet;
+#define ITEM(index) ((ItemSet)1 << (index))
+// From `first` up to `end`.
+#define ITEMS(first, end) (ITEM(end) - ITEM(first))
+
+ItemSet framework_items(const Target *target, Arena *arena, const char *passes);
+ItemSet framework_pool_items(const Target *target, const WordVec *pool);
+// Adds the names to the text of a pipeline, in the registry's order.
+void framework_add_items(Text *out, const Target *target, ItemSet items);
+const char *framework_items_text(const Target *target, Arena *arena, ItemSet items);
+// Keeps each item with this chance.
+ItemSet framework_draw_items(Rng *rng, ItemSet items, uint32_t percent);
+// Tests the case with these items as its pipeline, and tells whether it failed.
+bool framework_fails_with(Checker *checker, const Case *c, ItemSet items, Failure *failure);
+// The same, if it fails with the kind and the signature of `like`.
+bool framework_fails_alike(Checker *checker, const Case *c, ItemSet items, const Failure *like);
+// Counts a run of each item, for a compiler that does not tell whether it changed anything.
+void framework_count_items(Trial *trial, ItemSet items);
 
 static inline Word framework_word(const char *name) {
   return (Word){name, strlen(name)};

@@ -1,5 +1,7 @@
 #include "harness/targets/worker/wire.h"
 
+#include "harness/targets/worker/python.h"
+
 void wire_add_leaves(Arena *arena, DatumVec *leaves, Datum *const *data, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     if (data[i]->kind == TYPE_TUPLE)
@@ -51,7 +53,7 @@ static json_t *storage(Arena *arena, const Datum *leaf, uint32_t size) {
       *at++ = "0123456789abcdef"[cells[i] >> (8 * byte + 4) & 15];
       *at++ = "0123456789abcdef"[cells[i] >> (8 * byte) & 15];
     }
-  return json_pack("[ss%]", elem_name(leaf->elem), digits, (size_t)(at - digits));
+  return json_stringn_nocheck(digits, (size_t)(at - digits));
 }
 
 static json_t *numbers(const uint32_t *items, uint32_t count) {
@@ -61,28 +63,35 @@ static json_t *numbers(const uint32_t *items, uint32_t count) {
   return array;
 }
 
-static json_t *argument(const Datum *leaf, int storage_index, bool with_numbers) {
-  if (leaf->kind != TYPE_SCALAR)
-    return json_pack("[siooi]", "array", storage_index, numbers(leaf->shape.dims, leaf->shape.rank),
-                     numbers(leaf->strides, leaf->shape.rank), (int)leaf->offset);
-  if (with_numbers && wire_is_number(leaf->elem))
-    return json_pack("[si]", "number", storage_index);
-  return json_pack("[si[][]i]", "array", storage_index, 0);
+static json_t *number(Arena *arena, const Datum *leaf) {
+  if (leaf->elem != ELEM_F64)
+    return leaf->elem == ELEM_BOOL ? json_boolean(leaf->cell) : json_integer((int64_t)leaf->cell);
+  Text text = {.arena = arena};
+  python_cell(&text, leaf->elem, leaf->cell);
+  return json_stringn_nocheck(text.chars, text.length);
+}
+
+static json_t *argument(Arena *arena, const DatumVec *leaves, uint32_t index, bool with_numbers) {
+  const Datum *leaf = leaves->at[index];
+  bool is_scalar = leaf->kind == TYPE_SCALAR;
+  if (is_scalar && with_numbers && wire_is_number(leaf->elem))
+    return number(arena, leaf);
+  uint32_t first = wire_first_sharing(leaves, index), same = wire_first_same(leaves, index);
+  if (same < index)
+    return numbers(&same, 1);
+  uint32_t rank = is_scalar ? 0 : leaf->shape.rank;
+  return json_pack("[soooi]", elem_name(leaf->elem),
+                   first < index ? json_integer(first)
+                                 : storage(arena, leaf, wire_storage_size(leaves, index)),
+                   numbers(leaf->shape.dims, rank), numbers(leaf->strides, rank),
+                   is_scalar ? 0 : (int)leaf->offset);
 }
 
 json_t *wire_input(Arena *arena, const DatumVec *leaves, bool with_numbers) {
-  json_t *storages = json_array(), *arguments = json_array();
-  int *storage_of = ARENA_ARRAY(arena, int, leaves->count);
-  for (uint32_t i = 0; i < leaves->count; i++) {
-    uint32_t first = wire_first_sharing(leaves, i), same = wire_first_same(leaves, i);
-    storage_of[i] = first < i ? storage_of[first] : (int)json_array_size(storages);
-    if (first == i)
-      json_array_append_new(storages, storage(arena, leaves->at[i], wire_storage_size(leaves, i)));
-    json_array_append_new(arguments, same < i
-                                         ? json_pack("[si]", "same", (int)same)
-                                         : argument(leaves->at[i], storage_of[i], with_numbers));
-  }
-  return json_pack("{so so}", "storages", storages, "arguments", arguments);
+  json_t *arguments = json_array();
+  for (uint32_t i = 0; i < leaves->count; i++)
+    json_array_append_new(arguments, argument(arena, leaves, i, with_numbers));
+  return arguments;
 }
 
 void wire_start(WireReader *reader, Arena *arena, const char *run, bool with_numbers) {

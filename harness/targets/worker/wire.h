@@ -1,9 +1,10 @@
 // Values on their way to and from a worker. Tuples travel as their leaves, in order.
 //
-// An input is {"storages": [[ELEM, HEX]...], "arguments": [...]}, where an argument is
-// ["array", STORAGE, SHAPE, STRIDES, OFFSET], ["number", STORAGE], or ["same", ARGUMENT].
-// A run is one string: "ELEM STORAGE CELLS" for each value, with the cells as Python prints nested
-// lists. That is exact, since every float prints as the double that it equals.
+// An input is a list of arguments. A Python number is itself, or its text if it is a float. An
+// array is [ELEM, CELLS, SHAPE, STRIDES, OFFSET], where CELLS is its storage in hexadecimal, or the
+// index of the argument that has it. [INDEX] is an earlier argument again. A run is one string:
+// "ELEM STORAGE CELLS" for each value, with the cells as Python prints nested lists. That is exact,
+// since every float prints as the double that it equals.
 #ifndef WORKER_WIRE_H
 #define WORKER_WIRE_H
 

@@ -130,19 +130,60 @@ static int send_bytes(const char *bytes, size_t size, void *process) {
   return 0;
 }
 
-json_t *worker_ask(Worker *worker, json_t *request, double seconds) {
+json_t *worker_program(const char *text, double seconds) {
+  return json_pack("{so sf}", "text", json_string_nocheck(text), "seconds", seconds);
+}
+
+static json_t *exchange(Worker *worker, json_t *request, json_t *programs) {
   Diag diag;
-  if (!process_is_running(&worker->process) && !start(worker, &diag)) {
-    json_decref(request);
+  if (!process_is_running(&worker->process) && !start(worker, &diag))
     return json_pack("{ss ss ss*}", "stage", "worker", "error", "it did not start", "detail",
                      diag.message);
-  }
-  json_object_set_new(request, "seconds", json_real(seconds));
-  json_dump_callback(request, send_bytes, &worker->process, JSON_COMPACT);
-  json_decref(request);
+  double seconds = 0;
+  for (size_t i = 0; i < json_array_size(programs); i++)
+    seconds += json_real_value(json_object_get(json_array_get(programs, i), "seconds"));
+  json_object_set(request, "programs", programs);
+  json_dump_callback(request, send_bytes, &worker->process, JSON_COMPACT | JSON_REAL_PRECISION(3));
   process_send(&worker->process, "\n", 1);
   // The worker keeps its own limit. This one is for a deadlock, or a C++ compiler that it runs.
   return read_reply(&worker->process, seconds ? 2 * seconds + 10 : 0);
+}
+
+// Adds the replies of the programs from `first` up to `end`. Tells whether one killed the worker.
+static bool ask_range(Worker *worker, json_t *request, const json_t *programs, size_t first,
+                      size_t end, bool first_death_suffices, json_t *replies) {
+  if (first == end)
+    return false;
+  json_t *part = json_array();
+  for (size_t i = first; i < end; i++)
+    json_array_append(part, json_array_get(programs, i));
+  json_t *reply = exchange(worker, request, part);
+  json_decref(part);
+  json_t *answers = json_object_get(reply, "programs"), *named = json_object_get(reply, "program");
+  bool died = json_array_size(answers) != end - first;
+  if (died) {
+    // If the whole worker is lost, nothing names the program, so the first one goes alone.
+    size_t guilty = min_u64(first + (size_t)json_integer_value(named), end - 1);
+    bool stops = first_death_suffices;
+    if (!named && end - first > 1)
+      stops &= ask_range(worker, request, programs, first, first + 1, stops, replies);
+    else if (!ask_range(worker, request, programs, first, guilty, stops, replies) || !stops)
+      json_array_append(replies, reply);
+    if (!stops)
+      ask_range(worker, request, programs, guilty + 1, end, first_death_suffices, replies);
+  } else {
+    json_array_extend(replies, answers);
+  }
+  json_decref(reply);
+  return died;
+}
+
+json_t *worker_ask(Worker *worker, json_t *request, json_t *programs, bool first_death_suffices) {
+  json_t *replies = json_array();
+  ask_range(worker, request, programs, 0, json_array_size(programs), first_death_suffices, replies);
+  json_decref(request);
+  json_decref(programs);
+  return replies;
 }
 
 // The first line of a message, without its folders, numbers, and names of values.

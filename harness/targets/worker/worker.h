@@ -1,8 +1,9 @@
 // A Python process that compiles and runs programs with a framework.
 //
-// A request is one line of JSON, and so is its reply. A reply that reports trouble names the
-// "stage", and has "died" (a signal) or else "error" and "detail" (an exception). wire.h describes
-// the "inputs" of a request and the "runs" of a reply. Names of passes travel as data.
+// A request is one line of JSON with a list of "programs", and its reply has one item for each. An
+// item that reports trouble names the "stage", and has "died" (a signal) or else "error" and
+// "detail" (an exception). wire.h describes the "inputs" of a program and the "runs" of its reply.
+// Names of passes travel as data.
 #ifndef WORKER_WORKER_H
 #define WORKER_WORKER_H
 
@@ -35,16 +36,19 @@ static inline double worker_seconds(const Trial *trial) {
   return trial->checker->hang_seconds * worker_patience(trial);
 }
 
-// Sends a request, which it frees, and waits for `seconds` of the worker's CPU time. There is
-// always a reply, which the caller frees.
-json_t *worker_ask(Worker *worker, json_t *request, double seconds);
+// An item for a request. Each stage of it may take `seconds` of the worker's CPU time.
+json_t *worker_program(const char *text, double seconds);
+
+// Sends the programs with the settings in `request`, and frees both. Gives their replies, which the
+// caller frees. A program that kills the worker costs the others nothing, unless
+// `first_death_suffices`: then those after it get no reply.
+json_t *worker_ask(Worker *worker, json_t *request, json_t *programs, bool first_death_suffices);
 
 // "" if the object has no such string.
 const char *worker_text(const json_t *object, const char *key);
-// Whether a reply, or one of its runs, reports trouble.
 bool worker_has_trouble(const json_t *reply);
 bool worker_hung(const json_t *reply);
-// Sets the crash or hang that a reply, or one of its runs, reports.
+// Sets the crash or hang that a reply reports.
 void worker_describe_trouble(const json_t *reply, const char *culprit, Failure *failure);
 
 #endif

@@ -11,7 +11,13 @@ typedef struct HloValue {
 
 typedef VEC(HloValue) HloValues;
 
+// Other ways to write the same program, which reach other parts of the compiler.
+typedef uint32_t HloStyles;
+enum { HLO_STATIC_OPS = 1, HLO_WINDOW_OPS = 2, HLO_DONATE = 4, HLO_BARRIERS = 8 };
+enum { HLO_STYLE_COUNT = 4 };
+
 typedef struct HloEmitter {
+  HloStyles styles;
   const Module *m;
   Arena *arena;
   Text *out;
@@ -25,7 +31,6 @@ typedef struct HloEmitter {
   (const HloValue[]){__VA_ARGS__}, (uint32_t)COUNT_OF(((const HloValue[]){__VA_ARGS__}))
 
 // emit.c
-const char *hlo_tensor_type(HloEmitter *e, const Shape *shape, const char *elem);
 const char *hlo_type(HloEmitter *e, TypeId id);
 HloValue hlo_fresh(HloEmitter *e, const char *type);
 // Starts a line.
@@ -38,12 +43,29 @@ HloValue hlo_op(HloEmitter *e, const char *type, const char *head, const char *t
 HloValue hlo_scalar(HloEmitter *e, Elem elem, uint64_t cell);
 // Of scalars. `direction` is such as "LT".
 HloValue hlo_compare(HloEmitter *e, const char *direction, HloValue a, HloValue b);
+const char *hlo_array_type(HloEmitter *e, const Shape *shape, Elem elem, bool is_unsigned);
+// "1, 2, 3"
+const char *hlo_numbers(HloEmitter *e, const uint32_t *numbers, uint32_t count);
+// A reshape, or a conversion, unless there is nothing to do.
+HloValue hlo_retype(HloEmitter *e, const char *head, HloValue x, const char *type);
+HloValue hlo_reshape(HloEmitter *e, HloValue x, Shape shape, Elem elem);
+// `"stablehlo.NAME"(OPERANDS) <{ATTRIBUTES}>`, with a region that combines two scalars of the type
+// `scalar` by the op `combiner`, or takes the second if that is "". NULL for no region.
+HloValue hlo_generic(HloEmitter *e, const char *type, const char *name, const char *attributes,
+                     const char *combiner, const char *scalar, const HloValue *operands,
+                     uint32_t count);
 
 // math.c: an op of the element-wise or array family.
 HloValue hlo_math(HloEmitter *e, const Op *op);
 
+// blocks.c: the ops that take arrays apart or put them together. `x` has the operands.
+HloValue hlo_extract(HloEmitter *e, const Op *op, HloValue *x);
+HloValue hlo_insert(HloEmitter *e, const Op *op, HloValue *x);
+HloValue hlo_concat(HloEmitter *e, const Op *op, HloValue *x);
+
 // program.c: one module whose @main takes the arguments of all these programs, and gives all their
 // results. They are ones that subset_accepts took. NULL if it is too large.
-const char *hlo_export(Arena *arena, const Module *const *programs, uint32_t count);
+const char *hlo_export(Arena *arena, const Module *const *programs, uint32_t count,
+                       HloStyles styles);
 
 #endif

@@ -46,22 +46,8 @@ static const HloSpelling spellings[OP_KIND_COUNT] = {
     [OP_UCONVERT] = {"convert", true},
 };
 
-static const char *tensor_type(HloEmitter *e, const Shape *shape, Elem elem, bool is_unsigned) {
-  const char *name = mlir_text_elem(elem);
-  return hlo_tensor_type(
-      e, shape, is_unsigned && elem_is_int(elem) ? arena_printf(e->arena, "u%s", name) : name);
-}
-
 static const char *list(HloEmitter *e, const char *key, const uint32_t *numbers, uint32_t count) {
-  Text text = {.arena = e->arena};
-  for (uint32_t i = 0; i < count; i++)
-    text_printf(&text, "%s%u", i ? ", " : "", numbers[i]);
-  return arena_printf(e->arena, "%s = [%s]", key, text_string(&text));
-}
-
-// A reshape, or a conversion, unless there is nothing to do.
-static HloValue retype(HloEmitter *e, const char *head, HloValue x, const char *type) {
-  return strcmp(x.type, type) == 0 ? x : hlo_op(e, type, head, "", &x, 1);
+  return arena_printf(e->arena, "%s = [%s]", key, hlo_numbers(e, numbers, count));
 }
 
 static HloValue broadcast(HloEmitter *e, ValueId value, const Shape *shape) {
@@ -69,26 +55,59 @@ static HloValue broadcast(HloEmitter *e, ValueId value, const Shape *shape) {
   uint32_t axes[MAX_RANK] = {0};
   for (uint32_t axis = 0; axis < type->shape.rank; axis++)
     axes[axis] = shape->rank - type->shape.rank + axis;
-  return hlo_op(e, tensor_type(e, shape, type->elem, false), "broadcast_in_dim",
+  return hlo_op(e, hlo_array_type(e, shape, type->elem, false), "broadcast_in_dim",
                 list(e, ", dims", axes, type->shape.rank), &e->values[value], 1);
+}
+
+static HloValue barrier(HloEmitter *e, HloValue x) {
+  HloValue result = hlo_fresh(e, x.type);
+  text_printf(hlo_line(e), "%s = stablehlo.optimization_barrier %s : %s\n", result.name, x.name,
+              x.type);
+  return result;
+}
+
+// A literal that leads to no corner stays in sight, since passes rewrite such divisions.
+static bool has_doubtful_divisor(const HloEmitter *e, const Op *op) {
+  if (op->kind != OP_DIV && op->kind != OP_REM && op->kind != OP_UDIV && op->kind != OP_UREM)
+    return false;
+  const Type *type = value_type(e->m, op->operands[1]);
+  const Op *literal = value_op_if(e->m, op->operands[1], OP_CONST);
+  bool doubtful = !literal;
+  for (uint32_t i = 0; literal && i < type->cell_count; i++)
+    doubtful |= !const_cells(literal)[i];
+  return doubtful && elem_is_int(type->elem);
+}
+
+// An operand in the shape of the result.
+static HloValue stretched(HloEmitter *e, ValueId value, const Shape *shape) {
+  return shapes_equal(&value_type(e->m, value)->shape, shape) ? e->values[value]
+                                                              : broadcast(e, value, shape);
 }
 
 static HloValue elementwise(HloEmitter *e, const Op *op, const Type *result) {
   const HloSpelling *spelling = &spellings[op->kind];
   const Shape *shape = &result->shape;
   HloValue x[3];
+  const Op *raised = op->kind == OP_MIN ? value_op_if(e->m, op->operands[0], OP_MAX) : NULL;
+  if (raised && e->styles & HLO_STATIC_OPS) {
+    const ValueId operands[] = {raised->operands[1], raised->operands[0], op->operands[1]};
+    for (uint32_t i = 0; i < COUNT_OF(operands); i++)
+      x[i] = stretched(e, operands[i], shape);
+    return hlo_op(e, x[0].type, "clamp", "", x, 3);
+  }
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const Type *type = value_type(e->m, op->operands[i]);
     // A select takes one condition for all the elements as it is.
-    bool fits =
-        shapes_equal(&type->shape, shape) || (op->kind == OP_SELECT && !i && !type->shape.rank);
-    x[i] = fits ? e->values[op->operands[i]] : broadcast(e, op->operands[i], shape);
+    bool stays = op->kind == OP_SELECT && !i && !type->shape.rank;
+    x[i] = stretched(e, op->operands[i], stays ? &type->shape : shape);
+    if (i && e->styles & HLO_BARRIERS && has_doubtful_divisor(e, op))
+      x[i] = barrier(e, x[i]);
     if (spelling->is_unsigned)
-      x[i] = retype(e, "convert", x[i], tensor_type(e, shape, type->elem, true));
+      x[i] = hlo_retype(e, "convert", x[i], hlo_array_type(e, shape, type->elem, true));
   }
-  HloValue computed = hlo_op(e, tensor_type(e, shape, result->elem, spelling->is_unsigned),
+  HloValue computed = hlo_op(e, hlo_array_type(e, shape, result->elem, spelling->is_unsigned),
                              spelling->head, "", x, op->operand_count);
-  return retype(e, "convert", computed, tensor_type(e, shape, result->elem, false));
+  return hlo_retype(e, "convert", computed, hlo_array_type(e, shape, result->elem, false));
 }
 
 static uint64_t neutral(OpKind combine, Elem elem) {
@@ -105,18 +124,31 @@ static uint64_t neutral(OpKind combine, Elem elem) {
 static HloValue reduce(HloEmitter *e, const Op *op, const Type *from, const Type *to) {
   const HloSpelling *spelling = &spellings[op->attrs.combine];
   bool is_unsigned = spelling->is_unsigned;
-  HloValue x = retype(e, "convert", e->values[op->operands[0]],
-                      tensor_type(e, &from->shape, from->elem, is_unsigned));
+  HloValue x = hlo_retype(e, "convert", e->values[op->operands[0]],
+                          hlo_array_type(e, &from->shape, from->elem, is_unsigned));
   HloValue start =
-      retype(e, "convert", hlo_scalar(e, to->elem, neutral(op->attrs.combine, to->elem)),
-             tensor_type(e, &(Shape){0}, to->elem, is_unsigned));
-  HloValue result = hlo_fresh(e, tensor_type(e, &to->shape, to->elem, is_unsigned));
-  text_printf(hlo_line(e),
-              "%s = stablehlo.reduce(%s init: %s) applies stablehlo.%s across dimensions = [%u]"
-              " : (%s, %s) -> %s\n",
-              result.name, x.name, start.name, spelling->head, (uint32_t)op->attrs.axis, x.type,
-              start.type, result.type);
-  return retype(e, "convert", result, tensor_type(e, &to->shape, to->elem, false));
+      hlo_retype(e, "convert", hlo_scalar(e, to->elem, neutral(op->attrs.combine, to->elem)),
+                 hlo_array_type(e, &(Shape){0}, to->elem, is_unsigned));
+  const char *type = hlo_array_type(e, &to->shape, to->elem, is_unsigned);
+  HloValue result;
+  if (e->styles & HLO_WINDOW_OPS) {
+    Shape window = {from->shape.rank, {1, 1, 1, 1}}, rest = from->shape;
+    window.dims[op->attrs.axis] = rest.dims[op->attrs.axis];
+    rest.dims[op->attrs.axis] = 1;
+    result = hlo_generic(e, hlo_array_type(e, &rest, to->elem, is_unsigned), "reduce_window",
+                         arena_printf(e->arena, "window_dimensions = array<i64: %s>",
+                                      hlo_numbers(e, window.dims, window.rank)),
+                         spelling->head, start.type, HLO_VALUES(x, start));
+    result = hlo_retype(e, "reshape", result, type);
+  } else {
+    result = hlo_fresh(e, type);
+    text_printf(hlo_line(e),
+                "%s = stablehlo.reduce(%s init: %s) applies stablehlo.%s across dimensions = [%u]"
+                " : (%s, %s) -> %s\n",
+                result.name, x.name, start.name, spelling->head, (uint32_t)op->attrs.axis, x.type,
+                start.type, type);
+  }
+  return hlo_retype(e, "convert", result, hlo_array_type(e, &to->shape, to->elem, false));
 }
 
 static HloValue constant(HloEmitter *e, const Op *op, const Type *type, const char *type_name) {
@@ -127,22 +159,12 @@ static HloValue constant(HloEmitter *e, const Op *op, const Type *type, const ch
   return result;
 }
 
-static HloValue concatenate(HloEmitter *e, const char *type, const HloValue *parts, uint32_t count,
-                            uint64_t axis) {
-  return hlo_op(e, type, "concatenate", arena_printf(e->arena, ", dim = %u", (uint32_t)axis), parts,
-                count);
-}
-
-// The shape of one element of an array.
-static Shape single(uint32_t rank) {
-  Shape shape = {.rank = rank};
-  for (uint32_t axis = 0; axis < rank; axis++)
-    shape.dims[axis] = 1;
-  return shape;
-}
-
-static HloValue reshape(HloEmitter *e, HloValue x, Shape shape, Elem elem) {
-  return retype(e, "reshape", x, tensor_type(e, &shape, elem, false));
+// The rows are a batch, and the left side's columns are the features.
+static HloValue convolve(HloEmitter *e, const char *type, const HloValue *x) {
+  return hlo_generic(e, type, "convolution",
+                     "dimension_numbers = #stablehlo.conv<[b, f]x[i, o]->[b, f]>, "
+                     "batch_group_count = 1 : i64, feature_group_count = 1 : i64",
+                     NULL, NULL, x, 2);
 }
 
 HloValue hlo_math(HloEmitter *e, const Op *op) {
@@ -159,6 +181,8 @@ HloValue hlo_math(HloEmitter *e, const Op *op) {
     x[i] = e->values[op->operands[i]];
   switch (op->kind) {
   case OP_MATMUL:
+    if (e->styles & HLO_WINDOW_OPS)
+      return convolve(e, type, x);
     return hlo_op(e, type, "dot_general", ", contracting_dims = [1] x [0]", x, 2);
   case OP_REDUCE:
     return reduce(e, op, from, to);
@@ -171,26 +195,15 @@ HloValue hlo_math(HloEmitter *e, const Op *op) {
   case OP_BROADCAST:
     return broadcast(e, op->operands[0], &to->shape);
   case OP_CONCAT:
-    return concatenate(e, type, x, count, op->attrs.axis);
   case OP_FROM_ELEMENTS:
-    for (uint32_t i = 0; i < count; i++)
-      x[i] = reshape(e, x[i], single(1), to->elem);
-    return reshape(
-        e, concatenate(e, tensor_type(e, &(Shape){1, {count}}, to->elem, false), x, count, 0),
-        to->shape, to->elem);
+    return hlo_concat(e, op, x);
   case OP_EXTRACT:
-  case OP_EXTRACT_SLICE: {
-    Shape block = op->kind == OP_EXTRACT ? single(rank) : to->shape;
-    HloValue slice = hlo_op(e, tensor_type(e, &block, to->elem, false), "dynamic_slice",
-                            list(e, ", sizes", block.dims, rank), x, count);
-    return reshape(e, slice, to->shape, to->elem);
-  }
+  case OP_EXTRACT_SLICE:
+    return hlo_extract(e, op, x);
   case OP_INSERT:
-    x[1] = reshape(e, x[1], single(rank), to->elem);
-    return hlo_op(e, type, "dynamic_update_slice", "", x, count);
   case OP_INSERT_SLICE:
-    return hlo_op(e, type, "dynamic_update_slice", "", x, count);
+    return hlo_insert(e, op, x);
   default: // a copy
-    return x[0];
+    return e->styles & HLO_BARRIERS ? barrier(e, x[0]) : x[0];
   }
 }

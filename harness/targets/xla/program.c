@@ -245,7 +245,8 @@ static HloValues emit_region(HloEmitter *e, RegionId id, const HloValue *params)
   return operands(e, ir_op(e->m, region->last));
 }
 
-// Ends the function whose body is in e->out, and moves it to `module`.
+// Ends the function whose body is in e->out, and moves it to `module`. A parameter's type may have
+// attributes after it.
 static void finish_func(HloEmitter *e, Text *module, const char *name, HloValues params,
                         HloValues results) {
   emit_return(e, "func", results.at, results.count);
@@ -277,9 +278,23 @@ static void emit_callees(HloEmitter *e, Text *module, RegionId region, bool *wri
   }
 }
 
-const char *hlo_export(Arena *arena, const Module *const *programs, uint32_t count) {
+// Pairs each result from `first` on with a parameter of its type, which is then marked as taken.
+static void donate(HloEmitter *e, HloValue *params, uint32_t count, HloValues results,
+                   uint32_t first) {
+  for (uint32_t result = first; result < results.count; result++) {
+    HloValue *param = params;
+    while (param < params + count && strcmp(param->type, results.at[result].type) != 0)
+      param++;
+    if (param < params + count)
+      param->type =
+          arena_printf(e->arena, "%s {tf.aliasing_output = %u : i32}", param->type, result);
+  }
+}
+
+const char *hlo_export(Arena *arena, const Module *const *programs, uint32_t count,
+                       HloStyles styles) {
   Text module = {.arena = arena}, main_body = module, callee_body = module;
-  HloEmitter e = {.arena = arena, .out = &main_body, .depth = 1};
+  HloEmitter e = {.styles = styles, .arena = arena, .out = &main_body, .depth = 1};
   HloValues params = {0}, results = {0};
   for (; e.program < count; e.program++) {
     const Module *m = e.m = programs[e.program];
@@ -294,11 +309,14 @@ const char *hlo_export(Arena *arena, const Module *const *programs, uint32_t cou
     emit_callees(&e, &module, body, ARENA_ZEROED(arena, bool, ir_func_limit(m)));
     e.out = &main_body;
     HloValues leaves = fresh_leaves(&e, region->params, region->param_count);
-    for (uint32_t i = 0; i < leaves.count; i++)
-      VEC_PUSH(arena, &params, leaves.at[i]);
     HloValues returned =
         emit_region(&e, body, rebuild(&e, leaves.at, region->params, region->param_count));
+    uint32_t first_result = results.count;
     flatten(&e, &results, returned.at, region_terminator(m, body)->operands, returned.count);
+    if (styles & HLO_DONATE)
+      donate(&e, leaves.at, leaves.count, results, first_result);
+    for (uint32_t i = 0; i < leaves.count; i++)
+      VEC_PUSH(arena, &params, leaves.at[i]);
   }
   finish_func(&e, &module, "@main", params, results);
   return e.too_large ? NULL : text_string(&module);

@@ -12,7 +12,7 @@ static const char script_functions[] =
     "    options = _jax.CompileOptions()\n"
     "    options.env_option_overrides = list(FLAGS.items())\n"
     "    executable = client.compile_and_load(PROGRAM, _jax.DeviceList((device,)), options)\n"
-    "    return lambda *arrays: executable.execute([jax.device_put(a, device) for a in arrays])\n"
+    "    return lambda *arrays: executable.execute([jnp.array(a, device=device) for a in arrays])\n"
     "\n\ndef versions():\n"
     "    return f\"jaxlib {version.__version__}, Python {sys.version.split()[0]}\"\n"
     "\n\ndef observe(results, arguments, expected):\n"
@@ -28,11 +28,10 @@ static void print_input(Text *out, const DatumVec *leaves) {
 
 bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, Text *out,
                        Diag *diag) {
-  const char *program = xla_checked_export(checker->target, c->module, diag);
+  XlaFlags flags = xla_flags(checker->target, &checker->scratch, c->passes ? c->passes : "default");
+  const char *program = xla_checked_export(checker->target, c->module, flags.styles, diag);
   if (!program)
     return false;
-  XlaState *state = checker->target->state;
-  XlaFlags flags = xla_flags(checker->target, &state->arena, c->passes ? c->passes : "default");
   python_script_head(out, checker->target, failure, script_imports);
   text_printf(out, "\nPROGRAM = '''\\\n%s'''\n\nFLAGS = {", program);
   if (*flags.disabled)

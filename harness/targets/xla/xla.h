@@ -2,27 +2,39 @@
 #ifndef XLA_XLA_H
 #define XLA_XLA_H
 
+#include "harness/targets/worker/pipeline.h"
 #include "harness/targets/worker/worker.h"
+#include "harness/targets/xla/emit.h"
 
-// The first items of the registry are no passes of XLA's.
-enum { XLA_DEFAULT, XLA_QUICK_CODEGEN, XLA_FIRST_PASS };
+// The first items of the registry are no passes of XLA's. The styles are those of emit.h.
+enum {
+  XLA_DEFAULT,
+  XLA_QUICK_CODEGEN,
+  XLA_FIRST_STYLE,
+  XLA_FIRST_PASS = XLA_FIRST_STYLE + HLO_STYLE_COUNT
+};
+
+#define CULPRIT_XLA_IMPORT "stablehlo-import"
 
 typedef struct XlaState {
   Worker worker;
-  Arena arena;      // for one compile
-  bool import_only; // for blame: stop once the StableHLO has become HLO
+  Arena arena; // for one compile
 } XlaState;
 
-// What a pipeline asks of the compiler.
+// What a pipeline asks of the exporter and the compiler.
 typedef struct XlaFlags {
   const char *disabled; // the passes that it leaves out, with commas between
   bool quick_codegen;
+  HloStyles styles;
 } XlaFlags;
 
+// The passes that these items let run.
+ItemSet xla_enabled(const Target *target, ItemSet items);
 XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes);
 // Resets the state's arena. NULL if the target cannot express the program.
-const char *xla_checked_export(const Target *target, const Module *m, Diag *diag);
+const char *xla_checked_export(const Target *target, const Module *m, HloStyles styles, Diag *diag);
 
+void xla_run(Target *target, Trial **trials, uint32_t count);
 void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);
 bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, Text *out,
                        Diag *diag);

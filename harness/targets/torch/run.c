@@ -1,0 +1,131 @@
+// Sending trials to PyTorch, and judging what comes back.
+#include "harness/targets/torch/torch.h"
+#include "harness/targets/worker/wire.h"
+#include "oracle/compare.h"
+
+#include <stdio.h>
+
+typedef struct Sent {
+  Trial *trial;
+  IdVec inputs; // in the order of the runs
+} Sent;
+
+static json_t *list_inputs(Sent *sent, uint32_t repeats) {
+  Trial *trial = sent->trial;
+  Arena *arena = &trial->checker->arena;
+  json_t *inputs = json_array();
+  for (uint32_t i = 0; i < trial->c->inputs.count; i++) {
+    if (!trial->judged[i])
+      continue;
+    const Input *input = &trial->c->inputs.at[i];
+    DatumVec leaves = {0};
+    wire_add_leaves(arena, &leaves, input->arguments, input->argument_count);
+    json_array_append_new(inputs, wire_input(arena, &leaves, true));
+    VEC_PUSH(arena, &sent->inputs, i);
+  }
+  for (uint32_t i = 0; i < repeats && sent->inputs.count; i++) {
+    json_array_append(inputs, json_array_get(inputs, 0));
+    VEC_PUSH(arena, &sent->inputs, sent->inputs.at[0]);
+  }
+  return inputs;
+}
+
+static void judge_run(Trial *trial, uint32_t input, const char *run, const char *culprit) {
+  Module *m = trial->c->module;
+  Signature signature = main_signature(m);
+  WireReader reader;
+  wire_start(&reader, &trial->checker->arena, run ? run : "", true);
+  Outcome actual = {.result_count = signature.result_count,
+                    .argument_count = signature.param_count};
+  actual.results = wire_read(&reader, m, signature.results, signature.result_count);
+  if (actual.results)
+    actual.arguments = wire_read(&reader, m, signature.params, signature.param_count);
+  if (!actual.arguments)
+    failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "wrong type or shape",
+                "a value has the wrong type or shape: %s", reader.diag.message);
+  else if (!trial_compare(trial, input, &actual, culprit) &&
+           outcomes_compare(&trial->checker->scratch, &trial->expected[input], &actual, NULL) ==
+               DIFFERENCE_SHARING)
+    snprintf(trial->failure.signature, sizeof trial->failure.signature, "wrong sharing");
+}
+
+// An exception from the program itself is one more way to give a wrong result, and one from the
+// compiler is a crash.
+static void judge_trouble(Trial *trial, const json_t *reply, const char *culprit) {
+  if (json_is_false(json_object_get(reply, "in_framework")) &&
+      strcmp(worker_text(reply, "stage"), "run") == 0)
+    failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "", "it raises %s\n%s",
+                worker_text(reply, "error"), worker_text(reply, "detail"));
+  else
+    worker_describe_trouble(reply, culprit, &trial->failure);
+  if (trial->failure.ours)
+    snprintf(trial->failure.culprit, sizeof trial->failure.culprit, CULPRIT_TORCH_EXPORTER);
+}
+
+static void judge(const Sent *sent, const json_t *reply, const char *culprit) {
+  Trial *trial = sent->trial;
+  const json_t *runs = json_object_get(reply, "runs");
+  bool has_trouble = worker_has_trouble(reply);
+  if (has_trouble && !runs)
+    judge_trouble(trial, reply, culprit);
+  for (uint32_t i = 0; i < sent->inputs.count && !trial_failed(trial); i++) {
+    if (has_trouble && i == json_array_size(runs))
+      judge_trouble(trial, reply, culprit);
+    else
+      judge_run(trial, sent->inputs.at[i], json_string_value(json_array_get(runs, i)), culprit);
+    if (trial_failed(trial))
+      trial->failure.input = sent->inputs.at[i];
+  }
+}
+
+void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t count) {
+  Checker *checker = trials[0]->checker;
+  TorchState *state = checker->target->state;
+  Sent *sent = ARENA_ZEROED(&checker->arena, Sent, count);
+  json_t *programs = json_array();
+  for (uint32_t i = 0; i < count; i++) {
+    if (trial_failed(trials[i]))
+      continue;
+    Diag diag;
+    const char *text = torch_checked_export(checker->target, trials[i]->c->module, test->dialect,
+                                            test->items, &diag);
+    if (!text) {
+      trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
+      continue;
+    }
+    Sent *next = &sent[json_array_size(programs)];
+    next->trial = trials[i];
+    json_t *program = worker_program(text, worker_seconds(trials[i]));
+    json_object_set_new(program, "inputs", list_inputs(next, test->repeats));
+    if (test->prepare)
+      test->prepare(trials[i], program);
+    json_array_append_new(programs, program);
+  }
+  json_t *replies = worker_ask(&state->worker, request, programs, checker->first_failure_suffices);
+  for (size_t i = 0; i < json_array_size(replies); i++) {
+    judge(&sent[i], json_array_get(replies, i), test->culprit);
+    if (test->finish)
+      test->finish(sent[i].trial, json_array_get(replies, i));
+  }
+  json_decref(replies);
+}
+
+static void note_agreement(Trial *trial, const json_t *reply) {
+  (void)reply;
+  trial->evidence.note = "Eager PyTorch agrees with the oracle.";
+}
+
+void torch_ask_eager(Trial *trial, ItemSet items) {
+  Trial eager = *trial, *only = &eager;
+  eager.failure.kind = FAILURE_NONE;
+  TorchTest test = {DIALECT_PYTHON, items, .culprit = "", .finish = note_agreement};
+  torch_test(&test, json_pack("{ss}", "backend", ""), &only, 1);
+  trial->evidence.note = eager.evidence.note;
+  if (!trial_failed(&eager))
+    return;
+  failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_TORCH_EXPORTER, "eager mode disagrees",
+              "eager PyTorch disagrees with the oracle: %s", eager.failure.detail);
+  trial->failure.ours = true;
+  trial->failure.input = eager.failure.input;
+  trial->evidence = (Evidence){0};
+}
