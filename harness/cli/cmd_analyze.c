@@ -1,13 +1,11 @@
 // passfuzz analyze: the program, with what the analyses know of each op beside it.
 #include "harness/cli/cli.h"
+#include "harness/report/words.h"
 #include "src/analysis/alias_db.h"
 #include "src/analysis/call_graph.h"
 #include "src/analysis/liveness.h"
 #include "src/analysis/purity.h"
 #include "src/ir/print.h"
-
-#include <jansson.h>
-#include <stdlib.h>
 
 enum { DEFAULT_LIMIT = 32, MASK_BITS = 64 };
 enum { SHOW_LIVENESS = 1 << 0, SHOW_ALIAS = 1 << 1, SHOW_PURITY = 1 << 2, SHOW_ALL = 7 };
@@ -249,10 +247,9 @@ static int run_analyze(Args *args, Diag *diag) {
   module_print_annotated(&out, c.module, annotate, &listing);
   if (listing.lines) {
     json_t *result = json_pack("{so}", "lines", listing.lines);
-    char *dumped = json_dumps(result, JSON_COMPACT);
     out.length = 0;
-    text_printf(&out, "%s\n", dumped);
-    free(dumped);
+    text_add_json(&out, result);
+    text_add_char(&out, '\n');
     json_decref(result);
   }
   return cli_write(args, &out, EXIT_CLEAN, diag);

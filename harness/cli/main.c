@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 // Room for walks over the deepest nesting that the verifier allows.
 #define STACK_BYTES ((rlim_t)16 << 20)
@@ -26,23 +27,44 @@ static const Command *find_command(const char *name, Diag *diag) {
   return NULL;
 }
 
+typedef struct Invocation {
+  Args *args;
+  Diag *diag;
+  int status;
+} Invocation;
+
+static void invoke(void *context) {
+  Invocation *call = context;
+  const Command *command = call->args->command;
+  bool wants_help = false;
+  if (!args_parse(command, call->args, &wants_help, call->diag))
+    return;
+  if (wants_help)
+    cli_print_help(stdout, command);
+  call->status = wants_help ? EXIT_CLEAN : command->run(call->args, call->diag);
+}
+
 static int run_command(const Command *command, int argc, char **argv, Diag *diag) {
   Arena arena = {0}, scratch = {0};
   Args args = {
       .arena = &arena, .scratch = &scratch, .argc = argc, .argv = argv, .command = command};
-  bool wants_help = false;
-  int status = args_parse(command, &args, &wants_help, diag) ? EXIT_CLEAN : EXIT_USAGE;
-  if (wants_help)
-    cli_print_help(stdout, command);
-  else if (status == EXIT_CLEAN)
-    status = command->run(&args, diag);
+  Invocation call = {&args, diag, EXIT_USAGE};
+  pid_t self = getpid();
+  if (!arena_guard(&arena, &scratch, invoke, &call)) {
+    arena_explain(&arena, command->name, diag);
+    // A forked child must not close what belongs to its parent.
+    if (getpid() != self) {
+      fprintf(stderr, "passfuzz: %s\n", diag->message);
+      _exit(EXIT_USAGE);
+    }
+  }
   if (args.checker) {
     checker_destroy(args.checker);
     target_close(args.checker->target);
   }
   arena_destroy(&arena);
   arena_destroy(&scratch);
-  return status;
+  return call.status;
 }
 
 static int dispatch(int argc, char **argv, Diag *diag) {

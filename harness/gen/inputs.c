@@ -6,6 +6,7 @@ enum {
   // Past this many parts or this depth, an argument is finished in the shortest way.
   PART_BUDGET = 48,
   DEPTH_BUDGET = 6,
+  CELL_BUDGET = 1 << 20, // past it, no further input is drawn
   // Percentages.
   SHARED_OBJECT = 25,
   OVERLAPPING_BUFFER = 35,
@@ -27,6 +28,7 @@ typedef struct Drawer {
   Bounds bounds;
   Style style;
   uint32_t parts;
+  uint64_t cells;    // of all the arrays so far
   uint32_t *heights; // by type, made on demand: the depth of its shallowest value
   Mutable mutables[8];
   uint32_t mutable_count;
@@ -41,6 +43,7 @@ static uint64_t draw_cell(Drawer *d, Elem elem, uint32_t extreme_percent) {
 }
 
 static void draw_cells(Drawer *d, Elem elem, uint64_t *cells, uint32_t count) {
+  d->cells += count;
   for (uint32_t i = 0; i < count; i++)
     cells[i] = draw_cell(d, elem, d->style == STYLE_EXTREME ? 20 : 0);
 }
@@ -206,7 +209,7 @@ void gen_inputs(Case *c, Rng *rng, const Profile *profile, uint32_t count) {
       return;
   uint32_t first_style = rng_below(rng, COUNT_OF(styles));
   VEC_RESERVE(m->arena, &c->inputs, count);
-  for (uint32_t n = 0; n < count; n++) {
+  for (uint32_t n = 0; n < count && d.cells < CELL_BUDGET; n++) {
     d.style = styles[(first_style + n) % COUNT_OF(styles)];
     d.mutable_count = 0;
     Input input = {.arguments = ARENA_ARRAY(m->arena, Datum *, body->param_count),

@@ -35,10 +35,16 @@ void *pf_allocate(PfPass *p, size_t size) {
   return memset(arena_alloc_aligned(p->run->scratch, size, _Alignof(max_align_t)), 0, size);
 }
 
-static bool call_plugin(PfPass *p, const PfPassInfo *info) {
-  if (setjmp(p->escape))
-    return false;
-  return info->run(p);
+typedef struct Call {
+  PfPass *p;
+  const PfPassInfo *info;
+  bool changed;
+} Call;
+
+static void call_plugin(void *context) {
+  Call *call = context;
+  if (!setjmp(call->p->escape))
+    call->changed = call->info->run(call->p);
 }
 
 static bool run_hosted(PassRun *run) {
@@ -46,7 +52,12 @@ static bool run_hosted(PassRun *run) {
   Module *m = run->module;
   TypeId entry_type = func_type(m, module_main(m));
   PfPass p = {.run = run, .m = m, .analyses = &hosted->analyses};
-  bool changed = call_plugin(&p, hosted->info);
+  Call call = {&p, hosted->info, false};
+  if (!arena_guard(p.analyses, run->scratch, call_plugin, &call)) {
+    run->trouble = PASS_CRASHED;
+    arena_explain(run->scratch, "it", run->diag);
+  }
+  bool changed = call.changed;
   if (changed)
     run->undefined |= run->pass->undefined;
   if (!run->trouble && module_main(m) && func_type(m, module_main(m)) != entry_type)

@@ -166,24 +166,27 @@ static bool parse_case(Parser *p, Case *c) {
   return true;
 }
 
+typedef struct Reading {
+  Parser parser;
+  Case *result;
+  bool parsed;
+} Reading;
+
+static void read_guarded(void *context) {
+  Reading *r = context;
+  r->parsed = parse_case(&r->parser, r->result);
+}
+
 bool case_parse(Arena *arena, Arena *scratch, const Source *source, Case *result, Diag *diag) {
   ArenaMark mark = arena_mark(scratch);
-  Parser p = {.m = module_new(arena), .scratch = scratch};
-  *result = (Case){.module = p.m};
-  scan_start(&p.s, source, diag);
+  Reading r = {{.m = module_new(arena), .scratch = scratch}, result, false};
+  *result = (Case){.module = r.parser.m};
+  scan_start(&r.parser.s, source, diag);
   // A short text can ask for a great deal of memory, as in `const 0 : tensor<4096x4096xf32>`.
-  jmp_buf exhausted, *outer = arena->on_exhausted;
-  arena->on_exhausted = &exhausted;
-  bool parsed;
-  if (setjmp(exhausted))
-    parsed =
-        diag_fail(diag, "%s needs more memory than the limit of %zu MiB, or than the system allows",
-                  source->name, (arena->limit ? arena->limit : ARENA_DEFAULT_LIMIT) >> 20);
-  else
-    parsed = parse_case(&p, result);
-  arena->on_exhausted = outer;
+  if (!arena_guard(arena, scratch, read_guarded, &r))
+    arena_explain(arena, source->name, diag);
   arena_release(scratch, mark);
-  return parsed;
+  return r.parsed;
 }
 
 bool case_read(Arena *arena, Arena *scratch, const char *path, Case *result, Diag *diag) {

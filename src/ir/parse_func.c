@@ -3,6 +3,29 @@
 #include "src/ir/parser.h"
 #include "src/ir/print.h"
 
+static uint32_t new_binding(Parser *p, Word word) {
+  VEC_PUSH(p->scratch, &p->bindings, (Binding){.word = word});
+  return p->bindings.count;
+}
+
+// The place for a name such as the printer gives, which needs no hashing; NULL for any other.
+static uint32_t *numbered_place(Parser *p, Word word) {
+  enum { MOST_DIGITS = 7 };
+  uint32_t number = 0;
+  for (size_t i = 0; i < word.length; i++) {
+    uint32_t digit = (uint32_t)(word.chars[i] - '0');
+    if (digit > 9 || i == MOST_DIGITS || (i && !number))
+      return NULL;
+    number = number * 10 + digit;
+  }
+  // So the table grows no faster than the text.
+  if (number > p->s.source->length)
+    return NULL;
+  while (p->binding_by_number.count <= number)
+    VEC_PUSH(p->scratch, &p->binding_by_number, 0);
+  return &p->binding_by_number.at[number];
+}
+
 // Reads "%name", and gives the index of its binding.
 static uint32_t parse_name(Parser *p) {
   if (!scan_accept(&p->s, '%'))
@@ -11,12 +34,13 @@ static uint32_t parse_name(Parser *p) {
   Word word = scan_word(&p->s);
   if (!word.length || word.chars != start)
     scan_fail(&p->s, start, "expected a name of letters, digits, '_' and '.' after '%%'");
+  uint32_t *place = numbered_place(p, word);
+  if (place)
+    return (*place ? *place : (*place = new_binding(p, word))) - 1;
   for (uint64_t key = hash_bytes(word.chars, word.length);; key++) {
     uint64_t *slot = map_slot(p->scratch, &p->binding_by_word, key);
-    if (!*slot) {
-      VEC_PUSH(p->scratch, &p->bindings, (Binding){.word = word});
-      *slot = p->bindings.count;
-    }
+    if (!*slot)
+      *slot = new_binding(p, word);
     Word known = p->bindings.at[*slot - 1].word;
     if (known.length == word.length && memcmp(known.chars, word.chars, word.length) == 0)
       return (uint32_t)*slot - 1;

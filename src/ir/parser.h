@@ -27,7 +27,8 @@ typedef struct Parser {
   Scanner s;
   Module *m;
   Arena *scratch;
-  Map binding_by_word;
+  Map binding_by_word; // these two hold an index plus 1
+  IdVec binding_by_number;
   VEC(Binding) bindings;
   IdVec in_scope;     // bindings
   IdVec result_names; // bindings, for the ops being read

@@ -1,10 +1,10 @@
 #include "src/support/arena.h"
 
+#include "src/support/diag.h"
 #include "src/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #ifdef ARENA_POISONED
 #include <sanitizer/asan_interface.h>
@@ -19,7 +19,6 @@ enum { RED_ZONE = 0 };
 
 enum {
   SMALLEST_BLOCK = 64 << 10,
-  HUGE_PAGE = 2 << 20,
   LARGEST_KEPT_BLOCK = 4 << 20, // larger ones go back to the system, so one big job does not linger
 };
 
@@ -33,12 +32,32 @@ static size_t limit_of(const Arena *arena) {
   return arena->limit ? arena->limit : ARENA_DEFAULT_LIMIT;
 }
 
+bool arena_explain(const Arena *arena, const char *who, Diag *diag) {
+  return diag_fail(diag,
+                   "%s needs more memory than the limit of %zu MiB, or than the system allows", who,
+                   limit_of(arena) >> 20);
+}
+
 static _Noreturn void exhausted(const Arena *arena) {
   if (arena->on_exhausted)
     longjmp(*arena->on_exhausted, 1);
-  fprintf(stderr, "passfuzz: out of memory (the limit is %zu MiB, or what the system allows)\n",
-          limit_of(arena) >> 20);
+  Diag diag;
+  arena_explain(arena, "this", &diag);
+  fprintf(stderr, "passfuzz: %s\n", diag.message);
   _Exit(2);
+}
+
+bool arena_guard(Arena *arena, Arena *scratch, void (*work)(void *context), void *context) {
+  jmp_buf here, *const outer[] = {arena->on_exhausted, scratch->on_exhausted};
+  arena->on_exhausted = scratch->on_exhausted = &here;
+  volatile bool finished = false;
+  if (!setjmp(here)) {
+    work(context);
+    finished = true;
+  }
+  arena->on_exhausted = outer[0];
+  scratch->on_exhausted = outer[1];
+  return finished;
 }
 
 static ArenaBlock *take_spare(Arena *arena, size_t size) {
@@ -52,25 +71,12 @@ static ArenaBlock *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
-// A large program is walked all over its memory, so small pages would cost a fault and a TLB entry
-// at every turn. It fits `size` to whole pages.
-static ArenaBlock *new_huge_block(size_t *size, size_t needed) {
-  size_t whole =
-      (max_u64(*size, needed + sizeof(ArenaBlock)) + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-  ArenaBlock *block = aligned_alloc(HUGE_PAGE, whole);
-  if (block)
-    madvise(block, whole, MADV_HUGEPAGE);
-  *size = whole - sizeof(ArenaBlock);
-  return block;
-}
-
 static ArenaBlock *new_block(Arena *arena, size_t needed) {
   size_t size = SMALLEST_BLOCK;
   while (size < LARGEST_KEPT_BLOCK && (size < needed || size < arena->used_bytes / 2))
     size *= 2;
   size = max_u64(size, needed);
-  ArenaBlock *block =
-      size < HUGE_PAGE ? malloc(sizeof *block + size) : new_huge_block(&size, needed);
+  ArenaBlock *block = malloc(sizeof *block + size);
   if (!block)
     exhausted(arena);
   block->size = size;

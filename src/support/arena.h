@@ -19,6 +19,7 @@
 #define ARENA_DEFAULT_LIMIT ((size_t)2 << 30)
 
 typedef struct ArenaBlock ArenaBlock;
+struct Diag;
 
 typedef struct Arena {
   char *next, *end;
@@ -65,6 +66,12 @@ static inline void *arena_copy(Arena *arena, const void *source, size_t size) {
 void *arena_alloc_aligned(Arena *arena, size_t size, size_t alignment);
 char *arena_string(Arena *arena, const char *chars, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Runs `work`, and cuts it short if either arena runs out of memory. Tells whether it finished.
+bool arena_guard(Arena *arena, Arena *scratch, void (*work)(void *context), void *context);
+
+// Says that `who` ran out of memory, and returns false.
+bool arena_explain(const Arena *arena, const char *who, struct Diag *diag);
 
 static inline ArenaMark arena_mark(const Arena *arena) {
   return (ArenaMark){arena->used, arena->next};

@@ -1,9 +1,9 @@
-"""A database of 100,000 findings, and a merge of 100 shards."""
+"""Databases of 10,000 and 100,000 findings, and a merge of 100 shards."""
 
 import sys
 import time
 
-from timing import PASSFUZZ, ROOT, figure, timed
+from timing import PASSFUZZ, ROOT, figure, growth, timed
 
 sys.path.append(str(ROOT / "tests/cli"))
 from databases import write_many_findings  # noqa: E402
@@ -13,19 +13,25 @@ SHARDS, FINDINGS_IN_A_SHARD = 100, 1_000
 
 
 def large_database(folder):
-    database = folder / "large.db"
-    write_many_findings(database, range(FINDINGS))
-
-    def seconds(*words, runs=3):
-        return timed(PASSFUZZ, *words, "--db", database, runs=runs).seconds
-
-    figure("findings", 1000 * seconds("findings"), "ms", most=100)
-    figure("findings, with a filter", 1000 * seconds("findings", "--pass", "none"), "ms", most=100)
-    figure("findings --limit 0, which lists all", 1000 * seconds("findings", "--limit", 0), "ms")
-    figure("show", 1000 * seconds("show", FINDINGS // 2), "ms")
+    databases = [folder / "smaller.db", folder / "large.db"]
+    for path, count in zip(databases, (FINDINGS // 10, FINDINGS), strict=True):
+        write_many_findings(path, range(count))
     page = folder / "report.html"
-    figure("report", seconds("report", "--output", page, runs=1), "s", most=5)
-    figure("its size", page.stat().st_size / 2**20, "MiB")
+    for words, most in (
+        (("findings",), 100),
+        (("findings", "--pass", "none"), 100),
+        (("findings", "--limit", "0"), None),
+        (("findings", "--json"), None),
+        (("show", "5000"), None),
+        (("repro", "5000"), None),
+        (("report", "--output", page), 5000),
+    ):
+        title = " ".join(word for word in words if word != page)
+        runs = [timed(PASSFUZZ, *words, "--db", db, runs=3, status=(0, 1)) for db in databases]
+        figure(title, 1000 * runs[1].seconds, "ms", most=most)
+        growth(title, *runs)
+    figure("the report's size", page.stat().st_size / 2**20, "MiB")
+    growth("merge", *(timed(PASSFUZZ, "merge", db, "--db", f"{db}.copy") for db in databases))
 
 
 def shards(folder):

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent.parent
 BUILD = ROOT / os.environ.get("PASSFUZZ_BUILD", "build")
 PASSFUZZ = BUILD / "passfuzz"
+FAULTY = ("--plugin", BUILD / "tests/faulty_passes.so")
 
 
 @dataclass
@@ -39,12 +40,19 @@ def timed(*words, runs=1, status=(0,), stdin=os.devnull, **options):
 
 def figure(what, value, unit="", least=None, most=None):
     """Prints one line, with its target if it has one."""
-    line = f"  {what:<62} {value:>12,.{0 if value >= 1000 else 2}f} {unit}"
+    line = f"  {what:<78} {value:>12,.{0 if value >= 1000 else 2}f} {unit}"
     if least is not None:
         line += f"  (at least {least:g}: {'met' if value >= least else 'SHORT'})"
     if most is not None:
         line += f"  (at most {most:g}: {'met' if value <= most else 'SHORT'})"
     print(line.rstrip(), flush=True)
+
+
+def growth(title, smaller, larger, ratio=10):
+    """Of the time or the memory of two runs, whichever is worse, for exactly ten times the size."""
+    worse = max(larger.seconds / smaller.seconds, larger.peak_mib / smaller.peak_mib)
+    title += f": {smaller.seconds * 1e3:.1f} ms, then {larger.seconds * 1e3:.1f} ms; growth"
+    figure(title, worse * 10 / ratio, "x", most=15)
 
 
 def skipped(why):

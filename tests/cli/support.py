@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -11,6 +12,12 @@ ROOT = Path(__file__).resolve().parent.parent.parent
 BUILD = ROOT / os.environ.get("PASSFUZZ_BUILD", "build")
 PASSFUZZ = BUILD / "passfuzz"
 SANITIZED = "-fsanitize" in (BUILD / "flags").read_text()
+
+
+def cap_memory():
+    """For `preexec_fn`. A sanitizer cannot run under a cap."""
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
 class CommandTest(unittest.TestCase):

@@ -1,10 +1,9 @@
 """Files as people save them, inputs past the limits, mistakes, and outputs that fail."""
 
 import os
-import resource
 import subprocess
 
-from support import PASSFUZZ, ROOT, SANITIZED, CommandTest
+from support import PASSFUZZ, ROOT, SANITIZED, CommandTest, cap_memory
 
 CASE = """\
 passfuzz 1
@@ -32,11 +31,6 @@ SAVED_AS = {
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "comments": lambda text: "// größer: 数 {\n" + text.replace("\n", " // naïve: %z }\n"),
 }
-
-
-def cap_memory():
-    if not SANITIZED:
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
 def nested(depth):
@@ -109,6 +103,14 @@ class Limits(CommandTest):
             return  # a sanitizer cannot run under a cap on memory
         constants = "".join(f"%c{i} = const 0 : tensor<4096x4096xi8>\n" for i in range(100))
         self.assertIn("more memory than", self.refused(f"func @main() {{\n{constants}}}"))
+
+    def test_a_command_that_runs_out_of_memory_is_named(self):
+        if SANITIZED:
+            return
+        types = ", ".join(f"%t{i}: tensor<4096x4096xi8>" for i in range(20))
+        self.assertIn(
+            "check needs more memory", self.refused(f"func @main({types}) {{\n}}", "check")
+        )
 
     def test_endless_recursion_ends_with_its_cause(self):
         case = "func @main(%n: i64) -> i64 {\n%r = call @main(%n)\n%s = neg %r\nreturn %s\n}\n"

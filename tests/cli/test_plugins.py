@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from support import BUILD, ROOT, CommandTest
+from support import BUILD, ROOT, CommandTest, cap_memory
 
 HEADER = ROOT / "harness/plugin/passfuzz.h"
 EXAMPLES = ROOT / "docs/examples"
@@ -66,6 +66,11 @@ class Plugins(UsersPasses):
 
     def test_a_pass_that_loops(self):
         self.assertEqual(self.faulty("loop"), "hang")
+
+    def test_a_pass_that_takes_all_memory(self):
+        words = ("--plugin", self.compile(ROOT / "tests/plugins/faulty.c"), "--passes", "hoard")
+        done = self.passfuzz("opt", "-", *words, stdin=SUBTRACTION, status=1, preexec_fn=cap_memory)
+        self.assertIn("crash in hoard: it needs more memory", done.stderr)
 
     def test_misuse_is_a_finding_on_the_plugin(self):
         self.assertEqual(self.faulty("misuse"), "crash")

@@ -78,6 +78,12 @@ static bool misuse(PfPass *p) {
   }
 }
 
+static bool hoard(PfPass *p) {
+  while (pf_allocate(p, (size_t)1 << 28))
+    ;
+  return false;
+}
+
 static const char *const rewrites[] = {"spoil", NULL};
 static const PfOption options[] = {{"how", "which misuse", 0, 0, 11}, {NULL, NULL, 0, 0, 0}};
 
@@ -85,4 +91,5 @@ PASSFUZZ_PLUGIN({"wrong", NULL, wrong, rewrites, NULL, false},
                 {"invalid", NULL, invalid, rewrites, NULL, false},
                 {"crash", NULL, crash, rewrites, NULL, false},
                 {"loop", NULL, loop, rewrites, NULL, false},
+                {"hoard", NULL, hoard, rewrites, NULL, false},
                 {"misuse", NULL, misuse, rewrites, options, false})
