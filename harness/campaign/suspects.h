@@ -13,6 +13,8 @@ enum { MAX_SUSPECTS = 1024 };
 // What ties a failure to a suspect, beyond looking the same before blame; the strongest first.
 typedef enum Tie { TIE_REWRITE_FIRED, TIE_PASS_IN_PIPELINE, TIE_LOOKS_ONLY } Tie;
 
+typedef enum Chore { CHORE_BLAME, CHORE_REDUCE, CHORE_COUNT } Chore;
+
 typedef struct Suspect {
   atomic_bool ready;
   uint64_t raw_fingerprint, fingerprint; // before and after blame
@@ -21,7 +23,7 @@ typedef struct Suspect {
   _Atomic Tie tie;   // the strongest that has held for all its blamed hits
   _Atomic uint64_t unsaved_hits, samples;
   _Atomic uint64_t timeouts; // the hits that cost the whole time limit of a test
-  _Atomic uint64_t blame_microseconds, reduce_microseconds;
+  _Atomic uint64_t microseconds[CHORE_COUNT];
 } Suspect;
 
 typedef struct Suspects {

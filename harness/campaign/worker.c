@@ -13,6 +13,8 @@
 // reduction. The head start lets a short campaign look at all of them.
 #define SAMPLING_SHARE 0.1
 #define SAMPLING_HEAD_START_SECONDS 0.25
+// So many hits of an anonymous suspect are all reduced, if there is time.
+#define EARLY_SAMPLES 16
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 1.0
@@ -93,11 +95,22 @@ static void charge_timeout(Worker *w) {
   w->desk->test_started = now;
 }
 
-// Each suspect gets an equal part of the time for sampling, however often it is hit.
-static bool within_budget(const Worker *w, uint64_t spent_microseconds) {
+// Only blame and reduction tell the wrong results of another compiler apart.
+static bool is_anonymous(const Worker *w, const Failure *failure) {
+  return !w->checker->target->class->in_process && failure->kind == FAILURE_WRONG_RESULT;
+}
+
+// Each suspect gets an equal part of the time for sampling, however often it is hit. An anonymous
+// failure may also have what the others leave.
+static bool within_budget(const Worker *w, const Suspect *suspect, Chore chore,
+                          const Failure *raw) {
+  const Suspects *suspects = &w->board->suspects;
+  uint64_t equal_parts = suspect->microseconds[chore] * suspects_count(suspects), total = 0;
+  for (uint32_t i = 0; is_anonymous(w, raw) && i < suspects_count(suspects); i++)
+    total += suspects->at[i].microseconds[chore];
+  uint64_t spent = is_anonymous(w, raw) ? min_u64(total, equal_parts) : equal_parts;
   double budget = SAMPLING_HEAD_START_SECONDS + SAMPLING_SHARE * seconds_worked(w);
-  return !w->board->stop_testing &&
-         (double)spent_microseconds * 1e-6 * suspects_count(&w->board->suspects) < budget;
+  return !w->board->stop_testing && (double)spent * 1e-6 < budget;
 }
 
 // Returns the microseconds since `start`.
@@ -129,16 +142,17 @@ static void run_reductions(Worker *w) {
     recording_reduce_and_file(&next->recording, &limits);
     uint64_t spent = charge_triage(w, start);
     if (next->suspect)
-      next->suspect->reduce_microseconds += spent;
+      next->suspect->microseconds[CHORE_REDUCE] += spent;
   }
   w->reductions.count = 0;
 }
 
 // Another reduction may give a smaller case, or show a second bug behind the same blame.
-static bool wants_another_reduction(const Worker *w, const Suspect *suspect) {
+static bool wants_another_reduction(const Worker *w, const Suspect *suspect, const Failure *raw) {
   uint64_t samples = suspect->samples;
-  return ((samples & (samples - 1)) == 0 || samples % 64 == 0) &&
-         within_budget(w, suspect->reduce_microseconds);
+  bool is_early = is_anonymous(w, raw) && samples <= EARLY_SAMPLES;
+  return (is_early || (samples & (samples - 1)) == 0 || samples % 64 == 0) &&
+         within_budget(w, suspect, CHORE_REDUCE, raw);
 }
 
 // `presumed` is the suspect that the failure was taken for, or NULL.
@@ -158,7 +172,7 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
   uint64_t fingerprint = recording_blame(&r);
   uint64_t spent = charge_triage(w, start);
   if (presumed)
-    presumed->blame_microseconds += spent;
+    presumed->microseconds[CHORE_BLAME] += spent;
 
   // A suspect is filed before other workers can count hits of it.
   bool is_filed = !presumed || !suspects_find(suspects, failure_fingerprint(raw), fingerprint);
@@ -168,7 +182,7 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
   if (suspect)
     suspect->timeouts += is_timeout(raw);
   if (!is_filed && suspect) {
-    if (!wants_another_reduction(w, suspect)) {
+    if (!wants_another_reduction(w, suspect, raw)) {
       suspect->unsaved_hits++;
       return;
     }
@@ -225,7 +239,7 @@ static void report(Worker *w, uint64_t seed, const Case *failed, Failure *failur
   w->failed = failed;
   w->clues.passes = failed->passes;
   Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
-  if (suspect && !within_budget(w, suspect->blame_microseconds)) {
+  if (suspect && !within_budget(w, suspect, CHORE_BLAME, failure)) {
     suspect->unsaved_hits++;
     suspect->timeouts += is_timeout(failure);
   } else {

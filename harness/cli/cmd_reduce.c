@@ -59,8 +59,12 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
     return EXIT_USAGE;
   // Candidates that never end are common, so the large amount of fuel is for cases that need it.
   Failure failure;
-  if (!check_isolated(checker, &c, args->arena, &failure, NULL))
+  if (!check_isolated(checker, &c, args->arena, &failure, NULL)) {
     checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
+    check_isolated(checker, &c, args->arena, &failure, NULL);
+  }
+  if (failure.kind != FAILURE_NONE)
+    triage_blame(checker, &c, &failure);
   Finding finding;
   triage_reduce(checker, &c, &failure, limits, args->arena, &finding);
   if (!finding.reproduced) {

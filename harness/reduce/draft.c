@@ -47,7 +47,7 @@ ValueId draft_stand_in(Draft *draft, Builder at, ValueId value) {
   OpId owner = ir_region(m, at.region)->owner;
   if (ir_op(m, owner)->kind == OP_FUSED)
     at = builder_before(m, owner);
-  const Profile *profile = draft->plan->profile;
+  const Profile *profile = draft->plan->judge->profile;
   bool uniform =
       memcmp(contents->cells, contents->cells + 1, (type->cell_count - 1) * sizeof(uint64_t)) == 0;
   if (uniform || profile->op_off[OP_TO_BUFFER] || profile->feature_off[FEATURE_TENSORS]) {

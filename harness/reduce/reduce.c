@@ -160,7 +160,7 @@ static void try_edits(Reducer *r, const Step *step, const Plan *plan) {
 static Plan new_plan(Reducer *r, const Step *step) {
   compact(r);
   arena_reset(&r->plan_arena);
-  Plan plan = {.arena = &r->plan_arena, .c = &r->best, .profile = r->judge->profile};
+  Plan plan = {.arena = &r->plan_arena, .c = &r->best, .judge = r->judge};
   plan_list_ops(&plan);
   if (step->needs_values && !r->judge->distrusts_oracle)
     plan_observe(&plan);
@@ -203,9 +203,11 @@ Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLi
                .deadline = limits->seconds ? clock_wall_seconds() + limits->seconds : 0};
   accept(&r, c);
   do
-    while (run_steps(&r, cuts))
+    while (run_steps(&r, cuts + judge->passes_last))
       ;
   while (run_steps(&r, values));
+  if (judge->passes_last)
+    run_step(&r, &step_passes);
   Case reduced = case_copy(arena, &r.best);
   if (tries)
     *tries += r.tries;

@@ -76,7 +76,7 @@ static void expose(Draft *draft, ValueId value) {
     if (!is_observed)
       op_add_operand(m, end, value);
   } else if (type_has_cells(type) && !value_use_count(m, value) &&
-             !draft->plan->profile->op_off[OP_PRINT] &&
+             !draft->plan->judge->profile->op_off[OP_PRINT] &&
              ir_op(m, ir_region(m, region)->owner)->kind != OP_FUSED) {
     Builder before_end = builder_before(m, end);
     build_statement(&before_end, OP_PRINT, &value, 1);

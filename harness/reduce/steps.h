@@ -15,7 +15,7 @@ typedef struct Edit {
 typedef struct Plan {
   Arena *arena;
   const Case *c; // for listing only: it is gone once an edit is accepted
-  const Profile *profile;
+  const Judge *judge;
   IdVec ops;    // in the order of the text, without terminators
   Datum **seen; // for each value, what it first held on the first input, or NULL
   uint32_t seen_count;

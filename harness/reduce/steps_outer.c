@@ -19,9 +19,10 @@ static void list_passes(Plan *plan, uint32_t chunk) {
 
 static bool drop_passes(Draft *draft, Edit edit) {
   WordVec items = passes_of(draft->arena, &draft->c), kept = {0};
+  const char *kept_pass = draft->plan->judge->kept_pass;
   for (uint32_t i = 0; i < items.count; i++) {
     Word item = items.at[i], name = pipeline_item_name(item);
-    if (i < edit.subject || i >= edit.object)
+    if (i < edit.subject || i >= edit.object || (kept_pass && word_is(item, kept_pass)))
       VEC_PUSH(draft->arena, &kept, item);
     else if (edit.variant == DROP_OPTIONS)
       VEC_PUSH(draft->arena, &kept, item.chars[name.length] == '{' ? name : item);

@@ -46,6 +46,10 @@ typedef struct TargetClass {
   // Optional: names the guilty pass where dropping passes from the pipeline cannot, and may refine
   // the signature. `reduced` tells whether the case has been through the reducer.
   void (*blame)(Checker *checker, const Case *c, bool reduced, Failure *failure);
+  // Optional: a pipeline under which a blamed failure probably shows too, and in less time.
+  const char *(*quicker_pipeline)(const Target *target, Arena *arena, const char *passes,
+                                  const Failure *failure);
+  const char *kept_item; // optional: one that reduction leaves in a pipeline
   // Optional: a stand-alone file for the compiler's own users. `failure` may be NULL.
   bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
                       Diag *diag);

@@ -9,6 +9,7 @@
 
 typedef struct Blamer {
   Checker *checker;
+  Checker usual; // its settings, which blame changes for a while
   Arena arena;
   Case c;
   WordVec items;
@@ -84,9 +85,7 @@ static uint32_t blame_builtin_pass(Blamer *b, const Probe *whole, Failure *failu
 }
 
 // Each test of another compiler costs a launch, so this searches by halves.
-static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
-  if (!b->items.count)
-    return 0;
+static void blame_foreign_pass(Blamer *b, Failure *failure) {
   uint32_t passing = 0, failing = b->items.count;
   while (failing - passing > 1) {
     Probe probe;
@@ -101,7 +100,6 @@ static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
   if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
     name_culprit(failure, pipeline_item_name(b->items.at[failing - 1]));
   b->c.passes = pipeline_join(&b->arena, b->items.at, failing);
-  return failing - 1;
 }
 
 // Wrong code from a stage of lowering can crash the VM anywhere. A second test tells, since outside
@@ -110,7 +108,7 @@ static bool crashed_in_vm(const Failure *failure) {
   return failure->kind == FAILURE_CRASH && strcmp(failure->culprit, CULPRIT_VM) == 0;
 }
 
-static Origin blame_builtin(Blamer *b, Failure *failure) {
+static Origin find_origin(Blamer *b, Failure *failure) {
   Probe probe;
   sandbox_probe(b->checker, &b->c, PROBE_BACKEND_BLAME, &b->arena, &probe);
   if (probe.failure.kind == FAILURE_NONE)
@@ -125,36 +123,50 @@ static Origin blame_builtin(Blamer *b, Failure *failure) {
   return origin;
 }
 
-static Origin blame_foreign(Blamer *b, bool reduced, Failure *failure) {
-  if (failure->ours || strcmp(failure->culprit, CULPRIT_EXPECTATION) == 0)
-    return (Origin){true, PHASE_SOURCE, 0};
-  const TargetClass *class = b->checker->target->class;
-  Origin origin = {true, PHASE_PASSES,
-                   class->pipeline_is_set ? b->items.count : blame_foreign_pass(b, failure)};
-  if (class->blame && !failure->ours)
-    class->blame(b->checker, &b->c, reduced, failure);
-  return origin;
-}
-
-Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure) {
-  Blamer b = {.checker = checker, .c = *c};
+static Blamer start_blame(Checker *checker, const Case *c) {
+  Blamer b = {.checker = checker, .usual = *checker, .c = *c};
   b.items = pipeline_split(&b.arena, c->passes ? c->passes : "");
-  Checker usual = *checker;
   checker->stats = NULL;
-  Origin origin = checker->target->class->in_process ? blame_builtin(&b, failure)
-                                                     : blame_foreign(&b, reduced, failure);
-  checker_restore_settings(checker, &usual);
-  arena_destroy(&b.arena);
+  return b;
+}
+
+static void end_blame(Blamer *b) {
+  checker_restore_settings(b->checker, &b->usual);
+  arena_destroy(&b->arena);
+}
+
+Origin blame_builtin(Checker *checker, const Case *c, Failure *failure) {
+  Blamer b = start_blame(checker, c);
+  Origin origin = find_origin(&b, failure);
+  end_blame(&b);
   return origin;
 }
 
-bool blame_is_named(const Checker *checker, const Failure *failure) {
-  return checker->target->class->in_process && failure->input == NO_INPUT &&
-         !crashed_in_vm(failure) &&
+static void blame_foreign(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+  const TargetClass *class = checker->target->class;
+  Blamer b = start_blame(checker, c);
+  if (b.items.count && !class->pipeline_is_set)
+    blame_foreign_pass(&b, failure);
+  if (class->blame && !failure->ours)
+    class->blame(checker, &b.c, reduced, failure);
+  end_blame(&b);
+}
+
+// The watch has named the stage that crashed or hung, so blame would tell no more.
+static bool is_named(const Failure *failure) {
+  return failure->input == NO_INPUT && !crashed_in_vm(failure) &&
          (failure->kind == FAILURE_CRASH || failure->kind == FAILURE_HANG);
 }
 
+void blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+  if (checker->target->class->in_process) {
+    if (!is_named(failure))
+      blame_builtin(checker, c, failure);
+  } else if (!failure->ours && strcmp(failure->culprit, CULPRIT_EXPECTATION) != 0) {
+    blame_foreign(checker, c, reduced, failure);
+  }
+}
+
 void triage_blame(Checker *checker, const Case *c, Failure *failure) {
-  if (!blame_is_named(checker, failure))
-    blame_failure(checker, c, false, failure);
+  blame_failure(checker, c, false, failure);
 }

@@ -12,9 +12,8 @@ typedef struct Origin {
 } Origin;
 
 // triage_blame, for a case that has or has not been reduced.
-Origin blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure);
-
-// Whether the watch has named the stage that crashed or hung, so that blame would tell no more.
-bool blame_is_named(const Checker *checker, const Failure *failure);
+void blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure);
+// The same for the built-in target, which also tells where the failure arises.
+Origin blame_builtin(Checker *checker, const Case *c, Failure *failure);
 
 #endif

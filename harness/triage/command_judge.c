@@ -84,7 +84,7 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
   if (started)
     *reduced = reduce_case(
         arena, c,
-        &(Judge){&runner, judge_by_command, 1, target ? &target->profile : &anything, false},
+        &(Judge){&runner, judge_by_command, 1, .profile = target ? &target->profile : &anything},
         limits, tries);
   if (started && runner.broken)
     fprintf(stderr, "passfuzz: stopped early: %s\n", diag->message);

@@ -35,8 +35,7 @@ static bool has_symptom(const Triage *t, const Failure *failure) {
 
 // `failure` is what a test of the case gave.
 static bool is_blamed_alike(const Triage *t, const Case *c, Failure failure) {
-  if (!blame_is_named(t->checker, &failure))
-    blame_failure(t->checker, c, false, &failure);
+  triage_blame(t->checker, c, &failure);
   return strcmp(failure.culprit, t->blamed->culprit) == 0 &&
          strcmp(failure.rewrite, t->blamed->rewrite) == 0;
 }
@@ -70,14 +69,29 @@ static void judge_in_batch(void *context, const Case *candidates, uint32_t count
     owners[trial_count] = i;
     trials[trial_count++].c = arena_copy(&t->scratch, &candidates[i], sizeof(Case));
   }
-  check_batch(t->checker, trials, trial_count);
-  for (uint32_t i = 0; i < trial_count; i++)
-    interesting[owners[i]] = is_interesting(t, trials[i].c, &trials[i].failure);
+  for (uint32_t next = 0; next < trial_count;) {
+    check_batch(t->checker, trials + next, trial_count - next);
+    // A target that stops at the first failure leaves the rest untested, even if that is no use.
+    for (bool is_stale = false, found = false; next < trial_count && !is_stale; next++) {
+      interesting[owners[next]] = is_interesting(t, trials[next].c, &trials[next].failure);
+      found |= interesting[owners[next]];
+      is_stale = t->checker->first_failure_suffices && trial_failed(&trials[next]) && !found;
+    }
+  }
 }
 
 static bool try_case(Triage *t, const Case *c, Probe *probe) {
   sandbox_probe(t->checker, c, PROBE_TEST, t->arena, probe);
   return probe->failure.kind == t->symptom.kind && probe->phase == t->phase;
+}
+
+static bool adopt_if_failing(Triage *t, Case *c, const Case *other) {
+  Probe probe;
+  if (!try_case(t, other, &probe))
+    return false;
+  *c = *other;
+  t->symptom = probe.failure;
+  return true;
 }
 
 // Makes the program that the guilty pass (or the back end) was given the source, so that the passes
@@ -92,11 +106,7 @@ static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
   uint32_t guilty = origin->phase == PHASE_PASSES || origin->phase == PHASE_COMPARISON;
   shorter.passes =
       pipeline_join(t->arena, items.at, (uint32_t)min_u64(sound + guilty, items.count));
-  if (!try_case(t, &shorter, &probe))
-    return;
-  *c = shorter;
-  t->symptom = probe.failure;
-  if (!sound || !t->checker->target->class->in_process)
+  if (!adopt_if_failing(t, c, &shorter) || !sound)
     return;
   shorter.passes = pipeline_join(t->arena, items.at, sound);
   sandbox_probe(t->checker, &shorter, PROBE_EVIDENCE, t->arena, &probe);
@@ -107,10 +117,23 @@ static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
     return;
   shorter.inputs = c->inputs;
   shorter.passes = pipeline_join(t->arena, items.at + sound, guilty);
-  if (try_case(t, &shorter, &probe)) {
-    *c = shorter;
-    t->symptom = probe.failure;
-  }
+  adopt_if_failing(t, c, &shorter);
+}
+
+// Another compiler is too slow to be asked again which pass is guilty, so this goes by its name.
+static void shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) {
+  const Target *target = t->checker->target;
+  WordVec items = pipeline_split(t->arena, c->passes ? c->passes : "");
+  uint32_t count = items.count;
+  while (count && !word_is(pipeline_item_name(items.at[count - 1]), blamed->culprit))
+    count--;
+  Case shorter = *c;
+  if (target->class->quicker_pipeline && !blamed->ours)
+    shorter.passes = target->class->quicker_pipeline(target, t->arena, c->passes, blamed);
+  else if (count && count < items.count)
+    shorter.passes = pipeline_join(t->arena, items.at, count);
+  if (shorter.passes != c->passes && (!c->passes || strcmp(shorter.passes, c->passes) != 0))
+    adopt_if_failing(t, c, &shorter);
 }
 
 static void keep_failing_input(Triage *t, Case *c) {
@@ -130,9 +153,13 @@ static bool is_stopped(const Triage *t) {
 static Case search(Triage *t, const Case *c, double hang_share) {
   Checker *checker = t->checker;
   const Target *target = checker->target;
-  Judge judge = {t, target->class->in_process ? judge_in_sandbox : judge_in_batch,
-                 target->class->in_process ? 1 : target->batch_size, &target->profile,
-                 t->symptom.ours};
+  Judge judge = {t,
+                 target->class->in_process ? judge_in_sandbox : judge_in_batch,
+                 target->class->in_process ? 1 : target->batch_size,
+                 &target->profile,
+                 t->symptom.ours,
+                 target->class->pipeline_is_set,
+                 target->class->kept_item};
   double hang_seconds = checker->hang_seconds, start = clock_wall_seconds();
   checker->hang_seconds *= hang_share;
   // The process of a batch dies with each crash or hang, so there is no gain in going on.
@@ -155,8 +182,7 @@ static bool examine(Triage *t, const Case *c, Finding *finding) {
   sandbox_probe(t->checker, c, PROBE_EVIDENCE, t->arena, &probe);
   if (probe.failure.kind != t->symptom.kind && probe.failure.kind != FAILURE_UNSOUND_ANALYSIS)
     return false;
-  if (!blame_is_named(t->checker, &probe.failure))
-    blame_failure(t->checker, c, true, &probe.failure);
+  blame_failure(t->checker, c, true, &probe.failure);
   *finding = (Finding){.reduced = case_copy(t->arena, c),
                        .ops = module_size(c->module),
                        .failure = probe.failure,
@@ -184,17 +210,20 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
   double hang_seconds = checker->hang_seconds, hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
   checker->hang_seconds *= hang_share;
-  Failure blamed = t->symptom;
-  Origin origin = blame_failure(checker, &c, false, &blamed);
+  bool in_process = checker->target->class->in_process;
+  Failure blamed = in_process ? t->symptom : finding->failure;
+  Origin origin = in_process ? blame_builtin(checker, &c, &blamed) : (Origin){0};
   // What comes before or after the guilty stage could only add other failures, and time.
   bool skipped_audit = checker->skip_audit;
   checker->skip_audit |= t->phase != PHASE_SOURCE;
   checker->skip_backend |= t->phase != PHASE_BACKEND;
   if (origin.reproduced)
     skip_sound_passes(t, &c, &origin);
+  else if (!in_process)
+    shorten_foreign_pipeline(t, &c, &blamed);
   keep_failing_input(t, &c);
   checker->hang_seconds = hang_seconds;
-  if (!is_timed_out && checker->target->class->in_process)
+  if (!is_timed_out && in_process)
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search(t, &c, hang_share);
   t->blamed = &blamed;

@@ -56,9 +56,9 @@ def interpreter(module, variable):
     return python if python and timed(python, "-c", probe).stdout.strip() == "True" else None
 
 
-def uncached(folder):
+def uncached(folder, environment=os.environ):
     """Inductor must not find the kernels that an earlier run has built."""
-    return {**os.environ, "TORCHINDUCTOR_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
+    return {**environment, "TORCHINDUCTOR_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
 
 
 def fuzz(folder, campaign, tool, size, count):
@@ -75,13 +75,21 @@ def fuzz(folder, campaign, tool, size, count):
 
 
 def measure(folder, campaign, python, size, count):
-    requests, recorder = folder / "requests", folder / "recorder"
-    tee = f"tee {shlex.quote(str(requests))}"
-    recorder.write_text(f'#!/usr/bin/env bash\nexec {shlex.quote(python)} "$@" < <({tee})\n')
+    requests, settings, recorder = folder / "requests", folder / "settings", folder / "recorder"
+    recorder.write_text(
+        "#!/usr/bin/env bash\n"
+        f"env -0 > {shlex.quote(str(settings))}\n"
+        f'exec {shlex.quote(python)} "$@" < <(tee -a {shlex.quote(str(requests))})\n'
+    )
     recorder.chmod(0o755)
+    requests.write_text("")
     start = fuzz(folder, campaign, python, size, campaign.batch)
     whole = fuzz(folder, campaign, recorder, size, campaign.batch + count)
-    alone = timed(python, "-B", ALONE, BUILD, campaign.target, requests, env=uncached(folder))
+    # The compiler alone gets the worker's environment, which limits its threads and caches.
+    given = dict(item.split("=", 1) for item in settings.read_text().split("\0") if item)
+    alone = timed(
+        python, "-B", ALONE, BUILD, campaign.target, requests, env=uncached(folder, given)
+    )
     ours, theirs = whole["cpu_seconds"] - start["cpu_seconds"], float(alone.stdout)
     name = campaign.passes if campaign.target == "torch-compile" else campaign.target
     least = LEAST_RATES.get((name, size))

@@ -5,20 +5,11 @@ The first request warms it up and is left out. The C++ compiler that Inductor ru
 
 import gc
 import json
-import os
 import resource
 import sys
 import time
 import warnings
 
-os.environ.update(
-    OMP_NUM_THREADS="1",
-    MKL_NUM_THREADS="1",
-    PJRT_NPROC="1",
-    TORCHINDUCTOR_COMPILE_THREADS="1",
-    TORCHINDUCTOR_FX_GRAPH_CACHE="0",
-    TORCHINDUCTOR_AUTOGRAD_CACHE="0",
-)
 build, target, path = sys.argv[1:]
 sys.path.insert(0, build)
 
@@ -61,6 +52,7 @@ def main():
     warnings.simplefilter("ignore")
     worker = __import__("passfuzz_xla" if target == "xla" else "passfuzz_torch").Worker()
     gc.freeze()
+    gc.set_threshold(__import__("passfuzz_worker").OBJECTS_PER_COLLECTION)
     with open(path) as lines:
         requests = (json.loads(line) for line in lines if line.strip())
         times = [sum(seconds_for(worker, r, p) for p in r["programs"]) for r in requests]

@@ -52,8 +52,9 @@ static uint32_t percent_within(Wanted wanted, uint32_t batch_size, uint32_t most
                       &(GenOptions){.profile = &anything, .size = 80, .input_count = 2});
     if (!wanted.holds(&wanted, &c))
       continue;
-    Case reduced = reduce_case(&arena, &c, &(Judge){&wanted, judge, batch_size, &anything, false},
-                               &(ReduceLimits){0}, NULL);
+    Case reduced =
+        reduce_case(&arena, &c, &(Judge){&wanted, judge, batch_size, .profile = &anything},
+                    &(ReduceLimits){0}, NULL);
     assert_true(wanted.holds(&wanted, &reduced));
     assert_int_equal(reduced.inputs.count, 1);
     reduced_count++;
@@ -87,7 +88,7 @@ static void a_stop_gives_the_case_so_far(void **state) {
   const sig_atomic_t stop = 1;
   uint64_t tries = 0;
   Case same = reduce_case(&test_arena, &c,
-                          &(Judge){&(Wanted){has_op, OP_CONST}, judge, 1, &anything, false},
+                          &(Judge){&(Wanted){has_op, OP_CONST}, judge, 1, .profile = &anything},
                           &(ReduceLimits){.stop = &stop}, &tries);
   assert_int_equal(tries, 0);
   assert_string_equal(fixture_print(same.module), fixture_print(c.module));

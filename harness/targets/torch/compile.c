@@ -73,6 +73,13 @@ static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure
     subset_sign(c->module, failure);
 }
 
+static const char *compile_quicker(const Target *target, Arena *arena, const char *passes,
+                                   const Failure *failure) {
+  return framework_items_text(target, arena,
+                              (framework_items(target, arena, passes) & ~BACKENDS) |
+                                  framework_items(target, arena, failure->culprit));
+}
+
 static bool compile_export(Checker *checker, const Case *c, const Failure *failure, Text *out,
                            Diag *diag) {
   ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
@@ -101,6 +108,7 @@ const TargetClass target_torch_compile = {
     .accepts = torch_accepts,
     .run = compile_run,
     .blame = compile_blame,
+    .quicker_pipeline = compile_quicker,
     .export_case = compile_export,
     .export_suffix = ".py",
     .pipeline_is_set = true,

@@ -22,6 +22,8 @@ SECONDS_PER_CHILD = 120
 RETIRED = 75
 STAGE_BYTES = 128
 FRAMES_SHOWN = 5
+# More than a batch holds, or each collection would go through all of it.
+OBJECTS_PER_COLLECTION = 20_000
 
 
 class Progress:
@@ -128,6 +130,7 @@ def serve(load: Callable[[], tuple[Message, Handler]]) -> NoReturn:
         os._exit(1)
     reply(greeting)
     gc.freeze()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     progress = Progress()
     while True:
         progress.enter("")

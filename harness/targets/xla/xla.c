@@ -88,6 +88,13 @@ XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes) {
                     (HloStyles)((items & ITEMS(0, XLA_FIRST_PASS)) >> XLA_FIRST_STYLE)};
 }
 
+static const char *xla_quicker(const Target *target, Arena *arena, const char *passes,
+                               const Failure *failure) {
+  (void)failure;
+  return framework_items_text(target, arena,
+                              framework_items(target, arena, passes) | ITEM(XLA_QUICK_CODEGEN));
+}
+
 const char *xla_checked_export(const Target *target, const Module *m, HloStyles styles,
                                Diag *diag) {
   XlaState *state = target->state;
@@ -114,6 +121,8 @@ const TargetClass target_xla = {
     .accepts = xla_accepts,
     .run = xla_run,
     .blame = xla_blame,
+    .quicker_pipeline = xla_quicker,
+    .kept_item = "default",
     .export_case = xla_export_script,
     .export_suffix = ".py",
     .pipeline_is_set = true,
