@@ -30,7 +30,7 @@ typedef struct Plan {
 typedef struct CampaignResult {
   double cpu_seconds_to_first_finding; // negative if there was none
   uint64_t programs_to_first_finding;
-  uint64_t programs_skipped; // because their pipeline had a pass that hangs often
+  uint64_t programs_skipped; // because their pipeline had a pass that often hangs or crashes
   uint64_t peak_worker_bytes;
   bool interrupted;
 } CampaignResult;

@@ -22,8 +22,8 @@ typedef struct Suspect {
   int pass, rewrite; // indices in the registry and in the pass, or -1
   _Atomic Tie tie;   // the strongest that has held for all its blamed hits
   _Atomic uint64_t unsaved_hits, samples;
-  _Atomic uint64_t timeouts; // the hits that cost the whole time limit of a test
   _Atomic uint64_t microseconds[CHORE_COUNT];
+  _Atomic uint64_t costly_hits, lost_microseconds; // those that hung or ended the compiler
 } Suspect;
 
 typedef struct Suspects {

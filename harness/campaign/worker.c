@@ -18,8 +18,10 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 1.0
-// A pass whose hangs have taken this share of the workers' time rests until they no longer have.
-#define HANG_SHARE 0.25
+// Once hangs and crashes of another compiler have cost this share of the workers' time, the passes
+// with a notable part in that rest until they no longer have.
+#define LOST_SHARE 0.25
+#define NOTABLE_PART 0.1
 // So many in a row mean that there is hardly a pipeline without the pass.
 #define MOST_SKIPS_IN_A_ROW 200
 // Making or printing the largest cases takes longer than a pass may.
@@ -50,6 +52,7 @@ typedef struct Worker {
   Clues clues;
   VEC(Reduction) reductions;
   uint32_t skips_in_a_row;
+  uint64_t last_pipeline;
 } Worker;
 
 static void enter(Worker *w, Phase phase, const char *stage) {
@@ -83,16 +86,24 @@ static double seconds_worked(const Worker *w) {
   return (clock_wall_seconds() - w->board->started) * w->plan->jobs;
 }
 
-// The other kind of hang is a program that runs out of fuel, which costs little.
-static bool is_timeout(const Failure *failure) {
-  return failure->kind == FAILURE_HANG && failure->input == NO_INPUT;
+// A program that only runs out of fuel costs little, and so does a pass of ours that crashes.
+static bool is_costly(const Worker *w, const Failure *failure) {
+  return failure->input == NO_INPUT &&
+         (failure->kind == FAILURE_HANG || !w->checker->target->class->in_process);
 }
 
 // By the clock, as the campaign's time is: under load, a hang takes longer than its limit.
-static void charge_timeout(Worker *w) {
+static uint64_t take_lost_time(Worker *w) {
   double now = clock_wall_seconds();
-  w->board->timeout_microseconds += (uint64_t)((now - w->desk->test_started) * 1e6);
+  uint64_t lost = (uint64_t)((now - w->desk->test_started) * 1e6);
+  w->board->lost_microseconds += lost;
   w->desk->test_started = now;
+  return lost;
+}
+
+static void charge_lost_time(Suspect *suspect, uint64_t lost) {
+  suspect->costly_hits += lost > 0;
+  suspect->lost_microseconds += lost;
 }
 
 // Only blame and reduction tell the wrong results of another compiler apart.
@@ -156,7 +167,7 @@ static bool wants_another_reduction(const Worker *w, const Suspect *suspect, con
 }
 
 // `presumed` is the suspect that the failure was taken for, or NULL.
-static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presumed) {
+static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presumed, uint64_t lost) {
   Suspects *suspects = &w->board->suspects;
   const Registry *registry = &w->checker->target->registry;
   Recording r;
@@ -180,7 +191,7 @@ static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presum
   Suspect *suspect =
       suspects_learn(suspects, registry, raw, &r.sighting.failure, &w->clues, &w->cases);
   if (suspect)
-    suspect->timeouts += is_timeout(raw);
+    charge_lost_time(suspect, lost);
   if (!is_filed && suspect) {
     if (!wants_another_reduction(w, suspect, raw)) {
       suspect->unsaved_hits++;
@@ -234,17 +245,16 @@ static void report(Worker *w, uint64_t seed, const Case *failed, Failure *failur
   w->checker->stats = NULL;
   // With its counterexample among the inputs, a refuted case is an ordinary failure.
   w->checker->validate = NULL;
-  if (is_timeout(failure))
-    charge_timeout(w);
+  uint64_t lost = is_costly(w, failure) ? take_lost_time(w) : 0;
   w->failed = failed;
   w->clues.passes = failed->passes;
   Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
   if (suspect && !within_budget(w, suspect, CHORE_BLAME, failure)) {
     suspect->unsaved_hits++;
-    suspect->timeouts += is_timeout(failure);
+    charge_lost_time(suspect, lost);
   } else {
     Case c = remake_case(w, w->clues.passes);
-    triage(w, &c, failure, suspect);
+    triage(w, &c, failure, suspect, lost);
   }
   w->failed = NULL;
 }
@@ -324,11 +334,13 @@ static bool claim_batch(Worker *w) {
 
 static bool has_resting_pass(Worker *w, const char *passes) {
   const Suspects *suspects = &w->board->suspects;
-  if ((double)w->board->timeout_microseconds * 1e-6 <= HANG_SHARE * seconds_worked(w))
+  double lost = (double)w->board->lost_microseconds;
+  if (lost * 1e-6 <= LOST_SHARE * seconds_worked(w))
     return false;
   for (uint32_t i = 0; i < suspects_count(suspects); i++) {
     const Suspect *suspect = &suspects->at[i];
-    if (suspect->timeouts > 1 && suspects_drop_pass(&w->cases, passes, suspect->culprit))
+    if (suspect->costly_hits > 1 && (double)suspect->lost_microseconds >= NOTABLE_PART * lost &&
+        suspects_drop_pass(&w->cases, passes, suspect->culprit))
       return true;
   }
   return false;
@@ -336,9 +348,12 @@ static bool has_resting_pass(Worker *w, const char *passes) {
 
 // A campaign with a count promises which cases it tests, so it skips none.
 static bool skips_batch(Worker *w, const char *passes) {
-  if (!w->board->timeout_microseconds || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
+  if (!w->board->lost_microseconds || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
     return false;
-  bool skips = has_resting_pass(w, passes);
+  // The same pipeline again is most likely the only one.
+  uint64_t pipeline = passes ? hash_bytes(passes, strlen(passes)) : 0;
+  bool skips = pipeline != w->last_pipeline && has_resting_pass(w, passes);
+  w->last_pipeline = pipeline;
   w->skips_in_a_row = skips ? w->skips_in_a_row + 1 : 0;
   return skips;
 }

@@ -45,7 +45,7 @@ typedef struct Desk {
 typedef struct Board {
   double started;
   volatile sig_atomic_t stop_testing, stop_triage;
-  _Atomic uint64_t timeout_microseconds; // lost to tests that hung
+  _Atomic uint64_t lost_microseconds; // to tests that hung, or that ended another compiler
   _Alignas(128) _Atomic uint64_t batches_claimed, programs_skipped;
   _Alignas(128) Suspects suspects;
   Desk desks[];

@@ -83,14 +83,15 @@ bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag) {
 
 bool cli_is_native_file(const Target *target, const char *path) {
   const char *suffix = strrchr(path, '.');
-  return target->class->import_case && suffix && strcmp(suffix, target->class->export_suffix) == 0;
+  return target->class->import_case && suffix &&
+         strcasecmp(suffix, target->class->export_suffix) == 0;
 }
 
 bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
   if (cli_is_native_file(target, path))
     return target->class->import_case(target, args->arena, path, c, diag);
   const char *suffix = strrchr(path, '.');
-  if (suffix && strcmp(suffix, ".mlir") == 0)
+  if (suffix && strcasecmp(suffix, ".mlir") == 0)
     return diag_fail(diag, "%s is MLIR, so it needs --target mlir", path);
   return case_read(args->arena, args->scratch, path, c, diag);
 }

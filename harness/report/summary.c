@@ -123,7 +123,8 @@ void summary_print_counts(Text *out, const json_t *summary) {
   text_printf(out, "%s input%s, %.1f%% judged\n", grouped(inputs).chars, plural(inputs),
               percent_of((uint64_t)row_int(summary, "inputs_judged"), inputs));
   if (row_int(summary, "programs_skipped"))
-    text_printf(out, "%s more skipped, since their pipeline had a pass that hangs often\n",
+    text_printf(out,
+                "%s more skipped, since their pipeline had a pass that often hangs or crashes\n",
                 grouped((uint64_t)row_int(summary, "programs_skipped")).chars);
   print_named_counts(out, "not judged:", json_object_get(summary, "unjudged"));
   print_named_counts(out, "also counted:", json_object_get(summary, "events"));

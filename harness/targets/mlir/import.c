@@ -1,9 +1,9 @@
 // A user's .mlir file as a case. The tool parses it, so any syntax that the tool takes will do.
 #include "harness/targets/mlir/mlir.h"
 
+#include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export.h"
 #include "harness/targets/mlir/read.h"
-#include "harness/targets/mlir_text.h"
 #include "src/ir/print.h"
 #include "src/support/file.h"
 
@@ -51,13 +51,6 @@ static const char *reprint(Importer *im, Word text, OptFlags flags) {
   return NULL;
 }
 
-static bool is_one_of(Word name, const char *const *names, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (word_is(name, names[i]))
-      return true;
-  return false;
-}
-
 // Sorts one op of the module. A file that export wrote has a driver, which is made anew.
 static bool sort_op(Importer *im, const MlirOp *op) {
   static const char *const driver[] = {MLIR_DRIVER, "printI64", "printNewline", "printClose"};
@@ -66,14 +59,13 @@ static bool sort_op(Importer *im, const MlirOp *op) {
       "malloc", "free", "aligned_alloc", "memcpy", "memmove", "memset", "memrefCopy", "abort",
       "puts",   "fmod", "fmodf",         "pow",    "powf",    "sqrt",   "sqrtf"};
   Word name = mlir_symbol_attribute(op, "sym_name");
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END && mlir_is_print_function(name); elem++)
-    if (word_is(name, arena_printf(im->arena, "print_%s", mlir_text_elem(elem))))
-      im->printed |= 1 << elem;
-  if (mlir_is_print_function(name) || is_one_of(name, driver, COUNT_OF(driver)))
+  Elem printed = mlir_printed_elem(name);
+  im->printed |= printed ? 1 << printed : 0;
+  if (printed || mlir_is_one_of(name, driver, COUNT_OF(driver)))
     return true;
   bool has_body = word_is(op->name, "func.func") && op->regions.at[0]->blocks.count;
   if (has_body &&
-      (is_one_of(name, reserved, COUNT_OF(reserved)) || mlir_starts_with(name.chars, "__")))
+      (mlir_is_one_of(name, reserved, COUNT_OF(reserved)) || mlir_starts_with(name.chars, "__")))
     return diag_fail(im->diag, "%s:%u: the name @%.*s belongs to the C library", im->path, op->line,
                      WORD_ARGS(name));
   text_printf(&im->kept, "%.*s\n", (int)op->text.length, op->text.chars);
@@ -84,9 +76,10 @@ static bool sort_op(Importer *im, const MlirOp *op) {
 
 // The entries are @main if there is one, and else all the public functions.
 static bool sort_ops(Importer *im) {
-  const MlirRegion *top = im->syntax.root->regions.count ? im->syntax.root->regions.at[0] : NULL;
-  for (const MlirOp *op = top && top->blocks.count ? top->blocks.at[0]->first : NULL; op;
-       op = op->next)
+  const MlirOp *first = mlir_first_op_in(im->syntax.root);
+  while (first && !first->next && word_is(first->name, "builtin.module"))
+    first = mlir_first_op_in(first);
+  for (const MlirOp *op = first; op; op = op->next)
     if (!sort_op(im, op))
       return false;
   for (uint32_t i = 0; i < im->entries.count; i++) {
@@ -98,87 +91,6 @@ static bool sort_ops(Importer *im) {
   return im->entries.count || diag_fail(im->diag, "%s has no public function to run", im->path);
 }
 
-typedef struct Adapter {
-  Text params, body, results, result_types;
-  uint32_t next_number;
-  bool changes_meaning; // the entry itself cannot be our @main
-  bool changes_types;
-} Adapter;
-
-// The type that the driver uses for a value of the user's type.
-static const char *driver_type(Arena *arena, const MlirType *type, TypeKind kind) {
-  Text text = {.arena = arena};
-  bool is_array = type->rank || kind == TYPE_BUFFER;
-  text_add(&text, !is_array ? "" : kind == TYPE_BUFFER ? "memref<" : "tensor<");
-  for (uint32_t axis = 0; axis < type->rank; axis++)
-    text_printf(&text, "%lldx", (long long)type->dims[axis]);
-  text_printf(&text, "%s%s%s", is_array && !type->rank ? "1x" : "", mlir_text_elem(type->elem),
-              is_array ? ">" : "");
-  return text_string(&text);
-}
-
-static uint32_t add_step(Adapter *a, const char *op, uint32_t value, const char *properties,
-                         const char *from, const char *to) {
-  text_printf(&a->body, "    %%%u = \"%s\"(%%%u) %s: (%s) -> %s\n", a->next_number, op, value,
-              properties, from, to);
-  a->changes_types = true;
-  return a->next_number++;
-}
-
-static uint32_t adapt_param(Adapter *a, const MlirType *type) {
-  Arena *arena = a->body.arena;
-  const char *ours = driver_type(arena, type, type->kind);
-  const char *theirs = arena_string(arena, type->text.chars, type->text.length);
-  uint32_t value = a->next_number++;
-  text_printf(&a->params, "%s%%%u: %s", a->params.length ? ", " : "", value, ours);
-  if (strcmp(ours, theirs) == 0)
-    return value;
-  if (type->kind == TYPE_BUFFER && !type->rank) {
-    a->changes_meaning = true;
-    return add_step(a, "memref.collapse_shape", value, "<{reassociation = []}> ", ours, theirs);
-  }
-  return add_step(a,
-                  type->kind == TYPE_BUFFER ? "memref.cast"
-                  : type->is_index          ? "arith.index_cast"
-                                            : "tensor.from_elements",
-                  value, "", ours, theirs);
-}
-
-// A memref result is observed by its contents.
-static void adapt_result(Adapter *a, const MlirType *type, uint32_t value) {
-  Arena *arena = a->body.arena;
-  const char *ours = driver_type(arena, type, TYPE_TENSOR);
-  const char *theirs = arena_string(arena, type->text.chars, type->text.length);
-  a->changes_meaning |= type->kind == TYPE_BUFFER;
-  if (type->kind == TYPE_BUFFER && type->rank)
-    value = add_step(a, "bufferization.to_tensor", value, "<{restrict}> ", theirs, ours);
-  else if (strcmp(ours, theirs) != 0)
-    value = add_step(a,
-                     type->kind == TYPE_BUFFER ? "memref.load"
-                     : type->is_index          ? "arith.index_cast"
-                                               : "tensor.extract",
-                     value, "", theirs, ours);
-  text_printf(&a->results, "%s%%%u", a->results.length ? ", " : "", value);
-  text_printf(&a->result_types, "%s%s", a->result_types.length ? ", " : "", ours);
-}
-
-static void adapt_entry(Importer *im, Adapter *a, const MlirOp *entry) {
-  MlirTypes params, results;
-  mlir_function_types(&im->syntax, entry, &params, &results);
-  Text call = {.arena = im->arena};
-  for (uint32_t i = 0; i < params.count; i++)
-    text_printf(&call, "%s%%%u", i ? ", " : "", adapt_param(a, params.at[i]));
-  uint32_t first = a->next_number;
-  text_add(&a->body, "    ");
-  for (uint32_t i = 0; i < results.count; i++)
-    text_printf(&a->body, "%%%u%s", a->next_number++, i + 1 < results.count ? ", " : " = ");
-  Word name = mlir_attribute(entry, "sym_name"), type = mlir_attribute(entry, "function_type");
-  text_printf(&a->body, "func.call @%.*s(%s) : %.*s\n", (int)name.length, name.chars,
-              text_string(&call), (int)type.length, type.chars);
-  for (uint32_t i = 0; i < results.count; i++)
-    adapt_result(a, results.at[i], first + i);
-}
-
 static bool is_plain_name(Word name) {
   for (size_t i = 0; i < name.length; i++)
     if (!isalpha((unsigned char)name.chars[i]) && name.chars[i] != '_' &&
@@ -187,24 +99,16 @@ static bool is_plain_name(Word name) {
   return name.length > 0;
 }
 
-// One function that calls all the entries. It joins the module only if it has to.
+// It joins the module only if it has to.
 static void add_adapter(Importer *im, Import *import) {
-  Text empty = {.arena = im->arena};
-  Adapter a = {empty, empty, empty, empty, .changes_meaning = im->entries.count > 1};
-  for (uint32_t i = 0; i < im->entries.count; i++)
-    adapt_entry(im, &a, im->entries.at[i]);
-  const char *types = text_string(&a.result_types);
-  const char *text = arena_printf(
-      im->arena, "  func.func @" MLIR_ADAPTER "(%s) -> (%s) {\n%s    return %s%s%s\n  }\n",
-      text_string(&a.params), types, text_string(&a.body), text_string(&a.results),
-      *types ? " : " : "", types);
+  MlirAdapter a = mlir_adapt(&im->syntax, im->entries.at, im->entries.count);
   Word name = mlir_symbol_attribute(im->entries.at[0], "sym_name");
   if (a.changes_meaning || !is_plain_name(name)) {
-    text_add(&im->kept, text);
+    text_add(&im->kept, a.text);
     import->entry = MLIR_ADAPTER;
   } else {
     import->entry = arena_string(im->arena, name.chars, name.length);
-    import->adapter = a.changes_types ? text : NULL;
+    import->adapter = a.changes_types ? a.text : NULL;
   }
 }
 
@@ -242,7 +146,7 @@ static const char *functions_of(Arena *arena, const char *module) {
     at = strchrnul(line, '\n');
     const char *name = line + strlen("  func.func private @");
     if (!mlir_starts_with(line, "  func.func private @") ||
-        !mlir_is_print_function((Word){name, strcspn(name, "(")}))
+        !mlir_printed_elem((Word){name, strcspn(name, "(")}))
       text_printf(&text, "%.*s\n", (int)(at - line), line);
   }
   return text_string(&text);
@@ -250,18 +154,12 @@ static const char *functions_of(Arena *arena, const char *module) {
 
 // A file's first RUN line may give the pipeline, and its `// input:` lines the inputs.
 static bool read_comments(Importer *im, Arena *arena, const Source *source, Case *c) {
-  static const char option[] = "--pass-pipeline=", label[] = "\n// input:";
-  const char *run = strstr(source->chars, "// RUN:"), *at = run ? strstr(run, option) : NULL;
-  if (at && at < strchrnul(run, '\n')) {
-    at += strlen(option);
-    bool quoted = *at == '\'' || *at == '"';
-    c->passes = arena_string(arena, at + quoted,
-                             strcspn(at + quoted, quoted ? (char[]){*at, '\n', 0} : " \n"));
-  }
+  static const char label[] = "\n// input:";
+  c->passes = mlir_pipeline_of_run_line(arena, source->chars);
   Signature signature = main_signature(c->module);
-  for (at = source->chars; signature.param_count && (at = strstr(at, label));) {
+  for (const char *at = source->chars; signature.param_count && (at = strstr(at, label));) {
     at += strlen(label);
-    size_t length = strcspn(at, "\n");
+    size_t length = strcspn(at, "\r\n");
     Source line = {arena_printf(im->arena, "an input of %s", im->path),
                    arena_string(im->arena, at, length), length};
     if (!inputs_parse(&c->module->types, &signature, &line, &c->inputs, im->diag))
@@ -275,6 +173,9 @@ static bool import_file(Importer *im, Target *target, Arena *arena, Case *c) {
   if (!file_read(im->arena, im->path, &source, im->diag))
     return false;
   const char *generic = reprint(im, mlir_word_of(source), OPT_GENERIC | OPT_LOCATIONS);
+  if (!generic && strstr(source.chars, "\n// -----"))
+    return diag_fail(im->diag, "%s (if `// -----` separates several tests, give one to a file)",
+                     im->diag->message);
   if (!generic || !mlir_parse(im->arena, generic, &im->syntax, im->diag) || !sort_ops(im) ||
       !is_readable(im))
     return false;

@@ -4,8 +4,8 @@
 // has bugs too, so a difference counts only if the program is right without the passes.
 #include "harness/targets/mlir/mlir.h"
 
+#include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export.h"
-#include "harness/targets/mlir/syntax.h"
 #include "oracle/compare.h"
 #include "src/analysis/call_graph.h"
 
@@ -37,7 +37,7 @@ static const char *lowering(Arena *arena, const char *text, bool without_analysi
       "%sconvert-bufferization-to-memref,convert-linalg-to-loops,%sexpand-strided-metadata,"
       "lower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
       strstr(text, "tensor<") ? bufferize : "", has_vectors ? "convert-vector-to-scf," : "",
-      has_vectors ? "convert-vector-to-llvm," : "");
+      has_vectors ? "convert-func-to-llvm,convert-vector-to-llvm," : "");
 }
 
 const char *mlir_lowering(Arena *arena, const char *text) {
@@ -156,7 +156,7 @@ static uint32_t cells_shown(Datum *const *data, uint32_t count, bool only_buffer
 static Outcome take_outcome(Arena *arena, JitRun *run, const Outcome *expected) {
   Cells cells = {0};
   for (char *end; *run->output && !mlir_starts_with(run->output, MLIR_END_OF_RUN);) {
-    VEC_PUSH(arena, &cells, (uint64_t)strtoll(run->output, &end, 10));
+    VEC_PUSH(arena, &cells, strtoull(run->output, &end, 10));
     run->output = end + strcspn(end, "\n");
     run->output += *run->output == '\n';
   }

@@ -20,7 +20,6 @@ typedef struct Import {
 // and not only after certain other programs.
 #define MLIR_SPOILED_MEMORY "GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"
 
-#define MLIR_ADAPTER "checked_entry"
 // The pass that runs between the programs of a batch, and the start of what it prints.
 #define MLIR_MARKER_PASS "print-op-stats"
 #define MLIR_MARKER_LINE "Operations encountered:"
@@ -90,6 +89,12 @@ bool mlir_pipeline_is_allowed(const Mlir *mlir, Arena *arena, const char *passes
 const char *mlir_anchored_pipeline(const Mlir *mlir, Arena *arena, const char *passes);
 // The name of the pass in an item such as func.func(cse).
 Word mlir_pass_name(Word item);
+
+// flags.c
+// Of a command's words, those that are not flags or that name no pass are left out.
+const char *mlir_pipeline_of_flags(Arena *arena, const char *command);
+// That of the first command of a file's RUN lines; NULL if it has none.
+const char *mlir_pipeline_of_run_line(Arena *arena, const char *text);
 
 // batch.c
 typedef struct Job {

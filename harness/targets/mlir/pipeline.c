@@ -35,6 +35,8 @@ static void flatten(Text *out, const char *passes, const char *before, const cha
 
 const char *mlir_normalize_pipeline(Target *target, Arena *arena, const char *passes) {
   (void)target;
+  if (passes[strspn(passes, " \t")] == '-')
+    passes = mlir_pipeline_of_flags(arena, passes);
   Text flat = {.arena = arena};
   WordVec items = pipeline_split(arena, passes);
   Word anchor;

@@ -74,9 +74,13 @@ void mlir_read_ops(Reader *r, const MlirBlock *block) {
   r->op = outer;
 }
 
+static const Symbol *symbol_named(const Reader *r, Word name) {
+  return (const Symbol *)(uintptr_t)map_get(&r->symbols, key_of(name));
+}
+
 const MlirOp *mlir_symbol(Reader *r, const char *attribute, FuncId *func) {
   Word name = mlir_symbol_attribute(r->op, attribute);
-  const Symbol *symbol = (const Symbol *)(uintptr_t)map_get(&r->symbols, key_of(name));
+  const Symbol *symbol = symbol_named(r, name);
   if (!symbol)
     mlir_refuse(r, arena_printf(r->arena, " of @%.*s, which has no body", WORD_ARGS(name)));
   if (func)
@@ -84,13 +88,14 @@ const MlirOp *mlir_symbol(Reader *r, const char *attribute, FuncId *func) {
   return symbol->op;
 }
 
-bool mlir_is_print_function(Word name) {
+Elem mlir_printed_elem(Word function) {
   size_t skipped = strlen("print_");
-  if (name.length > skipped && mlir_starts_with(name.chars, "print_"))
+  if (function.length > skipped && mlir_starts_with(function.chars, "print_"))
     for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
-      if (word_is((Word){name.chars + skipped, name.length - skipped}, mlir_text_elem(elem)))
-        return true;
-  return false;
+      if (word_is((Word){function.chars + skipped, function.length - skipped},
+                  mlir_text_elem(elem)))
+        return elem;
+  return ELEM_NONE;
 }
 
 static IdVec call(Reader *r, FuncId callee, IdVec arguments) {
@@ -104,7 +109,7 @@ static IdVec call(Reader *r, FuncId callee, IdVec arguments) {
 
 static void read_call(Reader *r) {
   const MlirOp *op = r->op;
-  if (mlir_is_print_function(mlir_symbol_attribute(op, "callee")) && op->operands.count == 1 &&
+  if (mlir_printed_elem(mlir_symbol_attribute(op, "callee")) && op->operands.count == 1 &&
       !op->results.count && mlir_operand_at(r, 0)->type->kind == TYPE_SCALAR) {
     mlir_retype(r, OP_PRINT, 0, mlir_operand(r, 0));
     return;
@@ -130,7 +135,7 @@ static void declare(Reader *r, const MlirOp *op) {
   Word name = mlir_symbol_attribute(op, "sym_name");
   Symbol symbol = {op, 0};
   if (word_is(op->name, "func.func")) {
-    if (!mlir_region(r, 0)->blocks.count || mlir_is_print_function(name))
+    if (!mlir_region(r, 0)->blocks.count || mlir_printed_elem(name))
       return;
     bool is_main = !r->options->source && word_is(name, r->options->entry);
     symbol.func = is_main ? module_main(r->m) : func_add(r->m, function_name(r, name));
@@ -237,10 +242,6 @@ static void survey_memory(Reader *r) {
                                             mlir_word_contains(text, "memref.alloca"));
 }
 
-static const Symbol *symbol_named(const Reader *r, Word name) {
-  return (const Symbol *)(uintptr_t)map_get(&r->symbols, key_of(name));
-}
-
 static void read_module(Reader *r) {
   static const KnownOp call_ops[] = {{"func.call", read_call, 0}, {0}};
   const KnownOp *tables[] = {call_ops,        mlir_arith_ops,  mlir_control_ops, mlir_affine_ops,
@@ -250,8 +251,7 @@ static void read_module(Reader *r) {
     learn(r, tables[i]);
   survey_memory(r);
   func_add(r->m, "main");
-  const MlirRegion *top = mlir_region(r, 0);
-  const MlirOp *first = top->blocks.count ? top->blocks.at[0]->first : NULL;
+  const MlirOp *first = mlir_first_op_in(r->op);
   for (r->op = first; r->op; r->op = r->op->next)
     declare(r, r->op);
   for (r->op = first; r->op; r->op = r->op->next) {

@@ -43,7 +43,7 @@ typedef struct MlirReadOptions {
 Module *mlir_read(Arena *arena, Arena *scratch, MlirSyntax *syntax, const MlirReadOptions *options,
                   Diag *diag);
 
-// Whether this is one of @print_i64, @print_f32 and so on.
-bool mlir_is_print_function(Word name);
+// The type of @print_i64, @print_f32 and so on; ELEM_NONE for another function.
+Elem mlir_printed_elem(Word function);
 
 #endif

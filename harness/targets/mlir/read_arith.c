@@ -104,12 +104,25 @@ static uint32_t predicate(Reader *r, uint32_t count) {
   return (uint32_t)number;
 }
 
-static void read_cmpi(Reader *r) {
-  static const OpKind kinds[] = {
-#define SAME_COMPARE(kind, on_integers, on_floats) OP_##kind,
+static const struct {
+  OpKind kind;
+  const char *predicate;
+} comparisons[] = {
+#define SAME_COMPARE(kind, on_integers, on_floats) {OP_##kind, on_integers},
 #include "harness/targets/mlir/arith.def"
-  };
-  mlir_give(r, compute_on_operands(r, kinds[predicate(r, COUNT_OF(kinds))]));
+};
+
+static void read_cmpi(Reader *r) {
+  mlir_give(r, compute_on_operands(r, comparisons[predicate(r, COUNT_OF(comparisons))].kind));
+}
+
+static void read_index_cmp(Reader *r) {
+  Word text = mlir_required(r, "pred");
+  size_t i = 0;
+  while (!mlir_word_contains(text, arena_printf(r->arena, " %s>", comparisons[i].predicate)))
+    if (++i == COUNT_OF(comparisons))
+      mlir_refuse(r, " with this predicate");
+  mlir_give(r, compute_on_operands(r, comparisons[i].kind));
 }
 
 static void read_cmpf(Reader *r) {
@@ -187,6 +200,25 @@ const KnownOp mlir_arith_ops[] = {
     {"index.add", read_same, OP_ADD},
     {"index.sub", read_same, OP_SUB},
     {"index.mul", read_same, OP_MUL},
+    {"index.divs", read_same, OP_DIV},
+    {"index.divu", read_same, OP_UDIV},
+    {"index.rems", read_same, OP_REM},
+    {"index.remu", read_same, OP_UREM},
+    {"index.mins", read_same, OP_MIN},
+    {"index.minu", read_same, OP_UMIN},
+    {"index.maxs", read_same, OP_MAX},
+    {"index.maxu", read_same, OP_UMAX},
+    {"index.and", read_same, OP_AND},
+    {"index.or", read_same, OP_OR},
+    {"index.xor", read_same, OP_XOR},
+    {"index.shl", read_same, OP_SHL},
+    {"index.shrs", read_same, OP_SHR},
+    {"index.shru", read_same, OP_USHR},
+    {"index.floordivs", read_formula, FORMULA_FLOOR_DIV},
+    {"index.ceildivs", read_formula, FORMULA_CEIL_DIV},
+    {"index.ceildivu", read_formula, FORMULA_CEIL_UDIV},
+    {"index.cmp", read_index_cmp, 0},
+    {"index.bool.constant", read_constant, 0},
     {"index.casts", read_convert, SIGNED},
     {"index.castu", read_convert, UNSIGNED},
     {"ub.poison", read_undefined, 0},

@@ -86,10 +86,9 @@ static IdVec read_exit(Reader *r) {
   static const char *const exits[] = {"scf.yield",    "func.return",  "scf.condition",
                                       "linalg.yield", "affine.yield", "scf.reduce.return",
                                       "scf.reduce",   "tensor.yield", "memref.alloca_scope.return"};
-  for (size_t i = 0; i < COUNT_OF(exits); i++)
-    if (word_is(r->op->name, exits[i]))
-      return mlir_operands_from(r, 0);
-  mlir_refuse(r, "");
+  if (!mlir_is_one_of(r->op->name, exits, COUNT_OF(exits)))
+    mlir_refuse(r, "");
+  return mlir_operands_from(r, 0);
 }
 
 // Gives the number of the next block.

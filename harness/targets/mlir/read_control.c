@@ -1,4 +1,4 @@
-// The scf dialect, and cf.assert.
+// The scf dialect, cf.assert and vector.print.
 #include "harness/targets/mlir/reader.h"
 
 static IdVec read_arm(Reader *r, OpId op, uint32_t arm, uint32_t region, IdVec like) {
@@ -103,6 +103,15 @@ static void read_assert(Reader *r) {
   mlir_retype(r, OP_ASSERT, 0, mlir_operand(r, 0));
 }
 
+// The JIT prints a float in too few digits to compare.
+static void read_print(Reader *r) {
+  if (r->op->operands.count != 1 || mlir_operand_at(r, 0)->type->kind != TYPE_SCALAR ||
+      elem_is_float(mlir_operand_at(r, 0)->type->elem) ||
+      !mlir_word_contains(mlir_required(r, "punctuation"), "<newline>"))
+    mlir_refuse(r, " of anything but one integer on a line");
+  mlir_retype(r, OP_PRINT, 0, mlir_operand(r, 0));
+}
+
 const KnownOp mlir_control_ops[] = {
     {"scf.if", read_if, 0},
     {"scf.index_switch", read_switch, 0},
@@ -112,5 +121,6 @@ const KnownOp mlir_control_ops[] = {
     {"scf.execute_region", read_scope, 0},
     {"memref.alloca_scope", read_scope, 0},
     {"cf.assert", read_assert, 0},
+    {"vector.print", read_print, 0},
     {0},
 };

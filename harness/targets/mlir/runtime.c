@@ -19,6 +19,7 @@ typedef struct Unranked {
 
 // NOLINTBEGIN(bugprone-reserved-identifier): LLVM's code generator calls these names
 void printI64(int64_t number);
+void printU64(uint64_t number);
 void printNewline(void);
 void printClose(void);
 void memrefCopy(int64_t element_size, const Unranked *from, const Unranked *to);
@@ -27,6 +28,10 @@ float __truncdfbf2(double number);
 
 void printI64(int64_t number) {
   printf("%" PRId64, number);
+}
+
+void printU64(uint64_t number) {
+  printf("%" PRIu64, number);
 }
 
 void printNewline(void) {

@@ -65,6 +65,12 @@ typedef struct MlirSyntax {
 // Parses the op at the start of a terminated text, which must outlive the result.
 bool mlir_parse(Arena *arena, const char *text, MlirSyntax *syntax, Diag *diag);
 
+// NULL if its first region is missing or empty.
+static inline const MlirOp *mlir_first_op_in(const MlirOp *op) {
+  const MlirRegion *region = op->regions.count ? op->regions.at[0] : NULL;
+  return region && region->blocks.count ? region->blocks.at[0]->first : NULL;
+}
+
 // The value of a property or attribute, up to the next one. `chars` is NULL if there is none such;
 // a flag has length 0.
 Word mlir_attribute(const MlirOp *op, const char *name);
@@ -82,6 +88,12 @@ void mlir_function_types(MlirSyntax *syntax, const MlirOp *func, MlirTypes *para
 
 static inline bool mlir_starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+static inline bool mlir_is_one_of(Word word, const char *const *names, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (word_is(word, names[i]))
+      return true;
+  return false;
 }
 static inline bool mlir_word_contains(Word word, const char *part) {
   return word.chars && memmem(word.chars, word.length, part, strlen(part));
