@@ -92,12 +92,13 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
   Word assertion = after_phrase(errors, "Assertion ");
   Text stack = {.arena = arena};
   Word place = {"", 0};
-  bool in_pass = true;
+  bool in_pass = true, in_verifier = false;
   uint32_t shown = 0;
   for (const char *at = errors.chars; at < errors.chars + errors.length && in_pass;) {
     Word line = line_at(at, errors), function = function_of_frame(line);
     at += line.length + 1;
     in_pass = !mlir_word_contains(function, "OpToOpPassAdaptor");
+    in_verifier |= word_is(function, "mlir::verify");
     if (!place.length && is_telling(function))
       place = function;
     bool is_noise = mlir_word_contains(line, "PLEASE submit") ||
@@ -106,6 +107,8 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
     if (!is_noise && line.length && shown++ < MOST_FRAMES_SHOWN)
       text_printf(&stack, "\n%.*s", (int)min_u64(line.length, MOST_LINE_SHOWN), line.chars);
   }
+  // Broken IR may stop the verifier anywhere.
+  place = in_verifier ? mlir_word("the verifier, on its output") : place;
   place = assertion.length ? assertion : place;
   const char *signature = place.length
                               ? arena_string(arena, place.chars, place.length)
