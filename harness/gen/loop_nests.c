@@ -76,24 +76,35 @@ static Span draw_span(Gen *g, uint32_t extent) {
   return span;
 }
 
-static bool is_possible(const Gen *g, ValueId buffer) {
-  return gen_allows_on(g, OP_LOAD, buffer) && gen_has(g, FEATURE_RESULTLESS_CONTROL) &&
-         gen_can_nest(g) && gen_allows(g, OP_FOR, TYPE_SCALAR, ELEM_I32) &&
+// Most shapes of a program are too small for a shifted index.
+static TypeId buffer_type(Gen *g) {
+  TypeId type = gen_cells_type(g, KINDS_BUFFER, ELEMS_ALL);
+  if (!type || gen_one_in(g, 3))
+    return type;
+  Shape shape = {.rank = gen_between(g, 1, 2)};
+  for (uint32_t axis = 0; axis < shape.rank; axis++)
+    shape.dims[axis] = gen_between(g, 3, shape.rank == 1 ? 8 : 4);
+  return gen_reshaped(g, type, shape);
+}
+
+static bool is_possible(const Gen *g, Elem elem) {
+  return gen_allows(g, OP_LOAD, TYPE_BUFFER, elem) && gen_allows(g, OP_STORE, TYPE_BUFFER, elem) &&
+         gen_has(g, FEATURE_RESULTLESS_CONTROL) && gen_can_nest(g) &&
+         gen_allows(g, OP_FOR, TYPE_SCALAR, ELEM_I32) &&
          gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I32) &&
          gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I64);
 }
 
 void gen_loop_nest_rule(Gen *g, OpKind kind) {
   (void)kind;
-  Values buffers = {1, {gen_subject(g, OP_STORE, KINDS_BUFFER)}};
-  if (!is_possible(g, buffers.at[0]))
+  TypeId id = buffer_type(g);
+  const Type *type = id ? ir_type(g->m, id) : NULL;
+  if (!type || !is_possible(g, type->elem) || type->cell_count * g->frame.trips > MOST_TRIPS ||
+      !gen_affords(g, 16 * (uint64_t)type->cell_count))
     return;
-  const Type *type = gen_type_of(g, buffers.at[0]);
-  uint32_t trips = type->cell_count * g->frame.trips;
-  if (trips > MOST_TRIPS || !gen_affords(g, 16 * (uint64_t)type->cell_count))
-    return;
-  if (!gen_one_in(g, 4))
-    values_add(&buffers, gen_make_buffer(g, value_type_id(g->m, buffers.at[0])));
+  Values buffers = {1, {gen_value(g, id)}};
+  for (uint32_t more = gen_below(g, 3); more; more--)
+    values_add(&buffers, gen_make_buffer(g, id));
   Nest nest = {.depth = min_u64(type->shape.rank + gen_one_in(g, 4), MOST_LEVELS)};
   for (uint32_t count = gen_between(g, 1, 2), done = 0; done < count; done++) {
     for (uint32_t level = 0; level < nest.depth; level++)

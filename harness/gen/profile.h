@@ -54,7 +54,7 @@ typedef enum Feature {
 typedef struct Profile {
   bool op_off[OP_KIND_COUNT];
   bool feature_off[FEATURE_COUNT];
-  bool feature_favoured[FEATURE_COUNT]; // its idioms are drawn far more often
+  bool feature_favoured[FEATURE_COUNT]; // no swarm drops it, and its idioms are frequent
   ElemSet elems_off;
   Hazards avoided;     // by construction, in programs and inputs
   bool favours_arrays; // for compilers of array programs, where running a long array costs nothing

@@ -30,7 +30,8 @@ static void draw_topics(Gen *g, uint8_t factors[OP_KIND_COUNT]) {
   }
   bool *off = g->profile.feature_off;
   for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-    off[feature] |= feature != FEATURE_MUTABLE_RETURNS && rng_percent(&g->rng, off_percent * 2 / 3);
+    off[feature] |= feature != FEATURE_MUTABLE_RETURNS && !g->profile.feature_favoured[feature] &&
+                    rng_percent(&g->rng, off_percent * 2 / 3);
   off[FEATURE_BUFFER_RESULTS] |= off[FEATURE_MUTABLE_RETURNS];
   // Both cost whole tests if they are frequent: a trap cuts the run short, and long arrays are
   // slow.

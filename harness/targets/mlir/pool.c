@@ -83,7 +83,6 @@ static const PoolPass pool_passes[] = {
     PASS_ON(LOOP_NESTS, "affine-scalrep", LOOPS, TO_AFFINE, NULL, "Forwards stores to loads"),
     PASS_ON(LOOP_NESTS, "affine-loop-invariant-code-motion", LOOPS, TO_AFFINE, NULL, "Moves ops, loads and stores out of affine loops"),
     PASS_ON(LOOP_NESTS, "affine-loop-unroll", LOOPS, TO_AFFINE, "unroll-factor=2|unroll-factor=3", "Unrolls affine loops"),
-    PASS_ON(LOOP_NESTS, "affine-loop-unroll-jam", LOOPS, NULL, "!unroll-jam-factor=2|unroll-jam-factor=3", "Unrolls outer affine loops into their inner ones"),
     PASS_ON(LOOP_NESTS, "affine-loop-fusion", LOOPS, NULL, "mode=producer|mode=sibling", "Fuses affine loop nests"),
     PASS_ON(LOOP_NESTS, "affine-loop-tile", LOOPS, NULL, "!tile-size=2|tile-size=3 separate", "Tiles affine loop nests"),
     PASS_ON(LOOP_NESTS, "affine-loop-coalescing", STRUCTURED, NULL, NULL, "Turns a nest of scf or affine loops into one loop"),
@@ -98,7 +97,7 @@ static const PoolPass pool_passes[] = {
 
 // More upstream passes that neither load code nor write files, whatever their options.
 static const char other_harmless_passes[] =
-    "affine-data-copy-generate affine-expand-index-ops affine-parallelize "
+    "affine-data-copy-generate affine-expand-index-ops affine-loop-unroll-jam affine-parallelize "
     "affine-raise-from-memref affine-simplify-min-max affine-simplify-structures "
     "affine-super-vectorize arith-emulate-unsupported-floats arith-emulate-wide-int "
     "arith-int-narrowing buffer-deallocation buffer-deallocation-simplification "
@@ -121,7 +120,7 @@ static const char other_harmless_passes[] =
 // Those of the pool that run on functions only. Others are found by asking the tool.
 static const char function_passes[] =
     "affine-loop-coalescing affine-loop-invariant-code-motion affine-loop-normalize "
-    "affine-loop-tile affine-loop-unroll affine-loop-unroll-jam affine-scalrep buffer-hoisting "
+    "affine-loop-tile affine-loop-unroll affine-scalrep buffer-hoisting "
     "buffer-loop-hoisting optimize-allocation-liveness promote-buffers-to-stack";
 // clang-format on
 
