@@ -11,6 +11,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };
@@ -300,6 +301,9 @@ bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_
     is_under_way |= is_marked;
     if (is_marked || (is_under_way && p.output.length > written))
       meter = (Meter){.group = p.pid, .limit = seconds};
+    // Such a child writes in many small pieces, and waking for each costs more than reading them.
+    if (is_under_way && p.output_fd >= 0)
+      nanosleep(&(struct timespec){0, 1000000}, NULL);
   }
   close_streams(&p);
   result->status = p.status;

@@ -25,3 +25,11 @@ class KnownBugs(CommandTest):
                     words = ("check", BUGS / file, "--target", "mlir", "--tool", OPT)
                     done = self.passfuzz(*words, env=without_jit, status=1)
                     self.assertIn(f"{kind} in {name}", done.stdout)
+
+    def test_campaigns_find_bugs_that_need_an_idiom(self):
+        for name in ("sccp", "loop-invariant-subset-hoisting", "affine-loop-invariant-code-motion"):
+            with self.subTest(name):
+                words = ("--target", "mlir", "--tool", OPT, "--passes", name, "--db", f"{name}.db")
+                limits = ("--seed", 1, "--jobs", 1, "--count", 20000, "--stop-after", 1)
+                summary = self.passfuzz_json("fuzz", *words, *limits, status=1)
+                self.assertEqual(summary["findings"][0]["pass"], name)

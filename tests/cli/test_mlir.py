@@ -103,9 +103,10 @@ class NoFalseAlarm(MlirTest):
         summary = self.fuzz(512, "--passes", "")
         self.assertGreater(summary["inputs_judged"], 0.95 * summary["inputs"])
 
-    def test_a_subview_is_written_as_the_verifier_expects(self):
-        case = ROOT / "corpus/regressions/subview_drops_ambiguous_unit_axis.pir"
-        self.assertIn("1 of 1 inputs", self.on_mlir("check", case, "--passes", "").stdout)
+    def test_cases_that_the_exporter_once_wrote_wrongly(self):
+        names = ("subview_drops_ambiguous_unit_axis", "formula_on_affine_counter")
+        cases = [ROOT / f"corpus/regressions/{name}.pir" for name in names]
+        self.assertIn("2 of 2 inputs", self.on_mlir("check", *cases, "--passes", "").stdout)
 
     def test_the_reader_knows_what_bufferization_and_lowering_add(self):
         passes = (
@@ -137,6 +138,22 @@ class NoFalseAlarm(MlirTest):
         )
         done = self.on_mlir("check", "a.mlir", "--passes", "mem2reg", status=(0, 2, 3))
         self.assertIn("no input could be judged", done.stdout + done.stderr)
+
+
+class Forms(MlirTest):
+    def test_a_users_ops_are_written_again_as_they_were(self):
+        """`reduce` can keep only what the exporter writes again from the program that was read."""
+        done = self.on_mlir("check", FILES / "forms.mlir", "--passes", "", env=ALWAYS_JIT)
+        self.assertIn("3 of 3 inputs judged", done.stdout)
+        wanted = re.findall(r"// kept: (.*)", (FILES / "forms.mlir").read_text())
+        self.assertGreater(len(wanted), 10)
+        test = "--test=sh has-all.sh"
+        greps = " && ".join(f'grep -qF {shlex.quote(text)} "$1"' for text in wanted)
+        self.write("has-all.sh", greps)
+        done = self.on_mlir("reduce", FILES / "forms.mlir", "--passes", "", test, "--time", "0.5s")
+        self.assertIn("func.func @main(%0: i", done.stdout)
+        for text in wanted:
+            self.assertIn(text, done.stdout)
 
 
 class SeededBugs(MlirTest):
@@ -219,6 +236,13 @@ class SeededBugs(MlirTest):
         done = self.on_mlir("check", "a.pir", "--passes", "test-pass-create-invalid-ir", status=1)
         self.assertIn("invalid-ir in test-pass-create-invalid-ir", done.stdout)
 
+    def test_the_diff_of_invalid_output_is_in_one_form(self):
+        words = ("--passes", "test-pass-create-invalid-ir", "--size", 8, "--stop-after", 1)
+        self.fuzz(1, *words, status=1)
+        diff = self.passfuzz("show", 1).stdout.split("before (-) and after (+)")[1]
+        self.assertRegex(diff, r'\n   "builtin.module"')
+        self.assertRegex(diff, r'\n  \+ +"test.')
+
 
 class UsersFiles(MlirTest):
     def test_a_reduced_file_fails_without_passfuzz(self):
@@ -252,6 +276,27 @@ class UsersFiles(MlirTest):
             message = self.on_mlir("check", "a.mlir", "--passes", "cse", status=2).stderr
             self.assertIn("a.mlir:3:", message)
             self.assertIn(cause, message)
+
+    def test_a_run_line_gives_the_pipeline_in_either_syntax(self):
+        for run in (
+            "mlir-opt %s -split-input-file -cse --scf-for-loop-peeling | FileCheck %s --a-flag",
+            'mlir-opt %s -o - \\\r\n// RUN: --scf-for-loop-peeling="skip-partial=false"',
+            "mlir-opt -pass-pipeline 'builtin.module(func.func(scf-for-loop-peeling))' %s",
+        ):
+            self.write("a.mlir", f"// RUN: {run}\n// RUN: mlir-opt %s -a-pass\n{PEELED}")
+            done = self.on_mlir("check", "a.mlir", env=NO_JIT, status=1)
+            self.assertIn("wrong-result in scf-for-loop-peeling", done.stdout)
+        self.write("a.mlir", f"// RUN: mlir-opt %s -snapshot-op-locations=filename=x\n{PEELED}")
+        self.assertIn("not known to be", self.on_mlir("check", "a.mlir", status=2).stderr)
+
+    def test_a_file_of_several_tests_is_refused_with_the_way_out(self):
+        self.write("a.mlir", f"{PEELED}// -----\n{PEELED}")
+        self.assertIn("give one to a file", self.on_mlir("check", "a.mlir", status=2).stderr)
+
+    def test_a_decline_of_a_users_file_is_explained(self):
+        self.write("a.mlir", f"module {{ module {{ {PEELED} }} }}")
+        done = self.on_mlir("check", "a.mlir", "--passes=--test-pass-failure", status=(0, 2, 3))
+        self.assertIn("a pass declines the program", done.stderr)
 
     def test_pipelines_are_checked_and_anchored(self):
         self.write("a.pir", SUBTRACT)

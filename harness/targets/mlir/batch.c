@@ -9,6 +9,8 @@
 #include "harness/targets/mlir/syntax.h"
 
 enum { SMALLEST_WINDOW = 8, OPS_PER_LIMIT = 2000, MOST_HURRIED_BATCHES = 64 };
+// Spoiling freed memory slows the tool by 4%, so a campaign does it in one batch of this many.
+enum { SPOILING_PERIOD = 4 };
 // After a hang, the rest of a campaign's batch gets this share of the time limit, and no verdict
 // past it. So do its next batches, the more the more often that pipeline has hung.
 #define HURRIED_SHARE 0.1
@@ -20,6 +22,7 @@ typedef struct Batch {
   Arena *arena;
   Checker *checker;
   const char *pipeline;
+  OptFlags memory;
   bool hurried;
   bool is_split; // each program is an input of its own, which is slower, but one error stops no
                  // other
@@ -57,7 +60,7 @@ static ProcessResult launch(const Batch *b, Job **jobs, uint32_t count, const ch
   // A nested pipeline cannot be empty.
   const char *nested =
       *pipeline ? arena_printf(b->arena, "builtin.module(%s)%s", pipeline, markers) : "";
-  return mlir_run_opt(b->mlir, b->arena, nested, OPT_GENERIC | flags,
+  return mlir_run_opt(b->mlir, b->arena, nested, OPT_GENERIC | b->memory | flags,
                       (Word){input.chars, input.length}, time_limit(b, jobs, count));
 }
 
@@ -226,7 +229,9 @@ void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count) {
     return;
   Batch b = {mlir, &mlir->work, jobs[0].trial->checker, pipeline, .hurried = false};
   // A lone program is a user's, or one that is being looked into.
-  b.hurried = count > 1 && b.checker->stats && mlir->hurry.left &&
+  bool is_campaign = count > 1 && b.checker->stats;
+  b.memory = is_campaign && mlir->batch_count++ % SPOILING_PERIOD ? OPT_USUAL_MEMORY : 0;
+  b.hurried = is_campaign && mlir->hurry.left &&
               mlir->hurry.pipeline == hash_bytes(pipeline, strlen(pipeline));
   mlir->hurry.left -= b.hurried;
   for (uint32_t i = 0; i < count; i++)

@@ -42,6 +42,7 @@ typedef struct Mlir {
   WordVec function_passes; // found to need the anchor func.func
   Map verdicts;            // whether the error with this signature was the verifier's
   Hurry hurry;
+  uint32_t batch_count; // of a campaign, in this process
   VEC(Import) imports;
   Arena work, program; // for one batch, and for one of its programs
 } Mlir;
