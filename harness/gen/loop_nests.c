@@ -1,6 +1,5 @@
-// Nests of counted loops over buffers, side by side, whose indices are the counters, shifted,
-// scaled or reversed. What one round reads another may write, which limits how the loops may be
-// fused, tiled or reordered.
+// Loops in loops: over buffers, perfectly nested, and in strips. What one round reads another may
+// write, which limits how a pass may fuse, tile or reorder them.
 #include "harness/gen/rules.h"
 
 enum { MOST_LEVELS = 3, MOST_TRIPS = 40 };
@@ -95,6 +94,7 @@ static bool is_possible(const Gen *g, Elem elem) {
          gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I64);
 }
 
+// One or two nests whose indices are the counters, shifted, scaled or reversed.
 void gen_loop_nest_rule(Gen *g, OpKind kind) {
   (void)kind;
   TypeId id = buffer_type(g);
@@ -114,21 +114,63 @@ void gen_loop_nest_rule(Gen *g, OpKind kind) {
   }
 }
 
+static bool can_nest_twice(const Gen *g, Elem elem) {
+  return g->depth + 1 < g->max_depth && g->frame.trips <= 4 && gen_affords(g, 200) &&
+         gen_allows(g, OP_FOR, TYPE_SCALAR, elem);
+}
+
+static Values draw_carried(Gen *g) {
+  Values carried = gen_group(g, gen_between(g, 1, 2));
+  gen_add_accumulator(g, &carried);
+  return carried;
+}
+
+// Adds the inner loop, which is all that the outer one passes its values through.
+static void finish_nest(Gen *g, const Loop *outer, Span span) {
+  Loop inner;
+  gen_fact(g, outer->counter)->used = true;
+  gen_open_for_over(g, &inner, span, &outer->params);
+  gen_binary(g, gen_one_in(g, 2) ? OP_ADD : OP_SUB, outer->counter, inner.counter);
+  gen_statements(g, gen_below(g, 3));
+  Values next = gen_permuted(g, &inner.types, &inner.params);
+  gen_results_for(g, inner.scope, &inner.types, &next);
+  gen_close_for(g, &inner, &next);
+  next = gen_results_of(ir_op(g->m, inner.op));
+  gen_close_for(g, outer, &next);
+}
+
+// Two loops with nothing between them, which a pass may exchange or make into one.
+void gen_perfect_nest_rule(Gen *g, OpKind kind) {
+  (void)kind;
+  Elem elem = gen_one_in(g, 3) ? gen_elem(g, TYPE_SCALAR, ELEMS_INT) : ELEM_I64;
+  if (!can_nest_twice(g, elem))
+    return;
+  Values carried = draw_carried(g);
+  Span spans[2];
+  for (uint32_t i = 0; i < COUNT_OF(spans); i++) {
+    int32_t latest_start = gen_one_in(g, 2) ? 0 : 2;
+    spans[i] = (Span){.lower = gen_int_between(g, elem, 0, latest_start), .trips = 4};
+    spans[i].upper = gen_int_between(g, elem, -2, 4);
+    spans[i].step = gen_small(g, elem, 1 + gen_one_in(g, 3));
+  }
+  Loop outer;
+  gen_open_for_over(g, &outer, spans[0], &carried);
+  finish_nest(g, &outer, spans[1]);
+}
+
 // A loop in strips, of which the last may be short.
 void gen_strip_rule(Gen *g, OpKind kind) {
-  if (g->depth + 1 >= g->max_depth || g->frame.trips > 4 || !gen_affords(g, 200) ||
-      !gen_allows(g, kind, TYPE_SCALAR, ELEM_I64) ||
-      !gen_allows(g, OP_MIN, TYPE_SCALAR, ELEM_I64) ||
+  (void)kind;
+  if (!can_nest_twice(g, ELEM_I64) || !gen_allows(g, OP_MIN, TYPE_SCALAR, ELEM_I64) ||
       !gen_allows(g, OP_SUB, TYPE_SCALAR, ELEM_I64))
     return;
   int32_t width = gen_between(g, 2, 4), end = gen_between(g, width, 2 * width + 1);
-  Values carried = gen_group(g, 1);
-  gen_add_accumulator(g, &carried);
   int32_t latest_start = gen_between(g, 0, 2);
+  Values carried = draw_carried(g);
   Span strips = {.lower = gen_int_between(g, ELEM_I64, 0, latest_start), .trips = 3};
   strips.upper = gen_int_between(g, ELEM_I64, 0, end);
   strips.step = gen_small(g, ELEM_I64, width);
-  Loop outer, inner;
+  Loop outer;
   gen_open_for_over(g, &outer, strips, &carried);
   // The limit is the width as a rule, and a pass must not count on that.
   int32_t limit = width + (gen_one_in(g, 4) ? gen_between(g, -1, 1) : 0);
@@ -136,12 +178,5 @@ void gen_strip_rule(Gen *g, OpKind kind) {
   Span strip = {.lower = gen_small(g, ELEM_I64, 0), .trips = (uint32_t)limit};
   strip.upper = gen_binary(g, OP_MIN, gen_small(g, ELEM_I64, limit), rest);
   strip.step = gen_small(g, ELEM_I64, 1);
-  gen_open_for_over(g, &inner, strip, &outer.params);
-  gen_binary(g, OP_ADD, outer.counter, inner.counter);
-  gen_statements(g, gen_below(g, 3));
-  Values next = gen_permuted(g, &inner.types, &inner.params);
-  gen_results_for(g, inner.scope, &inner.types, &next);
-  gen_close_for(g, &inner, &next);
-  next = gen_results_of(ir_op(g->m, inner.op));
-  gen_close_for(g, &outer, &next);
+  finish_nest(g, &outer, strip);
 }

@@ -39,7 +39,7 @@
   X(UPDATE_LOOPS, "update-loops", "loops that read, change and write back part of an object") \
   X(FALSE_CONSTANTS, "false-constants", "values that are constant only in a first round, a first call or one arm") \
   X(OLD_VERSIONS, "old-versions", "tensors that are read after an update has made a new version") \
-  X(LOOP_NESTS, "loop-nests", "nests of loops over buffers, and loops in strips") \
+  X(LOOP_NESTS, "loop-nests", "nests of loops over buffers, perfect nests and loops in strips") \
   X(FORMULAS, "formulas", "rounding divisions, high products, carries and tests that allow for NaN")
 // clang-format on
 

@@ -89,6 +89,7 @@ static const struct {
     {{gen_false_constant_rule, 1}, FEATURE_FALSE_CONSTANTS, OP_IF},
     {{gen_old_version_rule, 5}, FEATURE_OLD_VERSIONS, OP_INSERT},
     {{gen_loop_nest_rule, 2}, FEATURE_LOOP_NESTS, OP_FOR},
+    {{gen_perfect_nest_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
     {{gen_strip_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
     {{gen_formula_rule, 4}, FEATURE_FORMULAS, OP_CONST},
 };

@@ -184,7 +184,7 @@ Rule gen_round_trip_rule, gen_matmul_sum_rule, gen_matmul_side_rule, gen_chain_r
 
 // false_constants.c, versions.c, loop_nests.c and formula_rule.c
 Rule gen_false_constant_rule, gen_old_version_rule, gen_block_loop_rule, gen_loop_nest_rule,
-    gen_strip_rule, gen_formula_rule;
+    gen_perfect_nest_rule, gen_strip_rule, gen_formula_rule;
 // Makes each tensor that a loop passes on an update of the one that it got.
 void gen_carry_in_place(Gen *g, const Values *carried, Values *next);
 

@@ -35,8 +35,9 @@ static const char *lowering(Arena *arena, const char *text, bool without_analysi
   return arena_printf(
       arena,
       "%sconvert-bufferization-to-memref,convert-linalg-to-loops,%sexpand-strided-metadata,"
-      "lower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
+      "%slower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
       strstr(text, "tensor<") ? bufferize : "", has_vectors ? "convert-vector-to-scf," : "",
+      strstr(text, "linearize_index") ? "affine-expand-index-ops," : "",
       has_vectors ? "convert-func-to-llvm,convert-vector-to-llvm," : "");
 }
 

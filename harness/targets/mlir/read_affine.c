@@ -190,6 +190,26 @@ static void read_parallel(Reader *r) {
   mlir_finish_loops(r, &nest, mlir_read_loop_body(r, &nest));
 }
 
+// The basis may leave out its first number, which does not affect the results. Older releases have
+// all of it as operands.
+static void read_delinearize(Reader *r) {
+  uint32_t count = r->op->results.count, next = 1;
+  IdVec basis =
+      mlir_attribute(r->op, "static_basis").chars
+          ? mlir_mixed_list(r, "static_basis", mlir_numbers(r, "static_basis", 0).count, &next)
+          : mlir_operands_from(r, 1);
+  if (!count || basis.count + 1 < count)
+    mlir_refuse(r, " with this basis");
+  ValueId *results = ARENA_ARRAY(r->arena, ValueId, count);
+  results[0] = mlir_operand(r, 0);
+  for (uint32_t i = count - 1; i; i--) {
+    ValueId size = basis.at[basis.count + i - count];
+    results[i] = modulo(r, results[0], size);
+    results[0] = mlir_formula(r, FORMULA_FLOOR_DIV, results[0], size);
+  }
+  mlir_give_all(r, results, count);
+}
+
 static void read_if(Reader *r) {
   mlir_read_if(r, apply_and_combine(r, "condition", mlir_operands_from(r, 0), OP_AND));
 }
@@ -198,6 +218,7 @@ const KnownOp mlir_affine_ops[] = {
     {"affine.apply", read_apply, OP_MIN},
     {"affine.min", read_apply, OP_MIN},
     {"affine.max", read_apply, OP_MAX},
+    {"affine.delinearize_index", read_delinearize, 0},
     {"affine.load", read_access, false},
     {"affine.store", read_access, true},
     {"affine.for", read_for, 0},

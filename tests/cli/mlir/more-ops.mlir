@@ -151,3 +151,12 @@ func.func @rank_zero(%t: tensor<f32>, %m: memref<f32>) -> (memref<2xf32>, tensor
   linalg.fill ins(%y : f32) outs(%r : memref<2xf32>)
   return %r, %t : memref<2xf32>, tensor<f32>
 }
+
+func.func @digits(%x: i8) -> (index, index, index) {
+  %c2 = arith.constant 2 : index
+  %c9 = arith.constant 9 : index
+  %c30 = arith.constant 30 : index
+  %linear = arith.index_castui %x : i8 to index
+  %0:3 = affine.delinearize_index %linear into (%c30, %c9, %c2) : index, index, index
+  return %0#0, %0#1, %0#2 : index, index, index
+}
