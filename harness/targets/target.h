@@ -49,6 +49,10 @@ typedef struct TargetClass {
   // Optional: a pipeline under which a blamed failure probably shows too, and in less time.
   const char *(*quicker_pipeline)(const Target *target, Arena *arena, const char *passes,
                                   const Failure *failure);
+  // Optional: whether a failure goes away without the pass that `other` is blamed on. If so, a
+  // reduction from the one to the other has stayed with one bug.
+  bool (*needs_culprit)(Checker *checker, const Case *c, const Failure *failure,
+                        const Failure *other);
   const char *kept_item; // optional: one that reduction leaves in a pipeline
   // Optional: a stand-alone file for the compiler's own users. `failure` may be NULL.
   bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,

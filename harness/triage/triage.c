@@ -33,15 +33,15 @@ static bool has_symptom(const Triage *t, const Failure *failure) {
          strcmp(failure->signature, t->symptom.signature) == 0;
 }
 
-// `failure` is what a test of the case gave.
-static bool is_blamed_alike(const Triage *t, const Case *c, Failure failure) {
-  triage_blame(t->checker, c, &failure);
-  return strcmp(failure.culprit, t->blamed->culprit) == 0 &&
-         strcmp(failure.rewrite, t->blamed->rewrite) == 0;
+// Blames `failure`, which is what a test of the case gave.
+static bool is_blamed_as(const Triage *t, const Case *c, Failure *failure, const Failure *blamed) {
+  triage_blame(t->checker, c, failure);
+  return strcmp(failure->culprit, blamed->culprit) == 0 &&
+         strcmp(failure->rewrite, blamed->rewrite) == 0;
 }
 
-static bool is_interesting(const Triage *t, const Case *c, const Failure *failure) {
-  return has_symptom(t, failure) && (!t->blamed || is_blamed_alike(t, c, *failure));
+static bool is_interesting(const Triage *t, const Case *c, Failure *failure) {
+  return has_symptom(t, failure) && (!t->blamed || is_blamed_as(t, c, failure, t->blamed));
 }
 
 static void judge_in_sandbox(void *context, const Case *candidates, uint32_t count,
@@ -121,7 +121,7 @@ static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
 }
 
 // Another compiler is too slow to be asked again which pass is guilty, so this goes by its name.
-static void shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) {
+static bool shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) {
   const Target *target = t->checker->target;
   WordVec items = pipeline_split(t->arena, c->passes ? c->passes : "");
   uint32_t count = items.count;
@@ -132,8 +132,8 @@ static void shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) 
     shorter.passes = target->class->quicker_pipeline(target, t->arena, c->passes, blamed);
   else if (count && count < items.count)
     shorter.passes = pipeline_join(t->arena, items.at, count);
-  if (shorter.passes != c->passes && (!c->passes || strcmp(shorter.passes, c->passes) != 0))
-    adopt_if_failing(t, c, &shorter);
+  return shorter.passes != c->passes && strcmp(shorter.passes, c->passes ? c->passes : "") != 0 &&
+         adopt_if_failing(t, c, &shorter);
 }
 
 static void keep_failing_input(Triage *t, Case *c) {
@@ -173,6 +173,15 @@ static Case search(Triage *t, const Case *c, double hang_share) {
     t->limits.seconds = left > 0 ? left : NO_TIME_LEFT;
   }
   return reduced;
+}
+
+// Whether the search has gone over to another bug with the same symptom.
+static bool has_slipped(const Triage *t, const Case *c, const Case *reduced,
+                        const Failure *blamed) {
+  const TargetClass *class = t->checker->target->class;
+  Failure now = t->symptom;
+  return !is_stopped(t) && !is_blamed_as(t, reduced, &now, blamed) &&
+         !(class->needs_culprit && class->needs_culprit(t->checker, c, &t->symptom, &now));
 }
 
 // Fills the finding from a fresh test of its case, and tells whether that failed.
@@ -226,17 +235,24 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   if (!is_timed_out && in_process)
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search(t, &c, hang_share);
-  t->blamed = &blamed;
-  // The search may have slipped to another bug with the same symptom.
-  if (!is_stopped(t) && !is_blamed_alike(t, &reduced, t->symptom))
+  if (has_slipped(t, &c, &reduced, &blamed)) {
+    t->blamed = &blamed;
     reduced = search(t, &c, hang_share);
+    t->blamed = NULL;
+  }
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.
   checker->skip_audit = skipped_audit;
-  if (examine(t, &reduced, finding))
+  if (examine(t, &reduced, finding)) {
+    // Where one pass runs another, the case may still hold what made it do so.
+    if (!in_process && strcmp(finding->failure.culprit, blamed.culprit) != 0 && !is_stopped(t) &&
+        shorten_foreign_pipeline(t, &reduced, &finding->failure)) {
+      reduced = search(t, &reduced, hang_share);
+      examine(t, &reduced, finding);
+    }
     return;
+  }
   // The search may also have come to a slow case that does end.
   checker->skip_audit |= t->phase != PHASE_SOURCE;
-  t->blamed = NULL;
   reduced = is_timed_out && !is_stopped(t) ? search(t, &c, 1) : c;
   if (!examine(t, &reduced, finding))
     examine(t, &c, finding);

@@ -132,24 +132,30 @@ static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Haz
   return audit;
 }
 
+static const char *loop_origin(const Module *m, ValueId value) {
+  OpId definer = value_op(m, value);
+  OpId op = definer ? definer : ir_region(m, value_region(m, value))->owner;
+  if (!op || !kind_has(ir_op(m, op)->kind, TRAIT_LOOP))
+    return NULL;
+  return definer ? "the result of a loop" : "a value carried by a loop";
+}
+
 // The first miss of a run is at the value where the database lost track, and that tells the bug.
 static const char *origin(Arena *arena, const Module *m, Question denied) {
-  ValueId value = denied.through;
   // With no pair denied, a write gets past the database only through the next trip of a loop.
   for (OpId around = ir_region(m, value_region(m, denied.value))->owner; !denied.other && around;
        around = op_parent(m, around))
     if (kind_has(ir_op(m, around)->kind, TRAIT_LOOP))
       return "a value carried by a loop";
-  OpId definer = value_op(m, value);
-  OpId op = definer ? definer : ir_region(m, value_region(m, value))->owner;
+  const char *loop = loop_origin(m, denied.through);
+  if (loop || (loop = loop_origin(m, denied.value)))
+    return loop;
+  OpId op = value_op(m, denied.through);
   if (!op)
     return "an argument";
   OpKind kind = ir_op(m, op)->kind;
-  if (kind_has(kind, TRAIT_LOOP))
-    return definer ? "the result of a loop" : "a value carried by a loop";
-  if (kind_has(kind, TRAIT_BRANCH))
-    return "the result of a branch";
-  return arena_printf(arena, "the result of %s", op_table[kind].name);
+  return arena_printf(arena, "the result of %s",
+                      kind_has(kind, TRAIT_BRANCH) ? "a branch" : op_table[kind].name);
 }
 
 static void report(const AliasAudit *audit, Trial *trial, Question denied) {

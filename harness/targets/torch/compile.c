@@ -1,5 +1,4 @@
 #include "harness/targets/torch/torch.h"
-#include "harness/targets/worker/subset.h"
 
 #include <stdio.h>
 
@@ -69,8 +68,8 @@ static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure
          !framework_fails_alike(checker, c, (items & ~BACKENDS) | ITEM(backend), failure))
     backend++;
   snprintf(failure->culprit, sizeof failure->culprit, "%s", item_name(backend));
-  if (reduced && failure->kind == FAILURE_WRONG_RESULT && !*failure->signature)
-    subset_sign(c->module, failure);
+  if (reduced)
+    torch_sign(checker, c, failure);
 }
 
 static const char *compile_quicker(const Target *target, Arena *arena, const char *passes,

@@ -2,6 +2,8 @@
 
 #include "harness/targets/worker/subset.h"
 
+#include <stdio.h>
+
 enum {
   TORCH_TYPES = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR | 1 << TYPE_BUFFER | 1 << TYPE_TUPLE |
                 1 << TYPE_LIST | 1 << TYPE_REF
@@ -10,7 +12,7 @@ enum {
 static const Framework pytorch = {"PyTorch", "passfuzz_torch.py", "pip install torch numpy",
                                   "2.13."};
 
-static const Pass styles[TORCH_STYLE_COUNT] = {
+static const Pass style_passes[TORCH_STYLE_COUNT] = {
     FRAMEWORK_PASS("operators",
                    "Exports with operators, subscripts, unpacking and negative indices."),
     FRAMEWORK_PASS("library-ops",
@@ -21,7 +23,7 @@ static const Pass styles[TORCH_STYLE_COUNT] = {
 };
 
 bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag) {
-  framework_register(target, styles, COUNT_OF(styles));
+  framework_register(target, style_passes, COUNT_OF(style_passes));
   framework_register(target, passes, count);
   static const OpKind unsigned_ops[] = {OP_UDIV, OP_UREM, OP_UMIN, OP_UMAX, OP_USHR,
                                         OP_ULT,  OP_ULE,  OP_UGT,  OP_UGE,  OP_UCONVERT};
@@ -46,6 +48,16 @@ void torch_close(Target *target) {
 
 ItemSet torch_draw_styles(Rng *rng, ItemSet pool) {
   return framework_draw_items(rng, pool & TORCH_STYLE_ITEMS, 35);
+}
+
+void torch_sign(Checker *checker, const Case *c, Failure *failure) {
+  if (failure->kind != FAILURE_WRONG_RESULT || *failure->signature)
+    return;
+  ItemSet styles =
+      framework_items(checker->target, &checker->scratch, c->passes) & TORCH_STYLE_ITEMS;
+  snprintf(failure->signature, sizeof failure->signature, "%s",
+           framework_items_text(checker->target, &checker->scratch, styles));
+  subset_sign(c->module, failure);
 }
 
 const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,

@@ -1,7 +1,5 @@
 #include "harness/targets/torch/torchscript.h"
 
-#include "harness/targets/worker/subset.h"
-
 #include <math.h>
 #include <stdio.h>
 
@@ -211,8 +209,17 @@ static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Fai
                 cause.culprit, cause.detail);
     failure->input = seen.input;
   }
-  if (!*failure->signature)
-    subset_sign(c->module, failure);
+  torch_sign(checker, c, failure);
+}
+
+// The guilty item alone. A hole in the alias database gives a wrong result only through others.
+static const char *torchscript_quicker(const Target *target, Arena *arena, const char *passes,
+                                       const Failure *failure) {
+  ItemSet guilty = framework_items(target, arena, failure->culprit);
+  if (guilty == ITEM(ALIAS_DB) && failure->kind == FAILURE_WRONG_RESULT)
+    return passes;
+  return framework_items_text(
+      target, arena, (framework_items(target, arena, passes) & TORCH_STYLE_ITEMS) | guilty);
 }
 
 const TargetClass target_torchscript = {
@@ -226,6 +233,7 @@ const TargetClass target_torchscript = {
     .accepts = torch_accepts,
     .run = torchscript_run,
     .blame = torchscript_blame,
+    .quicker_pipeline = torchscript_quicker,
     .export_case = torchscript_export,
     .export_suffix = ".py",
 };

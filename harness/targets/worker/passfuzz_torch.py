@@ -10,6 +10,7 @@ from typing import Any
 from passfuzz_worker import Batch, Handler, Message, serve
 
 IMPORTS = "from typing import List, Tuple\nimport torch\nfrom torch import Tensor\n"
+WARM_UP = "def main(x: Tensor, n: int):\n for i in range(n):\n  x = x.mm(x) + i\n return x\n"
 
 
 class Worker:
@@ -165,12 +166,15 @@ def load() -> tuple[Message, Handler]:
     logging.disable(logging.WARNING)
     worker = Worker()
     torch = worker.torch
+    # What the compiler sets up at its first use is then shared by the children. There it would slow
+    # each recovery from a crash, and could pass for a hang.
     if sys.argv[1] == "torch-compile":
-        # The first compile imports most of the compiler, which the children then share.
         torch.compile(lambda x: x.add_(1), backend="aot_eager")(torch.ones(1))
     else:
-        # So do the tables of operators, which the first graph fills.
-        torch._C.parse_ir("graph(%a : Tensor):\n  %b : Tensor = aten::neg(%a)\n  return (%b)")
+        unit = torch.jit.CompilationUnit(WARM_UP)
+        torch._C._jit_pass_create_autodiff_subgraphs(unit.main.graph.copy())
+        for _ in range(3):
+            unit.main(torch.ones(1, 1), 2)
     passes = dict.fromkeys([*worker.plain_passes, *worker.composed_passes], True)
     return {"version": str(torch.__version__), "passes": passes}, worker.handle
 

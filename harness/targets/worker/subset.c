@@ -140,6 +140,8 @@ void subset_sign(const Module *m, Failure *failure) {
     add_word(failure, "list");
   if (has_write)
     add_word(failure, "write");
+  if (has_write && present[OP_CALL])
+    add_word(failure, "call");
   if (has_loop || has_list || has_write)
     return;
   for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)

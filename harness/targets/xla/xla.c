@@ -122,6 +122,7 @@ const TargetClass target_xla = {
     .run = xla_run,
     .blame = xla_blame,
     .quicker_pipeline = xla_quicker,
+    .needs_culprit = xla_needs_culprit,
     .kept_item = "default",
     .export_case = xla_export_script,
     .export_suffix = ".py",
