@@ -133,6 +133,10 @@ static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Haz
 }
 
 static const char *loop_origin(const Module *m, ValueId value) {
+  // The values inside a callee are not watched, so a miss there shows at its call.
+  for (const Op *call; (call = value_op_if(m, value, OP_CALL));)
+    value = region_terminator(m, ir_func(m, (FuncId)call->attrs.callee)->body)
+                ->operands[m->values.at[value].index];
   OpId definer = value_op(m, value);
   OpId op = definer ? definer : ir_region(m, value_region(m, value))->owner;
   if (!op || !kind_has(ir_op(m, op)->kind, TRAIT_LOOP))

@@ -133,9 +133,21 @@ static void prepare(Trial *trial, json_t *program) {
     json_object_set_new(program, "changed", json_array());
 }
 
+// The graph has passed the linter, so a register without a value of its type is the interpreter's
+// doing, whichever pass gave the graph its form.
+static void note_bad_register(Failure *failure, const char *error) {
+  if (failure->kind != FAILURE_WRONG_RESULT || !strstr(failure->detail, error) ||
+      !(strstr(error, "but got None") || strstr(error, "/ivalue")))
+    return;
+  snprintf(failure->signature, sizeof failure->signature, "a register has lost its value");
+  failure->shared = true;
+}
+
 static void finish(Trial *trial, const json_t *reply) {
-  if (worker_has_trouble(reply))
+  if (worker_has_trouble(reply)) {
     place_trouble(trial, reply);
+    note_bad_register(&trial->failure, worker_text(reply, "error"));
+  }
   count_passes(trial, json_object_get(reply, "changed"));
   if (*worker_text(reply, "after"))
     trial->evidence.after = arena_printf(&trial->checker->arena, "%s", worker_text(reply, "after"));
@@ -193,7 +205,7 @@ static bool find_inner_cause(Checker *checker, const Case *c, const char *culpri
 }
 
 static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
-  if (failure->kind != FAILURE_WRONG_RESULT)
+  if (failure->kind != FAILURE_WRONG_RESULT || failure->shared)
     return;
   Failure cause, seen = *failure;
   bool has_cause = find_inner_cause(checker, c, seen.culprit, &cause);
@@ -208,6 +220,7 @@ static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Fai
                 "%s\nThat is under %s. Under %s alone: %s", seen.detail, seen.culprit,
                 cause.culprit, cause.detail);
     failure->input = seen.input;
+    failure->shared = cause.shared;
   }
   torch_sign(checker, c, failure);
 }
