@@ -56,9 +56,13 @@ static void end_item(Listing *l, size_t start) {
       json_object_set_new(l->line, l->key, json_array());
     json_array_append_new(json_object_get(l->line, l->key), json_string(item));
   } else {
-    if (!l->item_count)
-      text_printf(l->out, "%s%s:", l->has_comment ? "; " : "  // ", l->key);
-    text_printf(l->out, " %s", item);
+    if (!l->item_count) {
+      text_add(l->out, l->has_comment ? "; " : "  // ");
+      text_add(l->out, l->key);
+      text_add_char(l->out, ':');
+    }
+    text_add_char(l->out, ' ');
+    text_add(l->out, item);
   }
   l->has_comment = true;
   l->item_count++;
@@ -81,8 +85,8 @@ static void add_set(Listing *l, ValueId value, const char *relation, NodeId set)
   }
   if (!l->set_numbers[set])
     l->set_numbers[set] = ++l->set_count;
-  text_printf(l->out, "%c%u", l->db->nodes.at[set].flags & NODE_WILD ? 'w' : 's',
-              l->set_numbers[set]);
+  text_add_char(l->out, l->db->nodes.at[set].flags & NODE_WILD ? 'w' : 's');
+  text_add_uint(l->out, l->set_numbers[set]);
   end_item(l, start);
 }
 

@@ -1,21 +1,20 @@
 // The prover's verdicts. Given a number, it tries that many disguised faults.
 #include "tests/unit/op_examples.h"
+#include "tests/unit/test_prover.h"
 
 #include "harness/gen/gen.h"
-#include "harness/prove/prover.h"
 #include "oracle/compare.h"
 #include "src/ir/clone.h"
 #include "src/ir/edit.h"
 
 #include <stdlib.h>
 
-static Prover prover;
 static uint32_t fault_count = 25;
 
 static Proof proof_of(const Module *a, const Module *b, ProofOptions options) {
   Proof proof;
   assert_true(signatures_match(a, b, &test_scratch));
-  prove_equivalent(&prover.solver, a, b, &options, &test_arena, &test_scratch, &proof);
+  prove_equivalent(&test_prover.solver, a, b, &options, &test_arena, &test_scratch, &proof);
   assert_false(proof.is_our_fault);
   return proof;
 }
@@ -185,12 +184,5 @@ int main(int argc, char **argv) {
   };
   if (argc > 1)
     fault_count = (uint32_t)strtoul(argv[1], NULL, 10);
-  Diag diag;
-  if (!prover_open(&prover, 0, 0, &test_arena, &diag)) {
-    print_error("%s\n", diag.message);
-    return 1;
-  }
-  int failed = cmocka_run_group_tests(tests, NULL, NULL);
-  prover_close(&prover);
-  return failed;
+  return cmocka_run_group_tests(tests, fixture_open_prover, fixture_close_prover);
 }

@@ -1,8 +1,8 @@
 // The SMT encoding against the oracle. Arguments: [PROGRAMS [TEST_PATTERN [FIRST_SEED]]]
 #include "tests/unit/op_examples.h"
+#include "tests/unit/test_prover.h"
 
 #include "harness/gen/gen.h"
-#include "harness/prove/prover.h"
 #include "oracle/smt/arguments.h"
 #include "oracle/smt/observation.h"
 #include "oracle/smt/sample.h"
@@ -17,7 +17,6 @@ enum {
 
 #define UNROLLING_SECONDS 0.1
 
-static Prover prover;
 static uint32_t program_count = 150, first_seed;
 
 typedef struct Enclosing {
@@ -118,7 +117,7 @@ static Answer ask_pinned(Terms *t, TermId goal, const uint64_t *values, bool by_
       treatments[term->operands[i]] = TREAT_FREE;
   }
   Query query = {t, treatments, goal, .seconds = 100, .values = assignment_new(t)};
-  return prover.solver.ask(&prover.solver, &query);
+  return test_prover.solver.ask(&test_prover.solver, &query);
 }
 
 typedef enum Agreement { AGREES, PAST_THE_BOUND, DISAGREES } Agreement;
@@ -247,7 +246,7 @@ static void circuits_compute_what_the_oracle_does(void **state) {
     if (ask_pinned(&t, wrong, values, true) != ANSWER_NEVER)
       fail_msg("%s on %s %#llx, %#llx (to %s) %s", op_table[kind].name, elem_name(elem),
                (unsigned long long)values[x], (unsigned long long)values[y], elem_name(to),
-               prover.solver.trouble);
+               test_prover.solver.trouble);
     arena_reset(&test_scratch);
   }
 }
@@ -265,12 +264,5 @@ int main(int argc, char **argv) {
     cmocka_set_test_filter(argv[2]);
   if (argc > 3)
     first_seed = (uint32_t)strtoul(argv[3], NULL, 10);
-  Diag diag;
-  if (!prover_open(&prover, 0, 0, &test_arena, &diag)) {
-    print_error("%s\n", diag.message);
-    return 1;
-  }
-  int failed = cmocka_run_group_tests(tests, NULL, NULL);
-  prover_close(&prover);
-  return failed;
+  return cmocka_run_group_tests(tests, fixture_open_prover, fixture_close_prover);
 }
