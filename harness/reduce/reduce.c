@@ -132,14 +132,13 @@ static void try_together(Reducer *r, const Step *step, const Plan *plan, const C
   judge_batch(r, &piles);
 }
 
-// The other ways to make an edit are of no use once one of them is accepted.
-static bool same_subject(const Step *step, Edit a, Edit b) {
-  return (step->count || step == &step_signatures || step == &step_operands) &&
-         a.subject == b.subject && a.object == b.object && (step->count || a.variant == b.variant);
+// The other ways to cut a chunk are of no use once one of them is accepted.
+static bool same_chunk(const Step *step, Edit a, Edit b) {
+  return step->count && a.subject == b.subject && a.object == b.object;
 }
 
 static void try_edits(Reducer *r, const Step *step, const Plan *plan) {
-  uint32_t capacity = step == &step_passes ? 1 : r->judge->batch_size;
+  uint32_t capacity = step->changes_pipeline ? 1 : r->judge->batch_size;
   for (uint32_t next = 0; next < plan->edits.count && !must_stop(r);) {
     arena_reset(&r->draft_arena);
     Batch batch = new_batch(&r->draft_arena, capacity);
@@ -151,8 +150,7 @@ static void try_edits(Reducer *r, const Step *step, const Plan *plan) {
       continue;
     if (capacity > 1)
       try_together(r, step, plan, &base, &batch);
-    while (next < plan->edits.count &&
-           same_subject(step, plan->edits.at[next], batch.edits[winner]))
+    while (next < plan->edits.count && same_chunk(step, plan->edits.at[next], batch.edits[winner]))
       next++;
   }
 }

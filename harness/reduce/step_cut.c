@@ -132,4 +132,5 @@ static bool cut_run(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_cut = {count_ops, list_runs, cut_run, true};
+const Step step_cut = {
+    .count = count_ops, .list = list_runs, .apply = cut_run, .needs_values = true};

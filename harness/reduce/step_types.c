@@ -38,4 +38,4 @@ static bool drop_unused_types(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_types = {NULL, list_once, drop_unused_types, false};
+const Step step_types = {.list = list_once, .apply = drop_unused_types};

@@ -37,6 +37,7 @@ typedef struct Step {
   void (*list)(Plan *plan, uint32_t chunk);
   bool (*apply)(Draft *draft, Edit edit); // false if there was nothing to do
   bool needs_values;                      // it uses Plan.seen
+  bool changes_pipeline;                  // so its candidates cannot share a batch
 } Step;
 
 extern const Step step_passes, step_inputs, step_results, step_funcs, step_cut;

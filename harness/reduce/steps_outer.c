@@ -31,7 +31,8 @@ static bool drop_passes(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_passes = {count_passes, list_passes, drop_passes, false};
+const Step step_passes = {
+    .count = count_passes, .list = list_passes, .apply = drop_passes, .changes_pipeline = true};
 
 static uint32_t count_inputs(const Plan *plan) {
   return plan->c->inputs.count;
@@ -55,7 +56,7 @@ static bool drop_inputs(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_inputs = {count_inputs, list_inputs, drop_inputs, false};
+const Step step_inputs = {.count = count_inputs, .list = list_inputs, .apply = drop_inputs};
 
 enum { SWEEP, KEEP_ORPHANS, RESULT_VARIANTS };
 
@@ -77,7 +78,7 @@ static bool drop_results(Draft *draft, Edit edit) {
   return edit.subject < count;
 }
 
-const Step step_results = {count_results, list_results, drop_results, false};
+const Step step_results = {.count = count_results, .list = list_results, .apply = drop_results};
 
 // The subject is a function that @main cannot reach, or 0 for all of those.
 static void list_funcs(Plan *plan, uint32_t chunk) {
@@ -97,4 +98,4 @@ static bool drop_funcs(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_funcs = {NULL, list_funcs, drop_funcs, false};
+const Step step_funcs = {.list = list_funcs, .apply = drop_funcs};

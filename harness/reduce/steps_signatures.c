@@ -131,7 +131,8 @@ static bool shorten_signature(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_signatures = {NULL, list_signatures, shorten_signature, true};
+const Step step_signatures = {
+    .list = list_signatures, .apply = shorten_signature, .needs_values = true};
 
 static void list_operands(Plan *plan, uint32_t chunk) {
   (void)chunk;
@@ -163,4 +164,4 @@ static bool drop_item(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_operands = {NULL, list_operands, drop_item, false};
+const Step step_operands = {.list = list_operands, .apply = drop_item};

@@ -79,7 +79,7 @@ static bool unwrap(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_unwrap = {NULL, list_regions, unwrap, true};
+const Step step_unwrap = {.list = list_regions, .apply = unwrap, .needs_values = true};
 
 static void list_calls(Plan *plan, uint32_t chunk) {
   (void)chunk;
@@ -111,7 +111,7 @@ static bool inline_call(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_inline = {NULL, list_calls, inline_call, false};
+const Step step_inline = {.list = list_calls, .apply = inline_call};
 
 enum { MOST_SUBSTITUTES = 5, LOOK_BACK = 40 };
 
@@ -170,4 +170,4 @@ static bool substitute(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_forward = {NULL, list_substitutes, substitute, false};
+const Step step_forward = {.list = list_substitutes, .apply = substitute};

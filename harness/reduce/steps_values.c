@@ -95,7 +95,7 @@ static bool shrink_shapes(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_shapes = {NULL, list_shapes, shrink_shapes, false};
+const Step step_shapes = {.list = list_shapes, .apply = shrink_shapes};
 
 // The variant is the number that fills the constant or argument, or else COUNTING: 1, 2, 3...
 enum { COUNTING = 3, FILLINGS };
@@ -129,7 +129,7 @@ static bool fill_constant(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_constants = {NULL, list_constants, fill_constant, false};
+const Step step_constants = {.list = list_constants, .apply = fill_constant};
 
 enum { OWN_STORAGE = FILLINGS, ARGUMENT_VARIANTS };
 
@@ -160,4 +160,4 @@ static bool simplify_argument(Draft *draft, Edit edit) {
   return true;
 }
 
-const Step step_arguments = {NULL, list_arguments, simplify_argument, false};
+const Step step_arguments = {.list = list_arguments, .apply = simplify_argument};

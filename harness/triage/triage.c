@@ -200,6 +200,47 @@ static bool examine(Triage *t, const Case *c, Finding *finding) {
   return true;
 }
 
+// Drops the passes and inputs that the failure does not need, and completes its blame.
+static void narrow(Triage *t, Case *c, Failure *blamed, double hang_share) {
+  Checker *checker = t->checker;
+  double hang_seconds = checker->hang_seconds;
+  checker->hang_seconds *= hang_share;
+  bool in_process = checker->target->class->in_process;
+  if (in_process)
+    *blamed = t->symptom;
+  Origin origin = in_process ? blame_builtin(checker, c, blamed) : (Origin){0};
+  // What comes before or after the guilty stage could only add other failures, and time.
+  checker->skip_audit |= t->phase != PHASE_SOURCE;
+  checker->skip_backend |= t->phase != PHASE_BACKEND;
+  if (origin.reproduced)
+    skip_sound_passes(t, c, &origin);
+  else if (!in_process)
+    shorten_foreign_pipeline(t, c, blamed);
+  keep_failing_input(t, c);
+  checker->hang_seconds = hang_seconds;
+}
+
+static Case search_for_one_bug(Triage *t, const Case *c, const Failure *blamed, double hang_share) {
+  Case reduced = search(t, c, hang_share);
+  if (has_slipped(t, c, &reduced, blamed)) {
+    t->blamed = blamed;
+    reduced = search(t, c, hang_share);
+    t->blamed = NULL;
+  }
+  return reduced;
+}
+
+// Where one pass of another compiler runs a second, the case may still hold what made it do so.
+static void follow_inner_cause(Triage *t, Case c, const Failure *blamed, double hang_share,
+                               Finding *finding) {
+  if (t->checker->target->class->in_process || is_stopped(t) ||
+      strcmp(finding->failure.culprit, blamed->culprit) == 0 ||
+      !shorten_foreign_pipeline(t, &c, &finding->failure))
+    return;
+  c = search(t, &c, hang_share);
+  examine(t, &c, finding);
+}
+
 static void reduce_failure(Triage *t, Case c, Finding *finding) {
   Checker *checker = t->checker;
   Probe probe;
@@ -217,38 +258,17 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   if (probe.source_fuel)
     checker->source_fuel = FUEL_MULTIPLE * probe.source_fuel + SPARE_FUEL;
   bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
-  double hang_seconds = checker->hang_seconds, hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
-  checker->hang_seconds *= hang_share;
-  bool in_process = checker->target->class->in_process;
-  Failure blamed = in_process ? t->symptom : finding->failure;
-  Origin origin = in_process ? blame_builtin(checker, &c, &blamed) : (Origin){0};
-  // What comes before or after the guilty stage could only add other failures, and time.
   bool skipped_audit = checker->skip_audit;
-  checker->skip_audit |= t->phase != PHASE_SOURCE;
-  checker->skip_backend |= t->phase != PHASE_BACKEND;
-  if (origin.reproduced)
-    skip_sound_passes(t, &c, &origin);
-  else if (!in_process)
-    shorten_foreign_pipeline(t, &c, &blamed);
-  keep_failing_input(t, &c);
-  checker->hang_seconds = hang_seconds;
-  if (!is_timed_out && in_process)
+  double hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
+  Failure blamed = finding->failure;
+  narrow(t, &c, &blamed, hang_share);
+  if (!is_timed_out && checker->target->class->in_process)
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
-  Case reduced = search(t, &c, hang_share);
-  if (has_slipped(t, &c, &reduced, &blamed)) {
-    t->blamed = &blamed;
-    reduced = search(t, &c, hang_share);
-    t->blamed = NULL;
-  }
+  Case reduced = search_for_one_bug(t, &c, &blamed, hang_share);
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.
   checker->skip_audit = skipped_audit;
   if (examine(t, &reduced, finding)) {
-    // Where one pass runs another, the case may still hold what made it do so.
-    if (!in_process && strcmp(finding->failure.culprit, blamed.culprit) != 0 && !is_stopped(t) &&
-        shorten_foreign_pipeline(t, &reduced, &finding->failure)) {
-      reduced = search(t, &reduced, hang_share);
-      examine(t, &reduced, finding);
-    }
+    follow_inner_cause(t, reduced, &blamed, hang_share, finding);
     return;
   }
   // The search may also have come to a slow case that does end.

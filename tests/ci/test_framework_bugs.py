@@ -1,6 +1,21 @@
 """The listed bugs of TorchScript and XLA still show, and campaigns find such bugs."""
 
-from frameworks import TORCH, XLA, FrameworkTest, Reproducers, needs_torch, needs_xla
+from frameworks import BUGS, TORCH, XLA, FrameworkTest, Reproducers, needs_torch, needs_xla
+
+SQUARE_IN_A_BRANCH = """
+input -38
+func @main(%x: i8) -> i8 {
+  %always = const true : bool
+  %picked = if %always : i8 {
+    %square = mul %x, %x
+    yield %square
+  } else {
+    yield %x
+  }
+  %r = abs %picked
+  return %r
+}
+"""
 
 
 @needs_torch
@@ -11,10 +26,34 @@ class TorchScriptBugs(Reproducers, FrameworkTest):
         found = self.reduced_findings("--passes", "dce_graph", "--count", 8000)
         self.assertLessEqual({("wrong-result", "dce_graph"), ("wrong-result", "alias_db")}, found)
 
+    def test_the_first_use_of_a_pass_is_not_taken_for_the_hang(self):
+        case = BUGS / "torchscript-unrolling-negative-range-hangs.pir"
+        passes = "create_autodiff_subgraphs,loop_unrolling"
+        reduced = self.on_target("reduce", case, "--passes", passes).stdout
+        self.assertIn("\npasses loop_unrolling\n", reduced)
+
+    def test_reduction_goes_on_under_the_pass_that_another_runs(self):
+        text = (BUGS / "torchscript-dce-loses-write-to-listed-tensor.pir").read_text()
+        loop = "%one = const 1 : i64\nfor %one, %one, %one do(%n: i64) {\n}\n"
+        case = self.write("a.pir", text.replace("  return", f"{loop}  return"))
+        reduced = self.on_target("reduce", case, "--passes", "loop_unrolling").stdout
+        self.assertIn("\npasses dce_graph\n", reduced)
+        self.assertNotIn(" for ", reduced)
+
 
 @needs_xla
 class XlaBugs(Reproducers, FrameworkTest):
     target, python = "xla", XLA
 
     def test_a_campaign_finds_the_folder_crash(self):
-        self.assertIn(("crash", "stablehlo-import"), self.reduced_findings("--count", 160))
+        self.assertIn(
+            ("crash", "stablehlo-import"),
+            self.reduced_findings("--passes", "default,quick-codegen", "--count", 160),
+        )
+
+    def test_reduction_drops_what_only_clears_the_way(self):
+        case = self.write_case("a.pir", "default", SQUARE_IN_A_BRANCH)
+        done = self.on_target("reduce", case)
+        self.assertIn("wrong-result in algsimp", done.stderr)
+        self.assertIn("\npasses default\n", done.stdout)
+        self.assertNotIn(" if ", done.stdout)

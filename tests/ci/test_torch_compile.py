@@ -19,7 +19,8 @@ class TorchCompileTest(Reproducers, FrameworkTest):
     target, python = "torch-compile", TORCH
 
     def test_eager_mode_agrees_with_the_oracle(self):
-        self.assert_clean(self.fuzz("--passes", "", "--size", 40, "--count", 2000), 2000)
+        styles = "operators,library-ops,jumps,sizes"
+        self.assert_clean(self.fuzz("--pool", styles, "--size", 40, "--count", 2000), 2000)
 
     def test_inductor_writes_through_aliased_arguments(self):
         case = self.write_case("a.pir", "inductor", WRITE_THROUGH_VIEW)

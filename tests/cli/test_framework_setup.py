@@ -89,6 +89,6 @@ class SetupTest(CommandTest):
 
     def test_generated_cases_export_as_valid_python(self):
         for target in TARGETS:
-            for seed in range(8):
+            for seed in range(0, 300, 25):  # each from a batch with styles of its own
                 case = self.passfuzz("gen", "--target", target, "--seed", seed).stdout
                 ast.parse(self.passfuzz("export", "-", "--target", target, stdin=case).stdout)

@@ -32,6 +32,15 @@ class TorchScriptTest(FrameworkTest):
         summary = self.fuzz("--passes", "frontend", "--without", "list,for,while", "--count", 100)
         self.assert_clean(summary, 100)
 
+    def test_the_styles_mean_the_same(self):
+        for styles in ("operators,sizes", "library-ops"):
+            self.assert_clean(self.fuzz("--passes", styles, "--count", 240), 240)
+
+    def test_a_style_is_never_the_culprit(self):
+        case = BUGS / "torchscript-bitwise-assignment-is-not-in-place.pir"
+        done = self.on_target("check", case, "--passes", "frontend,operators,cse", status=1)
+        self.assertIn("wrong-result in frontend", done.stdout)
+
     def test_odd_values_arrive_exactly(self):
         self.write_case("cases/graph.pir", "canonicalize", CORNERS)
         self.write_case("cases/source.pir", "frontend,executor", CORNERS)

@@ -34,8 +34,15 @@ class XlaTest(FrameworkTest):
     target, python = "xla", XLA
 
     def test_xla_agrees_with_the_oracle(self):
-        without = "for,while,div,rem,udiv,urem"
-        self.assert_clean(self.fuzz("--without", without, "--count", 48), 48)
+        without = "for,while,div,rem,udiv,urem,i8"
+        for styles in ("", ",static-ops,donate,barriers", ",window-ops"):
+            passes = f"default,quick-codegen{styles}"
+            self.assert_clean(
+                self.fuzz("--passes", passes, "--without", without, "--count", 32), 32
+            )
+
+    def test_a_barrier_takes_a_division_past_the_folder(self):
+        self.on_target("check", DIVISION, "--passes", "default,barriers")
 
     def test_corners_are_judged_unguarded(self):
         case = self.write("corners.pir", CORNERS)

@@ -219,7 +219,7 @@ void torch_audit_aliases(Trial **trials, uint32_t count) {
     const json_t *reply = json_array_get(replies, i), *denied = json_object_get(reply, "denied");
     const Asked *a = &asked[i];
     if (worker_has_trouble(reply))
-      worker_describe_trouble(reply, "alias_db", &a->trial->failure);
+      symptom_of_trouble(reply, "alias_db", CULPRIT_TORCH_EXPORTER, &a->trial->failure);
     else if (denied && (uint64_t)json_integer_value(denied) < a->order.count)
       report(&a->audit, a->trial, a->audit.questions.at[a->order.at[json_integer_value(denied)]]);
     else

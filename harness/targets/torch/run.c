@@ -41,8 +41,7 @@ static void judge_run(Trial *trial, uint32_t input, const char *run, const char 
   if (actual.results)
     actual.arguments = wire_read(&reader, m, signature.params, signature.param_count);
   if (!actual.arguments)
-    failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "wrong type or shape",
-                "a value has the wrong type or shape: %s", reader.diag.message);
+    symptom_of_misfit(&reader, culprit, &trial->failure);
   else if (!trial_compare(trial, input, &actual, culprit) &&
            outcomes_compare(&trial->checker->scratch, &trial->expected[input], &actual, NULL) ==
                DIFFERENCE_SHARING)
@@ -57,9 +56,7 @@ static void judge_trouble(Trial *trial, const json_t *reply, const char *culprit
     failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "", "it raises %s\n%s",
                 worker_text(reply, "error"), worker_text(reply, "detail"));
   else
-    worker_describe_trouble(reply, culprit, &trial->failure);
-  if (trial->failure.ours)
-    snprintf(trial->failure.culprit, sizeof trial->failure.culprit, CULPRIT_TORCH_EXPORTER);
+    symptom_of_trouble(reply, culprit, CULPRIT_TORCH_EXPORTER, &trial->failure);
 }
 
 static void judge(const Sent *sent, const json_t *reply, const char *culprit) {

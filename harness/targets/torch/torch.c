@@ -57,7 +57,7 @@ void torch_sign(Checker *checker, const Case *c, Failure *failure) {
       framework_items(checker->target, &checker->scratch, c->passes) & TORCH_STYLE_ITEMS;
   snprintf(failure->signature, sizeof failure->signature, "%s",
            framework_items_text(checker->target, &checker->scratch, styles));
-  subset_sign(c->module, failure);
+  symptom_add_structure(c->module, failure);
 }
 
 const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,

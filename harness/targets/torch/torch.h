@@ -4,6 +4,7 @@
 
 #include "harness/targets/torch/emit.h"
 #include "harness/targets/worker/pipeline.h"
+#include "harness/targets/worker/symptom.h"
 #include "harness/targets/worker/worker.h"
 
 // Both registries start with the styles of emit.h, so a pipeline's low bits are its TorchStyles.
@@ -20,7 +21,7 @@ bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag);
 void torch_close(Target *target);
 ItemSet torch_draw_styles(Rng *rng, ItemSet pool);
 // Gives a reduced wrong result its signature, unless it has one: the styles that it needs, and then
-// what subset_sign adds.
+// what symptom_add_structure adds.
 void torch_sign(Checker *checker, const Case *c, Failure *failure);
 // Resets the state's arena. NULL if the target cannot express the program.
 const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,

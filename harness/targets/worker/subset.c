@@ -1,7 +1,5 @@
 #include "harness/targets/worker/subset.h"
 
-#include <stdio.h>
-
 void subset_restrict(Profile *profile) {
   static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF,   OP_CLOSURE, OP_APPLY,
                                    OP_PRINT,     OP_RAND,  OP_ALL_REDUCE, OP_POW,     OP_RSQRT};
@@ -111,40 +109,4 @@ bool subset_run(Oracle *oracle, const Input *input, Hazards undefined, Outcome *
   *outcome = (Outcome){0};
   oracle_run(oracle, input, &(OracleOptions){.fuel = SUBSET_FUEL, .watched = undefined}, outcome);
   return outcome->end == END_RETURNED && !(outcome->hazards & undefined);
-}
-
-static void add_word(Failure *failure, const char *word) {
-  size_t length = strlen(failure->signature);
-  snprintf(failure->signature + length, sizeof failure->signature - length, "%s%s",
-           length ? ", " : "", word);
-}
-
-// A bug that needs a loop or a write shows with any arithmetic around it, so there only the
-// structure counts. In other programs the ops are all that there is to go by.
-void subset_sign(const Module *m, Failure *failure) {
-  bool present[OP_KIND_COUNT] = {false}, has_list = false, has_write = false;
-  for (OpId id = 1; id < ir_op_limit(m); id++) {
-    if (op_is_erased(m, id))
-      continue;
-    const Op *op = ir_op(m, id);
-    present[op->kind] = true;
-    if (kind_has(op->kind, TRAIT_WRITES))
-      has_write = true;
-    if (op->kind == OP_LIST || op->kind == OP_REF_NEW)
-      has_list = true;
-  }
-  bool has_loop = present[OP_FOR] || present[OP_WHILE];
-  if (has_loop)
-    add_word(failure, "loop");
-  if (has_list)
-    add_word(failure, "list");
-  if (has_write)
-    add_word(failure, "write");
-  if (has_write && present[OP_CALL])
-    add_word(failure, "call");
-  if (has_loop || has_list || has_write)
-    return;
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
-    if (present[kind] && kind != OP_CONST && !kind_has(kind, TRAIT_TERMINATOR | TRAIT_CALLS))
-      add_word(failure, op_table[kind].name);
 }

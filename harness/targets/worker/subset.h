@@ -1,5 +1,4 @@
-// The part of the IR that the frameworks' exporters take, and what their findings are told apart
-// by.
+// The part of the IR that the frameworks' exporters take.
 #ifndef WORKER_SUBSET_H
 #define WORKER_SUBSET_H
 
@@ -19,7 +18,5 @@ bool subset_accepts(const Target *target, Arena *scratch, const Module *m, uint3
                     Diag *diag);
 // Runs the oracle outside a trial, and tells whether it returned without touching `undefined`.
 bool subset_run(Oracle *oracle, const Input *input, Hazards undefined, Outcome *outcome);
-// Adds what a reduced program is made of to the signature, so that two bugs of one pass differ.
-void subset_sign(const Module *m, Failure *failure);
 
 #endif

@@ -48,7 +48,5 @@ json_t *worker_ask(Worker *worker, json_t *request, json_t *programs, bool first
 const char *worker_text(const json_t *object, const char *key);
 bool worker_has_trouble(const json_t *reply);
 bool worker_hung(const json_t *reply);
-// Sets the crash or hang that a reply reports.
-void worker_describe_trouble(const json_t *reply, const char *culprit, Failure *failure);
 
 #endif

@@ -1,6 +1,5 @@
 // Blame by disabling passes. XLA has one fixed pipeline, so the search is over which of its passes
 // may run: the guilty one is the last of the shortest stretch of the registry that still fails.
-#include "harness/targets/worker/subset.h"
 #include "harness/targets/xla/xla.h"
 
 #include <stdio.h>
@@ -35,8 +34,8 @@ void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) 
   ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
   snprintf(failure->culprit, sizeof failure->culprit, "%s",
            find_culprit(checker, c, items, failure));
-  if (reduced && failure->kind == FAILURE_WRONG_RESULT)
-    subset_sign(c->module, failure);
+  if (reduced && failure->kind == FAILURE_WRONG_RESULT && !*failure->signature)
+    symptom_add_structure(c->module, failure);
 }
 
 bool xla_needs_culprit(Checker *checker, const Case *c, const Failure *failure,

@@ -4,7 +4,6 @@
 #include "harness/targets/xla/xla.h"
 
 #include <math.h>
-#include <stdio.h>
 
 // A compiled program runs in microseconds, so one that hangs gets less time than its compiler.
 #define RUN_SHARE_OF_TIME 0.05
@@ -84,8 +83,7 @@ static bool judge_runs(const json_t *runs, const Member *members, uint32_t count
       Outcome actual = trial->expected[input];
       actual.results = wire_read(&reader, trial->c->module, entry->results, entry->result_count);
       if (!actual.results) {
-        failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_PIPELINE, "",
-                    "a value has the wrong type or shape: %s", reader.diag.message);
+        symptom_of_misfit(&reader, CULPRIT_PIPELINE, &trial->failure);
         return false;
       }
       if (!trial_failed(trial))
@@ -96,12 +94,7 @@ static bool judge_runs(const json_t *runs, const Member *members, uint32_t count
 }
 
 static void report_trouble(Trial *trial, const json_t *reply, const char *culprit) {
-  Failure *failure = &trial->failure;
-  worker_describe_trouble(reply, culprit, failure);
-  // These are the words of MLIR's parser and verifier.
-  failure->ours |= strstr(worker_text(reply, "error"), "Unable to parse module") != NULL;
-  if (failure->ours)
-    snprintf(failure->culprit, sizeof failure->culprit, "stablehlo-exporter");
+  symptom_of_trouble(reply, culprit, "stablehlo-exporter", &trial->failure);
 }
 
 // Importing a program costs a fraction of compiling it, and most crashes come that early. Fails the

@@ -3,6 +3,7 @@
 #define XLA_XLA_H
 
 #include "harness/targets/worker/pipeline.h"
+#include "harness/targets/worker/symptom.h"
 #include "harness/targets/worker/worker.h"
 #include "harness/targets/xla/emit.h"
 

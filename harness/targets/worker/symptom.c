@@ -1,0 +1,97 @@
+#include "harness/targets/worker/symptom.h"
+
+#include "harness/targets/worker/worker.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+// The first line of a message, without its folders, numbers, and names of values.
+static void add_stable_words(char *signature, size_t size, const char *message) {
+  size_t length = strlen(signature), word_start = length;
+  for (const char *at = message; *at && *at != '\n' && length + 1 < size;) {
+    size_t name_length = 0;
+    bool varies = *at == '%';
+    for (; isalnum((unsigned char)at[name_length]) || at[name_length] == '%'; name_length++)
+      varies |= isdigit((unsigned char)at[name_length]) != 0;
+    if (varies) {
+      at += name_length;
+    } else if (*at == '/') {
+      length = word_start;
+      at++;
+    } else if (*at == '[' || *at == '{' || *at == '<') {
+      break; // shapes and dumps of code follow
+    } else {
+      signature[length++] = (char)(isprint((unsigned char)*at) ? *at : '?');
+      if (*at++ == ' ')
+        word_start = length;
+    }
+  }
+  signature[length] = 0;
+}
+
+void symptom_of_trouble(const json_t *reply, const char *culprit, const char *exporter,
+                        Failure *failure) {
+  const char *died = worker_text(reply, "died"), *stage = worker_text(reply, "stage");
+  const char *error = worker_text(reply, "error"), *detail = worker_text(reply, "detail");
+  char signature[120] = "";
+  if (worker_hung(reply)) {
+    failure_set(failure, FAILURE_HANG, culprit, stage, "out of time in stage %s", stage);
+  } else if (*died) {
+    snprintf(signature, sizeof signature, "%s", died);
+    static const char *const last_words[] = {" Check failed", " what():", " ERROR:"};
+    for (size_t i = 0; i < COUNT_OF(last_words); i++)
+      if (strstr(detail, last_words[i]))
+        add_stable_words(signature, sizeof signature, strstr(detail, last_words[i]));
+    failure_set(failure, FAILURE_CRASH, culprit, signature, "%s in stage %s\n%s", died, stage,
+                detail);
+  } else {
+    add_stable_words(signature, sizeof signature, error);
+    failure_set(failure, FAILURE_CRASH, culprit, signature, "%s\n%s", error, detail);
+  }
+  // The frameworks take every program that is exported correctly.
+  failure->ours = strcmp(stage, "worker") == 0 || strcmp(stage, "parse") == 0 ||
+                  strstr(error, "Unable to parse module");
+  if (failure->ours)
+    snprintf(failure->culprit, sizeof failure->culprit, "%s", exporter);
+}
+
+void symptom_of_misfit(const WireReader *reader, const char *culprit, Failure *failure) {
+  failure_set(failure, FAILURE_WRONG_RESULT, culprit, "wrong type or shape",
+              "a value has the wrong type or shape: %s", reader->diag.message);
+}
+
+static void add_word(Failure *failure, const char *word) {
+  size_t length = strlen(failure->signature);
+  snprintf(failure->signature + length, sizeof failure->signature - length, "%s%s",
+           length ? ", " : "", word);
+}
+
+// A bug that needs a loop or a write shows with any arithmetic around it, so there only the
+// structure counts. In other programs the ops are all that there is to go by.
+void symptom_add_structure(const Module *m, Failure *failure) {
+  bool present[OP_KIND_COUNT] = {false}, has_list = false, has_write = false;
+  for (OpId id = 1; id < ir_op_limit(m); id++) {
+    if (op_is_erased(m, id))
+      continue;
+    const Op *op = ir_op(m, id);
+    present[op->kind] = true;
+    if (kind_has(op->kind, TRAIT_WRITES))
+      has_write = true;
+    if (op->kind == OP_LIST || op->kind == OP_REF_NEW)
+      has_list = true;
+  }
+  bool has_loop = present[OP_FOR] || present[OP_WHILE];
+  if (has_loop)
+    add_word(failure, "loop");
+  if (has_list)
+    add_word(failure, "list");
+  if (has_write)
+    add_word(failure, "write");
+  if (has_write && present[OP_CALL])
+    add_word(failure, "call");
+  if (has_loop || has_list || has_write)
+    return;
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+    if (present[kind] && kind != OP_CONST && !kind_has(kind, TRAIT_TERMINATOR | TRAIT_CALLS))
+      add_word(failure, op_table[kind].name);
+}
