@@ -145,27 +145,32 @@ static const char *loop_origin(const Module *m, ValueId value) {
 }
 
 // The first miss of a run is at the value where the database lost track, and that tells the bug.
-static const char *origin(Arena *arena, const Module *m, Question denied) {
+static const char *origin(const AliasAudit *audit, Question denied) {
+  const Module *m = audit->m;
   // With no pair denied, a write gets past the database only through the next trip of a loop.
   for (OpId around = ir_region(m, value_region(m, denied.value))->owner; !denied.other && around;
        around = op_parent(m, around))
     if (kind_has(ir_op(m, around)->kind, TRAIT_LOOP))
       return "a value carried by a loop";
   const char *loop = loop_origin(m, denied.through);
-  if (loop || (loop = loop_origin(m, denied.value)))
+  loop = loop ? loop : loop_origin(m, denied.value);
+  // Any two lists are granted to contain an alias, so there a miss shows only at a later write.
+  for (uint32_t i = 0; !loop && !denied.other && i < audit->questions.count; i++)
+    if (audit->questions.at[i].other == denied.value)
+      loop = loop_origin(m, audit->questions.at[i].value);
+  if (loop)
     return loop;
   OpId op = value_op(m, denied.through);
   if (!op)
     return "an argument";
   OpKind kind = ir_op(m, op)->kind;
-  return arena_printf(arena, "the result of %s",
+  return arena_printf(audit->arena, "the result of %s",
                       kind_has(kind, TRAIT_BRANCH) ? "a branch" : op_table[kind].name);
 }
 
 static void report(const AliasAudit *audit, Trial *trial, Question denied) {
   const char *query = denied.other ? "may_contain_alias" : "has_writers";
-  const char *signature =
-      arena_printf(audit->arena, "loses track of %s", origin(audit->arena, audit->m, denied));
+  const char *signature = arena_printf(audit->arena, "loses track of %s", origin(audit, denied));
   failure_set(&trial->failure, FAILURE_UNSOUND_ANALYSIS, "alias_db", signature,
               "%s(%s%s%s) is false, but in a run %s", query, audit->terms[denied.value],
               denied.other ? ", " : "", denied.other ? audit->terms[denied.other] : "",
