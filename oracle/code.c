@@ -111,17 +111,6 @@ static void translate_body(Translator *t, Body *body, RegionId region) {
   *body = (Body){arm, scope.slot_count, scope.captured.count, captures, outer != NULL};
 }
 
-// Whether all that follows the op in its region is to hand on its results.
-static bool is_handed_on(const Module *m, const Op *op) {
-  const Op *next = ir_op(m, op->next);
-  if (next->next || next->operand_count != op->result_count)
-    return false;
-  for (uint32_t i = 0; i < op->result_count; i++)
-    if (next->operands[i] != op->results[i])
-      return false;
-  return true;
-}
-
 static void translate_arms(Translator *t, const Op *op, Instruction *in, bool is_tail) {
   Arm *arms = ARENA_ARRAY(t->arena, Arm, op->region_count);
   in->arms = arms;
@@ -131,7 +120,7 @@ static void translate_arms(Translator *t, const Op *op, Instruction *in, bool is
                : op->kind == OP_MATCH  ? ACTION_MATCH
                : op->kind == OP_FOR    ? ACTION_FOR
                                        : ACTION_ENTER;
-  is_tail = is_tail && kind_has(op->kind, TRAIT_BRANCH) && is_handed_on(t->m, op);
+  is_tail = is_tail && kind_has(op->kind, TRAIT_BRANCH) && op_is_handed_on(t->m, op);
   for (uint32_t i = 0; i < op->region_count; i++) {
     Action ending = op->kind == OP_FOR     ? ACTION_FOR_NEXT
                     : op->kind != OP_WHILE ? ACTION_LEAVE
@@ -158,7 +147,7 @@ static void translate_control(Translator *t, const Op *op, Instruction *in, bool
   } else {
     in->action = ACTION_CALL;
     in->body = op->kind == OP_CALL ? &t->functions[op->attrs.callee] : NULL;
-    in->is_tail_call = is_tail && is_handed_on(t->m, op);
+    in->is_tail_call = is_tail && op_is_handed_on(t->m, op);
   }
 }
 

@@ -1,25 +1,17 @@
 #include "harness/campaign/record.h"
 
-static const char *case_text(Arena *arena, const Case *c) {
-  Text text = {.arena = arena};
-  case_print(&text, c);
-  return text_string(&text);
-}
-
 static const char *failing_input_text(Arena *arena, const Case *c, const Failure *failure) {
   if (!c || failure->input >= c->inputs.count)
     return NULL;
   Input input = c->inputs.at[failure->input];
   input.expected = NULL;
-  Text text = {.arena = arena};
-  input_print(&text, &input);
-  return text_string(&text);
+  return input_string(arena, &input);
 }
 
 void recording_start(Recording *r, const Failure *failure) {
   uint32_t ops = r->c ? module_size(r->c->module) : 0;
   r->sighting = (Sighting){.failure = *failure, .original_ops = ops, .ops = ops};
-  r->sighting.texts[SIGHTING_ORIGINAL] = r->c ? case_text(r->arena, r->c) : "";
+  r->sighting.texts[SIGHTING_ORIGINAL] = r->c ? case_string(r->arena, r->c) : "";
 }
 
 static Receipt file_as(Recording *r, Triage triage, const Case *c) {
@@ -65,7 +57,7 @@ Receipt recording_reduce_and_file(Recording *r, const ReduceLimits *limits) {
   s->failure = finding.failure;
   s->ops = finding.ops;
   s->reproduced = finding.reproduced;
-  s->texts[SIGHTING_REDUCED] = case_text(r->arena, &finding.reduced);
+  s->texts[SIGHTING_REDUCED] = case_string(r->arena, &finding.reduced);
   s->texts[SIGHTING_UNTRANSFORMED] = untransformed_text(r, &finding);
   s->texts[SIGHTING_TRANSFORMED] = finding.evidence.after;
   s->texts[SIGHTING_EXPECTED] = finding.evidence.expected;

@@ -77,18 +77,12 @@ void trial_count_event(Trial *trial, Event event) {
     trial->checker->stats->events[event]++;
 }
 
-static const char *outcome_text(Checker *checker, const Outcome *outcome) {
-  Text text = {.arena = &checker->arena};
-  outcome_print(&text, outcome);
-  return text_string(&text);
-}
-
 static bool blame_input(Trial *trial, uint32_t input, const Outcome *expected,
                         const Outcome *actual) {
   trial->failure.input = input;
   if (trial->checker->wants_evidence) {
-    trial->evidence.expected = outcome_text(trial->checker, expected);
-    trial->evidence.actual = outcome_text(trial->checker, actual);
+    trial->evidence.expected = outcome_string(&trial->checker->arena, expected);
+    trial->evidence.actual = outcome_string(&trial->checker->arena, actual);
   }
   return false;
 }
@@ -100,7 +94,7 @@ bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const ch
   if (!outcome_finished(actual))
     failure_set(&trial->failure, FAILURE_HANG, culprit, "",
                 "the source ends after %llu steps, and the transformed program does not (%s)",
-                (unsigned long long)expected->fuel_used, outcome_text(checker, actual));
+                (unsigned long long)expected->fuel_used, outcome_string(&checker->arena, actual));
   else if (outcomes_compare(&checker->scratch, expected, actual, &difference) != DIFFERENCE_NONE)
     failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "", "%s", text_string(&difference));
   else

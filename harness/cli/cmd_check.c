@@ -18,11 +18,8 @@ static void print_failure(const char *path, const Case *c, const Failure *failur
   for (const char *at = failure->detail; *at; at++)
     printf(*at == '\n' ? "%c  " : "%c", *at);
   putchar('\n');
-  if (failure->input < c->inputs.count) {
-    Text input = {.arena = arena};
-    input_print(&input, &c->inputs.at[failure->input]);
-    printf("  input:    %s\n", text_string(&input));
-  }
+  if (failure->input < c->inputs.count)
+    printf("  input:    %s\n", input_string(arena, &c->inputs.at[failure->input]));
   if (evidence->expected && evidence->actual)
     printf("  expected: %s\n  actual:   %s\n", evidence->expected, evidence->actual);
   if (evidence->note)

@@ -51,12 +51,6 @@ static int report_no_difference(Args *args, const Prover *prover, Diag *diag) {
                 proof->verdict == PROOF_UNKNOWN ? EXIT_UNDECIDED : EXIT_CLEAN, diag);
 }
 
-static const char *input_text(Arena *arena, const Input *input) {
-  Text text = {.arena = arena};
-  input_print(&text, input);
-  return text_string(&text);
-}
-
 static bool add_finding(Args *args, Checker *checker, const Case *c, const Failure *failure,
                         json_t *result, Diag *diag) {
   const char *database = args_text(args, &option_db, DEFAULT_DATABASE);
@@ -85,7 +79,7 @@ static int report_failure(Args *args, const Prover *prover, Checker *checker, co
       prover, differs ? verdict_names[PROOF_COUNTEREXAMPLE] : failure_kind_name(failure->kind),
       failure->detail);
   if (has_input)
-    result_set(result, "input", input_text(args->arena, &c->inputs.at[failure->input]));
+    result_set(result, "input", input_string(args->arena, &c->inputs.at[failure->input]));
   result_set(result, "expected", evidence->expected);
   result_set(result, "actual", evidence->actual);
   // What was found is shown even if the database refuses it.
@@ -163,7 +157,7 @@ static int prove_pair(Args *args, Prover *prover, Checker *checker, Case *source
   if (proof->verdict != PROOF_COUNTEREXAMPLE)
     return report_no_difference(args, prover, diag);
   json_t *result = result_new(prover, verdict_names[proof->verdict], proof->reason);
-  result_set(result, "input", input_text(args->arena, &proof->counterexample));
+  result_set(result, "input", input_string(args->arena, &proof->counterexample));
   result_set(result, "expected", proof->expected);
   result_set(result, "actual", proof->actual);
   return report(args, result, EXIT_FINDING, diag);

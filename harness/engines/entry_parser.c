@@ -11,9 +11,7 @@ enum { CASE_MEMORY = 1 << 20 };
 static Arena first = {.limit = CASE_MEMORY}, second, scratch;
 
 static const char *printed(const Case *c) {
-  Text text = {.arena = &second};
-  case_print(&text, c);
-  return text_string(&text);
+  return case_string(&second, c);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {

@@ -60,9 +60,7 @@ static void write_main(Gen *g, uint32_t size) {
   for (uint32_t i = 0; i < shown.count; i++)
     op_add_operand(g->m, end, shown.at[i]);
   const Op *op = ir_op(g->m, end);
-  TypeId *types = ARENA_ARRAY(g->scratch, TypeId, op->operand_count);
-  for (uint32_t i = 0; i < op->operand_count; i++)
-    types[i] = value_type_id(g->m, op->operands[i]);
+  const TypeId *types = value_types(g->m, op->operands, op->operand_count, g->scratch);
   func_set_results(g->m, func, types, op->operand_count);
 }
 

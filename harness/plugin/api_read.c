@@ -8,9 +8,7 @@ _Static_assert((int)PF_BOOL == ELEM_BOOL && (int)PF_F64 == ELEM_F64 && (int)PF_S
                "the public header numbers these as the IR does");
 
 const char *pf_program_text(PfPass *p) {
-  Text text = {.arena = p->run->scratch};
-  module_print(&text, p->m);
-  return text_string(&text);
+  return module_string(p->run->scratch, p->m);
 }
 
 static void list_ops(PfPass *p, RegionId region, IdVec *ops) {
@@ -25,9 +23,8 @@ bool pf_walk(PfPass *p, bool (*visit)(PfPass *p, PfOp op, void *context), void *
   HOST_NEED(p, visit, "the function is NULL");
   IdVec ops = {0};
   VEC_RESERVE(p->run->scratch, &ops, p->m->op_count);
-  FOR_FUNCS(func, p->m)
-    if (!ir_func(p->m, func)->opaque)
-      list_ops(p, ir_func(p->m, func)->body, &ops);
+  FOR_OPEN_BODIES(body, p->m)
+    list_ops(p, body, &ops);
   bool any = false;
   for (uint32_t i = 0; i < ops.count; i++)
     if (!op_is_erased(p->m, ops.at[i]))

@@ -128,9 +128,7 @@ static void run_trial(Trial *trial) {
   bool changed = run_passes(trial);
   if (checker->wants_evidence) {
     watch_stage(checker->watch, "printer", true);
-    Text after = {.arena = &checker->arena};
-    module_print(&after, m);
-    trial->evidence.after = text_string(&after);
+    trial->evidence.after = module_string(&checker->arena, m);
   }
   if (trial_failed(trial))
     return;

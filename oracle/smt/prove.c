@@ -42,12 +42,6 @@ static const char *first_hazard(Hazards hazards) {
   return hazard_name((HazardIndex)__builtin_ctz(hazards));
 }
 
-static const char *outcome_text(Arena *arena, const Outcome *outcome) {
-  Text text = {.arena = arena};
-  outcome_print(&text, outcome);
-  return text_string(&text);
-}
-
 static Replay replay_input(Attempt *p, Input input) {
   Arena *scratch = p->scratch;
   Outcome expected, actual;
@@ -77,8 +71,8 @@ static Replay replay_input(Attempt *p, Input input) {
   p->proof->counterexample =
       (Input){.arguments = data_copy(p->arena, input.arguments, input.argument_count),
               .argument_count = input.argument_count};
-  p->proof->expected = outcome_text(p->arena, &expected);
-  p->proof->actual = outcome_text(p->arena, &actual);
+  p->proof->expected = outcome_string(p->arena, &expected);
+  p->proof->actual = outcome_string(p->arena, &actual);
   return REPLAY_DIFFERS;
 }
 

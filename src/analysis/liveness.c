@@ -76,10 +76,8 @@ Liveness *liveness_new(Arena *arena, const Module *m) {
   l->pool = set_pool_new(arena, ir_value_limit(m));
   l->live = ARENA_ZEROED(arena, ValueSet, ir_op_limit(m));
   l->loop_uses = ARENA_ZEROED(arena, LoopUses, ir_region_limit(m));
-  FOR_FUNCS(func, m) {
-    if (!ir_func(m, func)->opaque)
-      live_into_region(l, ir_func(m, func)->body, NULL, true);
-  }
+  FOR_OPEN_BODIES(body, m)
+    live_into_region(l, body, NULL, true);
   return l;
 }
 

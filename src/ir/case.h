@@ -29,6 +29,7 @@ void case_parse_version(Scanner *s);
 Signature main_signature(Module *m);
 
 void case_print(Text *out, const Case *c);
+const char *case_string(Arena *arena, const Case *c);
 // A copy that shares no memory with the original.
 Case case_copy(Arena *arena, const Case *c);
 

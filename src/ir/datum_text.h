@@ -15,6 +15,18 @@ void outcome_print(Text *out, const Outcome *outcome);
 // The results or the trap alone.
 void outcome_print_end(Text *out, const Outcome *outcome);
 
+static inline const char *input_string(Arena *arena, const Input *input) {
+  Text text = {.arena = arena};
+  input_print(&text, input);
+  return text_string(&text);
+}
+
+static inline const char *outcome_string(Arena *arena, const Outcome *outcome) {
+  Text text = {.arena = arena};
+  outcome_print(&text, outcome);
+  return text_string(&text);
+}
+
 typedef struct Signature {
   const TypeId *params, *results;
   uint32_t param_count, result_count;

@@ -181,13 +181,17 @@ void op_move(const Builder *to, OpId op) {
   link_op(to, op);
 }
 
-void op_replace_by_region(Module *m, OpId op, RegionId region, const ValueId *arguments) {
+void region_empty_before(Module *m, RegionId region, OpId op, const ValueId *arguments) {
   const Region *r = ir_region(m, region);
   for (uint32_t i = 0; i < r->param_count; i++)
     value_replace_uses(m, r->params[i], arguments[i]);
   Builder here = builder_before(m, op);
   while (r->first != r->last)
     op_move(&here, r->first);
+}
+
+void op_replace_by_region(Module *m, OpId op, RegionId region, const ValueId *arguments) {
+  region_empty_before(m, region, op, arguments);
   op_replace(m, op, region_terminator(m, region)->operands);
 }
 

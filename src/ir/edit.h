@@ -33,6 +33,8 @@ void op_move(const Builder *to, OpId op);
 // Replaces the op by the ops of one of its regions. The parameters become `arguments`, and the
 // results become what the region yields.
 void op_replace_by_region(Module *m, OpId op, RegionId region, const ValueId *arguments);
+// Only the moving of that: the region keeps its terminator, and the op stays.
+void region_empty_before(Module *m, RegionId region, OpId op, const ValueId *arguments);
 
 void func_set_results(Module *m, FuncId func, const TypeId *types, uint32_t count);
 void func_set_opaque(Module *m, FuncId func, bool opaque);

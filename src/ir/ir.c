@@ -53,6 +53,16 @@ IdVec values_in_scope(Arena *arena, const Module *m, OpId before, TypeId type, u
   return found;
 }
 
+bool op_is_handed_on(const Module *m, const Op *op) {
+  const Op *next = ir_op(m, op->next);
+  if (next->next || next->operand_count != op->result_count)
+    return false;
+  for (uint32_t i = 0; i < op->result_count; i++)
+    if (next->operands[i] != op->results[i])
+      return false;
+  return true;
+}
+
 bool op_results_unused(const Module *m, OpId op) {
   const Op *o = ir_op(m, op);
   for (uint32_t i = 0; i < o->result_count; i++)

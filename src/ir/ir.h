@@ -198,6 +198,8 @@ TypeId *region_param_types(const Module *m, RegionId region, Arena *arena);
 // looks back over at most `distance` ops and regions.
 IdVec values_in_scope(Arena *arena, const Module *m, OpId before, TypeId type, uint32_t distance);
 
+// Whether all that follows the op in its region is to yield or return its results.
+bool op_is_handed_on(const Module *m, const Op *op);
 bool op_results_unused(const Module *m, OpId op);
 // Whether two ops of one kind and result type have the same attributes, bit for bit.
 bool op_attrs_equal(const Module *m, const Op *a, const Op *b);
@@ -233,6 +235,11 @@ TypeId func_type(Module *m, FuncId func);
        use && (use##_next = (m)->uses.at[use].next, true); use = use##_next)
 // Includes opaque functions, and those that the body adds.
 #define FOR_FUNCS(func, m) for (FuncId func = func_after(m, 0); func; func = func_after(m, func))
+// The bodies of the functions that are not opaque.
+#define FOR_OPEN_BODIES(region, m)                                                                 \
+  for (uint32_t region##_func = 0, region = 0;                                                     \
+       (region##_func = open_func_after(m, region##_func)) &&                                      \
+       (region = ir_func(m, region##_func)->body, true);)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline FuncId func_after(const Module *m, FuncId func) {
@@ -240,6 +247,13 @@ static inline FuncId func_after(const Module *m, FuncId func) {
     if (!ir_func(m, func)->erased)
       return func;
   return 0;
+}
+
+static inline FuncId open_func_after(const Module *m, FuncId func) {
+  do
+    func = func_after(m, func);
+  while (ir_func(m, func)->opaque);
+  return func;
 }
 
 #endif

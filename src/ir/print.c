@@ -255,3 +255,15 @@ void case_print(Text *out, const Case *c) {
   text_add_char(out, '\n');
   module_print(out, c->module);
 }
+
+const char *module_string(Arena *arena, const Module *m) {
+  Text text = {.arena = arena};
+  module_print(&text, m);
+  return text_string(&text);
+}
+
+const char *case_string(Arena *arena, const Case *c) {
+  Text text = {.arena = arena};
+  case_print(&text, c);
+  return text_string(&text);
+}

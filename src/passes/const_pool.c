@@ -73,10 +73,8 @@ static bool run_const_pool(PassRun *run) {
   Module *m = run->module;
   uint64_t fuel_before = run->fuel->used;
   Pool pool = {.run = run, .m = m, .twins = twins_new(run->scratch, m)};
-  FOR_FUNCS(func, m) {
-    if (!ir_func(m, func)->opaque)
-      VEC_PUSH(run->scratch, &pool.bodies, ir_func(m, func)->body);
-  }
+  FOR_OPEN_BODIES(body, m)
+    VEC_PUSH(run->scratch, &pool.bodies, body);
   while (pool.bodies.count) {
     pool.body = VEC_POP(&pool.bodies);
     pool.end = ir_region(m, pool.body)->first;

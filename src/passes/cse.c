@@ -167,10 +167,8 @@ static bool run_cse(PassRun *run) {
   Cse cse = {.run = run, .m = m, .db = alias_db_new(run->scratch, m)};
   cse.twins = twins_new(run->scratch, m);
   cse.open = ARENA_ZEROED(run->scratch, bool, ir_region_limit(m));
-  FOR_FUNCS(func, m) {
-    if (!ir_func(m, func)->opaque)
-      visit_region(&cse, ir_func(m, func)->body);
-  }
+  FOR_OPEN_BODIES(body, m)
+    visit_region(&cse, body);
   return run->fuel->used != fuel_before;
 }
 

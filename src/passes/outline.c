@@ -79,9 +79,7 @@ static void outline_cluster(Rewriter *r, OpId id) {
       if (value_region(m, op->operands[i]) != body)
         op_set_operand(m, inner, i, parameter_for(r, body, &arguments, op->operands[i]));
   }
-  TypeId *types = ARENA_ARRAY(r->scratch, TypeId, holder->result_count);
-  for (uint32_t i = 0; i < holder->result_count; i++)
-    types[i] = value_type_id(m, holder->results[i]);
+  const TypeId *types = value_types(m, holder->results, holder->result_count, r->scratch);
   func_set_results(m, func, types, holder->result_count);
   op_drop_regions(m, id, (bool[]){true});
   op_set_operands(m, id, arguments.at, arguments.count);

@@ -40,12 +40,9 @@ static OpId fixed_end(const Module *m, RegionId region) {
   OpKind kind = ir_op(m, last)->kind;
   if (owner && ir_op(m, owner)->kind == OP_FUSED)
     return kind == OP_CONCAT ? last : terminator;
-  const Op *op = ir_op(m, last), *end = ir_op(m, terminator);
-  bool passes_results_on =
-      kind_has(kind, TRAIT_CALLS | TRAIT_BRANCH) && op->result_count == end->operand_count;
-  for (uint32_t i = 0; passes_results_on && i < op->result_count; i++)
-    passes_results_on = op->results[i] == end->operands[i];
-  return passes_results_on ? last : terminator;
+  return kind_has(kind, TRAIT_CALLS | TRAIT_BRANCH) && op_is_handed_on(m, ir_op(m, last))
+             ? last
+             : terminator;
 }
 
 static void try_move(Shuffle *s, OpId op, OpId end) {
@@ -92,10 +89,8 @@ static bool run_shuffle(PassRun *run) {
   Shuffle s = {.run = run, .m = m, .db = alias_db_new(run->scratch, m)};
   s.mover = mover_new(run->scratch, m, s.db);
   s.rng = rng_seeded(run->options[OPTION_SEED].number);
-  FOR_FUNCS(func, m) {
-    if (!ir_func(m, func)->opaque)
-      shuffle_region(&s, ir_func(m, func)->body);
-  }
+  FOR_OPEN_BODIES(body, m)
+    shuffle_region(&s, body);
   return run->fuel->used != fuel_before;
 }
 

@@ -113,9 +113,8 @@ static void simplify_region(Rewriter *r, RegionId region) {
 
 static bool run_tuple_simplify(PassRun *run) {
   Rewriter r = rewriter_new(run);
-  FOR_FUNCS(func, r.m)
-    if (!ir_func(r.m, func)->opaque)
-      simplify_region(&r, ir_func(r.m, func)->body);
+  FOR_OPEN_BODIES(body, r.m)
+    simplify_region(&r, body);
   return rewriter_finish(&r);
 }
 

@@ -98,9 +98,7 @@ static void expand_last_trips(Rewriter *r, OpId id, const Range *range, uint64_t
 static const Op *build_like(Rewriter *r, OpId id, OpKind kind, const ValueId *operands,
                             uint32_t operand_count, uint32_t region_count) {
   const Op *loop = ir_op(r->m, id);
-  TypeId *types = ARENA_ARRAY(r->scratch, TypeId, loop->result_count);
-  for (uint32_t i = 0; i < loop->result_count; i++)
-    types[i] = value_type_id(r->m, loop->results[i]);
+  const TypeId *types = value_types(r->m, loop->results, loop->result_count, r->scratch);
   Builder at = builder_before(r->m, id);
   OpSpec spec = {kind,         operands,     operand_count, types, loop->result_count,
                  region_count, {.number = 0}};

@@ -62,8 +62,8 @@ def one_core(folder):
     tests, nodes = binaryen_tests_per_second(folder), binaryen_best_nodes_per_second(folder)
     figure("Binaryen: tests per CPU-second on small inputs", tests)
     figure("Binaryen: nodes per CPU-second at its best", nodes)
-    figure("our programs against Binaryen's tests", programs / seconds / tests, "x", least=30)
-    figure("our ops against Binaryen's nodes", summary["ops"] / seconds / nodes, "x", least=2)
+    figure("our programs against Binaryen's tests", programs / seconds / tests, "x", least=60)
+    figure("our ops against Binaryen's nodes", summary["ops"] / seconds / nodes, "x", least=3)
 
 
 def two_jobs(folder):

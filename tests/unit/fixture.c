@@ -26,9 +26,7 @@ const char *fixture_error(const char *text) {
 }
 
 const char *fixture_print(const Module *m) {
-  Text text = {.arena = &test_arena};
-  module_print(&text, m);
-  return text_string(&text);
+  return module_string(&test_arena, m);
 }
 
 ValueId fixture_value(const Module *m, const char *name) {

@@ -14,9 +14,7 @@ static Case generate(uint64_t seed, const Profile *profile, uint32_t size) {
 }
 
 static const char *text_of(const Case *c) {
-  Text text = {.arena = &test_arena};
-  case_print(&text, c);
-  return text_string(&text);
+  return case_string(&test_arena, c);
 }
 
 typedef struct Runs {

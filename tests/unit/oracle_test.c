@@ -16,9 +16,7 @@ static Outcome run_text(const char *text, uint64_t fuel) {
 }
 
 static const char *shown(Outcome outcome) {
-  Text text = {.arena = &test_arena};
-  outcome_print(&text, &outcome);
-  return text_string(&text);
+  return outcome_string(&test_arena, &outcome);
 }
 
 static void ops_mean_what_the_table_says(void **state) {

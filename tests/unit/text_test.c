@@ -57,9 +57,7 @@ static const char every_form[] =
     "}\n";
 
 static const char *printed(const Case *c) {
-  Text text = {.arena = &test_arena};
-  case_print(&text, c);
-  return text_string(&text);
+  return case_string(&test_arena, c);
 }
 
 static void printing_gives_the_text_back(void **state) {

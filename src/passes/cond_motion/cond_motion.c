@@ -66,10 +66,8 @@ static void find_sites(Motion *motion, FuncId func, RegionId region, uint32_t de
 
 // The body of the function that the arm only calls, if a copy of it fits there; else the arm.
 static RegionId body_of_arm(const Module *m, const Site *site, RegionId arm) {
-  const Op *call = ir_op(m, ir_region(m, arm)->first), *yield = region_terminator(m, arm);
-  if (call->kind != OP_CALL || call->next != ir_region(m, arm)->last ||
-      call->result_count != yield->operand_count ||
-      memcmp(call->results, yield->operands, call->result_count * sizeof(ValueId)) != 0)
+  const Op *call = ir_op(m, ir_region(m, arm)->first);
+  if (call->kind != OP_CALL || !op_is_handed_on(m, call))
     return arm;
   const Func *callee = ir_func(m, call->attrs.callee);
   Extent extent = {0};

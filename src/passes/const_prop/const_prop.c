@@ -166,14 +166,9 @@ static void fold_leaf(Folder *f, OpId id, const Op *op) {
   }
 }
 
-static void unwrap(Folder *f, OpId id, RegionId region_id, const ValueId *arguments) {
-  const Region *region = ir_region(f->m, region_id);
-  for (uint32_t i = 0; i < region->param_count; i++)
-    value_replace_uses(f->m, region->params[i], arguments[i]);
-  Builder at = builder_before(f->m, id);
-  while (region->first != region->last)
-    op_move(&at, region->first);
-  VEC_PUSH(f->run->scratch, &f->shells, (Shell){id, ir_op(f->m, region->last)});
+static void unwrap(Folder *f, OpId id, RegionId region, const ValueId *arguments) {
+  region_empty_before(f->m, region, id, arguments);
+  VEC_PUSH(f->run->scratch, &f->shells, (Shell){id, region_terminator(f->m, region)});
 }
 
 static bool take_known_arm(Folder *f, OpId id, const Op *op) {
@@ -288,10 +283,8 @@ static bool run_const_prop(PassRun *run) {
   Module *m = run->module;
   uint64_t fuel_before = run->fuel->used;
   Folder folder = {.run = run, .m = m, .evaluator = {.arena = run->scratch, .module = m}};
-  FOR_FUNCS(func, m) {
-    if (!ir_func(m, func)->opaque)
-      fold_region(&folder, ir_func(m, func)->body);
-  }
+  FOR_OPEN_BODIES(body, m)
+    fold_region(&folder, body);
   return run->fuel->used != fuel_before;
 }
 

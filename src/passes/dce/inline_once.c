@@ -38,12 +38,7 @@ static void inline_closure(PassRun *run, Closure found) {
   if (apply->kind != OP_APPLY || use_operand_index(m, use) != 0 ||
       !body_fits_at(m, found, apply_id) || !pass_rewrite(run, DCE_INLINE_CLOSURE, id))
     return;
-  for (uint32_t i = 1; i < body->param_count; i++)
-    value_replace_uses(m, body->params[i], apply->operands[i]);
-  Builder at = builder_before(m, apply_id);
-  while (body->first != body->last)
-    op_move(&at, body->first);
-  op_replace(m, apply_id, ir_op(m, body->last)->operands);
+  op_replace_by_region(m, apply_id, closure->regions[0], apply->operands);
   op_erase(m, id);
 }
 
@@ -68,10 +63,8 @@ static uint32_t find_closures(PassRun *run, RegionId region, ClosureVec *closure
 
 void dce_inline_closures(PassRun *run) {
   ClosureVec closures = {0};
-  FOR_FUNCS(func, run->module) {
-    if (!ir_func(run->module, func)->opaque)
-      find_closures(run, ir_func(run->module, func)->body, &closures);
-  }
+  FOR_OPEN_BODIES(body, run->module)
+    find_closures(run, body, &closures);
   for (uint32_t i = 0; i < closures.count; i++)
     inline_closure(run, closures.at[i]);
 }
@@ -147,8 +140,6 @@ static void sink_in_region(Sinker *s, RegionId region) {
 void dce_sink_values(PassRun *run, const AliasDb *db) {
   Module *m = run->module;
   Sinker s = {run, m, db, ARENA_ZEROED(run->scratch, OpId, ir_op_limit(m))};
-  FOR_FUNCS(func, m) {
-    if (!ir_func(m, func)->opaque)
-      sink_in_region(&s, ir_func(m, func)->body);
-  }
+  FOR_OPEN_BODIES(body, m)
+    sink_in_region(&s, body);
 }

@@ -62,9 +62,8 @@ static void walk_region(const Module *m, RegionId region, uint32_t depth, Region
 }
 
 void rewriter_walk(Rewriter *r, RegionVisitor *visit, void *context) {
-  FOR_FUNCS(func, r->m)
-    if (!ir_func(r->m, func)->opaque)
-      walk_region(r->m, ir_func(r->m, func)->body, 0, visit, context);
+  FOR_OPEN_BODIES(body, r->m)
+    walk_region(r->m, body, 0, visit, context);
 }
 
 static bool measure(const Module *m, RegionId region, uint32_t level, uint32_t limit,
