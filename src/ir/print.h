@@ -13,9 +13,9 @@ typedef void Annotator(void *context, Printer *printer, Text *out, FuncId func, 
 // `annotate` may be NULL. Works in the arena of `out`.
 void module_print_annotated(Text *out, const Module *m, Annotator *annotate, void *context);
 static inline void module_print(Text *out, const Module *m) {
-  const char *module_string(Arena * arena, const Module *m);
   module_print_annotated(out, m, NULL, NULL);
 }
+const char *module_string(Arena *arena, const Module *m);
 // For annotators: any value of the module, under the name that the listing gives it.
 void printer_add_value(Printer *printer, ValueId value);
 
