@@ -28,8 +28,6 @@ ValueId mlir_part(Reader *r, Memref memref, uint32_t part);
 Descriptor mlir_unpack(Reader *r, Memref memref);
 // Also requires that all that the type states is true.
 ValueId mlir_pack(Reader *r, const MlirType *type, const Descriptor *descriptor);
-// What the type states of a part, or MLIR_DYNAMIC.
-int64_t mlir_stated_part(const MlirType *type, uint32_t part);
 void mlir_free(Reader *r, Memref memref);
 
 #endif

@@ -32,13 +32,14 @@ static bool is_tool_option(Word name) {
          mlir_starts_with(name.chars, "debug") || mlir_is_one_of(name, options, COUNT_OF(options));
 }
 
-const char *mlir_pipeline_of_flags(Arena *arena, const char *command) {
+// A whole command also has words that are no flags: the tool and its file.
+static const char *pipeline_of_words(Arena *arena, const char *command, bool is_whole) {
   Text pipeline = {.arena = arena};
   for (const char *word; (word = next_word(arena, &command));) {
     const char *flag = word + strspn(word, "-");
     Word name = {flag, strcspn(flag, "=")};
     const char *value = flag[name.length] ? flag + name.length + 1 : NULL;
-    if (flag == word || is_tool_option(name))
+    if ((is_whole && flag == word) || is_tool_option(name))
       continue;
     if (word_is(name, "pass-pipeline") || word_is(name, "p"))
       return value || (value = next_word(arena, &command)) ? value : "";
@@ -47,6 +48,10 @@ const char *mlir_pipeline_of_flags(Arena *arena, const char *command) {
       text_printf(&pipeline, "{%s}", value);
   }
   return text_string(&pipeline);
+}
+
+const char *mlir_pipeline_of_flags(Arena *arena, const char *flags) {
+  return pipeline_of_words(arena, flags, false);
 }
 
 const char *mlir_pipeline_of_run_line(Arena *arena, const char *text) {
@@ -60,5 +65,5 @@ const char *mlir_pipeline_of_run_line(Arena *arena, const char *text) {
     goes_on = length && text[length - 1] == '\\';
     text_add_chars(&command, text, length - goes_on);
   }
-  return command.length ? mlir_pipeline_of_flags(arena, text_string(&command)) : NULL;
+  return command.length ? pipeline_of_words(arena, text_string(&command), true) : NULL;
 }

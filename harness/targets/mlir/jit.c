@@ -9,8 +9,6 @@
 #include "oracle/compare.h"
 #include "src/analysis/call_graph.h"
 
-#include <stdlib.h>
-
 // Each program costs far more here than in the passes, and one that fails loses its group.
 enum { GROUP_SIZE = 16 };
 
@@ -132,58 +130,6 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
   return (JitRun){refused ? JIT_NOT_BUILT : JIT_DIED, "", cause_of(arena, &result)};
 }
 
-typedef VEC(uint64_t) Cells;
-
-// A value like `model`, with the next of the printed numbers.
-static Datum *take_datum(Arena *arena, const Datum *model, const Cells *cells, uint32_t *next) {
-  bool is_scalar = model->kind == TYPE_SCALAR;
-  Datum *datum = is_scalar ? datum_scalar(arena, model->elem, 0)
-                           : datum_array(arena, model->kind, model->elem, &model->shape);
-  uint64_t *into = is_scalar ? &datum->cell : datum->cells;
-  for (uint32_t i = 0; i < (is_scalar ? 1 : shape_cells(&model->shape)); i++)
-    into[i] = *next < cells->count ? cells->at[(*next)++] : 0;
-  return datum;
-}
-
-static uint32_t cells_shown(Datum *const *data, uint32_t count, bool only_buffers) {
-  uint32_t cells = 0;
-  for (uint32_t i = 0; i < count; i++)
-    if (data[i]->kind == TYPE_BUFFER || !only_buffers)
-      cells += data[i]->kind == TYPE_SCALAR ? 1 : shape_cells(&data[i]->shape);
-  return cells;
-}
-
-// Reads one run. The numbers have no types, so they take those of the expected outcome.
-static Outcome take_outcome(Arena *arena, JitRun *run, const Outcome *expected) {
-  Cells cells = {0};
-  for (char *end; *run->output && !mlir_starts_with(run->output, MLIR_END_OF_RUN);) {
-    VEC_PUSH(arena, &cells, strtoull(run->output, &end, 10));
-    run->output = end + strcspn(end, "\n");
-    run->output += *run->output == '\n';
-  }
-  run->output += strcspn(run->output, "\n");
-  run->output += *run->output == '\n';
-
-  uint32_t shown = cells_shown(expected->results, expected->result_count, false) +
-                   cells_shown(expected->arguments, expected->argument_count, true);
-  Outcome outcome = {.results = ARENA_ARRAY(arena, Datum *, expected->result_count),
-                     .result_count = expected->result_count,
-                     .arguments = data_copy(arena, expected->arguments, expected->argument_count),
-                     .argument_count = expected->argument_count};
-  uint32_t next = 0;
-  while (next + shown < cells.count) {
-    const Datum *model = next < expected->trace.count ? expected->trace.at[next].value
-                                                      : datum_scalar(arena, ELEM_I64, 0);
-    VEC_PUSH(arena, &outcome.trace, (TraceEntry){false, take_datum(arena, model, &cells, &next)});
-  }
-  for (uint32_t i = 0; i < outcome.result_count; i++)
-    outcome.results[i] = take_datum(arena, expected->results[i], &cells, &next);
-  for (uint32_t i = 0; i < outcome.argument_count; i++)
-    if (outcome.arguments[i]->kind == TYPE_BUFFER)
-      outcome.arguments[i] = take_datum(arena, expected->arguments[i], &cells, &next);
-  return outcome;
-}
-
 // Reads all the runs of one program, and reports the first difference if there is a `culprit`.
 static bool agrees(Mlir *mlir, JitRun *run, Trial *trial, const char *culprit) {
   if (run->end != JIT_PRINTED && culprit)
@@ -193,7 +139,7 @@ static bool agrees(Mlir *mlir, JitRun *run, Trial *trial, const char *culprit) {
   for (uint32_t i = 0; i < trial->c->inputs.count && run->end == JIT_PRINTED; i++) {
     if (!trial->judged[i])
       continue;
-    Outcome actual = take_outcome(&mlir->work, run, &trial->expected[i]);
+    Outcome actual = mlir_take_printed(&mlir->work, &run->output, &trial->expected[i]);
     same = same && (culprit ? trial_compare(trial, i, &actual, culprit)
                             : !outcomes_compare(&trial->checker->scratch, &trial->expected[i],
                                                 &actual, NULL));

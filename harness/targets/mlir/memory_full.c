@@ -29,7 +29,8 @@ static TypeId full_type(Reader *r, const MlirType *type) {
   return type_tuple(&r->m->types, items, PART_SIZES + 2 * type->rank);
 }
 
-int64_t mlir_stated_part(const MlirType *type, uint32_t part) {
+// What the type states of a part, or MLIR_DYNAMIC.
+static int64_t stated_part(const MlirType *type, uint32_t part) {
   if (part < PART_OFFSET)
     return MLIR_DYNAMIC;
   if (part < PART_STRIDES)
@@ -51,7 +52,7 @@ ValueId mlir_part(Reader *r, Memref memref, uint32_t part) {
   if (tuple_type->kind != TYPE_TUPLE || place >= tuple_type->member_count)
     mlir_refuse(r, " with this operand");
   const Op *tuple = value_op_if(r->m, memref.id, OP_TUPLE);
-  int64_t stated = mlir_stated_part(memref.type, part), number;
+  int64_t stated = stated_part(memref.type, part), number;
   if (tuple && (stated == MLIR_DYNAMIC ||
                 (mlir_is_number(r, tuple->operands[place], &number) && number == stated)))
     return tuple->operands[place];
@@ -78,7 +79,7 @@ ValueId mlir_pack(Reader *r, const MlirType *type, const Descriptor *descriptor)
     ValueId actual = items[count++] = descriptor->parts[part];
     if (!actual)
       mlir_refuse(r, " with this rank");
-    int64_t stated = mlir_stated_part(type, part), number;
+    int64_t stated = stated_part(type, part), number;
     bool is_idle_stride = part >= PART_STRIDES && type->dims[part - PART_STRIDES] == 1;
     if (stated != MLIR_DYNAMIC && !is_idle_stride &&
         !(mlir_is_number(r, actual, &number) && number == stated))
@@ -165,7 +166,7 @@ static ValueId contiguous_view(Reader *r, Memref memref) {
   int64_t cells = 1;
   for (uint32_t axis = type->rank; axis--; cells *= type->dims[axis])
     if (type->dims[axis] <= 0 ||
-        (type->dims[axis] > 1 && mlir_stated_part(type, PART_STRIDES + axis) != cells))
+        (type->dims[axis] > 1 && stated_part(type, PART_STRIDES + axis) != cells))
       return 0;
   if (!type->rank || cells > r->capacity[type->elem])
     return 0;
@@ -322,8 +323,8 @@ static ValueId full_allocate(Reader *r, const MlirType *type, const ValueId *siz
   MlirType dense = *type;
   dense.layout = (Layout){0};
   for (uint32_t part = PART_OFFSET; part < PART_COUNT; part++)
-    if (has_part(type, part) && mlir_stated_part(type, part) != MLIR_DYNAMIC &&
-        mlir_stated_part(type, part) != mlir_stated_part(&dense, part))
+    if (has_part(type, part) && stated_part(type, part) != MLIR_DYNAMIC &&
+        stated_part(type, part) != stated_part(&dense, part))
       mlir_refuse(r, " with a layout of its own");
   ValueId memref = mlir_pack(r, type, &d);
   if (contents)

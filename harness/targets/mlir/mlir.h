@@ -76,10 +76,12 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
 // pool.c
 // Registers the passes that `help` lists, or all if it is NULL.
 void mlir_register_passes(Target *target, const char *help);
-void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
 void mlir_favour_idioms(const char *passes, Profile *profile);
 bool mlir_pass_is_harmless(Word name);
 bool mlir_pass_needs_function(Word name);
+
+// draw.c
+void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
 
 // pipeline.c
 const char *mlir_normalize_pipeline(Target *target, Arena *arena, const char *passes);
@@ -92,8 +94,8 @@ const char *mlir_anchored_pipeline(const Mlir *mlir, Arena *arena, const char *p
 Word mlir_pass_name(Word item);
 
 // flags.c
-// Of a command's words, those that are not flags or that name no pass are left out.
-const char *mlir_pipeline_of_flags(Arena *arena, const char *command);
+// Options of the tool itself are left out.
+const char *mlir_pipeline_of_flags(Arena *arena, const char *flags);
 // That of the first command of a file's RUN lines; NULL if it has none.
 const char *mlir_pipeline_of_run_line(Arena *arena, const char *text);
 
@@ -119,6 +121,9 @@ void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import 
 // The passes that take this text to the LLVM dialect.
 const char *mlir_lowering(Arena *arena, const char *text);
 
+// printed.c: reads one run. The numbers have no types, so they take those of the expected outcome.
+Outcome mlir_take_printed(Arena *arena, const char **printed, const Outcome *expected);
+
 // judge.c
 void mlir_run(Target *target, Trial **trials, uint32_t count);
 // Says why a program is not judged in the usual way, if it is a user's file or the user has asked.
@@ -130,6 +135,9 @@ void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *i
 bool mlir_import_case(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
 // NULL unless this is a user's file as it was read.
 const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Module *m);
+
+// blame.c
+void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);
 
 // reproducer.c
 bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,

@@ -1,29 +1,5 @@
-// The upstream passes that the target knows, and random pipelines of them.
-#include "harness/targets/mlir/mlir.h"
-
-// Pipelines keep this order, since a pass may not be valid or useful in another.
-typedef enum Stage {
-  STAGE_TENSORS,
-  STAGE_BUFFERIZE,
-  STAGE_BUFFERS,
-  STAGE_TO_LOOPS, // from linalg
-  STAGE_LOOPS,
-  STAGE_DEALLOCATE,
-  STAGE_DEALLOCATED,
-  STAGE_TO_BLOCKS,
-  STAGE_BLOCKS,
-  STAGE_COUNT,
-  STAGE_STRUCTURED, // anywhere before the blocks
-  STAGE_ANY,
-} Stage;
-
-typedef struct PoolPass {
-  Pass pass;
-  Stage stage;
-  const char *after;   // the pass that gives it something to do, or NULL
-  const char *options; // each is drawn with even chances, unless it starts with !; | is "or"
-  Feature idiom;       // the one that it looks for, or FEATURE_COUNT
-} PoolPass;
+// The upstream passes that the target knows.
+#include "harness/targets/mlir/pool.h"
 
 #define ONE_SHOT "one-shot-bufferize"
 #define TO_AFFINE "convert-linalg-to-affine-loops"
@@ -56,7 +32,6 @@ static const PoolPass pool_passes[] = {
     PASS_ON(LOOP_NESTS, "scf-for-loop-specialization", STRUCTURED, NULL, NULL, "Copies a loop for its usual bound"),
     PASS("scf-for-to-while", STRUCTURED, NULL, NULL, "Turns for loops into while loops"),
     PASS("test-scf-uplift-while-to-for", STRUCTURED, NULL, NULL, "Turns while loops into for loops"),
-    PASS("test-loop-unrolling", STRUCTURED, NULL, "!unroll-factor=2|unroll-factor=3 loop-depth=1", "Unrolls for loops"),
     PASS_ON(UPDATE_LOOPS, "loop-invariant-subset-hoisting", TENSORS, NULL, NULL, "Carries a slice through a loop in place of its tensor"),
     PASS_ON(UPDATE_LOOPS, "fold-tensor-subset-ops", TENSORS, NULL, NULL, "Merges slices of slices"),
     PASS_ON(UPDATE_LOOPS, "eliminate-empty-tensors", TENSORS, NULL, NULL, "Computes into the slice that a result is inserted to"),
@@ -113,7 +88,7 @@ static const char other_harmless_passes[] =
     "resolve-ranked-shaped-type-result-dims resolve-shaped-type-result-dims scf-bufferize "
     "scf-forall-to-for scf-forall-to-parallel scf-parallel-loop-specialization strip-debuginfo "
     "symbol-privatize topological-sort test-affine-loop-unswitch test-commutativity-utils "
-    "test-compose-subview test-constant-fold test-control-flow-sink "
+    "test-compose-subview test-constant-fold test-control-flow-sink test-loop-unrolling "
     "test-pass-crash test-pass-create-invalid-ir test-pass-failure "
     "test-wrap-scf-while-loop-in-zero-trip-check";
 
@@ -123,8 +98,6 @@ static const char function_passes[] =
     "affine-loop-tile affine-loop-unroll affine-scalrep buffer-hoisting "
     "buffer-loop-hoisting optimize-allocation-liveness promote-buffers-to-stack";
 // clang-format on
-
-enum { MOST_DRAWN = 4, LONGEST_CHAIN = 4 };
 
 static bool is_listed(const char *list, Word name) {
   for (const char *at = list; *at; at += strspn(at, " ")) {
@@ -136,7 +109,7 @@ static bool is_listed(const char *list, Word name) {
   return false;
 }
 
-static const PoolPass *pool_pass(Word name) {
+const PoolPass *mlir_pool_pass(Word name) {
   for (size_t i = 0; i < COUNT_OF(pool_passes); i++)
     if (word_is(name, pool_passes[i].pass.name))
       return &pool_passes[i];
@@ -144,7 +117,7 @@ static const PoolPass *pool_pass(Word name) {
 }
 
 bool mlir_pass_is_harmless(Word name) {
-  return pool_pass(name) || is_listed(other_harmless_passes, name);
+  return mlir_pool_pass(name) || is_listed(other_harmless_passes, name);
 }
 
 bool mlir_pass_needs_function(Word name) {
@@ -154,7 +127,7 @@ bool mlir_pass_needs_function(Word name) {
 void mlir_favour_idioms(const char *passes, Profile *profile) {
   for (const char *at = passes; *at; at += strspn(at, ",(){} ")) {
     Word name = {at, strcspn(at, ",(){} ")};
-    const PoolPass *known = pool_pass(name);
+    const PoolPass *known = mlir_pool_pass(name);
     if (known && known->idiom != FEATURE_COUNT)
       profile->feature_favoured[known->idiom] = true;
     at += name.length;
@@ -171,85 +144,4 @@ void mlir_register_passes(Target *target, const char *help) {
     text_printf(&names, "%s%s", names.length ? "," : "", pass->name);
   }
   target->default_pool = text_string(&names);
-}
-
-static void draw_options(Rng *rng, const char *options, Text *out) {
-  bool any = false;
-  for (const char *at = options; at && *at; at += strspn(at, " ")) {
-    Word option = {at, strcspn(at, " ")};
-    at += option.length;
-    bool always = option.chars[0] == '!';
-    if (!always && rng_percent(rng, 50))
-      continue;
-    const char *start = option.chars + always, *bar = memchr(option.chars, '|', option.length);
-    if (bar && rng_percent(rng, 50))
-      start = bar + 1;
-    text_printf(out, "%c%.*s", any ? ' ' : '{', (int)strcspn(start, " |"), start);
-    any = true;
-  }
-  text_add(out, any ? "}" : "");
-}
-
-typedef struct Drawn {
-  Word item;
-  Stage stage;
-} Drawn;
-
-typedef struct Draft {
-  Drawn at[MOST_DRAWN * LONGEST_CHAIN];
-  uint32_t count;
-} Draft;
-
-static const Word *pool_item(const WordVec *pool, const char *name) {
-  for (uint32_t i = 0; i < pool->count; i++)
-    if (word_is(mlir_pass_name(pool->at[i]), name))
-      return &pool->at[i];
-  return NULL;
-}
-
-// Also adds the passes that it needs, if the pool has them.
-static void add_item(Draft *draft, const WordVec *pool, Word item) {
-  const PoolPass *known = pool_pass(mlir_pass_name(item));
-  Stage stage = known ? known->stage : STAGE_ANY;
-  bool is_single = stage == STAGE_BUFFERIZE || stage == STAGE_TO_LOOPS ||
-                   stage == STAGE_DEALLOCATE || stage == STAGE_TO_BLOCKS;
-  for (uint32_t i = 0; i < draft->count && is_single; i++)
-    if (draft->at[i].stage == stage)
-      return;
-  if (draft->count == COUNT_OF(draft->at))
-    return;
-  draft->at[draft->count++] = (Drawn){item, stage};
-  const Word *before = known && known->after ? pool_item(pool, known->after) : NULL;
-  if (before)
-    add_item(draft, pool, *before);
-}
-
-static void print_item(Rng *rng, Word item, Text *out) {
-  text_add(out, out->length ? "," : "");
-  text_add_chars(out, item.chars, item.length);
-  const PoolPass *known = pool_pass(item); // an item with options of its own stands as it is
-  if (known)
-    draw_options(rng, known->options, out);
-}
-
-void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
-  (void)target;
-  Draft draft = {0};
-  for (int32_t left = pool->count ? rng_between(rng, 1, MOST_DRAWN) : 0; left; left--)
-    add_item(&draft, pool, pool->at[rng_below(rng, pool->count)]);
-  // The canonicalizer has far more rewrites than any other pass.
-  const Word *canonicalize = pool_item(pool, "canonicalize");
-  if (canonicalize && rng_percent(rng, 25))
-    add_item(&draft, pool, *canonicalize);
-  // The stages have the odd places, and the other passes go between them.
-  uint32_t places[COUNT_OF(draft.at)];
-  for (uint32_t i = 0; i < draft.count; i++) {
-    Stage stage = draft.at[i].stage, end = stage == STAGE_ANY ? STAGE_COUNT : STAGE_DEALLOCATE;
-    places[i] = stage < STAGE_COUNT ? 2 * stage + 1 : 2 * rng_below(rng, end + 1);
-    places[i] = stage > STAGE_COUNT && rng_percent(rng, 30) ? 0 : places[i];
-  }
-  for (uint32_t place = 0; place <= 2 * STAGE_COUNT; place++)
-    for (uint32_t i = 0; i < draft.count; i++)
-      if (places[i] == place)
-        print_item(rng, draft.at[i].item, out);
 }

@@ -146,12 +146,15 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
   if (evidence.note)
     add_comment(out, "", evidence.note);
   text_add(out, "\n");
+  // The passes may add ops that need a lowering of their own.
+  const char *to_lower =
+      arena_printf(arena, "%s%s", text_string(&module), evidence.after ? evidence.after : "");
   const char *pipeline = mlir_anchored_pipeline(mlir, arena, c->passes);
   bool spoils_memory =
       failure && failure->kind != FAILURE_HANG && mlir->opt &&
       needs_spoiled_memory(checker, arena, pipeline, mlir_word(text_string(&module)));
   add_run_lines(out, mlir, spoils_memory, pipeline,
-                checks.count ? mlir_lowering(arena, text_string(&module)) : NULL);
+                checks.count ? mlir_lowering(arena, to_lower) : NULL);
   if (checks.count)
     text_printf(out,
                 "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n"

@@ -1,0 +1,33 @@
+#ifndef MLIR_POOL_H
+#define MLIR_POOL_H
+
+#include "harness/targets/mlir/mlir.h"
+
+// Pipelines keep this order, since a pass may not be valid or useful in another.
+typedef enum Stage {
+  STAGE_TENSORS,
+  STAGE_BUFFERIZE,
+  STAGE_BUFFERS,
+  STAGE_TO_LOOPS, // from linalg
+  STAGE_LOOPS,
+  STAGE_DEALLOCATE,
+  STAGE_DEALLOCATED,
+  STAGE_TO_BLOCKS,
+  STAGE_BLOCKS,
+  STAGE_COUNT,
+  STAGE_STRUCTURED, // anywhere before the blocks
+  STAGE_ANY,
+} Stage;
+
+typedef struct PoolPass {
+  Pass pass;
+  Stage stage;
+  const char *after;   // the pass that gives it something to do, or NULL
+  const char *options; // each is drawn with even chances, unless it starts with !; | is "or"
+  Feature idiom;       // the one that it looks for, or FEATURE_COUNT
+} PoolPass;
+
+// NULL unless it is in the default pool.
+const PoolPass *mlir_pool_pass(Word name);
+
+#endif
