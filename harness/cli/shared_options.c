@@ -106,6 +106,7 @@ bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *
         diag, "the passes of %s belong to the target %s: add --target %s, or give other --passes",
         path, own_target, own_target);
   c->target = target->class == &target_builtin ? NULL : name;
+  c->passes = c->passes ? c->passes : target->class->usual_passes;
   if (passes || c->passes) {
     c->passes = target_pipeline(target, args->arena, passes ? passes : c->passes, diag);
     if (!c->passes)

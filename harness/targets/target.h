@@ -53,7 +53,8 @@ typedef struct TargetClass {
   // reduction from the one to the other has stayed with one bug.
   bool (*needs_culprit)(Checker *checker, const Case *c, const Failure *failure,
                         const Failure *other);
-  const char *kept_item; // optional: one that reduction leaves in a pipeline
+  const char *usual_passes; // optional: the pipeline of a user's case that names none
+  const char *kept_item;    // optional: one that reduction leaves in a pipeline
   // Optional: a stand-alone file for the compiler's own users. `failure` may be NULL.
   bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
                       Diag *diag);

@@ -22,6 +22,11 @@ class TorchCompileTest(Reproducers, FrameworkTest):
         styles = "operators,library-ops,jumps,sizes"
         self.assert_clean(self.fuzz("--pool", styles, "--size", 40, "--count", 2000), 2000)
 
+    def test_a_missing_compiler_is_no_finding(self):
+        tool = self.altered_python("os.environ['CXX'] = 'absent-c++'")
+        done = self.on_target("fuzz", tool=tool, status=2)
+        self.assertIn("inductor needs the C++ compiler 'absent-c++'", done.stderr)
+
     def test_inductor_writes_through_aliased_arguments(self):
         case = self.write_case("a.pir", "inductor", WRITE_THROUGH_VIEW)
         self.assertIn("1 of 1 inputs judged", self.on_target("check", case).stdout)

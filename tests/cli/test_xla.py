@@ -60,7 +60,12 @@ class XlaTest(FrameworkTest):
     def test_a_finding_exports_as_a_script_that_shows_it(self):
         shown = self.run_script(SHORT_LOOP, status=1).stdout
         self.assertRegex(shown, r"jaxlib \d")
-        self.assertIn("expected: {'results': [6]}\nactual:   {'results': [5]}", shown)
+        self.assertRegex(shown, r"expected: {'results': \[6\], 'types': \['int\d+'\]}")
+        self.assertIn("actual:   {'results': [5]", shown)
+
+    def test_a_case_without_passes_gets_the_default_ones(self):
+        case = self.write("a.pir", SHORT_LOOP.read_text().replace("passes default", ""))
+        self.assertIn("simplify-while-loops", self.on_target("check", case, status=1).stdout)
 
     def test_a_crash_costs_one_program_of_its_batch(self):
         tool = self.altered_python(

@@ -32,6 +32,19 @@ static bool compile_open(Target *target, const TargetOptions *options, Diag *dia
   return opened;
 }
 
+static bool compile_check_pipeline(Target *target, const char *passes, Diag *diag) {
+  if (!framework_check_pipeline(target, passes, diag))
+    return false;
+  TorchState *state = target->state;
+  const char *missing = worker_text(state->worker.greeting, "missing_compiler");
+  if (*missing && framework_items(target, &state->arena, passes) & ITEM(INDUCTOR))
+    return diag_fail(diag,
+                     "inductor needs the C++ compiler '%s'; install it, name another in CXX, or "
+                     "use aot_eager alone",
+                     missing);
+  return true;
+}
+
 // Inductor is many times slower, so it gets fewer programs and still most of the time.
 static void compile_draw(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
   ItemSet items = framework_pool_items(target, pool), drawn = 0;
@@ -102,12 +115,13 @@ const TargetClass target_torch_compile = {
     .summary = "PyTorch's torch.compile: Dynamo, AOTAutograd and Inductor",
     .open = compile_open,
     .close = torch_close,
-    .check_pipeline = framework_check_pipeline,
+    .check_pipeline = compile_check_pipeline,
     .draw_pipeline = compile_draw,
     .accepts = torch_accepts,
     .run = compile_run,
     .blame = compile_blame,
     .quicker_pipeline = compile_quicker,
+    .usual_passes = "inductor",
     .export_case = compile_export,
     .export_suffix = ".py",
     .pipeline_is_set = true,

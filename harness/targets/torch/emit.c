@@ -10,9 +10,10 @@
 enum { MAX_INDENTS = 96, MAX_LOOP_DEPTH = 18 };
 
 const char *torch_type(Emitter *e, TypeId id) {
-  if (id == ELEM_BOOL || id == ELEM_I64 || id == ELEM_F64)
-    return id == ELEM_BOOL ? "bool" : id == ELEM_I64 ? "int" : "float";
   const Type *type = ir_type(e->m, id);
+  const char *number = wire_number_type(type->kind, type->elem);
+  if (number)
+    return number;
   if (type_has_cells(type))
     return "Tensor";
   Term *members = ARENA_ARRAY(e->arena, Term, type->member_count);

@@ -66,10 +66,17 @@ static const char script_observe[] =
     "    first, storages = {}, {}\n"
     "    for i in expected[\"storages\"]:\n"
     "        storages[i] = first.setdefault(values[i].untyped_storage().data_ptr(), i)\n"
-    "    return {\"results\": plain[:split], \"arguments\": plain[split:], \"storages\": "
-    "storages}\n";
+    "    types = [str(getattr(v, \"dtype\", type(v).__name__)).split(\".\")[-1] for v in values]\n"
+    "    return {\n"
+    "        \"results\": plain[:split],\n"
+    "        \"types\": types[:split],\n"
+    "        \"arguments\": plain[split:],\n"
+    "        \"storages\": storages,\n"
+    "    }\n";
 
 void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats) {
   text_add(out, script_observe);
-  python_script_tail(out, checker, c, &(ScriptInputs){print_input, repeats, true});
+  python_script_tail(
+      out, checker, c,
+      &(ScriptInputs){print_input, repeats, .are_mutable = true, .with_numbers = true});
 }

@@ -247,6 +247,7 @@ const TargetClass target_torchscript = {
     .run = torchscript_run,
     .blame = torchscript_blame,
     .quicker_pipeline = torchscript_quicker,
+    .usual_passes = "frontend,executor",
     .export_case = torchscript_export,
     .export_suffix = ".py",
 };

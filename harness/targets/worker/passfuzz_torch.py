@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import shutil
 import sys
 import warnings
 from functools import partial
@@ -166,17 +167,21 @@ def load() -> tuple[Message, Handler]:
     logging.disable(logging.WARNING)
     worker = Worker()
     torch = worker.torch
+    passes = dict.fromkeys([*worker.plain_passes, *worker.composed_passes], True)
+    greeting = {"version": str(torch.__version__), "passes": passes}
     # What the compiler sets up at its first use is then shared by the children. There it would slow
     # each recovery from a crash, and could pass for a hang.
     if sys.argv[1] == "torch-compile":
         torch.compile(lambda x: x.add_(1), backend="aot_eager")(torch.ones(1))
+        compiler = torch._inductor.config.cpp.cxx[-1]
+        if not shutil.which(compiler):
+            greeting["missing_compiler"] = compiler
     else:
         unit = torch.jit.CompilationUnit(WARM_UP)
         torch._C._jit_pass_create_autodiff_subgraphs(unit.main.graph.copy())
         for _ in range(3):
             unit.main(torch.ones(1, 1), 2)
-    passes = dict.fromkeys([*worker.plain_passes, *worker.composed_passes], True)
-    return {"version": str(torch.__version__), "passes": passes}, worker.handle
+    return greeting, worker.handle
 
 
 if __name__ == "__main__":

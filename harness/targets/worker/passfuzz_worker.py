@@ -82,7 +82,8 @@ def describe(error: BaseException) -> Message:
         error = inner
     lines = [line for line in str(error).splitlines() if line.strip()]
     if lines and "in the TorchScript interpreter" in lines[0]:
-        lines.reverse()  # its cause comes after a traceback of its own
+        # Its cause comes after a traceback of its own.
+        lines = [lines[-1].removeprefix("RuntimeError: ")]
     # Some errors only say that another tool failed, and quote it further down.
     quoted = re.search(r"(?:: error: |\): got )(.*)", "\n".join(lines[1:]))
     headline = quoted[1] if quoted else lines[0] if lines else ""

@@ -90,7 +90,17 @@ static void print_values(Text *out, const char *key, Datum *const *leaves, uint3
   text_add(out, "],\n");
 }
 
-static void print_case(Text *out, Arena *arena, const Outcome *outcome, bool with_arguments) {
+static void print_types(Text *out, Datum *const *leaves, uint32_t count, bool with_numbers) {
+  text_add(out, "        \"types\": [");
+  for (uint32_t i = 0; i < count; i++) {
+    const char *number = with_numbers ? wire_number_type(leaves[i]->kind, leaves[i]->elem) : NULL;
+    text_printf(out, "%s\"%s\"", i ? ", " : "", number ? number : python_dtype(leaves[i]->elem));
+  }
+  text_add(out, "],\n");
+}
+
+static void print_case(Text *out, Arena *arena, const Outcome *outcome,
+                       const ScriptInputs *inputs) {
   DatumVec leaves = {0};
   VEC_RESERVE(arena, &leaves, 1);
   wire_add_leaves(arena, &leaves, outcome->results, outcome->result_count);
@@ -101,7 +111,8 @@ static void print_case(Text *out, Arena *arena, const Outcome *outcome, bool wit
     text_printf(out, "%sa%u", i ? ", " : "", i);
   text_add(out, "], {\n");
   print_values(out, "results", leaves.at, result_count);
-  if (with_arguments) {
+  print_types(out, leaves.at, result_count, inputs->with_numbers);
+  if (inputs->are_mutable) {
     print_values(out, "arguments", leaves.at + result_count, leaves.count - result_count);
     text_add(out, "        \"storages\": {");
     for (uint32_t i = 0, printed = 0; i < leaves.count; i++)
@@ -141,7 +152,7 @@ void python_script_tail(Text *out, Checker *checker, const Case *c, const Script
     DatumVec leaves = {0};
     wire_add_leaves(&arena, &leaves, input->arguments, input->argument_count);
     inputs->print(out, &leaves);
-    print_case(out, &arena, &outcome, inputs->are_mutable);
+    print_case(out, &arena, &outcome, inputs);
     printed++;
   }
   arena_destroy(&arena);

@@ -22,8 +22,9 @@ void python_script_head(Text *out, const Target *target, const Failure *failure,
 typedef struct ScriptInputs {
   // Prints the statements that set a0, a1... to the leaves of one input.
   void (*print)(Text *out, const DatumVec *leaves);
-  uint32_t repeats; // the first input runs this many more times
-  bool are_mutable; // the observation includes the arguments, and what shares storage
+  uint32_t repeats;  // the first input runs this many more times
+  bool are_mutable;  // the observation includes the arguments, and what shares storage
+  bool with_numbers; // as in wire.h
 } ScriptInputs;
 
 // Prints `cases()`, which yields the arguments and the expected observation of each input that the

@@ -44,6 +44,12 @@ uint32_t wire_storage_size(const DatumVec *leaves, uint32_t index) {
   return size;
 }
 
+const char *wire_number_type(TypeKind kind, Elem elem) {
+  if (kind != TYPE_SCALAR || !wire_is_number(elem))
+    return NULL;
+  return elem == ELEM_BOOL ? "bool" : elem == ELEM_I64 ? "int" : "float";
+}
+
 static json_t *storage(Arena *arena, const Datum *leaf, uint32_t size) {
   const uint64_t *cells = leaf->kind == TYPE_SCALAR ? &leaf->cell : leaf->cells;
   uint32_t width = (elem_bits(leaf->elem) + 7) / 8;
@@ -123,11 +129,8 @@ static Datum *read_datum(WireReader *reader, const Module *m, TypeId id) {
     return tuple;
   }
   Scanner *s = &reader->scanner;
-  const char *name = elem_name(type->elem);
-  if (type->kind == TYPE_SCALAR && reader->with_numbers && type->elem == ELEM_I64)
-    name = "int";
-  if (type->kind == TYPE_SCALAR && reader->with_numbers && type->elem == ELEM_F64)
-    name = "float";
+  const char *name = reader->with_numbers ? wire_number_type(type->kind, type->elem) : NULL;
+  name = name ? name : elem_name(type->elem);
   if (!scan_accept_word(s, name))
     scan_fail_expected(s, name);
   uintptr_t identity = scan_integer(s, NULL);

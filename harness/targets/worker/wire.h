@@ -26,6 +26,8 @@ uint32_t wire_storage_size(const DatumVec *leaves, uint32_t index);
 static inline bool wire_is_number(Elem elem) {
   return elem == ELEM_BOOL || elem == ELEM_I64 || elem == ELEM_F64;
 }
+// "bool", "int" or "float" for such a scalar, and else NULL.
+const char *wire_number_type(TypeKind kind, Elem elem);
 
 json_t *wire_input(Arena *arena, const DatumVec *leaves, bool with_numbers);
 

@@ -16,7 +16,9 @@ static const char script_functions[] =
     "\n\ndef versions():\n"
     "    return f\"jaxlib {version.__version__}, Python {sys.version.split()[0]}\"\n"
     "\n\ndef observe(results, arguments, expected):\n"
-    "    return {\"results\": [np.asarray(result).tolist() for result in results]}\n";
+    "    arrays = [np.asarray(result) for result in results]\n"
+    "    return {\"results\": [a.tolist() for a in arrays], \"types\": [a.dtype.name for a in "
+    "arrays]}\n";
 
 static void print_input(Text *out, const DatumVec *leaves) {
   for (uint32_t i = 0; i < leaves->count; i++) {
@@ -28,7 +30,7 @@ static void print_input(Text *out, const DatumVec *leaves) {
 
 bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, Text *out,
                        Diag *diag) {
-  XlaFlags flags = xla_flags(checker->target, &checker->scratch, c->passes ? c->passes : "default");
+  XlaFlags flags = xla_flags(checker->target, &checker->scratch, c->passes);
   const char *program = xla_checked_export(checker->target, c->module, flags.styles, diag);
   if (!program)
     return false;

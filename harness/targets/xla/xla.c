@@ -123,6 +123,7 @@ const TargetClass target_xla = {
     .blame = xla_blame,
     .quicker_pipeline = xla_quicker,
     .needs_culprit = xla_needs_culprit,
+    .usual_passes = "default",
     .kept_item = "default",
     .export_case = xla_export_script,
     .export_suffix = ".py",
