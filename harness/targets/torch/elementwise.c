@@ -92,13 +92,19 @@ static Term number_op(Emitter *e, const char *type, OpKind kind, Term x, Term y)
   return torch_emit(e, type, spellings[kind].graph, spellings[kind].python, TERMS(x, y));
 }
 
-// Python's division rounds down, so an inexact negative quotient is one too low.
+// Whether x < 0 < y.
+static Term straddle_zero(Emitter *e, Term x, Term y) {
+  Term zero = torch_int(e, 0), is_below = number_op(e, "bool", OP_LT, x, zero);
+  return number_op(e, "bool", OP_AND, is_below, number_op(e, "bool", OP_GT, y, zero));
+}
+
+// Python's division rounds down. Its quotient is one too low where the remainder has not the sign
+// of the dividend.
 static Term divide_numbers(Emitter *e, OpKind kind, const Term *x) {
-  Term zero = torch_int(e, 0), rest = torch_emit(e, "int", "aten::remainder($0, $1)", "$0 % $1", x);
-  Term is_inexact = number_op(e, "bool", OP_NE, rest, zero);
-  Term is_below = number_op(e, "bool", OP_LT, x[0], zero);
-  is_below = number_op(e, "bool", OP_NE, is_below, number_op(e, "bool", OP_LT, x[1], zero));
-  Term lack = torch_cast(e, number_op(e, "bool", OP_AND, is_inexact, is_below), ELEM_I64);
+  Term rest = torch_emit(e, "int", "aten::remainder($0, $1)", "$0 % $1", x);
+  Term is_low = straddle_zero(e, x[0], rest);
+  is_low = number_op(e, "bool", OP_OR, is_low, straddle_zero(e, rest, x[0]));
+  Term lack = torch_cast(e, is_low, ELEM_I64);
   if (kind == OP_REM)
     return number_op(e, "int", OP_SUB, rest, number_op(e, "int", OP_MUL, lack, x[1]));
   return number_op(e, "int", OP_ADD, torch_emit(e, "int", "aten::floordiv($0, $1)", "$0 // $1", x),
