@@ -11,7 +11,10 @@ static void parse_axis(Scanner *s, Elem elem, const Shape *shape, uint32_t axis,
       scan_fail(s, s->at, "this axis needs %u elements, and has %u", shape->dims[axis], i);
     if (i)
       scan_expect(s, ',');
-    parse_axis(s, elem, shape, axis + 1, next);
+    if (axis + 1 == shape->rank)
+      *(*next)++ = cell_parse(s, elem);
+    else
+      parse_axis(s, elem, shape, axis + 1, next);
   }
   if (scan_peek(s) == ',')
     scan_fail(s, s->at, "this axis has only %u elements", shape->dims[axis]);

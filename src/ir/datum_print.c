@@ -12,7 +12,10 @@ static void print_axis(Text *out, const Datum *array, uint32_t axis, uint32_t in
   for (uint32_t i = 0; i < array->shape.dims[axis]; i++) {
     if (i)
       text_add(out, ", ");
-    print_axis(out, array, axis + 1, index + i * array->strides[axis]);
+    if (axis + 1 == array->shape.rank)
+      cell_print(out, array->elem, array->cells[index + i * array->strides[axis]]);
+    else
+      print_axis(out, array, axis + 1, index + i * array->strides[axis]);
   }
   text_add_char(out, ']');
 }

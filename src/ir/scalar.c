@@ -72,17 +72,67 @@ static uint64_t read_float(Elem elem, const char *text, char **end) {
                           : cell_from_double(elem, strtod(text, end));
 }
 
+// Each is exact as a double.
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                       1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+
+// What reading the decimal `digits / 10^places` gives, if one division finds it: both numbers must
+// be exact, and the quotient must not round in another way on its way to an f32.
+static bool short_decimal(Elem elem, uint64_t digits, uint32_t places, uint64_t *cell) {
+  bool is_short = elem == ELEM_F32 ? digits < 1U << 30 && places <= 11
+                                   : digits < 1ULL << 53 && places < COUNT_OF(powers_of_ten);
+  if (is_short)
+    *cell = cell_from_double(elem, (double)digits / powers_of_ten[places]);
+  return is_short;
+}
+
+// Any text with these few digits survives the type.
+static uint32_t safe_digits(Elem elem) {
+  return elem == ELEM_F64 ? 15 : elem == ELEM_F32 ? 6 : 3;
+}
+
+// Gives the text of print_float's loop for most fractions of a usual size, many times faster.
+static bool print_short_fraction(Text *out, Elem elem, double number) {
+  enum { LEAST_EXPONENT = -3 };
+  double size = fabs(number);
+  if (size < 1e-3 || size >= 1e5)
+    return false;
+  uint32_t places = safe_digits(elem) - LEAST_EXPONENT;
+  for (const double *power = powers_of_ten; size * 1e3 >= *power; power++)
+    places--;
+  uint64_t digits, read;
+  for (;; places++) {
+    digits = (uint64_t)llrint(size * powers_of_ten[places]);
+    if (!short_decimal(elem, digits, places, &read))
+      return false;
+    if (cell_to_double(elem, read) == size)
+      break;
+    if (elem == ELEM_F64) // its product may have rounded
+      return false;
+  }
+  for (; digits % 10 == 0; digits /= 10)
+    places--;
+  uint64_t unit = (uint64_t)powers_of_ten[places];
+  text_add_chars(out, "-", number < 0);
+  text_add_uint(out, digits / unit);
+  size_t point = out->length;
+  text_add_uint(out, unit + digits % unit);
+  out->chars[point] = '.';
+  return true;
+}
+
 static void print_float(Text *out, Elem elem, uint64_t cell) {
   double number = cell_to_double(elem, cell);
-  if (!isfinite(number)) {
-    text_add(out, isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");
-  } else if (fabs(number) < 1e7 && number == (int32_t)number) {
-    text_add(out, signbit(number) ? "-" : "");
-    text_add_int(out, abs((int32_t)number));
+  if (fabs(number) < 1e7 && number == (int32_t)number) {
+    if (signbit(number))
+      text_add_char(out, '-');
+    text_add_uint(out, (uint64_t)abs((int32_t)number));
     text_add(out, ".0");
-  } else {
-    // Any text with these few digits survives the type, and %g drops those that are not needed.
-    int digits = elem == ELEM_F64 ? 15 : elem == ELEM_F32 ? 6 : 3;
+  } else if (!isfinite(number)) {
+    text_add(out, isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");
+  } else if (!print_short_fraction(out, elem, number)) {
+    // %g drops the digits that are not needed.
+    int digits = (int)safe_digits(elem);
     char text[40];
     do
       snprintf(text, sizeof text, "%.*g", digits, number);
@@ -101,10 +151,32 @@ void cell_print(Text *out, Elem elem, uint64_t cell) {
     text_add_int(out, (int64_t)cell);
 }
 
+// A number such as -12.5, followed by punctuation or a space.
+static bool parse_short_decimal(Scanner *s, Elem elem, uint64_t *cell) {
+  enum { MOST_CHARS = 18 };
+  const char *first = s->at + (*s->at == '-'), *at = first, *point = NULL;
+  uint64_t digits = 0;
+  for (; (unsigned)(*at - '0') < 10 || (*at == '.' && !point && at > first); at++)
+    if (*at == '.')
+      point = at;
+    else
+      digits = 10 * digits + (unsigned)(*at - '0');
+  bool ends = *at == ',' || *at == ']' || *at == ')' || (unsigned char)*at <= ' ';
+  if (!ends || at == first || at - first > MOST_CHARS ||
+      !short_decimal(elem, digits, point ? (uint32_t)(at - point - 1) : 0, cell))
+    return false;
+  *cell |= (uint64_t)(first > s->at) << (elem_bits(elem) - 1);
+  s->at = at;
+  return true;
+}
+
 static uint64_t parse_float(Scanner *s, Elem elem) {
+  uint64_t cell;
+  if (parse_short_decimal(s, elem, &cell))
+    return cell;
   char *end = NULL;
   errno = 0;
-  uint64_t cell = read_float(elem, s->at, &end);
+  cell = read_float(elem, s->at, &end);
   if (end == s->at || (unsigned char)*s->at <= ' ')
     scan_fail_expected(s, "a number");
   const char *start = s->at;

@@ -35,11 +35,6 @@ void scan_fail_expected(Scanner *s, const char *what) {
   scan_fail(s, found.chars, "expected %s, found '%.*s'", what, WORD_ARGS(found));
 }
 
-void scan_expect(Scanner *s, char c) {
-  if (!scan_accept(s, c))
-    scan_fail_expected(s, (char[]){'\'', c, '\'', 0});
-}
-
 bool scan_accept_symbol(Scanner *s, const char *symbol) {
   size_t length = strlen(symbol);
   if (scan_peek(s) != symbol[0] || strncmp(s->at, symbol, length) != 0)
@@ -58,13 +53,15 @@ Word scan_word(Scanner *s) {
 }
 
 bool scan_accept_word(Scanner *s, const char *name) {
-  if (scan_peek(s) != name[0])
+  scan_peek(s);
+  const char *at = s->at;
+  for (; *name; name++)
+    if (*at++ != *name)
+      return false;
+  if (is_word_char(*at))
     return false;
-  Word word = scan_word(s);
-  if (word_is(word, name))
-    return true;
-  s->at = word.chars;
-  return false;
+  s->at = at;
+  return true;
 }
 
 static uint32_t digit_value(char c) {
@@ -73,7 +70,7 @@ static uint32_t digit_value(char c) {
   return (unsigned)((c | 0x20) - 'a') < 6 ? (uint32_t)((c | 0x20) - 'a' + 10) : UINT32_MAX;
 }
 
-uint64_t scan_integer(Scanner *s, bool *negative) {
+static uint64_t scan_any_integer(Scanner *s, bool *negative) {
   bool minus = scan_peek(s) == '-';
   const char *start = s->at, *at = start + (minus || *start == '+');
   if (digit_value(*at) >= 10)
@@ -89,6 +86,22 @@ uint64_t scan_integer(Scanner *s, bool *negative) {
     scan_fail(s, start, "expected a whole number");
   if (overflow || (minus && number > 1ULL << 63))
     scan_fail(s, start, "this number does not fit in 64 bits");
+  s->at = at;
+  if (negative)
+    *negative = minus && number;
+  return minus ? -number : number;
+}
+
+// Nearly all numbers are short and decimal.
+uint64_t scan_integer(Scanner *s, bool *negative) {
+  enum { SAFE_DIGITS = 18 };
+  bool minus = scan_peek(s) == '-';
+  const char *first = s->at + minus, *at = first;
+  uint64_t number = 0;
+  for (; (unsigned)(*at - '0') < 10; at++)
+    number = 10 * number + (unsigned)(*at - '0');
+  if (UNLIKELY(at == first || at - first > SAFE_DIGITS || is_word_char(*at)))
+    return scan_any_integer(s, negative);
   s->at = at;
   if (negative)
     *negative = minus && number;

@@ -57,7 +57,11 @@ static inline bool scan_at_line_end(Scanner *s) {
   return c == '\n' || c == 0;
 }
 
-void scan_expect(Scanner *s, char c);
+static inline void scan_expect(Scanner *s, char c) {
+  if (UNLIKELY(!scan_accept(s, c)))
+    scan_fail_expected(s, (char[]){'\'', c, '\'', 0});
+}
+
 // Accepts punctuation of several characters, such as "->".
 bool scan_accept_symbol(Scanner *s, const char *symbol);
 // Letters, digits, `_` and `.`; empty if there is none.

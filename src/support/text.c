@@ -12,12 +12,17 @@ void text_grow(Text *text, size_t extra) {
 }
 
 void text_add_uint(Text *text, uint64_t number) {
-  char digits[20];
-  char *first = digits + sizeof digits;
-  do
-    *--first = (char)('0' + number % 10);
-  while (number /= 10);
-  text_add_chars(text, first, (size_t)(digits + sizeof digits - first));
+  enum { MOST_DIGITS = 20 };
+  if (UNLIKELY(text->length + MOST_DIGITS >= text->capacity))
+    text_grow(text, MOST_DIGITS);
+  size_t count = 1;
+  for (uint64_t bound = 10; count < MOST_DIGITS && number >= bound; bound *= 10)
+    count++;
+  char *digits = text->chars + text->length;
+  text->length += count;
+  for (; count > 1; number /= 10)
+    digits[--count] = (char)('0' + number % 10);
+  *digits = (char)('0' + number);
 }
 
 void text_add_int(Text *text, int64_t number) {

@@ -4,6 +4,10 @@
 #include "src/ir/clone.h"
 #include "src/support/rng.h"
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 static const char every_form[] =
     "passfuzz 1\n"
     "passes cse,dce{inline-once}\n"
@@ -167,6 +171,38 @@ static void floats_survive_their_text(void **state) {
   assert_int_equal(cell_from_double(ELEM_BF16, 1.00390625), 0x3f80);
 }
 
+static uint64_t read_with_library(Elem elem, const char *text) {
+  return cell_from_double(elem, elem == ELEM_F32 ? strtof(text, NULL) : strtod(text, NULL));
+}
+
+// The fast ways to print and read a fraction against the C library's.
+static void fractions_agree_with_the_c_library(void **state) {
+  (void)state;
+  Rng rng = rng_seeded(2);
+  const char *wanted = getenv("PASSFUZZ_FRACTIONS");
+  for (uint64_t i = 0; i < (wanted ? strtoull(wanted, NULL, 10) : 30000); i++) {
+    arena_reset(&test_arena);
+    Elem elem = ELEM_BF16 + i % 3;
+    double number = (double)(rng_next(&rng) >> rng_below(&rng, 64)) / pow(10, rng_below(&rng, 22));
+    char expected[64];
+    snprintf(expected, sizeof expected, "%.*f", (int)rng_below(&rng, 19), i % 2 ? number : -number);
+    Scanner s;
+    scan_start(&s, &(Source){"number", expected, strlen(expected)}, &(Diag){""});
+    uint64_t cell = cell_parse(&s, elem);
+    assert_int_equal(cell, read_with_library(elem, expected));
+    number = cell_to_double(elem, cell);
+    if (number == floor(number))
+      continue;
+    int digits = elem == ELEM_F64 ? 15 : elem == ELEM_F32 ? 6 : 3;
+    do
+      snprintf(expected, sizeof expected, "%.*g", digits++, number);
+    while (read_with_library(elem, expected) != cell);
+    Text text = {.arena = &test_arena};
+    cell_print(&text, elem, cell);
+    assert_string_equal(text_string(&text), expected);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(printing_gives_the_text_back),
@@ -175,6 +211,7 @@ int main(void) {
       cmocka_unit_test(types_are_inferred_through_recursion),
       cmocka_unit_test(errors_give_the_place_and_the_cause),
       cmocka_unit_test(floats_survive_their_text),
+      cmocka_unit_test(fractions_agree_with_the_c_library),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
