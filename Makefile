@@ -70,10 +70,14 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources
 	@rm -f $@
 	@$(AR) qcs $@ $(LIBRARY_OBJECTS)
 
+# Loading SQLite as a shared library would take a sixth of a short command's time.
+# PROGRAM_SQLITE=-lsqlite3 does so all the same.
+PROGRAM_SQLITE ?= -l:libsqlite3.a -Wl,--exclude-libs,libsqlite3.a
+
 # The program exports its symbols to the plugins and modules that it loads.
 $(PROGRAM): $(BUILD)/obj/harness/cli/main.o $(LIBRARY_OBJECTS) $(BUILD)/sources
 	@echo "LINK $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $(filter %.o,$^) $(LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $(filter %.o,$^) $(LIBS:-lsqlite3=$(PROGRAM_SQLITE)) -o $@
 
 fuzz:
 	@$(NEED) $(BUILD_PACKAGES)
