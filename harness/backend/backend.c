@@ -3,8 +3,12 @@
 
 #include "harness/backend/reference.h"
 
-// One in this many programs of a campaign gets the second run.
-enum { SECOND_RUN_SHARE = 61 };
+// One in so many programs of a campaign gets the second run, and fewer of those that are so large
+// that it would show in the time and memory of a command.
+static bool is_sampled(const Module *m) {
+  enum { SHARE = 61, LARGE_OPS = 2000 };
+  return m->op_count % (SHARE * (1 + (uint64_t)m->op_count / LARGE_OPS)) == 0;
+}
 
 StackProgram *backend_lower(Checker *checker, const Module *m, uint32_t stages, StackFlaw *flaw) {
   watch_stage(checker->watch, lower_stage_name(0), false);
@@ -107,8 +111,7 @@ void backend_check(Trial *trial) {
     backend_describe_flaw(&checker->arena, p, &flaw, lower_stage_name(0), &trial->failure);
   else if (checker->stats || passes_on_reference(trial, p))
     run_lanes(trial, p, (VmOptions){0});
-  if (!trial_failed(trial) &&
-      (!checker->stats || trial->c->module->op_count % SECOND_RUN_SHARE == 0))
+  if (!trial_failed(trial) && (!checker->stats || is_sampled(trial->c->module)))
     run_again_from_text(trial, p);
   if (trial_failed(trial) && checker->wants_evidence)
     add_stack_form(trial, p);

@@ -6,6 +6,8 @@
 #include "src/support/clock.h"
 #include "src/support/file.h"
 
+#include <sys/mman.h>
+
 #define DEFAULT_FUEL 2000000000
 
 static const Option option_engine = {
@@ -14,7 +16,7 @@ static const Option option_engine = {
 static const Option option_inputs = {"inputs",    "FILE", "run each line of this file as one input",
                                      OPTION_TEXT, 0,      0};
 static const Option option_kernels = {
-    "kernels",   "NAME", "the VM's kernels: avx2 or portable (default: the best there is)",
+    "kernels",   "NAME", "the VM's kernels: avx512, avx2 or portable (default: the fastest)",
     OPTION_TEXT, 0,      0};
 static const Option option_fuel = {
     "fuel",        "N", "stop an input after about N steps (default 2000000000)",
@@ -29,7 +31,7 @@ typedef struct Runner {
   TypeTable *types;
   Signature signature;
   InputVec inputs;
-  bool on_vm;
+  bool on_vm, prints_json;
   VmOptions options;
   double engine_seconds;
   uint32_t unexpected, unfinished;
@@ -66,6 +68,7 @@ static bool choose_engine(Runner *r, Diag *diag) {
   const char *kernels = args_text(r->args, &option_kernels, NULL);
   const char *engine = args_text(r->args, &option_engine, r->m && !kernels ? "oracle" : "vm");
   r->on_vm = strcmp(engine, "vm") == 0;
+  r->prints_json = args_has(r->args, &option_json);
   r->options.fuel = args_number(r->args, &option_fuel, DEFAULT_FUEL);
   if (!r->on_vm && strcmp(engine, "oracle") != 0)
     return diag_fail(diag, "--engine takes oracle or vm, not '%s'", engine);
@@ -73,10 +76,15 @@ static bool choose_engine(Runner *r, Diag *diag) {
     return true;
   if (!r->on_vm)
     return diag_fail(diag, "--kernels applies to --engine vm only");
-  if (strcmp(kernels, "portable") != 0 && strcmp(kernels, "avx2") != 0)
-    return diag_fail(diag, "--kernels takes avx2 or portable, not '%s'", kernels);
-  r->options.kernels = strcmp(kernels, "avx2") == 0 ? kernels_avx2() : kernels_portable();
-  return r->options.kernels || diag_fail(diag, "this processor has no AVX2");
+  if (strcmp(kernels, "portable") == 0)
+    r->options.kernels = kernels_portable();
+  else if (strcmp(kernels, "avx2") == 0)
+    r->options.kernels = kernels_avx2();
+  else if (strcmp(kernels, "avx512") == 0)
+    r->options.kernels = kernels_avx512();
+  else
+    return diag_fail(diag, "--kernels takes avx512, avx2 or portable, not '%s'", kernels);
+  return r->options.kernels || diag_fail(diag, "this processor has no %s", kernels);
 }
 
 // Each word is one argument, or several with commas between them.
@@ -93,7 +101,29 @@ static Source argument_line(const Args *args) {
   return (Source){"arguments", chars, line.length};
 }
 
+static size_t count_lines(const Source *source) {
+  size_t count = 1;
+  for (size_t i = 0; i < source->length; i++)
+    count += source->chars[i] == '\n';
+  return count;
+}
+
+// The faults of small pages would take longer than running a thousand short inputs does. The page
+// lasts until the process ends.
+static void lend_huge_page(const Args *args) {
+  enum { HUGE_PAGE = 2 << 20, SCRATCH_SHARE = 1280 << 10 };
+  char *page =
+      mmap(NULL, 2 * (size_t)HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED)
+    return;
+  page += -(uintptr_t)page % HUGE_PAGE;
+  madvise(page, HUGE_PAGE, MADV_HUGEPAGE);
+  arena_lend(args->scratch, page, SCRATCH_SHARE);
+  arena_lend(args->arena, page + SCRATCH_SHARE, HUGE_PAGE - SCRATCH_SHARE);
+}
+
 static bool read_inputs(Runner *r, Diag *diag) {
+  enum { MOST_RESERVED_INPUTS = 1 << 20 }; // lines may be blank
   Args *args = r->args;
   const char *path = args_text(args, &option_inputs, NULL);
   bool has_arguments = args->operands.count > 1;
@@ -110,13 +140,18 @@ static bool read_inputs(Runner *r, Diag *diag) {
         r->signature.param_count, r->signature.param_count == 1 ? "" : "s");
   Source source = argument_line(args);
   r->inputs = (InputVec){0};
-  return (!path || file_read(args->arena, path, &source, diag)) &&
-         inputs_parse(r->types, &r->signature, &source, &r->inputs, diag);
+  if (path && !file_read(args->arena, path, &source, diag))
+    return false;
+  size_t lines = count_lines(&source);
+  if (lines >= VM_MAX_LANES)
+    lend_huge_page(args);
+  VEC_RESERVE(args->arena, &r->inputs, min_u64(lines, MOST_RESERVED_INPUTS));
+  return inputs_parse(r->types, &r->signature, &source, &r->inputs, diag);
 }
 
 static void report(Runner *r, uint32_t index, const Outcome *outcome, Text *out) {
   const Input *input = &r->inputs.at[index];
-  if (args_has(r->args, &option_json)) {
+  if (r->prints_json) {
     Text line = {.arena = out->arena};
     outcome_print(&line, outcome);
     cli_print_json(json_pack("{sI sb so}", "input", (json_int_t)index + 1, "finished",
@@ -157,7 +192,8 @@ static uint32_t run_some(Runner *r, uint32_t first, Oracle *oracle) {
   Text out = {.arena = arena};
   for (uint32_t i = 0; i < done; i++)
     report(r, first + i, &outcomes[i], &out);
-  fputs(text_string(&out), stdout);
+  const char *chars = text_string(&out);
+  fwrite(chars, 1, out.length, stdout);
   return done;
 }
 

@@ -19,43 +19,43 @@ VarId emit_binary(Emitter *e, OpKind kind, TypeId type, VarId x, VarId y) {
   return var;
 }
 
+static void emit_detour(Emitter *e, VarId to, VarId from) {
+  VarId detour = emit_var(e, e->p->vars.at[to].type, NULL);
+  emit_move(e, detour, from);
+  VEC_PUSH(e->scratch, &e->detours, detour);
+  VEC_PUSH(e->scratch, &e->detours, to);
+}
+
 void emit_transfer(Emitter *e, VarList sources, const VarId *destinations, VarList dying) {
-  uint32_t added = e->p->vars.count - e->marks.count;
-  VEC_RESERVE(e->scratch, &e->marks, added);
-  TransferMarks *marks = e->marks.at;
-  memset(marks + e->marks.count, 0, added * sizeof *marks);
-  e->marks.count += added;
+  if (e->mark_count < e->p->vars.count) {
+    e->mark_count = e->p->vars.capacity;
+    e->marks = ARENA_ZEROED(e->scratch, TransferMarks, e->mark_count);
+  }
+  TransferMarks *marks = e->marks;
+  uint32_t now = ++e->transfer_count;
   for (uint32_t i = 0; i < sources.count; i++)
-    marks[sources.at[i]].is_source = true;
+    marks[sources.at[i]].is_source = now;
   for (uint32_t i = 0; i < dying.count; i++)
-    marks[dying.at[i]].dies = true;
+    marks[dying.at[i]].dies = now;
 
   e->detours.count = 0;
   for (uint32_t i = 0; i < sources.count; i++) {
     VarId from = sources.at[i], to = destinations[i];
-    if (from == to && marks[to].dies) {
-      marks[to].dies = false; // it is where it should be
-    } else if (from == to || !marks[to].is_source) {
+    if (from == to && marks[to].dies == now)
+      marks[to].dies = 0; // it is where it should be
+    else if (from == to || marks[to].is_source != now)
       emit_move(e, to, from);
-    } else {
-      // Pushing now would hide a value that is still to be read or popped.
-      VarId detour = emit_var(e, e->p->vars.at[to].type, NULL);
-      emit_move(e, detour, from);
-      VEC_PUSH(e->scratch, &e->detours, detour);
-      VEC_PUSH(e->scratch, &e->detours, to);
-    }
+    else
+      emit_detour(e, to, from); // pushing now would hide a value that is still to be read or popped
   }
   for (uint32_t i = 0; i < dying.count; i++) {
-    if (marks[dying.at[i]].dies)
-      emit_pop(e, dying.at[i]);
-    marks[dying.at[i]].dies = false;
+    emit_pop_if(e, marks[dying.at[i]].dies == now, dying.at[i]);
+    marks[dying.at[i]].dies = 0;
   }
   for (uint32_t i = 0; i < e->detours.count; i += 2) {
     emit_move(e, e->detours.at[i + 1], e->detours.at[i]);
     emit_pop(e, e->detours.at[i]);
   }
-  for (uint32_t i = 0; i < sources.count; i++)
-    marks[sources.at[i]].is_source = false;
 }
 
 BlockId emit_block(Emitter *e) {

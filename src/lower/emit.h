@@ -4,16 +4,17 @@
 
 #include "src/lower/stack_form.h"
 
-// How a transfer uses a variable. All are clear between transfers.
+// The numbers of the last transfers that used a variable in each way.
 typedef struct TransferMarks {
-  bool is_source, dies;
+  uint32_t is_source, dies;
 } TransferMarks;
 
 typedef struct Emitter {
   StackProgram *p;
   Arena *scratch;
   RoutineId routine;
-  VEC(TransferMarks) marks; // by variable
+  TransferMarks *marks; // by variable
+  uint32_t mark_count, transfer_count;
   IdVec detours;
 } Emitter;
 
@@ -33,7 +34,7 @@ static inline Instr *emit_instr(Emitter *e, uint32_t kind, VarId output, VarList
   *instr = (Instr){.kind = (uint8_t)kind,
                    .output = output,
                    .input_count = inputs.count,
-                   .inputs = ids_or_zero(inputs.at, inputs.count)};
+                   .inputs = instr_inputs_of(inputs)};
   return instr;
 }
 

@@ -4,12 +4,10 @@
 #ifndef LOWER_LIFETIMES_H
 #define LOWER_LIFETIMES_H
 
-#include "src/lower/stack_form.h"
+#include "src/ir/ir.h"
 
 typedef struct ValueLife {
-  uint32_t *uses; // the positions of the ops that use it, in order
-  uint32_t use_count;
-  uint32_t birth;
+  uint32_t first, last; // its stretch of Lifetimes.events
   RegionId home;
   OpId last_user; // the last op of `home` that uses it, at any depth; 0 if it is unused
 } ValueLife;
@@ -29,7 +27,10 @@ typedef struct Lifetimes {
   const Module *m;
   Arena *arena;
   ValueLife *values;
+  uint32_t *events; // for each value, the position of its birth and then those of its uses
+  uint32_t event_count;
   OpSpan *spans;
+  OpId *ops_by_position;
   RegionLife *regions;
   IdVec open_closures;
   uint32_t position;
@@ -39,7 +40,7 @@ Lifetimes lifetimes_new(Arena *arena, const Module *m);
 // Surveys a function, with the closures inside it.
 void lifetimes_add(Lifetimes *l, FuncId func);
 
-// The position of the last use up to `end`; 0 if there is none.
+// The position of the last use up to `end`, or else of the birth.
 uint32_t lifetimes_last_use(const Lifetimes *l, ValueId value, uint32_t end);
 // The last op of a region that uses the value, at any depth; 0 if there is none.
 OpId lifetimes_last_user(const Lifetimes *l, ValueId value, RegionId id);

@@ -26,18 +26,18 @@ static bool spare(Lowering *l, OpId op, ValueId value) {
 // Passes an op's operands, from `first` on, and pops all that dies at the op.
 static void pass_operands(Lowering *l, OpId id, uint32_t first, const VarId *destinations) {
   const Op *op = ir_op(l->m, id);
-  IdVec dying = list_dying(l, id);
-  for (uint32_t i = 0; i < dying.count; i++)
-    dying.at[i] = l->vars[dying.at[i]];
+  l->dying.count = 0;
+  for (ValueId value = l->first_dying[id]; value; value = l->next_dying[value])
+    VEC_PUSH(l->e.scratch, &l->dying, l->vars[value]);
   emit_transfer(&l->e, vars_of(l, op->operands + first, op->operand_count - first), destinations,
-                (VarList){dying.at, dying.count});
+                (VarList){l->dying.at, l->dying.count});
 }
 
 static inline Instr *take_operand(Lowering *l, OpId op, ValueId value, VarId *input, Instr *next) {
   OpId death = l->dies_at[value];
   *input = l->vars[value];
   *next = instr_pop(*input);
-  l->dies_at[value] = (OpId)pick(death == op, 0, death);
+  l->dies_at[value] = (OpId)pick_if(death == op, 0, death);
   return next + (death == op);
 }
 
@@ -46,13 +46,11 @@ static inline Instr *take_operand(Lowering *l, OpId op, ValueId value, VarId *in
 __attribute__((always_inline)) static inline void lower_plain(Lowering *l, OpId id, bool fused) {
   StackProgram *p = l->e.p;
   const Op *op = ir_op(l->m, id);
-  const ValueId *operands = ids_or_zero(op->operands, op->operand_count);
-  ValueId result = *ids_or_zero(op->results, op->result_count);
-  uint32_t last = op->operand_count - (op->operand_count > 0);
-  VarId output = (VarId)pick(result, routines_var_for(&l->routines, result), 0);
+  ValueId result = op->results[0];
+  VarId output = (VarId)pick_if(result, routines_var_for(&l->routines, result), 0);
   p->vars.count -= !result;
-  VarId *inputs = ARENA_ARRAY(p->arena, VarId, last + 1);
-  VEC_RESERVE(p->arena, &p->instrs, last + 4);
+  VarId *inputs = ARENA_ARRAY(p->arena, VarId, (size_t)op->operand_count + FIXED_OPERANDS);
+  VEC_RESERVE(p->arena, &p->instrs, (size_t)op->operand_count + FIXED_OPERANDS + 2);
   Instr *next = p->instrs.at + p->instrs.count;
   *next++ = (Instr){.kind = (uint8_t)op->kind,
                     .fused = fused,
@@ -60,15 +58,15 @@ __attribute__((always_inline)) static inline void lower_plain(Lowering *l, OpId 
                     .input_count = op->operand_count,
                     .inputs = inputs,
                     .attrs = &op->attrs};
-  next = take_operand(l, id, operands[last], &inputs[last], next);
-  for (uint32_t i = 1; i < last; i++)
-    next = take_operand(l, id, operands[i], &inputs[i], next);
-  next = take_operand(l, id, operands[0], &inputs[0], next);
+  FOR_FIXED_OPERANDS(i)
+    next = take_operand(l, id, op->operands[i], &inputs[i], next);
+  for (uint32_t i = FIXED_OPERANDS; i < op->operand_count; i++)
+    next = take_operand(l, id, op->operands[i], &inputs[i], next);
   OpId last_user = fused ? ir_region(l->m, op->parent)->owner : l->lives.values[result].last_user;
   *next = instr_pop(output);
   p->instrs.count = (uint32_t)(next - p->instrs.at) + (!last_user & (result != 0));
   l->vars[result] = output;
-  note_death(l, result, (OpId)pick(result, last_user, 0));
+  note_death(l, result, (OpId)pick_if(result, last_user, 0));
 }
 
 static void lower_function_value(Lowering *l, OpId id) {
@@ -191,17 +189,6 @@ static void lower_fused(Lowering *l, OpId id) {
   bind_values(l, op->results, results);
 }
 
-// Whether all that follows the op is to yield its results. Then nothing else is live after it.
-static bool is_yielded(const Module *m, const Op *op) {
-  const Op *next = ir_op(m, op->next);
-  if (next->next || next->operand_count != op->result_count)
-    return false;
-  for (uint32_t i = 0; i < op->result_count; i++)
-    if (next->operands[i] != op->results[i])
-      return false;
-  return true;
-}
-
 static void lower_terminator(Lowering *l, OpId id, Ending ending) {
   if (!ending.destinations) {
     pass_operands(l, id, 0, l->e.p->routines.at[l->e.routine].results.at);
@@ -231,7 +218,7 @@ void lower_region(Lowering *l, RegionId region, Ending ending) {
       break;
     case OP_CALL:
     case OP_APPLY: {
-      bool is_tail = in_tail && is_yielded(l->m, op);
+      bool is_tail = in_tail && op_is_handed_on(l->m, op);
       lower_call(l, id, is_tail);
       if (is_tail)
         return;
@@ -240,7 +227,7 @@ void lower_region(Lowering *l, RegionId region, Ending ending) {
     case OP_IF:
     case OP_SWITCH:
     case OP_MATCH:
-      if (lower_branch(l, id, in_tail && is_yielded(l->m, op)))
+      if (lower_branch(l, id, in_tail && op_is_handed_on(l->m, op)))
         return;
       break;
     case OP_FOR:
@@ -305,7 +292,7 @@ StackProgram *lower_regions(Arena *arena, Arena *scratch, const Module *m, bool 
                 .next_dying = ARENA_ARRAY(scratch, ValueId, ir_value_limit(m)),
                 .dies_at = ARENA_ZEROED(scratch, OpId, ir_value_limit(m))};
   l.vars[0] = 0;
-  VEC_RESERVE(scratch, &l.e.marks, p->vars.capacity);
+  VEC_RESERVE(arena, &p->routines, 2 * (size_t)ir_func_limit(m));
   l.routines = routines_new(&l.e, m);
   p->main = routines_function(&l.routines, module_main(m));
   for (RoutineId id = 1; id < p->routines.count; id++)

@@ -15,6 +15,7 @@ typedef struct Lowering {
   ValueId *first_dying; // by op: a list of the owned values whose last user it is
   ValueId *next_dying;  // by value
   OpId *dies_at;        // by value: the op on whose list it was put last
+  IdVec dying;          // the variables that one transfer pops
   uint64_t arm_pops_left;
 } Lowering;
 
@@ -62,12 +63,9 @@ static inline void pop_dying(Lowering *l, OpId op) {
 }
 
 static inline IdVec list_dying(Lowering *l, OpId op) {
-  uint32_t count = 0;
+  IdVec dying = ids_with_room(l->e.scratch, 8);
   for (ValueId value = l->first_dying[op]; value; value = l->next_dying[value])
-    count++;
-  IdVec dying = {ARENA_ARRAY(l->e.scratch, ValueId, count), 0, count};
-  for (ValueId value = l->first_dying[op]; value; value = l->next_dying[value])
-    dying.at[dying.count++] = value;
+    VEC_PUSH(l->e.scratch, &dying, value);
   return dying;
 }
 

@@ -119,26 +119,18 @@ static inline bool instr_is_op(const Instr *instr) {
 // The kinds of instructions and the numbers of their inputs follow no pattern, and a test runs most
 // of them only once, so wrongly guessed branches would take most of the time. Walks over
 // instructions therefore visit the first and the last input, which may be the same or variable 0,
-// loop only over those between, and choose with `pick`.
+// loop only over those between, and choose with pick_if.
 static inline VarId instr_last_input(const Instr *instr) {
   return instr->inputs[instr->input_count - (instr->input_count > 0)];
 }
 
-static inline uint64_t pick(bool condition, uint64_t if_true, uint64_t if_false) {
-  return if_false ^ ((if_true ^ if_false) & -(uint64_t)condition);
-}
-
-// The ids, or one 0 if there are none.
-static inline const uint32_t *ids_or_zero(const uint32_t *ids, uint32_t count) {
-  return (const uint32_t *)pick(count, (uintptr_t)ids, (uintptr_t)stack_no_inputs);
+// What Instr.inputs holds for a list.
+static inline const VarId *instr_inputs_of(VarList inputs) {
+  return inputs.count ? inputs.at : stack_no_inputs;
 }
 
 static inline Instr instr_pop(VarId var) {
   return (Instr){.kind = INSTR_POP, .output = var, .inputs = stack_no_inputs};
-}
-
-static inline bool instr_pushes(const Instr *instr) {
-  return (instr->kind != INSTR_POP) & !instr->updates & (instr->output != 0);
 }
 
 #endif

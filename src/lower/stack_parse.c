@@ -275,6 +275,8 @@ bool stack_parse(Arena *arena, Arena *scratch, const Source *source, StackCase *
   StackParser parser = {.scratch = scratch, .p = stack_program_new(arena, &m->types), .m = m};
   parser.values = ir_func(m, func_add(m, "variables"))->body;
   parser.p->names_are_unique = true;
+  // A variable takes a declaration and a few mentions.
+  map_reserve(scratch, &parser.names_by_hash, (uint32_t)(source->length / 64));
   *result = (StackCase){.program = parser.p, .types = &m->types};
   scan_start(&parser.s, source, diag);
   bool parsed = parse(&parser, &result->inputs);

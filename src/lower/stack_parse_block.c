@@ -28,7 +28,7 @@ static uint8_t parse_kind(Scanner *s) {
 }
 
 static void add_instr(StackParser *parser, Instr instr, const char *line) {
-  instr.inputs = ids_or_zero(instr.inputs, instr.input_count);
+  instr.inputs = instr_inputs_of((VarList){instr.inputs, instr.input_count});
   VEC_PUSH(parser->p->arena, &parser->p->instrs, instr);
   VEC_PUSH(parser->scratch, &parser->instr_places, line);
 }

@@ -10,16 +10,19 @@ const char *const stack_exit_names[EXIT_HALT + 1] = {"goto", "branch", "switch",
 static void print_var(Text *out, const StackProgram *p, VarId var) {
   const char *name = p->vars.at[var].name;
   text_add_char(out, '%');
-  text_add(out, name ? name : "");
-  if (p->names_are_unique)
-    return;
-  text_add(out, name ? "." : "");
+  if (name) {
+    text_add(out, name);
+    if (p->names_are_unique)
+      return;
+    text_add_char(out, '.');
+  }
   text_add_uint(out, var);
 }
 
 static void print_vars(Text *out, const StackProgram *p, VarList vars) {
   for (uint32_t i = 0; i < vars.count; i++) {
-    text_add(out, i ? ", " : "");
+    if (i)
+      text_add(out, ", ");
     print_var(out, p, vars.at[i]);
   }
 }

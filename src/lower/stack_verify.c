@@ -8,7 +8,7 @@
 typedef struct Height {
   uint32_t height;
   uint32_t since; // the clock when it last rose from 0
-  uint64_t key;   // what each unit of height adds to the hash
+  uint64_t key;   // what each unit of height adds to the hash, which is 0 if nothing is held
 } Height;
 
 typedef struct Change {
@@ -20,7 +20,7 @@ typedef struct Change {
 typedef struct Edge {
   BlockId from, to;
   uint32_t index; // among the targets of `from`
-  uint32_t trail_count, held;
+  uint32_t trail_count;
   uint64_t hash;
 } Edge;
 
@@ -40,7 +40,6 @@ typedef struct Verifier {
   const uint32_t *ranks;
   uint32_t rank; // of the routine that is being walked
   uint64_t hash;
-  uint32_t held; // the sum of the heights
   VEC(Change) trail;
   VEC(Edge) pending;
   // The clock ticks at the end of each block, so a value that is still there at a later time was
@@ -84,11 +83,11 @@ static inline void note_held(const Verifier *v, VarUsage *usage, uint32_t since)
 // `change` is 1, 0 or -1. The trail has room: see reserve_trail.
 static inline void record_change(Verifier *v, VarId var, int32_t change) {
   Height *h = &v->heights[var];
-  uint32_t since = (uint32_t)pick(h->height, h->since, v->clock), height = h->height + change;
+  uint32_t height = h->height + change;
+  uint32_t since = (uint32_t)min_u64(h->since | mask_if(!h->height), v->clock);
   h->height = height;
   h->since = since;
   v->hash += h->key * (uint64_t)change;
-  v->held += change;
   v->trail.at[v->trail.count++] = (Change){var, change};
   v->usage[var].nests |= height > 1;
   note_held(v, &v->usage[var], since);
@@ -110,17 +109,15 @@ static void reserve_trail(Verifier *v, size_t changes) {
 // now.
 static void undo(Verifier *v, const Edge *edge) {
   const Change *first = v->trail.at + edge->trail_count, *end = v->trail.at + v->trail.count;
-  for (const Change *done = first; v->held && done < end; done++) {
+  for (const Change *done = first; v->hash && done < end; done++) {
     const Height *h = &v->heights[done->var];
-    note_held(v, &v->usage[done->var], (uint32_t)pick(h->height, h->since, v->clock));
+    note_held(v, &v->usage[done->var], (uint32_t)pick_if(h->height, h->since, v->clock));
   }
   for (const Change *done = first; done < end; done++) {
     v->heights[done->var].height -= done->change;
     v->heights[done->var].since = v->clock;
   }
-  v->heights[0].since = UINT32_MAX;
   v->trail.count = edge->trail_count;
-  v->held = edge->held;
   v->hash = edge->hash;
 }
 
@@ -155,9 +152,9 @@ static inline bool note_read(Verifier *v, VarId var) {
   return v->heights[var].height;
 }
 
-static inline bool moves_to_another_type(const StackProgram *p, const Instr *instr) {
-  return (instr->kind == INSTR_MOVE) &
-         (p->vars.at[instr->output].type != p->vars.at[instr->inputs[0]].type);
+static inline bool moves_to_another_type(const Var *vars, const Instr *instr) {
+  return (vars[instr->output].type ^ vars[instr->inputs[0]].type) &
+         mask_if(instr->kind == INSTR_MOVE);
 }
 
 static bool fail_at_instr(Verifier *v, BlockId id, uint32_t index) {
@@ -166,7 +163,7 @@ static bool fail_at_instr(Verifier *v, BlockId id, uint32_t index) {
     if (!v->heights[instr->inputs[k]].height)
       return fail(v, "reads an empty stack", id, index, instr->inputs[k]);
   const char *rule = instr->kind == INSTR_POP ? "pops an empty stack"
-                     : moves_to_another_type(v->p, instr)
+                     : moves_to_another_type(v->p->vars.at, instr)
                          ? "moves a value to a variable of another type"
                          : "updates an empty stack";
   return fail(v, rule, id, index, instr->output);
@@ -176,24 +173,22 @@ static bool run_instrs(Verifier *verifier, BlockId id) {
   const Block *block = &verifier->p->blocks.at[id];
   reserve_trail(verifier, (size_t)block->count + 1);
   Verifier v = *verifier; // a copy, whose fields can stay in registers
-  const Instr *instrs = v.p->instrs.at + block->first;
-  for (uint32_t i = 0, count = block->count; i < count; i++) {
-    const Instr *instr = &instrs[i];
+  const Var *vars = v.p->vars.at;
+  const Instr *first = v.p->instrs.at + block->first;
+  for (const Instr *instr = first, *end = first + block->count; instr < end; instr++) {
     VarId output = instr->output;
-    bool pops = instr->kind == INSTR_POP, pushes = instr_pushes(instr);
-    bool is_sound = pushes | (v.heights[output].height > 0);
-    is_sound &= note_read(&v, instr->inputs[0]);
-    is_sound &= note_read(&v, instr_last_input(instr));
-    for (uint32_t k = 2; k < instr->input_count; k++)
-      is_sound &= note_read(&v, instr->inputs[k - 1]);
-    if (UNLIKELY(!is_sound | moves_to_another_type(v.p, instr)))
-      return fail_at_instr(verifier, id, i);
+    int32_t pops = instr->kind == INSTR_POP, change = 1 - 2 * pops - instr->updates;
+    bool is_sound = note_read(&v, instr->inputs[0]) && note_read(&v, instr_last_input(instr)) &&
+                    v.heights[output].height + (change > 0) && !moves_to_another_type(vars, instr);
+    for (uint32_t k = 2; is_sound && k < instr->input_count; k++)
+      is_sound = note_read(&v, instr->inputs[k - 1]);
+    if (UNLIKELY(!is_sound))
+      return fail_at_instr(verifier, id, (uint32_t)(instr - first));
     v.usage[output].written_by_const |= instr->kind == OP_CONST;
-    record_change(&v, output, pushes - pops);
     note_write(&v, output, !pops);
+    record_change(&v, output, change);
   }
   verifier->hash = v.hash;
-  verifier->held = v.held;
   verifier->trail.count = v.trail.count;
   return true;
 }
@@ -211,7 +206,7 @@ static bool hand_over(Verifier *v, BlockId id, VarList vars, const char *rule) {
 }
 
 static bool check_nothing_held(Verifier *v, BlockId id) {
-  if (!v->held)
+  if (!v->hash)
     return true;
   VarId var = 1;
   while (!v->heights[var].height)
@@ -306,10 +301,10 @@ static bool walk_routine(Verifier *v, BlockId entry) {
     const Exit *exit = &v->p->blocks.at[edge.to].exit;
     for (uint32_t i = exit->target_count; i-- > 0;)
       VEC_PUSH(v->scratch, &v->pending,
-               (Edge){edge.to, exit->targets[i], i, v->trail.count, v->held, v->hash});
+               (Edge){edge.to, exit->targets[i], i, v->trail.count, v->hash});
   }
   // Every path may end in a loop, and then only undoing shows what is still held.
-  if (v->held)
+  if (v->hash)
     undo(v, &(Edge){0});
   v->trail.count = 0;
   return true;
@@ -329,8 +324,7 @@ const VarUsage *stack_verify(const StackProgram *p, Arena *scratch, uint64_t sal
     v.usage[var] = (VarUsage){.lowest_writer = UINT32_MAX};
     v.heights[var] = (Height){.key = rng_next(&(Rng){salt + var})};
   }
-  // It stands for a missing input or output, which is no flaw.
-  v.heights[0] = (Height){.height = 1, .since = UINT32_MAX};
+  v.heights[0] = (Height){.height = 1}; // a missing input or output is no flaw
   reserve_trail(&v, p->instrs.count);
   for (RoutineId r = 1; r < p->routines.count; r++) {
     const Routine *routine = &p->routines.at[r];

@@ -24,7 +24,7 @@ enum {
 
 struct ArenaBlock {
   ArenaBlock *previous;
-  size_t size;
+  size_t size : 63, is_lent : 1;
   char bytes[];
 };
 
@@ -79,9 +79,21 @@ static ArenaBlock *new_block(Arena *arena, size_t needed) {
   ArenaBlock *block = malloc(sizeof *block + size);
   if (!block)
     exhausted(arena);
-  block->size = size;
+  *block = (ArenaBlock){.size = size};
   POISON(block->bytes, size);
   return block;
+}
+
+static void free_block(ArenaBlock *block) {
+  if (!block->is_lent)
+    free(block);
+}
+
+void arena_lend(Arena *arena, void *memory, size_t size) {
+  ArenaBlock *block = memory;
+  *block = (ArenaBlock){arena->spare, size - sizeof *block, true};
+  POISON(block->bytes, block->size);
+  arena->spare = block;
 }
 
 void *arena_alloc_slow(Arena *arena, size_t size) {
@@ -129,13 +141,13 @@ char *arena_printf(Arena *arena, const char *format, ...) {
   return text.chars;
 }
 
-void arena_release(Arena *arena, ArenaMark mark) {
+void arena_release_slow(Arena *arena, ArenaMark mark) {
   while (arena->used != mark.block) {
     ArenaBlock *block = arena->used;
     arena->used = block->previous;
     arena->used_bytes -= block->size;
     if (block->size > LARGEST_KEPT_BLOCK) {
-      free(block);
+      free_block(block);
       continue;
     }
     POISON(block->bytes, block->size);
@@ -156,6 +168,6 @@ void arena_destroy(Arena *arena) {
   while (arena->spare) {
     ArenaBlock *block = arena->spare;
     arena->spare = block->previous;
-    free(block);
+    free_block(block);
   }
 }

@@ -76,9 +76,20 @@ bool arena_explain(const Arena *arena, const char *who, struct Diag *diag);
 static inline ArenaMark arena_mark(const Arena *arena) {
   return (ArenaMark){arena->used, arena->next};
 }
+void arena_release_slow(Arena *arena, ArenaMark mark);
 // Frees all that was allocated since the mark.
-void arena_release(Arena *arena, ArenaMark mark);
+static inline void arena_release(Arena *arena, ArenaMark mark) {
+#ifndef ARENA_POISONED
+  if (LIKELY(arena->used == mark.block)) {
+    arena->next = mark.next;
+    return;
+  }
+#endif
+  arena_release_slow(arena, mark);
+}
 void arena_reset(Arena *arena);
+// Gives it memory to use before it asks the system, which must outlast it.
+void arena_lend(Arena *arena, void *memory, size_t size);
 // Returns the memory to the system.
 void arena_destroy(Arena *arena);
 

@@ -22,5 +22,8 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b) {
 static inline uint64_t mask_if(bool condition) {
   return -(uint64_t)condition;
 }
+static inline uint64_t pick_if(bool condition, uint64_t if_true, uint64_t if_false) {
+  return if_false ^ ((if_true ^ if_false) & mask_if(condition));
+}
 
 #endif

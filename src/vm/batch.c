@@ -9,7 +9,7 @@ enum {
   COLUMN_BYTES = 32 << 20,  // what one value of each variable may take, over all lanes
   SPLIT_FACTOR = 8,
   STRESSED_COLLECTIONS = 40,
-  FIRST_STACK_DEPTH = 32,
+  FIRST_STACK_DEPTH = 16,
 };
 
 // Rows a multiple of 4 KiB apart would all fall in the same sets of the cache.
@@ -101,7 +101,7 @@ void vm_run(Arena *arena, Arena *scratch, const StackProgram *p, const VmOptions
             const Input *inputs, uint32_t count, Outcome *outcomes) {
   uint32_t size = lanes_that_fit(p, count);
   Machine vm = {.p = p,
-                .kernels = options->kernels ? options->kernels : kernels_best(),
+                .kernels = options->kernels ? options->kernels : kernels_best(size),
                 .fuel = options->fuel,
                 .stressed = options->stressed,
                 .arena = arena,

@@ -20,7 +20,7 @@ CELL_OP uint64_t cell_unsigned(Elem e, uint64_t x) {
 }
 // Sign-extends without a 64-bit arithmetic shift, which AVX2 lacks.
 CELL_OP uint64_t cell_wrap(Elem e, uint64_t x) {
-  return (cell_unsigned(e, x) ^ cell_sign_bit(e)) - cell_sign_bit(e);
+  return e == ELEM_I64 ? x : (cell_unsigned(e, x) ^ cell_sign_bit(e)) - cell_sign_bit(e);
 }
 
 CELL_OP uint64_t cell_div(Elem e, uint64_t x, uint64_t y) {

@@ -15,19 +15,15 @@ typedef struct Exporter {
   VEC(Departure) pending;
 } Exporter;
 
-// An array whose cells are still to be given.
-static Datum array_like(const Type *type, TypeKind kind) {
-  Datum datum = {.kind = kind, .elem = type->elem, .shape = type->shape};
-  array_row_major(&type->shape, datum.strides);
-  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
-    datum.strides[axis] *= axis < type->shape.rank;
-  return datum;
-}
-
-static inline Datum *new_array(Arena *arena, const Datum *like, uint64_t *cells) {
+// A row-major array.
+static inline Datum *new_array(Arena *arena, const Type *type, TypeKind kind, uint64_t *cells) {
   Datum *datum = ARENA_ARRAY(arena, Datum, 1);
-  *datum = *like;
+  datum->kind = kind;
+  datum->elem = type->elem;
   datum->storage = datum->cells = cells;
+  datum->offset = 0;
+  datum->shape = type->shape;
+  array_row_major(&type->shape, datum->strides);
   return datum;
 }
 
@@ -40,17 +36,20 @@ static inline uint64_t *export_cells(Exporter *out, uint64_t ref, uint32_t index
   return cells;
 }
 
-static inline Datum *export_array(Exporter *out, const Type *type, const Datum *like,
-                                  uint64_t ref) {
-  if (!buffer_window_index(ref))
-    return new_array(out->arena, like, export_cells(out, ref, ref_index(ref), type->cell_count));
+static Datum *export_view(Exporter *out, const Type *type, uint64_t ref) {
   Window window = heap_window(out->heap, ref, type);
-  Datum *datum =
-      new_array(out->arena, like,
-                export_cells(out, ref, ref_index(ref) - window.offset, window.storage_size));
+  uint64_t *cells = export_cells(out, ref, ref_index(ref) - window.offset, window.storage_size);
+  Datum *datum = new_array(out->arena, type, TYPE_BUFFER, cells);
   datum->offset = window.offset;
-  memcpy(datum->strides, window.strides, type->shape.rank * sizeof *datum->strides);
+  memcpy(datum->strides, window.strides, sizeof window.strides);
   return datum;
+}
+
+static inline Datum *export_array(Exporter *out, const Type *type, uint64_t ref) {
+  if (buffer_window_index(ref))
+    return export_view(out, type, ref);
+  return new_array(out->arena, type, type->kind,
+                   export_cells(out, ref, ref_index(ref), type->cell_count));
 }
 
 static Datum *export_compound(Exporter *out, const Type *type, uint64_t ref) {
@@ -86,8 +85,7 @@ static void export_pending(Exporter *out) {
     if (type->kind == TYPE_SCALAR) {
       *next.datum = datum_scalar(out->arena, type->elem, next.cell);
     } else if (type_is_array(type)) {
-      Datum like = array_like(type, type->kind);
-      *next.datum = export_array(out, type, &like, next.cell);
+      *next.datum = export_array(out, type, next.cell);
     } else {
       *next.datum = export_compound(out, type, next.cell);
     }
@@ -101,9 +99,8 @@ static void export_column(Exporter *out, Operand value, Group group, Datum **dat
     for (size_t i = 0; i < group.count; i++)
       data[i * stride] = datum_scalar(out->arena, type->elem, value.column[group.lanes[i]]);
   } else if (type_is_array(type)) {
-    Datum like = array_like(type, type->kind);
     for (size_t i = 0; i < group.count; i++)
-      data[i * stride] = export_array(out, type, &like, value.column[group.lanes[i]]);
+      data[i * stride] = export_array(out, type, value.column[group.lanes[i]]);
   } else {
     for (size_t i = 0; i < group.count; i++) {
       data[i * stride] = export_compound(out, type, value.column[group.lanes[i]]);
@@ -122,8 +119,7 @@ static void export_trace(Arena *arena, const LaneState *lane, Outcome *outcome) 
     if (type->kind == TYPE_SCALAR) {
       entry->value = datum_scalar(arena, type->elem, *link->cells);
     } else {
-      Datum like = array_like(type, TYPE_TENSOR);
-      entry->value = new_array(arena, &like,
+      entry->value = new_array(arena, type, TYPE_TENSOR,
                                arena_copy(arena, link->cells, type->cell_count * sizeof(uint64_t)));
     }
   }

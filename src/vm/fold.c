@@ -8,7 +8,7 @@ void vm_fold(Arena *scratch, const Module *m, const Op *op, const uint64_t *cons
   const Type **types = ARENA_ARRAY(scratch, const Type *, op->operand_count);
   for (uint32_t i = 0; i < op->operand_count; i++)
     types[i] = value_type(m, op->operands[i]);
-  ArrayOp array_op = {.kernels = kernels_best(),
+  ArrayOp array_op = {.kernels = kernels_best(1),
                       .kind = op->kind,
                       .attrs = &op->attrs,
                       .result = value_type(m, op->results[0]),

@@ -3,11 +3,9 @@
 #include "src/vm/vm.h"
 
 enum {
-  // The two sizes that come from the scratch arena, which keeps its blocks from run to run. With
-  // its
-  // marks, the second fills a huge page.
+  // The two sizes that come from the scratch arena, which keeps its blocks from run to run.
   SMALL_CELLS = 6 << 10,
-  USUAL_CELLS = 250 << 10,
+  USUAL_CELLS = LEAST_GARBAGE + LEAST_GARBAGE / 4,
 };
 
 _Static_assert(VM_MAX_BYTES / sizeof(uint64_t) <= 1U << REF_INDEX_BITS, "indices must fit");
@@ -60,12 +58,11 @@ void heap_destroy(Heap *heap) {
 }
 
 uint64_t heap_new_window(Heap *heap, const Window *window, const Shape *shape) {
-  uint32_t row_major[MAX_RANK];
-  array_row_major(shape, row_major);
+  uint32_t cells = 1;
   bool is_strided = false;
-  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
-    is_strided |= (shape->dims[axis] > 1) & (window->strides[axis] != row_major[axis]);
-  if (!is_strided && window->storage_size == row_major[0] * shape->dims[0])
+  for (uint32_t axis = shape->rank; axis-- > 0; cells *= shape->dims[axis])
+    is_strided |= (shape->dims[axis] > 1) & (window->strides[axis] != cells);
+  if (!is_strided && window->storage_size == cells)
     return 0;
   uint64_t index = heap_take(heap, WINDOW_CELLS);
   *(Window *)(heap->cells + index) = *window;

@@ -52,6 +52,8 @@ typedef struct __attribute__((may_alias)) List {
 } List;
 
 enum {
+  LEAST_GARBAGE = 96 << 10, // the cells that are allocated between two collections
+  LINE_CELLS = 8,           // in a line of the cache
   WINDOW_CELLS = sizeof(Window) / sizeof(uint64_t),
   LIST_CELLS = sizeof(List) / sizeof(uint64_t),
 };
@@ -82,6 +84,13 @@ static inline uint32_t heap_take(Heap *heap, size_t count) {
   heap_reserve(heap, count);
   heap->top += (uint32_t)count;
   return heap->top - (uint32_t)count;
+}
+
+// For cells that vector loops will sweep: many of them start on a cache line.
+static inline uint32_t heap_take_aligned(Heap *heap, size_t count) {
+  enum { MANY = 16 * LINE_CELLS };
+  uint32_t gap = count >= MANY ? -heap->top % LINE_CELLS : 0;
+  return heap_take(heap, gap + count) + gap;
 }
 
 static inline List *heap_list(const Heap *heap, uint64_t ref) {

@@ -141,6 +141,15 @@ static void import_lone_buffers(Machine *vm, uint64_t *column, uint32_t formal,
   }
 }
 
+static void import_tensors(Machine *vm, Operand tensors, uint32_t formal, Group all) {
+  size_t count = tensors.type->cell_count;
+  uint32_t index = vm_take_arrays(vm, tensors.type, all);
+  for (size_t lane = 0; lane < all.count; lane++)
+    memcpy(vm->heap.cells + index + lane * count, vm->lanes[lane].input->arguments[formal]->cells,
+           count * sizeof(uint64_t));
+  vm_give_arrays(vm, tensors, index, all);
+}
+
 void vm_import_inputs(Machine *vm, Group all) {
   VarList formals = vm->p->routines.at[vm->p->main].formals;
   uint64_t **columns = ARENA_ARRAY(vm->scratch, uint64_t *, formals.count);
@@ -154,9 +163,7 @@ void vm_import_inputs(Machine *vm, Group all) {
       for (uint32_t lane = 0; lane < all.count; lane++)
         column[lane] = vm->lanes[lane].input->arguments[i]->cell;
     } else if (type->kind == TYPE_TENSOR) {
-      for (uint32_t lane = 0; lane < all.count; lane++)
-        column[lane] =
-            import_cells(&vm->heap, vm->lanes[lane].input->arguments[i]->cells, type->cell_count);
+      import_tensors(vm, (Operand){column, type}, i, all);
     } else if (type->kind == TYPE_BUFFER && buffers.count) {
       import_lone_buffers(vm, column, i, &buffers, has_rest);
     } else {

@@ -52,12 +52,15 @@ typedef struct Kernels {
 extern CellKernel *const kernels_cell[KERNEL_COUNT];
 extern SparseKernel *const kernels_sparse[KERNEL_COUNT];
 const Kernels *kernels_portable(void);
-// NULL unless this processor has AVX2.
+// Each is NULL unless this processor has those instructions.
 const Kernels *kernels_avx2(void);
+const Kernels *kernels_avx512(void);
 
-static inline const Kernels *kernels_best(void) {
-  const Kernels *avx2 = kernels_avx2();
-  return avx2 ? avx2 : kernels_portable();
+// The fastest for that many lanes. Vectors that are seldom filled only get in the way.
+static inline const Kernels *kernels_best(uint32_t lanes) {
+  const Kernels *best = lanes >= 32 ? kernels_avx512() : NULL;
+  best = best ? best : kernels_avx2();
+  return best ? best : kernels_portable();
 }
 
 // The kernel of an element-wise op other than const and select, by the element types of its first

@@ -2,6 +2,7 @@
 
 #ifdef __x86_64__
 #define DENSE __attribute__((target("avx2")))
+#define DENSE_CELLS 4
 #define DENSE_NAME "avx2"
 #include "src/vm/kernels_dense.h"
 #endif

@@ -1,5 +1,5 @@
 // The dense kernels. Each build of them includes this once, with DENSE defined as the attributes of
-// its functions and DENSE_NAME as its name.
+// its functions, DENSE_NAME as its name, and DENSE_CELLS as the cells in one of its vectors.
 #include "src/vm/cell_ops.h"
 #include "src/vm/kernels.h"
 
@@ -72,38 +72,58 @@ DENSE static void dense_select(uint64_t *out, const uint64_t *condition, const u
   }
 }
 
+// The compiler makes slow code of `omp simd` loops that count or reduce, so these have vectors of
+// their own.
+typedef int64_t Cells __attribute__((vector_size(DENSE_CELLS * 8), aligned(8), may_alias));
+typedef uint64_t UnsignedCells __attribute__((vector_size(DENSE_CELLS * 8), aligned(8), may_alias));
+#define VECTOR_AT(cells) (*(Cells *)(cells))
+#define UNSIGNED_AT(cells) (*(UnsignedCells *)(cells))
+
+static const uint64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+
 DENSE static void dense_series(uint64_t *out, uint64_t first, uint64_t step, size_t count) {
-  _Pragma("omp simd linear(first : step)") for (size_t i = 0; i < count; i++) {
-    out[i] = first;
-    first += step;
-  }
+  size_t i = 0;
+  if (count >= DENSE_CELLS)
+    for (UnsignedCells next = UNSIGNED_AT(numbers) * step + first; i + DENSE_CELLS <= count;
+         i += DENSE_CELLS, next += step * DENSE_CELLS)
+      UNSIGNED_AT(out + i) = next;
+  for (; i < count; i++)
+    out[i] = first + i * step;
 }
 
 DENSE static bool dense_is_series(const uint64_t *cells, uint64_t step, size_t count) {
-  uint64_t expected = cells[0], differences = 0;
-  _Pragma("omp simd linear(expected : step) reduction(| : differences)") for (size_t i = 0;
-                                                                              i < count; i++) {
-    differences |= cells[i] ^ expected;
-    expected += step;
+  uint64_t differences = 0;
+  size_t i = 0;
+  if (count >= DENSE_CELLS) {
+    UnsignedCells differing = {0};
+    for (UnsignedCells next = UNSIGNED_AT(numbers) * step + *cells; i + DENSE_CELLS <= count;
+         i += DENSE_CELLS, next += step * DENSE_CELLS)
+      differing |= UNSIGNED_AT(cells + i) ^ next;
+    for (size_t k = 0; k < DENSE_CELLS; k++)
+      differences |= differing[k];
   }
+  for (; i < count; i++)
+    differences |= cells[i] ^ (*cells + i * step);
   return !differences;
 }
 
-#define COUNT_PASSING(test)                                                                        \
-  _Pragma("omp simd reduction(+ : passing)") for (size_t i = 0; i < count; i++) {                  \
-    passing += kernel_test(test, x, y, i);                                                         \
-  }
-
 DENSE static size_t dense_count_passing(Test test, const uint64_t *x, const uint64_t *y,
                                         size_t count) {
-  size_t passing = 0;
-  if (test == TEST_LESS) {
-    COUNT_PASSING(TEST_LESS)
-  } else if (test == TEST_EQUAL) {
-    COUNT_PASSING(TEST_EQUAL)
-  } else {
-    COUNT_PASSING(TEST_NONZERO)
-  }
+  Cells passes = {0}; // a comparison that holds gives -1
+  size_t whole = count - count % DENSE_CELLS, passing = 0;
+  if (test == TEST_LESS)
+    for (size_t i = 0; i < whole; i += DENSE_CELLS)
+      passes -= VECTOR_AT(x + i) < VECTOR_AT(y + i);
+  else if (test == TEST_EQUAL)
+    for (size_t i = 0; i < whole; i += DENSE_CELLS)
+      passes -= VECTOR_AT(x + i) == VECTOR_AT(y + i);
+  else
+    for (size_t i = 0; i < whole; i += DENSE_CELLS)
+      passes -= VECTOR_AT(x + i) != 0;
+  for (size_t k = 0; k < DENSE_CELLS; k++)
+    passing += (size_t)passes[k];
+  for (size_t i = whole; i < count; i++)
+    passing += kernel_test(test, x, y, i);
   return passing;
 }
 

@@ -1,4 +1,5 @@
 #define DENSE
+#define DENSE_CELLS 2
 #define DENSE_NAME "portable"
 #include "src/vm/kernels_dense.h"
 

@@ -12,13 +12,15 @@ typedef struct Layout {
   uint32_t strides[MAX_RANK];
 } Layout;
 
-// As shape_row_major_strides, without a loop. The strides past the rank are 1.
+// As shape_row_major_strides, without a loop. The strides past the rank are 0.
 static inline void array_row_major(const Shape *shape, uint32_t strides[MAX_RANK]) {
   _Static_assert(MAX_RANK == 4, "one line for each axis");
-  strides[3] = 1;
-  strides[2] = shape->dims[3] + !shape->dims[3];
-  strides[1] = strides[2] * (shape->dims[2] + !shape->dims[2]);
-  strides[0] = strides[1] * (shape->dims[1] + !shape->dims[1]);
+  uint32_t second = shape->dims[1], third = shape->dims[2], fourth = shape->dims[3];
+  uint32_t row = fourth + !fourth, plane = row * (third + !third);
+  strides[0] = plane * (second + !second);
+  strides[1] = second ? plane : 0;
+  strides[2] = third ? row : 0;
+  strides[3] = fourth != 0;
 }
 
 // Arrays are packed if each is row-major and starts where the one before it ends.

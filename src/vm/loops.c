@@ -17,7 +17,7 @@ typedef struct Slot {
 } Slot;
 
 typedef struct LoopOp {
-  DenseKernel *kernel; // NULL for a select
+  uint32_t kernel; // as in a Step
   uint32_t out, in[3];
 } LoopOp;
 
@@ -28,33 +28,49 @@ struct Loop {
   uint32_t slot_count, op_count, result_count;
 };
 
+// What loops do with a variable.
+struct LoopUse {
+  uint32_t reads; // in the whole program
+  // While a loop is made: the variable's slot there, plus 1, and how often the loop reads it.
+  uint32_t slot, inner_reads;
+};
+
 // The cells of one value. A strip that is the same every time does not advance.
 typedef struct Stream {
   uint64_t *cells;
   bool advances;
 } Stream;
 
-static DenseKernel *kernel_of(const Machine *vm, const Instr *instr) {
-  KernelId kernel = kernel_for(instr->kind, vm->places[*instr->inputs].type->elem,
-                               vm->places[instr->output].type->elem);
-  return instr->kind == OP_SELECT ? NULL : vm->kernels->dense[kernel];
+static void count_reads(Machine *vm) {
+  const StackProgram *p = vm->p;
+  vm->loop_uses = ARENA_ZEROED(vm->arena, LoopUse, p->vars.count);
+  for (const Instr *instr = p->instrs.at; instr < p->instrs.at + p->instrs.count; instr++) {
+    vm->loop_uses[*instr->inputs].reads++;
+    vm->loop_uses[instr_last_input(instr)].reads += instr->input_count > 1;
+    for (uint32_t k = 2; k < instr->input_count; k++)
+      vm->loop_uses[instr->inputs[k - 1]].reads++;
+  }
 }
 
 static uint32_t add_slot(Machine *vm, Loop *loop, SlotKind kind, uint64_t *column, VarId var) {
   loop->slots[loop->slot_count++] = (Slot){kind, {column, vm->places[var].type}};
-  loop->result_count += kind == SLOT_RESULT;
-  vm->places[var].loop_slot = loop->slot_count;
+  vm->loop_uses[var].slot = loop->slot_count;
+  vm->loop_uses[var].inner_reads = 0;
   return loop->slot_count - 1;
 }
 
 static uint32_t operand_slot(Machine *vm, Loop *loop, VarId var) {
-  const Place *place = &vm->places[var];
-  return place->loop_slot ? place->loop_slot - 1
-                          : add_slot(vm, loop, SLOT_OPERAND, place->column, var);
+  LoopUse *use = &vm->loop_uses[var];
+  if (!use->slot)
+    add_slot(vm, loop, SLOT_OPERAND, vm->places[var].column, var);
+  use->inner_reads++;
+  return use->slot - 1;
 }
 
 const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
                         uint64_t *const *columns) {
+  if (!vm->loop_uses)
+    count_reads(vm);
   Loop *loop = ARENA_ARRAY(vm->arena, Loop, 1);
   *loop = (Loop){.type = vm->places[instrs[0]->output].type, .op_count = count};
   loop->slots = ARENA_ARRAY(vm->arena, Slot, 4 * (size_t)count);
@@ -64,13 +80,19 @@ const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
     LoopOp *op = &loop->ops[i];
     for (uint32_t k = 0; k < COUNT_OF(op->in); k++)
       op->in[k] = k < instr->input_count ? operand_slot(vm, loop, instr->inputs[k]) : op->in[0];
-    op->kernel = kernel_of(vm, instr);
-    op->out = add_slot(vm, loop, columns[i] ? SLOT_RESULT : SLOT_INNER, columns[i], instr->output);
+    op->kernel = vm_kernel_of(vm, instr);
+    op->out = add_slot(vm, loop, SLOT_RESULT, columns[i], instr->output);
   }
   for (uint32_t i = 0; i < count; i++) {
-    vm->places[instrs[i]->output].loop_slot = 0;
+    LoopUse *use = &vm->loop_uses[instrs[i]->output];
+    if (vm->places[instrs[i]->output].storage <= STORAGE_TEMPORARY &&
+        use->reads <= use->inner_reads)
+      loop->slots[loop->ops[i].out].kind = SLOT_INNER;
+    else
+      loop->result_count++;
+    use->slot = 0;
     for (uint32_t k = 0; k < instrs[i]->input_count; k++)
-      vm->places[instrs[i]->inputs[k]].loop_slot = 0;
+      vm->loop_uses[instrs[i]->inputs[k]].slot = 0;
   }
   return loop;
 }
@@ -79,10 +101,8 @@ static Stream new_strip(const Machine *vm, size_t cells) {
   return (Stream){ARENA_ARRAY(vm->scratch, uint64_t, min_u64(cells, STRIP_CELLS)), false};
 }
 
-static Stream open_operand(const Machine *vm, Operand operand, const Type *type, Group group) {
+static Stream stretch_operand(const Machine *vm, Operand operand, const Type *type, Group group) {
   size_t cells = (size_t)type->cell_count * group.count;
-  if (operand.type->cell_count == type->cell_count)
-    return (Stream){(uint64_t *)vm_packed(vm, operand, group), true};
   if (operand.type->kind == TYPE_SCALAR && column_is_series(vm, operand.column, group, 0)) {
     Stream strip = new_strip(vm, cells);
     vm->kernels->series(strip.cells, operand.column[*group.lanes], 0, min_u64(cells, STRIP_CELLS));
@@ -93,28 +113,31 @@ static Stream open_operand(const Machine *vm, Operand operand, const Type *type,
   return stretched;
 }
 
+static inline Stream open_operand(const Machine *vm, Operand operand, const Type *type,
+                                  Group group) {
+  if (operand.type->cell_count == type->cell_count)
+    return (Stream){(uint64_t *)vm_packed(vm, operand, group), true};
+  return stretch_operand(vm, operand, type, group);
+}
+
 static inline uint64_t *strip_of(const Stream *streams, uint32_t slot, size_t done) {
   return streams[slot].cells + (streams[slot].advances ? done : 0);
 }
 
-static inline void run_strips(const Machine *vm, const LoopOp *ops, uint32_t op_count,
-                              const Stream *streams, size_t cells) {
-  for (size_t done = 0; done < cells; done += STRIP_CELLS)
-    for (const LoopOp *op = ops; op < ops + op_count; op++) {
-      uint64_t *out = strip_of(streams, op->out, done);
-      const uint64_t *x = strip_of(streams, op->in[0], done),
-                     *y = strip_of(streams, op->in[1], done);
-      size_t count = min_u64(cells - done, STRIP_CELLS);
-      if (op->kernel)
-        op->kernel(out, x, y, count);
-      else
-        vm->kernels->select(out, x, y, strip_of(streams, op->in[2], done), count);
-    }
+// The strip that starts after `done` of all the cells. `in` has the slots of the operands.
+static inline void run_strip(const Machine *vm, uint32_t kernel, uint64_t *out,
+                             const Stream *streams, const uint32_t *in, size_t done, size_t cells) {
+  const uint64_t *x = strip_of(streams, in[0], done), *y = strip_of(streams, in[1], done);
+  size_t count = min_u64(cells - done, STRIP_CELLS);
+  if (kernel == ACTION_SELECT)
+    vm->kernels->select(out, x, y, strip_of(streams, in[2], done), count);
+  else
+    vm->kernels->dense[kernel](out, x, y, count);
 }
 
 static void run_loop(Machine *vm, const Loop *loop, Group group) {
   size_t cells = (size_t)loop->type->cell_count * group.count;
-  heap_reserve(&vm->heap, cells * loop->result_count);
+  heap_reserve(&vm->heap, (cells + LINE_CELLS) * loop->result_count);
   ArenaMark mark = arena_mark(vm->scratch);
   Stream *streams = ARENA_ARRAY(vm->scratch, Stream, loop->slot_count);
   for (uint32_t i = 0; i < loop->slot_count; i++) {
@@ -124,12 +147,14 @@ static void run_loop(Machine *vm, const Loop *loop, Group group) {
     } else if (slot->kind == SLOT_INNER) {
       streams[i] = new_strip(vm, cells);
     } else {
-      uint32_t index = heap_take(&vm->heap, cells);
+      uint32_t index = heap_take_aligned(&vm->heap, cells);
       streams[i] = (Stream){vm->heap.cells + index, true};
       vm_give_arrays(vm, slot->value, index, group);
     }
   }
-  run_strips(vm, loop->ops, loop->op_count, streams, cells);
+  for (size_t done = 0; done < cells; done += STRIP_CELLS)
+    for (const LoopOp *op = loop->ops; op < loop->ops + loop->op_count; op++)
+      run_strip(vm, op->kernel, strip_of(streams, op->out, done), streams, op->in, done, cells);
   arena_release(vm->scratch, mark);
 }
 
@@ -139,22 +164,23 @@ uint32_t vm_run_loop(Machine *vm, const Step *step, Group group) {
   return group.count;
 }
 
-static void run_elementwise(Machine *vm, const Step *step, Operand result, Group group) {
-  enum { OUT = 3 };
+static inline void run_elementwise(Machine *vm, const Step *step, Operand result, Group group) {
   size_t cells = (size_t)result.type->cell_count * group.count;
   uint32_t count = step->instr->input_count;
-  heap_reserve(&vm->heap, cells);
+  heap_reserve(&vm->heap, cells + LINE_CELLS);
   ArenaMark mark = arena_mark(vm->scratch);
-  Stream streams[OUT + 1];
-  for (uint32_t k = 0; k < count; k++)
+  Stream streams[3];
+  streams[0] = streams[1] = open_operand(vm, step_operand(vm, step, 0), result.type, group);
+  for (uint32_t k = 1; k < count; k++)
     streams[k] = open_operand(vm, step_operand(vm, step, k), result.type, group);
   // A donor that is read where it lies has references that would do for the result.
   uint64_t donor = step->donor ? step->operands[step->donor - 1][*group.lanes] : ARRAY_SHARED;
   bool overwrites =
       !(donor & ARRAY_SHARED) && streams[step->donor - 1].cells == vm->heap.cells + donor;
-  uint32_t index = overwrites ? (uint32_t)donor : heap_take(&vm->heap, cells);
-  streams[OUT] = (Stream){vm->heap.cells + index, true};
-  run_strips(vm, &(LoopOp){kernel_of(vm, step->instr), OUT, {0, count > 1, 2}}, 1, streams, cells);
+  uint32_t index = overwrites ? (uint32_t)donor : heap_take_aligned(&vm->heap, cells);
+  for (size_t done = 0; done < cells; done += STRIP_CELLS)
+    run_strip(vm, step->kernel, vm->heap.cells + index + done, streams, (uint32_t[]){0, 1, 2}, done,
+              cells);
   vm_give_arrays(vm, result, index, group);
   arena_release(vm->scratch, mark);
 }

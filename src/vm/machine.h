@@ -9,8 +9,6 @@
 #include "src/vm/heap.h"
 #include "src/vm/vm.h"
 
-enum { LEAST_GARBAGE = 192 << 10 }; // the cells that are allocated between two collections
-
 // What lies below the cached tops: one row of lanes for each depth.
 typedef struct Stack {
   uint64_t *cells;
@@ -29,8 +27,7 @@ typedef struct Place {
   uint64_t *column;
   Stack *stack; // NULL unless its storage is a stack
   const Type *type;
-  uint32_t loop_slot;  // while a loop is translated: its slot there, plus 1
-  uint32_t loop_reads; // and how often the loop reads it
+  Storage storage;
 } Place;
 
 // A set of lanes.
@@ -43,6 +40,7 @@ typedef struct Group {
 typedef struct Machine Machine;
 typedef struct Step Step;
 typedef struct Loop Loop;
+typedef struct LoopUse LoopUse;
 
 // Runs a step for a group, and gives the number of lanes that did not trap. If any did, those that
 // are left are in `Machine.survivors`.
@@ -53,12 +51,22 @@ enum {
   ACTION_SELECT = KERNEL_COUNT, // on scalars
   ACTION_SPILL,                 // makes room for a push
   ACTION_RELOAD,                // a pop
-  ACTION_RUN,
+  ACTION_RUN,                   // it has a StepRunner
+  // These two have one too, but a lane that is alone does without.
+  ACTION_READ_FIELD,
+  ACTION_WRITE_REF, // with a scalar
+  // A block's exit is the step after its last.
+  ACTION_GOTO, // also a halt, and a tail call of a function
+  ACTION_BRANCH,
+  ACTION_CHOOSE, // a switch, a match, or a tail call of a closure
+  ACTION_CALL,   // pushes a return address
+  ACTION_RETURN,
 };
 
 struct Step {
   uint16_t action;
-  uint16_t donor; // if not 0, operand `donor - 1` is a tensor that nothing reads afterwards
+  uint16_t kernel; // of an element-wise op on arrays: a KernelId or ACTION_SELECT
+  uint16_t donor;  // if not 0, operand `donor - 1` is a tensor that nothing reads afterwards
   uint64_t *out;
   uint64_t *x, *y; // the first and last operands
   union {
@@ -74,11 +82,11 @@ typedef struct Code {
   Group waiting;
   const Step *steps, *steps_end; // NULL until the block is translated
   uint64_t cost;
-  ExitKind exit;
+  const Exit *exit;
   Test test;
-  BlockId next, otherwise; // where a goto, call or branch leads
-  BlockId return_address;  // 0 for a tail call
-  const uint64_t *x, *y;   // the exit's subject, the operands of its test, or the closure to call
+  BlockId next, otherwise; // where a goto, call or branch leads; 0 for a closure
+  BlockId return_address;
+  const uint64_t *x, *y; // the exit's subject, the operands of its test, or the closure to call
 } Code;
 
 typedef struct TraceLink {
@@ -106,13 +114,13 @@ struct Machine {
   Arena *scratch; // for the batch
   uint32_t width; // of a column
 
-  Place *places; // by variable
-  Code *codes;   // by block
-  uint32_t *read_counts;
+  Place *places;      // by variable
+  Code *codes;        // by block
+  LoopUse *loop_uses; // by variable; NULL until a fused region is translated
   VEC(Holder) holders;
   VEC(Holder) constants; // one cell for each tensor const, which is 0 until a lane needs it
   VEC(Stack *) stacks;
-  VEC(uint64_t *) free_columns;
+  VEC(uint64_t *) free_columns; // for temporaries; never empty
   Step *free_steps, *free_steps_end;
   uint64_t *sink;       // the column of variables that nothing reads
   uint64_t *spare;      // a column for a step's own use

@@ -41,15 +41,6 @@ void vm_scatter(const Machine *vm, Operand buffer, const uint64_t *cells, Group 
   copy_arrays(vm, buffer, layout_packed(cells, buffer.type), group, false);
 }
 
-const uint64_t *vm_packed(const Machine *vm, Operand operand, Group group) {
-  uint64_t *cells = vm_packed_in_place(vm, operand, group);
-  if (!cells) {
-    cells = ARENA_ARRAY(vm->scratch, uint64_t, (size_t)operand.type->cell_count * group.count);
-    vm_gather(vm, cells, operand, group);
-  }
-  return cells;
-}
-
 void vm_stretch(const Machine *vm, uint64_t *out, const Type *to, Operand operand, Group group) {
   size_t cells = (size_t)to->cell_count * group.count;
   if (operand.type->kind == TYPE_SCALAR && column_is_series(vm, operand.column, group, 0)) {

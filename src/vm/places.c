@@ -1,6 +1,8 @@
 // The columns and stacks of the variables.
 #include "src/vm/machine.h"
 
+enum { USUAL_TEMPORARIES = 32 };
+
 static inline bool has_own_column(Storage storage) {
   return (storage != STORAGE_NONE) & (storage != STORAGE_TEMPORARY);
 }
@@ -39,12 +41,14 @@ void vm_place_variables(Machine *vm) {
   VEC_RESERVE(vm->arena, &vm->holders, count + p->routines.at[p->main].formals.count);
   Holder *holder = vm->holders.at;
   Place *places = vm->places = ARENA_ARRAY(vm->arena, Place, p->vars.count);
-  places[0] = (Place){.column = sink, .type = type_get(p->types, ELEM_BOOL)};
+  places[0] =
+      (Place){.column = sink, .type = type_get(p->types, ELEM_BOOL), .storage = STORAGE_REGISTER};
   for (VarId id = 1; id < p->vars.count; id++) {
     Var var = p->vars.at[id];
     bool has_column = has_own_column(var.storage);
-    Place place = {.column = (uint64_t *)pick(has_column, (uintptr_t)next, (uintptr_t)sink),
-                   .type = type_get(p->types, var.type)};
+    Place place = {.column = (uint64_t *)pick_if(has_column, (uintptr_t)next, (uintptr_t)sink),
+                   .type = type_get(p->types, var.type),
+                   .storage = var.storage};
     if (var.storage == STORAGE_STACK)
       place.stack = add_stack(vm, ARENA_ARRAY(vm->arena, Stack, 1));
     places[id] = place;
@@ -54,4 +58,6 @@ void vm_place_variables(Machine *vm) {
   }
   vm->holders.count = (uint32_t)(holder - vm->holders.at);
   place_arguments(vm);
+  VEC_RESERVE(vm->arena, &vm->free_columns, USUAL_TEMPORARIES);
+  VEC_PUSH(vm->arena, &vm->free_columns, vm_new_column(vm));
 }

@@ -1,13 +1,9 @@
 // Ranges. Lanes that are side by side and in step need no lists: every scalar step, push and pop is
-// one vector loop. A single lane is a range too, and gets a build of this code without the loops.
-#include "src/vm/cell_ops.h"
+// one vector loop.
 #include "src/vm/schedule.h"
 
-// In the functions with this mark, `alone` is a constant that tells whether the range has one lane.
-#define RANGE_INLINE __attribute__((always_inline)) static inline
-
-RANGE_INLINE Group group_of(const Scheduler *s, Range r, bool alone) {
-  return (Group){s->numbers + r.first, alone ? 1 : r.count, !alone};
+static Group group_of(const Scheduler *s, Range r) {
+  return (Group){s->numbers + r.first, r.count, true};
 }
 
 // These two give the range's part of the row.
@@ -23,8 +19,8 @@ static inline const uint64_t *pop_row(const Machine *vm, Stack *stack, Range r) 
   return stack->cells + (stack->ends[r.first] -= vm->row);
 }
 
-RANGE_INLINE void copy_row(uint64_t *to, const uint64_t *from, Range r, bool alone) {
-  memcpy(to, from, (alone ? 1 : r.count) * sizeof *to);
+static inline void spill(Machine *vm, Stack *stack, const uint64_t *column, Range r) {
+  memcpy(push_row(vm, stack, r), column + r.first, r.count * sizeof *column);
 }
 
 // Gives `count` of the range's lanes, from `first` on, their own ends of stacks and fuel.
@@ -50,7 +46,7 @@ static void release_lanes(Machine *vm, Range r, uint32_t first, uint32_t count) 
 
 static void end_range(Scheduler *s, Range r, RunEnd end) {
   s->vm->kernels->series(s->vm->spent + r.first, r.spent, 0, r.count);
-  vm_end_lanes(s->vm, group_of(s, r, r.count == 1), end, 0);
+  vm_end_lanes(s->vm, group_of(s, r), end, 0);
 }
 
 static void collect(Scheduler *s, Range r) {
@@ -60,62 +56,40 @@ static void collect(Scheduler *s, Range r) {
   vm_collect(s->vm);
 }
 
-// Tells whether the action is a kernel.
-RANGE_INLINE bool run_kernel_alone(const Step *step, size_t at) {
-  switch (step->action) {
-#define KERNEL(name, type, result)                                                                 \
-  case KERNEL_##name: {                                                                            \
-    __attribute__((unused)) const Elem e = type;                                                   \
-    __attribute__((unused)) uint64_t x = step->x[at], y = step->y[at];                             \
-    step->out[at] = (result);                                                                      \
-    return true;                                                                                   \
-  }
-#include "src/vm/kernels.def"
-  default:
-    return false;
-  }
-}
-
 // Tells whether the range is still whole. After a trap, the other lanes go on as a group.
-RANGE_INLINE bool run_steps(Scheduler *s, const Code *code, Range r, bool alone) {
+static inline bool run_steps(Scheduler *s, const Code *code, Range r) {
   Machine *vm = s->vm;
   size_t at = r.first;
-  for (const Step *step = code->steps, *end = code->steps_end; step < end; step++) {
-    if (alone && run_kernel_alone(step, at))
-      continue;
-    if (!alone && step->action < KERNEL_COUNT) {
+  for (const Step *step = code->steps, *end = code->steps_end; step < end; step++)
+    if (step->action < KERNEL_COUNT) {
       vm->kernels->dense[step->action](step->out + at, step->x + at, step->y + at, r.count);
-    } else if (step->action == ACTION_RUN) {
-      uint32_t left = step->run(vm, step, group_of(s, r, alone));
+    } else if (step->action >= ACTION_RUN) {
+      uint32_t left = step->run(vm, step, group_of(s, r));
       if (LIKELY(left == r.count))
         continue;
       release_lanes(vm, r, r.first, r.count);
-      vm_finish_block(s, r.block, step + 1, (Group){vm->survivors, left, false});
+      vm_finish_block(s, code, step + 1, (Group){vm->survivors, left, false});
       return false;
     } else if (step->action == ACTION_SPILL) {
-      copy_row(push_row(vm, step->stack, r), step->out + at, r, alone);
+      spill(vm, step->stack, step->out, r);
     } else if (step->action == ACTION_RELOAD) {
-      copy_row(step->out + at, pop_row(vm, step->stack, r), r, alone);
-    } else if (alone) {
-      step->out[at] = step->x[at] ? step->operands[1][at] : step->y[at];
+      memcpy(step->out + at, pop_row(vm, step->stack, r), r.count * sizeof *step->out);
     } else {
       vm->kernels->select(step->out + at, step->x + at, step->operands[1] + at, step->y + at,
                           r.count);
     }
-  }
   return true;
 }
 
 // Takes a range whose lanes agree through a switch, a match or the call of a closure.
-RANGE_INLINE BlockId take_way(Scheduler *s, const Exit *exit, Records subjects, Range r,
-                              bool alone) {
+static BlockId take_way(Scheduler *s, const Code *code, Records subjects, Range r) {
   Machine *vm = s->vm;
-  Way way = vm_way(vm->p, exit, vm_key(exit, subjects.first));
+  Way way = vm_way(vm->p, code->exit, vm_key(code->exit, subjects.first));
   for (uint32_t k = 0; k < way.bound.count; k++) {
     const Place *place = &vm->places[way.bound.at[k]];
     if (place->stack)
-      copy_row(push_row(vm, place->stack, r), place->column + r.first, r, alone);
-    vm_read_field(vm, place->column, subjects, k, group_of(s, r, alone));
+      spill(vm, place->stack, place->column, r);
+    vm_read_field(vm, place->column, subjects, k, group_of(s, r));
   }
   return way.block;
 }
@@ -124,11 +98,10 @@ RANGE_INLINE BlockId take_way(Scheduler *s, const Exit *exit, Records subjects, 
 static void go_on(Scheduler *s, const Code *code, Range r, uint32_t first, uint32_t count) {
   Range part = {first, count, 0, r.spent};
   release_lanes(s->vm, r, first, first != r.first);
-  if (code->exit == EXIT_BRANCH)
+  if (code->exit->kind == EXIT_BRANCH)
     part.block = kernel_test(code->test, code->x, code->y, first) ? code->next : code->otherwise;
   else
-    part.block = take_way(s, &s->vm->p->blocks.at[r.block].exit,
-                          vm_records(s->vm, code->x, group_of(s, part, false)), part, false);
+    part.block = take_way(s, code, vm_records(s->vm, code->x, group_of(s, part)), part);
   VEC_PUSH(s->vm->scratch, &s->ranges, part);
 }
 
@@ -150,18 +123,17 @@ static void part_range(Scheduler *s, const Code *code, Range r, const Lane *star
     memcpy(stray, s->numbers + first, (end - first) * sizeof *stray);
   }
   if (stray < strays + VM_MAX_LANES)
-    vm_finish_choice(s, r.block, (Group){stray, (uint32_t)(strays + VM_MAX_LANES - stray), false});
+    vm_finish_choice(s, code, (Group){stray, (uint32_t)(strays + VM_MAX_LANES - stray), false});
 }
 
 // Asks each lane where it goes. Tells whether all agree, and else parts the range.
 static bool ask_each(Scheduler *s, const Code *code, Range r) {
-  const Exit *exit = &s->vm->p->blocks.at[r.block].exit;
   Lane starts[VM_MAX_LANES];
   uint32_t count = 0;
   uint64_t last = UINT64_MAX;
   for (uint32_t lane = r.first; lane < r.first + r.count; lane++) {
-    uint64_t key = code->exit == EXIT_BRANCH ? kernel_test(code->test, code->x, code->y, lane)
-                                             : vm_key(exit, code->x[lane]);
+    uint64_t key = code->exit->kind == EXIT_BRANCH ? kernel_test(code->test, code->x, code->y, lane)
+                                                   : vm_key(code->exit, code->x[lane]);
     starts[count] = (Lane)lane;
     count += key != last;
     last = key;
@@ -181,22 +153,25 @@ static BlockId branch(Scheduler *s, const Code *code, Range r) {
     return passing ? code->next : code->otherwise;
   bool first_passes = kernel_test(code->test, x, y, 0);
   uint32_t alike = first_passes ? passing : r.count - passing;
-  if (r.count > LEAST_RANGE &&
-      kernels->count_passing(code->test, x, y, alike) != (first_passes ? alike : 0))
+  // If the shorter stretch agrees, so does the other.
+  bool checks_first = alike < r.count / 2;
+  uint32_t start = checks_first ? 0 : alike, count = checks_first ? alike : r.count - alike;
+  if (r.count > LEAST_RANGE && kernels->count_passing(code->test, x + start, y + start, count) !=
+                                   (first_passes == checks_first ? count : 0))
     ask_each(s, code, r);
   else
     part_range(s, code, r, (Lane[]){(Lane)r.first, (Lane)(r.first + alike)}, 2);
   return 0;
 }
 
-RANGE_INLINE BlockId choose(Scheduler *s, const Code *code, Range r, bool alone) {
-  Records subjects = vm_records(s->vm, code->x, group_of(s, r, alone));
-  if (!alone && (subjects.refs || code->exit == EXIT_SWITCH) && !ask_each(s, code, r))
+static BlockId choose(Scheduler *s, const Code *code, Range r) {
+  Records subjects = vm_records(s->vm, code->x, group_of(s, r));
+  if ((subjects.refs || code->exit->kind == EXIT_SWITCH) && !ask_each(s, code, r))
     return 0;
-  return take_way(s, &s->vm->p->blocks.at[r.block].exit, subjects, r, alone);
+  return take_way(s, code, subjects, r);
 }
 
-RANGE_INLINE void run(Scheduler *s, Range r, bool alone) {
+void vm_run_range(Scheduler *s, Range r) {
   Machine *vm = s->vm;
   while (r.block) {
     const Code *code = vm_code(vm, r.block);
@@ -206,13 +181,10 @@ RANGE_INLINE void run(Scheduler *s, Range r, bool alone) {
       end_range(s, r, END_OUT_OF_FUEL);
       return;
     }
-    if (!run_steps(s, code, r, alone))
+    if (!run_steps(s, code, r))
       return;
-    if (code->exit == EXIT_RETURN) {
-      r.block = (BlockId)*pop_row(vm, &vm->returns, r);
-      continue;
-    }
-    if (code->return_address) {
+    uint16_t action = code->steps_end->action;
+    if (action == ACTION_CALL) {
       if (UNLIKELY(vm_is_too_deep(vm, (Lane)r.first))) {
         end_range(s, r, END_TOO_DEEP);
         return;
@@ -220,28 +192,12 @@ RANGE_INLINE void run(Scheduler *s, Range r, bool alone) {
       *push_row(vm, &vm->returns, r) = code->return_address;
     }
     if (!code->x) {
-      r.block = code->next;
+      r.block = action == ACTION_RETURN ? (BlockId)*pop_row(vm, &vm->returns, r) : code->next;
       continue;
     }
-    if (code->exit != EXIT_BRANCH)
-      r.block = choose(s, code, r, alone);
-    else if (alone)
-      r.block = kernel_test(code->test, code->x, code->y, r.first) ? code->next : code->otherwise;
-    else
-      r.block = branch(s, code, r);
+    r.block = action == ACTION_BRANCH ? branch(s, code, r) : choose(s, code, r);
     if (!r.block)
       return;
   }
   end_range(s, r, END_RETURNED);
-}
-
-__attribute__((noinline)) static void run_alone(Scheduler *s, Range range) {
-  run(s, (Range){range.first, 1, range.block, range.spent}, true);
-}
-
-void vm_run_range(Scheduler *s, Range range) {
-  if (range.count == 1)
-    run_alone(s, range);
-  else
-    run(s, range, false);
 }

@@ -5,7 +5,7 @@
 uint32_t vm_run_build(Machine *vm, const Step *step, Group group) {
   const Instr *instr = step->instr;
   uint64_t tag = instr->kind == OP_CONSTRUCT ? instr->attrs->constructor : instr->closure;
-  uint32_t index = heap_take(&vm->heap, (size_t)instr->input_count * group.count);
+  uint32_t index = heap_take_aligned(&vm->heap, (size_t)instr->input_count * group.count);
   for (uint32_t k = 0; k < instr->input_count; k++) {
     column_share(step_operand(vm, step, k), group);
     column_read(vm->heap.cells + index + (size_t)k * group.count, step->operands[k], group);

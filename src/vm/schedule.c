@@ -1,5 +1,6 @@
-// Groups. A lane's program counter is the block in whose group it waits. The earliest block
-// with a group runs next, so lanes that part at a branch or leave a loop wait for the others.
+// Groups. A lane's program counter is the block in whose group it waits. The earliest such block of
+// the latest routine runs next. So lanes that part at a branch, leave a loop or return from a call
+// wait for the others, since lowering puts a routine after the one that first calls it.
 #include "src/vm/schedule.h"
 
 enum {
@@ -8,14 +9,15 @@ enum {
 };
 
 static void add_ready(Scheduler *s, BlockId block) {
+  uint64_t turn = (uint64_t)~s->vm->p->blocks.at[block].routine << 32 | block;
   uint32_t at = s->ready_count++;
-  for (; at && s->ready[(at - 1) / 2] > block; at = (at - 1) / 2)
+  for (; at && s->ready[(at - 1) / 2] > turn; at = (at - 1) / 2)
     s->ready[at] = s->ready[(at - 1) / 2];
-  s->ready[at] = block;
+  s->ready[at] = turn;
 }
 
 static BlockId take_ready(Scheduler *s) {
-  BlockId first = s->ready[0], last = s->ready[--s->ready_count];
+  uint64_t first = s->ready[0], last = s->ready[--s->ready_count];
   uint32_t at = 0;
   for (uint32_t child = 1; child < s->ready_count; at = child, child = 2 * at + 1) {
     child += child + 1 < s->ready_count && s->ready[child + 1] < s->ready[child];
@@ -24,7 +26,7 @@ static BlockId take_ready(Scheduler *s) {
     s->ready[at] = s->ready[child];
   }
   s->ready[at] = last;
-  return first;
+  return (BlockId)first;
 }
 
 static inline Lane *new_list(Scheduler *s) {
@@ -73,7 +75,7 @@ static uint32_t run_steps(Scheduler *s, const Code *code, const Step *step, Grou
         vm->kernels->dense[step->action](step->out, step->x, step->y, vm->lane_count);
       else
         kernels_sparse[step->action](step->out, step->x, step->y, group.lanes, group.count);
-    } else if (step->action == ACTION_RUN) {
+    } else if (step->action >= ACTION_RUN) {
       uint32_t left = step->run(vm, step, group);
       if (UNLIKELY(left < group.count))
         group = (Group){memcpy(group.lanes, vm->survivors, left * sizeof(Lane)), left, false};
@@ -85,7 +87,7 @@ static uint32_t run_steps(Scheduler *s, const Code *code, const Step *step, Grou
       vm->kernels->select(step->out, step->x, step->operands[1], step->y, vm->lane_count);
     } else {
       for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
-        step->out[*lane] = pick(step->x[*lane], step->operands[1][*lane], step->y[*lane]);
+        step->out[*lane] = pick_if(step->x[*lane], step->operands[1][*lane], step->y[*lane]);
     }
   return group.count;
 }
@@ -131,10 +133,10 @@ static Group take_alike(Scheduler *s, Group *group, uint32_t round) {
   return (Group){taken, (uint32_t)(count - left), false};
 }
 
-static void run_choice(Scheduler *s, BlockId block, Group group) {
+static void run_choice(Scheduler *s, const Code *code, Group group) {
   Machine *vm = s->vm;
-  const Exit *exit = &vm->p->blocks.at[block].exit;
-  const uint64_t *subjects = vm->codes[block].x;
+  const Exit *exit = code->exit;
+  const uint64_t *subjects = code->x;
   for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
     s->keys[*lane] = vm_key(exit, subjects[*lane]);
   for (uint32_t round = 0; group.count; round++) {
@@ -159,21 +161,18 @@ static Group drop_lanes(Machine *vm, Group group, RunEnd end) {
   return group;
 }
 
-static void run_call(Scheduler *s, BlockId block, Group group) {
+static void run_call(Scheduler *s, const Code *code, Group group) {
   Machine *vm = s->vm;
-  const Code *code = &vm->codes[block];
-  if (code->return_address) {
-    if (UNLIKELY(vm->returns.capacity >= (uint64_t)VM_MAX_DEPTH * vm->row)) {
-      for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
-        vm->spare[*lane] = !vm_is_too_deep(vm, *lane);
-      group = drop_lanes(vm, group, END_TOO_DEEP);
-    }
-    stack_push(vm, &vm->returns, group, NULL, code->return_address);
+  if (UNLIKELY(vm->returns.capacity >= (uint64_t)VM_MAX_DEPTH * vm->row)) {
+    for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+      vm->spare[*lane] = !vm_is_too_deep(vm, *lane);
+    group = drop_lanes(vm, group, END_TOO_DEEP);
   }
+  stack_push(vm, &vm->returns, group, NULL, code->return_address);
   if (code->next)
     send(s, group, code->next);
   else
-    run_choice(s, block, group);
+    run_choice(s, code, group);
 }
 
 static void run_return(Scheduler *s, Group group) {
@@ -192,27 +191,23 @@ static Group charge(Machine *vm, Group group, uint64_t cost) {
   return all_pass ? group : drop_lanes(vm, group, END_OUT_OF_FUEL);
 }
 
-static void run_from(Scheduler *s, BlockId block, const Step *step, Group group) {
-  const Code *code = &s->vm->codes[block];
+static void run_from(Scheduler *s, const Code *code, const Step *step, Group group) {
   group.count = run_steps(s, code, step, group);
-  switch (code->exit) {
-  case EXIT_GOTO:
-  case EXIT_HALT:
+  switch (code->steps_end->action) {
+  case ACTION_GOTO:
     send(s, group, code->next);
     break;
-  case EXIT_BRANCH:
+  case ACTION_BRANCH:
     run_branch(s, code, group);
     break;
-  case EXIT_SWITCH:
-  case EXIT_MATCH:
-    run_choice(s, block, group);
+  case ACTION_CHOOSE:
+    run_choice(s, code, group);
     break;
-  case EXIT_CALL:
-    run_call(s, block, group);
+  case ACTION_CALL:
+    run_call(s, code, group);
     break;
-  case EXIT_RETURN:
+  default:
     run_return(s, group);
-    break;
   }
 }
 
@@ -220,16 +215,15 @@ static Group with_own_list(Scheduler *s, Group group) {
   return (Group){memcpy(new_list(s), group.lanes, group.count * sizeof(Lane)), group.count, false};
 }
 
-void vm_finish_block(Scheduler *s, BlockId block, const Step *step, Group group) {
-  run_from(s, block, step, with_own_list(s, group));
+void vm_finish_block(Scheduler *s, const Code *code, const Step *step, Group group) {
+  run_from(s, code, step, with_own_list(s, group));
 }
 
-void vm_finish_choice(Scheduler *s, BlockId block, Group group) {
-  const Code *code = &s->vm->codes[block];
-  if (code->exit == EXIT_BRANCH)
+void vm_finish_choice(Scheduler *s, const Code *code, Group group) {
+  if (code->exit->kind == EXIT_BRANCH)
     run_branch(s, code, with_own_list(s, group));
   else
-    run_choice(s, block, with_own_list(s, group));
+    run_choice(s, code, with_own_list(s, group));
 }
 
 static void run_group(Scheduler *s, BlockId block, Group group) {
@@ -240,17 +234,21 @@ static void run_group(Scheduler *s, BlockId block, Group group) {
   s->clock += code->cost;
   if (UNLIKELY(s->clock > vm->fuel / UNCOUNTED_SHARE))
     group = charge(vm, group, code->cost);
-  run_from(s, block, code->steps, group);
+  run_from(s, code, code->steps, group);
 }
 
 void vm_schedule(Machine *vm, Group all) {
   Scheduler s = {.vm = vm,
-                 .ready = ARENA_ARRAY(vm->scratch, BlockId, all.count),
+                 .ready = ARENA_ARRAY(vm->scratch, uint64_t, all.count),
                  .numbers = all.lanes,
                  .keys = ARENA_ARRAY(vm->scratch, uint64_t, all.count),
                  .clock = vm->stressed ? vm->fuel : 0};
   stack_push(vm, &vm->returns, (Group){all.lanes, 1, false}, NULL, 0);
-  vm_run_range(&s, (Range){0, all.count, vm->p->routines.at[vm->p->main].entry, 0});
+  BlockId entry = vm->p->routines.at[vm->p->main].entry;
+  if (all.count == 1)
+    vm_run_lane(vm, 0, entry);
+  else
+    vm_run_range(&s, (Range){0, all.count, entry, 0});
   while (s.ranges.count)
     vm_run_range(&s, VEC_POP(&s.ranges));
   while (s.ready_count) {
@@ -258,7 +256,7 @@ void vm_schedule(Machine *vm, Group all) {
     Group group = vm->codes[block].waiting;
     vm->codes[block].waiting.count = 0;
     if (vm->running == 1)
-      vm_run_range(&s, (Range){group.lanes[0], 1, block, vm->spent[group.lanes[0]]});
+      vm_run_lane(vm, *group.lanes, block);
     else
       run_group(&s, block, group);
   }

@@ -17,7 +17,7 @@ typedef struct Range {
 
 typedef struct Scheduler {
   Machine *vm;
-  BlockId *ready; // a binary heap of the blocks where lanes wait
+  uint64_t *ready; // a binary heap of the turns of the blocks where lanes wait
   uint32_t ready_count;
   VEC(Lane *) free_lists;
   VEC(Range) ranges;
@@ -30,13 +30,15 @@ typedef struct Scheduler {
 const uint32_t *vm_order_inputs(Arena *arena, Arena *scratch, const Input *inputs, uint32_t count);
 // Runs the batch until every lane has ended.
 void vm_schedule(Machine *vm, Group all);
-// Runs a range until it ends or parts.
+// Runs a range of several lanes until it ends or parts.
 void vm_run_range(Scheduler *s, Range range);
+// Runs the only lane that is left until it ends.
+void vm_run_lane(Machine *vm, Lane lane, BlockId block);
 
 // For lanes that leave a range. The first runs the rest of a block, from a step on. The second
 // takes them through a branch, switch or match, or into the closures that they call.
-void vm_finish_block(Scheduler *s, BlockId block, const Step *step, Group group);
-void vm_finish_choice(Scheduler *s, BlockId block, Group group);
+void vm_finish_block(Scheduler *s, const Code *code, const Step *step, Group group);
+void vm_finish_choice(Scheduler *s, const Code *code, Group group);
 
 static inline const Code *vm_code(Machine *vm, BlockId block) {
   if (UNLIKELY(!vm->codes[block].steps_end))

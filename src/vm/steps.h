@@ -15,7 +15,7 @@ StepRunner vm_run_share; // marks the tensors in `x` as shared
 // effect_steps.c
 StepRunner vm_run_assert, vm_run_print, vm_run_rand;
 // loops.c: one element-wise instruction on arrays, or a run of them of one shape. `columns` has the
-// result of each, or NULL where only the loop reads it.
+// result of each.
 StepRunner vm_run_elementwise, vm_run_loop;
 const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
                         uint64_t *const *columns);
@@ -31,6 +31,13 @@ static inline Operand step_operand(const Machine *vm, const Step *step, uint32_t
 
 static inline Operand step_result(const Machine *vm, const Step *step) {
   return (Operand){step->out, vm->places[step->instr->output].type};
+}
+
+// Of an element-wise instruction: a KernelId, or ACTION_SELECT.
+static inline uint32_t vm_kernel_of(const Machine *vm, const Instr *instr) {
+  KernelId kernel = kernel_for(instr->kind, vm->places[*instr->inputs].type->elem,
+                               vm->places[instr->output].type->elem);
+  return (uint32_t)pick_if(instr->kind == OP_SELECT, ACTION_SELECT, kernel);
 }
 
 // Between a column and the group's cells of it, in the group's order.
@@ -105,7 +112,8 @@ static inline Group group_take(Group *rest, size_t cells) {
   enum { CACHED_CELLS = 2048 };
   Group taken = *rest;
   if (taken.count * cells > CACHED_CELLS) {
-    taken.count = (uint32_t)max_u64(CACHED_CELLS / cells, 1);
+    size_t fit = max_u64(CACHED_CELLS / cells, 1);
+    taken.count = (uint32_t)(fit > LINE_CELLS ? fit - fit % LINE_CELLS : fit);
     taken.is_row &= taken.count > 1;
   }
   rest->lanes += taken.count;
@@ -129,14 +137,22 @@ void vm_gather(const Machine *vm, uint64_t *cells, Operand operand, Group group)
 void vm_scatter(const Machine *vm, Operand buffer, const uint64_t *cells, Group group);
 // Fills `out` with them, stretched to a type. It may leave a copy in the scratch arena.
 void vm_stretch(const Machine *vm, uint64_t *out, const Type *to, Operand operand, Group group);
-// Makes a copy in the scratch arena if it must.
-const uint64_t *vm_packed(const Machine *vm, Operand operand, Group group);
 // Ends the lanes whose cell in the spare column is 0, and gives what a StepRunner does.
 uint32_t vm_trap(Machine *vm, Group group, RunEnd end, uint64_t assert_code);
 
+// Makes a copy in the scratch arena if it must.
+static inline const uint64_t *vm_packed(const Machine *vm, Operand operand, Group group) {
+  uint64_t *cells = vm_packed_in_place(vm, operand, group);
+  if (!cells) {
+    cells = ARENA_ARRAY(vm->scratch, uint64_t, (size_t)operand.type->cell_count * group.count);
+    vm_gather(vm, cells, operand, group);
+  }
+  return cells;
+}
+
 // Room for a group's results. Taking it moves the heap, so it comes before finding the operands.
 static inline uint32_t vm_take_arrays(Machine *vm, const Type *type, Group group) {
-  return heap_take(&vm->heap, (size_t)type->cell_count * group.count);
+  return heap_take_aligned(&vm->heap, (size_t)type->cell_count * group.count);
 }
 
 // The result's column may be an operand's, so this comes last.

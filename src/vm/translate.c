@@ -65,10 +65,6 @@ static inline uint64_t *column_of(const Translator *t, VarId var) {
   return t->vm->places[var].column;
 }
 
-static inline Storage storage_of(const Translator *t, VarId var) {
-  return t->p->vars.at[var].storage;
-}
-
 static inline void add_kernel(Translator *t, KernelId kernel, uint64_t *out, uint64_t *x,
                               uint64_t *y) {
   Step *step = t->next++;
@@ -88,29 +84,22 @@ static inline void translate_pop(Translator *t, VarId var) {
   if (place->stack)
     add_stack_step(t, ACTION_RELOAD, place);
   VEC_PUSH(vm->arena, &vm->free_columns, place->column);
-  vm->free_columns.count -= storage_of(t, var) != STORAGE_TEMPORARY;
+  vm->free_columns.count -= place->storage != STORAGE_TEMPORARY;
 }
 
 // A spill leaves the top in place, so the instruction can still read it.
-static inline uint64_t *prepare_output(Translator *t, const Instr *instr) {
+__attribute__((always_inline)) static inline uint64_t *prepare_output(Translator *t,
+                                                                      const Instr *instr) {
   Machine *vm = t->vm;
   Place *place = &vm->places[instr->output];
   if (place->stack && !instr->updates)
     add_stack_step(t, ACTION_SPILL, place);
-  if (!vm->free_columns.count)
+  bool borrows = (place->storage == STORAGE_TEMPORARY) & !instr->updates;
+  uint64_t *column = place->column = (uint64_t *)pick_if(
+      borrows, (uintptr_t)VEC_LAST(&vm->free_columns), (uintptr_t)place->column);
+  if (!(vm->free_columns.count -= borrows))
     VEC_PUSH(vm->arena, &vm->free_columns, vm_new_column(vm));
-  bool borrows = (storage_of(t, instr->output) == STORAGE_TEMPORARY) & !instr->updates;
-  place->column =
-      (uint64_t *)pick(borrows, (uintptr_t)VEC_LAST(&vm->free_columns), (uintptr_t)place->column);
-  vm->free_columns.count -= borrows;
-  return place->column;
-}
-
-static bool reads(const Instr *instr, VarId var) {
-  for (uint32_t i = 0; i < instr->input_count; i++)
-    if (instr->inputs[i] == var)
-      return true;
-  return false;
+  return column;
 }
 
 // Whether the instruction is the last to read this value. Pops come early, so it need not look far.
@@ -119,10 +108,10 @@ static bool is_last_read(const Translator *t, const Instr *instr, VarId var) {
   if (instr->output == var)
     return instr->updates;
   for (const Instr *next = instr + 1; next < t->end && next - instr < HORIZON; next++) {
-    if (next->input_count > HORIZON || reads(next, var))
-      return false;
-    if (next->output == var)
-      return next->kind == INSTR_POP || next->updates;
+    bool may_read =
+        (next->inputs[0] == var) | (instr_last_input(next) == var) | (next->input_count > 2);
+    if (may_read | (next->output == var))
+      return !may_read && (next->kind == INSTR_POP || next->updates);
   }
   return false;
 }
@@ -137,7 +126,7 @@ static void translate_const(Translator *t, const Instr *instr) {
         (Step){.action = ACTION_RUN, .out = out, .x = made, .run = vm_run_const, .instr = instr};
     return;
   }
-  bool is_constant = storage_of(t, instr->output) == STORAGE_CONSTANT;
+  bool is_constant = vm->places[instr->output].storage == STORAGE_CONSTANT;
   uint64_t *column = is_constant ? column_of(t, instr->output) : vm_new_column(vm);
   vm->kernels->series(column, instr->attrs->cell, 0, vm->width);
   if (!is_constant)
@@ -154,14 +143,6 @@ static void translate_move(Translator *t, const Instr *instr) {
     add_kernel(t, KERNEL_same, out, x, x);
 }
 
-static void count_reads(Machine *vm) {
-  const StackProgram *p = vm->p;
-  vm->read_counts = ARENA_ZEROED(vm->arena, uint32_t, p->vars.count);
-  for (uint32_t i = 0; i < p->instrs.count; i++)
-    for (uint32_t k = 0; k < p->instrs.at[i].input_count; k++)
-      vm->read_counts[p->instrs.at[i].inputs[k]]++;
-}
-
 static bool is_elementwise(const Instr *instr) {
   return instr_is_op(instr) && op_table[instr->kind].family == FAMILY_ELEMENTWISE;
 }
@@ -169,7 +150,7 @@ static bool is_elementwise(const Instr *instr) {
 // A push onto a stack or an update would change a column that the loop may still read.
 static bool may_share_loop(const Translator *t, const Instr *instr) {
   return instr->fused && is_elementwise(instr) && !instr->updates &&
-         storage_of(t, instr->output) != STORAGE_STACK;
+         !t->vm->places[instr->output].stack;
 }
 
 // Gathers the instructions that run as one loop with the first.
@@ -190,11 +171,6 @@ static uint32_t gather_loop(Translator *t, const Instr *first, const Instr ***in
   return count;
 }
 
-static bool is_read_outside_loop(const Translator *t, VarId var) {
-  return storage_of(t, var) > STORAGE_TEMPORARY ||
-         t->vm->read_counts[var] > t->vm->places[var].loop_reads;
-}
-
 // Tells whether there is more than one instruction to run together.
 static bool translate_loop(Translator *t, const Instr *first) {
   Machine *vm = t->vm;
@@ -205,16 +181,8 @@ static bool translate_loop(Translator *t, const Instr *first) {
   if (count == 1)
     return false;
   uint64_t **columns = ARENA_ARRAY(vm->arena, uint64_t *, count);
-  if (!vm->read_counts)
-    count_reads(vm);
-  for (uint32_t i = 0; i < count; i++) {
-    columns[i] = prepare_output(t, instrs[i]);
-    for (uint32_t k = 0; k < instrs[i]->input_count; k++)
-      vm->places[instrs[i]->inputs[k]].loop_reads++;
-    vm->places[instrs[i]->output].loop_reads = 0;
-  }
   for (uint32_t i = 0; i < count; i++)
-    columns[i] = is_read_outside_loop(t, instrs[i]->output) ? columns[i] : NULL;
+    columns[i] = prepare_output(t, instrs[i]);
   t->cost += (uint64_t)count * vm->places[first->output].type->cell_count;
   const Loop *loop = vm_loop_new(vm, instrs, count, columns);
   *t->next++ = (Step){.action = ACTION_RUN, .run = vm_run_loop, .loop = loop};
@@ -249,27 +217,31 @@ static inline void translate_op(Translator *t, const Instr *instr) {
 
   Handling handling = handlings[instr->kind];
   bool is_kernel = !handling.run & (result->kind == TYPE_SCALAR);
-  uint64_t kernel = pick(instr->kind == OP_SELECT, ACTION_SELECT,
-                         kernel_for(instr->kind, first->elem, result->elem));
+  uint32_t kernel = vm_kernel_of(vm, instr);
+  bool writes_scalar =
+      (instr->kind == OP_REF_WRITE) & (places[instr->inputs[last]].type->kind == TYPE_SCALAR);
+  uint64_t action = pick_if(handling.run == vm_run_read, ACTION_READ_FIELD,
+                            pick_if(writes_scalar, ACTION_WRITE_REF, ACTION_RUN));
   uint64_t *out = prepare_output(t, instr);
-  *t->next++ = (Step){.action = (uint16_t)pick(is_kernel, kernel, ACTION_RUN),
+  *t->next++ = (Step){.action = (uint16_t)pick_if(is_kernel, kernel, action),
+                      .kernel = (uint16_t)kernel,
                       .donor = result->kind == TYPE_TENSOR ? find_donor(t, instr) : 0,
                       .out = out,
                       .x = operands[0],
                       .y = operands[last],
                       .operands = operands,
-                      .run = (StepRunner *)pick(handling.run, (uintptr_t)handling.run,
-                                                (uintptr_t)vm_run_elementwise),
+                      .run = (StepRunner *)pick_if(handling.run, (uintptr_t)handling.run,
+                                                   (uintptr_t)vm_run_elementwise),
                       .instr = instr};
   // About the number of elements that it touches.
   uint64_t made =
-      pick(handling.touches_result | (!handling.run & !is_kernel), result->cell_count, 0);
-  t->cost += made * pick(instr->kind == OP_MATMUL, first->shape.dims[1], 1) +
-             pick(handling.touches_operand, first->cell_count, 0) + last / 2;
+      pick_if(handling.touches_result | (!handling.run & !is_kernel), result->cell_count, 0);
+  t->cost += made * pick_if(instr->kind == OP_MATMUL, first->shape.dims[1], 1) +
+             pick_if(handling.touches_operand, first->cell_count, 0) + last / 2;
 }
 
 static bool is_needless(const Translator *t, const Instr *instr) {
-  return ((instr->output != 0) & (storage_of(t, instr->output) == STORAGE_NONE)) &&
+  return t->vm->places[instr->output].storage == STORAGE_NONE &&
          !(instr_is_op(instr) && kind_has(instr->kind, TRAIT_TRAPS | TRAIT_ORDERED));
 }
 
@@ -321,7 +293,7 @@ static void translate_subject(Translator *t, const Exit *exit, Code *code) {
   code->x = code->y = subject;
   if (!exit->pops)
     return;
-  if (storage_of(t, exit->subject) == STORAGE_STACK) {
+  if (vm->places[exit->subject].stack) {
     add_kernel(t, KERNEL_same, vm->sink, subject, subject);
     code->x = vm->sink;
   } else if (exit->kind == EXIT_BRANCH) {
@@ -331,7 +303,12 @@ static void translate_subject(Translator *t, const Exit *exit, Code *code) {
 }
 
 static void translate_exit(Translator *t, const Exit *exit, Code *code) {
-  code->exit = exit->kind;
+  static const uint16_t actions[] = {
+      [EXIT_GOTO] = ACTION_GOTO,    [EXIT_BRANCH] = ACTION_BRANCH, [EXIT_SWITCH] = ACTION_CHOOSE,
+      [EXIT_MATCH] = ACTION_CHOOSE, [EXIT_CALL] = ACTION_CALL,     [EXIT_RETURN] = ACTION_RETURN,
+      [EXIT_HALT] = ACTION_GOTO};
+  uint16_t action = actions[exit->kind];
+  code->exit = exit;
   code->next = exit->target_count ? exit->targets[0] : 0;
   code->otherwise = exit->kind == EXIT_BRANCH ? exit->targets[1] : 0;
   if (exit->subject)
@@ -342,7 +319,11 @@ static void translate_exit(Translator *t, const Exit *exit, Code *code) {
     code->next = callee->entry;
     if (callee->kind == ROUTINE_CONVENTION)
       code->x = column_of(t, callee->formals.at[0]);
+    if (!code->return_address)
+      action = code->x ? ACTION_CHOOSE : ACTION_GOTO;
   }
+  code->steps_end = t->next;
+  t->next++->action = action;
 }
 
 void vm_translate(Machine *vm, BlockId id) {
@@ -364,6 +345,6 @@ void vm_translate(Machine *vm, BlockId id) {
   while (t.at != t.end)
     translate_instr(&t, t.at++);
   translate_exit(&t, &block->exit, code);
-  code->steps_end = vm->free_steps = t.next;
+  vm->free_steps = t.next;
   code->cost = t.cost;
 }

@@ -96,7 +96,7 @@ class RunTest(CommandTest):
             (("run", FIBONACCI, 1, "--inputs", echo), "not both"),
             (("run", "-", "--inputs", "-"), "standard input"),
             (("run", FIBONACCI, "--engine", "jit"), "oracle or vm"),
-            (("run", FIBONACCI, "--kernels", "neon"), "avx2 or portable"),
+            (("run", FIBONACCI, "--kernels", "neon"), "avx512, avx2 or portable"),
             (("run", FIBONACCI, "--kernels", "avx2", "--engine", "oracle"), "--engine vm only"),
             (("lower", FIBONACCI, "--skip", "tail-call"), "did you mean 'tail-calls'?"),
         ):

@@ -5,7 +5,7 @@
 static const char *lowered(const char *text, uint32_t stages) {
   Case c = fixture_case(text);
   const StackProgram *p = fixture_lower(c.module, stages);
-  fixture_assert_vm_agrees(&c, p, kernels_best());
+  fixture_assert_vm_agrees(&c, p, kernels_best(VM_MAX_LANES));
   Text plain = {.arena = &test_arena};
   for (const char *at = fixture_stack_text(p); *at; at++)
     if (*at == '.')
@@ -80,7 +80,7 @@ static void fusing_twice_keeps_the_first_updates(void **state) {
     lower_fuse_pop_push(p, &test_arena);
     StackFlaw flaw;
     assert_non_null(stack_verify(p, &test_arena, 0, &flaw));
-    fixture_assert_vm_agrees(&c, p, kernels_best());
+    fixture_assert_vm_agrees(&c, p, kernels_best(VM_MAX_LANES));
   }
 }
 
@@ -105,7 +105,7 @@ static void many_arms_and_deep_nesting_lower_to_linear_size(void **state) {
     Case c = fixture_case(text_string(&text));
     const StackProgram *p = fixture_lower(c.module, STAGES_ALL);
     assert_in_range(p->instrs.count, COUNT, 20 * c.module->op_count);
-    fixture_assert_vm_agrees(&c, p, kernels_best());
+    fixture_assert_vm_agrees(&c, p, kernels_best(VM_MAX_LANES));
   }
 }
 

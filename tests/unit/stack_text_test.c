@@ -21,7 +21,7 @@ static void printed_programs_read_back_the_same(void **state) {
     if (!parse(text, &read, &diag))
       fail_msg("%s", diag.message);
     assert_string_equal(fixture_stack_text(read.program), text);
-    fixture_assert_vm_agrees(&c, read.program, kernels_best());
+    fixture_assert_vm_agrees(&c, read.program, kernels_best(VM_MAX_LANES));
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "oracle/step.h"
 #include "src/support/rng.h"
-#include "src/vm/kernels.h"
+#include "src/vm/vm.h"
 
 #include <float.h>
 #include <math.h>
@@ -37,8 +37,8 @@ static uint32_t sample_cells(Elem elem, uint64_t *cells) {
 }
 
 static void check_kernel(const TypeTable *types, OpKind kind, Elem from, Elem to) {
-  static uint64_t xs[MOST_PAIRS], ys[MOST_PAIRS], portable[MOST_PAIRS], best[MOST_PAIRS],
-      sparse[MOST_PAIRS];
+  static uint64_t xs[MOST_PAIRS], ys[MOST_PAIRS], portable[MOST_PAIRS], narrow[MOST_PAIRS],
+      wide[MOST_PAIRS], sparse[MOST_PAIRS];
   static Lane lanes[MOST_PAIRS];
   uint64_t cells[MOST_SAMPLES];
   bool is_binary = op_table[kind].rule == RULE_BINARY || op_table[kind].rule == RULE_COMPARE;
@@ -50,7 +50,8 @@ static void check_kernel(const TypeTable *types, OpKind kind, Elem from, Elem to
   }
   KernelId kernel = kernel_for(kind, from, to);
   kernels_portable()->dense[kernel](portable, xs, ys, count);
-  kernels_best()->dense[kernel](best, xs, ys, count);
+  kernels_best(1)->dense[kernel](narrow, xs, ys, count);
+  kernels_best(VM_MAX_LANES)->dense[kernel](wide, xs, ys, count);
   kernels_sparse[kernel](sparse, xs, ys, lanes, count);
   ArenaMark mark = arena_mark(&test_scratch);
   StepState state = {.arena = &test_scratch};
@@ -60,7 +61,8 @@ static void check_kernel(const TypeTable *types, OpKind kind, Elem from, Elem to
     uint64_t expected = oracle_step(&state, &(Step){kind, &(Attrs){0}, type_get(types, to),
                                                     operands, 1 + is_binary})
                             ->cell;
-    uint64_t actual[] = {kernels_cell[kernel](xs[i], ys[i]), portable[i], best[i], sparse[i]};
+    uint64_t actual[] = {kernels_cell[kernel](xs[i], ys[i]), portable[i], narrow[i], wide[i],
+                         sparse[i]};
     for (size_t build = 0; build < COUNT_OF(actual); build++)
       if (!cells_same(to, expected, actual[build]))
         fail_msg("%s from %s to %s, build %zu: %#lx, %#lx gives %#lx, not %#lx",

@@ -15,7 +15,7 @@ static void wide_batches_agree_with_the_oracle(void **state) {
     for (uint32_t i = 0; i < 60; i++)
       VEC_PUSH(&test_arena, &c.inputs, c.inputs.at[i % 3]);
     fixture_assert_vm_agrees(&c, fixture_lower(c.module, seed % 3 ? STAGES_ALL : seed & STAGES_ALL),
-                             seed / 8 % 2 ? kernels_portable() : kernels_best());
+                             seed / 8 % 2 ? kernels_portable() : kernels_best(VM_MAX_LANES));
   }
 }
 
@@ -33,10 +33,10 @@ static void the_reference_agrees_with_the_vm(void **state) {
 
 static void check(const char *text) {
   Case c = fixture_case(text);
-  fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best());
+  fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best(VM_MAX_LANES));
   fixture_assert_vm_agrees(&c, fixture_lower(c.module, 0), kernels_portable());
   c.inputs.count = 1;
-  fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best());
+  fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best(VM_MAX_LANES));
 }
 
 // Megabytes of garbage are made while every kind of object is held, on stacks and in cycles.
@@ -137,7 +137,7 @@ static void deep_lanes_run_again_in_smaller_batches(void **state) {
                   "  %sum = add %rest, %n\n  yield %sum\n } else {\n  print %n\n  yield %n\n }\n"
                   " return %r\n}\n");
   Case c = fixture_case(text_string(&text));
-  fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best());
+  fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best(VM_MAX_LANES));
 }
 
 int main(void) {
