@@ -1,10 +1,9 @@
 passfuzz 1
 target torch-compile
-passes dynamo
+passes dynamo,dynamic
 input 1
-input -1
 
-// The second input makes %n symbolic, and the comparison of the two bools then raises.
+// With %n symbolic, the comparison of the two bools raises.
 func @main(%n: i64) -> bool {
   %zero = const 0 : i64
   %no = const false : bool

@@ -182,7 +182,7 @@ static Term row(Emitter *e, const Op *op) {
 static Term read_part(Emitter *e, const Op *op) {
   Part part = part_of(e, op, op->results[0]);
   Term array = e->terms[op->operands[0]];
-  if (op->kind == OP_EXTRACT_SLICE && e->styles & STYLE_LIBRARY)
+  if (part.block && op->kind != OP_VIEW_SLICE && e->styles & STYLE_LIBRARY)
     return gather(e, array, &part);
   array = view(e, array, &part);
   if (part.block)
