@@ -126,18 +126,15 @@ static const uint64_t *own_tensors(Machine *vm, const Step *step, Group group) {
 __attribute__((always_inline)) static inline void
 access_elements(const Machine *vm, const Step *step, const uint64_t *arrays, const Shape *shape,
                 uint32_t rank, Group group) {
-  uint32_t row_major[MAX_RANK], writes = step->instr->input_count > rank + 1;
-  array_row_major(shape, row_major);
-  uint64_t *cells = vm->heap.cells, *const *indices = step->operands + 1 + writes;
-  for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++) {
-    uint64_t ref = arrays[*lane], *cell = cells + ref_index(ref);
-    const Window *window = (const Window *)(cells + buffer_window_index(ref));
-    const uint32_t *strides = ref & ARRAY_STRIDED ? window->strides : row_major;
-    for (uint32_t axis = 0; axis < rank; axis++)
-      cell += (size_t)array_clamp(indices[axis][*lane], shape->dims[axis] - 1) * strides[axis];
-    if (writes)
-      *cell = step->operands[1][*lane];
-    step->out[*lane] = writes ? ref : *cell;
+  bool writes = step->instr->input_count > rank + 1;
+  uint64_t *heap = vm->heap.cells, *out = step->out, *const *indices = step->operands + 1 + writes;
+  const uint64_t *values = step->operands[1];
+  const Lane *end = group.lanes + group.count;
+  for (const Lane *lane = group.lanes; !writes && lane < end; lane++)
+    out[*lane] = *vm_element(heap, arrays[*lane], shape->dims, rank, indices, *lane);
+  for (const Lane *lane = group.lanes; writes && lane < end; lane++) {
+    *vm_element(heap, arrays[*lane], shape->dims, rank, indices, *lane) = values[*lane];
+    out[*lane] = arrays[*lane];
   }
 }
 
@@ -174,24 +171,43 @@ uint32_t vm_run_block(Machine *vm, const Step *step, Group group) {
   return group.count;
 }
 
-// inplace, fill and copy_into. The source is copied aside first, since it may overlap the target.
+// Stretches the source to the target's shape. A buffer is copied aside, since the two may overlap.
+static const uint64_t *source_values(Machine *vm, Operand source, const Type *type, Group group) {
+  if (source.type->kind == TYPE_TENSOR && source.type->cell_count == type->cell_count)
+    return vm_packed(vm, source, group);
+  uint64_t *values = ARENA_ARRAY(vm->scratch, uint64_t, (size_t)type->cell_count * group.count);
+  vm_stretch(vm, values, type, source, group);
+  return values;
+}
+
+static void write_buffers(Machine *vm, const Instr *instr, Operand target, Operand source,
+                          Group group) {
+  const Type *type = target.type;
+  size_t count = (size_t)type->cell_count * group.count;
+  uint64_t *packed = vm_packed_in_place(vm, target, group);
+  if (packed && instr->kind != OP_INPLACE && source.type->kind != TYPE_BUFFER) {
+    vm_stretch(vm, packed, type, source, group);
+    return;
+  }
+  const uint64_t *values = source_values(vm, source, type, group);
+  if (instr->kind == OP_INPLACE) {
+    uint64_t *cells = packed ? packed : (uint64_t *)vm_packed(vm, target, group);
+    vm->kernels->dense[kernel_for(instr->attrs->combine, type->elem, type->elem)](cells, cells,
+                                                                                  values, count);
+    values = cells;
+  } else if (packed) {
+    memcpy(packed, values, count * sizeof *values);
+  }
+  if (!packed)
+    vm_scatter(vm, target, values, group);
+}
+
+// inplace, fill and copy_into.
 uint32_t vm_run_write(Machine *vm, const Step *step, Group group) {
   Operand target = step_operand(vm, step, 0), source = step_operand(vm, step, 1);
-  const Type *type = target.type;
   for (Group rest = group; rest.count;) {
-    Group some = group_take(&rest, type->cell_count);
-    size_t count = (size_t)type->cell_count * some.count;
     ArenaMark mark = arena_mark(vm->scratch);
-    uint64_t *values = ARENA_ARRAY(vm->scratch, uint64_t, count);
-    uint64_t *packed = vm_packed_in_place(vm, target, some);
-    vm_stretch(vm, values, type, source, some);
-    if (step->instr->kind == OP_INPLACE)
-      vm->kernels->dense[kernel_for(step->instr->attrs->combine, type->elem, type->elem)](
-          packed ? packed : values, packed ? packed : vm_packed(vm, target, some), values, count);
-    else if (packed)
-      memcpy(packed, values, count * sizeof *values);
-    if (!packed)
-      vm_scatter(vm, target, values, some);
+    write_buffers(vm, step->instr, target, source, group_take(&rest, target.type->cell_count));
     arena_release(vm->scratch, mark);
   }
   return group.count;

@@ -10,11 +10,11 @@ void array_stretch(uint64_t *out, const Type *to, const uint64_t *cells, const T
     memcpy(out, cells, (size_t)to->cell_count * lane_count * sizeof *out);
     return;
   }
-  Layout packed = layout_packed(cells, from), source = {packed.cells, NULL, packed.step, {0}};
+  Layout source = {.cells = (uint64_t *)cells, .step = from->cell_count}, target;
   uint32_t added = to->shape.rank - from->shape.rank;
-  for (uint32_t axis = 0; axis < from->shape.rank; axis++)
-    source.strides[added + axis] = from->shape.dims[axis] == 1 ? 0 : packed.strides[axis];
-  Layout target = layout_packed(out, to);
+  for (uint32_t axis = from->shape.rank, stride = 1; axis-- > 0; stride *= from->shape.dims[axis])
+    source.strides[added + axis] = from->shape.dims[axis] == 1 ? 0 : stride;
+  layout_set_packed(&target, out, to);
   layout_copy(&target, &source, &to->shape, lane_count);
 }
 
@@ -49,10 +49,13 @@ static void reduce(Arena *scratch, const ArrayOp *op, const uint64_t *in, uint64
     *out = total;
     return;
   }
-  Layout source = layout_packed(in, type), result = layout_packed(out, op->result);
-  Layout slices = {ARENA_ARRAY(scratch, uint64_t, length * cells), NULL, result.step, {0}};
+  Layout source, slices = {.cells = ARENA_ARRAY(scratch, uint64_t, length * cells),
+                           .step = op->result->cell_count};
+  layout_set_packed(&source, in, type);
+  uint32_t strides[MAX_RANK];
+  array_row_major(&op->result->shape, strides);
   for (size_t axis = 0; axis < MAX_RANK; axis++)
-    slices.strides[axis] = result.strides[axis - (axis > folded)];
+    slices.strides[axis] = strides[axis - (axis > folded)];
   slices.strides[folded] = (uint32_t)cells;
   layout_copy(&slices, &source, &type->shape, op->lane_count);
   memcpy(out, slices.cells, cells * sizeof *out);
@@ -68,18 +71,22 @@ static void all_reduce(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
 }
 
 static void transpose(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
-  Layout packed = layout_packed(in, op->types[0]), source = packed;
+  Layout source = {.cells = (uint64_t *)in, .step = op->result->cell_count}, target;
+  uint32_t strides[MAX_RANK];
+  array_row_major(&op->types[0]->shape, strides);
   for (uint32_t axis = 0; axis < MAX_RANK; axis++)
-    source.strides[axis] = packed.strides[op->attrs->perm[axis]];
-  Layout target = layout_packed(out, op->result);
+    source.strides[axis] = strides[op->attrs->perm[axis]];
+  layout_set_packed(&target, out, op->result);
   layout_copy(&target, &source, &op->result->shape, op->lane_count);
 }
 
 static void concat(const ArrayOp *op, const uint64_t *const *operands, uint64_t *out) {
-  Layout target = layout_packed(out, op->result);
+  Layout target;
+  layout_set_packed(&target, out, op->result);
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const Shape *shape = &op->types[i]->shape;
-    Layout source = layout_packed(operands[i], op->types[i]);
+    Layout source;
+    layout_set_packed(&source, operands[i], op->types[i]);
     layout_copy(&target, &source, shape, op->lane_count);
     target.cells += (size_t)shape->dims[op->attrs->axis] * target.strides[op->attrs->axis];
   }
@@ -96,14 +103,16 @@ void array_access_block(const ArrayOp *op, const uint64_t *const *operands, uint
   const Shape *whole = &op->types[0]->shape;
   const Type *type = block ? op->result : op->types[1];
   const uint64_t *const *offsets = operands + op->operand_count - whole->rank;
-  Layout inside = layout_packed(cells, op->types[0]);
+  Layout inside;
+  layout_set_packed(&inside, cells, op->types[0]);
   inside.starts = starts;
   for (uint32_t axis = 0; axis < whole->rank; axis++) {
     uint32_t most = whole->dims[axis] - (type->shape.rank ? type->shape.dims[axis] : 1);
     for (uint32_t lane = 0; lane < op->lane_count; lane++)
       starts[lane] += array_clamp(offsets[axis][lane], most) * inside.strides[axis];
   }
-  Layout outside = layout_packed(block ? block : operands[1], type);
+  Layout outside;
+  layout_set_packed(&outside, block ? block : operands[1], type);
   layout_copy(block ? &outside : &inside, block ? &inside : &outside, &type->shape, op->lane_count);
 }
 

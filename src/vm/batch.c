@@ -37,7 +37,7 @@ __attribute__((noinline)) static void start_batch(Machine *vm) {
   vm->running = vm->lane_count;
   vm->spent = ARENA_ZEROED(vm->scratch, uint64_t, vm->lane_count);
   vm->early_collections = vm->stressed ? STRESSED_COLLECTIONS : 0;
-  vm->collect_at = vm->stressed ? 0 : LEAST_GARBAGE;
+  vm->collect_at = vm->stressed ? 0 : LEAST_COLLECTED;
   for (uint32_t i = 0; i < vm->stacks.count; i++)
     reset_stack(vm, vm->stacks.at[i]);
   for (uint32_t i = 0; i < vm->holders.count; i++)

@@ -111,8 +111,10 @@ void vm_collect(Machine *vm) {
     keep_holder(&c, vm, &vm->holders.at[i]);
   arena_release(vm->scratch, mark);
   // Allocating in proportion to this work before the next collection keeps the total linear.
-  size_t garbage = LEAST_GARBAGE + 2 * (size_t)heap->top + c.root_count;
-  vm->collect_at = heap->top + (uint32_t)min_u64(garbage, (heap->limit - heap->top) / 2);
+  size_t wanted = max_u64(LEAST_COLLECTED, 3 * (size_t)heap->top + c.root_count);
+  vm->collect_at = (uint32_t)min_u64(wanted, heap->top + (heap->limit - heap->top) / 2);
+  if (wanted + wanted / 8 <= c.from.capacity)
+    heap_move_back(heap, &c.from);
   if (vm->early_collections && --vm->early_collections)
     vm->collect_at = 0;
 }

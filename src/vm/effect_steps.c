@@ -21,6 +21,8 @@ uint32_t vm_trap(Machine *vm, Group group, RunEnd end, uint64_t assert_code) {
 }
 
 uint32_t vm_run_assert(Machine *vm, const Step *step, Group group) {
+  if (group.is_row && step->x[*group.lanes] && column_is_series(vm, step->x, group, 0))
+    return group.count;
   return trap_unless(vm, step->x, group, END_ASSERT, step->instr->attrs->code);
 }
 

@@ -5,7 +5,7 @@
 enum {
   // The two sizes that come from the scratch arena, which keeps its blocks from run to run.
   SMALL_CELLS = 6 << 10,
-  USUAL_CELLS = LEAST_GARBAGE + LEAST_GARBAGE / 4,
+  USUAL_CELLS = LEAST_COLLECTED + LEAST_COLLECTED / 4,
 };
 
 _Static_assert(VM_MAX_BYTES / sizeof(uint64_t) <= 1U << REF_INDEX_BITS, "indices must fit");
@@ -33,6 +33,13 @@ void heap_move(Heap *heap, size_t capacity) {
   take_cells(heap, heap->home, min_u64(capacity, heap->limit));
   heap->top = 1;
   heap->marks_cleared = 0;
+}
+
+void heap_move_back(Heap *heap, const Heap *before) {
+  heap->cells = memcpy(before->cells, heap->cells, heap->top * sizeof(uint64_t));
+  heap->marks = before->marks;
+  heap->capacity = before->capacity;
+  heap->home = before->home;
 }
 
 void heap_grow(Heap *heap, size_t needed) {

@@ -52,8 +52,8 @@ typedef struct __attribute__((may_alias)) List {
 } List;
 
 enum {
-  LEAST_GARBAGE = 96 << 10, // the cells that are allocated between two collections
-  LINE_CELLS = 8,           // in a line of the cache
+  LEAST_COLLECTED = 96 << 10, // a heap with fewer cells in use is not collected
+  LINE_CELLS = 8,             // in a line of the cache
   WINDOW_CELLS = sizeof(Window) / sizeof(uint64_t),
   LIST_CELLS = sizeof(List) / sizeof(uint64_t),
 };
@@ -71,6 +71,8 @@ typedef struct Heap {
 void heap_start(Heap *heap, Arena *scratch, size_t limit);
 // Moves to fresh, empty cells. The old ones stay valid until the next move.
 void heap_move(Heap *heap, size_t capacity);
+// Takes its objects back to the cells that it had before the last move, which are in the cache.
+void heap_move_back(Heap *heap, const Heap *before);
 void heap_grow(Heap *heap, size_t needed);
 void heap_destroy(Heap *heap);
 
@@ -108,11 +110,15 @@ static inline uint32_t buffer_window_index(uint64_t ref) {
   return (uint32_t)(ref >> 32);
 }
 
-// Also takes a tensor.
+static inline const Window *buffer_window(const uint64_t *heap, uint64_t ref) {
+  return (const Window *)(heap + buffer_window_index(ref));
+}
+
+// With all its fields, also for a tensor or a whole storage.
 static inline Window heap_window(const Heap *heap, uint64_t ref, const Type *type) {
   Window window = {.storage_size = type->cell_count};
   if (buffer_window_index(ref))
-    window = *(const Window *)(heap->cells + buffer_window_index(ref));
+    window = *buffer_window(heap->cells, ref);
   if (!(ref & ARRAY_STRIDED))
     array_row_major(&type->shape, window.strides);
   return window;

@@ -24,6 +24,13 @@ LANE_INLINE BlockId choose(Machine *vm, const Code *code, size_t lane) {
   return way.block;
 }
 
+LANE_INLINE uint64_t *element(const Machine *vm, const Step *step, size_t first_index,
+                              size_t lane) {
+  const Shape *shape = &step_operand(vm, step, 0).type->shape;
+  return vm_element(vm->heap.cells, step->x[lane], shape->dims, shape->rank,
+                    step->operands + first_index, lane);
+}
+
 static void end_lane(Machine *vm, Group group, RunEnd end, uint64_t fuel_left) {
   vm->spent[*group.lanes] = vm->fuel - fuel_left;
   vm_end_lanes(vm, group, end, 0);
@@ -66,6 +73,16 @@ next_block:;
     case ACTION_WRITE_REF:
       vm->heap.cells[ref_index(step->x[at])] = step->y[at];
       break;
+    case ACTION_LOAD:
+      step->out[at] = *element(vm, step, 1, at);
+      break;
+    case ACTION_STORE:
+      *element(vm, step, 2, at) = step->operands[1][at];
+      break;
+    case ACTION_ASSERT:
+      if (LIKELY(step->x[at]))
+        break;
+      __attribute__((fallthrough));
     case ACTION_RUN:
       if (UNLIKELY(!step->run(vm, step, group)))
         return;

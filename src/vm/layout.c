@@ -1,6 +1,6 @@
 #include "src/vm/layout.h"
 
-enum { LONG_ROW = 8, MANY_ARRAYS = 3 };
+enum { LONG_ROW = 8, MANY_ARRAYS = 3, FEW_CELLS = 40 };
 
 typedef struct Axis {
   uint32_t length, to, from;
@@ -67,7 +67,21 @@ __attribute__((noinline)) static void copy_two_axes(const Layout *to, const Layo
     copy_planes(c, to->cells, from->cells, axes[0], axes[1]);
 }
 
+// Of one array, for which the preparations above would take longer than the copy.
+static inline void copy_small_block(const Layout *to, const Layout *from, const Shape *block) {
+  uint64_t *to_row = to->cells + (to->starts ? *to->starts : 0);
+  const uint64_t *from_row = from->cells + (from->starts ? *from->starts : 0);
+  size_t rows = max_u64(block->dims[0], 1), length = max_u64(block->dims[1], 1);
+  for (size_t j = 0; j < rows; j++, to_row += to->strides[0], from_row += from->strides[0])
+    for (size_t k = 0; k < length; k++)
+      to_row[k * to->strides[1]] = from_row[k * from->strides[1]];
+}
+
 void layout_copy(const Layout *to, const Layout *from, const Shape *block, uint32_t count) {
+  if (count == 1 && block->rank <= 2 && block->dims[0] * (block->dims[1] + 1) <= FEW_CELLS) {
+    copy_small_block(to, from, block);
+    return;
+  }
   Axis axes[MAX_RANK] = {{0}};
   join_axes(to, from, block, axes);
   if (axes[2].length == 1) {

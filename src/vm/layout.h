@@ -23,11 +23,13 @@ static inline void array_row_major(const Shape *shape, uint32_t strides[MAX_RANK
   strides[3] = fourth != 0;
 }
 
-// Arrays are packed if each is row-major and starts where the one before it ends.
-static inline Layout layout_packed(const uint64_t *cells, const Type *type) {
-  Layout layout = {.cells = (uint64_t *)cells, .step = type->cell_count};
-  array_row_major(&type->shape, layout.strides);
-  return layout;
+// Arrays are packed if each is row-major and starts where the one before it ends. This fills the
+// layout in place: a copy of a struct that was just written field by field stalls the processor.
+static inline void layout_set_packed(Layout *layout, const uint64_t *cells, const Type *type) {
+  layout->cells = (uint64_t *)cells;
+  layout->starts = NULL;
+  layout->step = type->cell_count;
+  array_row_major(&type->shape, layout->strides);
 }
 
 // Copies a block of each of `count` arrays. At most one side has `starts`.

@@ -52,9 +52,12 @@ enum {
   ACTION_SPILL,                 // makes room for a push
   ACTION_RELOAD,                // a pop
   ACTION_RUN,                   // it has a StepRunner
-  // These two have one too, but a lane that is alone does without.
+  // These have one too, but a lane that is alone does without.
   ACTION_READ_FIELD,
-  ACTION_WRITE_REF, // with a scalar
+  ACTION_WRITE_REF, // of anything but a tensor, which becomes shared
+  ACTION_LOAD,      // or extract
+  ACTION_STORE,
+  ACTION_ASSERT,
   // A block's exit is the step after its last.
   ACTION_GOTO, // also a halt, and a tail call of a function
   ACTION_BRANCH,

@@ -4,15 +4,17 @@
 static inline bool same_strides(const Heap *heap, uint64_t a, uint64_t b) {
   if (!((a | b) & ARRAY_STRIDED))
     return true;
-  const Window *x = (const Window *)(heap->cells + buffer_window_index(a));
-  const Window *y = (const Window *)(heap->cells + buffer_window_index(b));
-  return a & b & ARRAY_STRIDED && memcmp(x->strides, y->strides, sizeof x->strides) == 0;
+  return a & b & ARRAY_STRIDED &&
+         memcmp(buffer_window(heap->cells, a)->strides, buffer_window(heap->cells, b)->strides,
+                sizeof(uint32_t[MAX_RANK])) == 0;
 }
 
 // One copy serves each stretch of lanes whose arrays have the same strides.
-static void copy_arrays(const Machine *vm, Operand operand, Layout packed, Group group,
+static void copy_arrays(const Machine *vm, Operand operand, uint64_t *cells, Group group,
                         bool gathers) {
   uint32_t starts[VM_MAX_LANES];
+  Layout packed, spread;
+  layout_set_packed(&packed, cells, operand.type);
   for (uint32_t done = 0, count = 0; done < group.count; done += count) {
     uint64_t first = operand.column[group.lanes[done]];
     for (count = 0; done + count < group.count; count++) {
@@ -21,9 +23,10 @@ static void copy_arrays(const Machine *vm, Operand operand, Layout packed, Group
         break;
       starts[count] = ref_index(ref);
     }
-    Layout spread = {.cells = vm->heap.cells, .starts = starts};
-    Window window = heap_window(&vm->heap, first, operand.type);
-    memcpy(spread.strides, window.strides, sizeof spread.strides);
+    layout_set_packed(&spread, vm->heap.cells, operand.type);
+    spread.starts = starts;
+    if (first & ARRAY_STRIDED)
+      memcpy(spread.strides, buffer_window(vm->heap.cells, first)->strides, sizeof spread.strides);
     layout_copy(gathers ? &packed : &spread, gathers ? &spread : &packed, &operand.type->shape,
                 count);
     packed.cells += (size_t)count * packed.step;
@@ -34,11 +37,11 @@ void vm_gather(const Machine *vm, uint64_t *cells, Operand operand, Group group)
   if (operand.type->kind == TYPE_SCALAR)
     column_read(cells, operand.column, group);
   else
-    copy_arrays(vm, operand, layout_packed(cells, operand.type), group, true);
+    copy_arrays(vm, operand, cells, group, true);
 }
 
 void vm_scatter(const Machine *vm, Operand buffer, const uint64_t *cells, Group group) {
-  copy_arrays(vm, buffer, layout_packed(cells, buffer.type), group, false);
+  copy_arrays(vm, buffer, (uint64_t *)cells, group, false);
 }
 
 void vm_stretch(const Machine *vm, uint64_t *out, const Type *to, Operand operand, Group group) {

@@ -16,7 +16,13 @@ uint32_t vm_run_build(Machine *vm, const Step *step, Group group) {
 
 // project and ref_read.
 uint32_t vm_run_read(Machine *vm, const Step *step, Group group) {
-  vm_read_field(vm, step->out, vm_records(vm, step->x, group), step->instr->attrs->index, group);
+  const uint64_t *cells = vm->heap.cells, *records = step->x;
+  uint64_t *out = step->out, field = step->instr->attrs->index;
+  if (group.is_row && column_is_series(vm, records, group, 1))
+    column_write(out, cells + record_field(records[*group.lanes], field), group);
+  else
+    for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
+      out[*lane] = cells[record_field(records[*lane], field)];
   return group.count;
 }
 

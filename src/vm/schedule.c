@@ -135,13 +135,13 @@ static Group take_alike(Scheduler *s, Group *group, uint32_t round) {
 
 static void run_choice(Scheduler *s, const Code *code, Group group) {
   Machine *vm = s->vm;
-  const Exit *exit = code->exit;
+  const Exit exit = *code->exit;
   const uint64_t *subjects = code->x;
   for (const Lane *lane = group.lanes; lane < group.lanes + group.count; lane++)
-    s->keys[*lane] = vm_key(exit, subjects[*lane]);
+    s->keys[*lane] = vm_key(&exit, subjects[*lane]);
   for (uint32_t round = 0; group.count; round++) {
     Group alike = take_alike(s, &group, round);
-    Way way = vm_way(vm->p, exit, s->keys[*alike.lanes]);
+    Way way = vm_way(vm->p, &exit, s->keys[*alike.lanes]);
     Records records = vm_records(vm, subjects, alike);
     for (uint32_t k = 0; k < way.bound.count; k++) {
       const Place *place = &vm->places[way.bound.at[k]];

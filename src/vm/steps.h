@@ -20,6 +20,17 @@ StepRunner vm_run_elementwise, vm_run_loop;
 const Loop *vm_loop_new(Machine *vm, const Instr *const *instrs, uint32_t count,
                         uint64_t *const *columns);
 
+// Whose elements an op's fuel counts.
+typedef enum Touches { TOUCHES_RESULT, TOUCHES_OPERAND, TOUCHES_FEW } Touches;
+
+typedef struct Handling {
+  StepRunner *run; // NULL for an element-wise op, which has no row
+  uint16_t action;
+  uint8_t touches;
+} Handling;
+
+extern const Handling vm_handlings[OP_KIND_COUNT];
+
 typedef struct Operand {
   uint64_t *column;
   const Type *type;
@@ -130,6 +141,22 @@ static inline uint64_t *vm_packed_in_place(const Machine *vm, Operand operand, G
   bool is_packed = !(*first & ARRAY_STRIDED) &&
                    column_is_series(vm, operand.column, group, operand.type->cell_count);
   return is_packed ? vm->heap.cells + ref_index(*first) : NULL;
+}
+
+// The element of a tensor or buffer at one lane's indices.
+__attribute__((always_inline)) static inline uint64_t *
+vm_element(uint64_t *heap, uint64_t ref, const uint32_t *dims, uint32_t rank,
+           uint64_t *const *indices, size_t lane) {
+  size_t offset = 0;
+  if (ref & ARRAY_STRIDED) {
+    const Window *window = buffer_window(heap, ref);
+    for (uint32_t axis = 0; axis < rank; axis++)
+      offset += (size_t)array_clamp(indices[axis][lane], dims[axis] - 1) * window->strides[axis];
+  } else {
+    for (uint32_t axis = 0; axis < rank; axis++)
+      offset = offset * dims[axis] + array_clamp(indices[axis][lane], dims[axis] - 1);
+  }
+  return heap + ref_index(ref) + offset;
 }
 
 // operands.c: between those and packed cells elsewhere.

@@ -11,56 +11,6 @@ typedef struct Translator {
   uint64_t cost;
 } Translator;
 
-// How an op runs, unless it is element-wise, and whose elements it touches.
-typedef struct Handling {
-  StepRunner *run;
-  bool touches_result, touches_operand;
-} Handling;
-
-static const Handling handlings[INSTR_REMOVED] = {
-    [OP_MATMUL] = {vm_run_array_op, true, false},
-    [OP_REDUCE] = {vm_run_array_op, false, true},
-    [OP_TRANSPOSE] = {vm_run_array_op, true, false},
-    [OP_CONCAT] = {vm_run_array_op, true, false},
-    [OP_FROM_ELEMENTS] = {vm_run_array_op, true, false},
-    [OP_ALL_REDUCE] = {vm_run_array_op, true, false},
-    [OP_RESHAPE] = {vm_run_copy, true, false},
-    [OP_BROADCAST] = {vm_run_copy, true, false},
-    [OP_COPY] = {vm_run_copy, true, false},
-    [OP_ALLOC] = {vm_run_copy, true, false},
-    [OP_TO_TENSOR] = {vm_run_copy, true, false},
-    [OP_TO_BUFFER] = {vm_run_copy, true, false},
-    [OP_CONCAT_LIST] = {vm_run_concat_list, true, false},
-    [OP_EXTRACT] = {vm_run_element, false, false},
-    [OP_INSERT] = {vm_run_element, true, false},
-    [OP_LOAD] = {vm_run_element, false, false},
-    [OP_STORE] = {vm_run_element, false, false},
-    [OP_EXTRACT_SLICE] = {vm_run_block, true, false},
-    [OP_INSERT_SLICE] = {vm_run_block, true, false},
-    [OP_VIEW_SLICE] = {vm_run_view, false, false},
-    [OP_VIEW_INDEX] = {vm_run_view, false, false},
-    [OP_VIEW_TRANSPOSE] = {vm_run_view, false, false},
-    [OP_VIEW_RESHAPE] = {vm_run_view_reshape, true, false},
-    [OP_INPLACE] = {vm_run_write, false, true},
-    [OP_FILL] = {vm_run_write, false, true},
-    [OP_COPY_INTO] = {vm_run_write, false, true},
-    [OP_TUPLE] = {vm_run_build, false, false},
-    [OP_REF_NEW] = {vm_run_build, false, false},
-    [OP_CONSTRUCT] = {vm_run_build, false, false},
-    [OP_CLOSURE] = {vm_run_build, false, false},
-    [OP_PROJECT] = {vm_run_read, false, false},
-    [OP_REF_READ] = {vm_run_read, false, false},
-    [OP_REF_WRITE] = {vm_run_ref_write, false, false},
-    [OP_LIST] = {vm_run_list, false, false},
-    [OP_LIST_LEN] = {vm_run_list_len, false, false},
-    [OP_LIST_APPEND] = {vm_run_list_append, false, false},
-    [OP_LIST_GET] = {vm_run_list_access, false, false},
-    [OP_LIST_SET] = {vm_run_list_access, false, false},
-    [OP_ASSERT] = {vm_run_assert, false, false},
-    [OP_PRINT] = {vm_run_print, false, true},
-    [OP_RAND] = {vm_run_rand, true, false},
-};
-
 static inline uint64_t *column_of(const Translator *t, VarId var) {
   return t->vm->places[var].column;
 }
@@ -215,15 +165,14 @@ static inline void translate_op(Translator *t, const Instr *instr) {
     operands[i] = places[instr->inputs[i]].column;
   operands[last] = places[instr->inputs[last]].column;
 
-  Handling handling = handlings[instr->kind];
-  bool is_kernel = !handling.run & (result->kind == TYPE_SCALAR);
+  Handling handling = vm_handlings[instr->kind];
   uint32_t kernel = vm_kernel_of(vm, instr);
-  bool writes_scalar =
-      (instr->kind == OP_REF_WRITE) & (places[instr->inputs[last]].type->kind == TYPE_SCALAR);
-  uint64_t action = pick_if(handling.run == vm_run_read, ACTION_READ_FIELD,
-                            pick_if(writes_scalar, ACTION_WRITE_REF, ACTION_RUN));
+  uint64_t action = pick_if(handling.run, handling.action,
+                            pick_if(result->kind == TYPE_SCALAR, kernel, ACTION_RUN));
+  if (action == ACTION_WRITE_REF && places[instr->inputs[1]].type->kind == TYPE_TENSOR)
+    action = ACTION_RUN;
   uint64_t *out = prepare_output(t, instr);
-  *t->next++ = (Step){.action = (uint16_t)pick_if(is_kernel, kernel, action),
+  *t->next++ = (Step){.action = (uint16_t)action,
                       .kernel = (uint16_t)kernel,
                       .donor = result->kind == TYPE_TENSOR ? find_donor(t, instr) : 0,
                       .out = out,
@@ -233,11 +182,13 @@ static inline void translate_op(Translator *t, const Instr *instr) {
                       .run = (StepRunner *)pick_if(handling.run, (uintptr_t)handling.run,
                                                    (uintptr_t)vm_run_elementwise),
                       .instr = instr};
-  // About the number of elements that it touches.
-  uint64_t made =
-      pick_if(handling.touches_result | (!handling.run & !is_kernel), result->cell_count, 0);
-  t->cost += made * pick_if(instr->kind == OP_MATMUL, first->shape.dims[1], 1) +
-             pick_if(handling.touches_operand, first->cell_count, 0) + last / 2;
+  const uint64_t touched[] = {[TOUCHES_RESULT] =
+                                  result->cell_count *
+                                      pick_if(instr->kind == OP_MATMUL, first->shape.dims[1], 1) -
+                                  (result->kind == TYPE_SCALAR),
+                              [TOUCHES_OPERAND] = first->cell_count,
+                              [TOUCHES_FEW] = 0};
+  t->cost += touched[handling.touches] + last / 2;
 }
 
 static bool is_needless(const Translator *t, const Instr *instr) {

@@ -94,9 +94,35 @@ static void a_sparse_kernel_leaves_other_lanes_alone(void **state) {
   assert_memory_equal(cells, ((uint64_t[]){10, 40, 30, 80}), sizeof cells);
 }
 
+// Every length, so that each build's vectors end anywhere.
+static void series_and_tests_agree_with_plain_loops(void **state) {
+  (void)state;
+  const Kernels *builds[] = {kernels_portable(), kernels_best(1), kernels_best(VM_MAX_LANES)};
+  uint64_t cells[40], bounds[40];
+  for (size_t build = 0; build < COUNT_OF(builds); build++)
+    for (size_t count = 2; count < COUNT_OF(cells); count++) {
+      const Kernels *k = builds[build];
+      cells[count] = 99;
+      k->series(cells, -3ULL, 3, count);
+      k->series(bounds, 30, 0, count);
+      assert_int_equal(cells[count], 99);
+      assert_int_equal(k->count_passing(TEST_LESS, cells, bounds, count), min_u64(count, 11));
+      assert_int_equal(k->count_passing(TEST_EQUAL, cells, bounds, count), count > 11);
+      assert_int_equal(k->count_passing(TEST_NONZERO, cells, bounds, count), count - 1);
+      for (size_t i = 0; i < count; i++) {
+        assert_int_equal(cells[i], 3 * i - 3);
+        assert_true(k->is_series(cells, 3, count));
+        cells[i] ^= 1ULL << 63;
+        assert_false(k->is_series(cells, 3, count));
+        cells[i] ^= 1ULL << 63;
+      }
+    }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(kernels_agree_with_the_oracle),
+      cmocka_unit_test(series_and_tests_agree_with_plain_loops),
       cmocka_unit_test(a_sparse_kernel_leaves_other_lanes_alone),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,13 +9,14 @@
 static void wide_batches_agree_with_the_oracle(void **state) {
   (void)state;
   const char *wanted = getenv("PASSFUZZ_WIDE_BATCHES");
+  const Kernels *builds[] = {kernels_portable(), kernels_best(1), kernels_best(VM_MAX_LANES)};
   for (uint64_t seed = 0; seed < (wanted ? strtoull(wanted, NULL, 10) : 600); seed++) {
     arena_reset(&test_arena);
-    Case c = fixture_generated(seed, 24);
+    Case c = fixture_generated(seed, seed % 20 ? 24 : VM_MAX_LANES);
     for (uint32_t i = 0; i < 60; i++)
       VEC_PUSH(&test_arena, &c.inputs, c.inputs.at[i % 3]);
     fixture_assert_vm_agrees(&c, fixture_lower(c.module, seed % 3 ? STAGES_ALL : seed & STAGES_ALL),
-                             seed / 8 % 2 ? kernels_portable() : kernels_best(VM_MAX_LANES));
+                             builds[seed / 8 % COUNT_OF(builds)]);
   }
 }
 
@@ -37,6 +38,76 @@ static void check(const char *text) {
   fixture_assert_vm_agrees(&c, fixture_lower(c.module, 0), kernels_portable());
   c.inputs.count = 1;
   fixture_assert_vm_agrees(&c, fixture_lower(c.module, STAGES_ALL), kernels_best(VM_MAX_LANES));
+}
+
+// Each line of `inputs` is run for the numbers below `count`, which stand for its # signs.
+static void check_lanes(const char *inputs, uint32_t count, const char *program) {
+  Text text = {.arena = &test_arena};
+  for (uint32_t i = 0; i < count; i++)
+    for (const char *at = inputs; *at; at++)
+      if (*at == '#')
+        text_add_uint(&text, i);
+      else
+        text_add_char(&text, *at);
+  text_add(&text, program);
+  check(text_string(&text));
+}
+
+// Ranges part deep in a recursion, at a match and a closure's call, and wait while others collect.
+static void ranges_keep_their_stacks_when_they_part(void **state) {
+  (void)state;
+  check_lanes("input #\n", 300,
+              "type Pick = Few(i64) | Many(tensor<900xi64>) | Neither\n"
+              "func @main(%n: i64) {\n %depth = const 9\n %r = call @down(%depth, %n)\n"
+              " return %r\n}\n"
+              "func @down(%depth: i64, %n: i64) -> i64 {\n %zero = const 0\n %one = const 1\n"
+              " %mine = ref_new %n\n %high = shr %n, %depth\n %three = const 3\n"
+              " %way = and %high, %three\n"
+              " %pick, %f = switch %way case 0 {\n  %p = construct Few(%n)\n"
+              "  %g = closure(%x: i64) {\n   %y = add %x, %depth\n   yield %y\n  }\n"
+              "  yield %p, %g\n"
+              " } case 1 {\n  %t = broadcast %n : tensor<900xi64>\n  %p = construct Many(%t)\n"
+              "  %g = closure(%x: i64) {\n   ref_write %mine, %x\n   yield %n\n  }\n"
+              "  yield %p, %g\n"
+              " } default {\n  %p = construct Neither\n"
+              "  %g = closure(%x: i64) {\n   yield %x\n  }\n  yield %p, %g\n }\n"
+              " %more = gt %depth, %zero\n"
+              " %below = if %more {\n  %less = sub %depth, %one\n  %r = call @down(%less, %n)\n"
+              "  yield %r\n } else {\n  yield %n\n }\n"
+              " %held = match %pick case Few(%x: i64) {\n  yield %x\n"
+              " } case Many(%t: tensor<900xi64>) {\n  %x = extract %t, %n\n  yield %x\n"
+              " } case Neither {\n  yield %one\n }\n"
+              " %a = apply %f, %below\n %b = ref_read %mine\n %c = mul %a, %b\n"
+              " %d = add %c, %held\n return %d\n}\n");
+}
+
+// More ways than a group is parted into at once, at a switch and at the returns from its arms.
+static void a_group_may_go_many_ways(void **state) {
+  (void)state;
+  Text text = {.arena = &test_arena};
+  text_add(&text, "func @twice(%x: i64) {\n %y = add %x, %x\n return %y\n}\n"
+                  "func @main(%n: i64) {\n %arms = const 31\n %way = rem %n, %arms\n"
+                  " %r = switch %way");
+  for (int arm = 0; arm < 30; arm++)
+    text_printf(&text,
+                " case %d {\n %%k = const %d\n %%x = call @twice(%%n)\n"
+                " %%y = mul %%x, %%k\n yield %%y\n }",
+                arm, arm + 2);
+  text_add(&text, " default {\n yield %n\n }\n return %r\n}\n");
+  check_lanes("input #\n", 100, text_string(&text));
+}
+
+// Lanes take turns at sharing a storage, at each layout, and at each offset of a view.
+static void buffers_lie_differently_in_each_lane(void **state) {
+  (void)state;
+  check_lanes("input 0, [[#, 2], [3, 4]], [5, 6]\n"
+              "input 0, {offset=1 strides=[1, 3]} [[#, 2], [3, 4]], [5, #]\n"
+              "input #, &1 [[1, 2], [3, #]], &1 {offset=1 strides=[2]} [2, #]\n",
+              40,
+              "func @main(%i: i64, %m: buffer<2x2xi64>, %v: buffer<2xi64>) {\n"
+              " %one = const 1\n %k = and %i, %one\n %column = view_index %m, %k axis=1\n"
+              " inplace %column, %v combine=add\n %flat = view_reshape %m : buffer<4xi64>\n"
+              " store %flat, %i, %k\n copy_into %m, %v\n return %column, %flat\n}\n");
 }
 
 // Megabytes of garbage are made while every kind of object is held, on stacks and in cycles.
@@ -144,6 +215,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(wide_batches_agree_with_the_oracle),
       cmocka_unit_test(the_reference_agrees_with_the_vm),
+      cmocka_unit_test(ranges_keep_their_stacks_when_they_part),
+      cmocka_unit_test(a_group_may_go_many_ways),
+      cmocka_unit_test(buffers_lie_differently_in_each_lane),
       cmocka_unit_test(objects_survive_collections),
       cmocka_unit_test(a_tensor_that_is_still_held_is_not_overwritten),
       cmocka_unit_test(a_fused_region_runs_in_strips),
