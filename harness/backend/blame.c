@@ -197,9 +197,10 @@ static void blame_vm(Inquiry *q, Failure *failure) {
   if (best_fails || portable_fails) {
     const char *step =
         first_wrong_step(q, STAGES_ALL, best_fails ? ENGINE_VM : ENGINE_PORTABLE_VM, CULPRIT_VM);
-    const char *build = !best_fails       ? ", with the portable kernels only"
-                        : !portable_fails ? ", with AVX2 only"
-                                          : "";
+    const char *build = !best_fails      ? ", with the portable kernels only"
+                        : portable_fails ? ""
+                        : kernels_best(q->count) == kernels_avx2() ? ", with AVX2 only"
+                                                                   : ", with AVX-512 only";
     name(failure, CULPRIT_VM, arena_printf(&q->checker->arena, "%s%s", step, build));
   } else if (fails(q, STAGES_ALL, ENGINE_STRESSED_VM, CULPRIT_VM)) {
     name(failure, CULPRIT_VM, "with collections and counted fuel");

@@ -111,7 +111,8 @@ void vm_collect(Machine *vm) {
     keep_holder(&c, vm, &vm->holders.at[i]);
   arena_release(vm->scratch, mark);
   // Allocating in proportion to this work before the next collection keeps the total linear.
-  size_t wanted = max_u64(LEAST_COLLECTED, 3 * (size_t)heap->top + c.root_count);
+  size_t work = 2 * (size_t)heap->top + c.root_count + (size_t)vm->stacks.count * vm->lane_count;
+  size_t wanted = max_u64(LEAST_COLLECTED, heap->top + work);
   vm->collect_at = (uint32_t)min_u64(wanted, heap->top + (heap->limit - heap->top) / 2);
   if (wanted + wanted / 8 <= c.from.capacity)
     heap_move_back(heap, &c.from);
