@@ -17,7 +17,7 @@ typedef struct StackFlaw {
 // and those that can reach each other are level. Ranks start at 1.
 typedef struct VarUsage {
   uint32_t write_count;
-  uint32_t lowest_writer;  // the lowest rank of a routine that pushes or updates it
+  uint32_t lowest_writer;  // the lowest rank of a routine that pushes or updates it, if any does
   uint32_t highest_holder; // the highest rank of a routine that holds it during a call; or 0
   bool is_read, written_by_const, outlives_block;
   bool nests;               // one activation of a routine holds two values of it
