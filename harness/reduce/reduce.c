@@ -201,11 +201,10 @@ Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLi
                .deadline = limits->seconds ? clock_wall_seconds() + limits->seconds : 0};
   accept(&r, c);
   do
-    while (run_steps(&r, cuts + judge->passes_last))
+    while (run_steps(&r, cuts))
       ;
   while (run_steps(&r, values));
-  if (judge->passes_last)
-    run_step(&r, &step_passes);
+  run_step(&r, &step_quick_pass);
   Case reduced = case_copy(arena, &r.best);
   if (tries)
     *tries += r.tries;

@@ -19,8 +19,8 @@ typedef struct Judge {
   uint32_t batch_size;    // how many candidates it likes at a time
   const Profile *profile; // what new ops may use
   bool distrusts_oracle;  // the failure is in the oracle, so the reducer must not run it
-  bool passes_last;       // some items of the pipeline make the judge quicker
-  const char *kept_pass;  // one that stays in the pipeline; may be NULL
+  // Either may be NULL. One stays in the pipeline; the other speeds the judge up, so it goes last.
+  const char *kept_pass, *quick_pass;
 } Judge;
 
 // Gives the smallest interesting case that it finds, in `arena`. `c` is taken to be interesting.

@@ -40,7 +40,7 @@ typedef struct Step {
   bool changes_pipeline;                  // so its candidates cannot share a batch
 } Step;
 
-extern const Step step_passes, step_inputs, step_results, step_funcs, step_cut;
+extern const Step step_passes, step_quick_pass, step_inputs, step_results, step_funcs, step_cut;
 extern const Step step_unwrap, step_inline, step_forward, step_operands, step_signatures;
 extern const Step step_shapes, step_constants, step_arguments, step_types;
 

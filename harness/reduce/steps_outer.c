@@ -7,7 +7,11 @@ static WordVec passes_of(Arena *arena, const Case *c) {
   return pipeline_split(arena, c->passes ? c->passes : "");
 }
 
-enum { DROP_PASSES, DROP_OPTIONS, PASS_VARIANTS };
+static bool is_named(Word item, const char *name) {
+  return name && word_is(item, name);
+}
+
+enum { DROP_PASSES, DROP_OPTIONS, PASS_VARIANTS, DROP_QUICK_PASS = PASS_VARIANTS };
 
 static uint32_t count_passes(const Plan *plan) {
   return passes_of(plan->arena, plan->c).count;
@@ -19,10 +23,11 @@ static void list_passes(Plan *plan, uint32_t chunk) {
 
 static bool drop_passes(Draft *draft, Edit edit) {
   WordVec items = passes_of(draft->arena, &draft->c), kept = {0};
-  const char *kept_pass = draft->plan->judge->kept_pass;
+  const Judge *judge = draft->plan->judge;
   for (uint32_t i = 0; i < items.count; i++) {
     Word item = items.at[i], name = pipeline_item_name(item);
-    if (i < edit.subject || i >= edit.object || (kept_pass && word_is(item, kept_pass)))
+    if (i < edit.subject || i >= edit.object || is_named(item, judge->kept_pass) ||
+        (is_named(item, judge->quick_pass) && edit.variant != DROP_QUICK_PASS))
       VEC_PUSH(draft->arena, &kept, item);
     else if (edit.variant == DROP_OPTIONS)
       VEC_PUSH(draft->arena, &kept, item.chars[name.length] == '{' ? name : item);
@@ -33,6 +38,17 @@ static bool drop_passes(Draft *draft, Edit edit) {
 
 const Step step_passes = {
     .count = count_passes, .list = list_passes, .apply = drop_passes, .changes_pipeline = true};
+
+static void list_quick_pass(Plan *plan, uint32_t chunk) {
+  (void)chunk;
+  WordVec items = passes_of(plan->arena, plan->c);
+  for (uint32_t i = items.count; i-- > 0;)
+    if (is_named(items.at[i], plan->judge->quick_pass))
+      plan_add(plan, i, i + 1, DROP_QUICK_PASS);
+}
+
+const Step step_quick_pass = {
+    .list = list_quick_pass, .apply = drop_passes, .changes_pipeline = true};
 
 static uint32_t count_inputs(const Plan *plan) {
   return plan->c->inputs.count;

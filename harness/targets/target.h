@@ -54,7 +54,8 @@ typedef struct TargetClass {
   bool (*needs_culprit)(Checker *checker, const Case *c, const Failure *failure,
                         const Failure *other);
   const char *usual_passes; // optional: the pipeline of a user's case that names none
-  const char *kept_item;    // optional: one that reduction leaves in a pipeline
+  // Optional: an item that reduction leaves in a pipeline, and one that it drops last of all.
+  const char *kept_item, *quick_item;
   // Optional: a stand-alone file for the compiler's own users. `failure` may be NULL.
   bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
                       Diag *diag);

@@ -158,8 +158,9 @@ static Case search(Triage *t, const Case *c, double hang_share) {
                  target->class->in_process ? 1 : target->batch_size,
                  &target->profile,
                  t->symptom.ours,
-                 target->class->pipeline_is_set,
-                 target->class->kept_item};
+
+                 target->class->kept_item,
+                 target->class->quick_item};
   double hang_seconds = checker->hang_seconds, start = clock_wall_seconds();
   checker->hang_seconds *= hang_share;
   // The process of a batch dies with each crash or hang, so there is no gain in going on.

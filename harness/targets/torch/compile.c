@@ -82,7 +82,7 @@ static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure
     backend++;
   snprintf(failure->culprit, sizeof failure->culprit, "%s", item_name(backend));
   if (reduced)
-    torch_sign(checker, c, failure);
+    torch_sign(checker, c, true, failure);
 }
 
 static const char *compile_quicker(const Target *target, Arena *arena, const char *passes,

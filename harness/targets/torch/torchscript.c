@@ -222,7 +222,7 @@ static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Fai
     failure->input = seen.input;
     failure->shared = cause.shared;
   }
-  torch_sign(checker, c, failure);
+  torch_sign(checker, c, false, failure);
 }
 
 // The guilty item alone. A hole in the alias database gives a wrong result only through others.

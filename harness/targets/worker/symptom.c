@@ -68,25 +68,24 @@ static void add_word(Failure *failure, const char *word) {
 
 // A bug that needs a loop or a write shows with any arithmetic around it, so there only the
 // structure counts. In other programs the ops are all that there is to go by.
-void symptom_add_structure(const Module *m, Failure *failure) {
-  bool present[OP_KIND_COUNT] = {false}, has_list = false, has_write = false;
-  for (OpId id = 1; id < ir_op_limit(m); id++) {
-    if (op_is_erased(m, id))
-      continue;
-    const Op *op = ir_op(m, id);
-    present[op->kind] = true;
-    if (kind_has(op->kind, TRAIT_WRITES))
-      has_write = true;
-    if (op->kind == OP_LIST || op->kind == OP_REF_NEW)
-      has_list = true;
-  }
+void symptom_add_structure(const Module *m, bool names_writes, Failure *failure) {
+  bool present[OP_KIND_COUNT] = {false}, has_write = false;
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (!op_is_erased(m, id))
+      present[ir_op(m, id)->kind] = true;
   bool has_loop = present[OP_FOR] || present[OP_WHILE];
+  bool has_list = present[OP_LIST] || present[OP_REF_NEW];
   if (has_loop)
     add_word(failure, "loop");
   if (has_list)
     add_word(failure, "list");
-  if (has_write)
-    add_word(failure, "write");
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
+    if (!present[kind] || !kind_has(kind, TRAIT_WRITES))
+      continue;
+    if (names_writes || !has_write)
+      add_word(failure, names_writes ? op_table[kind].name : "write");
+    has_write = true;
+  }
   if (has_write && present[OP_CALL])
     add_word(failure, "call");
   if (has_loop || has_list || has_write)

@@ -11,6 +11,7 @@ void symptom_of_trouble(const json_t *reply, const char *culprit, const char *ex
 // Sets the wrong result of a run that wire_read could not read.
 void symptom_of_misfit(const WireReader *reader, const char *culprit, Failure *failure);
 // Adds what a reduced program is made of to the signature, so that two bugs of one pass differ.
-void symptom_add_structure(const Module *m, Failure *failure);
+// `names_writes` is for a compiler that treats each kind of write in its own way.
+void symptom_add_structure(const Module *m, bool names_writes, Failure *failure);
 
 #endif

@@ -35,7 +35,7 @@ void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) 
   snprintf(failure->culprit, sizeof failure->culprit, "%s",
            find_culprit(checker, c, items, failure));
   if (reduced && failure->kind == FAILURE_WRONG_RESULT && !*failure->signature)
-    symptom_add_structure(c->module, failure);
+    symptom_add_structure(c->module, false, failure);
 }
 
 bool xla_needs_culprit(Checker *checker, const Case *c, const Failure *failure,

@@ -125,6 +125,7 @@ const TargetClass target_xla = {
     .needs_culprit = xla_needs_culprit,
     .usual_passes = "default",
     .kept_item = "default",
+    .quick_item = "quick-codegen",
     .export_case = xla_export_script,
     .export_suffix = ".py",
     .pipeline_is_set = true,
