@@ -47,18 +47,23 @@ static void run_lanes(Trial *trial, const StackProgram *p, VmOptions options) {
       return;
 }
 
-// Tests all that the usual run leaves out: the text, the portable kernels, the collector and fuel.
-static void run_again_from_text(Trial *trial, const StackProgram *p) {
-  Checker *checker = trial->checker;
+const StackProgram *backend_read_back(Checker *checker, const StackProgram *p, Diag *diag) {
   watch_stage(checker->watch, CULPRIT_STACK_TEXT, false);
   Text text = {.arena = &checker->arena};
   stack_print(&text, p, &(InputVec){0});
   const char *chars = text_string(&text);
+  Source source = {"stack form", chars, text.length};
   StackCase read;
+  return stack_parse(&checker->arena, &checker->scratch, &source, &read, diag) ? read.program
+                                                                               : NULL;
+}
+
+// Tests all that the usual run leaves out: the text, the portable kernels, the collector and fuel.
+static void run_again_from_text(Trial *trial, const StackProgram *p) {
   Diag diag;
-  if (stack_parse(&checker->arena, &checker->scratch, &(Source){"stack form", chars, text.length},
-                  &read, &diag))
-    run_lanes(trial, read.program, (VmOptions){.kernels = kernels_portable(), .stressed = true});
+  const StackProgram *read = backend_read_back(trial->checker, p, &diag);
+  if (read)
+    run_lanes(trial, read, (VmOptions){.kernels = kernels_portable(), .stressed = true});
   else
     failure_set(&trial->failure, FAILURE_INVALID_IR, CULPRIT_STACK_TEXT, "", "%s", diag.message);
 }

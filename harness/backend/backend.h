@@ -20,6 +20,8 @@ static inline uint64_t backend_fuel(uint64_t oracle_fuel) {
 StackProgram *backend_lower(Checker *checker, const Module *m, uint32_t stages, StackFlaw *flaw);
 void backend_describe_flaw(Arena *arena, const StackProgram *p, const StackFlaw *flaw,
                            const char *culprit, Failure *failure);
+// Prints the program and parses that, under the checker's watch. NULL if the text is refused.
+const StackProgram *backend_read_back(Checker *checker, const StackProgram *p, Diag *diag);
 // The lanes of the VM share a constant, so no run of one input need show that this is wrong.
 bool backend_constant_changes(Arena *arena, const StackProgram *p);
 

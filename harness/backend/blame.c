@@ -51,11 +51,9 @@ static Inquiry inquiry_new(Checker *checker, const Module *m, const Input *all, 
   return q;
 }
 
-static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspect) {
+// Runs `q->program`.
+static bool run_fails(Inquiry *q, Engine engine, const char *suspect) {
   Checker *checker = q->checker;
-  q->program = backend_lower(checker, q->m, stages, &q->flaw);
-  if (q->flaw.rule || backend_constant_changes(&checker->arena, q->program))
-    return true;
   watch_stage(checker->watch, suspect, false);
   Outcome *outcomes = ARENA_ARRAY(&checker->arena, Outcome, q->count);
   VmOptions options = {backend_fuel(q->fuel), engine == ENGINE_VM ? NULL : kernels_portable(),
@@ -72,6 +70,18 @@ static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspec
       return true;
   }
   return false;
+}
+
+static bool fails(Inquiry *q, uint32_t stages, Engine engine, const char *suspect) {
+  q->program = backend_lower(q->checker, q->m, stages, &q->flaw);
+  return q->flaw.rule || backend_constant_changes(&q->checker->arena, q->program) ||
+         run_fails(q, engine, suspect);
+}
+
+static bool text_fails(Inquiry *q) {
+  Diag diag;
+  q->program = backend_read_back(q->checker, q->program, &diag);
+  return !q->program || run_fails(q, ENGINE_REFERENCE, CULPRIT_STACK_TEXT);
 }
 
 // The trace of a probed program is made of pairs: a probe's number, then a value.
@@ -204,8 +214,11 @@ static void blame_vm(Inquiry *q, Failure *failure) {
     name(failure, CULPRIT_VM, arena_printf(&q->checker->arena, "%s%s", step, build));
   } else if (fails(q, STAGES_ALL, ENGINE_STRESSED_VM, CULPRIT_VM)) {
     name(failure, CULPRIT_VM, "with collections and counted fuel");
-  } else {
+  } else if (text_fails(q)) {
     name(failure, CULPRIT_STACK_TEXT, "");
+  } else {
+    // As when it reads memory that it has not written.
+    name(failure, CULPRIT_VM, "not on every run");
   }
 }
 

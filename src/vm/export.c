@@ -1,6 +1,6 @@
 // From the cells and objects of lanes that end to the Datums of their outcomes. It keeps all
 // sharing, and does not recurse. The objects are used up: each is forwarded to what stands for it.
-#include "src/vm/steps.h"
+#include "src/vm/columns.h"
 
 typedef struct Departure {
   Datum **datum;

@@ -1,6 +1,6 @@
 // From the Datums of the inputs to cells and objects. It keeps all sharing, and does not recurse.
 // Each argument is taken for all lanes in turn, so that their arrays lie side by side.
-#include "src/vm/steps.h"
+#include "src/vm/operands.h"
 
 enum { FEW_BUFFERS = 8 };
 

@@ -1,5 +1,4 @@
-// Bringing the arrays of a group together, wherever they lie.
-#include "src/vm/steps.h"
+#include "src/vm/operands.h"
 
 static inline bool same_strides(const Heap *heap, uint64_t a, uint64_t b) {
   if (!((a | b) & ARRAY_STRIDED))
