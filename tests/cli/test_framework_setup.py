@@ -53,6 +53,10 @@ class SetupTest(CommandTest):
                 said, self.refusal("export", case, "--target", target, "--passes", passes)
             )
 
+    def test_styles_come_before_the_passes_that_blame_cuts_off(self):
+        case = self.passfuzz("gen", "--target", "torchscript", "--passes", "cse,sizes,inline,jumps")
+        self.assertIn("\npasses sizes,jumps,cse,inline\n", case.stdout)
+
     def test_what_a_target_cannot_express_is_named(self):
         deep = "%c = eq %a, %a\n" + "if %c {\n" * 60 + "}\n" * 60
         loops = "".join(f"for %a, %a, %a do(%i{n}: i64) {{\n" for n in range(25)) + "}\n" * 25

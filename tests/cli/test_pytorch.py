@@ -25,21 +25,12 @@ func @main(%t: tuple<i8, tensor<2xi32>>, %a: buffer<2xf32>, %b: buffer<2xf32>, %
 class TorchScriptTest(FrameworkTest):
     target, python = "torchscript", TORCH
 
-    def test_the_interpreter_agrees_with_the_oracle(self):
-        self.assert_clean(self.fuzz("--passes", "", "--count", 300), 300)
+    def test_the_interpreter_agrees_with_the_oracle_in_each_style(self):
+        self.assert_clean(self.fuzz("--pool", "operators,library-ops,sizes", "--count", 480), 480)
 
     def test_the_front_end_takes_the_python_source(self):
         summary = self.fuzz("--passes", "frontend", "--without", "list,for,while", "--count", 100)
         self.assert_clean(summary, 100)
-
-    def test_the_styles_mean_the_same(self):
-        for styles in ("operators,sizes", "library-ops"):
-            self.assert_clean(self.fuzz("--passes", styles, "--count", 240), 240)
-
-    def test_a_style_is_never_the_culprit(self):
-        case = BUGS / "torchscript-bitwise-assignment-is-not-in-place.pir"
-        done = self.on_target("check", case, "--passes", "frontend,operators,cse", status=1)
-        self.assertIn("wrong-result in frontend", done.stdout)
 
     def test_odd_values_arrive_exactly(self):
         self.write_case("cases/graph.pir", "canonicalize", CORNERS)

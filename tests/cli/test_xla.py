@@ -35,7 +35,7 @@ class XlaTest(FrameworkTest):
 
     def test_xla_agrees_with_the_oracle(self):
         without = "for,while,div,rem,udiv,urem,i8"
-        for styles in ("", ",static-ops,donate,barriers", ",window-ops"):
+        for styles in ("", ",static-ops,window-ops,donate,barriers"):
             passes = f"default,quick-codegen{styles}"
             self.assert_clean(
                 self.fuzz("--passes", passes, "--without", without, "--count", 32), 32
