@@ -32,10 +32,9 @@ static void start_recording(Worker *w, Recording *r, const Case *c, const Failur
   r->sighting.texts[SIGHTING_SEED] = arena_printf(&w->cases, "%" PRIu64, w->desk->seed);
 }
 
-// A program that only runs out of fuel costs little, and so does a pass of ours that crashes.
+// A program that only runs out of fuel costs little, and so do a few crashes in a batch.
 static bool is_costly(const Worker *w, const Failure *failure) {
-  return failure->input == NO_INPUT &&
-         (failure->kind == FAILURE_HANG || !w->checker->target->class->in_process);
+  return failure->input == NO_INPUT && (failure->kind == FAILURE_HANG || w->batch_kept_stopping);
 }
 
 // By the clock, as the campaign's time is: under load, a hang takes longer than its limit.

@@ -48,6 +48,14 @@ static bool skips_batch(Worker *w, const char *passes) {
   return skips;
 }
 
+static bool kept_stopping(const Worker *w, uint32_t count) {
+  enum { ONE_IN = 8 };
+  uint32_t stops = 0;
+  for (uint32_t i = 0; i < count; i++)
+    stops += trial_failed(&w->trials[i]) && w->trials[i].failure.input == NO_INPUT;
+  return !w->checker->target->class->in_process && stops * ONE_IN >= count;
+}
+
 static void test_next_cases(Worker *w) {
   Desk *desk = w->desk;
   uint64_t first = desk->next;
@@ -73,6 +81,7 @@ static void test_next_cases(Worker *w) {
   desk->test_started = clock_wall_seconds();
   desk->phase = PHASE_TESTING;
   check_batch(w->checker, w->trials, count);
+  w->batch_kept_stopping = kept_stopping(w, count);
   if (count > 1 && !desk->counted) {
     stats_add(&desk->stats, stats);
     desk->counted = true;

@@ -35,6 +35,7 @@ typedef struct Worker {
   VEC(Reduction) reductions;
   uint32_t skips_in_a_row;
   uint64_t last_pipeline;
+  bool batch_kept_stopping; // another compiler died on, or refused, much of the last batch
 } Worker;
 
 static inline void worker_enter(Worker *w, Phase phase, const char *stage) {

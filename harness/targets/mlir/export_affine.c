@@ -156,7 +156,7 @@ void mlir_note_bound_needs(Writer *w, const Op *op) {
 }
 
 const Term *mlir_affine_bound(Writer *w, const Op *op) {
-  ValueId values[MOST_DIMENSIONS];
+  ValueId values[MOST_DIMENSIONS] = {0};
   Terms operands = mlir_terms(w, bound_dimensions(w->m, op, values));
   const Term *result = mlir_name(w, TERM_INDEX);
   mlir_begin(w, "$v = affine.$s affine_map<(", result, op_table[op->kind].name);

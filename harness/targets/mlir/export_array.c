@@ -24,17 +24,18 @@ static void store(Writer *w, const Term *buffer, const Term *x, Terms indices) {
 
 void mlir_store_each(Writer *w, const Term *buffer, const uint64_t *cells, const Term *term) {
   const Shape *shape = &buffer->shape;
-  uint32_t longest = 0, strides[MAX_RANK];
+  uint32_t longest = 0, place[MAX_RANK] = {0};
   for (uint32_t axis = 0; axis < shape->rank; axis++)
     longest = max_u64(longest, shape->dims[axis]);
   Terms numbers = mlir_terms(w, longest), indices = mlir_terms(w, shape->rank);
   for (uint32_t i = 0; i < longest; i++)
     numbers.at[i] = mlir_constant(w, TERM_INDEX, i);
-  shape_row_major_strides(shape, strides);
   for (uint32_t n = 0; n < shape_cells(shape); n++) {
     for (uint32_t axis = 0; axis < shape->rank; axis++)
-      indices.at[axis] = numbers.at[n / strides[axis] % shape->dims[axis]];
+      indices.at[axis] = numbers.at[place[axis]];
     store(w, buffer, cells ? mlir_constant(w, term_scalar(buffer->elem), cells[n]) : term, indices);
+    for (uint32_t axis = shape->rank; axis-- && ++place[axis] == shape->dims[axis];)
+      place[axis] = 0;
   }
 }
 

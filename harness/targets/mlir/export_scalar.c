@@ -100,7 +100,7 @@ static const Term *apply_formula(Writer *w, FormulaId id, const Term *x, const T
 static const Term *export_computation(Writer *w, const Op *op, const ScalarForm *form) {
   if (form->is_bound)
     return mlir_affine_bound(w, op);
-  const Term *x[3];
+  const Term **x = mlir_terms(w, form->operand_count).at;
   for (uint32_t i = 0; i < form->operand_count; i++)
     x[i] = mlir_form(w, form->operands[i], mlir_takes_index(w, form, i));
   if (form->formula != FORMULA_COUNT)

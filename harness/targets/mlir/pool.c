@@ -6,7 +6,7 @@
 #define TO_PARALLEL "convert-linalg-to-parallel-loops"
 #define FREE_ALL "buffer-deallocation-pipeline"
 #define PASS_ON(idiom, name_, stage, after, options, summary_)                                     \
-  { {.name = (name_), .summary = (summary_)}, STAGE_##stage, after, options, FEATURE_##idiom }
+  { {.name = (name_), .summary = (summary_)}, STAGE_##stage, FEATURE_##idiom, after, options }
 #define PASS(...) PASS_ON(COUNT, __VA_ARGS__)
 
 // clang-format off

@@ -22,9 +22,9 @@ typedef enum Stage {
 typedef struct PoolPass {
   Pass pass;
   Stage stage;
+  Feature idiom;       // the one that it looks for, or FEATURE_COUNT
   const char *after;   // the pass that gives it something to do, or NULL
   const char *options; // each is drawn with even chances, unless it starts with !; | is "or"
-  Feature idiom;       // the one that it looks for, or FEATURE_COUNT
 } PoolPass;
 
 // NULL unless it is in the default pool.
