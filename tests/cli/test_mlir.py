@@ -104,9 +104,13 @@ class NoFalseAlarm(MlirTest):
         self.assertGreater(summary["inputs_judged"], 0.95 * summary["inputs"])
 
     def test_cases_that_the_exporter_once_wrote_wrongly(self):
-        names = ("subview_drops_ambiguous_unit_axis", "formula_on_affine_counter")
-        cases = [ROOT / f"corpus/regressions/{name}.pir" for name in names]
-        self.assertIn("2 of 2 inputs", self.on_mlir("check", *cases, "--passes", "").stdout)
+        for name, passes in [
+            ("subview_drops_ambiguous_unit_axis", ""),
+            ("formula_on_affine_counter", ""),
+            ("scf_inside_affine_loop", "convert-scf-to-cf"),
+        ]:
+            case = ROOT / f"corpus/regressions/{name}.pir"
+            self.assertIn("1 of 1 inputs", self.on_mlir("check", case, "--passes", passes).stdout)
 
     def test_the_reader_knows_what_bufferization_and_lowering_add(self):
         passes = (

@@ -18,18 +18,19 @@ static bool is_small_constant(const Module *m, ValueId value) {
   return is_constant_from(m, value, -LARGEST_CONSTANT) && number_of(m, value) <= LARGEST_CONSTANT;
 }
 
-// The bufferizer does not know that an affine.for repeats.
-static bool touches_tensors(const Module *m, const Op *op) {
-  for (uint32_t i = 0; i < op->operand_count + op->result_count; i++) {
-    ValueId value = i < op->operand_count ? op->operands[i] : op->results[i - op->operand_count];
-    if (value_type(m, value)->kind == TYPE_TENSOR)
-      return true;
+// The bufferizer does not know that an affine.for repeats, and scf cannot become blocks inside one.
+static bool has_only_affine_ops(const Module *m, RegionId body) {
+  FOR_OPS(id, m, body) {
+    const Op *op = ir_op(m, id);
+    for (uint32_t i = 0; op->kind == OP_YIELD && i < op->operand_count; i++)
+      if (value_type(m, op->operands[i])->kind == TYPE_TENSOR)
+        return false;
+    if (op->kind == OP_FOR ? !mlir_can_be_affine_loop(m, op)
+                           : op->kind != OP_LOAD && op->kind != OP_STORE && op->kind != OP_PRINT &&
+                                 op->kind != OP_YIELD && !mlir_is_scalar_op(m, op))
+      return false;
   }
-  for (uint32_t i = 0; i < op->region_count; i++)
-    FOR_OPS(inner, m, op->regions[i])
-      if (touches_tensors(m, ir_op(m, inner)))
-        return true;
-  return false;
+  return true;
 }
 
 // Users' own scf loops hardly ever have this form, so they stay what they are.
@@ -41,7 +42,7 @@ bool mlir_can_be_affine_loop(const Module *m, const Op *loop) {
   bool is_symbol = !ir_region(m, value_region(m, upper))->owner;
   return user->kind == OP_UCONVERT && value_type_id(m, user->results[0]) == ELEM_I64 &&
          is_constant_from(m, loop->operands[0], 0) && is_constant_from(m, loop->operands[2], 1) &&
-         (is_symbol || value_op_if(m, upper, OP_CONST)) && !touches_tensors(m, loop);
+         (is_symbol || value_op_if(m, upper, OP_CONST)) && has_only_affine_ops(m, loop->regions[0]);
 }
 
 bool mlir_is_affine_body(const Writer *w, RegionId id) {
