@@ -184,21 +184,21 @@ static void write_buffers(Machine *vm, const Instr *instr, Operand target, Opera
                           Group group) {
   const Type *type = target.type;
   size_t count = (size_t)type->cell_count * group.count;
-  uint64_t *packed = vm_packed_in_place(vm, target, group);
-  if (packed && instr->kind != OP_INPLACE && source.type->kind != TYPE_BUFFER) {
-    vm_stretch(vm, packed, type, source, group);
+  bool is_packed = vm_is_packed(vm, target, group);
+  if (is_packed && instr->kind != OP_INPLACE && source.type->kind != TYPE_BUFFER) {
+    vm_stretch(vm, vm_first_cell(vm, target, group), type, source, group);
     return;
   }
   const uint64_t *values = source_values(vm, source, type, group);
   if (instr->kind == OP_INPLACE) {
-    uint64_t *cells = packed ? packed : (uint64_t *)vm_packed(vm, target, group);
-    vm->kernels->dense[kernel_for(instr->attrs->combine, type->elem, type->elem)](cells, cells,
-                                                                                  values, count);
+    uint64_t *cells = is_packed ? vm_first_cell(vm, target, group) : vm_packed(vm, target, group);
+    KernelId combine = kernel_for(instr->attrs->combine, type->elem, type->elem);
+    vm->kernels->dense[combine](cells, cells, values, count);
     values = cells;
-  } else if (packed) {
-    memcpy(packed, values, count * sizeof *values);
+  } else if (is_packed) {
+    memcpy(vm_first_cell(vm, target, group), values, count * sizeof *values);
   }
-  if (!packed)
+  if (!is_packed)
     vm_scatter(vm, target, values, group);
 }
 

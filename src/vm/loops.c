@@ -116,7 +116,7 @@ static Stream stretch_operand(const Machine *vm, Operand operand, const Type *ty
 static inline Stream open_operand(const Machine *vm, Operand operand, const Type *type,
                                   Group group) {
   if (operand.type->cell_count == type->cell_count)
-    return (Stream){(uint64_t *)vm_packed(vm, operand, group), true};
+    return (Stream){vm_packed(vm, operand, group), true};
   return stretch_operand(vm, operand, type, group);
 }
 
@@ -170,7 +170,8 @@ static inline void run_elementwise(Machine *vm, const Step *step, Operand result
   heap_reserve(&vm->heap, cells + LINE_CELLS);
   ArenaMark mark = arena_mark(vm->scratch);
   Stream streams[3];
-  streams[0] = streams[1] = open_operand(vm, step_operand(vm, step, 0), result.type, group);
+  streams[0] = streams[1] = streams[2] =
+      open_operand(vm, step_operand(vm, step, 0), result.type, group);
   for (uint32_t k = 1; k < count; k++)
     streams[k] = open_operand(vm, step_operand(vm, step, k), result.type, group);
   // A donor that is read where it lies has references that would do for the result.

@@ -49,11 +49,9 @@ void vm_stretch(const Machine *vm, uint64_t *out, const Type *to, Operand operan
     vm->kernels->series(out, operand.column[*group.lanes], 0, cells);
   } else if (operand.type->cell_count != to->cell_count) {
     array_stretch(out, to, vm_packed(vm, operand, group), operand.type, group.count);
+  } else if (vm_is_packed(vm, operand, group)) {
+    memcpy(out, vm_first_cell(vm, operand, group), cells * sizeof *out);
   } else {
-    const uint64_t *packed = vm_packed_in_place(vm, operand, group);
-    if (packed)
-      memcpy(out, packed, cells * sizeof *out);
-    else
-      vm_gather(vm, out, operand, group);
+    vm_gather(vm, out, operand, group);
   }
 }

@@ -20,14 +20,17 @@ static inline Group group_take(Group *rest, size_t cells) {
   return taken;
 }
 
-// A group's scalars or arrays where they lie, if they are packed; else NULL.
-static inline uint64_t *vm_packed_in_place(const Machine *vm, Operand operand, Group group) {
-  uint64_t *first = &operand.column[*group.lanes];
+// Whether a group's scalars or arrays are packed where they lie.
+static inline bool vm_is_packed(const Machine *vm, Operand operand, Group group) {
   if (operand.type->kind == TYPE_SCALAR)
-    return group.is_row || group.count == 1 ? first : NULL;
-  bool is_packed = !(*first & ARRAY_STRIDED) &&
-                   column_is_series(vm, operand.column, group, operand.type->cell_count);
-  return is_packed ? vm->heap.cells + ref_index(*first) : NULL;
+    return group.is_row || group.count == 1;
+  return !(operand.column[*group.lanes] & ARRAY_STRIDED) &&
+         column_is_series(vm, operand.column, group, operand.type->cell_count);
+}
+
+static inline uint64_t *vm_first_cell(const Machine *vm, Operand operand, Group group) {
+  uint64_t *first = &operand.column[*group.lanes];
+  return operand.type->kind == TYPE_SCALAR ? first : vm->heap.cells + ref_index(*first);
 }
 
 // The element of a tensor or buffer at one lane's indices.
@@ -53,12 +56,12 @@ void vm_scatter(const Machine *vm, Operand buffer, const uint64_t *cells, Group 
 void vm_stretch(const Machine *vm, uint64_t *out, const Type *to, Operand operand, Group group);
 
 // Makes a copy in the scratch arena if it must.
-static inline const uint64_t *vm_packed(const Machine *vm, Operand operand, Group group) {
-  uint64_t *cells = vm_packed_in_place(vm, operand, group);
-  if (!cells) {
-    cells = ARENA_ARRAY(vm->scratch, uint64_t, (size_t)operand.type->cell_count * group.count);
-    vm_gather(vm, cells, operand, group);
-  }
+static inline uint64_t *vm_packed(const Machine *vm, Operand operand, Group group) {
+  if (vm_is_packed(vm, operand, group))
+    return vm_first_cell(vm, operand, group);
+  uint64_t *cells =
+      ARENA_ARRAY(vm->scratch, uint64_t, (size_t)operand.type->cell_count * group.count);
+  vm_gather(vm, cells, operand, group);
   return cells;
 }
 
