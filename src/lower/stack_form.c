@@ -6,6 +6,7 @@ StackProgram *stack_program_new(Arena *arena, const TypeTable *types) {
   StackProgram *p = ARENA_ARRAY(arena, StackProgram, 1);
   *p = (StackProgram){.arena = arena, .types = types};
   VEC_PUSH(arena, &p->vars, (Var){0});
+  VEC_RESERVE(arena, &p->instrs, 1); // so that empty blocks have somewhere to point
   VEC_PUSH(arena, &p->blocks, (Block){0});
   VEC_PUSH(arena, &p->routines, (Routine){0});
   return p;

@@ -325,7 +325,7 @@ const VarUsage *stack_verify(const StackProgram *p, Arena *scratch, uint64_t sal
     v.heights[var] = (Height){.key = rng_next(&(Rng){salt + var})};
   }
   v.heights[0] = (Height){.height = 1}; // a missing input or output is no flaw
-  reserve_trail(&v, p->instrs.count);
+  reserve_trail(&v, (size_t)p->instrs.count + 1);
   for (RoutineId r = 1; r < p->routines.count; r++) {
     const Routine *routine = &p->routines.at[r];
     v.rank = v.ranks[r];

@@ -287,11 +287,8 @@ void vm_translate(Machine *vm, BlockId id) {
     vm->free_steps = ARENA_ARRAY(vm->arena, Step, most + SPARE_STEPS);
     vm->free_steps_end = vm->free_steps + most + SPARE_STEPS;
   }
-  Translator t = {vm, p, NULL, NULL, vm->free_steps, 1};
-  if (block->count) {
-    t.at = &p->instrs.at[block->first];
-    t.end = t.at + block->count;
-  }
+  const Instr *first = p->instrs.at + block->first;
+  Translator t = {vm, p, first, first + block->count, vm->free_steps, 1};
   code->steps = t.next;
   while (t.at != t.end)
     translate_instr(&t, t.at++);
