@@ -39,12 +39,23 @@ CAMPAIGNS = (
         24,
         {10: 9600, 40: 4800, 400: 480},
     ),
-    Campaign("torch-compile", TORCH, "aot_eager", "for,while,xor", 1, {8: 60, 25: 40, 250: 4}),
+    Campaign("torch-compile", TORCH, "aot_eager", "for,while,xor", 1, {8: 60, 25: 40, 250: 2}),
+    # Inductor builds a kernel after each graph break, so the sources of those are off too.
     Campaign(
-        "torch-compile", TORCH, "inductor", "for,while,xor,buffers,i8", 1, {8: 8, 25: 6, 250: 2}
+        "torch-compile",
+        TORCH,
+        "inductor",
+        "for,while,if,switch,assert,buffers,bool,i8,i64,f64",
+        1,
+        {8: 8, 25: 6, 250: 1},
     ),
     Campaign(
-        "xla", XLA, "default,quick-codegen,barriers", "for,while", 16, {12: 480, 50: 320, 500: 32}
+        "xla",
+        XLA,
+        "default,quick-codegen",
+        "for,while,div,rem,udiv,urem",
+        16,
+        {12: 480, 50: 320, 500: 32},
     ),
 )
 LEAST_RATES = {("torchscript", 40): 300}

@@ -12,8 +12,8 @@
 
 typedef struct TorchState {
   Worker worker;
-  Arena arena;        // for one export
-  uint64_t run_count; // of trials in this process
+  Arena arena;                  // for one export
+  uint64_t run_count, op_count; // of the trials in this process
 } TorchState;
 
 // Registers the styles and then these passes, sets the profile, and starts the worker.

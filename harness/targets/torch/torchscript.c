@@ -34,7 +34,7 @@ static const Pass torchscript_passes[] = {
 
 // Telling whether a pass changed the graph costs as much as the pass, so after the first programs
 // only a sample counts under the pass's name.
-enum { COUNTED_AT_FIRST = 200, COUNTED_ONE_IN = 64 };
+enum { OPS_COUNTED_AT_FIRST = 8000, COUNTED_ONE_IN = 64 };
 
 static const char *item_name(const Target *target, uint32_t item) {
   return target->registry.passes[item]->name;
@@ -128,8 +128,10 @@ static double pass_seconds(const Trial *trial) {
 static void prepare(Trial *trial, json_t *program) {
   TorchState *state = trial->checker->target->state;
   json_object_set_new(program, "pass_seconds", json_real(pass_seconds(trial)));
-  if (trial->checker->stats &&
-      (state->run_count++ < COUNTED_AT_FIRST || state->run_count % COUNTED_ONE_IN == 0))
+  if (!trial->checker->stats)
+    return;
+  state->op_count += trial->c->module->op_count;
+  if (state->run_count++ % COUNTED_ONE_IN == 0 || state->op_count < OPS_COUNTED_AT_FIRST)
     json_object_set_new(program, "changed", json_array());
 }
 

@@ -22,6 +22,8 @@ SECONDS_PER_CHILD = 120
 RETIRED = 75
 STAGE_BYTES = 128
 FRAMES_SHOWN = 5
+# The graphs of more text than this would push each other out of the caches.
+TEXT_PER_BATCH = 32_000
 # More than a batch holds, or each collection would go through all of it.
 OBJECTS_PER_COLLECTION = 20_000
 
@@ -48,19 +50,22 @@ class Progress:
 
 
 class Batch:
-    """The programs of a request. Each is a dict in which the steps keep what they make of it."""
+    """Some programs of a request. Each is a dict in which the steps keep what they make of it."""
 
-    def __init__(self, request: Message, progress: Progress) -> None:
-        self.request, self.progress = request, progress
-        self.programs: list[Message] = request["programs"]
-        for program in self.programs:
-            program["reply"] = {}
+    def __init__(self, request: Message, first: int, progress: Progress) -> None:
+        self.request, self.first, self.progress = request, first, progress
+        self.programs: list[Message] = []
+        size = 0
+        for program in request["programs"][first:]:
+            if size < TEXT_PER_BATCH:
+                size += len(program["text"])
+                self.programs.append({**program, "reply": {}})
 
     def each(self, stage: str, step: Callable[[Message], object], limit: str = "seconds") -> None:
         """Takes all the programs through one step, whose code then stays in the caches."""
         self.progress.enter(stage)
         turn_to = self.progress.turn_to
-        for index, program in enumerate(self.programs):
+        for index, program in enumerate(self.programs, self.first):
             if "error" not in program["reply"]:
                 turn_to(index, program[limit])
                 try:
@@ -102,13 +107,16 @@ def _serve_requests(
 ) -> NoReturn:
     while (line := sys.stdin.buffer.readline()).strip():
         progress.enter("worker")
-        batch = Batch(json.loads(line), progress)
-        handle(batch)
-        answer = {"programs": [program["reply"] for program in batch.programs]}
-        del batch  # what the compiler made is freed here, which may crash too
+        request = json.loads(line)
+        replies: list[Message] = []
+        while len(replies) < len(request["programs"]):
+            batch = Batch(request, len(replies), progress)
+            handle(batch)
+            replies += [program["reply"] for program in batch.programs]
+            del batch  # what the compiler made is freed here, which may crash too
         progress.turn_to(0, 0)
         progress.enter("")
-        reply(answer)
+        reply({"programs": replies})
         if os.times().user > SECONDS_PER_CHILD:
             os._exit(RETIRED)
     os._exit(0)
