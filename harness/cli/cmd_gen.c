@@ -17,8 +17,8 @@ const Command command_gen = {
     .name = "gen",
     .operands = "",
     .summary = "Print one generated case",
-    .description =
-        "The same seed and options give the same case on every machine. The default seed is 0.",
+    .description = "In one release, a seed and options give the same case on every machine. The "
+                   "default seed is 0.",
     .example = "passfuzz gen --seed 7 --size 20",
     .options =
         (const Option *const[]){&option_seed, RECIPE_OPTIONS, TARGET_OPTIONS, &option_output, NULL},

@@ -218,7 +218,8 @@ ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems) {
           &g->pool_by_kind[gen_one_in(g, 2) ? TYPE_BUFFER : gen_between(g, TYPE_LIST, TYPE_REF)];
     value = sample(g, values);
     // Constants are so many that they would turn most of a program into folding.
-    if (is_among(g, value, sorts) & ((tries > 1) | !is_constant(g, value)))
+    bool is_welcome = (tries > 1) | !is_constant(g, value);
+    if (is_among(g, value, sorts) & is_welcome)
       return value;
   }
   return 0;

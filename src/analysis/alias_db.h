@@ -84,9 +84,9 @@ static inline bool alias_tracks(const Module *m, ValueId value) {
 // Most ops compute on scalars or tensors, and concern no analysis here. Of those that take a buffer
 // or list, either the first operand or the result is mutable.
 static inline bool alias_is_inert(const Module *m, const Op *op) {
+  const Type *result = value_type(m, op->results[0]), *first = value_type(m, op->operands[0]);
   return (op_table[op->kind].family <= FAMILY_ARRAY) &
-         !(value_type(m, op->results[0])->holds_mutable |
-           value_type(m, op->operands[0])->holds_mutable);
+         !(result->holds_mutable | first->holds_mutable);
 }
 
 static inline NodeId alias_node_id(const AliasDb *db, ValueId value) {

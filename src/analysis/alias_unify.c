@@ -281,9 +281,9 @@ static void walk_linking_op(Unifier *u, OpId id, Place place, IdVec *captured) {
 }
 
 static bool may_link(const Module *m, const Op *op) {
-  bool passes_tracked =
-      kind_has(op->kind, TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS) &
-      alias_tracks(m, op->results[0] | (op->operands[0] & mask_if(!op->result_count)));
+  bool passes_on = kind_has(op->kind, TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS);
+  ValueId receiver = op->results[0] | (op->operands[0] & mask_if(!op->result_count));
+  bool passes_tracked = passes_on & alias_tracks(m, receiver);
   return passes_tracked | kind_has(op->kind, TRAIT_CALLS) | (op->region_count != 0) |
          (op->kind == OP_FUNC_REF);
 }

@@ -55,8 +55,8 @@ __attribute__((always_inline)) static inline Effects direct_effects(const AliasD
 }
 
 static inline bool has_further_effects(const Op *op) {
-  return (op->region_count != 0) | kind_has(op->kind, TRAIT_CALLS) |
-         (alias_read_operand_count(op) > FIXED_OPERANDS);
+  uint32_t read_count = alias_read_operand_count(op);
+  return (op->region_count != 0) | kind_has(op->kind, TRAIT_CALLS) | (read_count > FIXED_OPERANDS);
 }
 
 // Without the op's regions.

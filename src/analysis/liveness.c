@@ -59,8 +59,8 @@ static ValueSet live_into_op(Liveness *l, const Op *op, ValueSet live, bool reco
 static ValueSet live_into_region(Liveness *l, RegionId region, ValueSet live, bool record) {
   FOR_OPS_REVERSE(id, l->module, region) {
     const Op *op = ir_op(l->module, id);
-    live = op_is_wide(op) | (op->region_count != 0) ? live_into_op(l, op, live, record)
-                                                    : set_before_op(&l->pool, live, op);
+    live = (op_is_wide(op) | (op->region_count != 0)) ? live_into_op(l, op, live, record)
+                                                      : set_before_op(&l->pool, live, op);
     if (record) {
       l->live[id] = live;
       set_pool_freeze(&l->pool);

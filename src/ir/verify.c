@@ -185,9 +185,11 @@ static const char *check_simple(Module *m, const Op *op) {
   // The commonest ops by far: those whose operands and result all have one type.
   const OpInfo *info = &op_table[op->kind];
   bool is_binary = info->rule == RULE_BINARY;
-  if ((is_binary | (info->rule == RULE_UNARY)) & (op->operand_count == 1U + is_binary) &
-      (op->result_count == 1) & (value_type_id(m, op->operands[0]) == declared) &
-      (value_type_id(m, op->operands[is_binary]) == declared) &
+  bool has_form = (is_binary | (info->rule == RULE_UNARY)) & (op->operand_count == 1U + is_binary) &
+                  (op->result_count == 1);
+  TypeId first = value_type_id(m, op->operands[0]),
+         last = value_type_id(m, op->operands[is_binary]);
+  if (has_form & (first == declared) & (last == declared) &
       elem_in(ir_type(m, declared)->elem, info->elems))
     return NULL;
   Typing typing =
