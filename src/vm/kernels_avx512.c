@@ -5,12 +5,13 @@
 #define DENSE_CELLS 8
 #define DENSE_NAME "avx512"
 #include "src/vm/kernels_dense.h"
+#include "src/vm/x86.h"
 #endif
 
 const Kernels *kernels_avx512(void) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+  // Every processor with these has VL too, for whose bit glibc's test shifts too far.
+  if (X86_HAS(AVX512F, "avx512f") && X86_HAS(AVX512DQ, "avx512dq") && X86_HAS(AVX512BW, "avx512bw"))
     return &dense_kernels;
 #endif
   return NULL;
