@@ -9,10 +9,8 @@
 enum { START_SECONDS = 300, STOP_SECONDS = 5, ERRORS_SHOWN = 3000 };
 #define MEMORY_LIMIT ((size_t)16 << 30)
 
-// The parallelism is passfuzz's own, and caches would hide the compiler's work. The compilers spend
-// a sixth of their time in malloc, and less with longer free lists.
-static const char *const environment[] = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=4000",
-                                          "OMP_NUM_THREADS=1",
+// The parallelism is passfuzz's own, and caches would hide the compiler's work.
+static const char *const environment[] = {"OMP_NUM_THREADS=1",
                                           "MKL_NUM_THREADS=1",
                                           "OPENBLAS_NUM_THREADS=1",
                                           "PJRT_NPROC=1",
