@@ -45,9 +45,9 @@ CAMPAIGNS = (
         "torch-compile",
         TORCH,
         "inductor",
-        "for,while,if,switch,assert,buffers,bool,i8,i64,f64",
+        "for,while,if,switch,assert,buffers,bool,i8,i32,i64,f64",
         1,
-        {8: 8, 25: 6, 250: 1},
+        {8: 30, 25: 24, 250: 6},
     ),
     Campaign(
         "xla",
