@@ -106,7 +106,7 @@ def on_generated_programs() -> None:
     for lanes, programs in ((1, 5000), (4, 5000), (32, 2000), (LANES, 300)):
         done = timed(BUILD / "time_vm", programs, lanes, runs=3)
         oracle, lowering, vm = map(float, done.stdout.split())
-        title = f"generated programs, {lanes:,} lanes: lowering {lowering:.1f} us, VM {vm:.1f} us"
+        title = f"generated, lanes {lanes:,}: lowering {lowering:.1f} us, VM {vm:.1f} us"
         figure(f"{title}; against the oracle", oracle / (lowering + vm), "x")
 
 
