@@ -29,7 +29,7 @@ ORACLE_INLINE uint64_t cells_touched(OpKind kind, const Type *result, const Type
   bool by_operand = on_whole_operand >> op_table[kind].rule & 1;
   bool may_copy = (kind == OP_VIEW_RESHAPE) | !kind_has(kind, TRAIT_VIEWS);
   bool by_result = type_is_array(result) & !by_operand & may_copy;
-  uint64_t terms = 1 + ((first->shape.dims[1] - 1) & mask_if(kind == OP_MATMUL));
+  uint64_t terms = pick_if(kind == OP_MATMUL, first->shape.dims[1], 1);
   return (first->cell_count & mask_if(by_operand)) +
          (result->cell_count & mask_if(by_result)) * terms;
 }

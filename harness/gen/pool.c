@@ -133,7 +133,7 @@ void gen_leave(Gen *g, Scope scope, const Values *results) {
 static ValueId sample(Gen *g, const IdVec *values) {
   if (!values->count || VEC_LAST(values) < g->frame.floor)
     return 0;
-  uint32_t reach = RECENT_WINDOW | (uint32_t)mask_if(!gen_chance(g, CHANCE_RECENT));
+  uint32_t reach = pick_if(gen_chance(g, CHANCE_RECENT), RECENT_WINDOW, values->count);
   uint32_t back = gen_below(g, min_u64(reach, values->count));
   while (values->at[values->count - 1 - back] < g->frame.floor)
     back /= 2;

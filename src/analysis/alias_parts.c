@@ -16,7 +16,7 @@ static StorageMask deal_bit_if(BitDealer *dealer, bool wild, bool condition) {
   uint32_t other_bit = WILDCARD_BITS + dealer->other_count % (MASK_BITS - WILDCARD_BITS);
   dealer->wild_count += condition & wild;
   dealer->other_count += condition & !wild;
-  return (StorageMask)condition << (other_bit ^ ((other_bit ^ wild_bit) & mask_if(wild)));
+  return (StorageMask)condition << pick_if(wild, wild_bit, other_bit);
 }
 
 static const Type *node_type(const AliasDb *db, const AliasNode *node) {

@@ -282,7 +282,7 @@ static void walk_linking_op(Unifier *u, OpId id, Place place, IdVec *captured) {
 
 static bool may_link(const Module *m, const Op *op) {
   bool passes_on = kind_has(op->kind, TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS);
-  ValueId receiver = op->results[0] | (op->operands[0] & mask_if(!op->result_count));
+  ValueId receiver = pick_if(op->result_count, op->results[0], op->operands[0]);
   bool passes_tracked = passes_on & alias_tracks(m, receiver);
   return passes_tracked | kind_has(op->kind, TRAIT_CALLS) | (op->region_count != 0) |
          (op->kind == OP_FUNC_REF);
@@ -296,9 +296,9 @@ static void walk_region(Unifier *u, RegionId region, Place place, IdVec *capture
   FOR_OPS(id, m, region) {
     const Op *op = ir_op(m, id);
     u->clock += 2 * !place.loop_time;
-    db->times[id] = place.loop_time | (u->clock & mask_if(!place.loop_time));
+    db->times[id] = pick_if(place.loop_time, place.loop_time, u->clock);
     db->previous_active[id] = last_active;
-    last_active ^= (last_active ^ id) & mask_if(!alias_is_inert(m, op) & (op->next != 0));
+    last_active = pick_if(!alias_is_inert(m, op) & (op->next != 0), id, last_active);
     ids_add_if(&db->writes, id, kind_has(op->kind, TRAIT_WRITES));
     ids_add_if(&u->tracked_results, op->results[0], alias_tracks(m, op->results[0]));
     if (place.in_closure)

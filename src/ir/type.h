@@ -108,7 +108,7 @@ static inline uint32_t shape_cells(const Shape *shape) {
   uint64_t cells = 1;
 #pragma GCC unroll 4
   for (uint32_t axis = 0; axis < MAX_RANK; axis++) {
-    uint64_t dim = 1 + ((shape->dims[axis] - 1ULL) & mask_if(axis < shape->rank));
+    uint64_t dim = pick_if(axis < shape->rank, shape->dims[axis], 1);
     cells = min_u64(cells * dim, MAX_ARRAY_CELLS + 1);
   }
   return (uint32_t)cells;
@@ -128,7 +128,7 @@ static inline void shape_row_major_strides(const Shape *shape, uint32_t strides[
 #pragma GCC unroll 4
   for (uint32_t axis = MAX_RANK; axis-- > 0;) {
     strides[axis] = stride & mask_if(axis < shape->rank);
-    stride *= 1 + ((shape->dims[axis] - 1) & mask_if(axis < shape->rank));
+    stride *= pick_if(axis < shape->rank, shape->dims[axis], 1);
   }
 }
 
