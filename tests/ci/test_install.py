@@ -66,7 +66,7 @@ class Install(CommandTest):
         self.command("git", "clone", "--quiet", ROOT.as_uri(), clone)
         self.make(clone, "deb")
         (package,) = clone.glob("build/passfuzz_*.deb")
-        self.assertIn("libsqlite3", self.command("dpkg-deb", "--field", package, "Depends").stdout)
+        self.assertIn("libjansson", self.command("dpkg-deb", "--field", package, "Depends").stdout)
         self.command("dpkg-deb", "--extract", package, "root")
         shutil.rmtree(clone)
         self.check_installation(self.folder / "root/usr")
