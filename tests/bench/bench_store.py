@@ -3,7 +3,7 @@
 import sys
 import time
 
-from timing import PASSFUZZ, ROOT, figure, growth, timed
+from timing import FAULTY, PASSFUZZ, ROOT, figure, growth, timed
 
 sys.path.append(str(ROOT / "tests/cli"))
 from databases import write_many_findings  # noqa: E402
@@ -23,10 +23,10 @@ def large_database(folder):
         (("findings", "--limit", "0"), None),
         (("findings", "--json"), None),
         (("show", "5000"), None),
-        (("repro", "5000"), None),
+        (("repro", "5000", *FAULTY), None),
         (("report", "--output", page), 5000),
     ):
-        title = " ".join(word for word in words if word != page)
+        title = " ".join(word for word in words if word not in (page, *FAULTY))
         runs = [timed(PASSFUZZ, *words, "--db", db, runs=3, status=(0, 1)) for db in databases]
         figure(title, 1000 * runs[1].seconds, "ms", most=most)
         growth(title, *runs)
