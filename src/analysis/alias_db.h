@@ -81,14 +81,6 @@ static inline bool alias_tracks(const Module *m, ValueId value) {
   return type->holds_mutable | type->holds_function;
 }
 
-// Most ops compute on scalars or tensors, and concern no analysis here. Of those that take a buffer
-// or list, either the first operand or the result is mutable.
-static inline bool alias_is_inert(const Module *m, const Op *op) {
-  const Type *result = value_type(m, op->results[0]), *first = value_type(m, op->operands[0]);
-  return (op_table[op->kind].family <= FAMILY_ARRAY) &
-         !(result->holds_mutable | first->holds_mutable);
-}
-
 static inline NodeId alias_node_id(const AliasDb *db, ValueId value) {
   if (LIKELY(value < db->value_nodes.count))
     return db->value_nodes.at[value];

@@ -280,6 +280,14 @@ static void walk_linking_op(Unifier *u, OpId id, Place place, IdVec *captured) {
     walk_region(u, op->regions[r], place, captured);
 }
 
+// Most ops compute on scalars or tensors, and concern no analysis here. Of those that take a buffer
+// or list, either the first operand or the result is mutable.
+static bool is_inert(const Module *m, const Op *op) {
+  const Type *result = value_type(m, op->results[0]), *first = value_type(m, op->operands[0]);
+  return (op_table[op->kind].family <= FAMILY_ARRAY) &
+         !(result->holds_mutable | first->holds_mutable);
+}
+
 static bool may_link(const Module *m, const Op *op) {
   bool passes_on = kind_has(op->kind, TRAIT_VIEWS | TRAIT_CONTAINS | TRAIT_EXTRACTS);
   ValueId receiver = pick_if(op->result_count, op->results[0], op->operands[0]);
@@ -298,7 +306,7 @@ static void walk_region(Unifier *u, RegionId region, Place place, IdVec *capture
     u->clock += 2 * !place.loop_time;
     db->times[id] = pick_if(place.loop_time, place.loop_time, u->clock);
     db->previous_active[id] = last_active;
-    last_active = pick_if(!alias_is_inert(m, op) & (op->next != 0), id, last_active);
+    last_active = pick_if(!is_inert(m, op) & (op->next != 0), id, last_active);
     ids_add_if(&db->writes, id, kind_has(op->kind, TRAIT_WRITES));
     ids_add_if(&u->tracked_results, op->results[0], alias_tracks(m, op->results[0]));
     if (place.in_closure)

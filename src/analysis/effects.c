@@ -109,7 +109,7 @@ static Effects sum_region(AliasDb *db, RegionId region) {
   for (OpId id = db->regions.at[region].last_active; id; id = db->previous_active[id]) {
     const Op *op = ir_op(db->module, id);
     Effects own = direct_effects(db, op);
-    db->read_bits |= own.reads & ~(own.writes & mask_if(op->kind != OP_LIST_SET));
+    db->read_bits |= own.reads & ~(own.writes & mask_if(!kind_has(op->kind, TRAIT_TRAPS)));
     effects = effects_join(effects, own);
     if (!has_further_effects(op))
       continue;
