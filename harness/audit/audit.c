@@ -1,4 +1,4 @@
-#include "harness/audit/audit.h"
+#include "harness/audit/state.h"
 
 #include "src/ir/print.h"
 

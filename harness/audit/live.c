@@ -1,7 +1,7 @@
 // Liveness is sound if each op's operands are live at it, and a value that is live at one step was
 // live at the step before, or has just been defined. Then no value outside a live set is read
 // again.
-#include "harness/audit/audit.h"
+#include "harness/audit/state.h"
 
 static void require_live(Audit *audit, OpId op, const ValueId *values, uint32_t count,
                          const char *claim, const char *place) {

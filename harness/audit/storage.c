@@ -1,7 +1,7 @@
 // Aliases, effects and purity. All values that hold one object must be may-alias. Each access,
 // print, draw and trap must be in the summary of its op, of the ops around that, and of each call
 // under way that is older than the object.
-#include "harness/audit/audit.h"
+#include "harness/audit/state.h"
 
 #include "src/analysis/purity.h"
 

@@ -107,17 +107,17 @@ static bool passes_on_reference(Trial *trial, const StackProgram *p) {
   return !trial_failed(trial);
 }
 
-// Tests that are counted are a campaign's, where speed matters. The others look into a failure.
 void backend_check(Trial *trial) {
   Checker *checker = trial->checker;
+  bool is_thorough = checker->settings.mode == CHECK_THOROUGH;
   StackFlaw flaw;
   const StackProgram *p = backend_lower(checker, trial->c->module, STAGES_ALL, &flaw);
   if (flaw.rule)
     backend_describe_flaw(&checker->arena, p, &flaw, lower_stage_name(0), &trial->failure);
-  else if (checker->stats || passes_on_reference(trial, p))
+  else if (!is_thorough || passes_on_reference(trial, p))
     run_lanes(trial, p, (VmOptions){0});
-  if (!trial_failed(trial) && (!checker->stats || is_sampled(trial->c->module)))
+  if (!trial_failed(trial) && (is_thorough || is_sampled(trial->c->module)))
     run_again_from_text(trial, p);
-  if (trial_failed(trial) && checker->wants_evidence)
+  if (trial_failed(trial) && checker->settings.wants_evidence)
     add_stack_form(trial, p);
 }

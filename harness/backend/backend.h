@@ -1,14 +1,21 @@
-// What the check of the back end and its blame share.
+// The check of lowering and the VM, and its blame.
 #ifndef BACKEND_BACKEND_H
 #define BACKEND_BACKEND_H
 
-#include "harness/targets/builtin_parts.h"
+#include "harness/check/check.h"
 #include "src/lower/lower.h"
 #include "src/lower/stack_text.h"
 #include "src/vm/vm.h"
 
 #define CULPRIT_VM "vm"
 #define CULPRIT_STACK_TEXT "stack-text"
+
+// Lowers the trial's program, verifies the stack form, runs the judged inputs as lanes of the VM,
+// and compares them.
+void backend_check(Trial *trial);
+// Names the stage that is guilty of a failure that backend_check found in `c`, whose pipeline is
+// empty. It runs inside a watched child.
+void backend_blame(Checker *checker, const Case *c, Failure *failure);
 
 // The fuel after which a lowered program is a hang, given the fuel that the oracle may use. The
 // factor allows for the moves that lowering adds.

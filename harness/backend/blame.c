@@ -224,7 +224,7 @@ static void blame_vm(Inquiry *q, Failure *failure) {
 
 void backend_blame(Checker *checker, const Case *c, Failure *failure) {
   uint64_t fuel =
-      LEAST_FUEL + 2 * checker->source_fuel + (uint64_t)FUEL_PER_OP * c->module->op_count;
+      LEAST_FUEL + 2 * checker->settings.source_fuel + (uint64_t)FUEL_PER_OP * c->module->op_count;
   Inquiry q = inquiry_new(checker, c->module, c->inputs.at, c->inputs.count, fuel);
   for (uint32_t stage = 0, stages = 0; stages != STAGES_ALL; stage = stage ? 2 * stage : 1) {
     const char *suspect = lower_stage_name(stage);

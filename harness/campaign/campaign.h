@@ -27,14 +27,6 @@ typedef struct Plan {
   double grace_seconds;
 } Plan;
 
-typedef struct CampaignResult {
-  double cpu_seconds_to_first_finding; // negative if there was none
-  uint64_t programs_to_first_finding;
-  uint64_t programs_skipped; // because their pipeline had a pass that often hangs or crashes
-  uint64_t peak_worker_bytes;
-  bool interrupted;
-} CampaignResult;
-
 // Adds the campaign's row, runs it, and reports progress and findings on standard error.
 bool campaign_run(const Plan *plan, Store *store, CampaignRow *row, CampaignResult *result,
                   Diag *diag);

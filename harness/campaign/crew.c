@@ -43,7 +43,7 @@ static bool hire(Crew *crew, uint32_t index, Diag *diag) {
   crew->events[index].fd = sockets[0];
   crew->board->desks[index].phase = PHASE_STARTING;
   fflush(NULL);
-  pid_t pid = watch_fork(member->watch, crew->plan->checker->hang_seconds);
+  pid_t pid = watch_fork(member->watch, crew->plan->checker->settings.hang_seconds);
   if (pid == 0)
     become_worker(crew, index, sockets[1]);
   int error = errno;

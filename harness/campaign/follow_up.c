@@ -188,8 +188,9 @@ void follow_up_failure(Worker *w, uint64_t seed, const Case *failed, Failure *fa
   w->desk->seed = seed;
   worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
   w->checker->stats = NULL;
+  w->checker->settings.mode = CHECK_THOROUGH;
   // With its counterexample among the inputs, a refuted case is an ordinary failure.
-  w->checker->validate = NULL;
+  w->checker->settings.validate = NULL;
   uint64_t lost = is_costly(w, failure) ? take_lost_time(w) : 0;
   w->failed = failed;
   w->clues.passes = failed->passes;

@@ -43,7 +43,7 @@ static bool kills_its_process(Checker *checker, Arena *arena, const json_t *find
   if (checker->target->class->in_process || !row_int(finding, "ours"))
     return false;
   int status = 0;
-  pid_t child = watch_fork(checker->watch, checker->hang_seconds);
+  pid_t child = watch_fork(checker->watch, checker->settings.hang_seconds);
   if (child == 0) {
     check_isolated(checker, &replay->c, arena, &replay->failure, NULL);
     _exit(0);

@@ -73,7 +73,8 @@ static void test_next_cases(Worker *w) {
 
   // A batch that kills the worker is tested again, so it counts only once it is through.
   Stats *stats = count > 1 ? memset(w->batch_stats, 0, sizeof(Stats)) : &desk->stats;
-  w->checker->validate = w->validate;
+  w->checker->settings.validate = w->validate;
+  w->checker->settings.mode = CHECK_SAMPLED;
   w->checker->stats = desk->counted ? NULL : stats;
   clues_start(&w->clues, &w->board->suspects, count > 1 ? NULL : w->checker->stats);
   desk->seed = first;
@@ -101,7 +102,7 @@ void worker_run(const Plan *plan, Board *board, Desk *desk, int socket) {
               board,
               desk,
               socket,
-              plan->checker->validate,
+              plan->checker->settings.validate,
               .batch_size = (uint32_t)max_u64(plan->checker->target->batch_size, 1)};
   // Seeds start far apart, and stay exact in programs that read JSON numbers as doubles.
   w.first_seed = (rng_seeded(plan->seed).state >> 12) / w.batch_size * w.batch_size;

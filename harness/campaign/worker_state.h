@@ -23,7 +23,7 @@ typedef struct Worker {
   Board *board;
   Desk *desk;
   int socket;
-  __typeof__(((Checker *)0)->validate) validate; // for first tests only
+  Validator *validate; // for first tests only
   uint32_t batch_size;
   uint64_t first_seed;
   Arena lasting, cases, scratch;

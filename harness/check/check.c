@@ -18,10 +18,10 @@ enum {
 };
 
 bool checker_init(Checker *checker, Target *target, Diag *diag) {
-  *checker = (Checker){.target = target,
-                       .watch = watch_new(),
-                       .fuel_limit = FUEL_UNLIMITED,
-                       .hang_seconds = target->hang_seconds};
+  *checker = (Checker){
+      .target = target,
+      .watch = watch_new(),
+      .settings = {.rewrite_limit = REWRITES_UNLIMITED, .hang_seconds = target->hang_seconds}};
   return checker->watch || diag_fail(diag, "cannot get shared memory: %s", strerror(errno));
 }
 
@@ -30,15 +30,6 @@ void checker_destroy(Checker *checker) {
   watch_free(checker->watch);
   arena_destroy(&checker->arena);
   arena_destroy(&checker->scratch);
-}
-
-void checker_restore_settings(Checker *checker, const Checker *settings) {
-  Checker own = *checker;
-  *checker = *settings;
-  checker->arena = own.arena;
-  checker->scratch = own.scratch;
-  checker->watch = own.watch;
-  checker->sandbox = own.sandbox;
 }
 
 static void be_patient(Trial *trial, uint64_t fuel) {
@@ -60,16 +51,14 @@ void trial_skip(Trial *trial, uint32_t input, Unjudged reason) {
   }
 }
 
-void trial_count_pass(Trial *trial, Word name, bool changed) {
+void trial_count_pass(Trial *trial, Word name, PassEffect effect) {
   Stats *stats = trial->checker->stats;
   if (!stats)
     return;
   stats->passes_run++;
   int index = registry_find(&trial->checker->target->registry, name, NULL);
-  if (index >= 0) {
-    stats->passes[index].runs++;
-    stats->passes[index].changes += changed;
-  }
+  if (index >= 0)
+    stats_count_pass(&stats->passes[index], effect);
 }
 
 void trial_count_event(Trial *trial, Event event) {
@@ -80,7 +69,7 @@ void trial_count_event(Trial *trial, Event event) {
 static bool blame_input(Trial *trial, uint32_t input, const Outcome *expected,
                         const Outcome *actual) {
   trial->failure.input = input;
-  if (trial->checker->wants_evidence) {
+  if (trial->checker->settings.wants_evidence) {
     trial->evidence.expected = outcome_string(&trial->checker->arena, expected);
     trial->evidence.actual = outcome_string(&trial->checker->arena, actual);
   }
@@ -131,14 +120,14 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
       return false;
   }
   arena_release(&checker->arena, mark);
-  if (before && checker->validate)
-    checker->validate(trial, before, after, culprit);
+  if (before && checker->settings.validate)
+    checker->settings.validate(trial, before, after, culprit);
   return !trial_failed(trial);
 }
 
 void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observer *observer) {
   Checker *checker = trial->checker;
-  uint64_t fuel = checker->source_fuel ? checker->source_fuel : BASE_FUEL;
+  uint64_t fuel = checker->settings.source_fuel ? checker->settings.source_fuel : BASE_FUEL;
   fuel += (uint64_t)(fuel < BASE_FUEL ? 0 : FUEL_PER_OP) * trial->c->module->op_count;
   be_patient(trial, fuel);
   watch_stage(checker->watch, "oracle", true);
@@ -227,7 +216,7 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
   watch->phase = PHASE_SOURCE;
   watch->patience = 1;
   watch->source_fuel = 0;
-  watch->fuel = (Fuel){.limit = checker->fuel_limit};
+  watch->budget = (RewriteBudget){.limit = checker->settings.rewrite_limit};
   Target *target = checker->target;
   Hazards watched = count ? target_hazards(target, &checker->arena, trials[0].c->passes) : 0;
   Trial **passing = ARENA_ARRAY(&checker->arena, Trial *, count);

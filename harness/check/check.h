@@ -3,8 +3,8 @@
 #define CHECK_CHECK_H
 
 #include "harness/check/stats.h"
+#include "harness/check/target.h"
 #include "harness/check/watch.h"
-#include "harness/targets/target.h"
 #include "oracle/oracle.h"
 
 // What people want to see of a failure. Any part may be NULL. It lives in the checker's arena.
@@ -15,23 +15,36 @@ typedef struct Evidence {
   const char *before; // the source in the form of `after`, where an empty pipeline gives another
 } Evidence;
 
-// Everything but `target` and `watch` may start zeroed; checker_new sets it all up.
-struct Checker {
-  Target *target;
-  Watch *watch;
-  Stats *stats;        // may be NULL
-  Arena arena;         // outcomes and evidence; reset at the start of each check_batch
-  Arena scratch;       // for one step at a time
-  uint64_t fuel_limit; // the rewrites that built-in passes may make; FUEL_UNLIMITED
-  double hang_seconds; // the CPU time after which one stage of one test is a hang
-  uint64_t
-      source_fuel; // for each run of a source program; 0 for an amount that suits generated ones
+typedef enum CheckMode {
+  CHECK_THOROUGH, // every check that a campaign may make of a program
+  CHECK_SAMPLED,  // a campaign's: the slow checks are made on a sample
+} CheckMode;
+
+// A further check of a transformed program against its source, such as a proof.
+typedef void Validator(Trial *trial, const Module *before, const Module *after,
+                       const char *culprit);
+
+// How to test. To change these for a while, copy them and put the copy back.
+typedef struct CheckSettings {
+  CheckMode mode;
+  uint64_t rewrite_limit; // the rewrites that built-in passes may make; REWRITES_UNLIMITED
+  double hang_seconds;    // the CPU time after which one stage of one test is a hang
+  uint64_t source_fuel;   // for each run of a source; 0 for an amount that suits generated ones
   bool skip_audit, skip_backend;
   bool first_failure_suffices; // the target may leave the trials after a failing one untested
   bool wants_evidence; // worth extra time: fill Trial.evidence, and confirm where that is possible
-  // A further check of a transformed program against its source, such as a proof. May be NULL.
-  void (*validate)(Trial *trial, const Module *before, const Module *after, const char *culprit);
+  Validator *validate; // may be NULL
   void *validate_context;
+} CheckSettings;
+
+// What tests need. checker_init sets it up.
+struct Checker {
+  CheckSettings settings;
+  Target *target;
+  Watch *watch;
+  Stats *stats;            // where tests are counted; may be NULL
+  Arena arena;             // outcomes and evidence; reset at the start of each check_batch
+  Arena scratch;           // for one step at a time
   struct Sandbox *sandbox; // for check_isolated
 };
 
@@ -49,8 +62,6 @@ struct Trial {
 
 bool checker_init(Checker *checker, Target *target, Diag *diag);
 void checker_destroy(Checker *checker);
-// Takes the settings of another checker, and keeps its own memory, watch and sandbox.
-void checker_restore_settings(Checker *checker, const Checker *settings);
 
 // Tests cases that share one pipeline, in this process, with `c` set in each trial. The built-in
 // target transforms the programs in place; other targets leave them alone.
@@ -78,8 +89,8 @@ uint64_t trial_fuel(const Trial *trial, uint32_t input);
 void trial_skip(Trial *trial, uint32_t input, Unjudged reason);
 // Stops judging the inputs whose source run touched one of these hazards.
 void trial_leave_undefined(Trial *trial, Hazards hazards);
-// Counts one run of a pass of another compiler. An unknown name counts in the total only.
-void trial_count_pass(Trial *trial, Word name, bool changed);
+// Counts one run of a pass. An unknown name counts in the total only.
+void trial_count_pass(Trial *trial, Word name, PassEffect effect);
 void trial_count_event(Trial *trial, Event event);
 
 #endif

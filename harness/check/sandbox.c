@@ -1,6 +1,5 @@
 #include "harness/check/sandbox.h"
 
-#include "harness/targets/builtin_parts.h"
 #include "src/support/file.h"
 
 #include <errno.h>
@@ -15,8 +14,9 @@ enum { EVIDENCE_PARTS = 4 };
 
 // In shared memory. The socket carries the texts, and wakes the other side.
 typedef struct Exchange {
-  Checker settings;
-  ProbeKind kind;
+  CheckSettings settings;
+  TestRequest request;
+  bool counts;
   Failure failure;
   Stats stats;
 } Exchange;
@@ -61,7 +61,7 @@ static char *receive_message(int socket, Arena *arena) {
   return fd_read_all(socket, message, length) ? message : NULL;
 }
 
-static void test_text(Checker *checker, ProbeKind kind, const char *text, Arena *arena,
+static void test_text(Checker *checker, TestRequest request, const char *text, Arena *arena,
                       Trial *trial) {
   Case c;
   Diag diag;
@@ -76,25 +76,24 @@ static void test_text(Checker *checker, ProbeKind kind, const char *text, Arena 
   trial->c = &c;
   check_batch(checker, trial, 1);
   trial->c = NULL;
-  if (kind == PROBE_BACKEND_BLAME && trial_failed(trial) &&
-      checker->watch->phase == PHASE_BACKEND) {
+  if (request.blame_backend && trial_failed(trial) && checker->watch->phase == PHASE_BACKEND) {
     c.passes = ""; // they have transformed the program by now
-    backend_blame(checker, &c, &trial->failure);
+    request.blame_backend(checker, &c, &trial->failure);
     checker->watch->phase = PHASE_BACKEND;
   }
 }
 
-static _Noreturn void serve(Sandbox *sandbox, int socket) {
+static _Noreturn void serve(Sandbox *sandbox, Target *target, int socket) {
   signal(SIGINT, SIG_IGN); // the parent decides what Ctrl-C means
   Exchange *exchange = sandbox->exchange;
-  Checker checker = {.watch = sandbox->watch};
+  Checker checker = {.target = target, .watch = sandbox->watch};
   for (const char *text; (text = receive_message(socket, &sandbox->arena));
        arena_reset(&sandbox->arena)) {
-    checker_restore_settings(&checker, &exchange->settings);
-    checker.stats = checker.stats ? &exchange->stats : NULL;
-    watch_set_limit(checker.hang_seconds);
+    checker.settings = exchange->settings;
+    checker.stats = exchange->counts ? &exchange->stats : NULL;
+    watch_set_limit(checker.settings.hang_seconds);
     Trial trial = {0};
-    test_text(&checker, exchange->kind, text, &sandbox->arena, &trial);
+    test_text(&checker, exchange->request, text, &sandbox->arena, &trial);
     watch_stage(sandbox->watch, "sandbox", true);
     exchange->failure = trial.failure;
     Text reply = start_message(&sandbox->arena);
@@ -124,14 +123,14 @@ static Sandbox *own_sandbox(Checker *checker) {
   return checker->sandbox = sandbox;
 }
 
-static bool start_child(Sandbox *sandbox) {
+static bool start_child(Sandbox *sandbox, Target *target) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return false;
   pid_t child = watch_fork(sandbox->watch, 0);
   close(ends[child == 0 ? 0 : 1]);
   if (child == 0)
-    serve(sandbox, ends[1]);
+    serve(sandbox, target, ends[1]);
   if (child < 0) {
     close(ends[0]);
     return false;
@@ -174,83 +173,85 @@ static const char *keep(Arena *arena, const char *string) {
   return string && *string ? arena_string(arena, string, strlen(string)) : NULL;
 }
 
-static void probe_in_child(Checker *checker, const Case *c, ProbeKind kind, Arena *arena,
-                           Probe *probe) {
+static void test_in_child(Checker *checker, const Case *c, TestRequest request, Arena *arena,
+                          TestResult *result) {
   Sandbox *sandbox = own_sandbox(checker);
-  if (!sandbox || (!sandbox->child && !start_child(sandbox))) {
-    failure_set(&probe->failure, FAILURE_CRASH, "sandbox", "", "cannot start a process: %s",
+  if (!sandbox || (!sandbox->child && !start_child(sandbox, checker->target))) {
+    failure_set(&result->failure, FAILURE_CRASH, "sandbox", "", "cannot start a process: %s",
                 strerror(errno));
-    probe->failure.ours = true;
+    result->failure.ours = true;
     return;
   }
   Exchange *exchange = sandbox->exchange;
-  exchange->settings = *checker;
-  exchange->kind = kind;
+  exchange->settings = checker->settings;
+  exchange->request = request;
+  exchange->counts = checker->stats != NULL;
   if (checker->stats)
     memset(&exchange->stats, 0, sizeof exchange->stats);
   arena_reset(&sandbox->arena);
-  Text request = start_message(&sandbox->arena);
-  case_print(&request, c);
-  text_add_char(&request, 0);
-  const char *reply = send_message(sandbox->socket, &request)
+  Text message = start_message(&sandbox->arena);
+  case_print(&message, c);
+  text_add_char(&message, 0);
+  const char *reply = send_message(sandbox->socket, &message)
                           ? receive_message(sandbox->socket, &sandbox->arena)
                           : NULL;
   if (reply) {
-    probe->failure = exchange->failure;
-    Evidence *evidence = &probe->evidence;
+    result->failure = exchange->failure;
+    Evidence *evidence = &result->evidence;
     const char **parts[EVIDENCE_PARTS] = {&evidence->after, &evidence->expected, &evidence->actual,
                                           &evidence->note};
     for (size_t i = 0; i < EVIDENCE_PARTS; i++, reply += strlen(reply) + 1)
       *parts[i] = keep(arena, reply);
   } else {
-    watch_describe(sandbox->watch, reap_child(sandbox), &probe->failure);
+    watch_describe(sandbox->watch, reap_child(sandbox), &result->failure);
   }
-  probe->phase = sandbox->watch->phase;
-  probe->step = sandbox->watch->step;
-  probe->fuel = sandbox->watch->fuel;
-  probe->source_fuel = sandbox->watch->source_fuel;
+  result->phase = sandbox->watch->phase;
+  result->step = sandbox->watch->step;
+  result->budget = sandbox->watch->budget;
+  result->source_fuel = sandbox->watch->source_fuel;
   if (checker->stats)
     stats_add(checker->stats, &exchange->stats);
 }
 
-static void probe_in_place(Checker *checker, const Case *c, Arena *arena, Probe *probe) {
+static void test_in_place(Checker *checker, const Case *c, Arena *arena, TestResult *result) {
   Arena copy_arena = {0};
   Case copy = case_copy(&copy_arena, c);
   Trial trial = {.c = &copy};
   check_batch(checker, &trial, 1);
-  probe->failure = trial.failure;
-  probe->phase = checker->watch->phase;
-  probe->source_fuel = checker->watch->source_fuel;
-  if (checker->wants_evidence)
-    probe->evidence =
+  result->failure = trial.failure;
+  result->phase = checker->watch->phase;
+  result->source_fuel = checker->watch->source_fuel;
+  if (checker->settings.wants_evidence)
+    result->evidence =
         (Evidence){keep(arena, trial.evidence.after), keep(arena, trial.evidence.expected),
                    keep(arena, trial.evidence.actual), keep(arena, trial.evidence.note),
                    keep(arena, trial.evidence.before)};
   arena_destroy(&copy_arena);
 }
 
-void sandbox_probe(Checker *checker, const Case *c, ProbeKind kind, Arena *arena, Probe *probe) {
-  bool wanted_evidence = checker->wants_evidence;
-  checker->wants_evidence = kind == PROBE_EVIDENCE;
+void sandbox_test(Checker *checker, const Case *c, TestRequest request, Arena *arena,
+                  TestResult *result) {
+  bool wanted_evidence = checker->settings.wants_evidence;
+  checker->settings.wants_evidence = request.wants_evidence;
   watch_stage(checker->watch, "triage", true);
-  probe->evidence = (Evidence){0};
-  probe->phase = PHASE_SOURCE;
-  probe->step = 0;
-  probe->source_fuel = 0;
-  probe->fuel = (Fuel){0};
+  result->evidence = (Evidence){0};
+  result->phase = PHASE_SOURCE;
+  result->step = 0;
+  result->source_fuel = 0;
+  result->budget = (RewriteBudget){0};
   if (checker->target->class->in_process)
-    probe_in_child(checker, c, kind, arena, probe);
+    test_in_child(checker, c, request, arena, result);
   else
-    probe_in_place(checker, c, arena, probe);
-  checker->wants_evidence = wanted_evidence;
+    test_in_place(checker, c, arena, result);
+  checker->settings.wants_evidence = wanted_evidence;
 }
 
 bool check_isolated(Checker *checker, const Case *c, Arena *arena, Failure *failure,
                     Evidence *evidence) {
-  Probe probe;
-  sandbox_probe(checker, c, evidence ? PROBE_EVIDENCE : PROBE_TEST, arena, &probe);
-  *failure = probe.failure;
+  TestResult result;
+  sandbox_test(checker, c, (TestRequest){.wants_evidence = evidence != NULL}, arena, &result);
+  *failure = result.failure;
   if (evidence)
-    *evidence = probe.evidence;
+    *evidence = result.evidence;
   return failure->kind != FAILURE_NONE;
 }

@@ -6,23 +6,24 @@
 #include "harness/check/check.h"
 
 // What one isolated test gave.
-typedef struct Probe {
+typedef struct TestResult {
   Failure failure;
   Evidence evidence;
   TestPhase phase; // how far it came
   uint32_t step;   // the pass that ran last
-  Fuel fuel;
+  RewriteBudget budget;
   uint64_t source_fuel;
-} Probe;
+} TestResult;
 
-typedef enum ProbeKind {
-  PROBE_TEST,
-  PROBE_EVIDENCE,      // also fills Probe.evidence
-  PROBE_BACKEND_BLAME, // also names the guilty stage, if the failure is in the back end
-} ProbeKind;
+typedef struct TestRequest {
+  bool wants_evidence;
+  // May be NULL. It runs in the child, on the transformed case, after a failure in the back end.
+  void (*blame_backend)(Checker *checker, const Case *c, Failure *failure);
+} TestRequest;
 
 // The evidence's strings go to `arena`.
-void sandbox_probe(Checker *checker, const Case *c, ProbeKind kind, Arena *arena, Probe *probe);
+void sandbox_test(Checker *checker, const Case *c, TestRequest request, Arena *arena,
+                  TestResult *result);
 // Ends the child, so that the next test starts afresh.
 void sandbox_restart(Checker *checker);
 void sandbox_close(Checker *checker);

@@ -15,6 +15,15 @@ const char *event_name(Event event) {
   return names[event];
 }
 
+uint64_t pass_changes(const PassCounts *counts) {
+  const uint64_t *effects = counts->effects;
+  return effects[EFFECT_CHANGED] + effects[EFFECT_CLEANUP] + effects[EFFECT_BEYOND_CLEANUP];
+}
+
+uint64_t pass_runs(const PassCounts *counts) {
+  return counts->effects[EFFECT_UNSEEN] + counts->effects[EFFECT_NONE] + pass_changes(counts);
+}
+
 // Stats is nothing but 64-bit counts.
 void stats_add(Stats *total, const Stats *part) {
   uint64_t *sums = (uint64_t *)total;

@@ -33,12 +33,33 @@ typedef enum Event {
 
 const char *event_name(Event event);
 
+// What one run of a pass did. Clean-up is what folding and the removal of dead ops would have done.
+typedef enum PassEffect {
+  EFFECT_UNSEEN,  // nobody looked
+  EFFECT_NONE,    // it left the program as it was
+  EFFECT_CHANGED, // nobody looked whether that was more than clean-up
+  EFFECT_CLEANUP,
+  EFFECT_BEYOND_CLEANUP,
+  EFFECT_COUNT
+} PassEffect;
+
+typedef struct PassCounts {
+  uint64_t effects[EFFECT_COUNT];
+  uint64_t rewrites[MAX_REWRITES];
+} PassCounts;
+
 typedef struct Stats {
   uint64_t programs, ops, inputs, inputs_judged, passes_run;
   uint64_t unjudged[UNJUDGED_COUNT];
   uint64_t events[EVENT_COUNT];
   PassCounts passes[MAX_PASSES]; // by index in the target's registry
 } Stats;
+
+static inline void stats_count_pass(PassCounts *counts, PassEffect effect) {
+  counts->effects[effect]++;
+}
+uint64_t pass_runs(const PassCounts *counts);
+uint64_t pass_changes(const PassCounts *counts);
 
 void stats_add(Stats *total, const Stats *part);
 

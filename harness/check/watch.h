@@ -22,7 +22,7 @@ typedef struct Watch {
   volatile bool must_not_block; // the stage is also a hang if it waits for long
   TestPhase phase;
   uint32_t step; // the index in the pipeline of the pass that ran last
-  Fuel fuel;
+  RewriteBudget budget;
   uint64_t source_fuel; // the most that a run of the source needed to end
   volatile bool stack_overflowed;
   struct Symbolizer *symbolizer; // the parent's

@@ -2,7 +2,7 @@
 #ifndef CLI_CASE_FILES_H
 #define CLI_CASE_FILES_H
 
-#include "harness/targets/target.h"
+#include "harness/check/target.h"
 #include "src/support/file.h"
 
 // Adds a file itself, or, in order of their names, the files below a folder that end in .pir or are

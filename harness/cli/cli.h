@@ -3,7 +3,8 @@
 #define CLI_CLI_H
 
 #include "harness/check/check.h"
-#include "harness/gen/recipe.h"
+#include "harness/recipe/recipe.h"
+#include "src/support/version.h"
 
 #include <jansson.h>
 #include <signal.h>
@@ -106,6 +107,5 @@ void cli_print_overview(FILE *out);
 
 // Every command, in the order of the help; ends with NULL.
 const Command *const *cli_commands(void);
-extern const char passfuzz_version[], passfuzz_commit[];
 
 #endif

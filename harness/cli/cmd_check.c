@@ -92,7 +92,7 @@ static int run(Args *args, Diag *diag) {
   check->checker = cli_checker(args, diag);
   if (!check->checker)
     return EXIT_USAGE;
-  check->checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
+  check->checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
   Target *target = check->checker->target;
   PathVec paths = {0};
   for (uint32_t i = 0; i < args->operands.count; i++)

@@ -50,10 +50,10 @@ static bool replay_regressions(Gate *gate, Args *args, Diag *diag) {
   bool ok = true;
   for (uint32_t i = 0; ok && i < args->operands.count; i++)
     ok = case_files_find(args->arena, gate->checker->target, args->operands.at[i], &paths, diag);
-  gate->checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
+  gate->checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
   for (uint32_t i = 0; ok && i < paths.count; i++)
     ok = replay_case_file(gate, args, paths.at[i], diag);
-  gate->checker->source_fuel = 0;
+  gate->checker->settings.source_fuel = 0;
   return ok;
 }
 

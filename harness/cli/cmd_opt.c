@@ -1,5 +1,5 @@
 #include "harness/cli/cli.h"
-#include "harness/targets/builtin_parts.h"
+#include "harness/targets/builtin.h"
 #include "src/ir/print.h"
 #include "src/support/clock.h"
 
@@ -25,29 +25,29 @@ static void end_stage(Opt *opt, const char *name) {
   opt->stage_start = clock_cpu_seconds();
 }
 
-static json_t *step_json(const Pass *pass, const PassCounts *counts) {
+static json_t *step_json(const Pass *pass, const uint64_t *counts, bool changed) {
   json_t *rewrites = json_object();
   for (uint32_t i = 0; i < pass->rewrite_count; i++)
-    json_object_set_new(rewrites, pass->rewrites[i], json_integer((json_int_t)counts->rewrites[i]));
-  return json_pack("{ss sb so}", "name", pass->name, "changed", counts->changes != 0, "rewrites",
-                   rewrites);
+    json_object_set_new(rewrites, pass->rewrites[i], json_integer((json_int_t)counts[i]));
+  return json_pack("{ss sb so}", "name", pass->name, "changed", changed, "rewrites", rewrites);
 }
 
 // Tells whether every pass ended well.
 static bool run_passes(Opt *opt, const Pipeline *pipeline) {
   Args *args = opt->args;
-  Fuel fuel = {.limit = args_number(args, &option_fuel, FUEL_UNLIMITED)};
+  RewriteBudget budget = {.limit = args_number(args, &option_fuel, REWRITES_UNLIMITED)};
   for (uint32_t i = 0; i < pipeline->count; i++) {
     const PipelineStep *step = &pipeline->at[i];
-    PassCounts counts = {0};
+    uint64_t counts[MAX_REWRITES] = {0}, edits_before = opt->c.module->edit_count;
     Diag diag;
     StepResult result =
-        pipeline_run_step(step, opt->c.module, args->scratch, &fuel, &counts, &diag);
+        pipeline_run_step(step, opt->c.module, args->scratch, &budget, counts, &diag);
+    bool changed = opt->c.module->edit_count != edits_before;
     end_stage(opt, step->pass->name);
-    json_array_append_new(opt->steps, step_json(step->pass, &counts));
+    json_array_append_new(opt->steps, step_json(step->pass, counts, changed));
     if (args_has(args, &option_print_each)) {
       text_printf(&opt->out, "%s// after %s%s\n", i ? "\n" : "", step->pass->name,
-                  counts.changes ? "" : " (unchanged)");
+                  changed ? "" : " (unchanged)");
       module_print(&opt->out, opt->c.module);
     }
     if (result.end > STEP_CHANGED) {

@@ -127,7 +127,8 @@ static int prove_pipeline(Args *args, Prover *prover, Checker *checker, Case *c,
   Trial trial = {.c = &copy};
   proving.arena = proving.scratch = (Arena){0};
   proving.stats = ARENA_ZEROED(args->arena, Stats, 1);
-  proving.skip_audit = proving.skip_backend = proving.wants_evidence = true;
+  proving.settings.skip_audit = proving.settings.skip_backend = proving.settings.wants_evidence =
+      true;
   check_batch(&proving, &trial, 1);
   c->inputs = copy.inputs;
   if (!trial_failed(&trial))
@@ -177,7 +178,7 @@ static int run(Args *args, Diag *diag) {
   Case c;
   if (!checker || !cli_read_case(args, checker->target, args->operands.at[0], &c, diag))
     return EXIT_USAGE;
-  checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
+  checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
   int status =
       (args->operands.count == 2 ? prove_pair : prove_pipeline)(args, prover, checker, &c, diag);
   prover_close(prover);

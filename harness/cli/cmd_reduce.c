@@ -60,7 +60,7 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
   // Candidates that never end are common, so the large amount of fuel is for cases that need it.
   Failure failure;
   if (!check_isolated(checker, &c, args->arena, &failure, NULL)) {
-    checker->source_fuel = FUEL_FOR_USERS_PROGRAMS;
+    checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
     check_isolated(checker, &c, args->arena, &failure, NULL);
   }
   if (failure.kind != FAILURE_NONE)

@@ -89,8 +89,8 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
       !proving_switch_on(args, plan->checker, &f->recipe, diag) ||
       (args_has(args, &option_corpus) && !read_corpus(f, args, diag)))
     return false;
-  f->validate = plan->checker->validate;
-  plan->checker->validate = NULL;
+  f->validate = plan->checker->settings.validate;
+  plan->checker->settings.validate = NULL;
   f->row = (CampaignRow){.engine = engine,
                          .target = plan->checker->target,
                          .argc = args->argc,
@@ -104,9 +104,9 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
 json_t *fuzzing_run(Fuzzing *f, Diag *diag) {
   fprintf(stderr, "fuzzing %s with --seed %s on %u job%s\n", f->row.target->class->name,
           f->row.seed, f->plan.jobs, plural(f->plan.jobs));
-  f->plan.checker->validate = f->validate;
+  f->plan.checker->settings.validate = f->validate;
   bool ran = campaign_run(&f->plan, &f->store, &f->row, &f->result, diag);
-  f->plan.checker->validate = NULL;
+  f->plan.checker->settings.validate = NULL;
   if (!ran)
     return NULL;
   json_t *summary = summary_load(&f->store, f->row.id, &f->result);

@@ -19,7 +19,7 @@ typedef struct Fuzzing {
   Store store;
   CampaignResult result;
   // That of --prove, which only the campaign uses: stored cases hold their counterexamples.
-  __typeof__(((Checker *)0)->validate) validate;
+  Validator *validate;
 } Fuzzing;
 
 // Reads FUZZING_OPTIONS, and opens the target and, last of all, the database.

@@ -2,7 +2,7 @@
 #ifndef ENGINES_ENGINE_H
 #define ENGINES_ENGINE_H
 
-#include "harness/gen/recipe.h"
+#include "harness/recipe/recipe.h"
 #include "src/support/file.h"
 
 #include <sys/types.h>

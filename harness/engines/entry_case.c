@@ -27,7 +27,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     _Exit(2);
   }
   checker.stats = outbox.stats;
-  checker.source_fuel = MUTANT_FUEL;
+  checker.settings.mode = CHECK_SAMPLED;
+  checker.settings.source_fuel = MUTANT_FUEL;
   return 0;
 }
 

@@ -1,7 +1,7 @@
 #include "harness/engines/importer.h"
 
 #include "harness/campaign/record.h"
-#include "harness/gen/recipe.h"
+#include "harness/recipe/recipe.h"
 #include "harness/report/summary.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef MUTATE_MUTATE_H
 #define MUTATE_MUTATE_H
 
-#include "harness/gen/recipe.h"
+#include "harness/recipe/recipe.h"
 
 enum { MUTANT_FUEL = 20000 };
 

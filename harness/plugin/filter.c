@@ -3,7 +3,7 @@
 #include "harness/plugin/entry.h"
 #include "harness/process/locate.h"
 #include "harness/process/process.h"
-#include "harness/targets/builtin_parts.h"
+#include "src/ir/case.h"
 #include "src/ir/print.h"
 #include "src/support/clock.h"
 
@@ -95,7 +95,7 @@ static bool run_command(Arena *arena, const Filter *filter, const char *input, d
 
 static bool run_filter(PassRun *run) {
   const Filter *filter = run->pass->data;
-  if (run->fuel->used == run->fuel->limit)
+  if (run->budget->used == run->budget->limit)
     return false;
   Text before = {.arena = run->scratch}, after = {.arena = run->scratch};
   module_print(&before, run->module);

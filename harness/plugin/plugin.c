@@ -1,7 +1,8 @@
 // Loading plugins, and running their passes.
+#include "harness/plugin/plugin.h"
+
 #include "harness/plugin/entry.h"
 #include "harness/plugin/host.h"
-#include "harness/targets/builtin_parts.h"
 #include "src/passes/shared/reassociation.h"
 
 #include <dlfcn.h>

@@ -82,11 +82,11 @@ static void add_input(Trial *trial, Input input, const Module *before, const Mod
 
 static void validate(Trial *trial, const Module *before, const Module *after, const char *culprit) {
   Checker *checker = trial->checker;
-  Prover *prover = checker->validate_context;
+  Prover *prover = checker->settings.validate_context;
   Watch *watch = checker->watch;
   // The solver stops itself, but may be slow to notice that its time is over.
   double patience = watch->patience;
-  watch->patience = patience + 30 + 4 * prover->seconds / checker->hang_seconds;
+  watch->patience = patience + 30 + 4 * prover->seconds / checker->settings.hang_seconds;
   watch_stage(watch, "prover", true);
   prover_compare(prover, checker, before, after, trial->undefined, NULL, trial->c->module->arena);
   watch_stage(watch, "oracle", true);
@@ -112,7 +112,7 @@ bool prover_attach(Prover *prover, Checker *checker, Diag *diag) {
                      "the target %s runs programs without giving them back, so there is nothing "
                      "to prove; builtin and mlir can be proved",
                      class->name);
-  checker->validate = validate;
-  checker->validate_context = prover;
+  checker->settings.validate = validate;
+  checker->settings.validate_context = prover;
   return true;
 }

@@ -1,6 +1,7 @@
 #include "harness/report/diff.h"
 
 #include "harness/store/findings.h"
+#include "harness/targets/targets.h"
 #include "src/support/map.h"
 #include "src/support/vec.h"
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_SUMMARY_H
 #define REPORT_SUMMARY_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/store/campaigns.h"
 
 // The object that `fuzz --json` prints.
 json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *result);

@@ -1,7 +1,7 @@
 #include "harness/store/campaigns.h"
 
-#include "harness/cli/cli.h"
 #include "harness/store/printable.h"
+#include "src/support/version.h"
 
 #include <stdlib.h>
 
@@ -50,9 +50,9 @@ void store_add_campaign(Store *store, CampaignRow *campaign) {
 }
 
 static void save_pass(Store *store, int64_t campaign, const Pass *pass, const PassCounts *counts) {
-  store_run(
-      store, "REPLACE INTO pass_counts VALUES (?, ?, ?, ?)",
-      SQL_VALUES(SQL_I(campaign), SQL_T(pass->name), SQL_I(counts->runs), SQL_I(counts->changes)));
+  store_run(store, "REPLACE INTO pass_counts VALUES (?, ?, ?, ?)",
+            SQL_VALUES(SQL_I(campaign), SQL_T(pass->name), SQL_I(pass_runs(counts)),
+                       SQL_I(pass_changes(counts))));
   for (uint32_t i = 0; i < pass->rewrite_count; i++)
     store_run(store, "REPLACE INTO rewrite_counts VALUES (?, ?, ?, ?)",
               SQL_VALUES(SQL_I(campaign), SQL_T(pass->name), SQL_T(pass->rewrites[i]),
@@ -74,7 +74,7 @@ void store_save_counts(Store *store, const CampaignRow *campaign, const Stats *s
                        SQL_T(progress->ending), SQL_I(progress->worker_bytes)));
   const Registry *registry = &campaign->target->registry;
   for (uint32_t i = 0; i < registry->count; i++)
-    if (stats->passes[i].runs)
+    if (pass_runs(&stats->passes[i]))
       save_pass(store, campaign->id, registry->passes[i], &stats->passes[i]);
   for (Unjudged reason = 0; reason < UNJUDGED_COUNT; reason++)
     if (stats->unjudged[reason])

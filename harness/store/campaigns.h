@@ -3,8 +3,8 @@
 #define STORE_CAMPAIGNS_H
 
 #include "harness/check/stats.h"
+#include "harness/check/target.h"
 #include "harness/store/store.h"
-#include "harness/targets/target.h"
 
 // Only `engine` and `target` are required.
 typedef struct CampaignRow {
@@ -19,6 +19,15 @@ typedef struct CampaignRow {
 
 // Adds the row unless it has an id already.
 void store_add_campaign(Store *store, CampaignRow *campaign);
+
+// What only the process that ran a campaign knows of it.
+typedef struct CampaignResult {
+  double cpu_seconds_to_first_finding; // negative if there was none
+  uint64_t programs_to_first_finding;
+  uint64_t programs_skipped; // because their pipeline had a pass that often hangs or crashes
+  uint64_t peak_worker_bytes;
+  bool interrupted;
+} CampaignResult;
 
 typedef struct Progress {
   double seconds, cpu_seconds;

@@ -1,6 +1,11 @@
 // The built-in compiler as a target, with users' plugins and filters among its passes.
+#include "harness/targets/builtin.h"
+
+#include "harness/audit/audit.h"
+#include "harness/backend/backend.h"
 #include "harness/plugin/filter.h"
-#include "harness/targets/builtin_parts.h"
+#include "harness/plugin/plugin.h"
+#include "harness/targets/targets.h"
 #include "src/ir/clone.h"
 #include "src/ir/print.h"
 
@@ -39,7 +44,8 @@ static void run_source(Trial *trial) {
   Checker *checker = trial->checker;
   ArenaMark mark = arena_mark(&checker->scratch);
   watch_stage(checker->watch, "analysis", false);
-  Audit *audit = checker->skip_audit ? NULL : audit_new(&checker->scratch, trial->c->module);
+  Audit *audit =
+      checker->settings.skip_audit ? NULL : audit_new(&checker->scratch, trial->c->module);
   watch_stage(checker->watch, "oracle", true);
   Oracle *oracle = oracle_new(&checker->arena, trial->c->module);
   for (uint32_t i = 0; i < trial->c->inputs.count && !trial_failed(trial); i++) {
@@ -75,23 +81,30 @@ static StepResult run_step(Trial *trial, const PipelineStep *step) {
     watch->must_not_block = true;
   }
   if (step->registry_index >= builtin->first_filter)
-    filter_set_patience(step->pass, checker->hang_seconds / checker->target->hang_seconds);
-  if (checker->stats)
-    checker->stats->passes_run++;
+    filter_set_patience(step->pass, checker->settings.hang_seconds / checker->target->hang_seconds);
   // A pass that rewrites without end is caught here, long before its time is up.
-  Fuel *fuel = &watch->fuel;
+  RewriteBudget *budget = &watch->budget;
   uint64_t allowance = BASE_REWRITES + (uint64_t)REWRITES_PER_OP * trial->c->module->op_count;
-  uint64_t endless = fuel->used + allowance;
-  fuel->limit = min_u64(checker->fuel_limit, endless);
+  uint64_t endless = budget->used + allowance;
+  budget->limit = min_u64(checker->settings.rewrite_limit, endless);
+  PassCounts *counts = checker->stats ? &checker->stats->passes[step->registry_index] : NULL;
+  // The run counts even if it ends the process.
+  if (counts) {
+    checker->stats->passes_run++;
+    counts->effects[EFFECT_UNSEEN]++;
+  }
   Diag diag;
-  StepResult result = pipeline_run_step(
-      step, trial->c->module, &checker->scratch, &watch->fuel,
-      checker->stats ? &checker->stats->passes[step->registry_index] : NULL, &diag);
+  StepResult result = pipeline_run_step(step, trial->c->module, &checker->scratch, &watch->budget,
+                                        counts ? counts->rewrites : NULL, &diag);
   watch->must_not_block = false;
-  if (fuel->used == endless)
+  if (counts) {
+    counts->effects[EFFECT_UNSEEN]--;
+    counts->effects[result.end == STEP_UNCHANGED ? EFFECT_NONE : EFFECT_CHANGED]++;
+  }
+  if (budget->used == endless)
     failure_set(&trial->failure, FAILURE_HANG, step->pass->name, ENDLESS_SIGNATURE,
                 "no end after %llu rewrites, the last of them %s", (unsigned long long)allowance,
-                fuel->last_pass->rewrites[fuel->last_rewrite]);
+                budget->last_pass->rewrites[budget->last_rewrite]);
   else if (result.end > STEP_CHANGED)
     builtin_step_failure(step, &result, &diag, &trial->failure);
   return result;
@@ -121,12 +134,12 @@ static bool run_passes(Trial *trial) {
 static void run_trial(Trial *trial) {
   Checker *checker = trial->checker;
   Module *m = trial->c->module;
-  const Module *before = checker->validate ? module_copy(&checker->arena, m) : NULL;
-  if (checker->wants_evidence)
+  const Module *before = checker->settings.validate ? module_copy(&checker->arena, m) : NULL;
+  if (checker->settings.wants_evidence)
     module_pin_names(m);
   checker->watch->phase = PHASE_PASSES;
   bool changed = run_passes(trial);
-  if (checker->wants_evidence) {
+  if (checker->settings.wants_evidence) {
     watch_stage(checker->watch, "printer", true);
     trial->evidence.after = module_string(&checker->arena, m);
   }
@@ -135,7 +148,7 @@ static void run_trial(Trial *trial) {
   checker->watch->phase = PHASE_COMPARISON;
   if (changed && !trial_compare_program(trial, before, m, 0, CULPRIT_PIPELINE))
     return;
-  if (!checker->skip_backend) {
+  if (!checker->settings.skip_backend) {
     checker->watch->phase = PHASE_BACKEND;
     backend_check(trial);
   }

@@ -1,5 +1,5 @@
 // Blame: the shortest start of the pipeline that fails ends with the guilty pass, and the least
-// fuel that fails ends with the guilty rewrite.
+// budget that fails ends with the guilty rewrite.
 #include "harness/triage/blame.h"
 
 #include "harness/backend/backend.h"
@@ -9,17 +9,18 @@
 
 typedef struct Blamer {
   Checker *checker;
-  Checker usual; // its settings, which blame changes for a while
+  CheckSettings usual; // blame changes the checker's for a while
+  Stats *stats;
   Arena arena;
   Case c;
   WordVec items;
 } Blamer;
 
-static bool fails(Blamer *b, uint32_t pass_count, uint64_t fuel, Probe *probe) {
+static bool fails(Blamer *b, uint32_t pass_count, uint64_t budget, TestResult *result) {
   b->c.passes = pipeline_join(&b->arena, b->items.at, pass_count);
-  b->checker->fuel_limit = fuel;
-  sandbox_probe(b->checker, &b->c, PROBE_TEST, &b->arena, probe);
-  return probe->failure.kind != FAILURE_NONE;
+  b->checker->settings.rewrite_limit = budget;
+  sandbox_test(b->checker, &b->c, (TestRequest){0}, &b->arena, result);
+  return result->failure.kind != FAILURE_NONE;
 }
 
 static void name_culprit(Failure *failure, Word name) {
@@ -27,31 +28,32 @@ static void name_culprit(Failure *failure, Word name) {
 }
 
 // The rewrite tells one bug from another better than its symptoms do, which vary with the program.
-static void name_rewrite(Failure *failure, const Fuel *fuel) {
-  const Pass *pass = fuel->last_pass;
+static void name_rewrite(Failure *failure, const RewriteBudget *budget) {
+  const Pass *pass = budget->last_pass;
   name_culprit(failure, (Word){pass->name, strlen(pass->name)});
-  if (fuel->last_rewrite < pass->rewrite_count)
-    snprintf(failure->rewrite, sizeof failure->rewrite, "%s", pass->rewrites[fuel->last_rewrite]);
+  if (budget->last_rewrite < pass->rewrite_count)
+    snprintf(failure->rewrite, sizeof failure->rewrite, "%s", pass->rewrites[budget->last_rewrite]);
   failure->signature[0] = 0;
   size_t length = strlen(failure->detail);
   snprintf(failure->detail + length, sizeof failure->detail - length,
-           "\nIt first fails at rewrite %llu: %s%s%s.", (unsigned long long)fuel->used,
-           failure->rewrite, fuel->last_kind < OP_KIND_COUNT ? ", on " : "",
-           fuel->last_kind < OP_KIND_COUNT ? op_table[fuel->last_kind].name : "");
+           "\nIt first fails at rewrite %llu: %s%s%s.", (unsigned long long)budget->used,
+           failure->rewrite, budget->last_kind < OP_KIND_COUNT ? ", on " : "",
+           budget->last_kind < OP_KIND_COUNT ? op_table[budget->last_kind].name : "");
 }
 
-// The first `pass_count` passes fail with the fuel of `failing`; those before the last use `sound`.
-static void bisect_fuel(Blamer *b, uint32_t pass_count, uint64_t sound, const Probe *failing,
-                        Failure *failure) {
-  Probe probe;
-  Fuel guilty = failing->fuel;
-  // A pass that fails with no fuel of its own does not ask for any, or errs outside its rewrites.
-  if (guilty.used == sound || fails(b, pass_count, sound, &probe))
+// The first `pass_count` passes fail with the budget of `failing`; those before the last use
+// `sound`.
+static void bisect_budget(Blamer *b, uint32_t pass_count, uint64_t sound, const TestResult *failing,
+                          Failure *failure) {
+  TestResult result;
+  RewriteBudget guilty = failing->budget;
+  // A pass that fails with no budget of its own does not ask for any, or errs outside its rewrites.
+  if (guilty.used == sound || fails(b, pass_count, sound, &result))
     return;
   while (guilty.used - sound > 1) {
     uint64_t middle = sound + (guilty.used - sound) / 2;
-    if (fails(b, pass_count, middle, &probe) && probe.fuel.used == middle)
-      guilty = probe.fuel;
+    if (fails(b, pass_count, middle, &result) && result.budget.used == middle)
+      guilty = result.budget;
     else
       sound = middle;
   }
@@ -63,24 +65,24 @@ static bool is_misreport(const Failure *failure) {
 }
 
 // Returns the index of the guilty pass.
-static uint32_t blame_builtin_pass(Blamer *b, const Probe *whole, Failure *failure) {
+static uint32_t blame_builtin_pass(Blamer *b, const TestResult *whole, Failure *failure) {
   if (whole->phase == PHASE_PASSES &&
       (failure->kind != FAILURE_INVALID_IR || is_misreport(failure)))
     return whole->step;
-  b->checker->skip_audit = b->checker->skip_backend = true;
-  Probe probe, failing = *whole;
+  b->checker->settings.skip_audit = b->checker->settings.skip_backend = true;
+  TestResult result, failing = *whole;
   uint32_t count = 1;
   uint64_t sound = 0;
   for (; count <= whole->step; count++) {
-    if (fails(b, count, FUEL_UNLIMITED, &probe)) {
-      failing = probe;
+    if (fails(b, count, REWRITES_UNLIMITED, &result)) {
+      failing = result;
       break;
     }
-    sound = probe.fuel.used;
+    sound = result.budget.used;
   }
   *failure = failing.failure;
   name_culprit(failure, pipeline_item_name(b->items.at[count - 1]));
-  bisect_fuel(b, count, sound, &failing, failure);
+  bisect_budget(b, count, sound, &failing, failure);
   return count - 1;
 }
 
@@ -88,10 +90,10 @@ static uint32_t blame_builtin_pass(Blamer *b, const Probe *whole, Failure *failu
 static void blame_foreign_pass(Blamer *b, Failure *failure) {
   uint32_t passing = 0, failing = b->items.count;
   while (failing - passing > 1) {
-    Probe probe;
+    TestResult result;
     uint32_t middle = (passing + failing) / 2;
-    if (fails(b, middle, FUEL_UNLIMITED, &probe)) {
-      *failure = probe.failure;
+    if (fails(b, middle, REWRITES_UNLIMITED, &result)) {
+      *failure = result.failure;
       failing = middle;
     } else {
       passing = middle;
@@ -109,29 +111,32 @@ static bool crashed_in_vm(const Failure *failure) {
 }
 
 static Origin find_origin(Blamer *b, Failure *failure) {
-  Probe probe;
-  sandbox_probe(b->checker, &b->c, PROBE_BACKEND_BLAME, &b->arena, &probe);
-  if (probe.failure.kind == FAILURE_NONE)
+  TestResult result;
+  sandbox_test(b->checker, &b->c, (TestRequest){.blame_backend = backend_blame}, &b->arena,
+               &result);
+  if (result.failure.kind == FAILURE_NONE)
     return (Origin){0};
-  *failure = probe.failure;
+  *failure = result.failure;
   // The VM crashes on values that went wrong earlier, so one bug shows in dozens of places.
   if (crashed_in_vm(failure))
     failure->signature[0] = 0;
-  Origin origin = {true, probe.phase, probe.step};
-  if (!failure->ours && (probe.phase == PHASE_PASSES || probe.phase == PHASE_COMPARISON))
-    origin.step = blame_builtin_pass(b, &probe, failure);
+  Origin origin = {true, result.phase, result.step};
+  if (!failure->ours && (result.phase == PHASE_PASSES || result.phase == PHASE_COMPARISON))
+    origin.step = blame_builtin_pass(b, &result, failure);
   return origin;
 }
 
 static Blamer start_blame(Checker *checker, const Case *c) {
-  Blamer b = {.checker = checker, .usual = *checker, .c = *c};
+  Blamer b = {.checker = checker, .usual = checker->settings, .stats = checker->stats, .c = *c};
   b.items = pipeline_split(&b.arena, c->passes ? c->passes : "");
   checker->stats = NULL;
+  checker->settings.mode = CHECK_THOROUGH;
   return b;
 }
 
 static void end_blame(Blamer *b) {
-  checker_restore_settings(b->checker, &b->usual);
+  b->checker->settings = b->usual;
+  b->checker->stats = b->stats;
   arena_destroy(&b->arena);
 }
 

@@ -48,9 +48,9 @@ static void judge_in_sandbox(void *context, const Case *candidates, uint32_t cou
                              bool *interesting) {
   Triage *t = context;
   for (uint32_t i = 0; i < count; i++) {
-    Probe probe;
-    sandbox_probe(t->checker, &candidates[i], PROBE_TEST, &t->scratch, &probe);
-    interesting[i] = probe.phase == t->phase && is_interesting(t, &candidates[i], &probe.failure);
+    TestResult result;
+    sandbox_test(t->checker, &candidates[i], (TestRequest){0}, &t->scratch, &result);
+    interesting[i] = result.phase == t->phase && is_interesting(t, &candidates[i], &result.failure);
   }
 }
 
@@ -75,22 +75,23 @@ static void judge_in_batch(void *context, const Case *candidates, uint32_t count
     for (bool is_stale = false, found = false; next < trial_count && !is_stale; next++) {
       interesting[owners[next]] = is_interesting(t, trials[next].c, &trials[next].failure);
       found |= interesting[owners[next]];
-      is_stale = t->checker->first_failure_suffices && trial_failed(&trials[next]) && !found;
+      is_stale =
+          t->checker->settings.first_failure_suffices && trial_failed(&trials[next]) && !found;
     }
   }
 }
 
-static bool try_case(Triage *t, const Case *c, Probe *probe) {
-  sandbox_probe(t->checker, c, PROBE_TEST, t->arena, probe);
-  return probe->failure.kind == t->symptom.kind && probe->phase == t->phase;
+static bool try_case(Triage *t, const Case *c, TestResult *result) {
+  sandbox_test(t->checker, c, (TestRequest){0}, t->arena, result);
+  return result->failure.kind == t->symptom.kind && result->phase == t->phase;
 }
 
 static bool adopt_if_failing(Triage *t, Case *c, const Case *other) {
-  Probe probe;
-  if (!try_case(t, other, &probe))
+  TestResult result;
+  if (!try_case(t, other, &result))
     return false;
   *c = *other;
-  t->symptom = probe.failure;
+  t->symptom = result.failure;
   return true;
 }
 
@@ -99,7 +100,7 @@ static bool adopt_if_failing(Triage *t, Case *c, const Case *other) {
 static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
   WordVec items = pipeline_split(t->arena, c->passes ? c->passes : "");
   Case shorter = *c;
-  Probe probe;
+  TestResult result;
   uint32_t sound = origin->phase == PHASE_SOURCE    ? 0
                    : origin->phase == PHASE_BACKEND ? items.count
                                                     : origin->step;
@@ -109,8 +110,8 @@ static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
   if (!adopt_if_failing(t, c, &shorter) || !sound)
     return;
   shorter.passes = pipeline_join(t->arena, items.at, sound);
-  sandbox_probe(t->checker, &shorter, PROBE_EVIDENCE, t->arena, &probe);
-  const char *after = probe.evidence.after;
+  sandbox_test(t->checker, &shorter, (TestRequest){.wants_evidence = true}, t->arena, &result);
+  const char *after = result.evidence.after;
   Diag diag;
   if (!after ||
       !case_parse(t->arena, &t->scratch, &(Source){"case", after, strlen(after)}, &shorter, &diag))
@@ -141,8 +142,8 @@ static void keep_failing_input(Triage *t, Case *c) {
     return;
   Case single = *c;
   single.inputs = (InputVec){c->inputs.at + t->symptom.input, 1, 1};
-  Probe probe;
-  if (try_case(t, &single, &probe) && has_symptom(t, &probe.failure))
+  TestResult result;
+  if (try_case(t, &single, &result) && has_symptom(t, &result.failure))
     *c = single;
 }
 
@@ -161,14 +162,14 @@ static Case search(Triage *t, const Case *c, double hang_share) {
 
                  target->class->kept_item,
                  target->class->quick_item};
-  double hang_seconds = checker->hang_seconds, start = clock_wall_seconds();
-  checker->hang_seconds *= hang_share;
+  double hang_seconds = checker->settings.hang_seconds, start = clock_wall_seconds();
+  checker->settings.hang_seconds *= hang_share;
   // The process of a batch dies with each crash or hang, so there is no gain in going on.
-  checker->first_failure_suffices =
+  checker->settings.first_failure_suffices =
       t->symptom.kind == FAILURE_CRASH || t->symptom.kind == FAILURE_HANG;
   Case reduced = reduce_case(t->arena, c, &judge, &t->limits, &t->tries);
-  checker->first_failure_suffices = false;
-  checker->hang_seconds = hang_seconds;
+  checker->settings.first_failure_suffices = false;
+  checker->settings.hang_seconds = hang_seconds;
   if (t->limits.seconds) {
     double left = t->limits.seconds - (clock_wall_seconds() - start);
     t->limits.seconds = left > 0 ? left : NO_TIME_LEFT;
@@ -187,16 +188,16 @@ static bool has_slipped(const Triage *t, const Case *c, const Case *reduced,
 
 // Fills the finding from a fresh test of its case, and tells whether that failed.
 static bool examine(Triage *t, const Case *c, Finding *finding) {
-  Probe probe;
+  TestResult result;
   sandbox_restart(t->checker);
-  sandbox_probe(t->checker, c, PROBE_EVIDENCE, t->arena, &probe);
-  if (probe.failure.kind != t->symptom.kind && probe.failure.kind != FAILURE_UNSOUND_ANALYSIS)
+  sandbox_test(t->checker, c, (TestRequest){.wants_evidence = true}, t->arena, &result);
+  if (result.failure.kind != t->symptom.kind && result.failure.kind != FAILURE_UNSOUND_ANALYSIS)
     return false;
-  blame_failure(t->checker, c, true, &probe.failure);
+  blame_failure(t->checker, c, true, &result.failure);
   *finding = (Finding){.reduced = case_copy(t->arena, c),
                        .ops = module_size(c->module),
-                       .failure = probe.failure,
-                       .evidence = probe.evidence,
+                       .failure = result.failure,
+                       .evidence = result.evidence,
                        .reproduced = true};
   return true;
 }
@@ -204,21 +205,21 @@ static bool examine(Triage *t, const Case *c, Finding *finding) {
 // Drops the passes and inputs that the failure does not need, and completes its blame.
 static void narrow(Triage *t, Case *c, Failure *blamed, double hang_share) {
   Checker *checker = t->checker;
-  double hang_seconds = checker->hang_seconds;
-  checker->hang_seconds *= hang_share;
+  double hang_seconds = checker->settings.hang_seconds;
+  checker->settings.hang_seconds *= hang_share;
   bool in_process = checker->target->class->in_process;
   if (in_process)
     *blamed = t->symptom;
   Origin origin = in_process ? blame_builtin(checker, c, blamed) : (Origin){0};
   // What comes before or after the guilty stage could only add other failures, and time.
-  checker->skip_audit |= t->phase != PHASE_SOURCE;
-  checker->skip_backend |= t->phase != PHASE_BACKEND;
+  checker->settings.skip_audit |= t->phase != PHASE_SOURCE;
+  checker->settings.skip_backend |= t->phase != PHASE_BACKEND;
   if (origin.reproduced)
     skip_sound_passes(t, c, &origin);
   else if (!in_process)
     shorten_foreign_pipeline(t, c, blamed);
   keep_failing_input(t, c);
-  checker->hang_seconds = hang_seconds;
+  checker->settings.hang_seconds = hang_seconds;
 }
 
 static Case search_for_one_bug(Triage *t, const Case *c, const Failure *blamed, double hang_share) {
@@ -244,22 +245,23 @@ static void follow_inner_cause(Triage *t, Case c, const Failure *blamed, double 
 
 static void reduce_failure(Triage *t, Case c, Finding *finding) {
   Checker *checker = t->checker;
-  Probe probe;
+  TestResult result;
   double start = clock_wall_seconds();
-  sandbox_probe(checker, &c, PROBE_TEST, t->arena, &probe);
-  double ample_share = TIME_MULTIPLE * (clock_wall_seconds() - start) / checker->hang_seconds;
-  if (probe.failure.kind == FAILURE_NONE)
+  sandbox_test(checker, &c, (TestRequest){0}, t->arena, &result);
+  double ample_share =
+      TIME_MULTIPLE * (clock_wall_seconds() - start) / checker->settings.hang_seconds;
+  if (result.failure.kind == FAILURE_NONE)
     return;
-  t->symptom = probe.failure;
-  t->phase = probe.phase;
+  t->symptom = result.failure;
+  t->phase = result.phase;
   if (strcmp(t->symptom.culprit, CULPRIT_EXPECTATION) == 0) {
     examine(t, &c, finding); // any other program would miss the expectation too
     return;
   }
-  if (probe.source_fuel)
-    checker->source_fuel = FUEL_MULTIPLE * probe.source_fuel + SPARE_FUEL;
+  if (result.source_fuel)
+    checker->settings.source_fuel = FUEL_MULTIPLE * result.source_fuel + SPARE_FUEL;
   bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
-  bool skipped_audit = checker->skip_audit;
+  bool skipped_audit = checker->settings.skip_audit;
   double hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
   Failure blamed = finding->failure;
   narrow(t, &c, &blamed, hang_share);
@@ -267,13 +269,13 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search_for_one_bug(t, &c, &blamed, hang_share);
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.
-  checker->skip_audit = skipped_audit;
+  checker->settings.skip_audit = skipped_audit;
   if (examine(t, &reduced, finding)) {
     follow_inner_cause(t, reduced, &blamed, hang_share, finding);
     return;
   }
   // The search may also have come to a slow case that does end.
-  checker->skip_audit |= t->phase != PHASE_SOURCE;
+  checker->settings.skip_audit |= t->phase != PHASE_SOURCE;
   reduced = is_timed_out && !is_stopped(t) ? search(t, &c, 1) : c;
   if (!examine(t, &reduced, finding))
     examine(t, &c, finding);
@@ -283,9 +285,11 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
                    const ReduceLimits *limits, Arena *arena, Finding *finding) {
   *finding =
       (Finding){.reduced = case_copy(arena, c), .ops = module_size(c->module), .failure = *failure};
-  Checker usual = *checker;
+  CheckSettings usual = checker->settings;
+  Stats *stats = checker->stats;
+  checker->settings.mode = CHECK_THOROUGH;
   checker->stats = NULL;
-  checker->wants_evidence = false;
+  checker->settings.wants_evidence = false;
   Triage t = {.checker = checker, .limits = *limits, .arena = arena};
   reduce_failure(&t, finding->reduced, finding);
   finding->tries = t.tries;
@@ -293,6 +297,7 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
     finding->evidence.note = arena_printf(
         arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
         finding->evidence.note ? finding->evidence.note : "", finding->evidence.note ? " " : "");
-  checker_restore_settings(checker, &usual);
+  checker->settings = usual;
+  checker->stats = stats;
   arena_destroy(&t.scratch);
 }

@@ -71,7 +71,7 @@ static void visit_region(Pool *pool, RegionId region) {
 
 static bool run_const_pool(PassRun *run) {
   Module *m = run->module;
-  uint64_t fuel_before = run->fuel->used;
+  uint64_t rewrites_before = run->budget->used;
   Pool pool = {.run = run, .m = m, .twins = twins_new(run->scratch, m)};
   FOR_OPEN_BODIES(body, m)
     VEC_PUSH(run->scratch, &pool.bodies, body);
@@ -80,7 +80,7 @@ static bool run_const_pool(PassRun *run) {
     pool.end = ir_region(m, pool.body)->first;
     visit_region(&pool, pool.body);
   }
-  return run->fuel->used != fuel_before;
+  return run->budget->used != rewrites_before;
 }
 
 const Pass pass_const_pool = {

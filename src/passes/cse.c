@@ -163,13 +163,13 @@ static void visit_region(Cse *cse, RegionId region) {
 
 static bool run_cse(PassRun *run) {
   Module *m = run->module;
-  uint64_t fuel_before = run->fuel->used;
+  uint64_t rewrites_before = run->budget->used;
   Cse cse = {.run = run, .m = m, .db = alias_db_new(run->scratch, m)};
   cse.twins = twins_new(run->scratch, m);
   cse.open = ARENA_ZEROED(run->scratch, bool, ir_region_limit(m));
   FOR_OPEN_BODIES(body, m)
     visit_region(&cse, body);
-  return run->fuel->used != fuel_before;
+  return run->budget->used != rewrites_before;
 }
 
 const Pass pass_cse = {

@@ -142,14 +142,14 @@ static void visit_region(Licm *licm, Level *level, RegionId region) {
 
 static bool run_licm(PassRun *run) {
   Module *m = run->module;
-  uint64_t fuel_before = run->fuel->used;
+  uint64_t rewrites_before = run->budget->used;
   Licm licm = {run, m, NULL, ARENA_ARRAY(run->scratch, uint32_t, ir_region_limit(m))};
   FOR_FUNCS(func, m) {
     Level top = {0};
     if (!ir_func(m, func)->opaque)
       visit_region(&licm, &top, ir_func(m, func)->body);
   }
-  return run->fuel->used != fuel_before;
+  return run->budget->used != rewrites_before;
 }
 
 const Pass pass_licm = {

@@ -36,25 +36,26 @@ typedef struct Pass {
   const char *const *rewrites; // their names
   uint32_t rewrite_count;
   Hazards undefined; // the most that it may add to PassRun.undefined
+  bool is_setting;   // an item of another compiler's pipeline that is no pass, such as a style
   void *data;        // for plugins and filters
 } Pass;
 
 // Each rewrite asks for one unit, so that a failure can be bisected to a single rewrite.
-typedef struct Fuel {
+typedef struct RewriteBudget {
   uint64_t limit, used;
   const Pass *last_pass; // the last rewrite that was granted
   uint32_t last_rewrite;
   OpKind last_kind; // of the op that it was about, or OP_KIND_COUNT
-} Fuel;
+} RewriteBudget;
 
-#define FUEL_UNLIMITED UINT64_MAX
+#define REWRITES_UNLIMITED UINT64_MAX
 
 struct PassRun {
   const Pass *pass;
   Module *module;
   Arena *scratch; // released when the pass returns
   const PassOptionValue *options;
-  Fuel *fuel;
+  RewriteBudget *budget;
   uint64_t *rewrite_counts; // may be NULL
   // A rewrite that reassociates adds the hazards under which it may change results.
   Hazards undefined;
@@ -67,11 +68,11 @@ struct PassRun {
 // valid and mean the same whichever call is the first to be refused. `op` is what the rewrite is
 // about, or 0.
 static inline bool pass_rewrite(PassRun *run, uint32_t rewrite, OpId op) {
-  Fuel *fuel = run->fuel;
-  if (fuel->used == fuel->limit)
+  RewriteBudget *budget = run->budget;
+  if (budget->used == budget->limit)
     return false;
   OpKind kind = op ? ir_op(run->module, op)->kind : OP_KIND_COUNT;
-  *fuel = (Fuel){fuel->limit, fuel->used + 1, run->pass, rewrite, kind};
+  *budget = (RewriteBudget){budget->limit, budget->used + 1, run->pass, rewrite, kind};
   if (run->rewrite_counts)
     run->rewrite_counts[rewrite]++;
   return true;

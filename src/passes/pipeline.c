@@ -66,21 +66,17 @@ bool pass_run_nested(PassRun *run, const Pass *pass) {
   return changed;
 }
 
-StepResult pipeline_run_step(const PipelineStep *step, Module *m, Arena *scratch, Fuel *fuel,
-                             PassCounts *counts, Diag *diag) {
+StepResult pipeline_run_step(const PipelineStep *step, Module *m, Arena *scratch,
+                             RewriteBudget *budget, uint64_t *rewrite_counts, Diag *diag) {
   PassRun run = {.pass = step->pass,
                  .module = m,
                  .scratch = scratch,
                  .options = step->options,
-                 .fuel = fuel,
-                 .rewrite_counts = counts ? counts->rewrites : NULL,
+                 .budget = budget,
+                 .rewrite_counts = rewrite_counts,
                  .diag = diag};
   uint64_t edits_before = m->edit_count;
-  if (counts)
-    counts->runs++;
   bool claims_change = run_and_release(&run), changed = m->edit_count != edits_before;
-  if (counts)
-    counts->changes += changed;
   if (run.trouble == PASS_INVALID_OUTPUT)
     return (StepResult){.end = STEP_INVALID_IR, .broken_rule = "its output is not a valid program"};
   if (run.trouble != PASS_OK)

@@ -39,11 +39,6 @@ void pass_default_options(const Pass *pass, PassOptionValue *options);
 // Prints a pass's name with random options.
 void pass_draw(Rng *rng, const Pass *pass, Text *out);
 
-typedef struct PassCounts {
-  uint64_t runs, changes;
-  uint64_t rewrites[MAX_REWRITES];
-} PassCounts;
-
 typedef enum StepEnd {
   STEP_UNCHANGED,
   STEP_CHANGED,
@@ -59,8 +54,8 @@ typedef struct StepResult {
   const char *broken_rule; // for STEP_INVALID_IR
 } StepResult;
 
-// Runs one pass and verifies what it leaves. `counts` may be NULL.
-StepResult pipeline_run_step(const PipelineStep *step, Module *m, Arena *scratch, Fuel *fuel,
-                             PassCounts *counts, Diag *diag);
+// Runs one pass and verifies what it leaves. `rewrite_counts` may be NULL.
+StepResult pipeline_run_step(const PipelineStep *step, Module *m, Arena *scratch,
+                             RewriteBudget *budget, uint64_t *rewrite_counts, Diag *diag);
 
 #endif

@@ -85,13 +85,13 @@ static void shuffle_region(Shuffle *s, RegionId region) {
 
 static bool run_shuffle(PassRun *run) {
   Module *m = run->module;
-  uint64_t fuel_before = run->fuel->used;
+  uint64_t rewrites_before = run->budget->used;
   Shuffle s = {.run = run, .m = m, .db = alias_db_new(run->scratch, m)};
   s.mover = mover_new(run->scratch, m, s.db);
   s.rng = rng_seeded(run->options[OPTION_SEED].number);
   FOR_OPEN_BODIES(body, m)
     shuffle_region(&s, body);
-  return run->fuel->used != fuel_before;
+  return run->budget->used != rewrites_before;
 }
 
 const Pass pass_shuffle = {

@@ -1,8 +1,10 @@
 // Times each analysis and built-in pass, and prints "name seconds" lines.
 //   time_passes             the mean over generated programs, as in a campaign
 //   time_passes FILE NAME   one run of one of them on that program, as in `passfuzz opt`
+#include "harness/audit/audit.h"
+#include "harness/check/check.h"
 #include "harness/gen/gen.h"
-#include "harness/targets/builtin_parts.h"
+#include "harness/targets/targets.h"
 #include "src/analysis/alias.h"
 #include "src/analysis/call_graph.h"
 #include "src/analysis/liveness.h"
@@ -62,7 +64,7 @@ static void run_pass(Bench *bench, const Case *c, Module *copy) {
                  .module = copy,
                  .scratch = &bench->scratch,
                  .options = bench->step->options,
-                 .fuel = &(Fuel){.limit = FUEL_UNLIMITED},
+                 .budget = &(RewriteBudget){.limit = REWRITES_UNLIMITED},
                  .diag = &diag};
   run.pass->run(&run);
 }

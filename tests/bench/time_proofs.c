@@ -2,6 +2,7 @@
 // were changed by it. Prints a line for each: pass, seed, CPU seconds, queries, verdict, reason.
 #include "harness/gen/gen.h"
 #include "harness/prove/prover.h"
+#include "harness/targets/targets.h"
 #include "src/ir/clone.h"
 
 #include <stdio.h>
@@ -25,7 +26,7 @@ static bool time_pass(Prover *prover, Checker *checker, const char *pass, uint32
     bool any = false;
     for (uint32_t i = 0; i < pipeline.count; i++)
       any |= pipeline_run_step(&pipeline.at[i], c.module, &checker->scratch,
-                               &(Fuel){.limit = FUEL_UNLIMITED}, NULL, diag)
+                               &(RewriteBudget){.limit = REWRITES_UNLIMITED}, NULL, diag)
                  .end == STEP_CHANGED;
     if (!any)
       continue;

@@ -12,8 +12,15 @@ MAY_INCLUDE = {
     "src/ir": ("src/ir", "src/support"),
     "src": ("src",),
     "oracle": ("oracle", "src/ir", "src/support"),
-    "harness": ("harness", "oracle", "src"),
 }
+# Each of these may include itself and those before it.
+HARNESS_ORDER = re.findall(
+    r"`(\w+)`",
+    re.search(r"stand in this order:(.*?)\.", (ROOT / "docs/architecture.md").read_text(), re.S)[1],
+)
+for place, name in enumerate(HARNESS_ORDER):
+    earlier = [f"harness/{folder}/" for folder in HARNESS_ORDER[: place + 1]]
+    MAY_INCLUDE[f"harness/{name}"] = ("src", "oracle", *earlier)
 
 
 def blocks(page, language):
@@ -74,6 +81,8 @@ class Docs(CommandTest):
             self.assertIn(f"(docs/{page.name})", (ROOT / "README.md").read_text())
 
     def test_includes_point_one_way(self):
+        folders = [path.name for path in (ROOT / "harness").iterdir() if path.is_dir()]
+        self.assertCountEqual(folders, HARNESS_ORDER)
         for folder, allowed in MAY_INCLUDE.items():
             for file in (ROOT / folder).rglob("*.[ch]"):
                 for header in re.findall(r'^#include "(.*)"', file.read_text(), re.M):

@@ -8,7 +8,7 @@ static bool find_sub(PfPass *p, PfOp op, void *found) {
   return false;
 }
 
-// 0 if there is none, or no fuel.
+// 0 if there is none, or the budget has run out.
 static PfOp victim(PfPass *p) {
   PfOp found = 0;
   pf_walk(p, find_sub, &found);

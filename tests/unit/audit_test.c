@@ -2,7 +2,7 @@
 // analyses have run, which makes their answers wrong.
 #include "tests/unit/fixture.h"
 
-#include "harness/targets/builtin_parts.h"
+#include "harness/audit/audit.h"
 #include "src/ir/edit.h"
 
 typedef struct Audited {

@@ -109,7 +109,7 @@ static bool erase_first(PassRun *run) {
   return run->options[0].number;
 }
 
-static StepEnd end_of(const char *program, const char *passes, uint64_t fuel) {
+static StepEnd end_of(const char *program, const char *passes, uint64_t rewrites) {
   static const PassOption options[] = {{.name = "says", .kind = PASS_FLAG}};
   const Pass pass = {.name = "erase",
                      .run = erase_first,
@@ -123,7 +123,7 @@ static StepEnd end_of(const char *program, const char *passes, uint64_t fuel) {
   assert_true(registry_add(&registry, &pass, &diag));
   assert_true(pipeline_parse(&test_arena, &registry, passes, &pipeline, &diag));
   return pipeline_run_step(pipeline.at, fixture_case(program).module, &test_scratch,
-                           &(Fuel){.limit = fuel}, NULL, &diag)
+                           &(RewriteBudget){.limit = rewrites}, NULL, &diag)
       .end;
 }
 

@@ -38,7 +38,7 @@ static double time_limit(const Batch *b, Job **jobs, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     largest = max_u64(largest, jobs[i]->trial->c->module->op_count);
   double size = 1 + (double)largest / OPS_PER_LIMIT;
-  return b->checker->hang_seconds * (b->hurried ? HURRIED_SHARE : 1) * size * size;
+  return b->checker->settings.hang_seconds * (b->hurried ? HURRIED_SHARE : 1) * size * size;
 }
 
 static ProcessResult launch(const Batch *b, Job **jobs, uint32_t count, const char *pipeline,
@@ -219,7 +219,7 @@ static void run_waiting(Batch *b) {
         report_alone(b, jobs[settled++], &result);
     }
     b->next += settled;
-    if (b->checker->first_failure_suffices && any_died(jobs, settled))
+    if (b->checker->settings.first_failure_suffices && any_died(jobs, settled))
       leave_untested(b);
   }
 }

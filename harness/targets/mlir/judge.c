@@ -82,7 +82,7 @@ static void report_undefined(Trial *trial, uint32_t input, const char *step) {
   failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_PIPELINE, step,
               "only the transformed program reaches undefined behaviour: %s", step);
   trial->failure.input = input;
-  if (!trial->checker->wants_evidence)
+  if (!trial->checker->settings.wants_evidence)
     return;
   Text expected = {.arena = &trial->checker->arena};
   outcome_print(&expected, &trial->expected[input]);
@@ -133,8 +133,8 @@ static bool judge_on_oracle(Mlir *mlir, const Job *job, bool may_prove) {
   }
   // A proof that fails adds its counterexample to the inputs.
   uint32_t input_count = trial->c->inputs.count;
-  if (may_prove && !trial_failed(trial) && trial->checker->validate)
-    trial->checker->validate(trial, trial->c->module, after, CULPRIT_PIPELINE);
+  if (may_prove && !trial_failed(trial) && trial->checker->settings.validate)
+    trial->checker->settings.validate(trial, trial->c->module, after, CULPRIT_PIPELINE);
   if (trial->c->inputs.count == input_count)
     return true;
   if (job->import)
@@ -167,14 +167,15 @@ static void count_passes(const Job *job, const WordVec *items) {
     return;
   bool changed = job->output.chars && skeleton_hash(job->text) != skeleton_hash(job->output);
   for (uint32_t i = 0; i < items->count; i++)
-    trial_count_pass(job->trial, mlir_pass_name(items->at[i]), changed);
+    trial_count_pass(job->trial, mlir_pass_name(items->at[i]),
+                     changed ? EFFECT_CHANGED : EFFECT_NONE);
 }
 
 static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags flags,
                                 const Job *job) {
   Checker *checker = job->trial->checker;
-  ProcessResult result =
-      mlir_run_opt(mlir, &checker->arena, pipeline, flags, job->text, checker->hang_seconds);
+  ProcessResult result = mlir_run_opt(mlir, &checker->arena, pipeline, flags, job->text,
+                                      checker->settings.hang_seconds);
   return process_succeeded(result.status) ? result.output.chars : NULL;
 }
 
@@ -260,7 +261,7 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
       trial_skip(job->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
       continue;
     }
-    if (!job->output.chars || (!has_judged_input(job->trial) && !checker->validate))
+    if (!job->output.chars || (!has_judged_input(job->trial) && !checker->settings.validate))
       continue;
     bool is_judged = judge_on_oracle(mlir, job, true);
     if (!is_judged || (mlir->always_jit && !trial_failed(job->trial)))
@@ -268,6 +269,6 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
   }
   watch_stage(checker->watch, "mlir-jit", true);
   mlir_judge_on_jit(mlir, pipeline, unknown, unknown_count);
-  for (uint32_t i = 0; i < job_count && checker->wants_evidence; i++)
+  for (uint32_t i = 0; i < job_count && checker->settings.wants_evidence; i++)
     add_evidence(mlir, pipeline, &jobs[i]);
 }

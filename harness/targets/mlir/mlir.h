@@ -4,6 +4,7 @@
 
 #include "harness/check/check.h"
 #include "harness/process/process.h"
+#include "harness/targets/targets.h"
 
 // A user's file. While a case is the very program that was read from it, the tool gets the user's
 // own text, and not the exporter's.

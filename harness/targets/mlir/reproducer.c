@@ -37,9 +37,10 @@ static void add_quoted_pipeline(Text *out, const char *pipeline) {
 static bool needs_spoiled_memory(const Checker *checker, Arena *arena, const char *pipeline,
                                  Word module) {
   const Mlir *mlir = checker->target->state;
-  ProcessResult spoiled = mlir_run_opt(mlir, arena, pipeline, 0, module, checker->hang_seconds);
+  ProcessResult spoiled =
+      mlir_run_opt(mlir, arena, pipeline, 0, module, checker->settings.hang_seconds);
   ProcessResult usual =
-      mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY, module, checker->hang_seconds);
+      mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY, module, checker->settings.hang_seconds);
   return spoiled.status.end != usual.status.end ||
          strcmp(spoiled.output.chars, usual.output.chars) != 0;
 }

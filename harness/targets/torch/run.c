@@ -98,7 +98,8 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
       test->prepare(trials[i], program);
     json_array_append_new(programs, program);
   }
-  json_t *replies = worker_ask(&state->worker, request, programs, checker->first_failure_suffices);
+  json_t *replies =
+      worker_ask(&state->worker, request, programs, checker->settings.first_failure_suffices);
   for (size_t i = 0; i < json_array_size(replies); i++) {
     judge(&sent[i], json_array_get(replies, i), test->culprit);
     if (test->finish)

@@ -103,7 +103,7 @@ static void count_passes(Trial *trial, const json_t *changes) {
   for (uint32_t i = 0, ran = 0; i < pipeline.count; i++) {
     bool changed = pipeline.at[i] >= FIRST_PASS && json_array_get(changes, ran++) == json_true();
     trial_count_pass(trial, framework_word(changes ? item_name(target, pipeline.at[i]) : ""),
-                     changed);
+                     changed ? EFFECT_CHANGED : EFFECT_NONE);
   }
 }
 
@@ -174,7 +174,7 @@ static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
                     finish};
   torch_test(&test,
              json_pack("{so sb sb sb}", "passes", names, "frontend", frontend, "executor", executor,
-                       "show_graph", checker->wants_evidence),
+                       "show_graph", checker->settings.wants_evidence),
              trials, count);
   for (uint32_t i = 0; i < count; i++)
     if (trial_failed(trials[i]) && !trials[i]->failure.ours)

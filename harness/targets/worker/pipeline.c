@@ -76,5 +76,5 @@ bool framework_fails_alike(Checker *checker, const Case *c, ItemSet items, const
 void framework_count_items(Trial *trial, ItemSet items) {
   const Pass *const *passes = trial->checker->target->registry.passes;
   for (; items; items &= items - 1)
-    trial_count_pass(trial, framework_word(passes[__builtin_ctzll(items)]->name), true);
+    trial_count_pass(trial, framework_word(passes[__builtin_ctzll(items)]->name), EFFECT_CHANGED);
 }

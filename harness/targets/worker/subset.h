@@ -2,7 +2,7 @@
 #ifndef WORKER_SUBSET_H
 #define WORKER_SUBSET_H
 
-#include "harness/targets/target.h"
+#include "harness/targets/targets.h"
 #include "oracle/oracle.h"
 
 enum {

@@ -33,7 +33,7 @@ void worker_close(Worker *worker);
 // The factor on the time limits of a trial: it grows with the program, and with its runs.
 double worker_patience(const Trial *trial);
 static inline double worker_seconds(const Trial *trial) {
-  return trial->checker->hang_seconds * worker_patience(trial);
+  return trial->checker->settings.hang_seconds * worker_patience(trial);
 }
 
 // An item for a request. Each stage of it may take `seconds` of the worker's CPU time.

@@ -61,9 +61,9 @@ static json_t *compile_and_run(const XlaRun *x, const Member *members, uint32_t 
   if (!module)
     return json_pack("{ss ss}", "stage", "worker", "error", "the module is too large");
   json_object_set_new(module, "inputs", list_inputs(&x->state->arena, members, count));
-  json_t *request =
-      json_pack("{ss sb sb}", "disabled", x->flags.disabled, "quick_codegen",
-                x->flags.quick_codegen, "show_hlo", x->checker->wants_evidence && count == 1);
+  json_t *request = json_pack("{ss sb sb}", "disabled", x->flags.disabled, "quick_codegen",
+                              x->flags.quick_codegen, "show_hlo",
+                              x->checker->settings.wants_evidence && count == 1);
   json_t *replies = worker_ask(&x->state->worker, request, json_pack("[o]", module), false);
   json_t *reply = json_incref(json_array_get(replies, 0));
   json_decref(replies);
@@ -108,7 +108,7 @@ static uint32_t drop_import_crashes(const XlaRun *x, Member *members, uint32_t c
     const json_t *reply = json_array_get(replies, 0);
     if (json_object_get(reply, "died")) {
       report_trouble(member.trial, reply, CULPRIT_XLA_IMPORT);
-      count = x->checker->first_failure_suffices ? 0 : count;
+      count = x->checker->settings.first_failure_suffices ? 0 : count;
     } else {
       members[kept++] = member;
     }
@@ -175,7 +175,7 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
     }
   }
   // While a crash is reduced, most batches have one, so their first compile would be in vain.
-  if (checker->first_failure_suffices)
+  if (checker->settings.first_failure_suffices)
     members.count = drop_import_crashes(&x, members.at, members.count);
   if (members.count)
     run_members(&x, members.at, members.count);

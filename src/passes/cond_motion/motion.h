@@ -55,7 +55,7 @@ MotionGroup *motion_group(MotionPlan *plan, uint32_t member);
 void motion_connect(MotionPlan *plan, uint32_t a, uint32_t b);
 // Decides which groups move. Each must gain more than `price`.
 void motion_weigh(Conditional *c, MotionPlan *plan, int32_t price);
-// Asks for fuel for each of them, and keeps those that get it.
+// Asks the budget for each of them, and keeps those that it grants.
 void motion_grant(Conditional *c, MotionPlan *plan, uint32_t copies_per_op);
 bool motion_reads_memory(const Module *m, const Op *op);
 // The layout that a copy gave the value; 0 for any other.

@@ -97,7 +97,7 @@ static void fold_op(Folder *f, OpId id, const Op *op) {
     become_constant(f, id, cells);
 }
 
-// Asks for fuel if the op reads what its operand held when it was made.
+// Asks the budget if the op reads what its operand held when it was made.
 static bool may_fold_read(Folder *f, uint32_t rewrite, OpId id) {
   if (!f->db)
     f->db = alias_db_new(f->run->scratch, f->m);
@@ -281,11 +281,11 @@ static void fold_region(Folder *f, RegionId region) {
 
 static bool run_const_prop(PassRun *run) {
   Module *m = run->module;
-  uint64_t fuel_before = run->fuel->used;
+  uint64_t rewrites_before = run->budget->used;
   Folder folder = {.run = run, .m = m, .evaluator = {.arena = run->scratch, .module = m}};
   FOR_OPEN_BODIES(body, m)
     fold_region(&folder, body);
-  return run->fuel->used != fuel_before;
+  return run->budget->used != rewrites_before;
 }
 
 const Pass pass_const_prop = {

@@ -43,7 +43,7 @@ static bool has_unneeded_function(const Module *m, const Needed *needed) {
 }
 
 static bool run_dce(PassRun *run) {
-  uint64_t fuel_before = run->fuel->used;
+  uint64_t rewrites_before = run->budget->used;
   bool inline_once = run->options[OPTION_INLINE_ONCE].number;
   if (inline_once)
     dce_inline_closures(run);
@@ -55,7 +55,7 @@ static bool run_dce(PassRun *run) {
     dce_drop_unreachable_functions(run);
   if (inline_once)
     dce_sink_values(run, db);
-  return run->fuel->used != fuel_before;
+  return run->budget->used != rewrites_before;
 }
 
 const Pass pass_dce = {

@@ -1,4 +1,4 @@
-// Removes what is not needed, users first, so that the program is valid wherever the fuel ends.
+// Removes what is not needed, users first, so that the program is valid wherever the budget ends.
 //
 // Dropping a write or a carried value changes what the dead ops that remain compute. That does no
 // harm unless one of them loops, and might then never end. So a first sweep removes only what

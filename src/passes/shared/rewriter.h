@@ -1,5 +1,5 @@
-// What the restructuring passes have in common: fuel and the changed flag, limits on growth and
-// nesting, a walk over regions, and sweeping up the ops that rewrites leave unused.
+// What the restructuring passes have in common: the budget and the changed flag, limits on growth
+// and nesting, a walk over regions, and sweeping up the ops that rewrites leave unused.
 #ifndef PASSES_SHARED_REWRITER_H
 #define PASSES_SHARED_REWRITER_H
 
@@ -26,7 +26,7 @@ static inline Rewriter rewriter_new(PassRun *run) {
                     .allowance = run->module->op_count + 256};
 }
 
-// Asks for fuel. If granted, the caller must edit the program.
+// Asks the budget. If granted, the caller must edit the program.
 static inline bool rewriter_begin(Rewriter *r, uint32_t rewrite, OpId op) {
   if (!pass_rewrite(r->run, rewrite, op))
     return false;

@@ -76,7 +76,7 @@ static inline const Op *simplify_producer(const Module *m, ValueId value, OpKind
 bool simplify_as_splat(const Module *m, ValueId value, uint64_t *cell);
 // A scalar, tensor or fresh buffer, built before `user`.
 ValueId simplify_build_splat(Module *m, OpId user, TypeId type_id, uint64_t cell);
-// These ask for fuel and rewrite an op whose result is a scalar, a tensor or a fresh buffer.
+// These ask the budget and rewrite an op whose result is a scalar, a tensor or a fresh buffer.
 bool simplify_to_value(Rewriter *r, SimplifyRewrite rewrite, OpId id, ValueId value);
 bool simplify_to_splat(Rewriter *r, SimplifyRewrite rewrite, OpId id, uint64_t cell);
 // These two refuse operands that would not give the result's type. `attrs` may be NULL.

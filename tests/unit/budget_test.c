@@ -1,4 +1,4 @@
-// Wherever its fuel ends, a pass leaves a valid program that does the same. An argument gives the
+// Wherever its budget ends, a pass leaves a valid program that does the same. An argument gives the
 // number of generated programs to try.
 #include "tests/unit/fixture.h"
 
@@ -25,16 +25,16 @@ static void run_inputs(Arena *arena, const Case *c, const Module *m, uint64_t fu
                &outcomes[i]);
 }
 
-// Tells whether the pass used all of the fuel.
+// Tells whether the pass used all of the budget.
 static bool try_prefix(Arena *arena, const Case *c, const Outcome *expected,
                        const PipelineStep *step, uint64_t limit, uint64_t seed) {
   ArenaMark mark = arena_mark(arena);
   Module *m = module_copy(arena, c->module);
-  Fuel fuel = {.limit = limit};
+  RewriteBudget budget = {.limit = limit};
   Diag diag;
   const char *flaw = NULL;
   Outcome actual[INPUTS];
-  StepResult result = pipeline_run_step(step, m, &test_scratch, &fuel, NULL, &diag);
+  StepResult result = pipeline_run_step(step, m, &test_scratch, &budget, NULL, &diag);
   if (result.end > STEP_CHANGED)
     flaw = diag.message;
   else
@@ -45,9 +45,9 @@ static bool try_prefix(Arena *arena, const Case *c, const Outcome *expected,
          outcomes_compare(&test_scratch, &expected[i], &actual[i], NULL)))
       flaw = "the observation differs";
   if (flaw)
-    fail_msg("seed %zu, %s with fuel %zu: %s", seed, step->pass->name, limit, flaw);
+    fail_msg("seed %zu, %s with budget %zu: %s", seed, step->pass->name, limit, flaw);
   arena_release(arena, mark);
-  return fuel.used == limit;
+  return budget.used == limit;
 }
 
 static void every_prefix_keeps_the_meaning(void **state) {

@@ -1,6 +1,6 @@
 // A compiler under test. The generator, reducer, blame and store know it through this alone.
-#ifndef TARGETS_TARGET_H
-#define TARGETS_TARGET_H
+#ifndef CHECK_TARGET_H
+#define CHECK_TARGET_H
 
 #include "harness/check/failure.h"
 #include "harness/gen/profile.h"
@@ -80,20 +80,9 @@ struct Target {
   void *state;
 };
 
-bool target_open(Target *target, const TargetOptions *options, Diag *diag);
-void target_close(Target *target);
 // Normalizes and checks a pipeline. NULL if the target refuses it.
 const char *target_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
 // The hazards that the target, or one of these passes, may leave undefined.
 Hazards target_hazards(const Target *target, Arena *scratch, const char *passes);
-// NULL if there is none such; `diag` may be NULL.
-const TargetClass *target_class_named(const char *name, Diag *diag);
-
-#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile and xla"
-extern const TargetClass target_builtin;
-extern const TargetClass target_mlir;
-extern const TargetClass target_torchscript;
-extern const TargetClass target_torch_compile;
-extern const TargetClass target_xla;
 
 #endif

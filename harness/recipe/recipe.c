@@ -1,4 +1,4 @@
-#include "harness/gen/recipe.h"
+#include "harness/recipe/recipe.h"
 
 enum { FEWEST_PASSES = 2, MOST_PASSES = 5, MANY_INPUTS_EVERY = 64, INPUTS_FOR_A_BARE_CASE = 16 };
 

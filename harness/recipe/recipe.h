@@ -1,9 +1,9 @@
 // From a seed to a whole case: the pipeline, then a program that avoids its hazards.
-#ifndef GEN_RECIPE_H
-#define GEN_RECIPE_H
+#ifndef RECIPE_RECIPE_H
+#define RECIPE_RECIPE_H
 
 #include "harness/gen/gen.h"
-#include "harness/targets/target.h"
+#include "harness/targets/targets.h"
 
 typedef struct Recipe {
   const Target *target;

@@ -1,0 +1,19 @@
+// The compilers that passfuzz can test.
+#ifndef TARGETS_TARGETS_H
+#define TARGETS_TARGETS_H
+
+#include "harness/check/target.h"
+
+bool target_open(Target *target, const TargetOptions *options, Diag *diag);
+void target_close(Target *target);
+// NULL if there is none such; `diag` may be NULL.
+const TargetClass *target_class_named(const char *name, Diag *diag);
+
+#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile and xla"
+extern const TargetClass target_builtin;
+extern const TargetClass target_mlir;
+extern const TargetClass target_torchscript;
+extern const TargetClass target_torch_compile;
+extern const TargetClass target_xla;
+
+#endif
