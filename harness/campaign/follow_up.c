@@ -53,7 +53,7 @@ static void charge_lost_time(Suspect *suspect, uint64_t lost) {
 
 // Only blame and reduction tell the wrong results of another compiler apart.
 static bool is_anonymous(const Worker *w, const Failure *failure) {
-  return !w->checker->target->class->in_process && failure->kind == FAILURE_WRONG_RESULT;
+  return !w->checker->target->class->traces_passes && failure->kind == FAILURE_WRONG_RESULT;
 }
 
 // Each suspect gets an equal part of the time for sampling, however often it is hit. An anonymous
@@ -173,7 +173,7 @@ static bool fails_with(Worker *w, const char *passes, Failure *failure) {
 static Suspect *find_suspect(Worker *w, Failure *failure) {
   for (;;) {
     Suspect *suspect = suspects_match(&w->board->suspects, failure, &w->clues, &w->cases);
-    if (!suspect || !w->checker->target->class->in_process ||
+    if (!suspect || !w->checker->target->class->traces_passes ||
         strcmp(failure->culprit, CULPRIT_PIPELINE) != 0)
       return suspect;
     const char *rest = suspects_drop_pass(&w->cases, w->clues.passes, suspect->culprit);
@@ -210,7 +210,7 @@ void follow_up_debt(Worker *w) {
   Debt debt = desk->debt;
   Failure failure = desk->failure;
   // Only a target that runs in the process gets a sandbox, so on another, triage would die too.
-  if (debt == DEBT_FAILURE && !w->checker->target->class->in_process)
+  if (debt == DEBT_FAILURE && !w->checker->target->class->needs_sandbox)
     debt = DEBT_UNTRIAGED;
   desk->debt = DEBT_NONE;
   Case c = debt == DEBT_WITHOUT_CASE ? (Case){0} : worker_make_case(w, desk->seed);

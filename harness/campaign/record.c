@@ -37,7 +37,7 @@ Receipt recording_file_blamed(Recording *r) {
 
 // Another compiler's output can be compared only with its own text of the same program.
 static const char *untransformed_text(Recording *r, const Finding *finding) {
-  if (r->checker->target->class->in_process || !finding->evidence.after)
+  if (!r->checker->target->class->language || !finding->evidence.after)
     return NULL;
   if (finding->evidence.before)
     return finding->evidence.before;

@@ -14,7 +14,7 @@ bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag 
     return false;
   if (c->passes && !(c->passes = target_pipeline(target, arena, c->passes, diag)))
     return false;
-  return !target->class->accepts || target->class->accepts(target, c, diag);
+  return target_accepts(target, c, diag);
 }
 
 static bool fails(Checker *checker, Arena *arena, Replay *replay) {
@@ -40,7 +40,7 @@ static bool original_fails(Checker *checker, Arena *arena, const json_t *finding
 // On a target without a sandbox, a crash in passfuzz's own code would end this process too.
 static bool kills_its_process(Checker *checker, Arena *arena, const json_t *finding,
                               Replay *replay) {
-  if (checker->target->class->in_process || !row_int(finding, "ours"))
+  if (checker->target->class->needs_sandbox || !row_int(finding, "ours"))
     return false;
   int status = 0;
   pid_t child = watch_fork(checker->watch, checker->settings.hang_seconds);

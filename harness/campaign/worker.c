@@ -53,7 +53,7 @@ static bool kept_stopping(const Worker *w, uint32_t count) {
   uint32_t stops = 0;
   for (uint32_t i = 0; i < count; i++)
     stops += trial_failed(&w->trials[i]) && w->trials[i].failure.input == NO_INPUT;
-  return !w->checker->target->class->in_process && stops * ONE_IN >= count;
+  return !w->checker->target->class->needs_sandbox && stops * ONE_IN >= count;
 }
 
 static void test_next_cases(Worker *w) {

@@ -239,7 +239,7 @@ void sandbox_test(Checker *checker, const Case *c, TestRequest request, Arena *a
   result->step = 0;
   result->source_fuel = 0;
   result->budget = (RewriteBudget){0};
-  if (checker->target->class->in_process)
+  if (checker->target->class->needs_sandbox)
     test_in_child(checker, c, request, arena, result);
   else
     test_in_place(checker, c, arena, result);

@@ -9,10 +9,7 @@ const char *target_pipeline(Target *target, Arena *arena, const char *passes, Di
     diag_fail(diag, "a pipeline cannot hold '//', which starts a comment in a case");
     return NULL;
   }
-  passes = target->class->normalize_pipeline
-               ? target->class->normalize_pipeline(target, arena, line)
-               : line;
-  return target->class->check_pipeline(target, passes, diag) ? passes : NULL;
+  return target->class->read_pipeline(target, arena, line, diag);
 }
 
 Hazards target_hazards(const Target *target, Arena *scratch, const char *passes) {
@@ -28,4 +25,70 @@ Hazards target_hazards(const Target *target, Arena *scratch, const char *passes)
         hazards |= pass->undefined;
   }
   return hazards;
+}
+
+bool target_accepts(const Target *target, const Case *c, Diag *diag) {
+  return !target->class->language || target->class->language->accepts(target, c, diag);
+}
+
+bool target_imports(const Target *target) {
+  return target->class->language && target->class->language->import_case;
+}
+
+Word target_item_name(Word item) {
+  Word name = {item.chars, 0};
+  for (const char *at = item.chars; at < item.chars + item.length && !strchr("{) ", *at); at++)
+    name = *at == '(' ? (Word){at + 1, 0} : (Word){name.chars, name.length + 1};
+  return name;
+}
+
+const char *target_item_with_role(const Target *target, PassRole role) {
+  for (uint32_t i = 0; i < target->registry.count; i++)
+    if (target->registry.passes[i]->role == role)
+      return target->registry.passes[i]->name;
+  return NULL;
+}
+
+static PassRole role_of(const Target *target, Word item) {
+  int index = registry_find(&target->registry, target_item_name(item), NULL);
+  return index < 0 ? ROLE_PASS : target->registry.passes[index]->role;
+}
+
+static Word word_of(const char *name) {
+  return (Word){name, strlen(name)};
+}
+
+static bool is_registered(const Target *target, const char *name) {
+  return registry_find(&target->registry, word_of(name), NULL) >= 0;
+}
+
+// With the quick item if the target has one, and else with the culprit as its only pass.
+const char *target_quicker_pipeline(const Target *target, Arena *arena, const char *passes,
+                                    const char *culprit) {
+  const char *quick = target_item_with_role(target, ROLE_QUICK), *wanted = quick ? quick : culprit;
+  WordVec items = pipeline_split(arena, passes), kept = {0};
+  bool has_wanted = false;
+  for (uint32_t i = 0; i < items.count; i++) {
+    bool is_wanted = word_is(target_item_name(items.at[i]), wanted);
+    has_wanted |= is_wanted;
+    if (quick || is_wanted || role_of(target, items.at[i]) == ROLE_STYLE)
+      VEC_PUSH(arena, &kept, items.at[i]);
+  }
+  if (!has_wanted && is_registered(target, wanted))
+    VEC_PUSH(arena, &kept, word_of(wanted));
+  return pipeline_join(arena, kept.at, kept.count);
+}
+
+const char *target_pipeline_without(const Target *target, Arena *arena, const char *passes,
+                                    const char *name) {
+  WordVec items = pipeline_split(arena, passes), kept = {0};
+  for (uint32_t i = 0; i < items.count; i++) {
+    bool is_whole = role_of(target, items.at[i]) == ROLE_WHOLE;
+    for (uint32_t k = 0; is_whole && k < target->registry.count; k++)
+      if (target->registry.passes[k]->role == ROLE_PASS)
+        VEC_PUSH(arena, &items, word_of(target->registry.passes[k]->name));
+    if (!is_whole && !word_is(target_item_name(items.at[i]), name))
+      VEC_PUSH(arena, &kept, items.at[i]);
+  }
+  return is_registered(target, name) ? pipeline_join(arena, kept.at, kept.count) : NULL;
 }

@@ -21,49 +21,46 @@ typedef struct TargetOptions {
   bool offline; // only for listing and exporting: do not look for the tool
 } TargetOptions;
 
-// The members marked optional may be NULL.
+// The language of another compiler. Several targets may share one.
+typedef struct TargetLanguage {
+  const char *suffix; // of its files, such as ".mlir"
+  // Refuses a user's program that the language cannot express, and names the op.
+  bool (*accepts)(const Target *target, const Case *c, Diag *diag);
+  // Writes a stand-alone file for the compiler's own users. `failure` may be NULL.
+  bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
+                      Diag *diag);
+  // Reads a user's file. NULL if passfuzz cannot read the language.
+  bool (*import_case)(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
+} TargetLanguage;
+
 typedef struct TargetClass {
   const char *name, *summary;
+  const TargetLanguage *language; // NULL if the compiler works on our IR
+  const char *usual_passes;       // the pipeline of a user's case that names none; may be NULL
+  bool needs_sandbox;   // a crash or hang of the compiler is one of the process that calls `run`
+  bool traces_passes;   // the Watch follows its passes and rewrites, so blame can name each
+  bool pipeline_is_set; // its items have no order, so `blame` alone finds the guilty one
+
   // Checks the tool and fills the Target. A target is opened once and then used in forked workers
   // too, so each process starts its own helper processes when it first needs them.
   bool (*open)(Target *target, const TargetOptions *options, Diag *diag);
-  void (*close)(Target *target); // optional
-  // Optional: turns the forms that users write into a flat list, before check_pipeline sees it.
-  const char *(*normalize_pipeline)(Target *target, Arena *arena, const char *passes);
-  // Refuses unknown passes and bad options, before any test runs.
-  bool (*check_pipeline)(Target *target, const char *passes, Diag *diag);
-  // Optional: a random pipeline from the pool, where a plain list of its passes will not do.
-  void (*draw_pipeline)(const Target *target, Rng *rng, const WordVec *pool, Text *out);
-  // Optional: switches off what these passes would only decline.
-  void (*restrict_profile)(const Target *target, const char *passes, Profile *profile);
-  // Optional: refuses a user's program that the target cannot express, and names the op.
-  bool (*accepts)(const Target *target, const Case *c, Diag *diag);
+  // Turns the forms that users write into a flat list. NULL for unknown passes and bad options.
+  const char *(*read_pipeline)(Target *target, Arena *arena, const char *passes, Diag *diag);
   // Compiles and runs trials that share a pipeline, and reports through the trial_* functions and
-  // failure_set. Unless `in_process`, it survives the compiler's crashes and hangs.
+  // failure_set.
   void (*run)(Target *target, Trial **trials, uint32_t count);
-  // Optional: runs the oracle on the source for each input, in place of trial_run_source alone.
+
+  // The rest may be NULL.
+  void (*close)(Target *target);
+  // A random pipeline from the pool, where a plain list of its passes will not do.
+  void (*draw_pipeline)(const Target *target, Rng *rng, const WordVec *pool, Text *out);
+  // Switches off what these passes would only decline, and favours what they look for.
+  void (*restrict_profile)(const Target *target, const char *passes, Profile *profile);
+  // Runs the oracle on the source for each input, in place of trial_run_source alone.
   void (*run_source)(Trial *trial);
-  // Optional: names the guilty pass where dropping passes from the pipeline cannot, and may refine
-  // the signature. `reduced` tells whether the case has been through the reducer.
+  // Names the guilty pass where dropping passes from the pipeline cannot, and may refine the
+  // signature. `reduced` tells whether the case has been through the reducer.
   void (*blame)(Checker *checker, const Case *c, bool reduced, Failure *failure);
-  // Optional: a pipeline under which a blamed failure probably shows too, and in less time.
-  const char *(*quicker_pipeline)(const Target *target, Arena *arena, const char *passes,
-                                  const Failure *failure);
-  // Optional: whether a failure goes away without the pass that `other` is blamed on. If so, a
-  // reduction from the one to the other has stayed with one bug.
-  bool (*needs_culprit)(Checker *checker, const Case *c, const Failure *failure,
-                        const Failure *other);
-  const char *usual_passes; // optional: the pipeline of a user's case that names none
-  // Optional: an item that reduction leaves in a pipeline, and one that it drops last of all.
-  const char *kept_item, *quick_item;
-  // Optional: a stand-alone file for the compiler's own users. `failure` may be NULL.
-  bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
-                      Diag *diag);
-  const char *export_suffix; // such as ".mlir"
-  // Optional: reads a user's file in the target's own language, whose name has export_suffix.
-  bool (*import_case)(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
-  bool in_process;
-  bool pipeline_is_set; // its items have no order, so `blame` alone finds the guilty one
 } TargetClass;
 
 struct Target {
@@ -84,5 +81,20 @@ struct Target {
 const char *target_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
 // The hazards that the target, or one of these passes, may leave undefined.
 Hazards target_hazards(const Target *target, Arena *scratch, const char *passes);
+// Refuses a user's program that the target cannot express, and names the op.
+bool target_accepts(const Target *target, const Case *c, Diag *diag);
+// Whether passfuzz can read files of the target's own language.
+bool target_imports(const Target *target);
+
+// The name of the pass in an item such as `cse{option}` or `func.func(cse)`.
+Word target_item_name(Word item);
+// The name of the first item with this role, or NULL.
+const char *target_item_with_role(const Target *target, PassRole role);
+// A pipeline under which a failure of `culprit` probably shows too, and in less time.
+const char *target_quicker_pipeline(const Target *target, Arena *arena, const char *passes,
+                                    const char *culprit);
+// The pipeline with all that it runs but this pass. NULL if the target has no such pass.
+const char *target_pipeline_without(const Target *target, Arena *arena, const char *passes,
+                                    const char *name);
 
 #endif

@@ -4,8 +4,8 @@ static int run(Args *args, Diag *diag) {
   Checker *checker = cli_offline_checker(args, diag);
   if (!checker)
     return EXIT_USAGE;
-  const TargetClass *class = checker->target->class;
-  if (!class->export_case) {
+  const TargetLanguage *language = checker->target->class->language;
+  if (!language) {
     diag_fail(diag, "export needs another compiler as its --target, as in `%s`",
               args->command->example);
     return EXIT_USAGE;
@@ -13,7 +13,7 @@ static int run(Args *args, Diag *diag) {
   Case c;
   Text text = {.arena = args->arena};
   if (!cli_read_case(args, checker->target, args->operands.at[0], &c, diag) ||
-      !class->export_case(checker, &c, NULL, &text, diag))
+      !language->export_case(checker, &c, NULL, &text, diag))
     return EXIT_USAGE;
   return cli_write(args, &text, EXIT_CLEAN, diag);
 }

@@ -101,7 +101,7 @@ static void conclude(Prover *prover, const Checker *checker) {
     doubt = "a pass declined the program";
   else if (stats->unjudged[UNJUDGED_UNSUPPORTED] || stats->events[EVENT_RUN_ON_JIT])
     doubt = "unsupported op: what the passes made cannot be read back";
-  else if (!checker->target->class->in_process)
+  else if (checker->target->class->language)
     doubt = "the target gave no program back";
   proof->verdict = doubt ? PROOF_UNKNOWN : PROOF_PROVED;
   snprintf(proof->reason, sizeof proof->reason, "%s",

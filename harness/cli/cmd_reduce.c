@@ -18,7 +18,7 @@ static int print_case(Args *args, const Case *c, const Failure *failure, Diag *d
   Checker *checker = args->checker;
   if (!checker || !cli_is_native_file(checker->target, args->operands.at[0]))
     case_print(&text, c);
-  else if (!checker->target->class->export_case(checker, c, failure, &text, diag))
+  else if (!checker->target->class->language->export_case(checker, c, failure, &text, diag))
     return EXIT_USAGE;
   return cli_write(args, &text, EXIT_CLEAN, diag);
 }

@@ -85,8 +85,8 @@ static int export_finding(Args *args, Store *store, const json_t *finding, const
   Case c;
   if (!checker || !replay_parse(checker->target, args->arena, case_text, &c, diag))
     return stored_cannot_run(args, store, finding, diag);
-  const TargetClass *class = checker->target->class;
-  if (!class->export_case) { // its language is that of cases
+  const TargetLanguage *language = checker->target->class->language;
+  if (!language) { // its language is that of cases
     text_add(out, case_text);
     return EXIT_CLEAN;
   }
@@ -95,8 +95,8 @@ static int export_finding(Args *args, Store *store, const json_t *finding, const
   bool fails = check_isolated(checker, &c, args->arena, &failure, NULL);
   if (fails)
     triage_blame(checker, &c, &failure);
-  return class->export_case(checker, &c, fails ? &failure : NULL, out, diag) ? EXIT_CLEAN
-                                                                             : EXIT_USAGE;
+  return language->export_case(checker, &c, fails ? &failure : NULL, out, diag) ? EXIT_CLEAN
+                                                                                : EXIT_USAGE;
 }
 
 static int show(Args *args, Store *store, json_t *finding, Text *out, Diag *diag) {

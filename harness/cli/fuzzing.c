@@ -65,7 +65,7 @@ static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
       return false;
     if (!c.inputs.count)
       gen_inputs_for_bare_case(&c, target, 0);
-    if (!target->class->accepts || target->class->accepts(target, &c, &refusal))
+    if (target_accepts(target, &c, &refusal))
       VEC_PUSH(args->arena, &f->corpus.cases, c);
     else
       fprintf(stderr, "leaving out %s: %s\n", paths.at[i], refusal.message);

@@ -83,13 +83,13 @@ bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag) {
 
 bool cli_is_native_file(const Target *target, const char *path) {
   const char *suffix = strrchr(path, '.');
-  return target->class->import_case && suffix &&
-         strcasecmp(suffix, target->class->export_suffix) == 0;
+  return target_imports(target) && suffix &&
+         strcasecmp(suffix, target->class->language->suffix) == 0;
 }
 
 bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
   if (cli_is_native_file(target, path))
-    return target->class->import_case(target, args->arena, path, c, diag);
+    return target->class->language->import_case(target, args->arena, path, c, diag);
   const char *suffix = strrchr(path, '.');
   if (suffix && strcasecmp(suffix, ".mlir") == 0)
     return diag_fail(diag, "%s is MLIR, so it needs --target mlir", path);
@@ -114,6 +114,6 @@ bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *
   }
   if (!c->inputs.count)
     gen_inputs_for_bare_case(c, target, args_number(args, &option_seed, 0));
-  return !target->class->accepts || target->class->accepts(target, c, diag) ||
+  return target_accepts(target, c, diag) ||
          (strstr(diag->message, path) ? false : diag_fail(diag, "%s: %s", path, diag->message));
 }

@@ -42,7 +42,7 @@ static bool read_case(const uint8_t *data, size_t size, Case *c) {
     c->passes = settings.recipe.passes;
   if (!c->inputs.count)
     gen_inputs_for_bare_case(c, &settings.target, 0);
-  return !c->passes || settings.target.class->check_pipeline(&settings.target, c->passes, &diag);
+  return !c->passes || target_pipeline(&settings.target, &settings.arena, c->passes, &diag);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -7,8 +7,7 @@ enum { MOST_STACKED = 12, TRIES = 8, ROOM_TO_GROW = 200 };
 static bool is_usable(const Target *target, const Case *c, Arena *scratch) {
   Flaw flaw;
   Diag diag;
-  return module_verify(c->module, scratch, &flaw) &&
-         (!target->class->accepts || target->class->accepts(target, c, &diag));
+  return module_verify(c->module, scratch, &flaw) && target_accepts(target, c, &diag);
 }
 
 Case corpus_mutant(const void *corpus, Arena *arena, Arena *scratch, uint64_t seed) {

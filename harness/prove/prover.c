@@ -76,7 +76,7 @@ static void add_input(Trial *trial, Input input, const Module *before, const Mod
   trial_run_source(trial, oracle_new(&checker->arena, before), index, NULL);
   if (!outcome_finished(&expected[index]))
     trial_skip(trial, index, UNJUDGED_OUT_OF_FUEL);
-  if (checker->target->class->in_process)
+  if (!checker->target->class->language)
     trial_compare_program(trial, NULL, after, 0, culprit);
 }
 
@@ -107,7 +107,7 @@ static void validate(Trial *trial, const Module *before, const Module *after, co
 
 bool prover_attach(Prover *prover, Checker *checker, Diag *diag) {
   const TargetClass *class = checker->target->class;
-  if (!class->in_process && !class->import_case)
+  if (class->language && !target_imports(checker->target))
     return diag_fail(diag,
                      "the target %s runs programs without giving them back, so there is nothing "
                      "to prove; builtin and mlir can be proved",

@@ -32,12 +32,9 @@ static bool open_builtin(Target *target, const TargetOptions *options, Diag *dia
   return true;
 }
 
-static bool check_pipeline(Target *target, const char *passes, Diag *diag) {
-  ArenaMark mark = arena_mark(&target->arena);
+static const char *read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
   Pipeline pipeline;
-  bool parsed = pipeline_parse(&target->arena, &target->registry, passes, &pipeline, diag);
-  arena_release(&target->arena, mark);
-  return parsed;
+  return pipeline_parse(arena, &target->registry, passes, &pipeline, diag) ? passes : NULL;
 }
 
 static void run_source(Trial *trial) {
@@ -164,8 +161,9 @@ const TargetClass target_builtin = {
     .name = "builtin",
     .summary = "our passes, plugins and filters, then lowering and the VM",
     .open = open_builtin,
-    .check_pipeline = check_pipeline,
+    .read_pipeline = read_pipeline,
     .run_source = run_source,
     .run = run,
-    .in_process = true,
+    .needs_sandbox = true,
+    .traces_passes = true,
 };

@@ -164,7 +164,7 @@ static bool is_named(const Failure *failure) {
 }
 
 void blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure) {
-  if (checker->target->class->in_process) {
+  if (checker->target->class->traces_passes) {
     if (!is_named(failure))
       blame_builtin(checker, c, failure);
   } else if (!failure->ours && strcmp(failure->culprit, CULPRIT_EXPECTATION) != 0) {

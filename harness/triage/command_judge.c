@@ -25,7 +25,7 @@ static bool run_command(Runner *runner, const Case *c, ProcessResult *result) {
   *result = (ProcessResult){.status = {PROCESS_EXITED, 1, 0}, .errors = {"", "", 0}};
   if (!exporter)
     case_print(&text, c);
-  else if (!exporter->target->class->export_case(exporter, c, NULL, &text, &unsupported))
+  else if (!exporter->target->class->language->export_case(exporter, c, NULL, &text, &unsupported))
     return true;
   ProcessSpec spec = {.shell_command = runner->judge.command,
                       .argv = (const char *[]){runner->path, NULL}};
@@ -76,7 +76,7 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
   Runner runner = {.judge = *judge,
                    .diag = diag,
                    .path = arena_printf(arena, "%s/case%s", folder,
-                                        target ? target->class->export_suffix : ".pir")};
+                                        target ? target->class->language->suffix : ".pir")};
   if (!strstr(judge->command, "$1"))
     runner.judge.command = arena_printf(arena, "%s \"$1\"", judge->command);
   static const Profile anything;

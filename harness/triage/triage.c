@@ -64,7 +64,7 @@ static void judge_in_batch(void *context, const Case *candidates, uint32_t count
   for (uint32_t i = 0; i < count; i++) {
     Diag diag;
     interesting[i] = false;
-    if (target->class->accepts && !target->class->accepts(target, &candidates[i], &diag))
+    if (!target_accepts(target, &candidates[i], &diag))
       continue;
     owners[trial_count] = i;
     trials[trial_count++].c = arena_copy(&t->scratch, &candidates[i], sizeof(Case));
@@ -121,20 +121,24 @@ static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
   adopt_if_failing(t, c, &shorter);
 }
 
+static bool adopt_pipeline(Triage *t, Case *c, const char *passes) {
+  Case other = *c;
+  other.passes = passes;
+  return strcmp(passes, c->passes ? c->passes : "") != 0 && adopt_if_failing(t, c, &other);
+}
+
 // Another compiler is too slow to be asked again which pass is guilty, so this goes by its name.
 static bool shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) {
   const Target *target = t->checker->target;
-  WordVec items = pipeline_split(t->arena, c->passes ? c->passes : "");
-  uint32_t count = items.count;
-  while (count && !word_is(pipeline_item_name(items.at[count - 1]), blamed->culprit))
-    count--;
-  Case shorter = *c;
-  if (target->class->quicker_pipeline && !blamed->ours)
-    shorter.passes = target->class->quicker_pipeline(target, t->arena, c->passes, blamed);
-  else if (count && count < items.count)
-    shorter.passes = pipeline_join(t->arena, items.at, count);
-  return shorter.passes != c->passes && strcmp(shorter.passes, c->passes ? c->passes : "") != 0 &&
-         adopt_if_failing(t, c, &shorter);
+  const char *passes = c->passes ? c->passes : "";
+  if (!blamed->ours &&
+      adopt_pipeline(t, c, target_quicker_pipeline(target, t->arena, passes, blamed->culprit)))
+    return true;
+  WordVec items = pipeline_split(t->arena, passes);
+  while (items.count && !word_is(target_item_name(VEC_LAST(&items)), blamed->culprit))
+    items.count--;
+  return items.count && !target->class->pipeline_is_set &&
+         adopt_pipeline(t, c, pipeline_join(t->arena, items.at, items.count));
 }
 
 static void keep_failing_input(Triage *t, Case *c) {
@@ -155,13 +159,12 @@ static Case search(Triage *t, const Case *c, double hang_share) {
   Checker *checker = t->checker;
   const Target *target = checker->target;
   Judge judge = {t,
-                 target->class->in_process ? judge_in_sandbox : judge_in_batch,
-                 target->class->in_process ? 1 : target->batch_size,
+                 target->class->needs_sandbox ? judge_in_sandbox : judge_in_batch,
+                 target->class->needs_sandbox ? 1 : target->batch_size,
                  &target->profile,
                  t->symptom.ours,
-
-                 target->class->kept_item,
-                 target->class->quick_item};
+                 target_item_with_role(target, ROLE_WHOLE),
+                 target_item_with_role(target, ROLE_QUICK)};
   double hang_seconds = checker->settings.hang_seconds, start = clock_wall_seconds();
   checker->settings.hang_seconds *= hang_share;
   // The process of a batch dies with each crash or hang, so there is no gain in going on.
@@ -177,13 +180,24 @@ static Case search(Triage *t, const Case *c, double hang_share) {
   return reduced;
 }
 
+// Where the passes have no order, blame names one of several that a failure needs. If it needs the
+// one that `other` is blamed on too, a reduction from the one to the other has stayed with one bug.
+static bool needs_culprit(const Triage *t, const Case *c, const Failure *other) {
+  const Target *target = t->checker->target;
+  if (!c->passes || !target_item_with_role(target, ROLE_WHOLE))
+    return false;
+  Case rest = *c;
+  rest.passes = target_pipeline_without(target, t->arena, c->passes, other->culprit);
+  Failure failure;
+  return rest.passes &&
+         !(check_isolated(t->checker, &rest, t->arena, &failure, NULL) && has_symptom(t, &failure));
+}
+
 // Whether the search has gone over to another bug with the same symptom.
 static bool has_slipped(const Triage *t, const Case *c, const Case *reduced,
                         const Failure *blamed) {
-  const TargetClass *class = t->checker->target->class;
   Failure now = t->symptom;
-  return !is_stopped(t) && !is_blamed_as(t, reduced, &now, blamed) &&
-         !(class->needs_culprit && class->needs_culprit(t->checker, c, &t->symptom, &now));
+  return !is_stopped(t) && !is_blamed_as(t, reduced, &now, blamed) && !needs_culprit(t, c, &now);
 }
 
 // Fills the finding from a fresh test of its case, and tells whether that failed.
@@ -207,16 +221,16 @@ static void narrow(Triage *t, Case *c, Failure *blamed, double hang_share) {
   Checker *checker = t->checker;
   double hang_seconds = checker->settings.hang_seconds;
   checker->settings.hang_seconds *= hang_share;
-  bool in_process = checker->target->class->in_process;
-  if (in_process)
+  bool is_traced = checker->target->class->traces_passes;
+  if (is_traced)
     *blamed = t->symptom;
-  Origin origin = in_process ? blame_builtin(checker, c, blamed) : (Origin){0};
+  Origin origin = is_traced ? blame_builtin(checker, c, blamed) : (Origin){0};
   // What comes before or after the guilty stage could only add other failures, and time.
   checker->settings.skip_audit |= t->phase != PHASE_SOURCE;
   checker->settings.skip_backend |= t->phase != PHASE_BACKEND;
   if (origin.reproduced)
     skip_sound_passes(t, c, &origin);
-  else if (!in_process)
+  else if (!is_traced)
     shorten_foreign_pipeline(t, c, blamed);
   keep_failing_input(t, c);
   checker->settings.hang_seconds = hang_seconds;
@@ -235,7 +249,7 @@ static Case search_for_one_bug(Triage *t, const Case *c, const Failure *blamed, 
 // Where one pass of another compiler runs a second, the case may still hold what made it do so.
 static void follow_inner_cause(Triage *t, Case c, const Failure *blamed, double hang_share,
                                Finding *finding) {
-  if (t->checker->target->class->in_process || is_stopped(t) ||
+  if (t->checker->target->class->traces_passes || is_stopped(t) ||
       strcmp(finding->failure.culprit, blamed->culprit) == 0 ||
       !shorten_foreign_pipeline(t, &c, &finding->failure))
     return;
@@ -265,7 +279,7 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   double hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
   Failure blamed = finding->failure;
   narrow(t, &c, &blamed, hang_share);
-  if (!is_timed_out && checker->target->class->in_process)
+  if (!is_timed_out && checker->target->class->needs_sandbox)
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search_for_one_bug(t, &c, &blamed, hang_share);
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.

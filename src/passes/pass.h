@@ -26,8 +26,18 @@ typedef struct PassOptionValue {
 
 typedef struct PassRun PassRun;
 
+// The pipelines of other compilers also hold items that are no passes.
+typedef enum PassRole {
+  ROLE_PASS,
+  ROLE_STYLE, // says how the program is written or compiled, and is never guilty
+  ROLE_STAGE, // a part of the compiler that is no pass, such as its front end
+  ROLE_WHOLE, // stands for all the passes
+  ROLE_QUICK, // makes the compiler faster, and seldom hides a failure
+} PassRole;
+
 typedef struct Pass {
   const char *name, *summary;
+  PassRole role;
   // Tells whether it changed the program; the pipeline checks the answer. NULL for the passes of
   // another compiler.
   bool (*run)(PassRun *run);

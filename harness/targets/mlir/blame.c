@@ -50,7 +50,7 @@ void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure)
   WordVec items = pipeline_split(&arena, c->passes ? c->passes : "");
   if (items.count && word_is(pipeline_item_name(VEC_LAST(&items)), failure->culprit))
     snprintf(failure->culprit, sizeof failure->culprit, "%.*s",
-             WORD_ARGS(mlir_pass_name(VEC_LAST(&items))));
+             WORD_ARGS(target_item_name(VEC_LAST(&items))));
   if (reduced && failure->kind == FAILURE_WRONG_RESULT && !failure->signature[0])
     name_leading_op(c->module, failure);
   if (reduced && items.count && failure->kind != FAILURE_HANG &&

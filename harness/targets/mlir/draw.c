@@ -32,14 +32,14 @@ typedef struct Draft {
 
 static const Word *pool_item(const WordVec *pool, const char *name) {
   for (uint32_t i = 0; i < pool->count; i++)
-    if (word_is(mlir_pass_name(pool->at[i]), name))
+    if (word_is(target_item_name(pool->at[i]), name))
       return &pool->at[i];
   return NULL;
 }
 
 // Also adds the passes that it needs, if the pool has them.
 static void add_item(Draft *draft, const WordVec *pool, Word item) {
-  const PoolPass *known = mlir_pool_pass(mlir_pass_name(item));
+  const PoolPass *known = mlir_pool_pass(target_item_name(item));
   Stage stage = known ? known->stage : STAGE_ANY;
   bool is_single = stage == STAGE_BUFFERIZE || stage == STAGE_TO_LOOPS ||
                    stage == STAGE_DEALLOCATE || stage == STAGE_TO_BLOCKS;

@@ -167,7 +167,7 @@ static void count_passes(const Job *job, const WordVec *items) {
     return;
   bool changed = job->output.chars && skeleton_hash(job->text) != skeleton_hash(job->output);
   for (uint32_t i = 0; i < items->count; i++)
-    trial_count_pass(job->trial, mlir_pass_name(items->at[i]),
+    trial_count_pass(job->trial, target_item_name(items->at[i]),
                      changed ? EFFECT_CHANGED : EFFECT_NONE);
 }
 

@@ -85,14 +85,12 @@ bool mlir_pass_needs_function(Word name);
 void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
 
 // pipeline.c
-const char *mlir_normalize_pipeline(Target *target, Arena *arena, const char *passes);
-bool mlir_check_pipeline(Target *target, const char *passes, Diag *diag);
+const char *mlir_normalize_pipeline(Arena *arena, const char *passes);
+const char *mlir_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
 // Whether no item could load code or write files, unless the command line gives it too.
 bool mlir_pipeline_is_allowed(const Mlir *mlir, Arena *arena, const char *passes, Diag *diag);
 // With func.func() around the passes that need it.
 const char *mlir_anchored_pipeline(const Mlir *mlir, Arena *arena, const char *passes);
-// The name of the pass in an item such as func.func(cse).
-Word mlir_pass_name(Word item);
 
 // flags.c
 // Options of the tool itself are left out.

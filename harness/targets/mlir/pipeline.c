@@ -33,8 +33,7 @@ static void flatten(Text *out, const char *passes, const char *before, const cha
   }
 }
 
-const char *mlir_normalize_pipeline(Target *target, Arena *arena, const char *passes) {
-  (void)target;
+const char *mlir_normalize_pipeline(Arena *arena, const char *passes) {
   if (passes[strspn(passes, " \t")] == '-')
     passes = mlir_pipeline_of_flags(arena, passes);
   Text flat = {.arena = arena};
@@ -48,13 +47,6 @@ const char *mlir_normalize_pipeline(Target *target, Arena *arena, const char *pa
   return text_string(&flat);
 }
 
-Word mlir_pass_name(Word item) {
-  Word name = {item.chars, 0};
-  for (const char *at = item.chars; at < item.chars + item.length && !strchr("{) ", *at); at++)
-    name = *at == '(' ? (Word){at + 1, 0} : (Word){name.chars, name.length + 1};
-  return name;
-}
-
 static bool has_word(const WordVec *words, Word word) {
   for (uint32_t i = 0; i < words->count; i++)
     if (words->at[i].length == word.length &&
@@ -64,7 +56,7 @@ static bool has_word(const WordVec *words, Word word) {
 }
 
 static bool needs_function(const Mlir *mlir, Word item) {
-  Word name = mlir_pass_name(item);
+  Word name = target_item_name(item);
   return name.chars == item.chars &&
          (mlir_pass_needs_function(name) || has_word(&mlir->function_passes, name));
 }
@@ -134,7 +126,7 @@ static bool tool_takes(const Mlir *mlir, Arena *arena, const char *pipeline, Dia
 static bool check_item(Target *target, Arena *arena, Word item, Diag *diag) {
   Mlir *mlir = target->state;
   const char *text = arena_string(&target->arena, item.chars, item.length);
-  Word name = mlir_pass_name(mlir_word(text));
+  Word name = target_item_name(mlir_word(text));
   if (tool_takes(mlir, arena, mlir_anchored_pipeline(mlir, arena, text), diag))
     return true;
   if (name.chars == text &&
@@ -155,7 +147,7 @@ static bool is_balanced(const char *passes) {
   return depth == 0;
 }
 
-bool mlir_check_pipeline(Target *target, const char *passes, Diag *diag) {
+static bool check_pipeline(Target *target, const char *passes, Diag *diag) {
   Mlir *mlir = target->state;
   Arena *arena = &mlir->work;
   arena_reset(arena);
@@ -172,4 +164,9 @@ bool mlir_check_pipeline(Target *target, const char *passes, Diag *diag) {
     if (!check_item(target, arena, items.at[i], diag))
       return false;
   return tool_takes(mlir, arena, mlir_anchored_pipeline(mlir, arena, passes), diag);
+}
+
+const char *mlir_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
+  passes = mlir_normalize_pipeline(arena, passes);
+  return check_pipeline(target, passes, diag) ? passes : NULL;
 }

@@ -49,8 +49,7 @@ static void trust(Target *target, const char *passes) {
   char *line = arena_printf(&target->arena, "%s", passes);
   for (char *at = line; (at = strpbrk(at, "\r\n"));)
     *at = ' ';
-  WordVec items =
-      pipeline_split(&target->arena, mlir_normalize_pipeline(target, &target->arena, line));
+  WordVec items = pipeline_split(&target->arena, mlir_normalize_pipeline(&target->arena, line));
   for (uint32_t i = 0; i < items.count; i++)
     VEC_PUSH(&target->arena, &mlir->trusted, items.at[i]);
 }
@@ -108,19 +107,17 @@ static bool accepts(const Target *target, const Case *c, Diag *diag) {
          mlir_can_export(c->module, &mlir->program, diag);
 }
 
+static const TargetLanguage language = {".mlir", accepts, mlir_export_case, mlir_import_case};
+
 const TargetClass target_mlir = {
     .name = "mlir",
     .summary = "MLIR's passes, through mlir-opt",
     .open = open_target,
     .close = close_target,
-    .normalize_pipeline = mlir_normalize_pipeline,
-    .check_pipeline = mlir_check_pipeline,
+    .read_pipeline = mlir_read_pipeline,
     .draw_pipeline = mlir_draw_pipeline,
     .restrict_profile = restrict_profile,
-    .accepts = accepts,
     .run = mlir_run,
     .blame = mlir_blame,
-    .export_case = mlir_export_case,
-    .export_suffix = ".mlir",
-    .import_case = mlir_import_case,
+    .language = &language,
 };

@@ -10,7 +10,7 @@ static const Pass compile_passes[] = {
     {.name = "dynamo", .summary = "Captures graphs from the bytecode, and runs them as they are."},
     {.name = "aot_eager", .summary = "Also rewrites views and in-place ops as pure ones."},
     {.name = "inductor", .summary = "Also optimizes and generates C++; the default back end."},
-    {.name = "dynamic", .summary = "Makes the other items compile with symbolic sizes."},
+    FRAMEWORK_ITEM(STYLE, "dynamic", "Makes the other items compile with symbolic sizes."),
 };
 static const char *const backend_names[] = {
     [DYNAMO] = "eager", [AOT_EAGER] = "aot_eager", [INDUCTOR] = "inductor"};
@@ -32,17 +32,18 @@ static bool compile_open(Target *target, const TargetOptions *options, Diag *dia
   return opened;
 }
 
-static bool compile_check_pipeline(Target *target, const char *passes, Diag *diag) {
-  if (!framework_check_pipeline(target, passes, diag))
-    return false;
+static const char *compile_read_pipeline(Target *target, Arena *arena, const char *passes,
+                                         Diag *diag) {
+  passes = framework_read_pipeline(target, arena, passes, diag);
   TorchState *state = target->state;
   const char *missing = worker_text(state->worker.greeting, "missing_compiler");
-  if (*missing && framework_items(target, &state->arena, passes) & ITEM(INDUCTOR))
-    return diag_fail(diag,
-                     "inductor needs the C++ compiler '%s'; install it, name another in CXX, or "
-                     "use aot_eager alone",
-                     missing);
-  return true;
+  if (!*missing || !(framework_items(target, arena, passes) & ITEM(INDUCTOR)))
+    return passes;
+  diag_fail(diag,
+            "inductor needs the C++ compiler '%s'; install it, name another in CXX, or use "
+            "aot_eager alone",
+            missing);
+  return NULL;
 }
 
 // Inductor is many times slower, so it gets fewer programs and still most of the time.
@@ -85,13 +86,6 @@ static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure
     torch_sign(checker, c, true, failure);
 }
 
-static const char *compile_quicker(const Target *target, Arena *arena, const char *passes,
-                                   const Failure *failure) {
-  return framework_items_text(target, arena,
-                              (framework_items(target, arena, passes) & ~BACKENDS) |
-                                  framework_items(target, arena, failure->culprit));
-}
-
 static bool compile_export(Checker *checker, const Case *c, const Failure *failure, Text *out,
                            Diag *diag) {
   ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
@@ -110,19 +104,18 @@ static bool compile_export(Checker *checker, const Case *c, const Failure *failu
   return true;
 }
 
+static const TargetLanguage language = {".py", torch_accepts, compile_export, NULL};
+
 const TargetClass target_torch_compile = {
     .name = "torch-compile",
     .summary = "PyTorch's torch.compile: Dynamo, AOTAutograd and Inductor",
     .open = compile_open,
     .close = torch_close,
-    .check_pipeline = compile_check_pipeline,
+    .read_pipeline = compile_read_pipeline,
     .draw_pipeline = compile_draw,
-    .accepts = torch_accepts,
     .run = compile_run,
     .blame = compile_blame,
-    .quicker_pipeline = compile_quicker,
     .usual_passes = "inductor",
-    .export_case = compile_export,
-    .export_suffix = ".py",
+    .language = &language,
     .pipeline_is_set = true,
 };

@@ -13,13 +13,14 @@ static const Framework pytorch = {"PyTorch", "passfuzz_torch.py", "pip install t
                                   "2.13."};
 
 static const Pass style_passes[TORCH_STYLE_COUNT] = {
-    FRAMEWORK_PASS("operators",
+    FRAMEWORK_ITEM(STYLE, "operators",
                    "Exports with operators, subscripts, unpacking and negative indices."),
-    FRAMEWORK_PASS("library-ops",
+    FRAMEWORK_ITEM(STYLE, "library-ops",
                    "Exports with out=, scatters, gathers, split, unbind and the like."),
-    FRAMEWORK_PASS("jumps",
+    FRAMEWORK_ITEM(STYLE, "jumps",
                    "Exports Python with break, continue, early returns and short circuits."),
-    FRAMEWORK_PASS("sizes", "Exports lengths as the sizes of arguments, where those are equal."),
+    FRAMEWORK_ITEM(STYLE, "sizes",
+                   "Exports lengths as the sizes of arguments, where those are equal."),
 };
 
 bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag) {

@@ -6,9 +6,9 @@
 // clang-format off
 #define PASS FRAMEWORK_PASS
 static const Pass torchscript_passes[] = {
-    PASS("frontend", "Compiles Python source, as torch.jit.script does, instead of parsing IR."),
-    PASS("executor", "Runs on the default executor, which optimizes, instead of the interpreter."),
-    PASS("alias_db", "Checks the alias database against what the oracle saw."),
+    FRAMEWORK_ITEM(STAGE, "frontend", "Compiles Python source, as torch.jit.script does, instead of parsing IR."),
+    FRAMEWORK_ITEM(STAGE, "executor", "Runs on the default executor, which optimizes, instead of the interpreter."),
+    FRAMEWORK_ITEM(STAGE, "alias_db", "Checks the alias database against what the oracle saw."),
     PASS("dce_graph", "Removes dead code, with the alias database."),
     PASS("cse", "Merges equal nodes."),
     PASS("constant_propagation", "Folds constants, tensors and constant branches included."),
@@ -53,32 +53,20 @@ static bool torchscript_open(Target *target, const TargetOptions *options, Diag 
   return opened;
 }
 
-// Blame tries the starts of a pipeline, and each of those must have the styles.
-static const char *put_styles_first(Target *target, Arena *arena, const char *passes) {
-  WordVec items = pipeline_split(arena, passes);
-  for (uint32_t i = 0, style_count = 0; i < items.count; i++) {
-    Word item = items.at[i];
-    if (framework_pool_items(target, &(WordVec){&item, 1, 1}) & TORCH_STYLE_ITEMS) {
-      memmove(items.at + style_count + 1, items.at + style_count, (i - style_count) * sizeof item);
-      items.at[style_count++] = item;
-    }
-  }
-  return pipeline_join(arena, items.at, items.count);
-}
-
-static bool torchscript_check_pipeline(Target *target, const char *passes, Diag *diag) {
-  if (!framework_check_pipeline(target, passes, diag))
-    return false;
+static const char *torchscript_read_pipeline(Target *target, Arena *arena, const char *passes,
+                                             Diag *diag) {
+  passes = framework_read_pipeline(target, arena, passes, diag);
   TorchState *state = target->state;
   const json_t *known = json_object_get(state->worker.greeting, "passes");
-  arena_reset(&state->arena);
-  IdVec pipeline = framework_pipeline(target, &state->arena, passes);
+  IdVec pipeline = framework_pipeline(target, arena, passes);
   for (uint32_t i = 0; known && i < pipeline.count; i++) {
     const char *name = item_name(target, pipeline.at[i]);
-    if (pipeline.at[i] >= FIRST_PASS && !json_object_get(known, name))
-      return diag_fail(diag, "%s has no pass '%s'", target->version, name);
+    if (pipeline.at[i] >= FIRST_PASS && !json_object_get(known, name)) {
+      diag_fail(diag, "%s has no pass '%s'", target->version, name);
+      return NULL;
+    }
   }
-  return true;
+  return passes;
 }
 
 // What users run is `frontend,executor`, so that gets a share of its own.
@@ -227,29 +215,17 @@ static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Fai
   torch_sign(checker, c, false, failure);
 }
 
-// The guilty item alone. A hole in the alias database gives a wrong result only through others.
-static const char *torchscript_quicker(const Target *target, Arena *arena, const char *passes,
-                                       const Failure *failure) {
-  ItemSet guilty = framework_items(target, arena, failure->culprit);
-  if (guilty == ITEM(ALIAS_DB) && failure->kind == FAILURE_WRONG_RESULT)
-    return passes;
-  return framework_items_text(
-      target, arena, (framework_items(target, arena, passes) & TORCH_STYLE_ITEMS) | guilty);
-}
+static const TargetLanguage language = {".py", torch_accepts, torchscript_export, NULL};
 
 const TargetClass target_torchscript = {
     .name = "torchscript",
     .summary = "PyTorch's TorchScript: its passes, its alias database and its default executor",
     .open = torchscript_open,
     .close = torch_close,
-    .normalize_pipeline = put_styles_first,
-    .check_pipeline = torchscript_check_pipeline,
+    .read_pipeline = torchscript_read_pipeline,
     .draw_pipeline = torchscript_draw,
-    .accepts = torch_accepts,
     .run = torchscript_run,
     .blame = torchscript_blame,
-    .quicker_pipeline = torchscript_quicker,
     .usual_passes = "frontend,executor",
-    .export_case = torchscript_export,
-    .export_suffix = ".py",
+    .language = &language,
 };

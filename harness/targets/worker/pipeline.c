@@ -5,12 +5,17 @@ void framework_register(Target *target, const Pass *passes, size_t count) {
     target->registry.passes[target->registry.count++] = &passes[i];
 }
 
-bool framework_check_pipeline(Target *target, const char *passes, Diag *diag) {
-  Arena arena = {0};
+const char *framework_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
   Pipeline pipeline = {0};
-  bool parsed = pipeline_parse(&arena, &target->registry, passes, &pipeline, diag);
-  arena_destroy(&arena);
-  return parsed;
+  if (!pipeline_parse(arena, &target->registry, passes, &pipeline, diag))
+    return NULL;
+  // Blame tries the starts of a pipeline, and each of those must have the styles.
+  Text text = {.arena = arena};
+  for (int wants_styles = 1; wants_styles >= 0; wants_styles--)
+    for (uint32_t i = 0; i < pipeline.count; i++)
+      if ((pipeline.at[i].pass->role == ROLE_STYLE) == wants_styles)
+        text_printf(&text, "%s%s", text.length ? "," : "", pipeline.at[i].pass->name);
+  return text_string(&text);
 }
 
 IdVec framework_pipeline(const Target *target, Arena *arena, const char *passes) {

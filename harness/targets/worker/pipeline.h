@@ -4,11 +4,12 @@
 
 #include "harness/check/check.h"
 
-#define FRAMEWORK_PASS(pass_name, pass_summary)                                                    \
-  { .name = (pass_name), .summary = (pass_summary) }
+#define FRAMEWORK_ITEM(item_role, item_name, item_summary)                                         \
+  { .name = (item_name), .summary = (item_summary), .role = ROLE_##item_role }
+#define FRAMEWORK_PASS(name, summary) FRAMEWORK_ITEM(PASS, name, summary)
 
 void framework_register(Target *target, const Pass *passes, size_t count);
-bool framework_check_pipeline(Target *target, const char *passes, Diag *diag);
+const char *framework_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
 // The indices in the registry of a checked pipeline's passes. `passes` may be NULL.
 IdVec framework_pipeline(const Target *target, Arena *arena, const char *passes);
 

@@ -37,12 +37,3 @@ void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) 
   if (reduced && failure->kind == FAILURE_WRONG_RESULT && !*failure->signature)
     symptom_add_structure(c->module, false, failure);
 }
-
-bool xla_needs_culprit(Checker *checker, const Case *c, const Failure *failure,
-                       const Failure *other) {
-  const Target *target = checker->target;
-  ItemSet items = framework_items(target, &checker->scratch, c->passes);
-  ItemSet culprit = framework_items(target, &checker->scratch, other->culprit);
-  ItemSet rest = (items & ~ITEM(XLA_DEFAULT)) | xla_enabled(target, items);
-  return culprit && !framework_fails_alike(checker, c, rest & ~culprit, failure);
-}

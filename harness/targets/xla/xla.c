@@ -10,13 +10,14 @@ static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax==
 // first, since blame names the last one that a failure needs.
 // clang-format off
 #define PASS FRAMEWORK_PASS
+#define ROW FRAMEWORK_ITEM
 static const Pass xla_passes[] = {
-    PASS("default", "The whole pipeline. Without it, the passes below run only if they are named."),
-    PASS("quick-codegen", "Generates code at -O0 with the older emitters, several times faster."),
-    PASS("static-ops", "Exports with slice, pad and clamp where they fit."),
-    PASS("window-ops", "Exports with gather, scatter, reduce_window and convolution."),
-    PASS("donate", "Lets each result take the memory of an argument of its type."),
-    PASS("barriers", "Hides copies and doubtful divisors from the folders."),
+    ROW(WHOLE, "default", "The whole pipeline. Without it, the passes below run only if they are named."),
+    ROW(QUICK, "quick-codegen", "Generates code at -O0 with the older emitters, several times faster."),
+    ROW(STYLE, "static-ops", "Exports with slice, pad and clamp where they fit."),
+    ROW(STYLE, "window-ops", "Exports with gather, scatter, reduce_window and convolution."),
+    ROW(STYLE, "donate", "Lets each result take the memory of an argument of its type."),
+    ROW(STYLE, "barriers", "Hides copies and doubtful divisors from the folders."),
     PASS("call-inliner", "Inlines calls."),
     PASS("tuple-simplifier", "Removes tuples that are only taken apart."),
     PASS("cse", "Merges equal instructions."),
@@ -88,13 +89,6 @@ XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes) {
                     (HloStyles)((items & ITEMS(0, XLA_FIRST_PASS)) >> XLA_FIRST_STYLE)};
 }
 
-static const char *xla_quicker(const Target *target, Arena *arena, const char *passes,
-                               const Failure *failure) {
-  (void)failure;
-  return framework_items_text(target, arena,
-                              framework_items(target, arena, passes) | ITEM(XLA_QUICK_CODEGEN));
-}
-
 const char *xla_checked_export(const Target *target, const Module *m, HloStyles styles,
                                Diag *diag) {
   XlaState *state = target->state;
@@ -111,22 +105,18 @@ static bool xla_accepts(const Target *target, const Case *c, Diag *diag) {
   return xla_checked_export(target, c->module, 0, diag) != NULL;
 }
 
+static const TargetLanguage language = {".py", xla_accepts, xla_export_script, NULL};
+
 const TargetClass target_xla = {
     .name = "xla",
     .summary = "XLA's CPU compiler, from StableHLO, as jaxlib ships it",
     .open = xla_open,
     .close = xla_close,
-    .check_pipeline = framework_check_pipeline,
+    .read_pipeline = framework_read_pipeline,
     .draw_pipeline = xla_draw,
-    .accepts = xla_accepts,
     .run = xla_run,
     .blame = xla_blame,
-    .quicker_pipeline = xla_quicker,
-    .needs_culprit = xla_needs_culprit,
     .usual_passes = "default",
-    .kept_item = "default",
-    .quick_item = "quick-codegen",
-    .export_case = xla_export_script,
-    .export_suffix = ".py",
+    .language = &language,
     .pipeline_is_set = true,
 };

@@ -37,8 +37,6 @@ const char *xla_checked_export(const Target *target, const Module *m, HloStyles 
 
 void xla_run(Target *target, Trial **trials, uint32_t count);
 void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);
-bool xla_needs_culprit(Checker *checker, const Case *c, const Failure *failure,
-                       const Failure *other);
 bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, Text *out,
                        Diag *diag);
 
