@@ -84,64 +84,66 @@ static bool text_fails(Inquiry *q) {
   return !q->program || run_fails(q, ENGINE_REFERENCE, CULPRIT_STACK_TEXT);
 }
 
-// The trace of a probed program is made of pairs: a probe's number, then a value.
-typedef struct Probe {
+// The trace of a probed program is made of pairs: a point's number, then a value.
+typedef struct TracePoint {
   const char *what;
   OpKind kind;
-  const Op *op; // of a probe of a result
-} Probe;
+  const Op *op; // of a point of a result
+} TracePoint;
 
-typedef struct Prober {
+typedef struct Tracer {
   Module *m;
-  VEC(Probe) probes;
-} Prober;
+  VEC(TracePoint) points;
+} Tracer;
 
-static ValueId print_number(Prober *prober, Builder at, Probe probe) {
-  ValueId number = build_const(&at, ELEM_I64, prober->probes.count);
-  VEC_PUSH(prober->m->arena, &prober->probes, probe);
+static ValueId print_number(Tracer *tracer, Builder at, TracePoint point) {
+  ValueId number = build_const(&at, ELEM_I64, tracer->points.count);
+  VEC_PUSH(tracer->m->arena, &tracer->points, point);
   build_statement(&at, OP_PRINT, &number, 1);
   return number;
 }
 
-static void add_probe(Prober *prober, Builder at, ValueId value, Probe probe) {
-  if (value && !type_has_cells(value_type(prober->m, value)))
+static void add_point(Tracer *tracer, Builder at, ValueId value, TracePoint point) {
+  if (value && !type_has_cells(value_type(tracer->m, value)))
     return;
-  ValueId number = print_number(prober, at, probe);
+  ValueId number = print_number(tracer, at, point);
   build_statement(&at, OP_PRINT, value ? &value : &number, 1);
 }
 
-// A probe after the op would keep it from being a tail call.
+// A point after the op would keep it from being a tail call.
 static bool is_in_tail(const Module *m, const Op *op) {
   return kind_has(op->kind, TRAIT_CALLS) && !ir_op(m, op->next)->next;
 }
 
-static void probe_region(Prober *prober, RegionId id, OpKind owner) {
-  Module *m = prober->m;
+static void trace_region(Tracer *tracer, RegionId id, OpKind owner) {
+  Module *m = tracer->m;
   const Region *region = ir_region(m, id);
   OpId first = region->first;
-  add_probe(prober, builder_before(m, first), 0, (Probe){"the path through", owner, NULL});
+  add_point(tracer, builder_before(m, first), 0, (TracePoint){"the path through", owner, NULL});
   for (uint32_t i = 0; i < region->param_count; i++)
-    add_probe(prober, builder_before(m, first), region->params[i],
-              (Probe){"a value in", owner, NULL});
+    add_point(tracer, builder_before(m, first), region->params[i],
+              (TracePoint){"a value in", owner, NULL});
   for (OpId op_id = first, next = 0; op_id; op_id = next) {
     const Op *op = ir_op(m, op_id);
     next = op->next;
     for (uint32_t i = 0; i < op->operand_count; i++)
-      add_probe(prober, builder_before(m, op_id), op->operands[i], (Probe){NULL, op->kind, NULL});
+      add_point(tracer, builder_before(m, op_id), op->operands[i],
+                (TracePoint){NULL, op->kind, NULL});
     if (kind_has(op->kind, TRAIT_ORDERED))
-      print_number(prober, builder_before(m, op_id), (Probe){"the trace of", op->kind, NULL});
+      print_number(tracer, builder_before(m, op_id), (TracePoint){"the trace of", op->kind, NULL});
     for (uint32_t i = 0; op->kind != OP_FUSED && i < op->region_count; i++)
-      probe_region(prober, op->regions[i], op->kind);
+      trace_region(tracer, op->regions[i], op->kind);
     if (!next || is_in_tail(m, op))
       continue;
     if (op->region_count)
-      add_probe(prober, builder_before(m, next), 0, (Probe){"the path through", op->kind, NULL});
+      add_point(tracer, builder_before(m, next), 0,
+                (TracePoint){"the path through", op->kind, NULL});
     for (uint32_t i = 0; i < op->result_count; i++)
-      add_probe(prober, builder_before(m, next), op->results[i],
-                (Probe){"the result of", op->kind, op});
+      add_point(tracer, builder_before(m, next), op->results[i],
+                (TracePoint){"the result of", op->kind, op});
     if (kind_has(op->kind, TRAIT_WRITES))
-      add_probe(prober, builder_before(m, next), op->operands[0],
-                (Probe){"the write of", op->kind, NULL});
+      add_point(tracer, builder_before(m, next), op->operands[0],
+                (TracePoint){"the write of", op->kind, NULL});
   }
 }
 
@@ -169,10 +171,10 @@ static bool kernel_is_wrong(Checker *checker, const Module *m, const Op *op, Tra
 static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engine engine,
                                     const char *suspect) {
   Checker *checker = plain->checker;
-  Prober prober = {.m = module_copy(&checker->arena, plain->m)};
-  FOR_FUNCS(func, prober.m)
-    probe_region(&prober, ir_func(prober.m, func)->body, OP_CALL);
-  Inquiry q = inquiry_new(checker, prober.m, plain->inputs, plain->count, plain->fuel);
+  Tracer tracer = {.m = module_copy(&checker->arena, plain->m)};
+  FOR_FUNCS(func, tracer.m)
+    trace_region(&tracer, ir_func(tracer.m, func)->body, OP_CALL);
+  Inquiry q = inquiry_new(checker, tracer.m, plain->inputs, plain->count, plain->fuel);
   if (!fails(&q, stages, engine, suspect) || q.flaw.rule || !outcome_finished(&q.actual))
     return "";
   const Outcome *expected = &q.expected[q.input];
@@ -180,19 +182,19 @@ static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engin
   while (at < both &&
          !entries_differ(&checker->scratch, &expected->trace.at[at], &q.actual.trace.at[at]))
     at++;
-  if (at == both || !prober.probes.count)
+  if (at == both || !tracer.points.count)
     return expected->end != q.actual.end ? "a trap" : "the outcome";
-  const Probe *probe = &prober.probes.at[expected->trace.at[at & ~1U].value->cell];
+  const TracePoint *point = &tracer.points.at[expected->trace.at[at & ~1U].value->cell];
   // All of these share one loop, so the op matters only if its kernel is at fault.
-  if (probe->op && (probe->kind == OP_FUSED ||
-                    (op_table[probe->kind].family == FAMILY_ELEMENTWISE &&
-                     !kernel_is_wrong(checker, prober.m, probe->op, &expected->trace.at[at | 1]))))
+  if (point->op && (point->kind == OP_FUSED ||
+                    (op_table[point->kind].family == FAMILY_ELEMENTWISE &&
+                     !kernel_is_wrong(checker, tracer.m, point->op, &expected->trace.at[at | 1]))))
     return "the result of an element-wise op";
   // To the VM, the values that control flow passes on are moved like any other.
   bool is_moved =
-      engine != ENGINE_REFERENCE && at % 2 && op_table[probe->kind].family == FAMILY_CONTROL;
-  return probe->what && !is_moved
-             ? arena_printf(&checker->arena, "%s %s", probe->what, op_table[probe->kind].name)
+      engine != ENGINE_REFERENCE && at % 2 && op_table[point->kind].family == FAMILY_CONTROL;
+  return point->what && !is_moved
+             ? arena_printf(&checker->arena, "%s %s", point->what, op_table[point->kind].name)
              : "a value that was kept";
 }
 

@@ -13,8 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static size_t board_size(const Plan *plan) {
-  return sizeof(Board) + plan->jobs * sizeof(Desk);
+static size_t shared_size(const Plan *plan) {
+  return sizeof(Shared) + plan->jobs * sizeof(WorkerSlot);
 }
 
 static void close_event(struct pollfd *event) {
@@ -29,7 +29,7 @@ static _Noreturn void become_worker(Crew *crew, uint32_t index, int socket) {
     close_event(&crew->events[i]);
   sigprocmask(SIG_SETMASK, &crew->earlier_mask, NULL);
   crew->plan->checker->watch = crew->members[index].watch;
-  worker_run(crew->plan, crew->board, &crew->board->desks[index], socket);
+  worker_run(crew->plan, crew->shared, &crew->shared->slots[index], socket);
   exit(0); // not _exit: a build for coverage writes its counts now
 }
 
@@ -41,7 +41,7 @@ static bool hire(Crew *crew, uint32_t index, Diag *diag) {
   if (!member->watch || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
     return diag_fail(diag, "cannot set up a worker: %s; try fewer --jobs", strerror(errno));
   crew->events[index].fd = sockets[0];
-  crew->board->desks[index].phase = PHASE_STARTING;
+  crew->shared->slots[index].phase = PHASE_STARTING;
   fflush(NULL);
   pid_t pid = watch_fork(member->watch, crew->plan->checker->settings.hang_seconds);
   if (pid == 0)
@@ -88,12 +88,12 @@ bool crew_open(Crew *crew, const Plan *plan, Diag *diag) {
   crew->strangers = usage_children(getpid());
   prctl(PR_SET_CHILD_SUBREAPER, 1); // to end what workers leave behind, and count its CPU time
   crew->events[plan->jobs].fd = catch_signals(&crew->earlier_mask);
-  void *board =
-      mmap(NULL, board_size(plan), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  crew->board = board == MAP_FAILED ? NULL : board;
-  if (!crew->board || crew->events[plan->jobs].fd < 0)
+  void *shared =
+      mmap(NULL, shared_size(plan), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  crew->shared = shared == MAP_FAILED ? NULL : shared;
+  if (!crew->shared || crew->events[plan->jobs].fd < 0)
     return diag_fail(diag, "cannot set up the workers: %s", strerror(errno));
-  crew->board->started = clock_wall_seconds();
+  crew->shared->started = clock_wall_seconds();
   for (uint32_t i = 0; i < plan->jobs; i++)
     if (!hire(crew, i, diag))
       return false;
@@ -144,8 +144,8 @@ void crew_close(Crew *crew) {
   close_event(&crew->events[crew->plan->jobs]);
   sigprocmask(SIG_SETMASK, &crew->earlier_mask, NULL);
   prctl(PR_SET_CHILD_SUBREAPER, 0);
-  if (crew->board)
-    munmap(crew->board, board_size(crew->plan));
+  if (crew->shared)
+    munmap(crew->shared, shared_size(crew->plan));
 }
 
 void crew_dismiss(Crew *crew, uint32_t index) {
@@ -156,17 +156,17 @@ void crew_dismiss(Crew *crew, uint32_t index) {
 
 static bool replace(Crew *crew, uint32_t index, Diag *diag) {
   int status = bury(crew, index);
-  Desk *desk = &crew->board->desks[index];
-  if (desk->phase == PHASE_DONE || crew->members[index].dismissed || crew->interrupted) {
+  WorkerSlot *slot = &crew->shared->slots[index];
+  if (slot->phase == PHASE_DONE || crew->members[index].dismissed || crew->interrupted) {
     if (!crew->running)
       end_orphans(crew);
     return true;
   }
   Failure death;
   watch_describe(crew->members[index].watch, status, &death);
-  if (desk->phase == PHASE_STARTING)
+  if (slot->phase == PHASE_STARTING)
     return diag_fail(diag, "a worker died before it could test anything: %s", death.detail);
-  worker_bequeath(desk, &death);
+  worker_note_death(slot, &death);
   return hire(crew, index, diag);
 }
 

@@ -16,7 +16,7 @@ typedef struct Member {
 
 typedef struct Crew {
   const Plan *plan;
-  Board *board;
+  Shared *shared;
   uint32_t running;
   Member members[MAX_JOBS];
   // The socket of each member, then the signals: SIGCHLD, and those that stop a campaign.

@@ -11,25 +11,25 @@
 // reduction. The head start lets a short campaign look at all of them.
 #define SAMPLING_SHARE 0.1
 #define SAMPLING_HEAD_START_SECONDS 0.25
-// So many hits of an anonymous suspect are all reduced, if there is time.
+// So many hits of an anonymous bug are all reduced, if there is time.
 #define EARLY_SAMPLES 16
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 1.0
 
-static Receipt file_with_supervisor(void *worker, const Sighting *sighting) {
+static Filed file_with_supervisor(void *worker, const Hit *hit) {
   const Worker *w = worker;
-  Receipt receipt;
-  if (!sighting_send(w->socket, sighting) || !fd_read_all(w->socket, &receipt, sizeof receipt))
+  Filed filed;
+  if (!hit_send(w->socket, hit) || !fd_read_all(w->socket, &filed, sizeof filed))
     _exit(0); // the supervisor is gone
-  return receipt;
+  return filed;
 }
 
-static void start_recording(Worker *w, Recording *r, const Case *c, const Failure *failure) {
+static void start_recorder(Worker *w, Recorder *r, const Case *c, const Failure *failure) {
   worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
-  *r = (Recording){w->checker, c, &w->cases, file_with_supervisor, .context = w};
-  recording_start(r, failure);
-  r->sighting.texts[SIGHTING_SEED] = arena_printf(&w->cases, "%" PRIu64, w->desk->seed);
+  *r = (Recorder){w->checker, c, &w->cases, file_with_supervisor, .context = w};
+  recorder_start(r, failure);
+  r->hit.texts[HIT_SEED] = arena_printf(&w->cases, "%" PRIu64, w->slot->seed);
 }
 
 // A program that only runs out of fuel costs little, and so do a few crashes in a batch.
@@ -40,15 +40,15 @@ static bool is_costly(const Worker *w, const Failure *failure) {
 // By the clock, as the campaign's time is: under load, a hang takes longer than its limit.
 static uint64_t take_lost_time(Worker *w) {
   double now = clock_wall_seconds();
-  uint64_t lost = (uint64_t)((now - w->desk->test_started) * 1e6);
-  w->board->lost_microseconds += lost;
-  w->desk->test_started = now;
+  uint64_t lost = (uint64_t)((now - w->slot->test_started) * 1e6);
+  w->shared->lost_microseconds += lost;
+  w->slot->test_started = now;
   return lost;
 }
 
-static void charge_lost_time(Suspect *suspect, uint64_t lost) {
-  suspect->costly_hits += lost > 0;
-  suspect->lost_microseconds += lost;
+static void charge_lost_time(SeenBug *bug, uint64_t lost) {
+  bug->costly_hits += lost > 0;
+  bug->lost_microseconds += lost;
 }
 
 // Only blame and reduction tell the wrong results of another compiler apart.
@@ -56,23 +56,23 @@ static bool is_anonymous(const Worker *w, const Failure *failure) {
   return !w->checker->target->class->traces_passes && failure->kind == FAILURE_WRONG_RESULT;
 }
 
-// Each suspect gets an equal part of the time for sampling, however often it is hit. An anonymous
+// Each bug gets an equal part of the time for sampling, however often it is hit. An anonymous
 // failure may also have what the others leave.
-static bool within_budget(const Worker *w, const Suspect *suspect, Chore chore,
+static bool within_budget(const Worker *w, const SeenBug *bug, TriageStage stage,
                           const Failure *raw) {
-  const Suspects *suspects = &w->board->suspects;
-  uint64_t equal_parts = suspect->microseconds[chore] * suspects_count(suspects), total = 0;
-  for (uint32_t i = 0; is_anonymous(w, raw) && i < suspects_count(suspects); i++)
-    total += suspects->at[i].microseconds[chore];
+  const SeenBugs *seen = &w->shared->seen;
+  uint64_t equal_parts = bug->microseconds[stage] * seen_bugs_count(seen), total = 0;
+  for (uint32_t i = 0; is_anonymous(w, raw) && i < seen_bugs_count(seen); i++)
+    total += seen->at[i].microseconds[stage];
   uint64_t spent = is_anonymous(w, raw) ? min_u64(total, equal_parts) : equal_parts;
   double budget = SAMPLING_HEAD_START_SECONDS + SAMPLING_SHARE * worker_seconds(w);
-  return !w->board->stop_testing && (double)spent * 1e-6 < budget;
+  return !w->shared->stop_testing && (double)spent * 1e-6 < budget;
 }
 
 // Returns the microseconds since `start`.
 static uint64_t charge_triage(Worker *w, double start) {
   double seconds = clock_wall_seconds() - start;
-  w->desk->triage_seconds += seconds;
+  w->slot->triage_seconds += seconds;
   return (uint64_t)(seconds * 1e6);
 }
 
@@ -80,77 +80,76 @@ static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
   const Plan *plan = w->plan;
   if (plan->seconds <= 0)
     return REDUCE_SECONDS;
-  double budget = TRIAGE_SHARE * plan->seconds - w->desk->triage_seconds;
+  double budget = TRIAGE_SHARE * plan->seconds - w->slot->triage_seconds;
   double until_end = plan->seconds + plan->grace_seconds - worker_seconds(w) / plan->jobs;
   double share = fmin(budget / (waiting + 1), until_end / waiting);
   return fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, share));
 }
 
 void follow_up_reductions(Worker *w) {
-  for (uint32_t i = 0; i < w->reductions.count && !w->board->stop_triage; i++) {
-    Reduction *next = &w->reductions.at[i];
+  for (uint32_t i = 0; i < w->reductions.count && !w->shared->stop_triage; i++) {
+    WaitingCase *next = &w->reductions.at[i];
     ReduceLimits limits = {seconds_for_reduction(w, w->reductions.count - i),
-                           &w->board->stop_triage};
-    w->desk->seed = next->seed;
+                           &w->shared->stop_triage};
+    w->slot->seed = next->seed;
     worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
     double start = clock_wall_seconds();
-    next->recording.c = &next->c;
-    recording_reduce_and_file(&next->recording, &limits);
+    next->recorder.c = &next->c;
+    recorder_reduce_and_file(&next->recorder, &limits);
     uint64_t spent = charge_triage(w, start);
-    if (next->suspect)
-      next->suspect->microseconds[CHORE_REDUCE] += spent;
+    if (next->bug)
+      next->bug->microseconds[TRIAGE_REDUCED] += spent;
   }
   w->reductions.count = 0;
 }
 
 // Another reduction may give a smaller case, or show a second bug behind the same blame.
-static bool wants_another_reduction(const Worker *w, const Suspect *suspect, const Failure *raw) {
-  uint64_t samples = suspect->samples;
+static bool wants_another_reduction(const Worker *w, const SeenBug *bug, const Failure *raw) {
+  uint64_t samples = bug->samples;
   bool is_early = is_anonymous(w, raw) && samples <= EARLY_SAMPLES;
   return (is_early || (samples & (samples - 1)) == 0 || samples % 64 == 0) &&
-         within_budget(w, suspect, CHORE_REDUCE, raw);
+         within_budget(w, bug, TRIAGE_REDUCED, raw);
 }
 
-// `presumed` is the suspect that the failure was taken for, or NULL.
-static void triage(Worker *w, const Case *c, const Failure *raw, Suspect *presumed, uint64_t lost) {
-  Suspects *suspects = &w->board->suspects;
+// `presumed` is the bug that the failure was taken for, or NULL.
+static void triage(Worker *w, const Case *c, const Failure *raw, SeenBug *presumed, uint64_t lost) {
+  SeenBugs *seen = &w->shared->seen;
   const Registry *registry = &w->checker->target->registry;
-  Recording r;
-  start_recording(w, &r, c, raw);
+  Recorder r;
+  start_recorder(w, &r, c, raw);
   if (!presumed)
-    recording_file_raw(&r);
-  if (!presumed && w->board->stop_triage) {
-    suspects_learn(suspects, registry, raw, raw, &w->clues, &w->cases);
+    recorder_file_raw(&r);
+  if (!presumed && w->shared->stop_triage) {
+    seen_bugs_learn(seen, registry, raw, raw, &w->clues, &w->cases);
     return;
   }
 
   double start = clock_wall_seconds();
-  uint64_t fingerprint = recording_blame(&r);
+  uint64_t fingerprint = recorder_blame(&r);
   uint64_t spent = charge_triage(w, start);
   if (presumed)
-    presumed->microseconds[CHORE_BLAME] += spent;
+    presumed->microseconds[TRIAGE_BLAMED] += spent;
 
-  // A suspect is filed before other workers can count hits of it.
-  bool is_filed = !presumed || !suspects_find(suspects, failure_fingerprint(raw), fingerprint);
-  Receipt receipt = is_filed ? recording_file_blamed(&r) : (Receipt){0};
-  Suspect *suspect =
-      suspects_learn(suspects, registry, raw, &r.sighting.failure, &w->clues, &w->cases);
-  if (suspect)
-    charge_lost_time(suspect, lost);
-  if (!is_filed && suspect) {
-    if (!wants_another_reduction(w, suspect, raw)) {
-      suspect->unsaved_hits++;
+  // A bug is filed before other workers can count hits of it.
+  bool is_filed = !presumed || !seen_bugs_find(seen, failure_fingerprint(raw), fingerprint);
+  Filed filed = is_filed ? recorder_file_blamed(&r) : (Filed){0};
+  SeenBug *bug = seen_bugs_learn(seen, registry, raw, &r.hit.failure, &w->clues, &w->cases);
+  if (bug)
+    charge_lost_time(bug, lost);
+  if (!is_filed && bug) {
+    if (!wants_another_reduction(w, bug, raw)) {
+      bug->unsaved_hits++;
       return;
     }
-    receipt = recording_file_blamed(&r);
+    filed = recorder_file_blamed(&r);
   }
-  if (receipt.needs_reducing || (!is_filed && receipt.settled))
-    VEC_PUSH(&w->lasting, &w->reductions, (Reduction){r, *c, w->desk->seed, suspect});
+  if (filed.needs_reducing || (!is_filed && filed.settled))
+    VEC_PUSH(&w->lasting, &w->reductions, (WaitingCase){r, *c, w->slot->seed, bug});
 }
 
 // A test changes the program, so it is made anew. The inputs stay: a proof may have added one.
 static Case remake_case(Worker *w, const char *passes) {
-  Case c = worker_make_case(w, w->desk->seed);
+  Case c = worker_make_case(w, w->slot->seed);
   c.passes = passes;
   c.inputs = w->failed->inputs;
   return c;
@@ -160,32 +159,32 @@ static Case remake_case(Worker *w, const char *passes) {
 static bool fails_with(Worker *w, const char *passes, Failure *failure) {
   Case c = remake_case(w, passes);
   Trial trial = {.c = &c};
-  w->desk->failure = *failure;
-  w->desk->phase = PHASE_PROBING;
+  w->slot->failure = *failure;
+  w->slot->phase = PHASE_RETESTING;
   check_batch(w->checker, &trial, 1);
   if (trial_failed(&trial))
     *failure = trial.failure;
   return trial_failed(&trial);
 }
 
-// Where only blame could name the guilty pass, one more test shows whether the suspect's pass is
+// Where only blame could name the guilty pass, one more test shows whether the bug's pass is
 // needed at all. If not, the failure and the clues become those of the shorter pipeline.
-static Suspect *find_suspect(Worker *w, Failure *failure) {
+static SeenBug *find_bug(Worker *w, Failure *failure) {
   for (;;) {
-    Suspect *suspect = suspects_match(&w->board->suspects, failure, &w->clues, &w->cases);
-    if (!suspect || !w->checker->target->class->traces_passes ||
+    SeenBug *bug = seen_bugs_match(&w->shared->seen, failure, &w->clues, &w->cases);
+    if (!bug || !w->checker->target->class->traces_passes ||
         strcmp(failure->culprit, CULPRIT_PIPELINE) != 0)
-      return suspect;
-    const char *rest = suspects_drop_pass(&w->cases, w->clues.passes, suspect->culprit);
+      return bug;
+    const char *rest = pipeline_without(&w->cases, w->clues.passes, bug->culprit);
     if (!rest || !*rest || !fails_with(w, rest, failure))
-      return suspect;
+      return bug;
     w->clues.passes = rest;
   }
 }
 
 void follow_up_failure(Worker *w, uint64_t seed, const Case *failed, Failure *failure,
-                       bool heed_suspects) {
-  w->desk->seed = seed;
+                       bool heed_seen_bugs) {
+  w->slot->seed = seed;
   worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
   w->checker->stats = NULL;
   w->checker->settings.mode = CHECK_THOROUGH;
@@ -194,72 +193,72 @@ void follow_up_failure(Worker *w, uint64_t seed, const Case *failed, Failure *fa
   uint64_t lost = is_costly(w, failure) ? take_lost_time(w) : 0;
   w->failed = failed;
   w->clues.passes = failed->passes;
-  Suspect *suspect = heed_suspects ? find_suspect(w, failure) : NULL;
-  if (suspect && !within_budget(w, suspect, CHORE_BLAME, failure)) {
-    suspect->unsaved_hits++;
-    charge_lost_time(suspect, lost);
+  SeenBug *bug = heed_seen_bugs ? find_bug(w, failure) : NULL;
+  if (bug && !within_budget(w, bug, TRIAGE_BLAMED, failure)) {
+    bug->unsaved_hits++;
+    charge_lost_time(bug, lost);
   } else {
     Case c = remake_case(w, w->clues.passes);
-    triage(w, &c, failure, suspect, lost);
+    triage(w, &c, failure, bug, lost);
   }
   w->failed = NULL;
 }
 
-void follow_up_debt(Worker *w) {
-  Desk *desk = w->desk;
-  Debt debt = desk->debt;
-  Failure failure = desk->failure;
+void follow_up_death(Worker *w) {
+  WorkerSlot *slot = w->slot;
+  DeathReport report = slot->report;
+  Failure failure = slot->failure;
   // Only a target that runs in the process gets a sandbox, so on another, triage would die too.
-  if (debt == DEBT_FAILURE && !w->checker->target->class->needs_sandbox)
-    debt = DEBT_UNTRIAGED;
-  desk->debt = DEBT_NONE;
-  Case c = debt == DEBT_WITHOUT_CASE ? (Case){0} : worker_make_case(w, desk->seed);
-  clues_start(&w->clues, &w->board->suspects, NULL);
-  if (debt == DEBT_FAILURE || debt == DEBT_UNEXPLAINED) {
-    follow_up_failure(w, desk->seed, &c, &failure, debt == DEBT_FAILURE);
+  if (report == REPORT_FAILURE && !w->checker->target->class->needs_sandbox)
+    report = REPORT_UNTRIAGED;
+  slot->report = REPORT_NONE;
+  Case c = report == REPORT_WITHOUT_CASE ? (Case){0} : worker_make_case(w, slot->seed);
+  clues_start(&w->clues, &w->shared->seen, NULL);
+  if (report == REPORT_FAILURE || report == REPORT_UNEXPLAINED) {
+    follow_up_failure(w, slot->seed, &c, &failure, report == REPORT_FAILURE);
     follow_up_reductions(w);
   } else {
-    Recording r;
-    start_recording(w, &r, c.module ? &c : NULL, &failure);
-    desk->phase = PHASE_STARTING; // a death here would be owed for ever
-    recording_file_blamed(&r);
+    Recorder r;
+    start_recorder(w, &r, c.module ? &c : NULL, &failure);
+    slot->phase = PHASE_STARTING; // a death here would be reported again for ever
+    recorder_file_blamed(&r);
   }
 }
 
 void follow_up_unsolved_batch(Worker *w) {
-  Desk *desk = w->desk;
-  Failure *failure = &desk->failure;
+  WorkerSlot *slot = w->slot;
+  Failure *failure = &slot->failure;
   size_t length = strlen(failure->detail);
   snprintf(
       failure->detail + length, sizeof failure->detail - length,
       "\nIt happened in the batch that ends with this case, and with none of its cases alone.");
-  desk->unsolved = false;
-  desk->debt = DEBT_UNTRIAGED;
-  follow_up_debt(w);
+  slot->unsolved = false;
+  slot->report = REPORT_UNTRIAGED;
+  follow_up_death(w);
 }
 
-void worker_bequeath(Desk *desk, const Failure *death) {
-  if (desk->phase == PHASE_PROBING) {
-    desk->debt = DEBT_UNEXPLAINED;
+void worker_note_death(WorkerSlot *slot, const Failure *death) {
+  if (slot->phase == PHASE_RETESTING) {
+    slot->report = REPORT_UNEXPLAINED;
     return;
   }
-  desk->failure = *death;
-  desk->unsolved = desk->phase == PHASE_TESTING && desk->in_hand > 1;
-  if (desk->phase == PHASE_TRIAGE) {
-    desk->failure.ours = true;
-    snprintf(desk->failure.culprit, sizeof desk->failure.culprit, CULPRIT_TRIAGE);
-    desk->debt = DEBT_UNTRIAGED;
-  } else if (desk->unsolved) {
-    desk->one_by_one = true;
+  slot->failure = *death;
+  slot->unsolved = slot->phase == PHASE_TESTING && slot->in_hand > 1;
+  if (slot->phase == PHASE_TRIAGE) {
+    slot->failure.ours = true;
+    snprintf(slot->failure.culprit, sizeof slot->failure.culprit, CULPRIT_TRIAGE);
+    slot->report = REPORT_UNTRIAGED;
+  } else if (slot->unsolved) {
+    slot->one_by_one = true;
   } else {
-    desk->debt = desk->phase == PHASE_GENERATING ? DEBT_WITHOUT_CASE : DEBT_FAILURE;
-    desk->failure.input = NO_INPUT;
-    if (desk->seed == desk->next) {
-      desk->next++;
-      desk->stats.programs += desk->phase == PHASE_GENERATING && !desk->counted;
-    } else if (desk->seed > desk->next) { // go through the cases before it first
-      desk->debt = DEBT_NONE;
-      desk->one_by_one = true;
+    slot->report = slot->phase == PHASE_GENERATING ? REPORT_WITHOUT_CASE : REPORT_FAILURE;
+    slot->failure.input = NO_INPUT;
+    if (slot->seed == slot->next) {
+      slot->next++;
+      slot->stats.programs += slot->phase == PHASE_GENERATING && !slot->counted;
+    } else if (slot->seed > slot->next) { // go through the cases before it first
+      slot->report = REPORT_NONE;
+      slot->one_by_one = true;
     }
   }
 }

@@ -13,29 +13,29 @@ int64_t record_failure(const char *database, CampaignRow *campaign, Checker *che
                        const Failure *failure, Diag *diag);
 
 // The steps of the above, for those who choose among them.
-typedef struct Recording {
+typedef struct Recorder {
   Checker *checker;
   const Case *c; // NULL if there is no case, which rules out blame and reduction
   Arena *arena;
-  Receipt (*file)(void *context, const Sighting *sighting);
+  Filed (*file)(void *context, const Hit *hit);
   void *context;
-  Sighting sighting;
-} Recording;
+  Hit hit;
+} Recorder;
 
-void recording_start(Recording *r, const Failure *failure);
+void recorder_start(Recorder *r, const Failure *failure);
 // Commits the case as it was seen.
-Receipt recording_file_raw(Recording *r);
+Filed recorder_file_raw(Recorder *r);
 // Returns the fingerprint.
-uint64_t recording_blame(Recording *r);
-Receipt recording_file_blamed(Recording *r);
-Receipt recording_reduce_and_file(Recording *r, const ReduceLimits *limits);
+uint64_t recorder_blame(Recorder *r);
+Filed recorder_file_blamed(Recorder *r);
+Filed recorder_reduce_and_file(Recorder *r, const ReduceLimits *limits);
 
-// A Recording's `file` for a process that has the database open.
+// A Recorder's `file` for a process that has the database open.
 typedef struct Filer {
   Store *store;
   CampaignRow *campaign;
 } Filer;
-Receipt filer_commit(void *filer, const Sighting *sighting);
+Filed filer_commit(void *filer, const Hit *hit);
 
 // The culprit of a crash in blame or reduction.
 #define CULPRIT_TRIAGE "triage"

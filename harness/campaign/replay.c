@@ -74,13 +74,13 @@ bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *
 
 int64_t replay_reduce(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
                       const Replay *replay, double seconds) {
-  Recording r = {checker, &replay->c, arena, filer_commit, .context = filer};
-  recording_start(&r, &replay->failure);
-  r.sighting.raw_finding = row_int(finding, "id");
-  r.sighting.original_ops = (uint32_t)row_int(finding, "original_ops");
-  r.sighting.texts[SIGHTING_ORIGINAL] = row_text(finding, "original");
-  r.sighting.texts[SIGHTING_SEED] = json_string_value(json_object_get(finding, "seed"));
-  if (!recording_file_blamed(&r).finding)
+  Recorder r = {checker, &replay->c, arena, filer_commit, .context = filer};
+  recorder_start(&r, &replay->failure);
+  r.hit.raw_finding = row_int(finding, "id");
+  r.hit.original_ops = (uint32_t)row_int(finding, "original_ops");
+  r.hit.texts[HIT_ORIGINAL] = row_text(finding, "original");
+  r.hit.texts[HIT_SEED] = json_string_value(json_object_get(finding, "seed"));
+  if (!recorder_file_blamed(&r).finding)
     return 0;
-  return recording_reduce_and_file(&r, &(ReduceLimits){.seconds = seconds}).finding;
+  return recorder_reduce_and_file(&r, &(ReduceLimits){.seconds = seconds}).finding;
 }

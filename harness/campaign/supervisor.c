@@ -30,23 +30,23 @@ typedef struct Supervisor {
 } Supervisor;
 
 static double elapsed(const Supervisor *s) {
-  return clock_wall_seconds() - s->crew.board->started;
+  return clock_wall_seconds() - s->crew.shared->started;
 }
 
 static Tick current_tick(const Supervisor *s) {
   Tick tick = {.seconds = elapsed(s), .findings = s->findings};
   for (uint32_t i = 0; i < s->plan->jobs; i++) {
-    const Desk *desk = &s->crew.board->desks[i];
-    tick.programs += desk->stats.programs;
-    tick.inputs += desk->stats.inputs;
-    tick.inputs_judged += desk->stats.inputs_judged;
-    tick.triaging += desk->phase == PHASE_TRIAGE;
+    const WorkerSlot *slot = &s->crew.shared->slots[i];
+    tick.programs += slot->stats.programs;
+    tick.inputs += slot->stats.inputs;
+    tick.inputs_judged += slot->stats.inputs_judged;
+    tick.triaging += slot->phase == PHASE_TRIAGE;
   }
   return tick;
 }
 
 static void stop_testing(Supervisor *s, const char *ending, double test_grace) {
-  s->crew.board->stop_testing = true;
+  s->crew.shared->stop_testing = true;
   s->tests_end = fmin(s->tests_end, elapsed(s) + test_grace);
   if (!s->progress.ending)
     s->progress.ending = ending;
@@ -88,22 +88,21 @@ static void announce(Supervisor *s, int64_t id) {
 }
 
 // The last resort for a case that the database would not take.
-static void print_unsaved(Supervisor *s, const Sighting *sighting) {
-  const char *reduced = sighting->texts[SIGHTING_REDUCED];
+static void print_unsaved(Supervisor *s, const Hit *hit) {
+  const char *reduced = hit->texts[HIT_REDUCED];
   ticker_clear(&s->ticker);
   fprintf(stderr, "// This %s could not be saved. Its case follows.\n%s// End of the case.\n",
-          failure_kind_name(sighting->failure.kind),
-          reduced ? reduced : sighting->texts[SIGHTING_ORIGINAL]);
+          failure_kind_name(hit->failure.kind), reduced ? reduced : hit->texts[HIT_ORIGINAL]);
 }
 
 static void serve(Supervisor *s, uint32_t worker) {
   int socket = s->crew.events[worker].fd;
-  Sighting sighting;
+  Hit hit;
   arena_reset(&s->scratch);
-  if (!sighting_receive(socket, &s->scratch, &sighting))
+  if (!hit_receive(socket, &s->scratch, &hit))
     return; // the worker is dying, and SIGCHLD follows
-  if (s->crew.interrupted && sighting.triage == TRIAGE_RAW &&
-      sighting.failure.kind == FAILURE_CRASH) { // the signal may have reached the compiler too
+  if (s->crew.interrupted && hit.triage == TRIAGE_RAW &&
+      hit.failure.kind == FAILURE_CRASH) { // the signal may have reached the compiler too
     crew_dismiss(&s->crew, worker);
     return;
   }
@@ -111,16 +110,16 @@ static void serve(Supervisor *s, uint32_t worker) {
     s->result->cpu_seconds_to_first_finding = crew_cpu_seconds(&s->crew);
     s->result->programs_to_first_finding = current_tick(s).programs;
   }
-  Receipt receipt = filer_commit(&s->filer, &sighting);
-  if (!receipt.finding) {
-    print_unsaved(s, &sighting);
+  Filed filed = filer_commit(&s->filer, &hit);
+  if (!filed.finding) {
+    print_unsaved(s, &hit);
     return;
   }
   s->findings = (uint64_t)store_run(s->filer.store, "SELECT count(*) FROM hits WHERE campaign = ?",
                                     SQL_VALUES(SQL_I(s->filer.campaign->id)));
-  if (receipt.settled)
-    announce(s, receipt.finding);
-  send(socket, &receipt, sizeof receipt, MSG_NOSIGNAL);
+  if (filed.settled)
+    announce(s, filed.finding);
+  send(socket, &filed, sizeof filed, MSG_NOSIGNAL);
 }
 
 static void measure_memory(Supervisor *s) {
@@ -131,23 +130,23 @@ static void measure_memory(Supervisor *s) {
 }
 
 static bool checkpoint(Supervisor *s, Diag *diag) {
-  Board *board = s->crew.board;
+  Shared *shared = s->crew.shared;
   Store *store = s->filer.store;
   arena_reset(&s->scratch);
   Stats *total = ARENA_ZEROED(&s->scratch, Stats, 1);
   for (uint32_t i = 0; i < s->plan->jobs; i++)
-    stats_add(total, &board->desks[i].stats);
+    stats_add(total, &shared->slots[i].stats);
   measure_memory(s);
   Progress progress = {elapsed(s), crew_cpu_seconds(&s->crew), s->progress.worker_bytes,
                        s->crew.running ? NULL : s->progress.ending};
   s->next_checkpoint = progress.seconds + fmin(fmax(progress.seconds / 20, 1), 60);
 
   store_begin(store);
-  for (uint32_t i = 0; i < suspects_count(&board->suspects); i++) {
-    Suspect *suspect = &board->suspects.at[i];
-    uint64_t hits = atomic_exchange(&suspect->unsaved_hits, 0);
+  for (uint32_t i = 0; i < seen_bugs_count(&shared->seen); i++) {
+    SeenBug *bug = &shared->seen.at[i];
+    uint64_t hits = atomic_exchange(&bug->unsaved_hits, 0);
     if (hits)
-      store_add_hits(store, s->filer.campaign, suspect->fingerprint, hits);
+      store_add_hits(store, s->filer.campaign, bug->fingerprint, hits);
   }
   store_save_counts(store, s->filer.campaign, total, &progress);
   return store_commit(store, diag);
@@ -156,24 +155,24 @@ static bool checkpoint(Supervisor *s, Diag *diag) {
 // A test that is cut off has no verdict, though it may be a hang in the making.
 static void cut_off(Supervisor *s, uint32_t worker) {
   const Member *member = &s->crew.members[worker];
-  const Desk *desk = &s->crew.board->desks[worker];
-  if (member->pid && !member->dismissed && desk->phase == PHASE_TESTING && !s->crew.interrupted) {
+  const WorkerSlot *slot = &s->crew.shared->slots[worker];
+  if (member->pid && !member->dismissed && slot->phase == PHASE_TESTING && !s->crew.interrupted) {
     ticker_clear(&s->ticker);
     fprintf(stderr, "cut off an unfinished test of %u program%s, from case seed %llu\n",
-            desk->in_hand, plural(desk->in_hand), (unsigned long long)desk->seed);
+            slot->in_hand, plural(slot->in_hand), (unsigned long long)slot->seed);
   }
   crew_dismiss(&s->crew, worker);
 }
 
 static void keep_time(Supervisor *s) {
   const Plan *plan = s->plan;
-  Board *board = s->crew.board;
+  Shared *shared = s->crew.shared;
   double now = elapsed(s);
   if (plan->seconds > 0 && now >= plan->seconds)
     stop_testing(s, "time", fmax(WIND_DOWN_SECONDS, plan->grace_seconds));
-  board->stop_triage = now >= s->triage_ends;
+  shared->stop_triage = now >= s->triage_ends;
   for (uint32_t i = 0; i < plan->jobs; i++)
-    if (now >= s->all_ends || (now >= s->tests_end && board->desks[i].phase == PHASE_TESTING))
+    if (now >= s->all_ends || (now >= s->tests_end && shared->slots[i].phase == PHASE_TESTING))
       cut_off(s, i);
 }
 
@@ -210,7 +209,7 @@ static bool supervise(Supervisor *s, Diag *diag) {
     ticker_tick(&s->ticker, &tick);
   }
   stop_testing(s, "count", 0);
-  s->result->programs_skipped = crew->board->programs_skipped;
+  s->result->programs_skipped = crew->shared->programs_skipped;
   return checkpoint(s, diag);
 }
 

@@ -11,26 +11,26 @@
 // The shards take turns at the batches of one sequence of seeds.
 static bool claim_batch(Worker *w) {
   const Plan *plan = w->plan;
-  uint64_t batch = w->board->batches_claimed++, before = batch * w->batch_size;
+  uint64_t batch = w->shared->batches_claimed++, before = batch * w->batch_size;
   if (plan->count && before >= plan->count)
     return false;
-  Desk *desk = w->desk;
-  desk->next = w->first_seed + (batch * plan->shard_count + plan->shard) * w->batch_size;
-  desk->end =
-      desk->next + (plan->count ? min_u64(w->batch_size, plan->count - before) : w->batch_size);
-  desk->one_by_one = desk->counted = false;
+  WorkerSlot *slot = w->slot;
+  slot->next = w->first_seed + (batch * plan->shard_count + plan->shard) * w->batch_size;
+  slot->end =
+      slot->next + (plan->count ? min_u64(w->batch_size, plan->count - before) : w->batch_size);
+  slot->one_by_one = slot->counted = false;
   return true;
 }
 
 static bool has_resting_pass(Worker *w, const char *passes) {
-  const Suspects *suspects = &w->board->suspects;
-  double lost = (double)w->board->lost_microseconds;
+  const SeenBugs *seen = &w->shared->seen;
+  double lost = (double)w->shared->lost_microseconds;
   if (lost * 1e-6 <= LOST_SHARE * worker_seconds(w))
     return false;
-  for (uint32_t i = 0; i < suspects_count(suspects); i++) {
-    const Suspect *suspect = &suspects->at[i];
-    if (suspect->costly_hits > 1 && (double)suspect->lost_microseconds >= NOTABLE_PART * lost &&
-        suspects_drop_pass(&w->cases, passes, suspect->culprit))
+  for (uint32_t i = 0; i < seen_bugs_count(seen); i++) {
+    const SeenBug *bug = &seen->at[i];
+    if (bug->costly_hits > 1 && (double)bug->lost_microseconds >= NOTABLE_PART * lost &&
+        pipeline_without(&w->cases, passes, bug->culprit))
       return true;
   }
   return false;
@@ -38,7 +38,7 @@ static bool has_resting_pass(Worker *w, const char *passes) {
 
 // A campaign with a count promises which cases it tests, so it skips none.
 static bool skips_batch(Worker *w, const char *passes) {
-  if (!w->board->lost_microseconds || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
+  if (!w->shared->lost_microseconds || w->plan->count || w->skips_in_a_row == MOST_SKIPS_IN_A_ROW)
     return false;
   // The same pipeline again is most likely the only one.
   uint64_t pipeline = passes ? hash_bytes(passes, strlen(passes)) : 0;
@@ -57,50 +57,50 @@ static bool kept_stopping(const Worker *w, uint32_t count) {
 }
 
 static void test_next_cases(Worker *w) {
-  Desk *desk = w->desk;
-  uint64_t first = desk->next;
-  uint32_t count = desk->one_by_one ? 1 : (uint32_t)(desk->end - first);
+  WorkerSlot *slot = w->slot;
+  uint64_t first = slot->next;
+  uint32_t count = slot->one_by_one ? 1 : (uint32_t)(slot->end - first);
   arena_reset(&w->cases);
   for (uint32_t i = 0; i < count; i++) {
     w->batch[i] = worker_make_case(w, first + i);
     w->trials[i].c = &w->batch[i];
     if (i == 0 && skips_batch(w, w->batch[0].passes)) {
-      w->board->programs_skipped += desk->end - first;
-      desk->next = desk->end;
+      w->shared->programs_skipped += slot->end - first;
+      slot->next = slot->end;
       return;
     }
   }
 
   // A batch that kills the worker is tested again, so it counts only once it is through.
-  Stats *stats = count > 1 ? memset(w->batch_stats, 0, sizeof(Stats)) : &desk->stats;
+  Stats *stats = count > 1 ? memset(w->batch_stats, 0, sizeof(Stats)) : &slot->stats;
   w->checker->settings.validate = w->validate;
   w->checker->settings.mode = CHECK_SAMPLED;
-  w->checker->stats = desk->counted ? NULL : stats;
-  clues_start(&w->clues, &w->board->suspects, count > 1 ? NULL : w->checker->stats);
-  desk->seed = first;
-  desk->in_hand = count;
-  desk->test_started = clock_wall_seconds();
-  desk->phase = PHASE_TESTING;
+  w->checker->stats = slot->counted ? NULL : stats;
+  clues_start(&w->clues, &w->shared->seen, count > 1 ? NULL : w->checker->stats);
+  slot->seed = first;
+  slot->in_hand = count;
+  slot->test_started = clock_wall_seconds();
+  slot->phase = PHASE_TESTING;
   check_batch(w->checker, w->trials, count);
   w->batch_kept_stopping = kept_stopping(w, count);
-  if (count > 1 && !desk->counted) {
-    stats_add(&desk->stats, stats);
-    desk->counted = true;
+  if (count > 1 && !slot->counted) {
+    stats_add(&slot->stats, stats);
+    slot->counted = true;
   }
 
   for (uint32_t i = 0; i < count; i++) {
-    desk->next = first + i + 1;
+    slot->next = first + i + 1;
     if (trial_failed(&w->trials[i]))
       follow_up_failure(w, first + i, &w->batch[i], &w->trials[i].failure, true);
   }
   follow_up_reductions(w);
 }
 
-void worker_run(const Plan *plan, Board *board, Desk *desk, int socket) {
+void worker_run(const Plan *plan, Shared *shared, WorkerSlot *slot, int socket) {
   Worker w = {plan,
               plan->checker,
-              board,
-              desk,
+              shared,
+              slot,
               socket,
               plan->checker->settings.validate,
               .batch_size = (uint32_t)max_u64(plan->checker->target->batch_size, 1)};
@@ -109,14 +109,14 @@ void worker_run(const Plan *plan, Board *board, Desk *desk, int socket) {
   w.batch = ARENA_ARRAY(&w.lasting, Case, w.batch_size);
   w.trials = ARENA_ZEROED(&w.lasting, Trial, w.batch_size);
   w.batch_stats = ARENA_ARRAY(&w.lasting, Stats, 1);
-  if (desk->debt)
-    follow_up_debt(&w);
-  while (!board->stop_testing && (desk->next < desk->end || claim_batch(&w))) {
+  if (slot->report)
+    follow_up_death(&w);
+  while (!shared->stop_testing && (slot->next < slot->end || claim_batch(&w))) {
     test_next_cases(&w);
-    if (desk->unsolved && desk->next == desk->end)
+    if (slot->unsolved && slot->next == slot->end)
       follow_up_unsolved_batch(&w);
   }
-  desk->phase = PHASE_DONE;
+  slot->phase = PHASE_DONE;
   arena_destroy(&w.lasting);
   arena_destroy(&w.cases);
   arena_destroy(&w.scratch);

@@ -10,18 +10,18 @@
 #define OWN_STAGE_PATIENCE 30
 
 // Reductions wait until every failure of their batch is blamed, which is quicker and tells more.
-typedef struct Reduction {
-  Recording recording;
+typedef struct WaitingCase {
+  Recorder recorder;
   Case c;
   uint64_t seed;
-  Suspect *suspect; // may be NULL
-} Reduction;
+  SeenBug *bug; // may be NULL
+} WaitingCase;
 
 typedef struct Worker {
   const Plan *plan;
   Checker *checker;
-  Board *board;
-  Desk *desk;
+  Shared *shared;
+  WorkerSlot *slot;
   int socket;
   Validator *validate; // for first tests only
   uint32_t batch_size;
@@ -32,7 +32,7 @@ typedef struct Worker {
   Stats *batch_stats;
   const Case *failed; // as its test left it
   Clues clues;
-  VEC(Reduction) reductions;
+  VEC(WaitingCase) reductions;
   uint32_t skips_in_a_row;
   uint64_t last_pipeline;
   bool batch_kept_stopping; // another compiler died on, or refused, much of the last batch
@@ -41,25 +41,25 @@ typedef struct Worker {
 static inline void worker_enter(Worker *w, Phase phase, const char *stage) {
   watch_stage(w->checker->watch, stage, true);
   w->checker->watch->patience = OWN_STAGE_PATIENCE;
-  w->desk->phase = phase;
+  w->slot->phase = phase;
 }
 
 static inline Case worker_make_case(Worker *w, uint64_t seed) {
-  w->desk->seed = seed;
+  w->slot->seed = seed;
   worker_enter(w, PHASE_GENERATING, "generator");
   return w->plan->source.make(w->plan->source.context, &w->cases, &w->scratch, seed);
 }
 
 static inline double worker_seconds(const Worker *w) {
-  return (clock_wall_seconds() - w->board->started) * w->plan->jobs;
+  return (clock_wall_seconds() - w->shared->started) * w->plan->jobs;
 }
 
 // Blames and files a failure, or only counts it if it is a further hit of a known bug.
 void follow_up_failure(Worker *w, uint64_t seed, const Case *failed, Failure *failure,
-                       bool heed_suspects);
+                       bool heed_seen_bugs);
 void follow_up_reductions(Worker *w);
 // Files the failure that killed the worker before this one.
-void follow_up_debt(Worker *w);
+void follow_up_death(Worker *w);
 void follow_up_unsolved_batch(Worker *w);
 
 #endif

@@ -65,20 +65,20 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
   }
   if (failure.kind != FAILURE_NONE)
     triage_blame(checker, &c, &failure);
-  Finding finding;
-  triage_reduce(checker, &c, &failure, limits, args->arena, &finding);
-  if (!finding.reproduced) {
+  Reduction reduction;
+  triage_reduce(checker, &c, &failure, limits, args->arena, &reduction);
+  if (!reduction.reproduced) {
     diag_fail(diag,
               "%s passes the test, so there is nothing to reduce; give --passes that it fails "
               "with, or --test",
               path);
     return EXIT_USAGE;
   }
-  fprintf(stderr, "%s in %s: %.*s\n", failure_kind_name(finding.failure.kind),
-          finding.failure.culprit, (int)strcspn(finding.failure.detail, "\n"),
-          finding.failure.detail);
-  print_summary(&c, &finding.reduced, finding.tries, limits);
-  return print_case(args, &finding.reduced, &finding.failure, diag);
+  fprintf(stderr, "%s in %s: %.*s\n", failure_kind_name(reduction.failure.kind),
+          reduction.failure.culprit, (int)strcspn(reduction.failure.detail, "\n"),
+          reduction.failure.detail);
+  print_summary(&c, &reduction.reduced, reduction.tries, limits);
+  return print_case(args, &reduction.reduced, &reduction.failure, diag);
 }
 
 static int run(Args *args, Diag *diag) {

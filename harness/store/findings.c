@@ -7,7 +7,7 @@
 typedef struct Filing {
   Store *store;
   const CampaignRow *campaign;
-  const Sighting *sighting;
+  const Hit *hit;
 } Filing;
 
 static SqlValue fingerprint_value(Store *store, uint64_t fingerprint) {
@@ -67,11 +67,11 @@ static void fold(const Filing *f, int64_t duplicate, int64_t finding) {
             SQL_VALUES(SQL_I(duplicate), SQL_I(finding)));
 }
 
-// Makes the sighting the finding's case, or that of a new finding if `finding` is 0.
+// Makes the hit the finding's case, or that of a new finding if `finding` is 0.
 static int64_t write_finding(const Filing *f, int64_t finding) {
   static const char *const triage_names[] = {"raw", "blamed", "reduced"};
   Store *store = f->store;
-  const Sighting *s = f->sighting;
+  const Hit *s = f->hit;
   const Failure *failure = &s->failure;
   finding = store_run(
       store,
@@ -84,29 +84,28 @@ static int64_t write_finding(const Filing *f, int64_t finding) {
                  SQL_T(failure_kind_name(failure->kind)), tool_text(store, failure->culprit),
                  tool_text(store, failure->rewrite), tool_text(store, failure->signature),
                  SQL_I(failure->ours), SQL_T(triage_names[s->triage]), SQL_I(s->ops)));
-  store_run(
-      store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      SQL_VALUES(
-          SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[SIGHTING_SEED]),
-          SQL_I(s->original_ops), s->triage == TRIAGE_REDUCED ? SQL_I(s->reproduced) : SQL_T(NULL),
-          tool_text(store, failure->detail), SQL_T(s->texts[SIGHTING_INPUT]),
-          tool_text(store, s->texts[SIGHTING_EXPECTED]),
-          tool_text(store, s->texts[SIGHTING_ACTUAL]), tool_text(store, s->texts[SIGHTING_NOTE]),
-          SQL_T(s->texts[SIGHTING_REDUCED]), tool_text(store, s->texts[SIGHTING_UNTRANSFORMED]),
-          tool_text(store, s->texts[SIGHTING_TRANSFORMED]), SQL_T(s->texts[SIGHTING_ORIGINAL])));
+  store_run(store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            SQL_VALUES(SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[HIT_SEED]),
+                       SQL_I(s->original_ops),
+                       s->triage == TRIAGE_REDUCED ? SQL_I(s->reproduced) : SQL_T(NULL),
+                       tool_text(store, failure->detail), SQL_T(s->texts[HIT_INPUT]),
+                       tool_text(store, s->texts[HIT_EXPECTED]),
+                       tool_text(store, s->texts[HIT_ACTUAL]), tool_text(store, s->texts[HIT_NOTE]),
+                       SQL_T(s->texts[HIT_REDUCED]), tool_text(store, s->texts[HIT_UNTRANSFORMED]),
+                       tool_text(store, s->texts[HIT_TRANSFORMED]), SQL_T(s->texts[HIT_ORIGINAL])));
   return finding;
 }
 
-static Receipt file_raw(const Filing *f) {
+static Filed file_raw(const Filing *f) {
   int64_t finding = write_finding(f, 0);
   add_hits(f, finding, 1);
-  return (Receipt){.finding = finding};
+  return (Filed){.finding = finding};
 }
 
-static Receipt file_blamed(const Filing *f) {
+static Filed file_blamed(const Filing *f) {
   int64_t raw = store_run(f->store, "SELECT id FROM findings WHERE id = ? AND triage = 'raw'",
-                          SQL_VALUES(SQL_I(f->sighting->raw_finding)));
-  int64_t finding = find_blamed(f, failure_fingerprint(&f->sighting->failure));
+                          SQL_VALUES(SQL_I(f->hit->raw_finding)));
+  int64_t finding = find_blamed(f, failure_fingerprint(&f->hit->failure));
   bool is_new = !finding;
   if (is_new)
     finding = write_finding(f, raw);
@@ -115,23 +114,23 @@ static Receipt file_blamed(const Filing *f) {
   // The first hit of a campaign takes up a reduction that an earlier campaign left undone.
   bool is_first = add_hits(f, finding, !raw) <= 1 || is_new;
   bool settled = is_reduced(f, finding);
-  return (Receipt){finding, .needs_reducing = is_first && !settled, .settled = settled};
+  return (Filed){finding, .needs_reducing = is_first && !settled, .settled = settled};
 }
 
 // A case that fails again beats one that did not, and then the smaller wins. The case of a fixed
 // finding is stale.
 static bool improves_on(const Filing *f, int64_t finding) {
-  const Sighting *s = f->sighting;
+  const Hit *s = f->hit;
   return store_run(f->store,
                    "SELECT status = 'fixed' OR (-?2, ?3, length(?4)) <"
                    "  (-reproduced, ops, length(reduced))"
                    "FROM findings JOIN cases ON finding = id WHERE id = ?1",
                    SQL_VALUES(SQL_I(finding), SQL_I(s->reproduced), SQL_I(s->ops),
-                              SQL_T(s->texts[SIGHTING_REDUCED])));
+                              SQL_T(s->texts[HIT_REDUCED])));
 }
 
-static Receipt file_reduced(const Filing *f) {
-  const Sighting *s = f->sighting;
+static Filed file_reduced(const Filing *f) {
+  const Hit *s = f->hit;
   uint64_t identity = failure_fingerprint(&s->failure);
   int64_t counted_under = find_blamed(f, s->blamed_fingerprint);
   // A row that is only blamed waits for this reduction; a reduced one has merely had a sample
@@ -155,17 +154,17 @@ static Receipt file_reduced(const Filing *f) {
   if (waiting && s->blamed_fingerprint != identity)
     run_on_fingerprint(f, "REPLACE INTO aliases VALUES (?1, ?2, ?3)", s->blamed_fingerprint,
                        finding);
-  return (Receipt){finding, .settled = true};
+  return (Filed){finding, .settled = true};
 }
 
-Receipt store_file(Store *store, const CampaignRow *campaign, const Sighting *sighting) {
-  Filing filing = {store, campaign, sighting};
+Filed store_file(Store *store, const CampaignRow *campaign, const Hit *hit) {
+  Filing filing = {store, campaign, hit};
   ArenaMark mark = arena_mark(&store->scratch);
-  Receipt receipt = sighting->triage == TRIAGE_RAW      ? file_raw(&filing)
-                    : sighting->triage == TRIAGE_BLAMED ? file_blamed(&filing)
-                                                        : file_reduced(&filing);
+  Filed filed = hit->triage == TRIAGE_RAW      ? file_raw(&filing)
+                : hit->triage == TRIAGE_BLAMED ? file_blamed(&filing)
+                                               : file_reduced(&filing);
   arena_release(&store->scratch, mark);
-  return receipt;
+  return filed;
 }
 
 void store_add_hits(Store *store, const CampaignRow *campaign, uint64_t fingerprint,

@@ -8,39 +8,39 @@
 
 #include "harness/store/campaigns.h"
 
-typedef enum Triage { TRIAGE_RAW, TRIAGE_BLAMED, TRIAGE_REDUCED } Triage;
+typedef enum TriageStage { TRIAGE_RAW, TRIAGE_BLAMED, TRIAGE_REDUCED } TriageStage;
 
-typedef enum SightingText {
-  SIGHTING_SEED,
-  SIGHTING_ORIGINAL, // the only one that is never NULL; "" if the generator itself failed
-  SIGHTING_REDUCED,
-  SIGHTING_UNTRANSFORMED, // in the language of the next, if that is not ours
-  SIGHTING_TRANSFORMED,
-  SIGHTING_INPUT,
-  SIGHTING_EXPECTED,
-  SIGHTING_ACTUAL,
-  SIGHTING_NOTE,
-  SIGHTING_TEXT_COUNT
-} SightingText;
+typedef enum HitText {
+  HIT_SEED,
+  HIT_ORIGINAL, // the only one that is never NULL; "" if the generator itself failed
+  HIT_REDUCED,
+  HIT_UNTRANSFORMED, // in the language of the next, if that is not ours
+  HIT_TRANSFORMED,
+  HIT_INPUT,
+  HIT_EXPECTED,
+  HIT_ACTUAL,
+  HIT_NOTE,
+  HIT_TEXT_COUNT
+} HitText;
 
 // One failing case, at some stage of its triage.
-typedef struct Sighting {
-  Triage triage;
+typedef struct Hit {
+  TriageStage triage;
   Failure failure;
   int64_t raw_finding;         // for TRIAGE_BLAMED: where it was filed raw, or 0
   uint64_t blamed_fingerprint; // for TRIAGE_REDUCED
   uint32_t original_ops, ops;
   bool reproduced;
-  const char *texts[SIGHTING_TEXT_COUNT];
-} Sighting;
+  const char *texts[HIT_TEXT_COUNT];
+} Hit;
 
-typedef struct Receipt {
+typedef struct Filed {
   int64_t finding;     // 0 if it could not be filed
   bool needs_reducing; // by the caller: no one else is at it
   bool settled;        // the finding is reduced, so its id will not change
-} Receipt;
+} Filed;
 
-Receipt store_file(Store *store, const CampaignRow *campaign, const Sighting *sighting);
+Filed store_file(Store *store, const CampaignRow *campaign, const Hit *hit);
 // Counts more hits of what was filed under this fingerprint.
 void store_add_hits(Store *store, const CampaignRow *campaign, uint64_t fingerprint,
                     uint64_t count);

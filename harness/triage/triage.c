@@ -16,7 +16,7 @@
 enum { FUEL_MULTIPLE = 4, SPARE_FUEL = 10000 };
 #define NO_TIME_LEFT 1e-9 // since 0 means no limit
 
-typedef struct Triage {
+typedef struct Reducer {
   Checker *checker;
   ReduceLimits limits;
   Arena *arena;
@@ -25,28 +25,28 @@ typedef struct Triage {
   TestPhase phase;
   const Failure *blamed; // if not NULL, each candidate must also be blamed alike, which is slow
   uint64_t tries;
-} Triage;
+} Reducer;
 
-static bool has_symptom(const Triage *t, const Failure *failure) {
+static bool has_symptom(const Reducer *t, const Failure *failure) {
   return failure->kind == t->symptom.kind && failure->ours == t->symptom.ours &&
          strcmp(failure->culprit, t->symptom.culprit) == 0 &&
          strcmp(failure->signature, t->symptom.signature) == 0;
 }
 
 // Blames `failure`, which is what a test of the case gave.
-static bool is_blamed_as(const Triage *t, const Case *c, Failure *failure, const Failure *blamed) {
+static bool is_blamed_as(const Reducer *t, const Case *c, Failure *failure, const Failure *blamed) {
   triage_blame(t->checker, c, failure);
   return strcmp(failure->culprit, blamed->culprit) == 0 &&
          strcmp(failure->rewrite, blamed->rewrite) == 0;
 }
 
-static bool is_interesting(const Triage *t, const Case *c, Failure *failure) {
+static bool is_interesting(const Reducer *t, const Case *c, Failure *failure) {
   return has_symptom(t, failure) && (!t->blamed || is_blamed_as(t, c, failure, t->blamed));
 }
 
 static void judge_in_sandbox(void *context, const Case *candidates, uint32_t count,
                              bool *interesting) {
-  Triage *t = context;
+  Reducer *t = context;
   for (uint32_t i = 0; i < count; i++) {
     TestResult result;
     sandbox_test(t->checker, &candidates[i], (TestRequest){0}, &t->scratch, &result);
@@ -56,7 +56,7 @@ static void judge_in_sandbox(void *context, const Case *candidates, uint32_t cou
 
 static void judge_in_batch(void *context, const Case *candidates, uint32_t count,
                            bool *interesting) {
-  Triage *t = context;
+  Reducer *t = context;
   Target *target = t->checker->target;
   arena_reset(&t->scratch);
   Trial *trials = ARENA_ZEROED(&t->scratch, Trial, count);
@@ -81,12 +81,12 @@ static void judge_in_batch(void *context, const Case *candidates, uint32_t count
   }
 }
 
-static bool try_case(Triage *t, const Case *c, TestResult *result) {
+static bool try_case(Reducer *t, const Case *c, TestResult *result) {
   sandbox_test(t->checker, c, (TestRequest){0}, t->arena, result);
   return result->failure.kind == t->symptom.kind && result->phase == t->phase;
 }
 
-static bool adopt_if_failing(Triage *t, Case *c, const Case *other) {
+static bool adopt_if_failing(Reducer *t, Case *c, const Case *other) {
   TestResult result;
   if (!try_case(t, other, &result))
     return false;
@@ -97,7 +97,7 @@ static bool adopt_if_failing(Triage *t, Case *c, const Case *other) {
 
 // Makes the program that the guilty pass (or the back end) was given the source, so that the passes
 // before it drop out.
-static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
+static void skip_sound_passes(Reducer *t, Case *c, const Origin *origin) {
   WordVec items = pipeline_split(t->arena, c->passes ? c->passes : "");
   Case shorter = *c;
   TestResult result;
@@ -121,14 +121,14 @@ static void skip_sound_passes(Triage *t, Case *c, const Origin *origin) {
   adopt_if_failing(t, c, &shorter);
 }
 
-static bool adopt_pipeline(Triage *t, Case *c, const char *passes) {
+static bool adopt_pipeline(Reducer *t, Case *c, const char *passes) {
   Case other = *c;
   other.passes = passes;
   return strcmp(passes, c->passes ? c->passes : "") != 0 && adopt_if_failing(t, c, &other);
 }
 
 // Another compiler is too slow to be asked again which pass is guilty, so this goes by its name.
-static bool shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) {
+static bool shorten_foreign_pipeline(Reducer *t, Case *c, const Failure *blamed) {
   const Target *target = t->checker->target;
   const char *passes = c->passes ? c->passes : "";
   if (!blamed->ours &&
@@ -141,7 +141,7 @@ static bool shorten_foreign_pipeline(Triage *t, Case *c, const Failure *blamed) 
          adopt_pipeline(t, c, pipeline_join(t->arena, items.at, items.count));
 }
 
-static void keep_failing_input(Triage *t, Case *c) {
+static void keep_failing_input(Reducer *t, Case *c) {
   if (t->symptom.input >= c->inputs.count || c->inputs.count == 1)
     return;
   Case single = *c;
@@ -151,11 +151,11 @@ static void keep_failing_input(Triage *t, Case *c) {
     *c = single;
 }
 
-static bool is_stopped(const Triage *t) {
+static bool is_stopped(const Reducer *t) {
   return t->limits.stop && *t->limits.stop;
 }
 
-static Case search(Triage *t, const Case *c, double hang_share) {
+static Case search(Reducer *t, const Case *c, double hang_share) {
   Checker *checker = t->checker;
   const Target *target = checker->target;
   Judge judge = {t,
@@ -182,7 +182,7 @@ static Case search(Triage *t, const Case *c, double hang_share) {
 
 // Where the passes have no order, blame names one of several that a failure needs. If it needs the
 // one that `other` is blamed on too, a reduction from the one to the other has stayed with one bug.
-static bool needs_culprit(const Triage *t, const Case *c, const Failure *other) {
+static bool needs_culprit(const Reducer *t, const Case *c, const Failure *other) {
   const Target *target = t->checker->target;
   if (!c->passes || !target_item_with_role(target, ROLE_WHOLE))
     return false;
@@ -194,30 +194,30 @@ static bool needs_culprit(const Triage *t, const Case *c, const Failure *other) 
 }
 
 // Whether the search has gone over to another bug with the same symptom.
-static bool has_slipped(const Triage *t, const Case *c, const Case *reduced,
+static bool has_slipped(const Reducer *t, const Case *c, const Case *reduced,
                         const Failure *blamed) {
   Failure now = t->symptom;
   return !is_stopped(t) && !is_blamed_as(t, reduced, &now, blamed) && !needs_culprit(t, c, &now);
 }
 
-// Fills the finding from a fresh test of its case, and tells whether that failed.
-static bool examine(Triage *t, const Case *c, Finding *finding) {
+// Fills the reduction from a fresh test of its case, and tells whether that failed.
+static bool examine(Reducer *t, const Case *c, Reduction *reduction) {
   TestResult result;
   sandbox_restart(t->checker);
   sandbox_test(t->checker, c, (TestRequest){.wants_evidence = true}, t->arena, &result);
   if (result.failure.kind != t->symptom.kind && result.failure.kind != FAILURE_UNSOUND_ANALYSIS)
     return false;
   blame_failure(t->checker, c, true, &result.failure);
-  *finding = (Finding){.reduced = case_copy(t->arena, c),
-                       .ops = module_size(c->module),
-                       .failure = result.failure,
-                       .evidence = result.evidence,
-                       .reproduced = true};
+  *reduction = (Reduction){.reduced = case_copy(t->arena, c),
+                           .ops = module_size(c->module),
+                           .failure = result.failure,
+                           .evidence = result.evidence,
+                           .reproduced = true};
   return true;
 }
 
 // Drops the passes and inputs that the failure does not need, and completes its blame.
-static void narrow(Triage *t, Case *c, Failure *blamed, double hang_share) {
+static void narrow(Reducer *t, Case *c, Failure *blamed, double hang_share) {
   Checker *checker = t->checker;
   double hang_seconds = checker->settings.hang_seconds;
   checker->settings.hang_seconds *= hang_share;
@@ -236,7 +236,8 @@ static void narrow(Triage *t, Case *c, Failure *blamed, double hang_share) {
   checker->settings.hang_seconds = hang_seconds;
 }
 
-static Case search_for_one_bug(Triage *t, const Case *c, const Failure *blamed, double hang_share) {
+static Case search_for_one_bug(Reducer *t, const Case *c, const Failure *blamed,
+                               double hang_share) {
   Case reduced = search(t, c, hang_share);
   if (has_slipped(t, c, &reduced, blamed)) {
     t->blamed = blamed;
@@ -247,17 +248,17 @@ static Case search_for_one_bug(Triage *t, const Case *c, const Failure *blamed, 
 }
 
 // Where one pass of another compiler runs a second, the case may still hold what made it do so.
-static void follow_inner_cause(Triage *t, Case c, const Failure *blamed, double hang_share,
-                               Finding *finding) {
+static void follow_inner_cause(Reducer *t, Case c, const Failure *blamed, double hang_share,
+                               Reduction *reduction) {
   if (t->checker->target->class->traces_passes || is_stopped(t) ||
-      strcmp(finding->failure.culprit, blamed->culprit) == 0 ||
-      !shorten_foreign_pipeline(t, &c, &finding->failure))
+      strcmp(reduction->failure.culprit, blamed->culprit) == 0 ||
+      !shorten_foreign_pipeline(t, &c, &reduction->failure))
     return;
   c = search(t, &c, hang_share);
-  examine(t, &c, finding);
+  examine(t, &c, reduction);
 }
 
-static void reduce_failure(Triage *t, Case c, Finding *finding) {
+static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   Checker *checker = t->checker;
   TestResult result;
   double start = clock_wall_seconds();
@@ -269,7 +270,7 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   t->symptom = result.failure;
   t->phase = result.phase;
   if (strcmp(t->symptom.culprit, CULPRIT_EXPECTATION) == 0) {
-    examine(t, &c, finding); // any other program would miss the expectation too
+    examine(t, &c, reduction); // any other program would miss the expectation too
     return;
   }
   if (result.source_fuel)
@@ -277,40 +278,41 @@ static void reduce_failure(Triage *t, Case c, Finding *finding) {
   bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
   bool skipped_audit = checker->settings.skip_audit;
   double hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
-  Failure blamed = finding->failure;
+  Failure blamed = reduction->failure;
   narrow(t, &c, &blamed, hang_share);
   if (!is_timed_out && checker->target->class->needs_sandbox)
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search_for_one_bug(t, &c, &blamed, hang_share);
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.
   checker->settings.skip_audit = skipped_audit;
-  if (examine(t, &reduced, finding)) {
-    follow_inner_cause(t, reduced, &blamed, hang_share, finding);
+  if (examine(t, &reduced, reduction)) {
+    follow_inner_cause(t, reduced, &blamed, hang_share, reduction);
     return;
   }
   // The search may also have come to a slow case that does end.
   checker->settings.skip_audit |= t->phase != PHASE_SOURCE;
   reduced = is_timed_out && !is_stopped(t) ? search(t, &c, 1) : c;
-  if (!examine(t, &reduced, finding))
-    examine(t, &c, finding);
+  if (!examine(t, &reduced, reduction))
+    examine(t, &c, reduction);
 }
 
 void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
-                   const ReduceLimits *limits, Arena *arena, Finding *finding) {
-  *finding =
-      (Finding){.reduced = case_copy(arena, c), .ops = module_size(c->module), .failure = *failure};
+                   const ReduceLimits *limits, Arena *arena, Reduction *reduction) {
+  *reduction = (Reduction){
+      .reduced = case_copy(arena, c), .ops = module_size(c->module), .failure = *failure};
   CheckSettings usual = checker->settings;
   Stats *stats = checker->stats;
   checker->settings.mode = CHECK_THOROUGH;
   checker->stats = NULL;
   checker->settings.wants_evidence = false;
-  Triage t = {.checker = checker, .limits = *limits, .arena = arena};
-  reduce_failure(&t, finding->reduced, finding);
-  finding->tries = t.tries;
-  if (finding->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))
-    finding->evidence.note = arena_printf(
-        arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
-        finding->evidence.note ? finding->evidence.note : "", finding->evidence.note ? " " : "");
+  Reducer t = {.checker = checker, .limits = *limits, .arena = arena};
+  reduce_failure(&t, reduction->reduced, reduction);
+  reduction->tries = t.tries;
+  if (reduction->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))
+    reduction->evidence.note =
+        arena_printf(arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
+                     reduction->evidence.note ? reduction->evidence.note : "",
+                     reduction->evidence.note ? " " : "");
   checker->settings = usual;
   checker->stats = stats;
   arena_destroy(&t.scratch);

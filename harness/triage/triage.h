@@ -10,17 +10,17 @@
 // this probably is, so that a known one need not be reduced again.
 void triage_blame(Checker *checker, const Case *c, Failure *failure);
 
-typedef struct Finding {
+typedef struct Reduction {
   Case reduced;
   uint32_t ops;
   Failure failure; // blamed again on the reduced case; its fingerprint is the finding's identity
   Evidence evidence;
   bool reproduced; // if not, `reduced` and `failure` are as they were given
   uint64_t tries;
-} Finding;
+} Reduction;
 
-// Reduces a blamed failure. The finding lives in `arena`.
+// Reduces a blamed failure. The result lives in `arena`.
 void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
-                   const ReduceLimits *limits, Arena *arena, Finding *finding);
+                   const ReduceLimits *limits, Arena *arena, Reduction *reduction);
 
 #endif

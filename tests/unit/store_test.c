@@ -29,34 +29,34 @@ static int tear_down(void **state) {
   return 1;
 }
 
-static Sighting sighting_in(const char *pass, Triage triage, uint32_t ops) {
-  Sighting sighting = {triage, .ops = ops, .original_ops = 100, .reproduced = true};
-  failure_set(&sighting.failure, FAILURE_WRONG_RESULT, pass, "", "a difference");
-  sighting.texts[SIGHTING_ORIGINAL] = "original";
-  return sighting;
+static Hit hit_in(const char *pass, TriageStage triage, uint32_t ops) {
+  Hit hit = {triage, .ops = ops, .original_ops = 100, .reproduced = true};
+  failure_set(&hit.failure, FAILURE_WRONG_RESULT, pass, "", "a difference");
+  hit.texts[HIT_ORIGINAL] = "original";
+  return hit;
 }
 
 static uint64_t fingerprint_of(const char *pass) {
-  Sighting sighting = sighting_in(pass, TRIAGE_BLAMED, 100);
-  return failure_fingerprint(&sighting.failure);
+  Hit hit = hit_in(pass, TRIAGE_BLAMED, 100);
+  return failure_fingerprint(&hit.failure);
 }
 
 static int64_t file_raw(void) {
-  Sighting sighting = sighting_in(CULPRIT_PIPELINE, TRIAGE_RAW, 100);
-  return store_file(&store, &campaign, &sighting).finding;
+  Hit hit = hit_in(CULPRIT_PIPELINE, TRIAGE_RAW, 100);
+  return store_file(&store, &campaign, &hit).finding;
 }
 
-static Receipt file_blamed(int64_t raw, const char *pass) {
-  Sighting sighting = sighting_in(pass, TRIAGE_BLAMED, 100);
-  sighting.raw_finding = raw;
-  return store_file(&store, &campaign, &sighting);
+static Filed file_blamed(int64_t raw, const char *pass) {
+  Hit hit = hit_in(pass, TRIAGE_BLAMED, 100);
+  hit.raw_finding = raw;
+  return store_file(&store, &campaign, &hit);
 }
 
-static Receipt file_reduced(const char *blamed_on, const char *pass, uint32_t ops) {
-  Sighting sighting = sighting_in(pass, TRIAGE_REDUCED, ops);
-  sighting.blamed_fingerprint = fingerprint_of(blamed_on);
-  sighting.texts[SIGHTING_REDUCED] = "reduced";
-  return store_file(&store, &campaign, &sighting);
+static Filed file_reduced(const char *blamed_on, const char *pass, uint32_t ops) {
+  Hit hit = hit_in(pass, TRIAGE_REDUCED, ops);
+  hit.blamed_fingerprint = fingerprint_of(blamed_on);
+  hit.texts[HIT_REDUCED] = "reduced";
+  return store_file(&store, &campaign, &hit);
 }
 
 static void file_whole(const char *blamed_on, const char *pass, uint32_t ops) {
