@@ -18,14 +18,24 @@ enum { READ_END, WRITE_END };
 enum { STREAM_COUNT = 3 };
 enum { READ_CHUNK = 1 << 16, PIPE_BYTES = 1 << 18 };
 
+const char *process_signal_name(int signal_number) {
+#define NAMED(signal) [signal] = #signal
+  static const char *const names[] = {
+      NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT),   NAMED(SIGILL),  NAMED(SIGTRAP),
+      NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),    NAMED(SIGKILL), NAMED(SIGUSR1),
+      NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE),   NAMED(SIGALRM), NAMED(SIGTERM),
+      NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF), NAMED(SIGSYS)};
+#undef NAMED
+  return (size_t)signal_number < COUNT_OF(names) ? names[signal_number] : NULL;
+}
+
 const char *process_describe(Arena *arena, ProcessStatus status) {
   switch (status.end) {
   case PROCESS_EXITED:
     return arena_printf(arena, "exit status %d", status.code);
   case PROCESS_SIGNALED: {
-    const char *name = sigabbrev_np(status.code);
-    return name ? arena_printf(arena, "SIG%s", name)
-                : arena_printf(arena, "signal %d", status.code);
+    const char *name = process_signal_name(status.code);
+    return name ? name : arena_printf(arena, "signal %d", status.code);
   }
   case PROCESS_TIMED_OUT:
     return "a time-out";
@@ -88,17 +98,29 @@ typedef struct Launch {
   pid_t parent;
   double seconds;
   int pipes[STREAM_COUNT][2];
+  const int *lifeline;
   volatile int error;
 } Launch;
+
+// Only the parent holds the ends of the lifeline. When either is closed, as both are when the
+// parent is killed outright, the kernel signals the owner of the other: the child's whole group.
+static void tie_group_to(const int lifeline[2]) {
+  for (int end = READ_END; end <= WRITE_END; end++) {
+    fcntl(lifeline[end], F_SETOWN, -getpid());
+    fcntl(lifeline[end], F_SETSIG, SIGKILL);
+    fcntl(lifeline[end], F_SETFL, O_ASYNC);
+  }
+}
 
 // It shares the parent's memory until the exec, so it may only make system calls.
 __attribute__((no_sanitize("address"), noinline)) static void become_child(Launch *launch) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  tie_group_to(launch->lifeline);
   set_limit(RLIMIT_CORE, 0);
   if (launch->spec->memory_limit)
     set_limit(RLIMIT_DATA, launch->spec->memory_limit);
-  // Grandchildren do not die with a parent that is killed outright, so this ends those that spin.
+  // A descendant that has left the group may outlive it, so this ends one that spins.
   if (launch->seconds > 0 && launch->seconds < 1e6)
     set_limit(RLIMIT_CPU, (rlim_t)(4 * launch->seconds) + 60);
   // A pipe may have the number of a standard stream that was closed, so all move up first.
@@ -161,6 +183,8 @@ static void close_streams(Process *p) {
   close_fd(&p->input_fd);
   close_fd(&p->output_fd);
   close_fd(&p->errors_fd);
+  close_fd(&p->lifeline[READ_END]);
+  close_fd(&p->lifeline[WRITE_END]);
 }
 
 static int keep_end(int *end) {
@@ -172,14 +196,16 @@ static int keep_end(int *end) {
 
 static bool start(Process *p, Arena *arena, const ProcessSpec *spec, double seconds, Diag *diag) {
   p->input = p->output = p->errors = (Text){.arena = arena};
-  p->input_fd = p->output_fd = p->errors_fd = -1;
+  p->input_fd = p->output_fd = p->errors_fd = p->lifeline[0] = p->lifeline[1] = -1;
   p->parent = getpid();
   Launch launch = {.spec = spec,
                    .argv = (char *const *)command_line(arena, spec),
                    .environment = environment_with(arena, spec->environment),
                    .parent = p->parent,
                    .seconds = seconds,
-                   .pipes = {{-1, -1}, {-1, -1}, {-1, -1}}};
+                   .pipes = {{-1, -1}, {-1, -1}, {-1, -1}},
+                   .lifeline = p->lifeline};
+  launch.error = pipe2(p->lifeline, O_CLOEXEC) ? errno : 0;
   for (int i = 0; i < STREAM_COUNT && !launch.error; i++)
     launch.error = pipe2(launch.pipes[i], O_CLOEXEC) ? errno : 0;
   pid_t pid = launch.error ? -1 : spawn(&launch);
@@ -270,6 +296,7 @@ static void pump(Process *p, Meter *meter) {
     while (p->errors.length <= PROCESS_ERRORS_LIMIT && read_into(&p->errors, &p->errors_fd)) {
     }
   } else if (meter_expired(meter)) {
+    meter_kill_strays(meter);
     reap(p, PROCESS_TIMED_OUT);
   }
 }
@@ -297,6 +324,8 @@ bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_
     if (p.sent == input_length)
       close_fd(&p.input_fd);
     pump(&p, &meter);
+    if (p.pid && spec->stop && *spec->stop)
+      reap(&p, PROCESS_TIMED_OUT);
     bool is_marked = spec->progress_mark && has_new_mark(&p.errors, spec->progress_mark, &searched);
     is_under_way |= is_marked;
     if (is_marked || (is_under_way && p.output.length > written))
@@ -329,7 +358,7 @@ void process_send(Process *process, const char *bytes, size_t size) {
 
 bool process_read_line(Process *process, double seconds, Word *line) {
   Text *output = &process->output;
-  Meter meter = {.group = process->pid, .limit = seconds};
+  Meter meter = {.group = process->pid, .limit = seconds, .sleep_limit = process->blocked_seconds};
   size_t searched = process->taken;
   for (;;) {
     char *end = searched < output->length
@@ -349,6 +378,10 @@ bool process_read_line(Process *process, double seconds, Word *line) {
     searched = output->length;
     pump(process, &meter);
   }
+}
+
+double process_cpu_seconds(const Process *process) {
+  return meter_cpu_seconds(process->pid);
 }
 
 void process_stop(Process *process) {

@@ -1,8 +1,8 @@
 // Other programs, run to their end or kept as servers.
 //
-// Each child leads a process group, which is killed when the child is done with; the child also
-// dies with its parent. Time limits count the CPU time of that group and the time for which all of
-// it sleeps, but not the time for which it waits for a core, so load causes no false time-out.
+// Each child leads a process group, which is killed when the child is done with, and also when this
+// process dies. Time limits count the CPU time of that group and the time for which all of it
+// sleeps, but not the time for which it waits for a core, so load causes no false time-out.
 #ifndef PROCESS_PROCESS_H
 #define PROCESS_PROCESS_H
 
@@ -10,6 +10,7 @@
 #include "src/support/scan.h"
 #include "src/support/text.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 #define PROCESS_OUTPUT_LIMIT ((size_t)256 << 20)
@@ -24,6 +25,7 @@ typedef struct ProcessSpec {
   // errors, and whenever it writes output after that. Until then it is longer by `start_seconds`.
   const char *progress_mark;
   double start_seconds;
+  const volatile sig_atomic_t *stop; // optional: once it is set, process_run times out
 } ProcessSpec;
 
 typedef enum ProcessEnd {
@@ -38,11 +40,14 @@ typedef struct ProcessStatus {
   ProcessEnd end;
   int code;
   double cpu_seconds; // once it has ended
+
 } ProcessStatus;
 
 static inline bool process_succeeded(ProcessStatus status) {
   return status.end == PROCESS_EXITED && status.code == 0;
 }
+// "SIGSEGV", or NULL for a signal that has no fixed name.
+const char *process_signal_name(int signal_number);
 // "exit status 3", "SIGSEGV", "a time-out" or "too much output".
 const char *process_describe(Arena *arena, ProcessStatus status);
 
@@ -62,7 +67,9 @@ typedef struct Process {
   pid_t parent; // a forked copy of this struct does not own the child
   ProcessStatus status;
   Text errors; // its standard error so far; set the length to 0 to forget it
-  int input_fd, output_fd, errors_fd;
+  // If not 0, a wait for a line also ends once the whole group has slept for so long in a row.
+  double blocked_seconds;
+  int input_fd, output_fd, errors_fd, lifeline[2];
   Text input, output;
   size_t sent, taken;
   Arena arena;
@@ -77,6 +84,8 @@ void process_send(Process *process, const char *bytes, size_t size);
 // Waits at most `seconds` (0 for no limit) for a line, given without its newline and terminated,
 // and valid until the next read. If false, the child is gone: see `status` and `errors`.
 bool process_read_line(Process *process, double seconds, Word *line);
+// What the running child and its group have used so far.
+double process_cpu_seconds(const Process *process);
 // Kills and reaps the child if it runs, and frees the buffers. A forked copy only lets go of it.
 void process_stop(Process *process);
 

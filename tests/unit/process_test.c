@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -94,19 +95,42 @@ static void what_a_child_leaves_behind_is_killed(void **state) {
   assert_all_holders_end(held);
 }
 
-static void a_child_dies_with_its_parent(void **state) {
+static void a_whole_group_dies_with_a_killed_parent(void **state) {
   (void)state;
   int held[2], status;
   assert_int_equal(pipe(held), 0);
   pid_t parent = fork();
   if (parent == 0) {
     Process process = {0};
-    ProcessSpec spec = {.argv = (const char *[]){"sleep", "1000", NULL}};
-    _exit(!process_start(&process, &spec, &(Diag){0}));
+    ProcessSpec spec = {.shell_command = "sleep 1000 & echo started; wait"};
+    Word line;
+    if (process_start(&process, &spec, &(Diag){0}) && process_read_line(&process, 0, &line))
+      raise(SIGKILL);
+    _exit(1);
   }
   assert_int_equal(waitpid(parent, &status, 0), parent);
-  assert_int_equal(status, 0);
+  assert_true(WIFSIGNALED(status));
   assert_all_holders_end(held);
+}
+
+static void work_in_another_group_is_measured_and_ended(void **state) {
+  (void)state;
+  int held[2];
+  assert_int_equal(pipe(held), 0);
+  ProcessStatus status = run_shell("timeout 1000 sh -c 'while :; do :; done'; :", "", 0.2).status;
+  assert_int_equal(status.end, PROCESS_TIMED_OUT);
+  assert_all_holders_end(held);
+}
+
+static void a_blocked_server_is_not_given_its_whole_limit(void **state) {
+  (void)state;
+  Process process = {0};
+  assert_true(process_start(&process, &(ProcessSpec){.shell_command = "sleep 1000"}, &(Diag){0}));
+  process.blocked_seconds = 0.1;
+  Word line;
+  assert_false(process_read_line(&process, 1000, &line));
+  assert_int_equal(process.status.end, PROCESS_TIMED_OUT);
+  process_stop(&process);
 }
 
 static void a_server_answers_line_by_line(void **state) {
@@ -145,7 +169,9 @@ int main(void) {
       cmocka_unit_test(a_signal_is_named),
       cmocka_unit_test(spinning_and_sleeping_time_out),
       cmocka_unit_test(what_a_child_leaves_behind_is_killed),
-      cmocka_unit_test(a_child_dies_with_its_parent),
+      cmocka_unit_test(a_whole_group_dies_with_a_killed_parent),
+      cmocka_unit_test(work_in_another_group_is_measured_and_ended),
+      cmocka_unit_test(a_blocked_server_is_not_given_its_whole_limit),
       cmocka_unit_test(a_server_answers_line_by_line),
       cmocka_unit_test(programs_and_files_are_found),
   };

@@ -172,7 +172,7 @@ static uint32_t read_markers(Batch *b, Job **jobs, uint32_t count, const Process
     if (!next)
       report(b, jobs[reached], result->status, errors);
     else if (mlir_first_error(errors).length)
-      report(b, jobs[reached], (ProcessStatus){PROCESS_EXITED, 1, 0}, errors);
+      report(b, jobs[reached], (ProcessStatus){.end = PROCESS_EXITED, .code = 1}, errors);
     else
       VEC_PUSH(b->arena, &b->sound, jobs[reached]);
     at = next;

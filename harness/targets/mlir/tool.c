@@ -18,7 +18,7 @@ static ProcessResult run_tool(Arena *arena, const ProcessSpec *spec, Word input,
   if (process_run(arena, spec, input.chars, input.length, seconds, &result, &diag))
     return result;
   size_t length = strlen(diag.message);
-  return (ProcessResult){.status = {PROCESS_EXITED, 127, 0},
+  return (ProcessResult){.status = {.end = PROCESS_EXITED, .code = 127},
                          .output = {"output", "", 0},
                          .errors = {"errors", arena_string(arena, diag.message, length), length}};
 }

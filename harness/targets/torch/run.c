@@ -101,6 +101,10 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
   json_t *replies =
       worker_ask(&state->worker, request, programs, checker->settings.first_failure_suffices);
   for (size_t i = 0; i < json_array_size(replies); i++) {
+    if (json_is_null(json_array_get(replies, i))) {
+      trial_skip(sent[i].trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+      continue;
+    }
     judge(&sent[i], json_array_get(replies, i), test->culprit);
     if (test->finish)
       test->finish(sent[i].trial, json_array_get(replies, i));

@@ -1,12 +1,17 @@
 #include "harness/targets/worker/worker.h"
 
 #include "harness/process/locate.h"
+#include "harness/targets/batch.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { START_SECONDS = 300, STOP_SECONDS = 5, ERRORS_SHOWN = 3000 };
+// A worker whose start has cost this much does its work where that can be seen, and not behind a
+// wrapper such as `ssh`. If all of it then sleeps for so long, it is blocked.
+#define VISIBLE_START_SECONDS 0.2
+#define BLOCKED_SECONDS 5.0
 #define MEMORY_LIMIT ((size_t)16 << 30)
 
 // The parallelism is passfuzz's own, and caches would hide the compiler's work.
@@ -72,8 +77,14 @@ static bool start(Worker *worker, Diag *diag) {
   if (process_start(&worker->process, &spec, diag)) {
     json_decref(worker->greeting);
     worker->greeting = read_reply(&worker->process, START_SECONDS);
-    if (*worker_text(worker->greeting, "version"))
+    if (*worker_text(worker->greeting, "switched_off"))
+      return diag_fail(diag, "%s, so nothing would be tested",
+                       worker_text(worker->greeting, "switched_off"));
+    if (*worker_text(worker->greeting, "version")) {
+      if (process_cpu_seconds(&worker->process) >= VISIBLE_START_SECONDS)
+        worker->process.blocked_seconds = BLOCKED_SECONDS;
       return true;
+    }
     const char *error = worker_text(worker->greeting, "error");
     diag_fail(diag, "'%s' cannot load %s (%s)", worker->argv[0], framework->name,
               *error ? error : worker_text(worker->greeting, "died"));
@@ -134,7 +145,9 @@ json_t *worker_program(const char *text, double seconds) {
   return json_pack("{so sf}", "text", json_string_nocheck(text), "seconds", seconds);
 }
 
+// Takes over `programs`. The answer has one item in its "programs" for each, or else is trouble.
 static json_t *exchange(Worker *worker, json_t *request, json_t *programs) {
+  json_object_set_new(request, "programs", programs);
   Diag diag;
   if (!process_is_running(&worker->process) && !start(worker, &diag))
     return json_pack("{ss ss ss*}", "stage", "worker", "error", "it did not start", "detail",
@@ -142,45 +155,65 @@ static json_t *exchange(Worker *worker, json_t *request, json_t *programs) {
   double seconds = 0;
   for (size_t i = 0; i < json_array_size(programs); i++)
     seconds += json_real_value(json_object_get(json_array_get(programs, i), "seconds"));
-  json_object_set(request, "programs", programs);
   json_dump_callback(request, send_bytes, &worker->process, JSON_COMPACT | JSON_REAL_PRECISION(3));
   process_send(&worker->process, "\n", 1);
   // The worker keeps its own limit. This one is for a deadlock, or a C++ compiler that it runs.
-  return read_reply(&worker->process, seconds ? 2 * seconds + 10 : 0);
+  json_t *answer = read_reply(&worker->process, seconds ? 2 * seconds + 10 : 0);
+  if (worker_has_trouble(answer) ||
+      json_array_size(json_object_get(answer, "programs")) == json_array_size(programs))
+    return answer;
+  json_decref(answer);
+  return json_pack("{ss ss}", "stage", "worker", "error", "its reply leaves out a program");
 }
 
-// Adds the replies of the programs from `first` up to `end`. Tells whether one killed the worker.
-static bool ask_range(Worker *worker, json_t *request, const json_t *programs, size_t first,
-                      size_t end, bool first_death_suffices, json_t *replies) {
-  if (first == end)
-    return false;
-  json_t *part = json_array();
-  for (size_t i = first; i < end; i++)
-    json_array_append(part, json_array_get(programs, i));
-  json_t *reply = exchange(worker, request, part);
-  json_decref(part);
-  json_t *answers = json_object_get(reply, "programs"), *named = json_object_get(reply, "program");
-  bool died = json_array_size(answers) != end - first;
-  if (died) {
-    // If the whole worker is lost, nothing names the program, so the first one goes alone.
-    size_t guilty = min_u64(first + (size_t)json_integer_value(named), end - 1);
-    bool stops = first_death_suffices;
-    if (!named && end - first > 1)
-      stops &= ask_range(worker, request, programs, first, first + 1, stops, replies);
-    else if (!ask_range(worker, request, programs, first, guilty, stops, replies) || !stops)
-      json_array_append(replies, reply);
-    if (!stops)
-      ask_range(worker, request, programs, guilty + 1, end, first_death_suffices, replies);
-  } else {
-    json_array_extend(replies, answers);
+typedef struct Question {
+  json_t *program, *reply;
+} Question;
+
+typedef struct Asking {
+  Worker *worker;
+  json_t *request;
+} Asking;
+
+static void ask_some(void *context, Attempt *attempt) {
+  const Asking *asking = context;
+  Question *const *questions = (Question *const *)attempt->members;
+  json_t *programs = json_array();
+  for (uint32_t i = 0; i < attempt->count; i++)
+    json_array_append(programs, questions[i]->program);
+  json_t *answer = exchange(asking->worker, asking->request, programs);
+  const json_t *named = json_object_get(answer, "program");
+  attempt->timed_out = worker_hung(answer);
+  if (!worker_has_trouble(answer)) {
+    for (uint32_t i = 0; i < attempt->count; i++) {
+      questions[i]->reply = json_incref(json_array_get(json_object_get(answer, "programs"), i));
+      attempt->fates[i] = FATE_SETTLED;
+    }
+  } else if (named || attempt->count == 1) { // if the whole worker is lost, nothing names one
+    size_t guilty = min_u64((size_t)json_integer_value(named), attempt->count - 1);
+    questions[guilty]->reply = json_incref(answer);
+    attempt->fates[guilty] = attempt->timed_out ? FATE_HUNG : FATE_CRASHED;
   }
-  json_decref(reply);
-  return died;
+  json_decref(answer);
+}
+
+static void leave_unasked(void *context, void *question) {
+  (void)context;
+  ((Question *)question)->reply = json_null();
 }
 
 json_t *worker_ask(Worker *worker, json_t *request, json_t *programs, bool first_death_suffices) {
+  Arena arena = {0};
+  uint32_t count = (uint32_t)json_array_size(programs);
+  Question *questions = ARENA_ZEROED(&arena, Question, count);
+  for (uint32_t i = 0; i < count; i++)
+    questions[i].program = json_array_get(programs, i);
+  Batch batch = {&(Asking){worker, request}, ask_some, leave_unasked, first_death_suffices};
+  batch_run(&batch, questions, sizeof *questions, count);
   json_t *replies = json_array();
-  ask_range(worker, request, programs, 0, json_array_size(programs), first_death_suffices, replies);
+  for (uint32_t i = 0; i < count; i++)
+    json_array_append_new(replies, questions[i].reply);
+  arena_destroy(&arena);
   json_decref(request);
   json_decref(programs);
   return replies;

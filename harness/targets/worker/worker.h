@@ -41,7 +41,7 @@ json_t *worker_program(const char *text, double seconds);
 
 // Sends the programs with the settings in `request`, and frees both. Gives their replies, which the
 // caller frees. A program that kills the worker costs the others nothing, unless
-// `first_death_suffices`: then those after it get no reply.
+// `first_death_suffices` or the worker keeps hanging: the reply of one that is left out is null.
 json_t *worker_ask(Worker *worker, json_t *request, json_t *programs, bool first_death_suffices);
 
 // "" if the object has no such string.

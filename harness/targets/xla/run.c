@@ -1,5 +1,6 @@
 // Most of a small compile's time is fixed, so programs share a module. What fails there is tried
 // again alone, as a user would see it.
+#include "harness/targets/batch.h"
 #include "harness/targets/worker/wire.h"
 #include "harness/targets/xla/xla.h"
 
@@ -12,21 +13,27 @@
 typedef struct Member {
   Trial *trial;
   IdVec inputs; // those to judge
+  bool is_imported;
 } Member;
 
 static uint32_t input_of(const Member *member, size_t run) {
   return member->inputs.at[run % member->inputs.count];
 }
 
-static json_t *list_inputs(Arena *arena, const Member *members, uint32_t count) {
+static size_t count_runs(Member *const *members, uint32_t count) {
   uint64_t run_count = 0;
   for (uint32_t i = 0; i < count; i++)
-    run_count = max_u64(run_count, members[i].inputs.count);
+    run_count = max_u64(run_count, members[i]->inputs.count);
+  return run_count;
+}
+
+static json_t *list_inputs(Arena *arena, Member *const *members, uint32_t count) {
+  size_t run_count = count_runs(members, count);
   json_t *inputs = json_array();
   for (size_t run = 0; run < run_count; run++) {
     DatumVec leaves = {0};
     for (uint32_t i = 0; i < count; i++) {
-      const Input *input = &members[i].trial->c->inputs.at[input_of(&members[i], run)];
+      const Input *input = &members[i]->trial->c->inputs.at[input_of(members[i], run)];
       wire_add_leaves(arena, &leaves, input->arguments, input->argument_count);
     }
     json_array_append_new(inputs, wire_input(arena, &leaves, false));
@@ -41,14 +48,14 @@ typedef struct XlaRun {
 } XlaRun;
 
 // NULL if the module is too large.
-static json_t *module_of(const XlaRun *x, const Member *members, uint32_t count) {
+static json_t *module_of(const XlaRun *x, Member *const *members, uint32_t count) {
   Arena *arena = &x->state->arena;
   arena_reset(arena);
   const Module **programs = ARENA_ARRAY(arena, const Module *, count);
   double seconds = 0;
   for (uint32_t i = 0; i < count; i++) {
-    programs[i] = members[i].trial->c->module;
-    seconds = fmax(seconds, worker_seconds(members[i].trial));
+    programs[i] = members[i]->trial->c->module;
+    seconds = fmax(seconds, worker_seconds(members[i]->trial));
   }
   const char *text = hlo_export(arena, programs, count, x->flags.styles);
   json_t *module = text ? worker_program(text, seconds) : NULL;
@@ -56,7 +63,7 @@ static json_t *module_of(const XlaRun *x, const Member *members, uint32_t count)
   return module;
 }
 
-static json_t *compile_and_run(const XlaRun *x, const Member *members, uint32_t count) {
+static json_t *compile_and_run(const XlaRun *x, Member *const *members, uint32_t count) {
   json_t *module = module_of(x, members, count);
   if (!module)
     return json_pack("{ss ss}", "stage", "worker", "error", "the module is too large");
@@ -71,14 +78,14 @@ static json_t *compile_and_run(const XlaRun *x, const Member *members, uint32_t 
 }
 
 // Tells whether the values had the types that they should.
-static bool judge_runs(const json_t *runs, const Member *members, uint32_t count) {
-  for (size_t run = 0; run < json_array_size(runs); run++) {
+static bool judge_runs(const json_t *runs, Member *const *members, uint32_t count) {
+  for (size_t run = 0; run < count_runs(members, count); run++) {
     WireReader reader;
     const char *text = json_string_value(json_array_get(runs, run));
-    wire_start(&reader, &members->trial->checker->arena, text ? text : "", false);
+    wire_start(&reader, &members[0]->trial->checker->arena, text ? text : "", false);
     for (uint32_t i = 0; i < count; i++) {
-      Trial *trial = members[i].trial;
-      uint32_t input = input_of(&members[i], run);
+      Trial *trial = members[i]->trial;
+      uint32_t input = input_of(members[i], run);
       const Func *entry = ir_func(trial->c->module, module_main(trial->c->module));
       Outcome actual = trial->expected[input];
       actual.results = wire_read(&reader, trial->c->module, entry->results, entry->result_count);
@@ -98,61 +105,71 @@ static void report_trouble(Trial *trial, const json_t *reply, const char *culpri
 }
 
 // Importing a program costs a fraction of compiling it, and most crashes come that early. Fails the
-// members that crash there, moves those still to test to the front, and gives their number.
-static uint32_t drop_import_crashes(const XlaRun *x, Member *members, uint32_t count) {
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    Member member = members[i];
+// members that crash there, and tells whether there were any.
+static bool finds_import_crashes(const XlaRun *x, Attempt *attempt) {
+  bool found = false;
+  for (uint32_t i = 0; i < attempt->count; i++) {
+    Member *member = attempt->members[i];
+    if (member->is_imported || (found && x->checker->settings.first_failure_suffices))
+      continue;
     json_t *replies = worker_ask(&x->state->worker, json_pack("{sb}", "import_only", true),
                                  json_pack("[o*]", module_of(x, &member, 1)), false);
     const json_t *reply = json_array_get(replies, 0);
+    member->is_imported = true;
     if (json_object_get(reply, "died")) {
-      report_trouble(member.trial, reply, CULPRIT_XLA_IMPORT);
-      count = x->checker->settings.first_failure_suffices ? 0 : count;
-    } else {
-      members[kept++] = member;
+      report_trouble(member->trial, reply, CULPRIT_XLA_IMPORT);
+      attempt->fates[i] = worker_hung(reply) ? FATE_HUNG : FATE_CRASHED;
+      found = true;
     }
     json_decref(replies);
   }
-  return kept;
+  return found;
 }
 
-static void run_members(const XlaRun *x, Member *members, uint32_t count);
-
-static void run_parts(const XlaRun *x, Member *members, uint32_t count, uint32_t part) {
-  for (uint32_t i = 0; i < count; i++)
-    members[i].trial->failure.kind = FAILURE_NONE;
-  for (uint32_t i = 0; i < count; i += part)
-    run_members(x, members + i, (uint32_t)min_u64(part, count - i));
+static void settle_trouble(const XlaRun *x, Attempt *attempt, const json_t *reply) {
+  attempt->timed_out = worker_hung(reply);
+  bool may_be_import = json_object_get(reply, "died") && !attempt->timed_out &&
+                       strcmp(worker_text(reply, "stage"), "compile") == 0;
+  if ((may_be_import && finds_import_crashes(x, attempt)) || attempt->count > 1)
+    return;
+  report_trouble(((Member *)attempt->members[0])->trial, reply, CULPRIT_PIPELINE);
+  attempt->fates[0] = attempt->timed_out ? FATE_HUNG : FATE_CRASHED;
 }
 
-static void recover(const XlaRun *x, Member *members, uint32_t count, const json_t *reply) {
-  bool crashed = json_object_get(reply, "died") && !worker_hung(reply);
-  bool may_be_import = crashed && strcmp(worker_text(reply, "stage"), "compile") == 0;
-  uint32_t kept = may_be_import ? drop_import_crashes(x, members, count) : count;
-  if (kept < count)
-    run_parts(x, members, kept, kept);
-  else if (count == 1)
-    report_trouble(members->trial, reply, CULPRIT_PIPELINE);
-  else // a crash tends to come early and cost little; a hang costs its whole limit each time
-    run_parts(x, members, count, worker_hung(reply) ? 1 : (count + 1) / 2);
-}
-
-static void run_members(const XlaRun *x, Member *members, uint32_t count) {
-  json_t *reply = compile_and_run(x, members, count);
-  if (*worker_text(reply, "after"))
-    members->trial->evidence.after =
-        arena_printf(&x->checker->arena, "%s", worker_text(reply, "after"));
-  if (worker_has_trouble(reply)) {
-    recover(x, members, count, reply);
-  } else if (!judge_runs(json_object_get(reply, "runs"), members, count) && count > 1) {
-    run_parts(x, members, count, (count + 1) / 2);
-  } else {
-    for (uint32_t i = 0; count > 1 && i < count; i++)
-      if (trial_failed(members[i].trial))
-        run_parts(x, members + i, 1, 1);
+static void settle_runs(Attempt *attempt, const json_t *runs) {
+  Member *const *members = (Member *const *)attempt->members;
+  bool is_read = judge_runs(runs, members, attempt->count);
+  for (uint32_t i = 0; i < attempt->count; i++) {
+    Trial *trial = members[i]->trial;
+    if (attempt->count == 1 || (is_read && !trial_failed(trial))) {
+      attempt->fates[i] = FATE_SETTLED;
+    } else {
+      attempt->fates[i] = is_read ? FATE_SUSPECT : FATE_OPEN;
+      trial->failure.kind = FAILURE_NONE;
+    }
   }
+}
+
+static void run_members(void *context, Attempt *attempt) {
+  const XlaRun *x = context;
+  Member *const *members = (Member *const *)attempt->members;
+  // While a crash is reduced, most batches have one, so their first compile would be in vain.
+  if (x->checker->settings.first_failure_suffices && finds_import_crashes(x, attempt))
+    return;
+  json_t *reply = compile_and_run(x, members, attempt->count);
+  if (*worker_text(reply, "after"))
+    members[0]->trial->evidence.after =
+        arena_printf(&x->checker->arena, "%s", worker_text(reply, "after"));
+  if (worker_has_trouble(reply))
+    settle_trouble(x, attempt, reply);
+  else
+    settle_runs(attempt, json_object_get(reply, "runs"));
   json_decref(reply);
+}
+
+static void leave_untested(void *context, void *member) {
+  (void)context;
+  trial_skip(((Member *)member)->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
 }
 
 void xla_run(Target *target, Trial **trials, uint32_t count) {
@@ -174,9 +191,6 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
       framework_count_items(trials[i], items);
     }
   }
-  // While a crash is reduced, most batches have one, so their first compile would be in vain.
-  if (checker->settings.first_failure_suffices)
-    members.count = drop_import_crashes(&x, members.at, members.count);
-  if (members.count)
-    run_members(&x, members.at, members.count);
+  batch_run(&(Batch){&x, run_members, leave_untested, checker->settings.first_failure_suffices},
+            members.at, sizeof *members.at, members.count);
 }
