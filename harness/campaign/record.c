@@ -1,12 +1,6 @@
 #include "harness/campaign/record.h"
 
-static const char *failing_input_text(Arena *arena, const Case *c, const Failure *failure) {
-  if (!c || failure->input >= c->inputs.count)
-    return NULL;
-  Input input = c->inputs.at[failure->input];
-  input.expected = NULL;
-  return input_string(arena, &input);
-}
+#include "harness/check/sandbox.h"
 
 void recorder_start(Recorder *r, const Failure *failure) {
   uint32_t ops = r->c ? module_size(r->c->module) : 0;
@@ -16,7 +10,7 @@ void recorder_start(Recorder *r, const Failure *failure) {
 
 static Filed file_as(Recorder *r, TriageStage triage, const Case *c) {
   r->hit.triage = triage;
-  r->hit.texts[HIT_INPUT] = failing_input_text(r->arena, c, &r->hit.failure);
+  r->hit.texts[HIT_INPUT] = failing_input_string(r->arena, c, &r->hit.failure);
   return r->file(r->context, &r->hit);
 }
 

@@ -15,7 +15,11 @@ enum {
   // Each of these earns a test one more time limit for each stage.
   OPS_PER_PATIENCE = 2000,
   FUEL_PER_PATIENCE = 2000000,
+  // A source that needs this much fuel may be near the limits on memory and on the depth of calls.
+  HEAVY_FUEL = 1000000,
 };
+// The outcomes of the sources may take this much, which leaves room for all that follows them.
+#define MOST_SOURCE_BYTES (ARENA_DEFAULT_LIMIT / 4)
 
 bool checker_init(Checker *checker, Target *target, Diag *diag) {
   *checker = (Checker){
@@ -42,6 +46,7 @@ static void be_patient(Trial *trial, uint64_t fuel) {
 
 void trial_skip(Trial *trial, uint32_t input, Unjudged reason) {
   Stats *stats = trial->checker->stats;
+  trial->is_given_up |= input == NO_INPUT;
   for (uint32_t i = 0; i < trial->c->inputs.count; i++) {
     if (trial->judged[i] && (input == NO_INPUT || input == i)) {
       trial->judged[i] = false;
@@ -76,10 +81,20 @@ static bool blame_input(Trial *trial, uint32_t input, const Outcome *expected,
   return false;
 }
 
+// Whether the transformed program came to a limit of ours with little more work than its source.
+static bool is_over_limit(const Outcome *expected, const Outcome *actual) {
+  return (actual->end == END_TOO_DEEP || actual->end == END_OUT_OF_MEMORY) &&
+         expected->fuel_used >= HEAVY_FUEL && actual->fuel_used / 4 <= expected->fuel_used;
+}
+
 bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const char *culprit) {
   Checker *checker = trial->checker;
   const Outcome *expected = &trial->expected[input];
   Text difference = {.arena = &checker->arena};
+  if (is_over_limit(expected, actual)) {
+    trial_skip(trial, input, UNJUDGED_OVER_LIMIT);
+    return true;
+  }
   if (!outcome_finished(actual))
     failure_set(&trial->failure, FAILURE_HANG, culprit, "",
                 "the source ends after %llu steps, and the transformed program does not (%s)",
@@ -131,11 +146,17 @@ void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observ
   fuel += (uint64_t)(fuel < BASE_FUEL ? 0 : FUEL_PER_OP) * trial->c->module->op_count;
   be_patient(trial, fuel);
   watch_stage(checker->watch, "oracle", true);
+  Outcome *outcome = &trial->expected[input];
+  ArenaMark mark = arena_mark(&checker->arena);
+  checker->arena.limit = MOST_SOURCE_BYTES;
   oracle_run(oracle, &trial->c->inputs.at[input], &(OracleOptions){fuel, trial->watched, observer},
-             &trial->expected[input]);
-  if (outcome_finished(&trial->expected[input]))
-    checker->watch->source_fuel =
-        max_u64(checker->watch->source_fuel, trial->expected[input].fuel_used);
+             outcome);
+  checker->arena.limit = 0;
+  if (outcome_finished(outcome))
+    checker->watch->source_fuel = max_u64(checker->watch->source_fuel, outcome->fuel_used);
+  else if (outcome->end == END_OUT_OF_FUEL || outcome->end == END_TOO_DEEP ||
+           outcome->end == END_OUT_OF_MEMORY)
+    arena_release(&checker->arena, mark);
 }
 
 static void check_expectation(Trial *trial, uint32_t index) {
@@ -164,7 +185,8 @@ static bool verify_source(Trial *trial) {
   return false;
 }
 
-static void run_source(Trial *trial) {
+static void run_source(void *context) {
+  Trial *trial = context;
   Checker *checker = trial->checker;
   uint32_t count = trial->c->inputs.count;
   if (checker->target->class->run_source) {
@@ -177,11 +199,32 @@ static void run_source(Trial *trial) {
   for (uint32_t i = 0; i < count && !trial_failed(trial); i++) {
     const Outcome *outcome = &trial->expected[i];
     if (!outcome_finished(outcome))
-      trial_skip(trial, i, UNJUDGED_OUT_OF_FUEL);
+      trial_skip(trial, i,
+                 outcome->end == END_OUT_OF_FUEL ? UNJUDGED_OUT_OF_FUEL : UNJUDGED_OVER_LIMIT);
     else if (trial->c->inputs.at[i].expected)
       check_expectation(trial, i);
   }
   trial_leave_undefined(trial, checker->target->profile.avoided);
+  for (uint32_t i = 0; i < count; i++)
+    trial->has_defined_input |= trial->judged[i];
+}
+
+// Memory that our own stages need for a source is no fault of the compiler.
+static void run_source_within_limits(Trial *trial) {
+  Checker *checker = trial->checker;
+  ArenaMark mark = arena_mark(&checker->arena);
+  if (arena_guard(&checker->arena, &checker->scratch, run_source, trial))
+    return;
+  checker->arena.limit = 0;
+  arena_release(&checker->arena, mark);
+  arena_reset(&checker->scratch);
+  Diag diag;
+  arena_explain(&checker->scratch, "it", &diag);
+  if (checker->watch->stage_is_ours)
+    trial_skip(trial, NO_INPUT, UNJUDGED_OVER_LIMIT);
+  else
+    failure_set(&trial->failure, FAILURE_CRASH, checker->watch->stage, "out of memory", "%s",
+                diag.message);
 }
 
 void trial_leave_undefined(Trial *trial, Hazards hazards) {
@@ -198,6 +241,7 @@ static void start_trial(Checker *checker, Trial *trial, Hazards watched) {
   trial->expected = ARENA_ZEROED(&checker->arena, Outcome, count);
   trial->judged = memset(ARENA_ARRAY(&checker->arena, bool, count), true, count);
   trial->undefined = 0;
+  trial->has_defined_input = trial->is_given_up = false;
   trial->watched = watched;
   trial->failure.kind = FAILURE_NONE;
   trial->evidence = (Evidence){0};
@@ -209,6 +253,16 @@ static void start_trial(Checker *checker, Trial *trial, Hazards watched) {
   }
 }
 
+static void count_end(Stats *stats, const Trial *trial) {
+  bool was_compared = !trial_failed(trial) || trial->failure.input != NO_INPUT;
+  uint64_t judged = 0;
+  for (uint32_t i = 0; was_compared && i < trial->c->inputs.count; i++)
+    judged += trial->judged[i];
+  stats->inputs_judged += judged;
+  stats->programs_judged += judged > 0;
+  stats->programs_given_up += trial->is_given_up;
+}
+
 void check_batch(Checker *checker, Trial *trials, uint32_t count) {
   arena_reset(&checker->arena);
   arena_reset(&checker->scratch);
@@ -216,6 +270,7 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
   watch->phase = PHASE_SOURCE;
   watch->patience = 1;
   watch->source_fuel = 0;
+  watch->has_defined_input = false;
   watch->budget = (RewriteBudget){.limit = checker->settings.rewrite_limit};
   Target *target = checker->target;
   Hazards watched = count ? target_hazards(target, &checker->arena, trials[0].c->passes) : 0;
@@ -224,8 +279,9 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
   for (Trial *trial = trials; trial < trials + count; trial++) {
     start_trial(checker, trial, watched);
     if (verify_source(trial))
-      run_source(trial);
-    if (!trial_failed(trial))
+      run_source_within_limits(trial);
+    watch->has_defined_input = trial->has_defined_input;
+    if (!trial_failed(trial) && !trial->is_given_up)
       passing[passing_count++] = trial;
   }
   if (passing_count) {
@@ -234,6 +290,5 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
     target->class->run(target, passing, passing_count);
   }
   for (Trial *trial = trials; checker->stats && trial < trials + count; trial++)
-    for (uint32_t i = 0; i < trial->c->inputs.count; i++)
-      checker->stats->inputs_judged += trial->judged[i];
+    count_end(checker->stats, trial);
 }

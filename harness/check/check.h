@@ -13,6 +13,7 @@ typedef struct Evidence {
   const char *expected, *actual; // the outcomes of the failing input
   const char *note;              // such as whether a second engine confirmed it
   const char *before; // the source in the form of `after`, where an empty pipeline gives another
+  const char *input;  // the one that `expected` and `actual` are of; check_isolated fills it
 } Evidence;
 
 typedef enum CheckMode {
@@ -30,6 +31,7 @@ typedef struct CheckSettings {
   uint64_t rewrite_limit; // the rewrites that built-in passes may make; REWRITES_UNLIMITED
   double hang_seconds;    // the CPU time after which one stage of one test is a hang
   uint64_t source_fuel;   // for each run of a source; 0 for an amount that suits generated ones
+  uint32_t retries; // an isolated test that passes is made again so many times, until it fails
   bool skip_audit, skip_backend;
   bool first_failure_suffices; // the target may leave the trials after a failing one untested
   bool wants_evidence; // worth extra time: fill Trial.evidence, and confirm where that is possible
@@ -57,7 +59,9 @@ struct Trial {
   Hazards undefined; // those that the target and the pipeline leave undefined
   Failure failure;   // its kind is FAILURE_NONE if the test passed
   Evidence evidence;
-  Hazards watched; // the oracle notes these in `expected`
+  Hazards watched;        // the oracle notes these in `expected`
+  bool has_defined_input; // the source ends on it, and touches nothing that is undefined
+  bool is_given_up;       // trial_skip has dropped it as a whole
 };
 
 bool checker_init(Checker *checker, Target *target, Diag *diag);

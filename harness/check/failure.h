@@ -19,6 +19,11 @@ typedef enum FailureKind {
 #define CULPRIT_EXPECTATION "expectation"
 #define NO_INPUT UINT32_MAX
 
+// How often a case fails. Both are 0 unless it was seen to fail only sometimes.
+typedef struct Rate {
+  uint32_t failures, runs;
+} Rate;
+
 typedef struct Failure {
   FailureKind kind;
   // The fault is in passfuzz's generator, oracle, exporter or reader, not in what it tests.
@@ -30,6 +35,7 @@ typedef struct Failure {
   // What tells this bug from others of its kind and culprit, such as a broken rule or the top of a
   // stack. It holds no names, numbers or addresses that vary from case to case.
   char signature[192];
+  Rate rate;
   uint32_t input;    // the input that shows it, or NO_INPUT
   char detail[6144]; // for people: the first difference, the verifier's message, the stack
 } Failure;

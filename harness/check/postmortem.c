@@ -89,7 +89,8 @@ void watch_describe(Watch *watch, int wait_status, Failure *failure) {
                                 : end;
     size_t length = strlen(log);
     failure_set(failure, watch->hung ? FAILURE_HANG : FAILURE_CRASH, watch->stage, signature,
-                "%s%s%s%s", end, text_string(&stack), length ? "\nIts last output:\n" : "",
+                "%s%s%s%s%s", end, watch->blocked ? ": it waits, and uses no CPU time" : "",
+                text_string(&stack), length ? "\nIts last output:\n" : "",
                 log + length - min_u64(length, LOG_SHOWN));
   }
   failure->ours = watch->stage_is_ours;

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EVIDENCE_PARTS = 4 };
+enum { EVIDENCE_PARTS = 5 };
 
 // In shared memory. The socket carries the texts, and wakes the other side.
 typedef struct Exchange {
@@ -61,6 +61,12 @@ static char *receive_message(int socket, Arena *arena) {
   return fd_read_all(socket, message, length) ? message : NULL;
 }
 
+// While the trial has it: a proof may have added the input, and blame may name another.
+static void note_input(Trial *trial) {
+  if (trial->checker->settings.wants_evidence && trial_failed(trial))
+    trial->evidence.input = failing_input_string(&trial->checker->arena, trial->c, &trial->failure);
+}
+
 static void test_text(Checker *checker, TestRequest request, const char *text, Arena *arena,
                       Trial *trial) {
   Case c;
@@ -75,6 +81,7 @@ static void test_text(Checker *checker, TestRequest request, const char *text, A
   }
   trial->c = &c;
   check_batch(checker, trial, 1);
+  note_input(trial);
   trial->c = NULL;
   if (request.blame_backend && trial_failed(trial) && checker->watch->phase == PHASE_BACKEND) {
     c.passes = ""; // they have transformed the program by now
@@ -99,7 +106,7 @@ static _Noreturn void serve(Sandbox *sandbox, Target *target, int socket) {
     Text reply = start_message(&sandbox->arena);
     const Evidence *evidence = &trial.evidence;
     const char *parts[EVIDENCE_PARTS] = {evidence->after, evidence->expected, evidence->actual,
-                                         evidence->note};
+                                         evidence->note, evidence->input};
     for (size_t i = 0; i < EVIDENCE_PARTS; i++) {
       text_add(&reply, parts[i] ? parts[i] : "");
       text_add_char(&reply, 0);
@@ -199,7 +206,7 @@ static void test_in_child(Checker *checker, const Case *c, TestRequest request, 
     result->failure = exchange->failure;
     Evidence *evidence = &result->evidence;
     const char **parts[EVIDENCE_PARTS] = {&evidence->after, &evidence->expected, &evidence->actual,
-                                          &evidence->note};
+                                          &evidence->note, &evidence->input};
     for (size_t i = 0; i < EVIDENCE_PARTS; i++, reply += strlen(reply) + 1)
       *parts[i] = keep(arena, reply);
   } else {
@@ -209,6 +216,7 @@ static void test_in_child(Checker *checker, const Case *c, TestRequest request, 
   result->step = sandbox->watch->step;
   result->budget = sandbox->watch->budget;
   result->source_fuel = sandbox->watch->source_fuel;
+  result->has_defined_input = sandbox->watch->has_defined_input;
   if (checker->stats)
     stats_add(checker->stats, &exchange->stats);
 }
@@ -218,14 +226,16 @@ static void test_in_place(Checker *checker, const Case *c, Arena *arena, TestRes
   Case copy = case_copy(&copy_arena, c);
   Trial trial = {.c = &copy};
   check_batch(checker, &trial, 1);
+  note_input(&trial);
   result->failure = trial.failure;
   result->phase = checker->watch->phase;
   result->source_fuel = checker->watch->source_fuel;
+  result->has_defined_input = trial.has_defined_input;
   if (checker->settings.wants_evidence)
     result->evidence =
-        (Evidence){keep(arena, trial.evidence.after), keep(arena, trial.evidence.expected),
+        (Evidence){keep(arena, trial.evidence.after),  keep(arena, trial.evidence.expected),
                    keep(arena, trial.evidence.actual), keep(arena, trial.evidence.note),
-                   keep(arena, trial.evidence.before)};
+                   keep(arena, trial.evidence.before), keep(arena, trial.evidence.input)};
   arena_destroy(&copy_arena);
 }
 
@@ -233,17 +243,27 @@ void sandbox_test(Checker *checker, const Case *c, TestRequest request, Arena *a
                   TestResult *result) {
   bool wanted_evidence = checker->settings.wants_evidence;
   checker->settings.wants_evidence = request.wants_evidence;
-  watch_stage(checker->watch, "triage", true);
-  result->evidence = (Evidence){0};
-  result->phase = PHASE_SOURCE;
-  result->step = 0;
-  result->source_fuel = 0;
-  result->budget = (RewriteBudget){0};
-  if (checker->target->class->needs_sandbox)
-    test_in_child(checker, c, request, arena, result);
-  else
-    test_in_place(checker, c, arena, result);
+  Stats *stats = checker->stats;
+  uint32_t runs = 0;
+  do {
+    watch_stage(checker->watch, "triage", true);
+    *result = (TestResult){.runs = ++runs};
+    if (checker->target->class->needs_sandbox)
+      test_in_child(checker, c, request, arena, result);
+    else
+      test_in_place(checker, c, arena, result);
+    checker->stats = NULL; // it is one test, however often it is tried
+  } while (result->failure.kind == FAILURE_NONE && runs <= checker->settings.retries);
+  checker->stats = stats;
   checker->settings.wants_evidence = wanted_evidence;
+}
+
+const char *failing_input_string(Arena *arena, const Case *c, const Failure *failure) {
+  if (!c || failure->input >= c->inputs.count)
+    return NULL;
+  Input input = c->inputs.at[failure->input];
+  input.expected = NULL;
+  return input_string(arena, &input);
 }
 
 bool check_isolated(Checker *checker, const Case *c, Arena *arena, Failure *failure,

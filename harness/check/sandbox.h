@@ -13,6 +13,8 @@ typedef struct TestResult {
   uint32_t step;   // the pass that ran last
   RewriteBudget budget;
   uint64_t source_fuel;
+  bool has_defined_input;
+  uint32_t runs; // more than 1 if it was tried again
 } TestResult;
 
 typedef struct TestRequest {
@@ -24,6 +26,8 @@ typedef struct TestRequest {
 // The evidence's strings go to `arena`.
 void sandbox_test(Checker *checker, const Case *c, TestRequest request, Arena *arena,
                   TestResult *result);
+// Without what it expects. NULL if the failure has no input, or `c` is NULL.
+const char *failing_input_string(Arena *arena, const Case *c, const Failure *failure);
 // Ends the child, so that the next test starts afresh.
 void sandbox_restart(Checker *checker);
 void sandbox_close(Checker *checker);

@@ -1,7 +1,8 @@
 #include "harness/check/stats.h"
 
 const char *unjudged_name(Unjudged reason) {
-  static const char *const others[] = {"out-of-fuel", "declined", "unsupported", "undecided"};
+  static const char *const others[] = {"out-of-fuel", "declined",   "unsupported",
+                                       "undecided",   "over-limit", "unfinished"};
   return reason < UNJUDGED_OUT_OF_FUEL ? hazard_name((HazardIndex)reason)
                                        : others[reason - UNJUDGED_OUT_OF_FUEL];
 }
@@ -22,6 +23,15 @@ uint64_t pass_changes(const PassCounts *counts) {
 
 uint64_t pass_runs(const PassCounts *counts) {
   return counts->effects[EFFECT_UNSEEN] + counts->effects[EFFECT_NONE] + pass_changes(counts);
+}
+
+uint64_t stats_unjudged(const Stats *stats, Unjudged reason) {
+  if (reason != UNJUDGED_UNFINISHED)
+    return stats->unjudged[reason];
+  uint64_t counted = stats->inputs_judged;
+  for (Unjudged other = 0; other < UNJUDGED_COUNT; other++)
+    counted += stats->unjudged[other];
+  return stats->inputs - min_u64(counted, stats->inputs);
 }
 
 // Stats is nothing but 64-bit counts.

@@ -10,6 +10,8 @@ typedef enum Unjudged {
   UNJUDGED_DECLINED,    // a pass declined the program with a diagnostic
   UNJUDGED_UNSUPPORTED, // the target cannot express the program, or its output cannot be run
   UNJUDGED_UNDECIDED,   // the solver gave no verdict
+  UNJUDGED_OVER_LIMIT,  // the source needs more memory or deeper calls than passfuzz allows
+  UNJUDGED_UNFINISHED,  // the compiler failed first, or the test was cut off; see stats_unjudged
   UNJUDGED_COUNT
 } Unjudged;
 
@@ -50,6 +52,8 @@ typedef struct PassCounts {
 
 typedef struct Stats {
   uint64_t programs, ops, inputs, inputs_judged, passes_run;
+  uint64_t programs_judged;   // on at least one input
+  uint64_t programs_given_up; // as a whole, such as those that a pass declined
   uint64_t unjudged[UNJUDGED_COUNT];
   uint64_t events[EVENT_COUNT];
   PassCounts passes[MAX_PASSES]; // by index in the target's registry
@@ -61,6 +65,8 @@ static inline void stats_count_pass(PassCounts *counts, PassEffect effect) {
 uint64_t pass_runs(const PassCounts *counts);
 uint64_t pass_changes(const PassCounts *counts);
 
+// A test that ends its process counts no reason, so the unfinished inputs are all that are left.
+uint64_t stats_unjudged(const Stats *stats, Unjudged reason);
 void stats_add(Stats *total, const Stats *part);
 
 #endif

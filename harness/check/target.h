@@ -71,6 +71,7 @@ struct Target {
   Profile profile;          // its `avoided` are the hazards that the target does not define
   Registry registry;        // the passes that are listed and counted
   const char *default_pool; // NULL for the whole registry
+  const char *named_passes; // a campaign's --passes or --pool as read_pipeline gives it, or NULL
   uint32_t batch_size;      // the programs that share a pipeline and one call of `run`
   uint32_t program_size, input_count; // the generator's defaults
   double hang_seconds;

@@ -5,6 +5,8 @@
 
 #include <execinfo.h>
 #include <fcntl.h>
+#include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -16,22 +18,19 @@
 
 enum {
   TICKS_PER_LIMIT = 4,
-  WAITS_PER_LIMIT = 10, // a stage that blocks gets this many times the limit, by the clock
+  SLEEPS_PER_LIMIT = 3, // a stage may sleep for this many times the limit
   LONGEST_LOG = 1 << 20,
   STACK_SLACK = 1 << 20,
 };
-
-typedef struct Stall {
-  uint64_t beats, ticks;
-} Stall;
+#define LONGEST_NAP_SECONDS 0.05
 
 // Signal handlers take no arguments, so this state, which only a watched child has, is global.
 static struct {
   Watch *watch;
-  double limit;
-  Stall cpu, wall;
-  bool wall_clock_runs;
-  timer_t wall_clock;
+  _Atomic double limit;
+  uint64_t beats, ticks; // how long the stage has stood still, in CPU time
+  bool has_watchdog;
+  pthread_t main_thread;
   uintptr_t stack_end;
   char signal_stack[64 << 10];
 } child;
@@ -66,16 +65,13 @@ static void on_crash(int signal_number, siginfo_t *info, void *context) {
 }
 
 static void on_tick(int signal_number, siginfo_t *info, void *context) {
-  (void)info, (void)context;
+  (void)signal_number, (void)info, (void)context;
   Watch *watch = child.watch;
-  bool is_cpu = signal_number == SIGPROF;
-  Stall *stall = is_cpu ? &child.cpu : &child.wall;
-  if (is_cpu && lseek(STDERR_FILENO, 0, SEEK_END) > LONGEST_LOG && ftruncate(STDERR_FILENO, 0) != 0)
+  if (lseek(STDERR_FILENO, 0, SEEK_END) > LONGEST_LOG && ftruncate(STDERR_FILENO, 0) != 0)
     return;
-  if (stall->beats != watch->beats || !(is_cpu || watch->must_not_block)) {
-    *stall = (Stall){watch->beats, 0};
-  } else if ((double)++stall->ticks >=
-             (is_cpu ? TICKS_PER_LIMIT : WAITS_PER_LIMIT) * watch->patience) {
+  child.ticks = child.beats == watch->beats ? child.ticks + 1 : 0;
+  child.beats = watch->beats;
+  if (watch->blocked || (double)child.ticks >= TICKS_PER_LIMIT * watch->patience) {
     watch->hung = true;
     watch->frame_count = backtrace(watch->frames, WATCH_FRAMES);
     _exit(1);
@@ -87,30 +83,56 @@ static void handle(int signal_number, void (*handler)(int, siginfo_t *, void *),
   sigaction(signal_number, &action, NULL);
 }
 
-static void set_timers(void) {
-  long microseconds = (long)(child.limit / TICKS_PER_LIMIT * 1e6);
-  struct timeval cpu_tick = {microseconds / 1000000, microseconds % 1000000};
-  setitimer(ITIMER_PROF, &(struct itimerval){cpu_tick, cpu_tick}, NULL);
-  microseconds *= TICKS_PER_LIMIT;
-  struct timespec wall_tick = {microseconds / 1000000, microseconds % 1000000 * 1000};
-  if (child.wall_clock_runs)
-    timer_settime(child.wall_clock, 0, &(struct itimerspec){wall_tick, wall_tick}, NULL);
-}
-
 void watch_set_limit(double cpu_seconds) {
   if (child.limit == cpu_seconds)
     return;
   child.limit = cpu_seconds;
-  set_timers();
+  long microseconds = (long)(cpu_seconds / TICKS_PER_LIMIT * 1e6);
+  struct timeval tick = {microseconds / 1000000, microseconds % 1000000};
+  setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
 
-void watch_wall_clock(void) {
-  if (!child.watch || child.wall_clock_runs)
+// The state in /proc/self/stat is the main thread's. One that waits for a core is not asleep.
+static bool main_thread_sleeps(void) {
+  char line[256] = "";
+  int fd = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+  bool was_read = read(fd, line, sizeof line - 1) > 0;
+  close(fd);
+  const char *name_end = strrchr(line, ')');
+  return was_read && name_end && strncmp(name_end, ") S", 3) == 0;
+}
+
+// A timer's signals would cut short the very waits that this is to find, so it is a thread.
+static void *run_watchdog(void *context) {
+  Watch *watch = context;
+  for (double slept = 0;
+       !child.limit || slept < SLEEPS_PER_LIMIT * child.limit * watch->patience;) {
+    uint64_t beats = watch->beats;
+    double nap = child.limit ? fmin(child.limit, LONGEST_NAP_SECONDS) : LONGEST_NAP_SECONDS;
+    usleep((useconds_t)(nap * 1e6));
+    if (beats != watch->beats || !watch->must_not_block)
+      slept = 0;
+    else if (main_thread_sleeps())
+      slept += nap;
+  }
+  watch->hung = watch->blocked = true;
+  pthread_kill(child.main_thread, SIGPROF); // for its stack, unless it has masked the signal
+  sleep(1);
+  _exit(1);
+}
+
+void watch_for_blocking(void) {
+  if (!child.watch || child.has_watchdog)
     return;
-  handle(SIGRTMIN, on_tick, SA_RESTART);
-  struct sigevent tick = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN};
-  child.wall_clock_runs = timer_create(CLOCK_MONOTONIC, &tick, &child.wall_clock) == 0;
-  set_timers();
+  child.main_thread = pthread_self();
+  sigset_t all, usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  pthread_t watchdog;
+  child.has_watchdog = pthread_create(&watchdog, NULL, run_watchdog, child.watch) == 0;
+  pthread_sigmask(SIG_SETMASK, &usual, NULL);
+  if (child.has_watchdog)
+    pthread_detach(watchdog);
 }
 
 static void become_watched(Watch *watch, double cpu_seconds) {
@@ -118,7 +140,7 @@ static void become_watched(Watch *watch, double cpu_seconds) {
   getrlimit(RLIMIT_STACK, &stack);
   child.watch = watch;
   child.limit = 0;
-  child.wall_clock_runs = false;
+  child.has_watchdog = false;
   child.stack_end = (uintptr_t)__builtin_frame_address(0) - stack.rlim_cur;
   dup2(watch->log_fd, STDOUT_FILENO);
   dup2(watch->log_fd, STDERR_FILENO);
@@ -135,7 +157,7 @@ pid_t watch_fork(Watch *watch, double cpu_seconds) {
   // The first backtrace loads a library, which a signal handler must not do.
   backtrace(watch->frames, 1);
   watch->frame_count = 0;
-  watch->hung = watch->stack_overflowed = watch->must_not_block = false;
+  watch->hung = watch->blocked = watch->stack_overflowed = watch->must_not_block = false;
   watch->patience = 1;
   watch_stage(watch, "start-up", true);
   fflush(NULL);

@@ -23,12 +23,13 @@ typedef struct Watch {
   TestPhase phase;
   uint32_t step; // the index in the pipeline of the pass that ran last
   RewriteBudget budget;
-  uint64_t source_fuel; // the most that a run of the source needed to end
+  uint64_t source_fuel;   // the most that a run of the source needed to end
+  bool has_defined_input; // that of the last trial
   volatile bool stack_overflowed;
   struct Symbolizer *symbolizer; // the parent's
   void *frames[WATCH_FRAMES];
   volatile int frame_count;
-  volatile bool hung;
+  volatile bool hung, blocked;
   int log_fd; // the child's output and errors, where sanitizers and assertions report
 } Watch;
 
@@ -42,8 +43,8 @@ pid_t watch_fork(Watch *watch, double cpu_seconds);
 
 // In the child: changes that limit.
 void watch_set_limit(double cpu_seconds);
-// In the child: starts the clock that `must_not_block` needs. Its signals interrupt system calls.
-void watch_wall_clock(void);
+// In the child: starts the thread that `must_not_block` needs.
+void watch_for_blocking(void);
 
 static inline void watch_stage(Watch *watch, const char *stage, bool ours) {
   watch->stage = stage;

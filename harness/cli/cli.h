@@ -3,14 +3,13 @@
 #define CLI_CLI_H
 
 #include "harness/check/check.h"
+#include "harness/check/verdict.h"
 #include "harness/recipe/recipe.h"
 #include "src/support/version.h"
 
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
-
-enum { EXIT_CLEAN = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_UNDECIDED = 3 };
 
 typedef enum OptionKind {
   OPTION_FLAG,

@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SIGHTING_SLOTS = 1 << 14 };
-#define MAPPED_BYTES (sizeof(Stats) + SIGHTING_SLOTS * sizeof(uint32_t))
+enum { HIT_SLOTS = 1 << 14 };
+#define MAPPED_BYTES (sizeof(Stats) + HIT_SLOTS * sizeof(uint32_t))
 
 bool outbox_open(Outbox *outbox, const char *folder, Diag *diag) {
   *outbox = (Outbox){.folder = folder};
@@ -25,7 +25,7 @@ bool outbox_open(Outbox *outbox, const char *folder, Diag *diag) {
   if (mapped == MAP_FAILED)
     return false;
   outbox->stats = mapped;
-  outbox->sightings = (uint32_t *)(outbox->stats + 1);
+  outbox->hits = (uint32_t *)(outbox->stats + 1);
   return true;
 }
 
@@ -35,9 +35,9 @@ void outbox_close(Outbox *outbox) {
   arena_destroy(&outbox->scratch);
 }
 
-// The 1st, 2nd, 4th, 8th... sighting is worth a look.
+// The 1st, 2nd, 4th, 8th... hit is worth a look.
 static bool is_due(Outbox *outbox, uint64_t hash) {
-  uint32_t count = ++outbox->sightings[hash % SIGHTING_SLOTS];
+  uint32_t count = ++outbox->hits[hash % HIT_SLOTS];
   return (count & (count - 1)) == 0;
 }
 

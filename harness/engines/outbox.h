@@ -8,8 +8,8 @@
 
 typedef struct Outbox {
   const char *folder;
-  Stats *stats;        // in a mapped file, shared by all the processes of the run
-  uint32_t *sightings; // likewise; by a hash of the failure
+  Stats *stats;   // in a mapped file, shared by all the processes of the run
+  uint32_t *hits; // likewise; by a hash of the failure
   Arena scratch;
 } Outbox;
 

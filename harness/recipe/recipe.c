@@ -13,10 +13,12 @@ static bool choose_pool(Recipe *recipe, Target *target, const char *pool, Diag *
     }
     return true;
   }
-  pool = target_pipeline(target, &target->arena, pool ? pool : target->default_pool, diag);
-  if (pool)
-    recipe->pool = pipeline_split(&target->arena, pool);
-  return pool != NULL;
+  const char *items =
+      target_pipeline(target, &target->arena, pool ? pool : target->default_pool, diag);
+  if (items)
+    recipe->pool = pipeline_split(&target->arena, items);
+  target->named_passes = pool ? items : NULL;
+  return items != NULL;
 }
 
 bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char *pool,
@@ -32,7 +34,7 @@ bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char 
     return false;
   if (!passes)
     return choose_pool(recipe, target, pool, diag);
-  recipe->passes = target_pipeline(target, &target->arena, passes, diag);
+  target->named_passes = recipe->passes = target_pipeline(target, &target->arena, passes, diag);
   return recipe->passes != NULL;
 }
 

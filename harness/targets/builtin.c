@@ -3,6 +3,7 @@
 
 #include "harness/audit/audit.h"
 #include "harness/backend/backend.h"
+#include "harness/check/essence.h"
 #include "harness/plugin/filter.h"
 #include "harness/plugin/plugin.h"
 #include "harness/targets/targets.h"
@@ -67,6 +68,24 @@ void builtin_step_failure(const PipelineStep *step, const StepResult *result, co
   failure_set(failure, kind, step->pass->name, signature, "%s", diag->message);
 }
 
+// A campaign tells changes from clean-up in the first runs of a pass, and then in a sample.
+static bool sifts_changes(const Checker *checker, const PassCounts *counts) {
+  enum { FIRST_RUNS = 500, SHARE = 32 };
+  return counts && checker->settings.mode == CHECK_SAMPLED &&
+         (pass_runs(counts) < FIRST_RUNS || pass_runs(counts) % SHARE == 0);
+}
+
+// `essence` is that of the program before the step, or 0.
+static PassEffect effect_of(Trial *trial, StepEnd end, uint64_t essence) {
+  if (end != STEP_CHANGED || !essence)
+    return end == STEP_UNCHANGED                     ? EFFECT_NONE
+           : end == STEP_CRASHED || end == STEP_HUNG ? EFFECT_UNSEEN
+                                                     : EFFECT_CHANGED;
+  return essence == essence_hash(trial->c->module, &trial->checker->scratch)
+             ? EFFECT_CLEANUP
+             : EFFECT_BEYOND_CLEANUP;
+}
+
 static StepResult run_step(Trial *trial, const PipelineStep *step) {
   Checker *checker = trial->checker;
   const Builtin *builtin = checker->target->state;
@@ -74,7 +93,7 @@ static StepResult run_step(Trial *trial, const PipelineStep *step) {
   watch_stage(watch, step->pass->name, false);
   if (step->registry_index >= builtin->first_plugin &&
       step->registry_index < builtin->first_filter) {
-    watch_wall_clock();
+    watch_for_blocking();
     watch->must_not_block = true;
   }
   if (step->registry_index >= builtin->first_filter)
@@ -85,6 +104,8 @@ static StepResult run_step(Trial *trial, const PipelineStep *step) {
   uint64_t endless = budget->used + allowance;
   budget->limit = min_u64(checker->settings.rewrite_limit, endless);
   PassCounts *counts = checker->stats ? &checker->stats->passes[step->registry_index] : NULL;
+  uint64_t essence =
+      sifts_changes(checker, counts) ? essence_hash(trial->c->module, &checker->scratch) : 0;
   // The run counts even if it ends the process.
   if (counts) {
     checker->stats->passes_run++;
@@ -96,7 +117,7 @@ static StepResult run_step(Trial *trial, const PipelineStep *step) {
   watch->must_not_block = false;
   if (counts) {
     counts->effects[EFFECT_UNSEEN]--;
-    counts->effects[result.end == STEP_UNCHANGED ? EFFECT_NONE : EFFECT_CHANGED]++;
+    counts->effects[effect_of(trial, result.end, essence)]++;
   }
   if (budget->used == endless)
     failure_set(&trial->failure, FAILURE_HANG, step->pass->name, ENDLESS_SIGNATURE,
