@@ -59,16 +59,26 @@ static void compile_draw(const Target *target, Rng *rng, const WordVec *pool, Te
   framework_add_items(out, target, drawn);
 }
 
+// A back end has done its work if it got a graph, and Inductor if it made a kernel.
+static void count_backend(const TorchTest *test, Trial *trial, const json_t *reply) {
+  const json_t *compiled = json_object_get(json_object_get(reply, "compiled"), test->culprit);
+  trial_count_pass(trial, framework_word(test->culprit),
+                   !compiled                ? EFFECT_UNSEEN
+                   : json_is_true(compiled) ? EFFECT_BEYOND_CLEANUP
+                                            : EFFECT_NONE);
+}
+
 static void compile_run(Target *target, Trial **trials, uint32_t count) {
   ItemSet items = framework_items(target, &trials[0]->checker->arena, trials[0]->c->passes);
   for (uint32_t backend = DYNAMO; backend <= INDUCTOR; backend++)
     if (items & ITEM(backend))
-      torch_test(&(TorchTest){DIALECT_PYTHON, items, .culprit = item_name(backend)},
+      torch_test(&(TorchTest){DIALECT_PYTHON, items, .culprit = item_name(backend),
+                              .finish = count_backend},
                  json_pack("{ss sb}", "backend", backend_names[backend], "dynamic",
                            (items & ITEM(DYNAMIC)) != 0),
                  trials, count);
   for (uint32_t i = 0; i < count; i++) {
-    framework_count_items(trials[i], items);
+    framework_count_unseen(trials[i], items & ~BACKENDS);
     if (!(items & BACKENDS) || (trial_failed(trials[i]) && !trials[i]->failure.ours))
       torch_ask_eager(trials[i], items);
   }

@@ -107,13 +107,13 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
     }
     judge(&sent[i], json_array_get(replies, i), test->culprit);
     if (test->finish)
-      test->finish(sent[i].trial, json_array_get(replies, i));
+      test->finish(test, sent[i].trial, json_array_get(replies, i));
   }
   json_decref(replies);
 }
 
-static void note_agreement(Trial *trial, const json_t *reply) {
-  (void)reply;
+static void note_agreement(const TorchTest *test, Trial *trial, const json_t *reply) {
+  (void)test, (void)reply;
   trial->evidence.note = "Eager PyTorch agrees with the oracle.";
 }
 

@@ -12,8 +12,7 @@
 
 typedef struct TorchState {
   Worker worker;
-  Arena arena;                  // for one export
-  uint64_t run_count, op_count; // of the trials in this process
+  Arena arena; // for one export
 } TorchState;
 
 // Registers the styles and then these passes, sets the profile, and starts the worker.
@@ -36,7 +35,7 @@ typedef struct TorchTest {
   const char *culprit;
   // Optional: these add to a trial's part of the request, and take more from its reply.
   void (*prepare)(Trial *trial, json_t *program);
-  void (*finish)(Trial *trial, const json_t *reply);
+  void (*finish)(const struct TorchTest *test, Trial *trial, const json_t *reply);
 } TorchTest;
 
 // Runs the trials that have not failed yet with the settings in `request`, which it frees, and

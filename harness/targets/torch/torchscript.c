@@ -32,9 +32,7 @@ static const Pass torchscript_passes[] = {
 };
 // clang-format on
 
-// Telling whether a pass changed the graph costs as much as the pass, so after the first programs
-// only a sample counts under the pass's name.
-enum { OPS_COUNTED_AT_FIRST = 8000, COUNTED_ONE_IN = 64 };
+enum { SURVEYED_PROGRAMS = 12 };
 
 static const char *item_name(const Target *target, uint32_t item) {
   return target->registry.passes[item]->name;
@@ -84,17 +82,6 @@ static void torchscript_draw(const Target *target, Rng *rng, const WordVec *pool
   }
 }
 
-// An item that is no pass changes nothing.
-static void count_passes(Trial *trial, const json_t *changes) {
-  const Target *target = trial->checker->target;
-  IdVec pipeline = framework_pipeline(target, &trial->checker->arena, trial->c->passes);
-  for (uint32_t i = 0, ran = 0; i < pipeline.count; i++) {
-    bool changed = pipeline.at[i] >= FIRST_PASS && json_array_get(changes, ran++) == json_true();
-    trial_count_pass(trial, framework_word(changes ? item_name(target, pipeline.at[i]) : ""),
-                     changed ? EFFECT_CHANGED : EFFECT_NONE);
-  }
-}
-
 // The worker's stage may say more than that the pipeline is guilty.
 static void place_trouble(Trial *trial, const json_t *reply) {
   const char *stage = worker_text(reply, "stage");
@@ -114,13 +101,58 @@ static double pass_seconds(const Trial *trial) {
 }
 
 static void prepare(Trial *trial, json_t *program) {
-  TorchState *state = trial->checker->target->state;
   json_object_set_new(program, "pass_seconds", json_real(pass_seconds(trial)));
-  if (!trial->checker->stats)
-    return;
-  state->op_count += trial->c->module->op_count;
-  if (state->run_count++ % COUNTED_ONE_IN == 0 || state->op_count < OPS_COUNTED_AT_FIRST)
-    json_object_set_new(program, "changed", json_array());
+}
+
+static Snapshot snapshot_of(Arena *scratch, const json_t *texts) {
+  return (Snapshot){
+      survey_hash(scratch, framework_word(worker_text(texts, "whole")), NULL),
+      survey_hash(scratch, framework_word(worker_text(texts, "cleaned")), "= prim::Constant")};
+}
+
+// `snapshots` has the graph before each pass and after the last, as far as the survey came.
+static void count_passes(Trial *trial, const IdVec *pipeline, const json_t *snapshots) {
+  const Target *target = trial->checker->target;
+  TorchState *state = target->state;
+  Arena *scratch = &trial->checker->scratch;
+  for (uint32_t i = 0, ran = 0; i < pipeline->count; i++) {
+    PassEffect effect = EFFECT_UNSEEN;
+    if (pipeline->at[i] >= FIRST_PASS && ++ran < json_array_size(snapshots))
+      effect = survey_effect(snapshot_of(scratch, json_array_get(snapshots, ran - 1)),
+                             snapshot_of(scratch, json_array_get(snapshots, ran)));
+    survey_count(&state->worker.survey, trial, framework_word(item_name(target, pipeline->at[i])),
+                 effect);
+  }
+}
+
+static void survey(const TorchTest *test, json_t *names, const IdVec *pipeline, Trial **trials,
+                   uint32_t count) {
+  const Target *target = trials[0]->checker->target;
+  TorchState *state = target->state;
+  uint32_t size = json_array_size(names)
+                      ? survey_size(&state->worker.survey, trials, count, SURVEYED_PROGRAMS)
+                      : 0;
+  bool *is_sent = ARENA_ZEROED(&trials[0]->checker->arena, bool, count);
+  json_t *programs = json_array();
+  for (uint32_t i = 0; i < size; i++) {
+    const char *text = trial_failed(trials[i])
+                           ? NULL
+                           : torch_checked_export(target, trials[i]->c->module, test->dialect,
+                                                  test->items, &(Diag){0});
+    if (!text)
+      continue;
+    json_t *program = worker_program(text, worker_seconds(trials[i]));
+    prepare(trials[i], program);
+    json_array_append_new(programs, program);
+    is_sent[i] = true;
+  }
+  json_t *request = json_pack("{sO sb sb}", "passes", names, "frontend",
+                              test->dialect == DIALECT_PYTHON, "survey", true);
+  json_t *replies = worker_ask(&state->worker, request, programs, false);
+  for (uint32_t i = 0, sent = 0; i < count; i++)
+    count_passes(trials[i], pipeline,
+                 is_sent[i] ? json_object_get(json_array_get(replies, sent++), "snapshots") : NULL);
+  json_decref(replies);
 }
 
 // The graph has passed the linter, so a register without a value of its type is the interpreter's
@@ -133,12 +165,12 @@ static void note_bad_register(Failure *failure, const char *error) {
   failure->shared = true;
 }
 
-static void finish(Trial *trial, const json_t *reply) {
+static void finish(const TorchTest *test, Trial *trial, const json_t *reply) {
+  (void)test;
   if (worker_has_trouble(reply)) {
     place_trouble(trial, reply);
     note_bad_register(&trial->failure, worker_text(reply, "error"));
   }
-  count_passes(trial, json_object_get(reply, "changed"));
   if (*worker_text(reply, "after"))
     trial->evidence.after = arena_printf(&trial->checker->arena, "%s", worker_text(reply, "after"));
 }
@@ -161,9 +193,12 @@ static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
                     prepare,
                     finish};
   torch_test(&test,
-             json_pack("{so sb sb sb}", "passes", names, "frontend", frontend, "executor", executor,
+             json_pack("{sO sb sb sb}", "passes", names, "frontend", frontend, "executor", executor,
                        "show_graph", checker->settings.wants_evidence),
              trials, count);
+  if (checker->stats)
+    survey(&test, names, &pipeline, trials, count);
+  json_decref(names);
   for (uint32_t i = 0; i < count; i++)
     if (trial_failed(trials[i]) && !trials[i]->failure.ours)
       torch_ask_eager(trials[i], items);

@@ -1,16 +1,20 @@
 """Compiles and runs programs with PyTorch. The argument is "torchscript" or "torch-compile"."""
 
+import importlib
 import inspect
 import logging
+import os
 import shutil
 import sys
 import warnings
 from functools import partial
 from typing import Any
 
+from passfuzz_effects import cleaned_graph
 from passfuzz_worker import Batch, Handler, Message, serve
 
 IMPORTS = "from typing import List, Tuple\nimport torch\nfrom torch import Tensor\n"
+SWITCHES = ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
 WARM_UP = "def main(x: Tensor, n: int):\n for i in range(n):\n  x = x.mm(x) + i\n return x\n"
 
 
@@ -108,15 +112,15 @@ class Worker:
         program["graph"] = program["unit"].main.graph
 
     def transform(self, name: str, program: Message) -> None:
-        is_counted = "changed" in program
-        before = is_counted and (program.get("printed") or str(program["graph"]))
         if name in self.composed_passes:
             program["graph"] = self.composed_passes[name](program["graph"])
         else:
             self.plain_passes[name](program["graph"])
-        if is_counted:
-            program["printed"] = str(program["graph"])
-            program["changed"].append(program["printed"] != before)
+
+    def snapshot(self, program: Message) -> None:
+        graph = program["graph"]
+        texts = {"whole": graph.str(False), "cleaned": cleaned_graph(self.torch, graph)}
+        program["reply"].setdefault("snapshots", []).append(texts)
 
     def torchscript(self, batch: Batch) -> None:
         request, jit = batch.request, self.torch._C
@@ -124,8 +128,6 @@ class Worker:
         def lint(program: Message) -> None:
             graph = program["graph"]
             jit._jit_pass_lint(graph)
-            if "changed" in program:
-                program["reply"]["changed"] = program["changed"]
             if request["show_graph"]:
                 program["reply"]["after"] = str(graph)
             program["call"] = lambda *arguments: jit._jit_interpret_graph(graph, arguments)
@@ -135,7 +137,12 @@ class Worker:
 
         batch.each(*(("frontend", self.script) if request["frontend"] else ("parse", self.parse)))
         for name in request["passes"]:
+            if request.get("survey"):
+                batch.each("survey", self.snapshot, "pass_seconds")
             batch.each(name, partial(self.transform, name), "pass_seconds")
+        if request.get("survey"):
+            batch.each("survey", self.snapshot, "pass_seconds")
+            return
         batch.each("lint", lint)
         if request["executor"]:
             batch.each("executor", make_executor)
@@ -152,12 +159,41 @@ class Worker:
                 scope["main"], backend=request["backend"], dynamic=request["dynamic"] or None
             )
 
+    def compiled_counts(self) -> dict[str, int]:
+        """The graphs that Dynamo has captured and AOTAutograd has traced, and Inductor's kernels."""
+        if "torch._inductor.metrics" not in sys.modules:
+            return {}
+        counters = self.torch._dynamo.utils.counters
+        return {
+            "dynamo": counters["stats"]["unique_graphs"],
+            "aot_eager": counters["aot_autograd"]["ok"],
+            "inductor": self.torch._inductor.metrics.generated_kernel_count
+            + counters["inductor"]["extern_calls"],
+        }
+
+    def why_nothing_compiles(self) -> str:
+        """Compiles a small function, and tells what kept a back end from it, if anything did."""
+        importlib.import_module("torch._inductor.metrics")
+        self.torch.compile(lambda x: x.add_(1), backend="aot_eager")(self.torch.ones(1))
+        if self.torch._dynamo.config.suppress_errors:
+            return "TORCHDYNAMO_SUPPRESS_ERRORS makes torch.compile fall back to eager mode"
+        if os.environ.get("TORCH_BISECT_BACKEND"):
+            return "TORCH_BISECT_BACKEND replaces the back end of torch.compile"
+        if self.compiled_counts()["aot_eager"]:
+            return ""
+        causes = [name for name in SWITCHES if os.environ.get(name) == "1"] or ["the environment"]
+        return f"{causes[0]} switches torch.compile off"
+
     def handle(self, batch: Batch) -> None:
         if "passes" in batch.request:
             self.torchscript(batch)
         elif "backend" in batch.request:
+            before = self.compiled_counts()
             batch.each("parse", partial(self.define, batch.request))
             self.run(batch)
+            counts = self.compiled_counts()
+            for program in batch.programs:
+                program["reply"]["compiled"] = {key: counts[key] > before[key] for key in before}
         else:
             batch.each("alias_db", self.audit)
 
@@ -172,7 +208,7 @@ def load() -> tuple[Message, Handler]:
     # What the compiler sets up at its first use is then shared by the children. There it would slow
     # each recovery from a crash, and could pass for a hang.
     if sys.argv[1] == "torch-compile":
-        torch.compile(lambda x: x.add_(1), backend="aot_eager")(torch.ones(1))
+        greeting["switched_off"] = worker.why_nothing_compiles()
         compiler = torch._inductor.config.cpp.cxx[-1]
         if not shutil.which(compiler):
             greeting["missing_compiler"] = compiler

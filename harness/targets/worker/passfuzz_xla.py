@@ -1,8 +1,12 @@
 """Compiles and runs StableHLO with the XLA CPU compiler in jaxlib."""
 
+import os
+import re
+import tempfile
 from functools import cached_property
 from typing import Any
 
+from passfuzz_effects import xla_changes
 from passfuzz_worker import Batch, Handler, Message, serve
 
 QUICK_CODEGEN = {"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
@@ -50,8 +54,9 @@ class Worker:
         array = self.numpy.asarray(result)
         return f"{self.elems.get(array.dtype, array.dtype)} 0 {array.tolist()}"
 
-    def compile(self, request: Message, text: str) -> Any:
+    def compile(self, request: Message, text: str, **flags: object) -> Any:
         overrides = {
+            **flags,
             "xla_cpu_parallel_codegen_split_count": 1,
             "xla_disable_hlo_passes": request["disabled"],
             **(QUICK_CODEGEN if request["quick_codegen"] else {}),
@@ -77,7 +82,15 @@ class Worker:
                 for given in program["inputs"]
             ]
 
-        if batch.request.get("import_only"):
+        def survey(program: Message) -> None:
+            with tempfile.TemporaryDirectory(prefix="passfuzz-") as folder:
+                dumps = {"xla_dump_to": folder, "xla_dump_hlo_pass_re": ".*"}
+                self.compile(batch.request, program["text"], **dumps, xla_dump_hlo_as_text=True)
+                program["reply"]["changes"] = xla_changes(folder)
+
+        if batch.request.get("survey"):
+            batch.each("survey", survey)
+        elif batch.request.get("import_only"):
             batch.each("import", import_module)
         else:
             batch.each("compile", compile_module)
@@ -86,7 +99,11 @@ class Worker:
 
 def load() -> tuple[Message, Handler]:
     worker = Worker()
-    return {"version": worker.version}, worker.handle
+    greeting = {"version": worker.version}
+    switches = r"--xla_(disable_all_hlo_passes(?!=false|=0)|(enable_hlo_passes_only)=\S)"
+    if re.search(switches, os.environ.get("XLA_FLAGS", "")):
+        greeting["switched_off"] = "XLA_FLAGS switches XLA's passes off"
+    return greeting, worker.handle
 
 
 if __name__ == "__main__":

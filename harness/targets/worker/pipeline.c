@@ -78,8 +78,8 @@ bool framework_fails_alike(Checker *checker, const Case *c, ItemSet items, const
          failure.ours == like->ours && strcmp(failure.signature, like->signature) == 0;
 }
 
-void framework_count_items(Trial *trial, ItemSet items) {
+void framework_count_unseen(Trial *trial, ItemSet items) {
   const Pass *const *passes = trial->checker->target->registry.passes;
   for (; items; items &= items - 1)
-    trial_count_pass(trial, framework_word(passes[__builtin_ctzll(items)]->name), EFFECT_CHANGED);
+    trial_count_pass(trial, framework_word(passes[__builtin_ctzll(items)]->name), EFFECT_UNSEEN);
 }

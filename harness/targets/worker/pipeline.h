@@ -30,8 +30,8 @@ ItemSet framework_draw_items(Rng *rng, ItemSet items, uint32_t percent);
 bool framework_fails_with(Checker *checker, const Case *c, ItemSet items, Failure *failure);
 // The same, if it fails with the kind and the signature of `like`.
 bool framework_fails_alike(Checker *checker, const Case *c, ItemSet items, const Failure *like);
-// Counts a run of each item, for a compiler that does not tell whether it changed anything.
-void framework_count_items(Trial *trial, ItemSet items);
+// Counts a run of each item, whose effect nobody has looked at.
+void framework_count_unseen(Trial *trial, ItemSet items);
 
 static inline Word framework_word(const char *name) {
   return (Word){name, strlen(name)};

@@ -7,8 +7,8 @@
 #ifndef WORKER_WORKER_H
 #define WORKER_WORKER_H
 
-#include "harness/check/check.h"
 #include "harness/process/process.h"
+#include "harness/targets/survey.h"
 
 #include <jansson.h>
 
@@ -24,6 +24,7 @@ typedef struct Worker {
   const char *argv[5];
   Process process;
   json_t *greeting; // NULL if the target is offline
+  Survey survey;
 } Worker;
 
 // Starts the worker, unless the target is offline, and sets the target's version.

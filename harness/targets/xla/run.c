@@ -9,6 +9,8 @@
 // A compiled program runs in microseconds, so one that hangs gets less time than its compiler.
 #define RUN_SHARE_OF_TIME 0.05
 
+enum { SURVEYED_PROGRAMS = 4 };
+
 // A trial in a module, which runs as often as the trial with the most inputs needs.
 typedef struct Member {
   Trial *trial;
@@ -172,6 +174,29 @@ static void leave_untested(void *context, void *member) {
   trial_skip(((Member *)member)->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
 }
 
+// The reply of a survey names the passes that changed the module.
+static void count_passes(const XlaRun *x, Member *member, ItemSet items, bool is_surveyed) {
+  const Target *target = x->checker->target;
+  json_t *replies = NULL;
+  if (is_surveyed)
+    replies = worker_ask(&x->state->worker,
+                         json_pack("{ss sb sb}", "disabled", x->flags.disabled, "quick_codegen",
+                                   x->flags.quick_codegen, "survey", true),
+                         json_pack("[o*]", module_of(x, &member, 1)), false);
+  const json_t *changes = json_object_get(json_array_get(replies, 0), "changes");
+  framework_count_unseen(member->trial, items & ITEMS(0, XLA_FIRST_PASS));
+  for (ItemSet left = xla_enabled(target, items); left; left &= left - 1) {
+    const char *name = target->registry.passes[__builtin_ctzll(left)]->name;
+    const json_t *beyond = json_object_get(changes, name);
+    survey_count(&x->state->worker.survey, member->trial, framework_word(name),
+                 !changes               ? EFFECT_UNSEEN
+                 : !beyond              ? EFFECT_NONE
+                 : json_is_true(beyond) ? EFFECT_BEYOND_CLEANUP
+                                        : EFFECT_CLEANUP);
+  }
+  json_decref(replies);
+}
+
 void xla_run(Target *target, Trial **trials, uint32_t count) {
   Checker *checker = trials[0]->checker;
   Arena *arena = &checker->arena;
@@ -186,11 +211,12 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
     for (uint32_t input = 0; input < trials[i]->c->inputs.count; input++)
       if (trials[i]->judged[input])
         VEC_PUSH(arena, &member.inputs, input);
-    if (member.inputs.count) {
+    if (member.inputs.count)
       VEC_PUSH(arena, &members, member);
-      framework_count_items(trials[i], items);
-    }
   }
   batch_run(&(Batch){&x, run_members, leave_untested, checker->settings.first_failure_suffices},
             members.at, sizeof *members.at, members.count);
+  uint32_t surveyed = survey_size(&x.state->worker.survey, trials, count, SURVEYED_PROGRAMS);
+  for (uint32_t i = 0; checker->stats && i < members.count; i++)
+    count_passes(&x, &members.at[i], items, i < surveyed && !trial_failed(members.at[i].trial));
 }
