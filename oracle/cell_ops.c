@@ -26,6 +26,7 @@ static inline Datum *fresh_array(Arena *arena, TypeKind kind, Elem elem, const S
   array->elem = elem;
   array->storage = array->cells = (uint64_t *)(array + 1);
   array->offset = 0;
+  array->marks = NULL;
   array->shape = *shape;
   shape_row_major_strides(shape, array->strides);
   return array;
@@ -332,7 +333,7 @@ static void write_all(Work w) {
 static void record(Work w, bool is_draw, Slot slot, Elem scalar) {
   slot.span = 0;
   VEC_PUSH(w.run->arena, &w.run->outcome->trace,
-           (TraceEntry){is_draw, run_box(w.run, slot, scalar)});
+           (TraceEntry){is_draw, run_box(w.run, slot, scalar), NULL});
   run_effect(w.run, w.in);
 }
 

@@ -174,7 +174,7 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
     t->places[0] = (Place){0, t->scope->level};
     FOR_FIXED_OPERANDS(i)
       in->operands[i] = operand_for(t, op->operands[i]);
-    if ((op_table[op->kind].rule < RULE_CALL) & (op->kind != OP_FUNC_REF) & !op_is_wide(op)) {
+    if ((kind_is_plain(op->kind)) & (op->kind != OP_FUNC_REF) & !op_is_wide(op)) {
       in->result = t->scope->slot_count;
       t->places[op->results[0]] = (Place){in->result, t->scope->level};
       t->scope->slot_count += op->result_count;
@@ -187,7 +187,7 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
     if (!op->next) {
       in->action = ending;
       in->owner = owner;
-    } else if (op_table[op->kind].rule >= RULE_CALL || op->kind == OP_FUNC_REF) {
+    } else if (!kind_is_plain(op->kind) || op->kind == OP_FUNC_REF) {
       translate_control(t, op, in, is_tail);
     } else {
       oracle_prepare_plain(t->arena, in, result_type, value_type(m, op->operands[0]));

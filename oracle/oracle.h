@@ -4,6 +4,7 @@
 
 #include "src/ir/datum.h"
 #include "src/ir/ir.h"
+#include "src/ir/liberty.h"
 
 // A run that passes one of these ends with END_TOO_DEEP or END_OUT_OF_MEMORY. A tail call adds no
 // depth unless there is an observer. Memory is not reclaimed during a run.
@@ -31,6 +32,10 @@ typedef struct OracleOptions {
   uint64_t fuel;            // about one unit for each op and each array element that it touches
   Hazards watched;          // others may go unnoted, which is faster
   const Observer *observer; // may be NULL
+  Hazards poisoned;         // of HAZARDS_POISONABLE: these give poison, and are not noted
+  // If there are any, each float gets a bound, and rounding is no hazard. The program's fast-math
+  // flags add their own.
+  Liberties liberties;
 } OracleOptions;
 
 typedef struct Oracle Oracle;

@@ -165,7 +165,7 @@ static bool kernel_is_wrong(Checker *checker, const Module *m, const Op *op, Tra
     folded = datum_array(&checker->arena, TYPE_TENSOR, folded->elem, &folded->shape);
   vm_fold(&checker->scratch, m, op, operands,
           folded->kind == TYPE_SCALAR ? &folded->cell : folded->cells);
-  return entries_differ(&checker->scratch, result, &(TraceEntry){false, folded});
+  return entries_differ(&checker->scratch, result, &(TraceEntry){.value = folded});
 }
 
 static const char *first_wrong_step(const Inquiry *plain, uint32_t stages, Engine engine,

@@ -123,7 +123,7 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
     Outcome actual;
     checker->watch->beats++;
     oracle_run(oracle, &trial->c->inputs.at[i],
-               &(OracleOptions){trial_fuel(trial, i), forbidden, NULL}, &actual);
+               &(OracleOptions){.fuel = trial_fuel(trial, i), .watched = forbidden}, &actual);
     if (actual.hazards & forbidden) {
       HazardIndex hazard = (HazardIndex)__builtin_ctz(actual.hazards & forbidden);
       failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "",
@@ -149,7 +149,8 @@ void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observ
   Outcome *outcome = &trial->expected[input];
   ArenaMark mark = arena_mark(&checker->arena);
   checker->arena.limit = MOST_SOURCE_BYTES;
-  oracle_run(oracle, &trial->c->inputs.at[input], &(OracleOptions){fuel, trial->watched, observer},
+  oracle_run(oracle, &trial->c->inputs.at[input],
+             &(OracleOptions){.fuel = fuel, .watched = trial->watched, .observer = observer},
              outcome);
   checker->arena.limit = 0;
   if (outcome_finished(outcome))

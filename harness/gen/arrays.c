@@ -80,7 +80,7 @@ static Shape shape_of_count(Gen *g, uint32_t cells) {
   Shape shape = g->shapes[gen_below(g, COUNT_OF(g->shapes))];
   if (shape_cells(&shape) == cells)
     return shape;
-  shape = (Shape){.rank = gen_one_in(g, 8) ? MAX_RANK : gen_between(g, 1, 3)};
+  shape = (Shape){.rank = gen_one_in(g, 8) ? BASIC_MAX_RANK : gen_between(g, 1, 3)};
   for (uint32_t axis = 0; axis < shape.rank; axis++)
     shape.dims[axis] = 1;
   for (uint32_t factor = 2; cells > 1; factor++)
@@ -108,7 +108,7 @@ void gen_reshape_rule(Gen *g, OpKind kind) {
   gen_rearrange(g, kind, type, &a, 1, NULL);
 }
 
-void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank) {
+void gen_draw_perm(Gen *g, uint8_t perm[BASIC_MAX_RANK], uint32_t rank) {
   // One cycle through all the axes is never the identity, which for rank 2 is half of the rest.
   bool cycle = rank == 2 && gen_one_in(g, 2);
   for (uint32_t axis = 0; axis < rank; axis++) {
@@ -120,8 +120,8 @@ void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank) {
 
 static ValueId with_more_axes(Gen *g, ValueId a) {
   const Type *type = gen_type_of(g, a);
-  Shape shape = {.rank =
-                     gen_between(g, (int32_t)type->shape.rank + 1, MAX_RANK - !gen_one_in(g, 4))};
+  Shape shape = {
+      .rank = gen_between(g, (int32_t)type->shape.rank + 1, BASIC_MAX_RANK - !gen_one_in(g, 4))};
   for (uint32_t axis = 0; axis < shape.rank; axis++)
     shape.dims[axis] = axis == 1 ? gen_between(g, 2, 3) : 2 - gen_one_in(g, 4);
   return gen_value(g, gen_reshaped(g, value_type_id(g->m, a), shape));
@@ -149,7 +149,7 @@ void gen_broadcast_rule(Gen *g, OpKind kind) {
   Shape shape = g->shapes[gen_below(g, COUNT_OF(g->shapes))], joint;
   if (!shape_broadcast(&shape, &type->shape, &joint) || shape_cells(&joint) > MAX_CELLS / 3) {
     joint = type->shape;
-    if (!joint.rank || (joint.rank < MAX_RANK && type->cell_count <= MAX_CELLS / 6)) {
+    if (!joint.rank || (joint.rank < BASIC_MAX_RANK && type->cell_count <= MAX_CELLS / 6)) {
       memmove(joint.dims + 1, joint.dims, joint.rank++ * sizeof *joint.dims);
       joint.dims[0] = gen_between(g, 1, 2);
     }

@@ -93,7 +93,7 @@ static void follow(Gen *g, OpId branch) {
 // Ends an arm with the kind of op that gave `model` in another, on operands of its own.
 static void imitate(Gen *g, ValueId model) {
   const Op *op = value_op(g->m, model) ? ir_op(g->m, value_op(g->m, model)) : NULL;
-  if (!op || gen_in_scope(g, model) || !op->operand_count || op_table[op->kind].rule >= RULE_CALL)
+  if (!op || gen_in_scope(g, model) || !op->operand_count || !kind_is_plain(op->kind))
     return;
   TypeId source = value_type_id(g->m, op->operands[op->kind == OP_SELECT]);
   if (op_table[op->kind].rule != RULE_CONVERT) {

@@ -304,12 +304,12 @@ void gen_convert_rule(Gen *g, OpKind kind) {
   if (!x)
     return;
   const Type *type = gen_type_of(g, x);
-  ElemSet targets = gen_one_in(g, 8) ? 1 << type->elem : ELEMS_ALL & ~(1 << type->elem);
+  ElemSet targets = gen_one_in(g, 8) ? ELEM_SET(type->elem) : ELEMS_ALL & ~ELEM_SET(type->elem);
   // There and back again, or on through a type that the program does not otherwise use.
   const Op *before = value_op(g->m, x) ? ir_op(g->m, value_op(g->m, x)) : NULL;
   if (before && op_table[before->kind].rule == RULE_CONVERT && gen_one_in(g, 3))
     targets = 1 << gen_type_of(g, before->operands[0])->elem;
   else if (!gen_one_in(g, 3))
-    targets = 1 << gen_between(g, ELEM_BOOL, ELEM_END - 1);
+    targets = 1 << gen_between(g, ELEM_BOOL, ELEM_BASIC_END - 1);
   gen_convert(g, kind, x, gen_elem(g, type->kind, targets));
 }

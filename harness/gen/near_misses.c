@@ -12,7 +12,8 @@ static bool is_free_to_differ(const Gen *g, const Op *op) {
 static void change_if_valid(Gen *g, OpId id, OpKind kind, Attrs attrs) {
   const Op *op = ir_op(g->m, id);
   bool same = kind == op->kind && attrs.number == op->attrs.number &&
-              attrs.combine == op->attrs.combine && !memcmp(attrs.perm, op->attrs.perm, MAX_RANK);
+              attrs.combine == op->attrs.combine &&
+              !memcmp(attrs.perm, op->attrs.perm, BASIC_MAX_RANK);
   if (same || kind == OP_KIND_COUNT || attrs.combine == OP_KIND_COUNT ||
       (kind != op->kind && !gen_allows_on(g, kind, op->operands[0])))
     return;
@@ -101,7 +102,7 @@ static void alter_computation(Gen *g, OpId id) {
 
 void gen_alter(Gen *g, OpId id) {
   const Op *op = ir_op(g->m, id);
-  if (op->result_count != 1 || !op->operand_count || op_table[op->kind].rule >= RULE_CALL)
+  if (op->result_count != 1 || !op->operand_count || !kind_is_plain(op->kind))
     return;
   uint64_t edits = g->m->edit_count;
   for (uint32_t tries = 3; tries && g->m->edit_count == edits; tries--)

@@ -28,7 +28,7 @@ ValueId gen_offer(Gen *g, ValueId value) {
   Fact *fact = gen_fact(g, value);
   const Type *type = gen_type_of(g, value);
   fact->in_scope = true;
-  fact->sort = type->kind * ELEM_END + type->elem;
+  fact->sort = type->kind * ELEM_BASIC_END + type->elem;
   // From now on, any rule may write to it.
   if (type->kind == TYPE_BUFFER)
     fact->range = range_union(fact->range, g->bounds.tame[type->elem]);
@@ -114,7 +114,7 @@ void gen_forget(Gen *g, Scope scope) {
   while (g->pool.count > scope.first) {
     ValueId value = VEC_POP(&g->pool);
     gen_fact(g, value)->in_scope = false;
-    g->pool_by_kind[gen_fact(g, value)->sort / ELEM_END].count--;
+    g->pool_by_kind[gen_fact(g, value)->sort / ELEM_BASIC_END].count--;
     g->type_facts.at[value_type_id(g->m, value)].in_scope.count--;
   }
 }
@@ -142,20 +142,21 @@ static ValueId sample(Gen *g, const IdVec *values) {
 
 // A bit for each Fact.sort.
 typedef uint64_t SortSet;
-_Static_assert(TYPE_KIND_COUNT *ELEM_END <= 64, "a bit for each");
+_Static_assert(TYPE_KIND_COUNT *ELEM_BASIC_END <= 64, "a bit for each");
 
 static SortSet sorts_of(KindSet kinds, ElemSet elems) {
   SortSet sorts = 0;
 #pragma GCC unroll 8
   for (uint32_t kind = 0; kind < TYPE_KIND_COUNT; kind++)
-    sorts |= (SortSet)(kinds >> kind & 1) * (kind <= TYPE_BUFFER ? elems : 1 << ELEM_NONE)
-             << kind * ELEM_END;
+    sorts |= (SortSet)(kinds >> kind & 1) *
+                 (kind <= TYPE_BUFFER ? (SortSet)(elems & ELEMS_BASIC) : 1U << ELEM_NONE)
+             << kind * ELEM_BASIC_END;
   return sorts;
 }
 
 static bool is_among(const Gen *g, ValueId value, SortSet sorts) {
   const Type *type = gen_type_of(g, value);
-  return sorts >> (type->kind * ELEM_END + type->elem) & 1;
+  return sorts >> (type->kind * ELEM_BASIC_END + type->elem) & 1;
 }
 
 static bool is_constant(const Gen *g, ValueId value) {

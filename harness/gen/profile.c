@@ -14,9 +14,9 @@ static bool fail_unknown(Word name, Diag *diag) {
   Speller speller = speller_for(name.chars, name.length);
   for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
     speller_offer(&speller, feature_names[feature]);
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+  for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++)
     speller_offer(&speller, op_table[kind].name);
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
+  for (Elem elem = ELEM_BOOL; elem < (Elem)ELEM_BASIC_END; elem++)
     speller_offer(&speller, elem_name(elem));
   return diag_fail(diag, "'%.*s' is not a generator feature, an op or an element type%s",
                    WORD_ARGS(name), speller_hint(&speller));
@@ -28,7 +28,7 @@ static bool switch_off(Profile *profile, Word name, Diag *diag) {
       profile->feature_off[feature] = true;
       return true;
     }
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
+  for (Elem elem = ELEM_BOOL; elem < (Elem)ELEM_BASIC_END; elem++)
     if (word_is(name, elem_name(elem))) {
       profile->elems_off |= 1 << elem;
       return (ELEMS_ALL & ~profile->elems_off) ||

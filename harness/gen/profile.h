@@ -3,6 +3,7 @@
 #define GEN_PROFILE_H
 
 #include "src/ir/hazard.h"
+#include "src/ir/liberty.h"
 #include "src/ir/ops.h"
 #include "src/ir/type.h"
 
@@ -57,6 +58,8 @@ typedef struct Profile {
   bool feature_favoured[FEATURE_COUNT]; // no swarm drops it, and its idioms are frequent
   ElemSet elems_off;
   Hazards avoided;     // by construction, in programs and inputs
+  Hazards poisoned;    // corners whose result is poison for the target
+  Liberties liberties; // that it takes with floats, whatever the passes
   bool favours_arrays; // for compilers of array programs, where running a long array costs nothing
   // Refuses an op on scalars, tensors or buffers of one element type. May be NULL.
   bool (*refuses)(OpKind kind, TypeKind on, Elem elem);

@@ -6,7 +6,7 @@ enum { MAX_FRACTION_BITS = 16 };
 
 Bounds bounds_for(Hazards avoided) {
   // Tame ranges of integers end at a power of two, so that bitwise ops stay inside them.
-  static const int32_t tame_magnitude[ELEM_END] = {0, 0, 16, 1024, 1024, 8, 32, 32};
+  static const int32_t tame_magnitude[ELEM_BASIC_END] = {0, 0, 16, 1024, 1024, 8, 32, 32};
   Bounds bounds = {.no_negative_zero = avoided & HAZARD_NEGATIVE_ZERO,
                    .limit = {0, 1, 127, 1 << 30, 1 << 30, 64, 1 << 20, 1 << 30}};
   if (avoided & HAZARD_INT_OVERFLOW)
@@ -14,7 +14,7 @@ Bounds bounds_for(Hazards avoided) {
   if (avoided & (HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
                  HAZARD_NEGATIVE_ZERO))
     bounds.bounded |= ELEMS_FLOAT;
-  for (Elem elem = ELEM_NONE; elem < ELEM_END; elem++) {
+  for (Elem elem = ELEM_NONE; elem < (Elem)ELEM_BASIC_END; elem++) {
     int32_t magnitude = tame_magnitude[elem];
     // A product of zero and a negative number is -0.
     bool signless = elem_is_float(elem) && bounds.no_negative_zero;

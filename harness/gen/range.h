@@ -21,8 +21,8 @@ typedef struct Bounds {
   bool no_negative_zero;
   // The range of all inputs, and of whatever crosses into a buffer, container, region or function.
   // It is RANGE_ANY unless the type is bounded, so that most programs pay nothing for it.
-  Range tame[ELEM_END];
-  int32_t limit[ELEM_END]; // the greatest magnitude, in units of the last fraction bit
+  Range tame[ELEM_BASIC_END];
+  int32_t limit[ELEM_BASIC_END]; // the greatest magnitude, in units of the last fraction bit
 } Bounds;
 
 Bounds bounds_for(Hazards avoided);

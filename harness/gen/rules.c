@@ -95,7 +95,7 @@ static const struct {
 };
 
 enum { MAX_WEIGHT = 64, FAVOUR = 8 };
-_Static_assert((OP_KIND_COUNT + COUNT_OF(idioms) + 1) * MAX_WEIGHT <= MAX_TICKETS, "room for all");
+_Static_assert((OP_BASIC_COUNT + COUNT_OF(idioms) + 1) * MAX_WEIGHT <= MAX_TICKETS, "room for all");
 
 static uint32_t deal(Gen *g, uint32_t count, uint32_t ticket, uint32_t weight) {
   memset(g->tickets + count, (int)ticket, MAX_WEIGHT);
@@ -106,7 +106,7 @@ void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]) {
   static const uint8_t own_factors[] = {0, 1, 1, 1, 1, 1, 1, 3};
   g->tickets = ARENA_ARRAY(g->scratch, uint8_t, MAX_TICKETS);
   uint32_t count = 0;
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
+  for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++) {
     const OpInfo *info = &op_table[kind];
     // The arithmetic that real programs are made of is what passes know best.
     uint32_t weight =

@@ -37,7 +37,7 @@ Range gen_joint_range(Gen *g, ValueId *values, uint32_t count);
 TypeId gen_matrix_type(Gen *g);
 // A dimension that makes a small enough matrix with the given one.
 uint32_t gen_matrix_dim(Gen *g, uint32_t beside);
-void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank);
+void gen_draw_perm(Gen *g, uint8_t perm[BASIC_MAX_RANK], uint32_t rank);
 
 // access.c: the parts of tensors and buffers.
 Rule gen_extract_rule, gen_insert_rule, gen_slice_rule, gen_insert_slice_rule, gen_view_index_rule;

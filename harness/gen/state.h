@@ -36,9 +36,9 @@ enum {
 
 typedef struct Fact {
   Range range;
-  ValueId base;    // the value that this one is known to be, or to be a view of; else itself
-  uint8_t sort;    // of an offered value: its kind of type times ELEM_END, plus its element type
-  bool fresh;      // a new allocation
+  ValueId base; // the value that this one is known to be, or to be a view of; else itself
+  uint8_t sort; // of an offered value: its kind of type times ELEM_BASIC_END, plus its element type
+  bool fresh;   // a new allocation
   bool contiguous; // known to be
   bool in_scope;
   bool watched; // worth a place among the results of @main
@@ -112,7 +112,8 @@ typedef struct Gen {
   IdVec sums;
   Theme theme;
   ValueId focus; // the next subject, if it suits the op
-  ValueId small_consts[ELEM_END][SMALL_CONST_END], last_indices[MAX_RANK], last_condition;
+  ValueId small_consts[ELEM_BASIC_END][SMALL_CONST_END], last_indices[BASIC_MAX_RANK],
+      last_condition;
   Shape last_block;
   Elem echo_elem;
   uint64_t echo_cell;

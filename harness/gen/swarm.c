@@ -56,7 +56,7 @@ static void perturb_chances(Gen *g) {
 
 static void find_usable_elems(Gen *g) {
   const Profile *profile = &g->profile;
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++) {
+  for (Elem elem = ELEM_BOOL; elem < (Elem)ELEM_BASIC_END; elem++) {
     if (!elem_in(elem, ~profile->elems_off) ||
         (profile->refuses && profile->refuses(OP_CONST, TYPE_SCALAR, elem)))
       continue;

@@ -132,13 +132,13 @@ bool mutation_rewire(Mutation *mu) {
 
 static bool has_simple_rule(const Module *m, const Op *op) {
   (void)m;
-  return op_table[op->kind].rule < RULE_CALL && op->operand_count;
+  return kind_is_plain(op->kind) && op->operand_count;
 }
 
 static OpKind draw_kind(Mutation *mu, OpRule rule) {
   OpKind kind;
   do
-    kind = (OpKind)rng_below(mu->rng, OP_KIND_COUNT);
+    kind = (OpKind)rng_below(mu->rng, OP_BASIC_COUNT);
   while (op_table[kind].rule != rule);
   return kind;
 }

@@ -34,7 +34,7 @@ static Attrs attrs_for(PfPass *p, const char *function, OpKind kind, const PfAtt
   if (used & ~(PER_AXIS | ATTR_COMBINE))
     attrs.number = given->number;
   if (used & PER_AXIS)
-    memcpy(attrs.perm, given->per_axis, sizeof attrs.perm);
+    memcpy(attrs.perm, given->per_axis, sizeof given->per_axis);
   if (used & ATTR_COMBINE)
     attrs.combine = host_kind(p, function, given->combine);
   return attrs;
@@ -53,7 +53,7 @@ static OpId build(PfPass *p, const char *function, PfOp before, const char *name
   OpSpec spec = {kind, operands, operand_count, &type, 0, 0, attrs_for(p, function, kind, attrs)};
   if (type) {
     host_type(p, function, type);
-  } else if (op_table[kind].rule < RULE_CALL) {
+  } else if (kind_is_plain(kind)) {
     Typing typing = op_result_type(p->m, kind, operands, operand_count, &spec.attrs, 0);
     if (typing.error)
       host_misuse(p, function, arena_printf(p->run->scratch, "`%s`: %s", name, typing.error));

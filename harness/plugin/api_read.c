@@ -4,7 +4,7 @@
 #include "src/ir/print.h"
 
 _Static_assert((int)PF_BOOL == ELEM_BOOL && (int)PF_F64 == ELEM_F64 && (int)PF_SUM == TYPE_SUM &&
-                   (int)PF_BUFFER == TYPE_BUFFER && sizeof((PfAttrs){0}).per_axis == MAX_RANK,
+                   (int)PF_BUFFER == TYPE_BUFFER && sizeof((PfAttrs){0}).per_axis == BASIC_MAX_RANK,
                "the public header numbers these as the IR does");
 
 const char *pf_program_text(PfPass *p) {
@@ -187,11 +187,11 @@ PfTypeInfo pf_type_info(PfPass *p, PfType type) {
 }
 
 static TypeId make_array_type(PfPass *p, const char *function, const PfTypeInfo *info) {
-  Shape shape = {.rank = (uint32_t)min_u64(info->rank, MAX_RANK)};
+  Shape shape = {.rank = (uint32_t)min_u64(info->rank, BASIC_MAX_RANK)};
   memcpy(shape.dims, info->dims, shape.rank * sizeof *shape.dims);
-  if (!info->elem || info->elem >= ELEM_END)
+  if (!info->elem || info->elem >= ELEM_BASIC_END)
     host_misuse(p, function, "the element type must be a scalar");
-  if (info->rank > MAX_RANK || !shape_cells(&shape) || shape_cells(&shape) > MAX_ARRAY_CELLS)
+  if (info->rank > BASIC_MAX_RANK || !shape_cells(&shape) || shape_cells(&shape) > MAX_ARRAY_CELLS)
     host_misuse(p, function, "an array has at most 4 axes, and from 1 to 16777216 elements");
   if (info->kind == PF_SCALAR)
     return info->elem;

@@ -54,7 +54,7 @@ OpKind host_kind(PfPass *p, const char *function, const char *name) {
   if (name && strcmp(op_table[*guess].name, name) == 0)
     return *guess;
   OpKind kind = name ? op_kind_named((Word){name, strlen(name)}) : OP_KIND_COUNT;
-  if (kind == OP_KIND_COUNT)
+  if (kind == OP_KIND_COUNT || kind_has(kind, TRAIT_WIDE))
     host_misuse(p, function,
                 arena_printf(p->run->scratch, "no op is named '%.40s'", name ? name : ""));
   *guess = kind;

@@ -69,8 +69,9 @@ void plan_observe(Plan *plan) {
   }
   Recorder recorder = {plan->arena, m, {0}};
   Observer observer = {.context = &recorder, .step = record_step};
-  OracleOptions options = {OBSERVING_FUEL + (uint64_t)OBSERVING_FUEL_PER_OP * m->op_count, 0,
-                           &observer};
+  OracleOptions options = {.fuel = OBSERVING_FUEL + (uint64_t)OBSERVING_FUEL_PER_OP * m->op_count,
+                           .watched = 0,
+                           .observer = &observer};
   Outcome outcome;
   oracle_run(oracle_new(plan->arena, m), &copy.inputs.at[0], &options, &outcome);
   plan->seen_count = ir_value_limit(m);

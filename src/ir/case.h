@@ -5,7 +5,8 @@
 #include "src/ir/datum_text.h"
 #include "src/ir/ir.h"
 
-enum { CASE_FORMAT_VERSION = 1 };
+// A case in the basic language is written as version 1, which every release reads.
+enum { BASIC_FORMAT_VERSION = 1, CASE_FORMAT_VERSION = 2 };
 
 typedef VEC(Input) InputVec;
 

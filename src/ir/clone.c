@@ -43,7 +43,7 @@ TypeId cloner_type(Cloner *c, TypeId original) {
   TypeTable *types = &c->to->types;
   const TypeId *members = clone_types(c, type->members, type->member_count);
   if (type_is_array(type))
-    copy = type_array(types, type->kind, type->elem, type->shape);
+    copy = type_shaped(types, type->kind, type->elem, type->shape);
   else
     copy = type_with_members(types, type, members);
   *map_slot(c->scratch, &c->types, original) = copy;
@@ -79,11 +79,12 @@ static OpId copy_op(Cloner *c, const Builder *at, OpId original) {
     types[i] = cloner_type(c, value_type_id(c->from, op->results[i]));
   OpSpec spec = {op->kind,         operands,         op->operand_count, types,
                  op->result_count, op->region_count, op->attrs};
-  if (c->from != c->to && op_table[op->kind].attrs & ATTR_CALLEE)
-    spec.attrs.callee = import_func(c, (FuncId)op->attrs.callee);
-  if (c->from != c->to && op->attrs.cells)
-    spec.attrs.cells = arena_copy(c->to->arena, op->attrs.cells,
-                                  ir_type(c->to, types[0])->cell_count * sizeof(uint64_t));
+  if (c->from != c->to) {
+    spec.attrs =
+        attrs_copy(c->to->arena, op->kind, &op->attrs, value_type(c->from, op->results[0]));
+    if (op_table[op->kind].attrs & ATTR_CALLEE)
+      spec.attrs.callee = import_func(c, (FuncId)op->attrs.callee);
+  }
   OpId copy = build_op(at, &spec);
   for (uint32_t i = 0; i < op->region_count; i++)
     copy_region(c, op->regions[i], ir_op(c->to, copy)->regions[i]);

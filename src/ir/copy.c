@@ -26,9 +26,7 @@ static Op *copy_op(Arena *arena, const Module *m, const Op *original) {
   op->results =
       copy_ids(arena, op->results, op->result_count, links_capacity(max_u64(op->result_count, 1)));
   op->regions = copy_ids(arena, op->regions, op->region_count, links_capacity(op->region_count));
-  if (op->attrs.cells)
-    op->attrs.cells = arena_copy(arena, op->attrs.cells,
-                                 value_type(m, op->results[0])->cell_count * sizeof(uint64_t));
+  op->attrs = attrs_copy(arena, op->kind, &original->attrs, value_type(m, op->results[0]));
   return op;
 }
 

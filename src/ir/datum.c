@@ -5,12 +5,18 @@ Datum *datum_scalar(Arena *arena, Elem elem, uint64_t cell) {
   datum->kind = TYPE_SCALAR;
   datum->elem = elem;
   datum->cell = cell;
+  datum->mark = MARK_NONE;
   return datum;
+}
+
+// Empty storage needs an identity too.
+static uint64_t *cells_alloc(Arena *arena, uint32_t count) {
+  return ARENA_ARRAY(arena, uint64_t, max_u64(count, 1));
 }
 
 Datum *datum_array(Arena *arena, TypeKind kind, Elem elem, const Shape *shape) {
   Datum *datum = ARENA_ARRAY(arena, Datum, 1);
-  uint64_t *cells = ARENA_ARRAY(arena, uint64_t, shape_cells(shape));
+  uint64_t *cells = cells_alloc(arena, shape_cells(shape));
   *datum = (Datum){.kind = kind, .elem = elem, .cells = cells, .storage = cells, .shape = *shape};
   shape_row_major_strides(shape, datum->strides);
   return datum;
@@ -32,7 +38,18 @@ uint32_t datum_cell_index(const Datum *array, uint32_t n) {
   return index;
 }
 
+Datum datum_element(const Datum *datum, uint32_t n) {
+  if (datum->kind == TYPE_SCALAR)
+    return (Datum){.elem = datum->elem, .cell = datum->cell, .mark = datum->mark};
+  uint32_t index = datum_cell_index(datum, n);
+  return (Datum){.elem = datum->elem,
+                 .cell = datum->cells[index],
+                 .mark = datum->marks ? datum->marks[index] : MARK_NONE};
+}
+
 uint32_t datum_extent(const Datum *array) {
+  if (!shape_cells(&array->shape))
+    return 0;
   uint64_t last = array->offset;
   for (uint32_t axis = 0; axis < array->shape.rank; axis++)
     last += (uint64_t)(array->shape.dims[axis] - 1) * array->strides[axis];
@@ -48,15 +65,30 @@ typedef struct Copier {
   DatumVec buffers; // copies whose cells are still the originals
 } Copier;
 
+static Mark copy_mark(Arena *arena, Mark mark) {
+  return mark_bound(mark) ? (uintptr_t)arena_copy(arena, mark_bound(mark), sizeof(Bound)) : mark;
+}
+
+static Mark *copy_marks(Arena *arena, const Mark *marks, uint32_t count) {
+  Mark *copy = marks ? ARENA_ARRAY(arena, Mark, count) : NULL;
+  for (uint32_t i = 0; marks && i < count; i++)
+    copy[i] = copy_mark(arena, marks[i]);
+  return copy;
+}
+
 static Datum *copy_one(Copier *c, const Datum *original) {
-  if (original->kind == TYPE_SCALAR)
-    return datum_scalar(c->arena, original->elem, original->cell);
+  if (original->kind == TYPE_SCALAR) {
+    Datum *scalar = datum_scalar(c->arena, original->elem, original->cell);
+    scalar->mark = copy_mark(c->arena, original->mark);
+    return scalar;
+  }
   Datum *copy = (Datum *)map_get(&c->compounds, (uintptr_t)original);
   if (copy)
     return copy;
   copy = arena_copy(c->arena, original, sizeof *copy);
   if (copy->kind == TYPE_TENSOR) {
     copy->cells = arena_copy(c->arena, copy->cells, shape_cells(&copy->shape) * sizeof(uint64_t));
+    copy->marks = copy_marks(c->arena, copy->marks, shape_cells(&copy->shape));
   } else if (copy->kind == TYPE_BUFFER) {
     VEC_PUSH(c->arena, &c->buffers, copy);
   } else if (copy->kind != TYPE_FUNCTION) {
@@ -74,6 +106,7 @@ static Datum *copy_one(Copier *c, const Datum *original) {
 typedef struct Block {
   uint32_t extent;
   uint64_t *copy;
+  Mark *marks;
 } Block;
 
 static void copy_storage(Copier *c) {
@@ -93,9 +126,13 @@ static void copy_storage(Copier *c) {
   for (uint32_t i = 0; i < c->buffers.count; i++) {
     Datum *buffer = c->buffers.at[i];
     Block *block = block_of[i];
-    if (!block->copy)
-      block->copy = arena_copy(c->arena, buffer->cells, block->extent * sizeof(uint64_t));
+    if (!block->copy) {
+      block->copy = cells_alloc(c->arena, block->extent);
+      memcpy(block->copy, buffer->cells, block->extent * sizeof(uint64_t));
+      block->marks = copy_marks(c->arena, buffer->marks, block->extent);
+    }
     buffer->cells = block->copy;
+    buffer->marks = block->marks;
     uint64_t own = 0;
     uint64_t *identity =
         cells_are_identities ? &own : map_slot(c->arena, &identities, (uintptr_t)buffer->storage);
@@ -132,7 +169,9 @@ Outcome *outcome_copy(Arena *arena, const Outcome *outcome) {
   for (uint32_t i = 0; i < outcome->trace.count; i++) {
     const TraceEntry *entry = &outcome->trace.at[i];
     VEC_PUSH(arena, &copy->trace,
-             (TraceEntry){entry->is_draw, *data_copy(arena, &entry->value, 1)});
+             (TraceEntry){entry->is_draw, *data_copy(arena, &entry->value, 1),
+                          entry->callee ? arena_string(arena, entry->callee, strlen(entry->callee))
+                                        : NULL});
   }
   return copy;
 }

@@ -1,35 +1,5 @@
+#include "src/ir/array_text.h"
 #include "src/ir/case.h"
-
-static void parse_axis(Scanner *s, Elem elem, const Shape *shape, uint32_t axis, uint64_t **next) {
-  if (axis == shape->rank) {
-    *(*next)++ = cell_parse(s, elem);
-    return;
-  }
-  scan_expect(s, '[');
-  for (uint32_t i = 0; i < shape->dims[axis]; i++) {
-    if (scan_peek(s) == ']')
-      scan_fail(s, s->at, "this axis needs %u elements, and has %u", shape->dims[axis], i);
-    if (i)
-      scan_expect(s, ',');
-    if (axis + 1 == shape->rank)
-      *(*next)++ = cell_parse(s, elem);
-    else
-      parse_axis(s, elem, shape, axis + 1, next);
-  }
-  if (scan_peek(s) == ',')
-    scan_fail(s, s->at, "this axis has only %u elements", shape->dims[axis]);
-  scan_expect(s, ']');
-}
-
-void cells_parse(Scanner *s, Elem elem, const Shape *shape, uint64_t *cells) {
-  if (scan_peek(s) == '[') {
-    parse_axis(s, elem, shape, 0, &cells);
-    return;
-  }
-  uint64_t cell = cell_parse(s, elem);
-  for (uint32_t i = 0, count = shape_cells(shape); i < count; i++)
-    cells[i] = cell;
-}
 
 // A buffer whose cells are its contents in row-major order, until its storage is laid out.
 typedef struct View {
@@ -53,47 +23,24 @@ typedef struct DataParser {
   VEC(Shared *) storages;
 } DataParser;
 
-static void parse_geometry(Scanner *s, Datum *buffer) {
-  while (!scan_accept(s, '}')) {
-    bool is_offset = scan_accept_word(s, "offset");
-    if (!is_offset && !scan_accept_word(s, "strides"))
-      scan_fail_expected(s, "offset=, strides= or '}'");
-    scan_expect(s, '=');
-    if (is_offset)
-      buffer->offset = (uint32_t)scan_count(s, MAX_ARRAY_CELLS, "an offset");
-    for (uint32_t axis = 0; !is_offset && axis < buffer->shape.rank; axis++) {
-      scan_expect(s, axis ? ',' : '[');
-      buffer->strides[axis] = (uint32_t)scan_count(s, MAX_ARRAY_CELLS, "a stride");
-    }
-    if (!is_offset)
-      scan_expect(s, ']');
-    scan_accept(s, ',');
-  }
-}
-
-static Datum *parse_buffer(DataParser *p, const Type *type, Shared *shared) {
-  Scanner *s = p->s;
-  Datum *buffer = datum_array(p->arena, TYPE_BUFFER, type->elem, &type->shape);
-  scan_peek(s);
-  View view = {buffer, s->at};
-  if (p->is_input && scan_accept(s, '{')) {
-    parse_geometry(s, buffer);
-    if (datum_extent(buffer) > MAX_ARRAY_CELLS)
-      scan_fail(s, view.where, "this storage is past the limit of %d elements", MAX_ARRAY_CELLS);
-    shared = shared ? shared : ARENA_ZEROED(p->arena, Shared, 1);
-  }
-  cells_parse(s, type->elem, &type->shape, buffer->cells);
+static Datum *parse_array(DataParser *p, const Type *type, Shared *shared) {
+  scan_peek(p->s);
+  View view = {.where = p->s->at};
+  bool has_geometry;
+  Datum *array = view.datum = array_parse(p->s, p->arena, type, p->is_input, &has_geometry);
+  if (has_geometry && !shared)
+    shared = ARENA_ZEROED(p->arena, Shared, 1);
   if (shared) {
-    buffer->storage = shared;
+    array->storage = shared;
     if (p->is_input && !shared->views.count)
       VEC_PUSH(p->arena, &p->storages, shared);
     VEC_PUSH(p->arena, &shared->views, view);
   }
-  return buffer;
+  return array;
 }
 
 static void lay_out_storage(DataParser *p, const Shared *shared) {
-  uint32_t size = 0;
+  uint32_t size = 1;
   for (uint32_t i = 0; i < shared->views.count; i++)
     size = (uint32_t)max_u64(size, datum_extent(shared->views.at[i].datum));
   uint64_t *cells = ARENA_ZEROED(p->arena, uint64_t, size);
@@ -171,18 +118,13 @@ static void parse_sum(DataParser *p, Datum *datum, const Type *type, uint32_t de
 static Datum *parse_datum(DataParser *p, TypeId id, uint32_t depth) {
   Scanner *s = p->s;
   const Type *type = type_get(p->types, id);
-  if (type->kind == TYPE_SCALAR)
+  if (type->kind == TYPE_SCALAR && p->is_input)
     return datum_scalar(p->arena, type->elem, cell_parse(s, type->elem));
   if (depth > MAX_NESTING)
     scan_fail(s, s->at, "this value is nested past the limit of %d levels", MAX_NESTING);
-  if (type->kind == TYPE_TENSOR) {
-    Datum *tensor = datum_array(p->arena, TYPE_TENSOR, type->elem, &type->shape);
-    cells_parse(s, type->elem, &type->shape, tensor->cells);
-    return tensor;
-  }
   Shared *shared = type_kind_is_mutable(type->kind) ? parse_label(p, id) : NULL;
-  if (type->kind == TYPE_BUFFER)
-    return parse_buffer(p, type, shared);
+  if (type_has_cells(type))
+    return parse_array(p, type, shared);
   if (shared && shared->object)
     return shared->object;
   Datum *datum = datum_compound(p->arena, type->kind, 0);
@@ -243,6 +185,30 @@ static void parse_end(DataParser *p, const Signature *signature, Outcome *outcom
   }
 }
 
+static Datum *parse_traced(DataParser *p) {
+  const char *where = p->s->at;
+  TypeId type = type_parse(p->s, p->types);
+  if (type_get(p->types, type)->kind > TYPE_TENSOR)
+    scan_fail(p->s, where, "the trace holds only scalars and tensors");
+  return parse_datum(p, type, 0);
+}
+
+static void parse_call(DataParser *p, TraceEntry *entry) {
+  scan_expect(p->s, '@');
+  Word name = scan_word(p->s);
+  entry->callee = arena_string(p->arena, name.chars, name.length);
+  VEC(Datum *) arguments = {0};
+  scan_expect(p->s, '(');
+  while (!scan_accept(p->s, ')')) {
+    if (arguments.count)
+      scan_expect(p->s, ',');
+    VEC_PUSH(p->arena, &arguments, parse_traced(p));
+  }
+  entry->value = datum_compound(p->arena, TYPE_TUPLE, 0);
+  entry->value->items = arguments.at;
+  entry->value->item_count = arguments.count;
+}
+
 static void parse_expectation(DataParser *p, const Signature *signature, Input *input) {
   Scanner *s = p->s;
   Outcome *outcome = ARENA_ZEROED(p->arena, Outcome, 1);
@@ -256,14 +222,14 @@ static void parse_expectation(DataParser *p, const Signature *signature, Input *
       outcome->arguments = parse_values(p, signature->params, signature->param_count, "parameter");
       continue;
     }
-    bool is_draw = scan_accept_word(s, "draw");
-    if (!is_draw && !scan_accept_word(s, "print"))
-      scan_fail_expected(s, "'args', 'print' or 'draw'");
-    const char *where = s->at;
-    TypeId type = type_parse(s, p->types);
-    if (type_get(p->types, type)->kind > TYPE_TENSOR)
-      scan_fail(s, where, "the trace holds only scalars and tensors");
-    VEC_PUSH(p->arena, &outcome->trace, (TraceEntry){is_draw, parse_datum(p, type, 0)});
+    TraceEntry entry = {.is_draw = scan_accept_word(s, "draw")};
+    if (!entry.is_draw && scan_accept_word(s, "call"))
+      parse_call(p, &entry);
+    else if (entry.is_draw || scan_accept_word(s, "print"))
+      entry.value = parse_traced(p);
+    else
+      scan_fail_expected(s, "'args', 'print', 'draw' or 'call'");
+    VEC_PUSH(p->arena, &outcome->trace, entry);
   }
 }
 

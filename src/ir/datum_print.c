@@ -1,30 +1,7 @@
-#include "src/ir/datum_text.h"
+#include "src/ir/array_text.h"
 
 // Shared immutable data can be exponentially larger as text than in memory.
 enum { LONGEST_LINE = 256 << 20 };
-
-static void print_axis(Text *out, const Datum *array, uint32_t axis, uint32_t index) {
-  if (axis == array->shape.rank) {
-    cell_print(out, array->elem, array->cells[index]);
-    return;
-  }
-  text_add_char(out, '[');
-  for (uint32_t i = 0; i < array->shape.dims[axis]; i++) {
-    if (i)
-      text_add(out, ", ");
-    if (axis + 1 == array->shape.rank)
-      cell_print(out, array->elem, array->cells[index + i * array->strides[axis]]);
-    else
-      print_axis(out, array, axis + 1, index + i * array->strides[axis]);
-  }
-  text_add_char(out, ']');
-}
-
-void cells_print(Text *out, Elem elem, const Shape *shape, const uint64_t *cells) {
-  Datum array = {.kind = TYPE_TENSOR, .elem = elem, .cells = (uint64_t *)cells, .shape = *shape};
-  shape_row_major_strides(shape, array.strides);
-  print_axis(out, &array, 0, 0);
-}
 
 typedef struct Visit {
   const Datum *datum;
@@ -70,18 +47,6 @@ static void count_mentions(DataPrinter *p, Datum *const *data, uint32_t count) {
   }
 }
 
-static void print_geometry(Text *out, const Datum *buffer) {
-  uint32_t row_major[MAX_RANK];
-  shape_row_major_strides(&buffer->shape, row_major);
-  bool strided = memcmp(row_major, buffer->strides, buffer->shape.rank * sizeof *row_major) != 0;
-  if (!strided && !buffer->offset)
-    return;
-  text_printf(out, "{offset=%u", buffer->offset);
-  for (uint32_t axis = 0; strided && axis < buffer->shape.rank; axis++)
-    text_printf(out, "%s%u", axis ? ", " : " strides=[", buffer->strides[axis]);
-  text_add(out, strided ? "]} " : "} ");
-}
-
 // Tells whether the contents must follow.
 static bool print_label(DataPrinter *p, const Datum *datum) {
   if (!type_kind_is_mutable(datum->kind) || map_get(&p->mentions, identity_of(datum)) < 2)
@@ -97,15 +62,14 @@ static bool print_label(DataPrinter *p, const Datum *datum) {
 static void open_datum(DataPrinter *p, const Datum *datum) {
   Text *out = p->out;
   if (datum->kind == TYPE_SCALAR) {
-    cell_print(out, datum->elem, datum->cell);
+    element_print(out, datum->elem, datum->cell, datum->mark);
   } else if (datum->kind == TYPE_FUNCTION) {
     text_add(out, "fn");
   } else if (!print_label(p, datum)) {
     return;
   } else if (!has_items(datum)) {
-    if (p->with_geometry && datum->kind == TYPE_BUFFER)
-      print_geometry(out, datum);
-    print_axis(out, datum, 0, datum->offset);
+    array_print_header(out, datum, p->with_geometry);
+    array_print(out, datum);
   } else {
     text_add(out, datum->kind == TYPE_SUM   ? datum->constructor_name
                   : datum->kind == TYPE_REF ? "ref"
@@ -149,7 +113,8 @@ static void print_end(DataPrinter *p, const Outcome *outcome) {
                                      [END_LIST_INDEX] = "trap list_index",
                                      [END_OUT_OF_FUEL] = "out of fuel",
                                      [END_TOO_DEEP] = "calls too deep",
-                                     [END_OUT_OF_MEMORY] = "out of memory"};
+                                     [END_OUT_OF_MEMORY] = "out of memory",
+                                     [END_UNDEFINED] = "undefined: "};
   if (outcome->end == END_RETURNED && outcome->result_count) {
     count_mentions(p, outcome->results, outcome->result_count);
     print_data(p, outcome->results, outcome->result_count);
@@ -158,10 +123,19 @@ static void print_end(DataPrinter *p, const Outcome *outcome) {
   text_add(p->out, ends[outcome->end]);
   if (outcome->end == END_ASSERT)
     text_add_uint(p->out, outcome->assert_code);
+  if (outcome->end == END_UNDEFINED)
+    text_add(p->out, hazard_name(outcome->cause));
 }
 
 void outcome_print_end(Text *out, const Outcome *outcome) {
   print_end(&(DataPrinter){.out = out, .start = out->length}, outcome);
+}
+
+static void print_traced(DataPrinter *p, const char *opening, const Datum *value) {
+  text_add(p->out, opening);
+  type_print_cells(p->out, value->kind, value->elem, &value->shape);
+  text_add_char(p->out, ' ');
+  open_datum(p, value);
 }
 
 void outcome_print(Text *out, const Outcome *outcome) {
@@ -178,10 +152,14 @@ void outcome_print(Text *out, const Outcome *outcome) {
     print_data(&p, outcome->arguments, outcome->argument_count);
   }
   for (uint32_t i = 0; i < outcome->trace.count; i++) {
-    const Datum *value = outcome->trace.at[i].value;
-    text_add(out, outcome->trace.at[i].is_draw ? " | draw " : " | print ");
-    type_print_cells(out, value->kind, value->elem, &value->shape);
-    text_add_char(out, ' ');
-    open_datum(&p, value);
+    const TraceEntry *entry = &outcome->trace.at[i];
+    if (!entry->callee) {
+      print_traced(&p, entry->is_draw ? " | draw " : " | print ", entry->value);
+      continue;
+    }
+    text_printf(out, " | call @%s(", entry->callee);
+    for (uint32_t k = 0; k < entry->value->item_count; k++)
+      print_traced(&p, k ? ", " : "", entry->value->items[k]);
+    text_add_char(out, ')');
   }
 }

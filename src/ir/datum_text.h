@@ -4,6 +4,9 @@
 
 #include "src/ir/datum.h"
 
+// A number; `poison`; `unknown`; or a bound, such as 1.5+-0.001.
+void element_print(Text *out, Elem elem, uint64_t cell, Mark mark);
+void array_print(Text *out, const Datum *array);
 // Nested brackets, or one number for a scalar.
 void cells_print(Text *out, Elem elem, const Shape *shape, const uint64_t *cells);
 // Also takes one number for all the cells.

@@ -25,7 +25,19 @@
   X(DENORMAL, "denormal", "a float op with a denormal operand or result") \
   X(NOT_FINITE, "not-finite", "a float op with a NaN or infinity as operand or result") \
   X(NEGATIVE_ZERO, "negative-zero", "a float op with -0 as operand or result") \
-  X(LIBRARY_MATH, "library-math", "a pow or rsqrt, which math libraries round differently")
+  X(LIBRARY_MATH, "library-math", "a function such as pow or exp, which math libraries round differently") \
+  X(POISON_USE, "poison-use", "a branch, index, size, address or divisor that is poison") \
+  X(SHAPE_MISMATCH, "shape-mismatch", "run-time sizes that do not fit an op or a type") \
+  X(OUT_OF_BOUNDS, "out-of-bounds", "an access outside its array or storage") \
+  X(USE_AFTER_FREE, "use-after-free", "a use of memory after its end") \
+  X(BAD_FREE, "bad-free", "a second free, or one of memory that no malloc made") \
+  X(READ_ONLY_WRITE, "read-only-write", "a write to read-only memory") \
+  X(WRONG_LAYOUT, "wrong-layout", "a view whose type misstates its offset or strides") \
+  X(RACE, "race", "two iterations of a parallel loop that use one element, and one writes it") \
+  X(PRECONDITION, "precondition", "operands that an op's definition rules out") \
+  X(LEAK, "leak", "a return that leaves memory from malloc neither freed nor returned") \
+  X(UNDECIDED, "undecided-value", "a branch, index or overflow that a bound or an unknown value leaves open") \
+  X(WIDE_BOUND, "wide-bound", "results whose bounds are too wide to say anything")
 // clang-format on
 
 typedef enum HazardIndex {
@@ -36,12 +48,25 @@ typedef enum HazardIndex {
 } HazardIndex;
 
 typedef uint32_t Hazards;
+_Static_assert(HAZARD_COUNT < 32, "a bit for each");
 enum {
 #define X(id, name, summary) HAZARD_##id = 1 << HAZARD_INDEX_##id,
   HAZARD_TABLE(X)
 #undef X
-      HAZARDS_ALL = (1 << HAZARD_COUNT) - 1
+      HAZARDS_ALL = (1U << HAZARD_COUNT) - 1,
+  // No target defines these. They end a run with END_UNDEFINED.
+  HAZARDS_FATAL = HAZARD_POISON_USE | HAZARD_SHAPE_MISMATCH | HAZARD_OUT_OF_BOUNDS |
+                  HAZARD_USE_AFTER_FREE | HAZARD_BAD_FREE | HAZARD_READ_ONLY_WRITE |
+                  HAZARD_WRONG_LAYOUT | HAZARD_RACE | HAZARD_PRECONDITION,
+  // A target may make the results of these corners poison.
+  HAZARDS_POISONABLE = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_INT_OVERFLOW |
+                       HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT,
 };
+
+// The set is not empty.
+static inline HazardIndex hazards_first(Hazards hazards) {
+  return (HazardIndex)__builtin_ctz(hazards);
+}
 
 const char *hazard_name(HazardIndex index);
 const char *hazard_summary(HazardIndex index);

@@ -58,8 +58,8 @@ static void infer_from_operand(Inference *in, const Op *op, uint32_t index) {
       give_result(in, op, i - function->param_count, function->members[i]);
   } else if (op->kind == OP_RETURN && region->func) {
     give_func_result(in, region->func, index, type);
-  } else if (op->kind == OP_YIELD &&
-             (kind_has(owner->kind, TRAIT_BRANCH) || owner->kind == OP_FUSED)) {
+  } else if (op->kind == OP_YIELD && region->owner && owner->kind != OP_FOR &&
+             owner->kind != OP_WHILE && owner->kind != OP_CLOSURE) {
     give_result(in, owner, index, type);
   }
 }
@@ -93,8 +93,7 @@ static void infer_from_operands(Inference *in, const Op *op) {
     const Func *callee = ir_func(in->m, (FuncId)op->attrs.callee);
     for (uint32_t i = 0; i < callee->result_count; i++)
       give_result(in, op, i, callee->results[i]);
-  } else if (op_table[op->kind].rule < RULE_CALL && op->result_count &&
-             !value_type_id(in->m, op->results[0])) {
+  } else if (kind_is_plain(op->kind) && op->result_count && !value_type_id(in->m, op->results[0])) {
     Typing typing = op_result_type(in->m, op->kind, op->operands, op->operand_count, &op->attrs, 0);
     if (typing.error || !typing.result)
       scan_fail(&in->p->s, parser_place(in->p, op->position), "%s: %s", op_table[op->kind].name,

@@ -71,23 +71,52 @@ bool op_results_unused(const Module *m, OpId op) {
   return true;
 }
 
-static size_t literal_bytes(const Module *m, const Op *op) {
-  return value_type(m, op->results[0])->cell_count * sizeof(uint64_t);
+Flags op_allowed_flags(const Module *m, const Op *op) {
+  bool by_result = op->kind == OP_SELECT || op->kind == OP_IOTA || !op->operand_count;
+  return kind_flags(op->kind, value_type(m, by_result ? op->results[0] : op->operands[0])->elem);
+}
+
+Window window_default(void) {
+  Window window = {0};
+  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+    window.size[axis] = window.stride[axis] = window.dilation[axis] = 1;
+  return window;
+}
+
+// The size of what the attributes point to.
+static size_t pointed_bytes(OpKind kind, const Attrs *attrs, const Type *result) {
+  if (op_table[kind].attrs & ATTR_NAME)
+    return strlen(attrs->name) + 1;
+  return op_table[kind].attrs & ATTRS_OF_WINDOW ? sizeof(Window)
+                                                : result->cell_count * sizeof(uint64_t);
+}
+
+static size_t op_pointed_bytes(const Module *m, const Op *op) {
+  return pointed_bytes(op->kind, &op->attrs, value_type(m, op->results[0]));
+}
+
+Attrs attrs_copy(Arena *arena, OpKind kind, const Attrs *attrs, const Type *result) {
+  Attrs copy = *attrs;
+  if (attrs->cells)
+    copy.cells = arena_copy(arena, attrs->cells, pointed_bytes(kind, attrs, result));
+  return copy;
 }
 
 bool op_attrs_equal(const Module *m, const Op *a, const Op *b) {
-  if (a->attrs.cells && b->attrs.cells)
-    return memcmp(a->attrs.cells, b->attrs.cells, literal_bytes(m, a)) == 0;
+  if (a->attrs.cells && b->attrs.cells &&
+      (op_pointed_bytes(m, a) != op_pointed_bytes(m, b) ||
+       memcmp(a->attrs.cells, b->attrs.cells, op_pointed_bytes(m, a)) != 0))
+    return false;
   return a->attrs.number == b->attrs.number && a->attrs.combine == b->attrs.combine &&
-         memcmp(a->attrs.perm, b->attrs.perm, MAX_RANK) == 0;
+         a->attrs.flags == b->attrs.flags && memcmp(a->attrs.perm, b->attrs.perm, MAX_RANK) == 0;
 }
 
 uint64_t op_attrs_hash(const Module *m, const Op *op) {
   if (op->attrs.cells)
-    return hash_bytes(op->attrs.cells, literal_bytes(m, op));
-  uint32_t perm;
+    return hash_bytes(op->attrs.cells, op_pointed_bytes(m, op));
+  uint64_t perm;
   memcpy(&perm, op->attrs.perm, sizeof perm);
-  return hash_add(op->attrs.number, (uint64_t)perm << 32 | op->attrs.combine);
+  return hash_add(op->attrs.number, perm << 8 ^ op->attrs.combine);
 }
 
 uint32_t region_op_count(const Module *m, RegionId region) {

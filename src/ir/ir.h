@@ -14,18 +14,33 @@ enum { MAX_NESTING = 2000 };
 
 typedef uint32_t OpId, ValueId, RegionId, FuncId, UseId;
 
+// The lists of `pad`, `conv` and `pool`, with an entry for each axis of the first operand. Start
+// from window_default(), since the entries that an op does not use keep their defaults.
+typedef struct Window {
+  int32_t size[MAX_RANK], stride[MAX_RANK], dilation[MAX_RANK]; // at least 1, and 1 by default
+  int32_t low[MAX_RANK], high[MAX_RANK];                        // 0 by default
+} Window;
+
+Window window_default(void);
+
 // Fields that an op does not use are zero.
 typedef struct Attrs {
-  const uint64_t *cells; // a tensor const, row-major, in the module's arena; never changed
+  OpKind combine;
+  Flags flags;
+  union {                  // in the module's arena, and never changed
+    const uint64_t *cells; // a tensor const, row-major
+    const Window *window;
+    const char *name; // of an external function
+  };
   union {
     uint64_t number;
     uint64_t cell; // a scalar const
-    uint64_t callee, constructor, axis, index, layout, code, channel;
+    uint64_t callee, constructor, axis, index, layout, code, channel, block;
+    uint64_t hazard; // a HazardIndex
   };
   union {
     uint8_t perm[MAX_RANK], steps[MAX_RANK];
   };
-  OpKind combine;
 } Attrs;
 
 // An op always has so many operand places, and one result place; those past its counts hold value
@@ -201,13 +216,21 @@ IdVec values_in_scope(Arena *arena, const Module *m, OpId before, TypeId type, u
 // Whether all that follows the op in its region is to yield or return its results.
 bool op_is_handed_on(const Module *m, const Op *op);
 bool op_results_unused(const Module *m, OpId op);
+// The flags that the op may have, given its types.
+Flags op_allowed_flags(const Module *m, const Op *op);
 // Whether two ops of one kind and result type have the same attributes, bit for bit.
 bool op_attrs_equal(const Module *m, const Op *a, const Op *b);
 uint64_t op_attrs_hash(const Module *m, const Op *op);
+// Copies what the attributes of an op point to. `result` is the type of its first result.
+Attrs attrs_copy(Arena *arena, OpKind kind, const Attrs *attrs, const Type *result);
 // The ops in a region at any depth, terminators included.
 uint32_t region_op_count(const Module *m, RegionId region);
 // The size of a program as users see it: its ops, without yields and returns.
 uint32_t module_size(const Module *m);
+
+// The first op, flag or type in the program that the basic language lacks, in words such as "the op
+// `exp`"; NULL if there is none.
+const char *module_wide_part(const Module *m, Arena *arena);
 
 // 0 if there is none.
 FuncId func_named(const Module *m, const char *name, size_t length);

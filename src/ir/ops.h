@@ -10,6 +10,9 @@ typedef enum OpKind {
   OP_KIND_COUNT
 } OpKind;
 
+// The size of a table that only the basic language needs.
+enum { OP_BASIC_COUNT = OP_ALL_REDUCE + 1 };
+
 typedef enum OpFamily {
   FAMILY_ELEMENTWISE,
   FAMILY_ARRAY,
@@ -17,6 +20,7 @@ typedef enum OpFamily {
   FAMILY_DATA,
   FAMILY_CONTROL,
   FAMILY_EFFECT,
+  FAMILY_COMPOSITE,
   FAMILY_COUNT
 } OpFamily;
 
@@ -29,10 +33,13 @@ typedef enum OpRule {
   RULE_TO_TENSOR, RULE_TO_BUFFER, RULE_TUPLE, RULE_PROJECT, RULE_LIST, RULE_LIST_APPEND,
   RULE_LIST_GET, RULE_LIST_SET, RULE_LIST_LEN, RULE_REF_NEW, RULE_REF_READ, RULE_REF_WRITE,
   RULE_CONSTRUCT, RULE_FUNC_REF, RULE_PRINT, RULE_RAND, RULE_ASSERT, RULE_ALL_REDUCE,
-  // From here on, an op may have regions or several results.
-  RULE_CALL, RULE_APPLY, RULE_TERMINATOR,
-  // From here on, an op has regions.
-  RULE_MATCH, RULE_IF, RULE_SWITCH, RULE_FOR, RULE_WHILE, RULE_CLOSURE, RULE_FUSED,
+  RULE_TERNARY, RULE_POISON, RULE_DIM, RULE_CAST, RULE_RESERVE, RULE_GLOBAL, RULE_ON_STORAGE,
+  RULE_ADDRESS, RULE_VIEW_AT, RULE_LOAD_AT, RULE_STORE_AT,
+  RULE_ACTIVATION, RULE_ALONG_AXIS, RULE_OVER_AXIS, RULE_NORM, RULE_BATCH_NORM, RULE_IOTA, RULE_PAD,
+  RULE_GATHER, RULE_SCATTER, RULE_BATCH_MATMUL, RULE_CONV, RULE_POOL, RULE_ARG_EXTREME,
+  RULE_CALL, RULE_APPLY, RULE_TERMINATOR, RULE_JUMP, RULE_EXTERN,
+  RULE_MATCH, RULE_IF, RULE_SWITCH, RULE_FOR, RULE_WHILE, RULE_CLOSURE, RULE_FUSED, RULE_SCOPE,
+  RULE_BLOCKS, RULE_COUNT
 } OpRule;
 // clang-format on
 
@@ -49,7 +56,59 @@ enum {
   ATTR_CHANNEL = 1 << 8,
   ATTR_PERM = 1 << 9,
   ATTR_STEPS = 1 << 10,
+  ATTR_BLOCK = 1 << 11,
+  ATTR_HAZARD = 1 << 12,
+  ATTR_NAME = 1 << 13,
+  // The lists of Attrs.window.
+  ATTR_WINDOW = 1 << 14,
+  ATTR_STRIDES = 1 << 15,
+  ATTR_DILATIONS = 1 << 16,
+  ATTR_LOW = 1 << 17,
+  ATTR_HIGH = 1 << 18,
+  ATTRS_OF_WINDOW = ATTR_WINDOW | ATTR_STRIDES | ATTR_DILATIONS | ATTR_LOW | ATTR_HIGH,
 };
+
+// What an op may promise or allow. To drop a flag is always right.
+// clang-format off
+#define FLAG_TABLE(X) \
+  X(NSW, "nsw", "The result is poison if it wraps as a signed number.") \
+  X(NUW, "nuw", "The result is poison if it wraps as an unsigned number.") \
+  X(EXACT, "exact", "The result is poison if the division or shift leaves a remainder.") \
+  X(DISJOINT, "disjoint", "The result is poison if a bit is set in both operands.") \
+  X(NNEG, "nneg", "The result is poison if the operand is a negative integer.") \
+  X(NNAN, "nnan", "The result is poison if it or an operand is a NaN.") \
+  X(NINF, "ninf", "The result is poison if it or an operand is infinite.") \
+  X(NSZ, "nsz", "The sign of a zero does not matter.") \
+  X(REASSOC, "reassoc", "Sums and products may be regrouped.") \
+  X(CONTRACT, "contract", "A product and a sum may be rounded as one.") \
+  X(ARCP, "arcp", "A division may multiply by the reciprocal.") \
+  X(AFN, "afn", "A function may be approximated.") \
+  X(PARALLEL, "parallel", "The loop's iterations may run at once, so a race between them is undefined.") \
+  X(PURE, "pure", "The external function has no effects.")
+// clang-format on
+
+typedef enum FlagIndex {
+#define X(id, name, meaning) FLAG_INDEX_##id,
+  FLAG_TABLE(X)
+#undef X
+      FLAG_COUNT
+} FlagIndex;
+
+typedef uint16_t Flags;
+enum {
+#define X(id, name, meaning) FLAG_##id = 1 << FLAG_INDEX_##id,
+  FLAG_TABLE(X)
+#undef X
+      FLAGS_OF_INTS = FLAG_NSW | FLAG_NUW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG,
+  FLAGS_FAST_MATH =
+      FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_REASSOC | FLAG_CONTRACT | FLAG_ARCP | FLAG_AFN,
+};
+
+typedef struct FlagInfo {
+  const char *name, *meaning;
+} FlagInfo;
+
+extern const FlagInfo flag_table[FLAG_COUNT];
 
 // What an op does by itself; the ops in its regions and callees have their own traits.
 enum {
@@ -74,6 +133,13 @@ enum {
   TRAIT_COMMUTATIVE = 1 << 15,
   TRAIT_COMBINER = 1 << 16, // may be the `combine` of reduce and all_reduce
   TRAIT_DIFFERENTIABLE = 1 << 17,
+  TRAIT_REGIONS = 1 << 18,
+  TRAIT_VARIADIC = 1 << 19, // hands on any number of values, as a call or a terminator does
+  TRAIT_WIDE = 1 << 20,     // the basic language lacks it
+  TRAIT_LIBRARY = 1 << 21,  // math libraries differ in its last digits
+  // After its other operands it takes one size for each `?` of its result's type.
+  TRAIT_SIZED = 1 << 22,
+  TRAIT_MEMORY = 1 << 23, // deals in lifetimes or addresses
 };
 
 enum { ALL_REDUCE_REPLICAS = 4 };
@@ -83,7 +149,8 @@ typedef struct OpInfo {
   OpFamily family;
   OpRule rule;
   ElemSet elems; // the element types of the operands that it computes on
-  uint16_t attrs;
+  uint32_t attrs;
+  Flags flags; // those that it may have
   uint32_t traits;
   const char *operands, *meaning;
 } OpInfo;
@@ -94,8 +161,22 @@ static inline bool kind_has(OpKind kind, uint32_t traits) {
   return (op_table[kind].traits & traits) != 0;
 }
 static inline bool kind_has_regions(OpKind kind) {
-  return op_table[kind].rule >= RULE_MATCH;
+  return kind_has(kind, TRAIT_REGIONS);
 }
+// It has no regions and at most one result, and op_result_type knows its rule.
+static inline bool kind_is_plain(OpKind kind) {
+  return !kind_has(kind, TRAIT_REGIONS | TRAIT_VARIADIC);
+}
+// A unary, binary or comparing op.
+static inline bool kind_is_arithmetic(OpKind kind) {
+  OpRule rule = op_table[kind].rule;
+  return rule == RULE_UNARY || rule == RULE_BINARY || rule == RULE_COMPARE;
+}
+static inline bool kind_is_composite(OpKind kind) {
+  return op_table[kind].family == FAMILY_COMPOSITE;
+}
+// The flags that the op may have when it computes on this element type.
+Flags kind_flags(OpKind kind, Elem elem);
 // OP_KIND_COUNT if no op has this name.
 OpKind op_kind_named(Word name);
 

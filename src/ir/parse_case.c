@@ -39,8 +39,8 @@ void case_parse_version(Scanner *s) {
   if (!scan_accept_word(s, "passfuzz"))
     return;
   uint64_t version = scan_count(s, UINT32_MAX, "the format version");
-  if (version != CASE_FORMAT_VERSION)
-    scan_fail(s, line, "this case has format version %u, and this passfuzz reads version %d",
+  if (!version || version > CASE_FORMAT_VERSION)
+    scan_fail(s, line, "this case has format version %u, and this passfuzz reads versions up to %d",
               (uint32_t)version, CASE_FORMAT_VERSION);
   scan_end_line(s);
 }

@@ -168,6 +168,8 @@ static void parse_const(Parser *p, OpId id) {
   const Type *type = value_type(p->m, op->results[0]);
   if (type->kind > TYPE_TENSOR)
     scan_fail(s, literal, "a const is a scalar or tensor; to_buffer makes a buffer of one");
+  if (type->dynamic_count)
+    scan_fail(s, literal, "a const has static sizes; cast hides them");
   uint64_t *cells = &op->attrs.cell;
   if (type->kind == TYPE_TENSOR)
     op->attrs.cells = cells = ARENA_ARRAY(p->m->arena, uint64_t, type->cell_count);
@@ -230,6 +232,13 @@ static bool parse_region_label(Parser *p, OpId id, bool *is_last) {
     // It is checked once the operand's type is known.
     VEC_PUSH(p->scratch, &p->arm_labels, (ArmLabel){id, index, scan_word(s)});
     return true;
+  case OP_BLOCKS:
+    if (index && scan_at_line_end(s))
+      return false;
+    expect_word(s, "block");
+    if (scan_count(s, UINT32_MAX, "an index") != index)
+      scan_fail(s, s->at - 1, "the blocks are numbered in order, so this is block %u", index);
+    return true;
   case OP_WHILE:
   case OP_FOR:
     *is_last = op->kind == OP_FOR || index == 1;
@@ -281,15 +290,22 @@ static void parse_op_rest(Parser *p, OpId id, uint32_t depth) {
   uint32_t attrs = op_table[op->kind].attrs;
   if (attrs & ATTR_CALLEE)
     op->attrs.callee = parse_callee(p);
+  if (attrs & ATTR_NAME) {
+    scan_expect(s, '@');
+    Word name = scan_word(s);
+    op->attrs.name = arena_string(p->m->arena, name.chars, name.length);
+  }
   Word constructor = attrs & ATTR_CONSTRUCTOR ? scan_word(s) : (Word){"", 0};
-  bool in_parentheses = (op->kind == OP_CALL || op->kind == OP_CONSTRUCT) && scan_accept(s, '(');
+  bool in_parentheses =
+      (op->kind == OP_CALL || op->kind == OP_EXTERN || op->kind == OP_CONSTRUCT) &&
+      scan_accept(s, '(');
   p->operands.count = 0;
   parse_operands(p);
   if (in_parentheses)
     scan_expect(s, ')');
   op_set_operands(p->m, id, p->operands.at, p->operands.count);
   if (attrs >= ATTR_COMBINE || (scan_peek(s) != ':' && !scan_at_line_end(s))) {
-    uint32_t entries = attrs_parse(s, op->kind, &op->attrs);
+    uint32_t entries = attrs_parse(s, p->m->arena, op->kind, &op->attrs);
     if (entries)
       VEC_PUSH(p->scratch, &p->axis_lists, (AxisList){id, entries});
   }

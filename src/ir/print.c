@@ -91,7 +91,7 @@ static const char *constructor_name(const Type *sum, uint64_t index) {
 static void print_literal(Printer *p, const Op *op) {
   const Type *type = first_type(p->m, op->results, op->result_count);
   const uint64_t *cells = const_cells(op);
-  bool uniform = true;
+  bool uniform = type->cell_count > 0;
   for (uint32_t i = 1; op->attrs.cells && i < type->cell_count; i++)
     uniform &= cells_same(type->elem, cells[i], cells[0]);
   if (uniform)
@@ -104,7 +104,7 @@ static void print_literal(Printer *p, const Op *op) {
 static void print_arguments(Printer *p, const Op *op) {
   Text *out = p->out;
   uint32_t attrs = op_table[op->kind].attrs;
-  if (attrs & (ATTR_CALLEE | ATTR_CONSTRUCTOR | ATTR_LITERAL) || op->operand_count)
+  if (attrs & (ATTR_CALLEE | ATTR_CONSTRUCTOR | ATTR_LITERAL | ATTR_NAME) || op->operand_count)
     text_add_char(out, ' ');
   if (attrs & ATTR_LITERAL)
     print_literal(p, op);
@@ -114,10 +114,13 @@ static void print_arguments(Printer *p, const Op *op) {
                       ? ir_func(p->m, (FuncId)op->attrs.callee)->name
                       : "?");
   }
+  if (attrs & ATTR_NAME)
+    text_printf(out, "@%s", op->attrs.name ? op->attrs.name : "?");
   if (attrs & ATTR_CONSTRUCTOR)
     text_add(out, constructor_name(first_type(p->m, op->results, op->result_count),
                                    op->attrs.constructor));
-  bool in_parentheses = op->kind == OP_CALL || (op->kind == OP_CONSTRUCT && op->operand_count);
+  bool in_parentheses = op->kind == OP_CALL || op->kind == OP_EXTERN ||
+                        (op->kind == OP_CONSTRUCT && op->operand_count);
   if (in_parentheses)
     text_add_char(out, '(');
   print_values(p, op->operands, op->operand_count);
@@ -136,9 +139,8 @@ static void print_op_line(Printer *p, const Op *op) {
     text_add(p->out, " = ");
   text_add(p->out, op_table[op->kind].name);
   print_arguments(p, op);
-  if (op_table[op->kind].attrs >= ATTR_COMBINE)
-    attrs_print(p->out, op->kind, &op->attrs,
-                first_type(p->m, op->operands, op->operand_count)->shape.rank);
+  attrs_print(p->out, op->kind, &op->attrs,
+              first_type(p->m, op->operands, op->operand_count)->shape.rank);
   for (uint32_t i = 0; i < op->result_count; i++) {
     text_add_chars(p->out, i ? ", " : " : ", i ? 2 : 3);
     type_print(p->out, &p->m->types, value_type_id(p->m, op->results[i]));
@@ -156,6 +158,8 @@ static void print_region_header(Printer *p, const Op *op, uint32_t index) {
   else if (op->kind == OP_MATCH)
     text_printf(out, " case %s",
                 constructor_name(first_type(p->m, op->operands, op->operand_count), index));
+  else if (op->kind == OP_BLOCKS)
+    text_printf(out, " block %u", index);
   else if (kind_has(op->kind, TRAIT_LOOP))
     text_add(out, op->kind == OP_WHILE && !index ? " test" : " do");
   if (op->kind != OP_CLOSURE && ir_region(p->m, op->regions[index])->param_count)
@@ -237,7 +241,8 @@ void value_print(Text *out, const Module *m, ValueId value) {
 }
 
 void case_print(Text *out, const Case *c) {
-  text_printf(out, "passfuzz %d\n", CASE_FORMAT_VERSION);
+  text_printf(out, "passfuzz %d\n",
+              module_wide_part(c->module, out->arena) ? CASE_FORMAT_VERSION : BASIC_FORMAT_VERSION);
   if (c->target)
     text_printf(out, "target %s\n", c->target);
   if (c->passes)

@@ -35,9 +35,9 @@ void sum_types_parse(Scanner *s, TypeTable *types);
 
 // The `name=value` attributes of an op, each after a space. `rank` is that of its first operand.
 void attrs_print(Text *out, OpKind kind, const Attrs *attrs, uint32_t rank);
-// The names of the attributes that an op takes, for the reference page.
+// The names of the attributes that an op takes, each after a space, for the reference page.
 void attrs_print_names(Text *out, OpKind kind);
-// Reads what attrs_print writes. Returns the length of `perm` or `steps`, or 0 if it has neither.
-uint32_t attrs_parse(Scanner *s, OpKind kind, Attrs *attrs);
+// Reads what attrs_print writes. Returns the length of its lists of axes, or 0 if it has none.
+uint32_t attrs_parse(Scanner *s, Arena *arena, OpKind kind, Attrs *attrs);
 
 #endif

@@ -5,12 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *elem_name(Elem elem) {
-  static const char *const names[ELEM_END] = {"?",   "bool", "i8",  "i32",
-                                              "i64", "bf16", "f32", "f64"};
-  return names[elem];
-}
-
 uint64_t cell_from_int(Elem elem, int64_t number) {
   if (elem == ELEM_BOOL)
     return number & 1;
@@ -24,35 +18,69 @@ static uint32_t float_bits(float number) {
   return bits;
 }
 
-uint64_t cell_from_double(Elem elem, double number) {
-  if (elem == ELEM_F64) {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-  }
-  float narrow = (float)number;
-  uint32_t bits = float_bits(narrow);
-  if (elem == ELEM_F32)
-    return bits;
+static uint64_t double_bits(double number) {
+  uint64_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+static double double_of_bits(uint64_t bits) {
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+// The least cell of a float type that stands for no number: infinity, or else the NaN.
+static uint64_t first_special(Elem elem) {
+  uint32_t fraction_bits = elem_table[elem].has_infinity ? elem_precision(elem) - 1 : 0;
+  return ((uint64_t)1 << (elem_bits(elem) - 1)) - ((uint64_t)1 << fraction_bits);
+}
+
+// For the floats that C has no type for.
+static uint64_t narrow_from_double(Elem elem, double number) {
+  int32_t fraction_bits = (int32_t)elem_precision(elem) - 1, least = elem_least_exponent(elem);
   if (isnan(number))
-    return 0x7fc0;
-  // Rounding to odd on the way keeps the two roundings equal to one.
-  if (narrow != number)
-    bits = (bits - (fabs((double)narrow) > fabs(number))) | 1;
-  return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    return first_special(elem) | (uint64_t)1 << (fraction_bits - 1);
+  uint64_t bits = double_bits(fabs(number)), one = (uint64_t)1 << 52;
+  int32_t exponent = (int32_t)(bits >> 52) - 1023, kept = exponent < least ? least : exponent;
+  uint64_t dropped = min_u64((uint64_t)(52 - fraction_bits + kept - exponent), 63);
+  uint64_t digits = one | (bits & (one - 1)), half = (uint64_t)1 << (dropped - 1);
+  digits = (digits + half - 1 + (digits >> dropped & 1)) >> dropped;
+  // The leading digit of a normal number, and a carry out of it, add to the exponent.
+  uint64_t magnitude = ((uint64_t)(kept - least) << fraction_bits) + digits;
+  return min_u64(magnitude, first_special(elem)) | (uint64_t)(signbit(number) != 0)
+                                                       << (elem_bits(elem) - 1);
+}
+
+static double narrow_to_double(Elem elem, uint64_t cell) {
+  uint32_t fraction_bits = elem_precision(elem) - 1;
+  uint64_t sign = (uint64_t)1 << (elem_bits(elem) - 1), magnitude = cell & (sign - 1);
+  double number = NAN;
+  if (magnitude < first_special(elem)) {
+    uint64_t steps = max_u64(magnitude >> fraction_bits, 1) - 1;
+    uint64_t exponent = 1023 + elem_least_exponent(elem) - fraction_bits + steps;
+    number = (double)(magnitude - (steps << fraction_bits)) * double_of_bits(exponent << 52);
+  } else if (magnitude == first_special(elem) && elem_table[elem].has_infinity) {
+    number = INFINITY;
+  }
+  return cell & sign ? -number : number;
+}
+
+uint64_t cell_from_double(Elem elem, double number) {
+  if (elem == ELEM_F64)
+    return double_bits(number);
+  return elem == ELEM_F32 ? float_bits((float)number) : narrow_from_double(elem, number);
 }
 
 double cell_to_double(Elem elem, uint64_t cell) {
-  if (elem == ELEM_F64) {
-    double number;
-    memcpy(&number, &cell, sizeof number);
-    return number;
-  }
+  if (elem == ELEM_F64)
+    return double_of_bits(cell);
   if (!elem_is_float(elem))
     return (double)(int64_t)cell;
-  uint32_t bits = (uint32_t)(elem == ELEM_BF16 ? cell << 16 : cell);
+  if (elem != ELEM_F32)
+    return narrow_to_double(elem, cell);
   float number;
-  memcpy(&number, &bits, sizeof number);
+  memcpy(&number, &(uint32_t){(uint32_t)cell}, sizeof number);
   return number;
 }
 
@@ -162,7 +190,7 @@ static bool parse_short_decimal(Scanner *s, Elem elem, uint64_t *cell) {
     else
       digits = 10 * digits + (unsigned)(*at - '0');
   bool ends = *at == ',' || *at == ']' || *at == ')' || (unsigned char)*at <= ' ';
-  if (!ends || at == first || at - first > MOST_CHARS ||
+  if (!ends || elem_bits(elem) < 32 || at == first || at - first > MOST_CHARS ||
       !short_decimal(elem, digits, point ? (uint32_t)(at - point - 1) : 0, cell))
     return false;
   *cell |= (uint64_t)(first > s->at) << (elem_bits(elem) - 1);
@@ -185,7 +213,10 @@ static uint64_t parse_float(Scanner *s, Elem elem) {
     scan_fail(s, start, "expected a number");
   s->at = end;
   double number = cell_to_double(elem, cell);
-  if (isinf(number) && (errno == ERANGE || isfinite(strtod(start, NULL))))
+  bool overflows = elem_table[elem].has_infinity
+                       ? isinf(number) && (errno == ERANGE || isfinite(strtod(start, NULL)))
+                       : isnan(number) && !isnan(strtod(start, NULL));
+  if (overflows)
     scan_fail(s, start, "this number is too large for %s", elem_name(elem));
   return isnan(number) ? cell_from_double(elem, NAN) : cell;
 }

@@ -1,16 +1,21 @@
 #include "src/ir/type.h"
 
-#define SCALAR(id) [id] = {.kind = TYPE_SCALAR, .elem = (id), .cell_count = 1, .part_count = 1}
-static const Type scalar_types[ELEM_END] = {
-    SCALAR(ELEM_NONE), SCALAR(ELEM_BOOL), SCALAR(ELEM_I8),  SCALAR(ELEM_I32),
-    SCALAR(ELEM_I64),  SCALAR(ELEM_BF16), SCALAR(ELEM_F32), SCALAR(ELEM_F64),
-};
+#define SCALAR(id, ...)                                                                            \
+  {.kind = TYPE_SCALAR,                                                                            \
+   .elem = ELEM_##id,                                                                              \
+   .is_wide = (int)ELEM_##id >= ELEM_BASIC_END,                                                    \
+   .cell_count = 1,                                                                                \
+   .part_count = 1},
+static const Type scalar_types[ELEM_END] = {SCALAR(NONE, 0) ELEM_TABLE(SCALAR)};
+#define SCALAR_ADDRESS(id, ...) &scalar_types[ELEM_##id],
+static const Type *const scalar_addresses[ELEM_END] = {scalar_types, ELEM_TABLE(SCALAR_ADDRESS)};
 
 void types_init(TypeTable *types, Arena *arena) {
+  enum { USUAL_TYPES = ELEM_END + 40 };
   *types = (TypeTable){.arena = arena};
-  VEC_RESERVE(arena, &types->all, 48);
-  for (Elem elem = ELEM_NONE; elem < ELEM_END; elem++)
-    types->all.at[types->all.count++] = &scalar_types[elem];
+  VEC_RESERVE(arena, &types->all, USUAL_TYPES);
+  memcpy(types->all.at, scalar_addresses, sizeof scalar_addresses);
+  types->all.count = ELEM_END;
 }
 
 static TypeId add_type(TypeTable *types, const Type *type) {
@@ -18,24 +23,36 @@ static TypeId add_type(TypeTable *types, const Type *type) {
   return types->all.count - 1;
 }
 
+static TypeId add_array(TypeTable *types, TypeKind kind, Elem elem, const Shape *shape) {
+  Type type = {.kind = kind,
+               .elem = elem,
+               .shape = *shape,
+               .part_count = 1,
+               .holds_mutable = kind == TYPE_BUFFER};
+  for (uint32_t axis = 0; axis < shape->rank; axis++)
+    type.dynamic_count += shape->dims[axis] == DIM_DYNAMIC;
+  type.cell_count = type.dynamic_count ? 0 : shape_cells(shape);
+  type.is_wide = scalar_types[elem].is_wide || !type.cell_count || !shape->rank ||
+                 shape->rank > BASIC_MAX_RANK;
+  return add_type(types, &type);
+}
+
 TypeId type_array(TypeTable *types, TypeKind kind, Elem elem, Shape shape) {
-  if (!shape.rank)
+  return shape.rank ? type_shaped(types, kind, elem, shape) : elem;
+}
+
+TypeId type_shaped(TypeTable *types, TypeKind kind, Elem elem, Shape shape) {
+  if (kind == TYPE_SCALAR)
     return elem;
   uint64_t key = kind | (uint64_t)elem << 8;
-#pragma GCC unroll 4
   for (uint32_t axis = 0; axis < MAX_RANK; axis++) {
-    shape.dims[axis] &= mask_if(axis < shape.rank);
+    shape.dims[axis] = axis < shape.rank ? shape.dims[axis] : 0;
     key = key * 0x100000001b3ULL + shape.dims[axis];
   }
   for (;; key++) {
     uint64_t *slot = map_slot(types->arena, &types->interned, key);
     if (!*slot)
-      *slot = add_type(types, &(Type){.kind = kind,
-                                      .elem = elem,
-                                      .shape = shape,
-                                      .part_count = 1,
-                                      .cell_count = shape_cells(&shape),
-                                      .holds_mutable = kind == TYPE_BUFFER});
+      *slot = add_array(types, kind, elem, &shape);
     const Type *found = type_get(types, (TypeId)*slot);
     if (found->kind == kind && found->elem == elem && shapes_equal(&found->shape, &shape))
       return (TypeId)*slot;
@@ -44,13 +61,16 @@ TypeId type_array(TypeTable *types, TypeKind kind, Elem elem, Shape shape) {
 
 // Gives a type the flags of what it holds, and tells whether that changed them.
 static bool inherit_flags(const TypeTable *types, Type *type, const TypeId *held, uint32_t count) {
-  Type before = *type;
-  for (uint32_t i = 0; i < count && type->kind != TYPE_FUNCTION; i++) {
-    type->holds_mutable |= type_get(types, held[i])->holds_mutable;
-    type->holds_function |= type_get(types, held[i])->holds_function;
+  bool held_mutable = type->holds_mutable, held_function = type->holds_function;
+  bool was_wide = type->is_wide;
+  for (uint32_t i = 0; i < count; i++) {
+    const Type *member = type_get(types, held[i]);
+    type->is_wide |= member->is_wide;
+    type->holds_mutable |= member->holds_mutable && type->kind != TYPE_FUNCTION;
+    type->holds_function |= member->holds_function;
   }
-  return before.holds_mutable != type->holds_mutable ||
-         before.holds_function != type->holds_function;
+  return held_mutable != type->holds_mutable || held_function != type->holds_function ||
+         was_wide != type->is_wide;
 }
 
 static TypeId add_compound(TypeTable *types, TypeKind kind, const TypeId *members, uint32_t count,
@@ -113,7 +133,7 @@ TypeId type_with_members(TypeTable *types, const Type *like, const TypeId *membe
 
 TypeId type_with_elem(TypeTable *types, TypeId type, Elem elem) {
   const Type *old = type_get(types, type);
-  return old->elem == elem ? type : type_array(types, old->kind, elem, old->shape);
+  return old->elem == elem ? type : type_shaped(types, old->kind, elem, old->shape);
 }
 
 TypeId type_sum_named(const TypeTable *types, Word name) {

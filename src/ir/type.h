@@ -7,7 +7,8 @@
 #include "src/support/vec.h"
 
 enum {
-  MAX_RANK = 4,
+  MAX_RANK = 8,
+  BASIC_MAX_RANK = 4, // in the basic language
   MAX_ARRAY_CELLS = 1 << 24,
   MAX_TYPE_PARTS = 4096, // the nodes of a type written out in full
   MAX_SUM_TYPES = 1024,
@@ -26,7 +27,10 @@ typedef enum TypeKind {
   TYPE_SUM,
 } TypeKind;
 
-// A scalar has rank 0. Every dimension is at least 1, and those past the rank are 0.
+// In a type: a size that is known only at run time, written `?`.
+#define DIM_DYNAMIC UINT32_MAX
+
+// A scalar has rank 0, as an array may. The dimensions past the rank are 0.
 typedef struct Shape {
   uint32_t rank;
   uint32_t dims[MAX_RANK];
@@ -40,11 +44,13 @@ typedef struct Constructor {
 
 typedef struct Type {
   TypeKind kind;
-  Elem elem;           // scalars and arrays
-  bool holds_mutable;  // is or contains a buffer, list or ref, not counting what closures capture
-  bool holds_function; // is or contains a function value
+  Elem elem;             // scalars and arrays
+  bool holds_mutable;    // is or contains a buffer, list or ref, not counting what closures capture
+  bool holds_function;   // is or contains a function value
+  bool is_wide;          // is or contains a type that the basic language lacks
+  uint8_t dynamic_count; // of its dimensions
   Shape shape;
-  uint32_t cell_count; // 1 for a scalar
+  uint32_t cell_count; // 1 for a scalar; 0 if a dimension is dynamic
   uint32_t part_count;
   // A tuple's items; the one item type of a list or ref; a function's parameters, then its results.
   const TypeId *members;
@@ -71,6 +77,8 @@ static inline const Type *type_get(const TypeTable *types, TypeId id) {
 
 // These copy their arguments. `kind` is TYPE_TENSOR or TYPE_BUFFER; rank 0 gives the scalar type.
 TypeId type_array(TypeTable *types, TypeKind kind, Elem elem, Shape shape);
+// The same, but rank 0 gives an array too. TYPE_SCALAR gives the scalar type.
+TypeId type_shaped(TypeTable *types, TypeKind kind, Elem elem, Shape shape);
 TypeId type_tuple(TypeTable *types, const TypeId *items, uint32_t count);
 TypeId type_list(TypeTable *types, TypeId item);
 TypeId type_ref(TypeTable *types, TypeId item);
@@ -106,30 +114,28 @@ static inline bool type_kind_is_mutable(TypeKind kind) {
 // Saturates above MAX_ARRAY_CELLS.
 static inline uint32_t shape_cells(const Shape *shape) {
   uint64_t cells = 1;
-#pragma GCC unroll 4
-  for (uint32_t axis = 0; axis < MAX_RANK; axis++) {
-    uint64_t dim = pick_if(axis < shape->rank, shape->dims[axis], 1);
-    cells = min_u64(cells * dim, MAX_ARRAY_CELLS + 1);
-  }
+  for (uint32_t axis = 0; axis < shape->rank; axis++)
+    cells = min_u64(cells * shape->dims[axis], MAX_ARRAY_CELLS + 1);
   return (uint32_t)cells;
 }
 static inline bool shapes_equal(const Shape *a, const Shape *b) {
-  uint32_t differences = a->rank ^ b->rank;
-#pragma GCC unroll 4
-  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
-    differences |= a->dims[axis] ^ b->dims[axis];
-  return !differences;
+  return memcmp(a, b, sizeof *a) == 0;
 }
+// Whether two sizes, or shapes, can be equal at run time.
+static inline bool dims_agree(uint32_t a, uint32_t b) {
+  return a == b || a == DIM_DYNAMIC || b == DIM_DYNAMIC;
+}
+bool shapes_agree(const Shape *a, const Shape *b);
+// Whether its static sizes alone are past MAX_ARRAY_CELLS.
+bool shape_is_too_large(const Shape *shape);
 // NumPy's rule: shapes line up at their last axis, and a dimension of 1 stretches.
 bool shape_broadcast(const Shape *a, const Shape *b, Shape *result);
+bool shape_broadcasts_to(const Shape *from, const Shape *to);
 Shape shape_without_axis(const Shape *shape, uint32_t axis);
 static inline void shape_row_major_strides(const Shape *shape, uint32_t strides[MAX_RANK]) {
-  uint32_t stride = 1;
-#pragma GCC unroll 4
-  for (uint32_t axis = MAX_RANK; axis-- > 0;) {
-    strides[axis] = stride & mask_if(axis < shape->rank);
-    stride *= pick_if(axis < shape->rank, shape->dims[axis], 1);
-  }
+  memset(strides, 0, MAX_RANK * sizeof *strides);
+  for (uint32_t axis = shape->rank, stride = 1; axis-- > 0; stride *= shape->dims[axis])
+    strides[axis] = stride;
 }
 
 // A copy that shares no memory with the original and has the same ids.

@@ -13,7 +13,10 @@ void type_print_cells(Text *out, TypeKind kind, Elem elem, const Shape *shape) {
   text_add(out, kind_names[kind]);
   text_add_char(out, '<');
   for (uint32_t axis = 0; axis < shape->rank; axis++) {
-    text_add_uint(out, shape->dims[axis]);
+    if (shape->dims[axis] == DIM_DYNAMIC)
+      text_add_char(out, '?');
+    else
+      text_add_uint(out, shape->dims[axis]);
     text_add_char(out, 'x');
   }
   text_add(out, elem_name(elem));
@@ -51,18 +54,11 @@ void type_print(Text *out, const TypeTable *types, TypeId id) {
   }
 }
 
-static Elem elem_named(Word name) {
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
-    if (word_is(name, elem_name(elem)))
-      return elem;
-  return ELEM_NONE;
-}
-
 static _Noreturn void fail_unknown(Scanner *s, const TypeTable *types, Word name) {
   if (!name.length)
     scan_fail_expected(s, "a type");
   Speller speller = speller_for(name.chars, name.length);
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
+  for (Elem elem = ELEM_BOOL; (int)elem < ELEM_ODD_START; elem++)
     speller_offer(&speller, elem_name(elem));
   for (TypeKind kind = TYPE_TENSOR; kind <= TYPE_FUNCTION; kind++)
     speller_offer(&speller, kind_names[kind]);
@@ -75,27 +71,23 @@ static TypeId parse_array(Scanner *s, TypeTable *types, TypeKind kind) {
   scan_expect(s, '<');
   const char *start = s->at;
   Shape shape = {0};
-  while (scan_peek(s) >= '0' && *s->at <= '9') {
-    uint64_t dim = 0;
-    for (; *s->at >= '0' && *s->at <= '9'; s->at++)
+  while (scan_peek(s) == '?' || (*s->at >= '0' && *s->at <= '9')) {
+    uint64_t dim = scan_accept(s, '?') ? DIM_DYNAMIC : 0;
+    for (; dim != DIM_DYNAMIC && *s->at >= '0' && *s->at <= '9'; s->at++)
       dim = min_u64(dim * 10 + (uint64_t)(*s->at - '0'), MAX_ARRAY_CELLS + 1);
     if (shape.rank == MAX_RANK)
       scan_fail(s, start, "an array has at most %d dimensions", MAX_RANK);
-    if (!dim)
-      scan_fail(s, start, "each dimension must be at least 1");
     shape.dims[shape.rank++] = (uint32_t)dim;
     scan_expect(s, 'x');
   }
-  if (!shape.rank)
-    scan_fail_expected(s, "a shape such as 2x3xf32");
-  if (shape_cells(&shape) > MAX_ARRAY_CELLS)
+  if (shape_is_too_large(&shape))
     scan_fail(s, start, "this array is past the limit of %d elements", MAX_ARRAY_CELLS);
   Word name = scan_word(s);
   Elem elem = elem_named(name);
   if (!elem)
-    scan_fail(s, name.chars, "expected an element type: bool, i8, i32, i64, bf16, f32 or f64");
+    scan_fail(s, name.chars, "expected an element type, such as bool, i32 or f32");
   scan_expect(s, '>');
-  return type_array(types, kind, elem, shape);
+  return type_shaped(types, kind, elem, shape);
 }
 
 static TypeId parse_part(Scanner *s, TypeTable *types, uint32_t *parts);

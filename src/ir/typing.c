@@ -1,45 +1,7 @@
-#include "src/ir/typing.h"
+#include "src/ir/hazard.h"
+#include "src/ir/typing_site.h"
 
-// One op under examination.
-typedef struct Site {
-  Module *m;
-  const OpInfo *info;
-  const ValueId *operands;
-  uint32_t count;
-  const Attrs *attrs;
-  TypeId declared;
-  const Type *first;  // the type of operand 0, if there is one
-  const Type *wanted; // the declared type
-} Site;
-
-#define NEED(condition, message)                                                                   \
-  do {                                                                                             \
-    if (UNLIKELY(!(condition)))                                                                    \
-      return (Typing){message, 0};                                                                 \
-  } while (0)
-
-static const char wrong_count[] = "it has the wrong number of operands";
-static const char wrong_elem[] = "it does not take this element type";
-static const char needs_type[] = "its result type cannot be inferred, so it must be written";
-static const char bad_axis[] = "its axis must be below the rank";
-
-static Typing gives(TypeId type) {
-  return (Typing){NULL, type};
-}
-static TypeId id_at(const Site *s, uint32_t i) {
-  return value_type_id(s->m, s->operands[i]);
-}
-static const Type *type_at(const Site *s, uint32_t i) {
-  return value_type(s->m, s->operands[i]);
-}
-
-static Typing gives_array(const Site *s, TypeKind kind, Elem elem, const Shape *shape) {
-  // The declared type is nearly always the answer, and then needs no look-up.
-  if (s->wanted->kind == kind && s->wanted->elem == elem && shapes_equal(&s->wanted->shape, shape))
-    return gives(s->declared);
-  NEED(shape_cells(shape) <= MAX_ARRAY_CELLS, "its result is past the limit of 16777216 elements");
-  return gives(type_array(&s->m->types, kind, elem, *shape));
-}
+static const char needs_static[] = "its result's sizes must be static";
 
 static Typing gives_compound(const Site *s, TypeId type) {
   NEED(ir_type(s->m, type)->part_count <= MAX_TYPE_PARTS,
@@ -57,8 +19,9 @@ static bool cells_are_canonical(const Type *type, const uint64_t *cells) {
 }
 
 static Typing type_const(const Site *s) {
-  NEED(s->declared, needs_type);
+  NEED(s->declared, NEEDS_TYPE);
   NEED(s->wanted->kind <= TYPE_TENSOR, "its result must be a scalar or tensor");
+  NEED(!s->wanted->dynamic_count, needs_static);
   NEED((s->wanted->kind == TYPE_TENSOR) == (s->attrs->cells != NULL) &&
            cells_are_canonical(s->wanted, s->attrs->cells ? s->attrs->cells : &s->attrs->cell),
        "its value does not fit its type");
@@ -87,34 +50,16 @@ static Typing type_elementwise(const Site *s) {
       NEED(shape_broadcast(&shape, &type->shape, &shape), "its operands' shapes do not broadcast");
     kind = type->kind;
   }
-  NEED(elem_in(elem, s->info->elems), wrong_elem);
+  NEED(elem_in(elem, s->info->elems), WRONG_ELEM);
   if (rule == RULE_CONVERT) {
-    NEED(s->declared, needs_type);
+    NEED(s->declared, NEEDS_TYPE);
     NEED(type_has_cells(s->wanted), "its result must be a scalar, tensor or buffer");
+    NEED(s->info != &op_table[OP_BITCAST] || elem_bits(elem) == elem_bits(s->wanted->elem),
+         "its result's elements must be as wide as its operand's");
     elem = s->wanted->elem;
   }
   elem = rule == RULE_COMPARE ? ELEM_BOOL : elem;
   return kind == TYPE_SCALAR ? gives(elem) : gives_array(s, kind, elem, &shape);
-}
-
-static bool combines(OpKind combine, Elem elem, uint32_t traits) {
-  return combine < OP_KIND_COUNT && op_table[combine].rule == RULE_BINARY &&
-         (op_table[combine].traits & traits) == traits && elem_in(elem, op_table[combine].elems);
-}
-
-static const char bad_combiner[] = "its combine must be add, mul, min, max, umin, umax, and, or or "
-                                   "xor, and take this element type";
-
-static bool broadcasts_to(const Shape *from, const Shape *to) {
-  Shape joined;
-  return shape_broadcast(from, to, &joined) && shapes_equal(&joined, to);
-}
-
-static Typing need_indices(const Site *s, uint32_t from, uint32_t count, Typing then) {
-  NEED(s->count == from + count, "it needs one index for each axis");
-  for (uint32_t i = from; i < s->count; i++)
-    NEED(id_at(s, i) == ELEM_I64, "its indices must be i64");
-  return then;
 }
 
 // Whether a block of this shape, taking every steps[axis]-th element, lies inside the array.
@@ -124,7 +69,8 @@ static bool block_fits(const Type *array, const Type *block, const uint8_t *step
     return false;
   for (uint32_t axis = 0; axis < array->shape.rank; axis++) {
     uint64_t step = steps ? steps[axis] : 1;
-    if (!step || (block->shape.dims[axis] - 1) * step >= array->shape.dims[axis])
+    uint32_t size = block->shape.dims[axis];
+    if (!step || (size && size != DIM_DYNAMIC && (size - 1) * step >= array->shape.dims[axis]))
       return false;
   }
   return true;
@@ -134,7 +80,7 @@ static Typing type_matmul(const Site *s) {
   const Type *a = s->first, *b = type_at(s, 1);
   NEED(a->kind == b->kind && a->elem == b->elem,
        "its operands must have the same kind and element type");
-  NEED(a->shape.rank == 2 && b->shape.rank == 2 && a->shape.dims[1] == b->shape.dims[0],
+  NEED(a->shape.rank == 2 && b->shape.rank == 2 && dims_agree(a->shape.dims[1], b->shape.dims[0]),
        "its operands must be MxK and KxN");
   return gives_array(s, a->kind, a->elem, &(Shape){2, {a->shape.dims[0], b->shape.dims[1]}});
 }
@@ -154,16 +100,21 @@ static Typing type_transpose(const Site *s) {
 static bool joins_with(const Type *a, const Type *b, uint64_t axis) {
   Shape shape = b->shape;
   shape.dims[axis] = a->shape.dims[axis];
-  return a->kind == b->kind && a->elem == b->elem && shapes_equal(&a->shape, &shape);
+  return a->kind == b->kind && a->elem == b->elem && shapes_agree(&a->shape, &shape);
 }
 
 static Typing type_concat(const Site *s) {
   uint64_t axis = s->attrs->axis;
   Shape shape = s->first->shape;
   for (uint32_t i = 1; i < s->count; i++) {
-    NEED(joins_with(s->first, type_at(s, i), axis), "its operands may differ only along the axis");
-    shape.dims[axis] =
-        (uint32_t)min_u64(shape.dims[axis] + type_at(s, i)->shape.dims[axis], MAX_ARRAY_CELLS + 1);
+    const Type *part = type_at(s, i);
+    NEED(joins_with(s->first, part, axis), "its operands may differ only along the axis");
+    uint32_t so_far = shape.dims[axis], added = part->shape.dims[axis];
+    for (uint32_t other = 0; s->first->dynamic_count && other < shape.rank; other++)
+      shape.dims[other] = (uint32_t)min_u64(shape.dims[other], part->shape.dims[other]);
+    shape.dims[axis] = so_far == DIM_DYNAMIC || added == DIM_DYNAMIC
+                           ? DIM_DYNAMIC
+                           : (uint32_t)min_u64(so_far + added, MAX_ARRAY_CELLS + 1);
   }
   return gives_array(s, s->first->kind, s->first->elem, &shape);
 }
@@ -171,7 +122,7 @@ static Typing type_concat(const Site *s) {
 static Typing type_write_all(const Site *s) {
   const Type *source = type_at(s, 1);
   NEED(type_has_cells(source) && source->elem == s->first->elem &&
-           broadcasts_to(&source->shape, &s->first->shape),
+           shape_broadcasts_to(&source->shape, &s->first->shape),
        "its source must have the buffer's element type and broadcast to its shape");
   NEED(!(s->info->attrs & ATTR_COMBINE) || combines(s->attrs->combine, source->elem, 0),
        "its combine must be a binary op that takes this element type");
@@ -183,24 +134,26 @@ static Typing type_on_array(const Site *s) {
   const Type *array = s->first;
   OpRule rule = s->info->rule;
   uint32_t rank = array->shape.rank;
-  if (rule == RULE_TO_BUFFER || (s->info->family == FAMILY_ARRAY && rule >= RULE_EXTRACT))
+  bool is_indexed = rule == RULE_EXTRACT || rule == RULE_INSERT || rule == RULE_EXTRACT_SLICE ||
+                    rule == RULE_INSERT_SLICE;
+  if (rule == RULE_TO_BUFFER || (s->info->family == FAMILY_ARRAY && is_indexed))
     NEED(array->kind == TYPE_TENSOR, "its first operand must be a tensor");
   else if (s->info->family == FAMILY_BUFFER)
     NEED(array->kind == TYPE_BUFFER, "its first operand must be a buffer");
   NEED(type_is_array(array), "its first operand must be a tensor or buffer");
-  NEED(elem_in(array->elem, s->info->elems), wrong_elem);
-  NEED(!(s->info->attrs & ATTR_AXIS) || s->attrs->axis < rank, bad_axis);
+  NEED(elem_in(array->elem, s->info->elems), WRONG_ELEM);
+  NEED(!(s->info->attrs & ATTR_AXIS) || s->attrs->axis < rank, BAD_AXIS);
   switch (rule) {
   case RULE_MATMUL:
     return type_matmul(s);
-  case RULE_REDUCE: {
-    NEED(combines(s->attrs->combine, array->elem, TRAIT_COMBINER), bad_combiner);
-    Shape shape = shape_without_axis(&array->shape, (uint32_t)s->attrs->axis);
-    return gives_array(s, array->kind, array->elem, &shape);
-  }
+  case RULE_REDUCE:
+    NEED(combines(s->attrs->combine, array->elem, TRAIT_COMBINER), BAD_COMBINER);
+    return gives_without_axis(s, array->elem);
   case RULE_RESHAPE:
-    NEED(s->declared, needs_type);
-    NEED(s->wanted->cell_count == array->cell_count && type_is_array(s->wanted),
+    NEED(s->declared, NEEDS_TYPE);
+    NEED((s->wanted->cell_count == array->cell_count || s->wanted->dynamic_count ||
+          array->dynamic_count) &&
+             type_is_array(s->wanted),
          "its result must be an array with the same number of elements");
     return gives_array(s, array->kind, array->elem, &s->wanted->shape);
   case RULE_TRANSPOSE:
@@ -215,7 +168,7 @@ static Typing type_on_array(const Site *s) {
     return need_indices(s, 2, rank, gives(array->kind == TYPE_TENSOR ? id_at(s, 0) : 0));
   case RULE_EXTRACT_SLICE:
   case RULE_VIEW_SLICE:
-    NEED(s->declared, needs_type);
+    NEED(s->declared, NEEDS_TYPE);
     NEED(block_fits(array, s->wanted, rule == RULE_VIEW_SLICE ? s->attrs->steps : NULL),
          "its result must be a block of the same rank that fits in the operand");
     return need_indices(s, 1, rank, gives(s->declared));
@@ -224,7 +177,6 @@ static Typing type_on_array(const Site *s) {
          "it needs a block of the same rank that fits in the tensor");
     return need_indices(s, 2, rank, gives(id_at(s, 0)));
   case RULE_VIEW_INDEX: {
-    NEED(rank >= 2, "its buffer must have rank 2 or more");
     Shape shape = shape_without_axis(&array->shape, (uint32_t)s->attrs->axis);
     return need_indices(s, 1, 1, gives_array(s, TYPE_BUFFER, array->elem, &shape));
   }
@@ -251,12 +203,12 @@ static bool all_have_type(const Site *s, TypeId type) {
 
 // The rules that make an array of the declared type out of something else.
 static Typing type_new_array(const Site *s) {
-  NEED(s->declared, needs_type);
+  NEED(s->declared, NEEDS_TYPE);
   const Type *wanted = s->wanted;
   NEED(type_is_array(wanted), "its result must be an array");
   switch (s->info->rule) {
   case RULE_BROADCAST:
-    NEED(type_has_cells(s->first) && broadcasts_to(&s->first->shape, &wanted->shape),
+    NEED(type_has_cells(s->first) && shape_broadcasts_to(&s->first->shape, &wanted->shape),
          "its operand must broadcast to the result's shape");
     return gives_array(s, s->first->kind == TYPE_BUFFER ? TYPE_BUFFER : TYPE_TENSOR, s->first->elem,
                        &wanted->shape);
@@ -264,12 +216,14 @@ static Typing type_new_array(const Site *s) {
     NEED(s->first->kind == TYPE_LIST, "its operand must be a list");
     const Type *item = ir_type(s->m, s->first->members[0]);
     uint64_t axis = s->attrs->axis;
-    NEED(axis < wanted->shape.rank, bad_axis);
+    NEED(axis < wanted->shape.rank, BAD_AXIS);
+    NEED(!wanted->dynamic_count && item->cell_count, needs_static);
     NEED(joins_with(item, wanted, axis) && wanted->shape.dims[axis] % item->shape.dims[axis] == 0,
          "its result must be a whole number of the list's items, joined along the axis");
     return gives(s->declared);
   }
   case RULE_FROM_ELEMENTS:
+    NEED(!wanted->dynamic_count, needs_static);
     NEED(s->count == wanted->cell_count && all_have_type(s, wanted->elem),
          "it needs one scalar of the element type for each element");
     return gives_array(s, TYPE_TENSOR, wanted->elem, &wanted->shape);
@@ -313,14 +267,14 @@ static Typing type_new_data(const Site *s) {
     return gives_compound(
         s, type_tuple(types, value_types(s->m, s->operands, s->count, s->m->arena), s->count));
   case RULE_LIST:
-    NEED(s->count || s->declared, needs_type);
+    NEED(s->count || s->declared, NEEDS_TYPE);
     NEED(s->count || wanted->kind == TYPE_LIST, "its result must be a list");
     NEED(!s->count || all_have_type(s, id_at(s, 0)), "its operands must have the same type");
     return gives_compound(s, s->count ? type_list(types, id_at(s, 0)) : s->declared);
   case RULE_REF_NEW:
     return gives_compound(s, type_ref(types, id_at(s, 0)));
   default: {
-    NEED(s->declared, needs_type);
+    NEED(s->declared, NEEDS_TYPE);
     NEED(s->attrs->constructor < wanted->constructor_count,
          "its result must be a sum type with this constructor");
     const Constructor *constructor = &wanted->constructors[s->attrs->constructor];
@@ -344,15 +298,18 @@ static Typing type_other(const Site *s) {
     NEED(type_has_cells(s->first), "its operand must be a scalar, tensor or buffer");
     return gives(0);
   case RULE_RAND:
-    NEED(s->declared, needs_type);
+    NEED(s->declared, NEEDS_TYPE);
     NEED(s->wanted->kind <= TYPE_TENSOR, "its result must be a scalar or tensor");
+    NEED(!s->wanted->dynamic_count, needs_static);
     return gives(s->declared);
   case RULE_ASSERT:
+    NEED(!(s->info->attrs & ATTR_HAZARD) || s->attrs->hazard < HAZARD_COUNT,
+         "it must name a hazard");
     NEED(id_at(s, 0) == ELEM_BOOL, "its condition must be bool");
     return gives(0);
   default:
     NEED(s->first->kind <= TYPE_TENSOR, "its operand must be a scalar or tensor");
-    NEED(combines(s->attrs->combine, s->first->elem, TRAIT_COMBINER), bad_combiner);
+    NEED(combines(s->attrs->combine, s->first->elem, TRAIT_COMBINER), BAD_COMBINER);
     return gives(id_at(s, 0));
   }
 }
@@ -362,7 +319,7 @@ enum { SOME = 8, ANY = 9 }; // at least one operand; any number
 static const struct {
   uint8_t operand_count;
   Typing (*check)(const Site *s);
-} rules[RULE_CALL] = {
+} rules[RULE_COUNT] = {
     [RULE_CONST] = {0, type_const},
     [RULE_UNARY] = {1, type_elementwise},
     [RULE_BINARY] = {2, type_elementwise},
@@ -377,7 +334,7 @@ static const struct {
     [RULE_CONCAT] = {SOME, type_on_array},
     [RULE_CONCAT_LIST] = {1, type_new_array},
     [RULE_COPY] = {1, type_on_array},
-    [RULE_FROM_ELEMENTS] = {SOME, type_new_array},
+    [RULE_FROM_ELEMENTS] = {ANY, type_new_array},
     [RULE_EXTRACT] = {SOME, type_on_array},
     [RULE_INSERT] = {SOME, type_on_array},
     [RULE_EXTRACT_SLICE] = {SOME, type_on_array},
@@ -405,15 +362,43 @@ static const struct {
     [RULE_RAND] = {0, type_other},
     [RULE_ASSERT] = {1, type_other},
     [RULE_ALL_REDUCE] = {1, type_other},
+    [RULE_TERNARY] = {3, type_elementwise},
+    [RULE_POISON] = {0, type_on_memory},
+    [RULE_DIM] = {1, type_on_memory},
+    [RULE_CAST] = {1, type_on_memory},
+    [RULE_RESERVE] = {0, type_on_memory},
+    [RULE_GLOBAL] = {1, type_on_memory},
+    [RULE_ON_STORAGE] = {1, type_on_memory},
+    [RULE_ADDRESS] = {1, type_on_memory},
+    [RULE_VIEW_AT] = {SOME, type_on_memory},
+    [RULE_LOAD_AT] = {1, type_on_memory},
+    [RULE_STORE_AT] = {2, type_on_memory},
+    [RULE_ACTIVATION] = {1, type_composite},
+    [RULE_ALONG_AXIS] = {1, type_composite},
+    [RULE_OVER_AXIS] = {1, type_composite},
+    [RULE_NORM] = {2, type_composite},
+    [RULE_BATCH_NORM] = {4, type_composite},
+    [RULE_IOTA] = {0, type_composite},
+    [RULE_PAD] = {2, type_composite},
+    [RULE_GATHER] = {2, type_composite},
+    [RULE_SCATTER] = {3, type_composite},
+    [RULE_BATCH_MATMUL] = {2, type_composite},
+    [RULE_CONV] = {2, type_composite},
+    [RULE_POOL] = {2, type_composite},
+    [RULE_ARG_EXTREME] = {1, type_composite},
 };
 
 Typing op_result_type(Module *m, OpKind kind, const ValueId *operands, uint32_t operand_count,
                       const Attrs *attrs, TypeId declared) {
   const OpInfo *info = &op_table[kind];
-  NEED(info->rule < RULE_CALL, needs_type);
+  NEED(kind_is_plain(kind), NEEDS_TYPE);
+  for (uint32_t sizes = ir_type(m, declared)->dynamic_count; sizes && kind_has(kind, TRAIT_SIZED);
+       sizes--)
+    NEED(operand_count && elem_is_index(value_type_id(m, operands[--operand_count])),
+         "its last operands must be one i64 or index for each ? of its result");
   uint32_t wanted = rules[info->rule].operand_count;
   NEED(wanted == ANY || (wanted == SOME ? operand_count > 0 : operand_count == wanted),
-       wrong_count);
+       "it has the wrong number of operands");
   Site site = {m,
                info,
                operands,

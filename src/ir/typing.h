@@ -9,7 +9,7 @@ typedef struct Typing {
   TypeId result;     // 0 if the op has no result
 } Typing;
 
-// Checks operands and attributes against the kind's rule, which is below RULE_CALL. `declared` is
+// Checks operands and attributes against the rule of a kind that is plain. `declared` is
 // the result's type, or 0 if it is not known; only ops such as convert, reshape and alloc, whose
 // operands leave it open, look at it.
 Typing op_result_type(Module *m, OpKind kind, const ValueId *operands, uint32_t operand_count,

@@ -153,9 +153,15 @@ static const char *check_closure(const Module *m, const Op *op) {
   return NULL;
 }
 
-static const char *check_fused(const Module *m, const Op *op) {
+static const char *check_scope(const Module *m, const Op *op) {
   NEED(!op->operand_count && op->region_count == 1 && !params_of(m, op->regions[0]).count,
        "it has no operands, and one region without parameters");
+  NEED(same_types(m, yielded_by(m, op->regions[0]), results_of(op)),
+       "it must yield values that match its results");
+  return NULL;
+}
+
+static const char *check_fused(const Module *m, const Op *op) {
   OpId yield = ir_region(m, op->regions[0])->last;
   FOR_OPS(id, m, op->regions[0]) {
     const Op *inner = ir_op(m, id);
@@ -163,8 +169,47 @@ static const char *check_fused(const Module *m, const Op *op) {
              (inner->kind == OP_CONCAT && inner->next == yield),
          "it may hold only element-wise ops, and one concat at the end");
   }
-  NEED(same_types(m, yielded_by(m, op->regions[0]), results_of(op)),
-       "it must yield values that match its results");
+  return check_scope(m, op);
+}
+
+static const char *check_blocks(const Module *m, const Op *op) {
+  NEED(same_types(m, params_of(m, op->regions[0]), operands_of(op)),
+       "its arguments must match the parameters of block 0");
+  for (uint32_t i = 0; i < op->region_count; i++)
+    NEED(region_terminator(m, op->regions[i])->kind == OP_JUMP ||
+             same_types(m, yielded_by(m, op->regions[i]), results_of(op)),
+         "each block must jump, or yield values that match its results");
+  return NULL;
+}
+
+static const char *check_jump(const Module *m, const Op *op) {
+  const Op *owner = ir_op(m, ir_region(m, op->parent)->owner);
+  bool is_conditional = op->kind == OP_JUMP_IF;
+  NEED(owner->kind == OP_BLOCKS, "it must stand directly in a block");
+  NEED(is_conditional || !op->next, "it must be the last op of its region");
+  NEED(!op->result_count, "it has no result");
+  NEED(!is_conditional || starts_with(m, operands_of(op), ELEM_BOOL), "its condition must be bool");
+  NEED(op->attrs.block < owner->region_count, "its block does not exist");
+  NEED(same_types(m, after(operands_of(op), is_conditional),
+                  params_of(m, owner->regions[op->attrs.block])),
+       "its arguments must match the block's parameters");
+  return NULL;
+}
+
+static bool all_have_cells(const Module *m, Values values) {
+  for (uint32_t i = 0; i < values.count; i++)
+    if (!type_has_cells(value_type(m, values.at[i])))
+      return false;
+  return true;
+}
+
+static const char *check_extern(const Module *m, const Op *op) {
+  static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+  const char *name = op->attrs.name;
+  NEED(name && *name && !name[strspn(name, letters)],
+       "it needs a name of letters, digits, '_' and '.'");
+  NEED(all_have_cells(m, operands_of(op)) && all_have_cells(m, results_of(op)),
+       "its arguments and results must be scalars, tensors or buffers");
   return NULL;
 }
 
@@ -182,16 +227,6 @@ static const char *check_terminator(const Module *m, const Op *op) {
 
 static const char *check_simple(Module *m, const Op *op) {
   TypeId declared = value_type_id(m, op->results[0]);
-  // The commonest ops by far: those whose operands and result all have one type.
-  const OpInfo *info = &op_table[op->kind];
-  bool is_binary = info->rule == RULE_BINARY;
-  bool has_form = (is_binary | (info->rule == RULE_UNARY)) & (op->operand_count == 1U + is_binary) &
-                  (op->result_count == 1);
-  TypeId first = value_type_id(m, op->operands[0]),
-         last = value_type_id(m, op->operands[is_binary]);
-  if (has_form & (first == declared) & (last == declared) &
-      elem_in(ir_type(m, declared)->elem, info->elems))
-    return NULL;
   Typing typing =
       op_result_type(m, op->kind, op->operands, op->operand_count, &op->attrs, declared);
   if (typing.error)
@@ -204,11 +239,20 @@ static const char *check_simple(Module *m, const Op *op) {
 
 // Its regions have been verified.
 static const char *check_op(Module *m, const Op *op) {
-  OpRule rule = op_table[op->kind].rule;
-  NEED(!op->region_count == (rule < RULE_MATCH), "it has the wrong number of regions");
-  if (rule < RULE_CALL)
+  NEED(!op->region_count == !kind_has_regions(op->kind), "it has the wrong number of regions");
+  NEED(!op->attrs.flags || !(op->attrs.flags & ~op_allowed_flags(m, op)),
+       "it does not take this flag on this type");
+  if (kind_is_plain(op->kind))
     return check_simple(m, op);
-  switch (rule) {
+  switch (op_table[op->kind].rule) {
+  case RULE_JUMP:
+    return check_jump(m, op);
+  case RULE_EXTERN:
+    return check_extern(m, op);
+  case RULE_SCOPE:
+    return check_scope(m, op);
+  case RULE_BLOCKS:
+    return check_blocks(m, op);
   case RULE_CALL:
     return check_call(m, op);
   case RULE_APPLY:
@@ -272,7 +316,7 @@ static bool verify_types(Verifier *v, OpId id, uint32_t depth) {
   for (uint32_t i = 1; i < op->result_count; i++)
     v->home[op->results[i]] = op->parent;
   // The others depend on their regions, functions or places too.
-  op->well_typed = (op_table[op->kind].rule < RULE_CALL) & (op->kind != OP_FUNC_REF);
+  op->well_typed = kind_is_plain(op->kind) && op->kind != OP_FUNC_REF;
   return true;
 }
 

@@ -207,7 +207,7 @@ void lower_region(Lowering *l, RegionId region, Ending ending) {
   bool in_tail = l->tail_calls && !ending.destinations;
   FOR_OPS(id, l->m, region) {
     const Op *op = ir_op(l->m, id);
-    if (op_table[op->kind].rule < RULE_CALL && op->kind != OP_FUNC_REF) {
+    if (kind_is_plain(op->kind) && op->kind != OP_FUNC_REF) {
       lower_plain(l, id, false);
       continue;
     }

@@ -87,7 +87,10 @@ static void declare_var(StackParser *parser, const char *line) {
   Var var = {.name = declare_name(parser, '%', SPACE_VARS, p->vars.count),
              .storage = STORAGE_COUNT};
   scan_expect(s, ':');
+  const char *type_start = s->at;
   var.type = type_parse(s, &parser->m->types);
+  if (ir_type(parser->m, var.type)->is_wide)
+    scan_fail(s, type_start, "the VM has only the types of the basic language");
   if (scan_accept_word(s, "in")) {
     for (var.storage = 0; !scan_accept_word(s, stack_storage_names[var.storage]);)
       if (++var.storage == STORAGE_COUNT)

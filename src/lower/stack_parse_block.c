@@ -4,7 +4,8 @@
 #include "src/lower/stack_parser.h"
 
 static bool is_instruction(OpKind kind) {
-  return kind == OP_CLOSURE || (op_table[kind].rule < RULE_CALL && kind != OP_FUNC_REF);
+  return kind == OP_CLOSURE ||
+         (kind_is_plain(kind) && !kind_has(kind, TRAIT_WIDE) && kind != OP_FUNC_REF);
 }
 
 static uint8_t parse_kind(Scanner *s) {
@@ -21,7 +22,7 @@ static uint8_t parse_kind(Scanner *s) {
   speller_offer(&speller, "pop");
   for (ExitKind exit = 0; exit <= EXIT_HALT; exit++)
     speller_offer(&speller, stack_exit_names[exit]);
-  for (OpKind known = 0; known < OP_KIND_COUNT; known++)
+  for (OpKind known = 0; known < (OpKind)OP_BASIC_COUNT; known++)
     if (is_instruction(known))
       speller_offer(&speller, op_table[known].name);
   scan_fail(s, name.chars, "unknown instruction '%.*s'%s", WORD_ARGS(name), speller_hint(&speller));
@@ -77,7 +78,9 @@ static void parse_op(StackParser *parser, Instr *instr, const char *line) {
       set_inputs(instr, stack_parse_parenthesized(parser));
   } else {
     set_inputs(instr, stack_parse_vars(parser));
-    uint32_t entries = attrs_parse(s, instr->kind, attrs);
+    uint32_t entries = attrs_parse(s, parser->p->arena, instr->kind, attrs);
+    if (attrs->flags || kind_has(attrs->combine, TRAIT_WIDE))
+      scan_fail(s, line, "%s: the VM has only the basic language", name);
     if (entries && instr->input_count && entries != var_type(p, instr->inputs[0])->shape.rank)
       scan_fail(s, line, "%s: its list needs one entry for each axis", name);
   }

@@ -52,9 +52,9 @@ static void reduce(Arena *scratch, const ArrayOp *op, const uint64_t *in, uint64
   Layout source, slices = {.cells = ARENA_ARRAY(scratch, uint64_t, length * cells),
                            .step = op->result->cell_count};
   layout_set_packed(&source, in, type);
-  uint32_t strides[MAX_RANK];
+  uint32_t strides[BASIC_MAX_RANK];
   array_row_major(&op->result->shape, strides);
-  for (size_t axis = 0; axis < MAX_RANK; axis++)
+  for (size_t axis = 0; axis < BASIC_MAX_RANK; axis++)
     slices.strides[axis] = strides[axis - (axis > folded)];
   slices.strides[folded] = (uint32_t)cells;
   layout_copy(&slices, &source, &type->shape, op->lane_count);
@@ -72,9 +72,9 @@ static void all_reduce(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
 
 static void transpose(const ArrayOp *op, const uint64_t *in, uint64_t *out) {
   Layout source = {.cells = (uint64_t *)in, .step = op->result->cell_count}, target;
-  uint32_t strides[MAX_RANK];
+  uint32_t strides[BASIC_MAX_RANK];
   array_row_major(&op->types[0]->shape, strides);
-  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+  for (uint32_t axis = 0; axis < BASIC_MAX_RANK; axis++)
     source.strides[axis] = strides[op->attrs->perm[axis]];
   layout_set_packed(&target, out, op->result);
   layout_copy(&target, &source, &op->result->shape, op->lane_count);

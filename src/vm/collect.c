@@ -33,7 +33,7 @@ static uint64_t keep_array(Collector *c, uint64_t ref, const Type *type) {
   uint64_t marks = (uint32_t)ref - ref_index(ref), window = buffer_window_index(ref);
   if (window)
     marks |= (uint64_t)keep_cells(c, (uint32_t)window, WINDOW_CELLS) << 32;
-  Window lie = heap_window(c->to, marks, type);
+  BufferWindow lie = heap_window(c->to, marks, type);
   return marks + keep_cells(c, ref_index(ref) - lie.offset, lie.storage_size) + lie.offset;
 }
 

@@ -23,6 +23,8 @@ static inline Datum *new_array(Arena *arena, const Type *type, TypeKind kind, ui
   datum->storage = datum->cells = cells;
   datum->offset = 0;
   datum->shape = type->shape;
+  datum->marks = NULL;
+  memset(datum->strides, 0, sizeof datum->strides);
   array_row_major(&type->shape, datum->strides);
   return datum;
 }
@@ -37,7 +39,7 @@ static inline uint64_t *export_cells(Exporter *out, uint64_t ref, uint32_t index
 }
 
 static Datum *export_view(Exporter *out, const Type *type, uint64_t ref) {
-  Window window = heap_window(out->heap, ref, type);
+  BufferWindow window = heap_window(out->heap, ref, type);
   uint64_t *cells = export_cells(out, ref, ref_index(ref) - window.offset, window.storage_size);
   Datum *datum = new_array(out->arena, type, TYPE_BUFFER, cells);
   datum->offset = window.offset;
@@ -115,7 +117,7 @@ static void export_trace(Arena *arena, const LaneState *lane, Outcome *outcome) 
   TraceEntry *entry = outcome->trace.at + lane->trace_count;
   for (const TraceLink *link = lane->trace; link; link = link->previous) {
     const Type *type = link->type;
-    (--entry)->is_draw = link->is_draw;
+    *--entry = (TraceEntry){.is_draw = link->is_draw};
     if (type->kind == TYPE_SCALAR) {
       entry->value = datum_scalar(arena, type->elem, *link->cells);
     } else {

@@ -64,7 +64,7 @@ void heap_destroy(Heap *heap) {
   arena_destroy(&heap->spaces[1]);
 }
 
-uint64_t heap_new_window(Heap *heap, const Window *window, const Shape *shape) {
+uint64_t heap_new_window(Heap *heap, const BufferWindow *window, const Shape *shape) {
   uint32_t cells = 1;
   bool is_strided = false;
   for (uint32_t axis = shape->rank; axis-- > 0; cells *= shape->dims[axis])
@@ -72,7 +72,7 @@ uint64_t heap_new_window(Heap *heap, const Window *window, const Shape *shape) {
   if (!is_strided && window->storage_size == cells)
     return 0;
   uint64_t index = heap_take(heap, WINDOW_CELLS);
-  *(Window *)(heap->cells + index) = *window;
+  *(BufferWindow *)(heap->cells + index) = *window;
   return index << 32 | (is_strided ? ARRAY_STRIDED : 0) | window->offset;
 }
 

@@ -41,10 +41,10 @@ enum {
 
 // How a buffer lies in its storage. The upper half of the buffer's reference is the index of this,
 // or 0 if the buffer is its whole storage in row-major order. It never changes.
-typedef struct __attribute__((may_alias)) Window {
+typedef struct __attribute__((may_alias)) BufferWindow {
   uint32_t offset, storage_size;
-  uint32_t strides[MAX_RANK]; // hold only for ARRAY_STRIDED
-} Window;
+  uint32_t strides[BASIC_MAX_RANK]; // hold only for ARRAY_STRIDED
+} BufferWindow;
 
 typedef struct __attribute__((may_alias)) List {
   uint32_t items, capacity; // an index of the heap, and a number of cells
@@ -54,7 +54,7 @@ typedef struct __attribute__((may_alias)) List {
 enum {
   LEAST_COLLECTED = 96 << 10, // a heap with fewer cells in use is not collected
   LINE_CELLS = 8,             // in a line of the cache
-  WINDOW_CELLS = sizeof(Window) / sizeof(uint64_t),
+  WINDOW_CELLS = sizeof(BufferWindow) / sizeof(uint64_t),
   LIST_CELLS = sizeof(List) / sizeof(uint64_t),
 };
 
@@ -110,13 +110,13 @@ static inline uint32_t buffer_window_index(uint64_t ref) {
   return (uint32_t)(ref >> 32);
 }
 
-static inline const Window *buffer_window(const uint64_t *heap, uint64_t ref) {
-  return (const Window *)(heap + buffer_window_index(ref));
+static inline const BufferWindow *buffer_window(const uint64_t *heap, uint64_t ref) {
+  return (const BufferWindow *)(heap + buffer_window_index(ref));
 }
 
 // With all its fields, also for a tensor or a whole storage.
-static inline Window heap_window(const Heap *heap, uint64_t ref, const Type *type) {
-  Window window = {.storage_size = type->cell_count};
+static inline BufferWindow heap_window(const Heap *heap, uint64_t ref, const Type *type) {
+  BufferWindow window = {.storage_size = type->cell_count};
   if (buffer_window_index(ref))
     window = *buffer_window(heap->cells, ref);
   if (!(ref & ARRAY_STRIDED))
@@ -125,7 +125,7 @@ static inline Window heap_window(const Heap *heap, uint64_t ref, const Type *typ
 }
 
 // What to add to the index of a storage to get the reference of a buffer with this window on it.
-uint64_t heap_new_window(Heap *heap, const Window *window, const Shape *shape);
+uint64_t heap_new_window(Heap *heap, const BufferWindow *window, const Shape *shape);
 
 // An object that has been collected or exported is marked, and its first cell tells where it went.
 // This prepares the marks of all objects so far.

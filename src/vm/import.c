@@ -24,7 +24,7 @@ static inline uint32_t import_cells(Heap *heap, const uint64_t *cells, uint32_t 
 }
 
 static uint64_t import_window(Heap *heap, const Datum *buffer, uint32_t storage_size) {
-  Window window = {buffer->offset, storage_size, {0}};
+  BufferWindow window = {buffer->offset, storage_size, {0}};
   memcpy(window.strides, buffer->strides, buffer->shape.rank * sizeof *window.strides);
   return heap_new_window(heap, &window, &buffer->shape);
 }

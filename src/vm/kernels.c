@@ -33,7 +33,7 @@ SparseKernel *const kernels_sparse[KERNEL_COUNT] = {
 
 _Static_assert(KERNEL_COUNT <= UINT8_MAX, "the tables hold kernels as bytes");
 
-static const uint8_t by_operand[OP_KIND_COUNT][ELEM_END] = {
+static const uint8_t by_operand[OP_KIND_COUNT][ELEM_BASIC_END] = {
   [OP_ADD] = {INTS(add), FLOATS(add)},
   [OP_SUB] = {INTS(sub), FLOATS(sub)},
   [OP_MUL] = {INTS(mul), FLOATS(mul)},
@@ -70,7 +70,7 @@ static const uint8_t by_operand[OP_KIND_COUNT][ELEM_END] = {
 };
 
 // By operand, then by result.
-static const uint8_t signed_conversions[ELEM_END][ELEM_END] = {
+static const uint8_t signed_conversions[ELEM_BASIC_END][ELEM_BASIC_END] = {
   [ELEM_BOOL] = {BOOL(same), ANY(same), FLOATS(from_int)},
   [ELEM_I8] = {BOOL(nonzero), ANY(same), FLOATS(from_int)},
   [ELEM_I32] = {BOOL(nonzero), INTS(wrap), FLOATS(from_int)},
@@ -80,7 +80,7 @@ static const uint8_t signed_conversions[ELEM_END][ELEM_END] = {
   [ELEM_F64] = {BOOL(nonzero_f64), INTS(from_f64), FLOATS(from_f64)},
 };
 
-static const uint8_t unsigned_conversions[ELEM_END][ELEM_END] = {
+static const uint8_t unsigned_conversions[ELEM_BASIC_END][ELEM_BASIC_END] = {
   [ELEM_BOOL] = {BOOL(same), ANY(same), FLOATS(from_int)},
   [ELEM_I8] = {BOOL(nonzero), KERNEL_same, KERNEL_from_u8, KERNEL_from_u8, FLOATS(from_u8)},
   [ELEM_I32] = {BOOL(nonzero), KERNEL_wrap_i8, KERNEL_same, KERNEL_from_u32, FLOATS(from_u32)},

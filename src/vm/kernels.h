@@ -40,7 +40,7 @@ static inline bool kernel_test(Test test, const uint64_t *x, const uint64_t *y, 
 typedef struct Kernels {
   const char *name;
   DenseKernel *dense[KERNEL_COUNT];
-  MatmulKernel *matmul[ELEM_END];
+  MatmulKernel *matmul[ELEM_BASIC_END];
   void (*select)(uint64_t *out, const uint64_t *condition, const uint64_t *x, const uint64_t *y,
                  size_t count);
   // In a series, each cell is the one before it plus `step`.

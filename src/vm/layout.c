@@ -82,7 +82,7 @@ void layout_copy(const Layout *to, const Layout *from, const Shape *block, uint3
     copy_small_block(to, from, block);
     return;
   }
-  Axis axes[MAX_RANK] = {{0}};
+  Axis axes[BASIC_MAX_RANK] = {{0}};
   join_axes(to, from, block, axes);
   if (axes[2].length == 1) {
     copy_two_axes(to, from, axes, count);

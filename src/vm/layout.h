@@ -9,12 +9,12 @@ typedef struct Layout {
   uint64_t *cells;
   const uint32_t *starts; // the first element of each; if NULL, they are `step` apart
   uint32_t step;
-  uint32_t strides[MAX_RANK];
+  uint32_t strides[BASIC_MAX_RANK];
 } Layout;
 
 // As shape_row_major_strides, without a loop. The strides past the rank are 0.
-static inline void array_row_major(const Shape *shape, uint32_t strides[MAX_RANK]) {
-  _Static_assert(MAX_RANK == 4, "one line for each axis");
+static inline void array_row_major(const Shape *shape, uint32_t strides[BASIC_MAX_RANK]) {
+  _Static_assert(BASIC_MAX_RANK == 4, "one line for each axis");
   uint32_t second = shape->dims[1], third = shape->dims[2], fourth = shape->dims[3];
   uint32_t row = fourth + !fourth, plane = row * (third + !third);
   strides[0] = plane * (second + !second);

@@ -5,7 +5,7 @@ static inline bool same_strides(const Heap *heap, uint64_t a, uint64_t b) {
     return true;
   return a & b & ARRAY_STRIDED &&
          memcmp(buffer_window(heap->cells, a)->strides, buffer_window(heap->cells, b)->strides,
-                sizeof(uint32_t[MAX_RANK])) == 0;
+                sizeof(uint32_t[BASIC_MAX_RANK])) == 0;
 }
 
 // One copy serves each stretch of lanes whose arrays have the same strides.

@@ -39,7 +39,7 @@ vm_element(uint64_t *heap, uint64_t ref, const uint32_t *dims, uint32_t rank,
            uint64_t *const *indices, size_t lane) {
   size_t offset = 0;
   if (ref & ARRAY_STRIDED) {
-    const Window *window = buffer_window(heap, ref);
+    const BufferWindow *window = buffer_window(heap, ref);
     for (uint32_t axis = 0; axis < rank; axis++)
       offset += (size_t)array_clamp(indices[axis][lane], dims[axis] - 1) * window->strides[axis];
   } else {

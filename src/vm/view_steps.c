@@ -1,4 +1,5 @@
-// Views of buffers. Neighbouring lanes that take the same view of like buffers share a Window.
+// Views of buffers. Neighbouring lanes that take the same view of like buffers share a
+// BufferWindow.
 #include "src/vm/steps.h"
 
 // What to add to the source's reference to get the view's.
@@ -7,8 +8,8 @@ static uint64_t new_view(Machine *vm, const Step *step, Lane lane) {
   const Type *type = step_operand(vm, step, 0).type;
   const Shape *whole = &type->shape, *shape = &step_result(vm, step).type->shape;
   uint64_t ref = step->x[lane];
-  const Window source = heap_window(&vm->heap, ref, type);
-  Window view = {source.offset, source.storage_size, {0}};
+  const BufferWindow source = heap_window(&vm->heap, ref, type);
+  BufferWindow view = {source.offset, source.storage_size, {0}};
   if (step->instr->kind == OP_VIEW_SLICE) {
     for (uint32_t axis = 0; axis < shape->rank; axis++) {
       uint32_t span = (shape->dims[axis] - 1) * attrs->steps[axis] + 1;

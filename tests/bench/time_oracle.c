@@ -27,7 +27,8 @@ int main(void) {
       Oracle *oracle = oracle_new(&arena, cases[i].module);
       for (uint32_t k = 0; k < cases[i].inputs.count; k++)
         oracle_run(oracle, &cases[i].inputs.at[k],
-                   &(OracleOptions){1 << 20, batch % 2 ? HAZARDS_ALL : 0, NULL}, &outcomes[i][k]);
+                   &(OracleOptions){.fuel = 1 << 20, .watched = batch % 2 ? HAZARDS_ALL : 0},
+                   &outcomes[i][k]);
     }
     double ran = clock_cpu_seconds();
     for (uint32_t i = 0; i < BATCH; i++)

@@ -55,7 +55,7 @@ static void default_programs_use_every_op_and_end(void **state) {
     size += module_size(c.module);
     run_inputs(&c, 0, &runs);
   }
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+  for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++)
     if (programs_with[kind] < PROGRAMS / 25)
       fail_msg("%s is in only %u programs", op_table[kind].name, programs_with[kind]);
   assert_in_range(size / PROGRAMS, 100, 125);
@@ -97,13 +97,13 @@ static Profile random_profile(uint64_t seed) {
   Rng rng = rng_seeded(~seed);
   uint32_t percent = rng_below(&rng, 70);
   Profile profile = {.refuses = rng_percent(&rng, 30) ? refuses_some : NULL};
-  for (OpKind kind = OP_CONST + 1; kind < OP_KIND_COUNT; kind++)
+  for (OpKind kind = OP_CONST + 1; kind < (OpKind)OP_BASIC_COUNT; kind++)
     profile.op_off[kind] = !kind_has(kind, TRAIT_TERMINATOR) && rng_percent(&rng, percent);
   for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
     profile.feature_off[feature] = rng_percent(&rng, percent);
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
+  for (Elem elem = ELEM_BOOL; elem < (Elem)ELEM_BASIC_END; elem++)
     profile.elems_off |= rng_percent(&rng, percent) << elem;
-  profile.elems_off &= ~(1 << rng_between(&rng, ELEM_BOOL, ELEM_END - 1));
+  profile.elems_off &= ~(1 << rng_between(&rng, ELEM_BOOL, ELEM_BASIC_END - 1));
   profile.avoided = rng_percent(&rng, 70) ? rng_next(&rng) & HAZARDS_ALL : 0;
   return profile;
 }

@@ -26,17 +26,18 @@ static void ops_mean_what_the_table_says(void **state) {
   uint32_t wrong = 0;
   for (const Example *e = op_examples; e < op_examples + op_example_count; e++) {
     Case c = example_case(e);
-    Outcome watched = run_with(&c, (OracleOptions){1000, HAZARDS_ALL, NULL});
+    Outcome watched = run_with(&c, (OracleOptions){.fuel = 1000, .watched = HAZARDS_ALL});
     if (strcmp(shown(watched), e->outcome) != 0 || watched.hazards != e->hazards) {
       print_error("%s on %s: %s with hazards %#x, not %s with %#x\n", e->body, e->input,
                   shown(watched), watched.hazards, e->outcome, e->hazards);
       wrong++;
     }
     assert_string_equal(shown(run_with(&c, (OracleOptions){.fuel = 1000})), shown(watched));
-    assert_string_equal(shown(run_with(&c, (OracleOptions){1000, 0, &(Observer){0}})),
-                        shown(watched));
+    assert_string_equal(
+        shown(run_with(&c, (OracleOptions){.fuel = 1000, .observer = &(Observer){0}})),
+        shown(watched));
     for (Hazards one = 1; one < HAZARDS_ALL; one <<= 1)
-      assert_int_equal(run_with(&c, (OracleOptions){1000, one, NULL}).hazards & one,
+      assert_int_equal(run_with(&c, (OracleOptions){.fuel = 1000, .watched = one}).hazards & one,
                        watched.hazards & one);
     for (OpId op = 1; op < ir_op_limit(c.module); op++)
       covered[ir_op(c.module, op)->kind] = true;
@@ -44,7 +45,7 @@ static void ops_mean_what_the_table_says(void **state) {
   }
   assert_int_equal(wrong, 0);
   assert_int_equal(touched, HAZARDS_ALL);
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+  for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++)
     if (!covered[kind])
       fail_msg("no example has %s", op_table[kind].name);
 }
@@ -66,7 +67,7 @@ static void runs_clear_of_near_rounding_can_be_regrouped(void **state) {
       double number = (double)((int)(bits >> 8 & 31) - 16) * (1 << (bits >> 16 & 3)) / 2;
       c.inputs.at[0].arguments[k]->cell = cell_from_double(ELEM_BF16, number);
     }
-    Outcome a = run_with(&c, (OracleOptions){100, HAZARDS_ALL, NULL});
+    Outcome a = run_with(&c, (OracleOptions){.fuel = 100, .watched = HAZARDS_ALL});
     Outcome b = run_with(&regrouped, (OracleOptions){.fuel = 100});
     bool same = cell_to_double(ELEM_BF16, a.results[0]->cell) ==
                 cell_to_double(ELEM_BF16, b.results[0]->cell);
@@ -165,7 +166,7 @@ static void an_observer_sees_the_run(void **state) {
                         "%l = list %p\nreturn %l\n}\n");
   Log log = {c.module, {.arena = &test_scratch}};
   Observer observer = {&log, log_step, log_define, log_access, log_effect, log_enter, log_leave};
-  run_with(&c, (OracleOptions){100, 0, &observer});
+  run_with(&c, (OracleOptions){.fuel = 100, .observer = &observer});
   assert_string_equal(text_string(&log.text),
                       "[=a view_reshape=v copy_into:W call(=p inplace:R:R:W "
                       "print:R! list=l return)=r return)");

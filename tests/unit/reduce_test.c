@@ -25,7 +25,7 @@ static bool overflows(const Wanted *wanted, const Case *c) {
   Arena arena = {0};
   Outcome outcome;
   oracle_run(oracle_new(&arena, c->module), c->inputs.at,
-             &(OracleOptions){100000, HAZARD_INT_OVERFLOW, NULL}, &outcome);
+             &(OracleOptions){.fuel = 100000, .watched = HAZARD_INT_OVERFLOW}, &outcome);
   arena_destroy(&arena);
   return outcome_finished(&outcome) && outcome.hazards & HAZARD_INT_OVERFLOW;
 }

@@ -127,7 +127,8 @@ static Agreement agreement_on(const Case *c, const Module *shown, Hazards watche
   Arena *arena = &test_scratch;
   const Input *input = &c->inputs.at[0];
   Outcome outcome;
-  oracle_run(oracle_new(arena, shown), input, &(OracleOptions){1 << 20, watched, NULL}, &outcome);
+  oracle_run(oracle_new(arena, shown), input, &(OracleOptions){.fuel = 1 << 20, .watched = watched},
+             &outcome);
   jmp_buf give_up;
   Terms *t = ARENA_ARRAY(arena, Terms, 1);
   if (setjmp(give_up) || !outcome_finished(&outcome))
@@ -228,9 +229,9 @@ static void circuits_compute_what_the_oracle_does(void **state) {
   for (uint32_t round = 0; round < program_count; round++) {
     OpKind kind = rng_percent(&rng, 30) ? OP_CONVERT + rng_below(&rng, 2)
                                         : OP_ADD + rng_below(&rng, OP_SELECT - OP_ADD);
-    Elem elem = 0, to = ELEM_BOOL + rng_below(&rng, ELEM_END - 1);
+    Elem elem = 0, to = ELEM_BOOL + rng_below(&rng, ELEM_BASIC_END - 1);
     while (!elem_in(elem, op_table[kind].elems))
-      elem = rng_below(&rng, ELEM_END);
+      elem = rng_below(&rng, ELEM_BASIC_END);
     Terms t;
     terms_init(&t, &test_scratch, INFINITY, NULL);
     TermId x = term_variable(&t, elem, VARIABLE_DATA, awkward_cell(&rng, elem));

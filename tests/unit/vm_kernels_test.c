@@ -75,14 +75,14 @@ static void check_kernel(const TypeTable *types, OpKind kind, Elem from, Elem to
 static void kernels_agree_with_the_oracle(void **state) {
   (void)state;
   const TypeTable *types = &module_new(&test_arena)->types;
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
-    for (Elem from = ELEM_BOOL; from < ELEM_END; from++) {
+  for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++)
+    for (Elem from = ELEM_BOOL; from < (Elem)ELEM_BASIC_END; from++) {
       OpRule rule = op_table[kind].rule;
       if (!elem_in(from, op_table[kind].elems))
         continue;
       if (rule == RULE_UNARY || rule == RULE_BINARY || rule == RULE_COMPARE)
         check_kernel(types, kind, from, rule == RULE_COMPARE ? ELEM_BOOL : from);
-      for (Elem to = ELEM_BOOL; rule == RULE_CONVERT && to < ELEM_END; to++)
+      for (Elem to = ELEM_BOOL; rule == RULE_CONVERT && to < (Elem)ELEM_BASIC_END; to++)
         check_kernel(types, kind, from, to);
     }
 }

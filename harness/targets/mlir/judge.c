@@ -49,8 +49,8 @@ static Module *read_program(Mlir *mlir, const Job *job, const char *text, bool o
 
 static void run_input(Trial *trial, Oracle *oracle, uint32_t input, Outcome *outcome) {
   trial->checker->watch->beats++;
-  OracleOptions options = {trial_fuel(trial, input) * READER_FUEL_FACTOR, undefined_behaviour,
-                           NULL};
+  OracleOptions options = {.fuel = trial_fuel(trial, input) * READER_FUEL_FACTOR,
+                           .watched = undefined_behaviour};
   oracle_run(oracle, &trial->c->inputs.at[input], &options, outcome);
 }
 

@@ -48,7 +48,7 @@ Outcome mlir_take_printed(Arena *arena, const char **printed, const Outcome *exp
   while (next + shown < cells.count) {
     const Datum *model = next < expected->trace.count ? expected->trace.at[next].value
                                                       : datum_scalar(arena, ELEM_I64, 0);
-    VEC_PUSH(arena, &outcome.trace, (TraceEntry){false, take_datum(arena, model, &cells, &next)});
+    VEC_PUSH(arena, &outcome.trace, (TraceEntry){.value = take_datum(arena, model, &cells, &next)});
   }
   for (uint32_t i = 0; i < outcome.result_count; i++)
     outcome.results[i] = take_datum(arena, expected->results[i], &cells, &next);

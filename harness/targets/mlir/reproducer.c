@@ -103,7 +103,8 @@ static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_
     Outcome outcome;
     if (failing != NO_INPUT && i != failing)
       continue;
-    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){FUEL, undefined, NULL}, &outcome);
+    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){.fuel = FUEL, .watched = undefined},
+               &outcome);
     wanted[i] = outcome.end == END_RETURNED && !(outcome.hazards & undefined);
     if (!wanted[i])
       continue;

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#define PARAMETER OP_KIND_COUNT // stands in the tables for a value that no op defines
+#define PARAMETER ((OpKind)OP_BASIC_COUNT) // stands in the tables for a value that no op defines
 
 static OpKind producer_kind(const Module *m, ValueId value) {
   return value_op(m, value) ? ir_op(m, value_op(m, value))->kind : PARAMETER;
@@ -86,7 +86,7 @@ int32_t model_reuse(Model *model, ValueId value, const Op *user) {
   OpKind producer = producer_kind(model->m, value);
   bool has_reuse = table_has_reuse(producer, user->kind);
   if (model->mode == MODEL_FLIP_REUSE)
-    has_reuse = decide(model, (uint64_t)producer * OP_KIND_COUNT + user->kind, has_reuse);
+    has_reuse = decide(model, (uint64_t)producer * OP_BASIC_COUNT + user->kind, has_reuse);
   if (!has_reuse || user->operand_count > FULL_REUSE)
     return 0;
   uint32_t fan_in = 0;

@@ -67,7 +67,7 @@ static const Op *either_producer(const Module *m, ValueId value, OpKind one, OpK
   return op ? op : value_op_if(m, value, other);
 }
 
-static bool extract_known(Rewriter *r, OpId id, const Op *maker, const Window *window) {
+static bool extract_known(Rewriter *r, OpId id, const Op *maker, const CellWindow *window) {
   const Op *op = ir_op(r->m, id);
   if (maker->kind == OP_BROADCAST)
     return type_id_is_scalar(value_type_id(r->m, maker->operands[0])) &&
@@ -84,14 +84,14 @@ static bool simplify_extract(Rewriter *r, OpId id) {
   const Op *op = ir_op(r->m, id);
   if (keeps_type(r->m, op))
     return simplify_to_value(r, IDENTITY_OP, id, op->operands[0]);
-  Window read = window_of(r->m, op);
+  CellWindow read = window_of(r->m, op);
   const Op *maker = either_producer(r->m, op->operands[0], OP_BROADCAST, OP_FROM_ELEMENTS);
   if (maker)
     return extract_known(r, id, maker, &read);
   const Op *insert = either_producer(r->m, op->operands[0], OP_INSERT, OP_INSERT_SLICE);
   if (!insert)
     return false;
-  Window written = window_of(r->m, insert);
+  CellWindow written = window_of(r->m, insert);
   if (windows_same(&read, &written))
     return value_type_id(r->m, insert->operands[1]) == value_type_id(r->m, op->results[0]) &&
            simplify_to_value(r, EXTRACT_INSERTED, id, insert->operands[1]);
@@ -101,8 +101,8 @@ static bool simplify_extract(Rewriter *r, OpId id) {
   return true;
 }
 
-static bool has_window(const Module *m, const Op *op, const Window *window) {
-  Window own = window_of(m, op);
+static bool has_window(const Module *m, const Op *op, const CellWindow *window) {
+  CellWindow own = window_of(m, op);
   return windows_same(&own, window);
 }
 
@@ -111,7 +111,7 @@ static bool simplify_insert(Rewriter *r, OpId id) {
   ValueId whole = op->operands[0], block = op->operands[1];
   if (value_type_id(r->m, whole) == value_type_id(r->m, block))
     return simplify_to_value(r, IDENTITY_OP, id, block);
-  Window written = window_of(r->m, op);
+  CellWindow written = window_of(r->m, op);
   const Op *extract = either_producer(r->m, block, OP_EXTRACT, OP_EXTRACT_SLICE);
   if (extract && extract->operands[0] == whole && has_window(r->m, extract, &written))
     return simplify_to_value(r, REDUNDANT_INSERT, id, whole);

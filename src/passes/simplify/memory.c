@@ -30,7 +30,7 @@ static bool simplify_view_slice(Rewriter *r, OpId id) {
     return forward(r, IDENTITY_VIEW, id, op->operands[0]);
   if (!inner)
     return false;
-  Window first = window_of(r->m, inner), second = window_of(r->m, op);
+  CellWindow first = window_of(r->m, inner), second = window_of(r->m, op);
   if (!window_is_known(&first) || !window_is_known(&second))
     return false;
   Attrs merged = {0};
@@ -40,7 +40,7 @@ static bool simplify_view_slice(Rewriter *r, OpId id) {
       return false;
   if (!rewriter_begin(r, MERGE_VIEWS, id))
     return false;
-  ValueId operands[1 + MAX_RANK] = {inner->operands[0]};
+  ValueId operands[1 + BASIC_MAX_RANK] = {inner->operands[0]};
   for (uint32_t axis = 0; axis < first.rank; axis++)
     operands[1 + axis] = simplify_build_splat(
         r->m, id, ELEM_I64, first.starts[axis] + second.starts[axis] * inner->attrs.steps[axis]);
@@ -77,7 +77,7 @@ static bool forward_load(Rewriter *r, OpId id, const Op *writer) {
     return forward(r, FORWARD_BUFFER, id, writer->operands[writer->operand_count - 1]);
   if (writer->kind != OP_STORE)
     return false;
-  Window read = window_of(r->m, ir_op(r->m, id)), written = window_of(r->m, writer);
+  CellWindow read = window_of(r->m, ir_op(r->m, id)), written = window_of(r->m, writer);
   return windows_same(&read, &written) && forward(r, FORWARD_BUFFER, id, writer->operands[1]);
 }
 

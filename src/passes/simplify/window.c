@@ -1,11 +1,11 @@
 #include "src/passes/simplify/window.h"
 
-Window window_of(const Module *m, const Op *op) {
+CellWindow window_of(const Module *m, const Op *op) {
   const Shape *whole = &value_type(m, op->operands[0])->shape;
   const ValueId *offsets = op->operands + op->operand_count - whole->rank;
   bool takes_block = offsets == op->operands + 2;
   const Shape *block = &value_type(m, takes_block ? op->operands[1] : op->results[0])->shape;
-  Window window = {.rank = whole->rank};
+  CellWindow window = {.rank = whole->rank};
   for (uint32_t axis = 0; axis < whole->rank; axis++) {
     uint32_t step = op->kind == OP_VIEW_SLICE ? op->attrs.steps[axis] : 1;
     window.offsets[axis] = offsets[axis];
@@ -18,14 +18,14 @@ Window window_of(const Module *m, const Op *op) {
   return window;
 }
 
-bool window_is_known(const Window *window) {
+bool window_is_known(const CellWindow *window) {
   for (uint32_t axis = 0; axis < window->rank; axis++)
     if (!window->start_known[axis])
       return false;
   return true;
 }
 
-bool windows_same(const Window *a, const Window *b) {
+bool windows_same(const CellWindow *a, const CellWindow *b) {
   for (uint32_t axis = 0; axis < a->rank; axis++) {
     bool same_start = a->start_known[axis] && b->start_known[axis]
                           ? a->starts[axis] == b->starts[axis]
@@ -36,7 +36,7 @@ bool windows_same(const Window *a, const Window *b) {
   return true;
 }
 
-bool windows_apart(const Window *a, const Window *b) {
+bool windows_apart(const CellWindow *a, const CellWindow *b) {
   for (uint32_t axis = 0; axis < a->rank; axis++)
     if (a->start_known[axis] && b->start_known[axis] &&
         (a->starts[axis] + a->spans[axis] <= b->starts[axis] ||

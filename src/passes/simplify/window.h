@@ -4,20 +4,20 @@
 
 #include "src/passes/shared/rewriter.h"
 
-typedef struct Window {
+typedef struct CellWindow {
   uint32_t rank;
-  ValueId offsets[MAX_RANK];
-  uint32_t spans[MAX_RANK]; // from the first cell to the last; 1 for an element
-  uint32_t starts[MAX_RANK];
-  bool start_known[MAX_RANK];
-} Window;
+  ValueId offsets[BASIC_MAX_RANK];
+  uint32_t spans[BASIC_MAX_RANK]; // from the first cell to the last; 1 for an element
+  uint32_t starts[BASIC_MAX_RANK];
+  bool start_known[BASIC_MAX_RANK];
+} CellWindow;
 
 // Of an extract, insert, load, store, extract_slice, insert_slice or view_slice.
-Window window_of(const Module *m, const Op *op);
-bool window_is_known(const Window *window);
+CellWindow window_of(const Module *m, const Op *op);
+bool window_is_known(const CellWindow *window);
 
 // Both are windows on arrays of one shape. False where that depends on the run.
-bool windows_same(const Window *a, const Window *b);
-bool windows_apart(const Window *a, const Window *b);
+bool windows_same(const CellWindow *a, const CellWindow *b);
+bool windows_apart(const CellWindow *a, const CellWindow *b);
 
 #endif
