@@ -41,6 +41,8 @@ const char *process_describe(Arena *arena, ProcessStatus status) {
     return "a time-out";
   case PROCESS_FLOODED:
     return "too much output";
+  case PROCESS_CUT_SHORT:
+    return "its output missing or cut short";
   default:
     return "still running";
   }
@@ -317,7 +319,9 @@ bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_
   if (!start(&p, arena, spec, seconds, diag))
     return false;
   p.input = (Text){.chars = (char *)input, .length = input_length};
-  Meter meter = {.group = p.pid, .limit = seconds > 0 ? seconds + spec->start_seconds : 0};
+  Meter meter = {.group = p.pid,
+                 .limit = seconds > 0 ? seconds + spec->start_seconds : 0,
+                 .sleep_limit = spec->blocked_seconds};
   bool is_under_way = false;
   for (size_t searched = 0; p.pid;) {
     size_t written = p.output.length;

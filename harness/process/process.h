@@ -25,6 +25,7 @@ typedef struct ProcessSpec {
   // errors, and whenever it writes output after that. Until then it is longer by `start_seconds`.
   const char *progress_mark;
   double start_seconds;
+  double blocked_seconds; // if not 0, sleep of the whole group for so long in a row is a time-out
   const volatile sig_atomic_t *stop; // optional: once it is set, process_run times out
 } ProcessSpec;
 
@@ -33,7 +34,8 @@ typedef enum ProcessEnd {
   PROCESS_EXITED,   // `code` is its exit status
   PROCESS_SIGNALED, // `code` is the signal
   PROCESS_TIMED_OUT,
-  PROCESS_FLOODED, // it wrote more than PROCESS_OUTPUT_LIMIT
+  PROCESS_FLOODED,   // it wrote more than PROCESS_OUTPUT_LIMIT
+  PROCESS_CUT_SHORT, // for callers: its status is 0, but its output is not whole
 } ProcessEnd;
 
 typedef struct ProcessStatus {

@@ -16,10 +16,10 @@ static bool is_named(const Target *target, const char *name) {
   return passes && strstr(passes, name);
 }
 
-uint32_t survey_size(Survey *survey, Trial *const *trials, uint32_t count, uint32_t usual) {
-  Checker *checker = trials[0]->checker;
+uint32_t survey_size(Survey *survey, const Trial *first, uint32_t count, uint32_t usual) {
+  Checker *checker = first->checker;
   const Target *target = checker->target;
-  const char *passes = trials[0]->c->passes;
+  const char *passes = first->c->passes;
   if (!checker->stats || checker->settings.mode != CHECK_SAMPLED || !passes || !*passes)
     return 0;
   WordVec items = pipeline_split(&checker->arena, passes);

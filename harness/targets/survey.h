@@ -18,7 +18,7 @@ typedef struct Survey {
 } Survey;
 
 // How many of the first programs of a batch to look at: none, `usual` or all.
-uint32_t survey_size(Survey *survey, Trial *const *trials, uint32_t count, uint32_t usual);
+uint32_t survey_size(Survey *survey, const Trial *first, uint32_t count, uint32_t usual);
 // Counts one run of a pass, whether it was looked at or not.
 void survey_count(Survey *survey, Trial *trial, Word name, PassEffect effect);
 

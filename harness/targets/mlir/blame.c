@@ -37,7 +37,7 @@ static void name_leading_op(const Module *m, Failure *failure) {
 // Most passes fold ops as they go, so a bug in a folder shows under each of them.
 static bool folding_alone_fails(Checker *checker, const Case *c, WordVec *items, Arena *arena,
                                 FailureKind kind) {
-  VEC_LAST(items) = mlir_word("canonicalize{enable-patterns=none}");
+  VEC_LAST(items) = mlir_word(MLIR_CLEANUP);
   Case folded = *c;
   folded.passes = pipeline_join(arena, items->at, items->count);
   Failure failure;

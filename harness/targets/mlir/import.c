@@ -155,7 +155,8 @@ static const char *functions_of(Arena *arena, const char *module) {
 // A file's first RUN line may give the pipeline, and its `// input:` lines the inputs.
 static bool read_comments(Importer *im, Arena *arena, const Source *source, Case *c) {
   static const char label[] = "\n// input:";
-  c->passes = mlir_pipeline_of_run_line(arena, source->chars);
+  Strings pipelines = mlir_pipelines_of_run_lines(im->mlir, arena, source->chars);
+  c->passes = pipelines.count ? pipelines.at[0] : NULL;
   Signature signature = main_signature(c->module);
   for (const char *at = source->chars; signature.param_count && (at = strstr(at, label));) {
     at += strlen(label);

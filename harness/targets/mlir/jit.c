@@ -120,8 +120,10 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
                         MLIR_DRIVER,  "--entry-point-result=void",
                         "-O0",        arena_printf(arena, "--shared-libs=%s", mlir->runtime),
                         NULL};
+  // A runner that is built for perf leaves a dump of each run, unless it has no folder for it.
   ProcessSpec spec = {.argv = argv,
-                      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", NULL}};
+                      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1",
+                                                      "JITDUMPDIR=/dev/null", NULL}};
   if (!process_run(arena, &spec, text.chars, text.length, seconds, &result, &(Diag){0}))
     return (JitRun){JIT_NOT_BUILT, "", "the runner does not start"};
   if (process_succeeded(result.status))

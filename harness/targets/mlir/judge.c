@@ -142,35 +142,6 @@ static bool judge_on_oracle(Mlir *mlir, const Job *job, bool may_prove) {
   return judge_on_oracle(mlir, job, false);
 }
 
-// The same for the custom and the generic form of a module: which ops with results it has, and how
-// deep. Only the generic form shows the body of a matmul.
-static uint64_t skeleton_hash(Word text) {
-  const char *end = text.chars + text.length;
-  size_t margin = strspn(text.chars, " "), hidden_below = SIZE_MAX;
-  uint64_t hash = 0;
-  for (const char *at = text.chars; at && at < end; at = memchr(at, '\n', (size_t)(end - at))) {
-    size_t depth = strspn(at += *at == '\n', " ");
-    at += depth;
-    if (*at != '%' || depth > hidden_below)
-      continue;
-    at = strchrnul(at, '=');
-    at += strspn(at, "= \"");
-    Word name = {at, strcspn(at, " \"(\n")};
-    hidden_below = word_is(name, "linalg.matmul") ? depth : SIZE_MAX;
-    hash += hash_add(hash_bytes(name.chars, name.length), depth - margin);
-  }
-  return hash;
-}
-
-static void count_passes(const Job *job, const WordVec *items) {
-  if (!job->trial->checker->stats || !items->count)
-    return;
-  bool changed = job->output.chars && skeleton_hash(job->text) != skeleton_hash(job->output);
-  for (uint32_t i = 0; i < items->count; i++)
-    trial_count_pass(job->trial, target_item_name(items->at[i]),
-                     changed ? EFFECT_CHANGED : EFFECT_NONE);
-}
-
 static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags flags,
                                 const Job *job) {
   Checker *checker = job->trial->checker;
@@ -253,10 +224,9 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
       trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
 
   const char *pipeline = mlir_anchored_pipeline(mlir, arena, passes);
-  WordVec items = pipeline_split(arena, passes);
   mlir_compile(mlir, pipeline, jobs, job_count);
+  mlir_count_passes(mlir, passes, jobs, job_count);
   for (Job *job = jobs; job < jobs + job_count; job++) {
-    count_passes(job, &items);
     if (job->output.chars && is_outside_contract(job->trial->c->module, passes)) {
       trial_skip(job->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
       continue;

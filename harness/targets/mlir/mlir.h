@@ -2,8 +2,9 @@
 #ifndef MLIR_MLIR_H
 #define MLIR_MLIR_H
 
-#include "harness/check/check.h"
 #include "harness/process/process.h"
+#include "harness/targets/mlir/lit.h"
+#include "harness/targets/survey.h"
 #include "harness/targets/targets.h"
 
 // A user's file. While a case is the very program that was read from it, the tool gets the user's
@@ -25,6 +26,10 @@ typedef struct Import {
 #define MLIR_MARKER_PASS "print-op-stats"
 #define MLIR_MARKER_LINE "Operations encountered:"
 
+// Folds, and removes dead ops.
+#define MLIR_CLEANUP "canonicalize{enable-patterns=none}"
+#define MLIR_PRELOAD_PASS "transform-preload-library"
+
 // The batches of a campaign that get a short time limit, since their pipeline keeps hanging.
 typedef struct Hurry {
   uint64_t pipeline;
@@ -36,13 +41,16 @@ typedef struct Mlir {
   const char *runner;      // NULL if there is no JIT
   const char *runtime;     // the library that programs on the JIT call
   uint32_t major;          // of LLVM's version, or 0
+  const char *help;        // the text of its --help, or NULL
   bool has_markers;        // whether it has the pass that batches use to show their progress
   bool always_jit;         // also runs on the JIT what the oracle has judged
   bool explains;           // says why any program is not judged in the usual way
   WordVec trusted;         // the pipeline items that the command line gives
   WordVec function_passes; // found to need the anchor func.func
   Map verdicts;            // whether the error with this signature was the verifier's
+  Map taken_pipelines;     // those that the tool has accepted
   Hurry hurry;
+  Survey survey;
   uint32_t batch_count; // of a campaign, in this process
   VEC(Import) imports;
   Arena work, program; // for one batch, and for one of its programs
@@ -59,12 +67,16 @@ typedef enum OptFlags {
   OPT_UNVERIFIED = 1 << 2,
   OPT_SPLIT = 1 << 3,
   OPT_USUAL_MEMORY = 1 << 4, // without MLIR_SPOILED_MEMORY
+  OPT_UNREGISTERED = 1 << 5, // takes ops of dialects that it does not have
 } OptFlags;
 
 // `pipeline` is what stands inside the outer builtin.module(). `seconds` is for the passes alone. A
-// tool that cannot be started ends with status 127 and the cause as its errors.
+// tool that cannot be started ends with status 127 and the cause as its errors. Success
+// means that the output is whole.
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                            Word input, double seconds);
+// For a launch that claims success, though its output is not all there.
+ProcessStatus mlir_status_without_output(Word errors);
 
 // symptoms.c
 // The first error that the tool reports, without its place; of length 0 if there is none.
@@ -85,18 +97,20 @@ bool mlir_pass_needs_function(Word name);
 void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
 
 // pipeline.c
-const char *mlir_normalize_pipeline(Arena *arena, const char *passes);
+const char *mlir_normalize_pipeline(const Mlir *mlir, Arena *arena, const char *passes);
 const char *mlir_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
 // Whether no item could load code or write files, unless the command line gives it too.
 bool mlir_pipeline_is_allowed(const Mlir *mlir, Arena *arena, const char *passes, Diag *diag);
 // With func.func() around the passes that need it.
 const char *mlir_anchored_pipeline(const Mlir *mlir, Arena *arena, const char *passes);
+// What runs an anchored pipeline on each module inside the outermost one.
+const char *mlir_nested_pipeline(Arena *arena, const char *pipeline);
 
 // flags.c
-// Options of the tool itself are left out.
-const char *mlir_pipeline_of_flags(Arena *arena, const char *flags);
-// That of the first command of a file's RUN lines; NULL if it has none.
-const char *mlir_pipeline_of_run_line(Arena *arena, const char *text);
+// Passes as the tool's command line gives them. Options of the tool itself are left out.
+const char *mlir_pipeline_of_flags(const Mlir *mlir, Arena *arena, const char *flags);
+// The pipelines that a file's RUN lines run on it, each once, without those that hold no pass.
+Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const char *text);
 
 // batch.c
 typedef struct Job {
@@ -108,6 +122,12 @@ typedef struct Job {
 
 // Runs the anchored pipeline on each job, and reports crashes, hangs and errors to its trial.
 void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count);
+// Runs a pipeline on the output of each job that has one, and replaces it. Where that fails, the
+// output is gone, and the trial hears nothing of it.
+void mlir_compile_further(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count);
+
+// effects.c: counts the passes of jobs that have been compiled.
+void mlir_count_passes(Mlir *mlir, const char *passes, const Job *jobs, uint32_t count);
 
 // jit.c
 // Judges programs whose output the reader does not know.

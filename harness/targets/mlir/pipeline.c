@@ -33,9 +33,9 @@ static void flatten(Text *out, const char *passes, const char *before, const cha
   }
 }
 
-const char *mlir_normalize_pipeline(Arena *arena, const char *passes) {
+const char *mlir_normalize_pipeline(const Mlir *mlir, Arena *arena, const char *passes) {
   if (passes[strspn(passes, " \t")] == '-')
-    passes = mlir_pipeline_of_flags(arena, passes);
+    passes = mlir_pipeline_of_flags(mlir, arena, passes);
   Text flat = {.arena = arena};
   WordVec items = pipeline_split(arena, passes);
   Word anchor;
@@ -70,6 +70,21 @@ const char *mlir_anchored_pipeline(const Mlir *mlir, Arena *arena, const char *p
                 (int)items.at[i].length, items.at[i].chars, anchored ? ")" : "");
   }
   return text_string(&text);
+}
+
+// A library of transform scripts belongs to the tool's context, so it is loaded only once.
+const char *mlir_nested_pipeline(Arena *arena, const char *pipeline) {
+  WordVec items = pipeline_split(arena, pipeline), outer = {0}, inner = {0};
+  for (uint32_t i = 0; i < items.count; i++) {
+    WordVec *list = word_is(target_item_name(items.at[i]), MLIR_PRELOAD_PASS) ? &outer : &inner;
+    VEC_PUSH(arena, list, items.at[i]);
+  }
+  // A nested pipeline cannot be empty.
+  if (inner.count)
+    VEC_PUSH(arena, &outer,
+             mlir_word(arena_printf(arena, "builtin.module(%s)",
+                                    pipeline_join(arena, inner.at, inner.count))));
+  return pipeline_join(arena, outer.at, outer.count);
 }
 
 // Plain words and numbers. An option that holds a pipeline could name any pass, so it must be
@@ -110,12 +125,21 @@ bool mlir_pipeline_is_allowed(const Mlir *mlir, Arena *arena, const char *passes
   return true;
 }
 
-// The pipeline is nested as it is in a batch.
+// The pipeline is nested as it is in a batch. A pass with a sure effect comes after it, to show
+// that a wrapper hands the pipeline on.
 static bool tool_takes(const Mlir *mlir, Arena *arena, const char *pipeline, Diag *diag) {
-  ProcessResult result = mlir_run_opt(
-      mlir, arena, arena_printf(arena, "builtin.module(%s)", pipeline), 0, mlir_word(""), 0);
+  bool has_witness = mlir->help && strstr(mlir->help, " --symbol-dce ");
+  const char *nested = mlir_nested_pipeline(arena, pipeline);
+  if (has_witness)
+    nested = arena_printf(arena, "%s%ssymbol-dce", nested, *nested ? "," : "");
+  ProcessResult result =
+      mlir_run_opt(mlir, arena, nested, 0, mlir_word("func.func private @unused()"), 0);
   if (process_succeeded(result.status))
-    return true;
+    return !has_witness || !strstr(result.output.chars, "@unused") ||
+           diag_fail(diag, "%s does not run the passes that --pass-pipeline gives it", mlir->opt);
+  if (!mlir_first_error(mlir_word_of(result.errors)).length && result.status.end != PROCESS_EXITED)
+    return diag_fail(diag, "%s ends with %s on '%s', with no program to work on", mlir->opt,
+                     process_describe(arena, result.status), pipeline);
   Word cause = mlir_word_of(result.errors);
   while (mlir_first_error(cause).length)
     cause = mlir_first_error(cause);
@@ -147,17 +171,12 @@ static bool is_balanced(const char *passes) {
   return depth == 0;
 }
 
-static bool check_pipeline(Target *target, const char *passes, Diag *diag) {
+static bool check_with_tool(Target *target, Arena *arena, const char *passes, Diag *diag) {
   Mlir *mlir = target->state;
-  Arena *arena = &mlir->work;
-  arena_reset(arena);
-  if (!is_balanced(passes))
-    return diag_fail(diag, "the parentheses of '%s' do not match", passes);
-  if (!mlir_pipeline_is_allowed(mlir, arena, passes, diag))
-    return false;
   // The default pool is what the tool has listed.
-  if (!mlir->opt || !*passes || strcmp(passes, target->default_pool) == 0 ||
-      tool_takes(mlir, arena, mlir_anchored_pipeline(mlir, arena, passes), diag))
+  if (strcmp(passes, target->default_pool) == 0)
+    return tool_takes(mlir, arena, "", diag);
+  if (tool_takes(mlir, arena, mlir_anchored_pipeline(mlir, arena, passes), diag))
     return true;
   WordVec items = pipeline_split(arena, passes);
   for (uint32_t i = 0; i < items.count; i++)
@@ -166,7 +185,38 @@ static bool check_pipeline(Target *target, const char *passes, Diag *diag) {
   return tool_takes(mlir, arena, mlir_anchored_pipeline(mlir, arena, passes), diag);
 }
 
+// Passes that passfuzz does not know are counted too, as far as there is room.
+static void register_unknown(Target *target, Arena *arena, const char *passes) {
+  WordVec items = pipeline_split(arena, passes);
+  Registry *registry = &target->registry;
+  for (uint32_t i = 0; i < items.count && registry->count < MAX_PASSES; i++) {
+    Word name = target_item_name(items.at[i]);
+    if (registry_find(registry, name, NULL) >= 0)
+      continue;
+    Pass pass = {.name = arena_string(&target->arena, name.chars, name.length),
+                 .summary = "",
+                 .role = word_is(name, MLIR_PRELOAD_PASS) ? ROLE_STYLE : ROLE_PASS};
+    registry->passes[registry->count++] = arena_copy(&target->arena, &pass, sizeof pass);
+  }
+}
+
+static bool check_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
+  Mlir *mlir = target->state;
+  if (!is_balanced(passes))
+    return diag_fail(diag, "the parentheses of '%s' do not match", passes);
+  if (!mlir_pipeline_is_allowed(mlir, arena, passes, diag))
+    return false;
+  uint64_t key = hash_bytes(passes, strlen(passes));
+  if (!mlir->opt || !*passes || *map_slot(&target->arena, &mlir->taken_pipelines, key))
+    return true;
+  if (!check_with_tool(target, arena, passes, diag))
+    return false;
+  *map_slot(&target->arena, &mlir->taken_pipelines, key) = true;
+  register_unknown(target, arena, passes);
+  return true;
+}
+
 const char *mlir_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
-  passes = mlir_normalize_pipeline(arena, passes);
-  return check_pipeline(target, passes, diag) ? passes : NULL;
+  passes = mlir_normalize_pipeline(target->state, arena, passes);
+  return check_pipeline(target, arena, passes, diag) ? passes : NULL;
 }

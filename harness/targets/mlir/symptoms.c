@@ -113,6 +113,8 @@ void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failur
   const char *signature = place.length
                               ? arena_string(arena, place.chars, place.length)
                               : mlir_error_signature(arena, after_phrase(errors, "LLVM ERROR: "));
+  if (!*signature && status.end == PROCESS_CUT_SHORT)
+    signature = "output missing or cut short";
   failure_set(failure, FAILURE_CRASH, CULPRIT_PIPELINE, signature, "the tool ends with %s%s",
               process_describe(arena, status), text_string(&stack));
 }

@@ -49,7 +49,8 @@ static void trust(Target *target, const char *passes) {
   char *line = arena_printf(&target->arena, "%s", passes);
   for (char *at = line; (at = strpbrk(at, "\r\n"));)
     *at = ' ';
-  WordVec items = pipeline_split(&target->arena, mlir_normalize_pipeline(&target->arena, line));
+  WordVec items =
+      pipeline_split(&target->arena, mlir_normalize_pipeline(mlir, &target->arena, line));
   for (uint32_t i = 0; i < items.count; i++)
     VEC_PUSH(&target->arena, &mlir->trusted, items.at[i]);
 }
@@ -63,7 +64,7 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   Mlir *mlir = target->state = ARENA_ZEROED(&target->arena, Mlir, 1);
   if (!options->offline && !mlir_find_tools(target, options, diag))
     return false;
-  const char *help = mlir->opt ? mlir_tool_help(target) : NULL;
+  const char *help = mlir->help = mlir->opt ? mlir_tool_help(target) : NULL;
   mlir->has_markers = help && strstr(help, " --" MLIR_MARKER_PASS " ");
   mlir->always_jit = is_switched_on("PASSFUZZ_MLIR_ALWAYS_JIT");
   mlir->explains = is_switched_on("PASSFUZZ_MLIR_EXPLAIN");

@@ -2,6 +2,7 @@
 #include "harness/targets/mlir/mlir.h"
 
 #include "harness/process/locate.h"
+#include "harness/targets/mlir/syntax.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,8 @@ enum { NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 19 };
 #define QUERY_SECONDS 20
 #define START_SECONDS 0.5
 #define SECONDS_PER_BYTE 5e-6
+// A tool that sleeps for this many times its limit is blocked, however much it has to parse.
+#define BLOCKED_FACTOR 4
 
 static ProcessResult run_tool(Arena *arena, const ProcessSpec *spec, Word input, double seconds) {
   ProcessResult result;
@@ -21,6 +24,28 @@ static ProcessResult run_tool(Arena *arena, const ProcessSpec *spec, Word input,
   return (ProcessResult){.status = {.end = PROCESS_EXITED, .code = 127},
                          .output = {"output", "", 0},
                          .errors = {"errors", arena_string(arena, diag.message, length), length}};
+}
+
+// A module ends with a line of its own at the margin. Only its resources and aliases may follow.
+static bool is_whole(Source output, OptFlags flags) {
+  const char *end = output.chars + output.length;
+  for (const char *line; end > output.chars; end = line - 1) {
+    line = memrchr(output.chars, '\n', (size_t)(end - output.chars));
+    line = line ? line + 1 : output.chars;
+    if (mlir_starts_with(line, "#-}"))
+      return true;
+    if (line < end && *line != '#')
+      return *line == '}' &&
+             (!(flags & OPT_GENERIC) || memmem(line, (size_t)(end - line), "-> ()", 5));
+    if (line == output.chars)
+      break;
+  }
+  return false;
+}
+
+ProcessStatus mlir_status_without_output(Word errors) {
+  bool has_declined = mlir_first_error(errors).length && !mlir_word_contains(errors, "Stack dump");
+  return (ProcessStatus){.end = has_declined ? PROCESS_EXITED : PROCESS_CUT_SHORT, .code = 1};
 }
 
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
@@ -38,16 +63,24 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
     argv[count++] = "--mlir-print-debuginfo";
   if (flags & OPT_SPLIT)
     argv[count++] = "--split-input-file";
+  if (flags & OPT_UNREGISTERED)
+    argv[count++] = "--allow-unregistered-dialect";
   if (flags & OPT_UNVERIFIED)
     argv[count++] = "--verify-each=false";
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
   const char *environment[] = {"LLVM_DISABLE_SYMBOLIZATION=1",
                                flags & OPT_USUAL_MEMORY ? NULL : MLIR_SPOILED_MEMORY, NULL};
+  seconds = seconds > 0 ? seconds : QUERY_SECONDS;
   ProcessSpec spec = {.argv = argv,
                       .environment = environment,
+                      .blocked_seconds = BLOCKED_FACTOR * (seconds + START_SECONDS),
                       .progress_mark = MLIR_MARKER_LINE,
                       .start_seconds = START_SECONDS + SECONDS_PER_BYTE * (double)input.length};
-  return run_tool(arena, &spec, input, seconds > 0 ? seconds : QUERY_SECONDS);
+  ProcessResult result = run_tool(arena, &spec, input, seconds);
+  // A wrapper may have lost the tool's own status.
+  if (process_succeeded(result.status) && !is_whole(result.output, flags))
+    result.status = mlir_status_without_output(mlir_word_of(result.errors));
+  return result;
 }
 
 static ProcessResult query(Target *target, const char *flag) {

@@ -130,7 +130,7 @@ static void survey(const TorchTest *test, json_t *names, const IdVec *pipeline, 
   const Target *target = trials[0]->checker->target;
   TorchState *state = target->state;
   uint32_t size = json_array_size(names)
-                      ? survey_size(&state->worker.survey, trials, count, SURVEYED_PROGRAMS)
+                      ? survey_size(&state->worker.survey, trials[0], count, SURVEYED_PROGRAMS)
                       : 0;
   bool *is_sent = ARENA_ZEROED(&trials[0]->checker->arena, bool, count);
   json_t *programs = json_array();

@@ -216,7 +216,7 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
   }
   batch_run(&(Batch){&x, run_members, leave_untested, checker->settings.first_failure_suffices},
             members.at, sizeof *members.at, members.count);
-  uint32_t surveyed = survey_size(&x.state->worker.survey, trials, count, SURVEYED_PROGRAMS);
+  uint32_t surveyed = survey_size(&x.state->worker.survey, trials[0], count, SURVEYED_PROGRAMS);
   for (uint32_t i = 0; checker->stats && i < members.count; i++)
     count_passes(&x, &members.at[i], items, i < surveyed && !trial_failed(members.at[i].trial));
 }
