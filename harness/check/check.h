@@ -39,6 +39,12 @@ typedef struct CheckSettings {
   void *validate_context;
 } CheckSettings;
 
+// Why a target could not judge a program.
+typedef struct Doubt {
+  char reason[96]; // the same for all programs that it keeps from being judged
+  char detail[512];
+} Doubt;
+
 // What tests need. checker_init sets it up.
 struct Checker {
   CheckSettings settings;
@@ -48,6 +54,7 @@ struct Checker {
   Arena arena;             // outcomes and evidence; reset at the start of each check_batch
   Arena scratch;           // for one step at a time
   struct Sandbox *sandbox; // for check_isolated
+  Doubt doubt;             // the last that a target has had; whoever asks for it clears it first
 };
 
 // One case on its way through a test.

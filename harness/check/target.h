@@ -3,6 +3,7 @@
 #define CHECK_TARGET_H
 
 #include "harness/check/failure.h"
+#include "harness/check/import.h"
 #include "harness/gen/profile.h"
 #include "src/ir/case.h"
 #include "src/passes/pipeline.h"

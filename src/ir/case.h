@@ -15,6 +15,7 @@ typedef struct Case {
   const char *target; // the name of the target whose passes these are; NULL for the built-in one
   const char *passes; // NULL if the case names no pipeline; "" is the empty one
   InputVec inputs;
+  uint32_t origin; // a target's number for the user's file that it was read from, or 0
 } Case;
 
 // Parses, infers omitted types and verifies. All of the case lives in `arena`, and none of it

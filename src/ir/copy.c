@@ -61,7 +61,8 @@ Module *module_copy(Arena *arena, const Module *m) {
 Case case_copy(Arena *arena, const Case *c) {
   Case copy = {.module = module_copy(arena, c->module),
                .target = copy_string(arena, c->target),
-               .passes = copy_string(arena, c->passes)};
+               .passes = copy_string(arena, c->passes),
+               .origin = c->origin};
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     Input input = c->inputs.at[i];
     input.arguments = data_copy(arena, input.arguments, input.argument_count);
