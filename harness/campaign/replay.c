@@ -1,5 +1,7 @@
 #include "harness/campaign/replay.h"
 
+#include "harness/triage/flaky.h"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,10 +19,24 @@ bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag 
   return target_accepts(target, c, diag);
 }
 
-static bool fails(Checker *checker, Arena *arena, Replay *replay) {
-  if (!check_isolated(checker, &replay->c, arena, &replay->failure, NULL))
+// Triage sees only a few runs of a case, so one that seemed steady may yet be flaky, or need what a
+// pass keeps from many earlier runs.
+static Tries tries_for(const json_t *finding) {
+  Rate rate = finding_rate(finding);
+  uint32_t enough = 1 + flaky_retries(rate, STAKE_FIXED);
+  if (!strcmp(row_text(finding, "status"), "fixed"))
+    return (Tries){1, enough, 1};
+  if (is_flaky(rate))
+    return (Tries){enough, enough, 0};
+  return row_int(finding, "reproduced") ? (Tries){3, 1000, 0.5} : (Tries){10, 5000, 2};
+}
+
+static bool fails(Checker *checker, Arena *arena, Tries tries, Replay *replay) {
+  uint32_t runs = flaky_look_for(checker, &replay->c, tries, arena, &replay->failure);
+  replay->runs = replay->runs ? replay->runs : runs;
+  if (replay->failure.kind == FAILURE_NONE)
     return false;
-  triage_blame(checker, &replay->c, &replay->failure);
+  triage_blame_after(checker, &replay->c, (Rate){1, runs}, &replay->failure);
   return true;
 }
 
@@ -30,7 +46,7 @@ static bool original_fails(Checker *checker, Arena *arena, const json_t *finding
   const char *original = row_text(finding, "original");
   return strcmp(original, finding_case_text(finding)) != 0 &&
          replay_parse(checker->target, arena, original, &replay->c, &(Diag){0}) &&
-         fails(checker, arena, replay) &&
+         fails(checker, arena, (Tries){1, 1, 0}, replay) &&
          (*replay->failure.rewrite ||
           replay->failure.kind == failure_kind_named(row_text(finding, "kind"))) &&
          (replay->failure.shared || !strcmp(replay->failure.culprit, row_text(finding, "pass"))) &&
@@ -54,21 +70,55 @@ static bool kills_its_process(Checker *checker, Arena *arena, const json_t *find
   return true;
 }
 
+// Leaves the input on which the finding failed. False if it failed before any input ran.
+static bool keep_failing_input(Arena *arena, const json_t *finding, Case *c) {
+  if (!json_is_string(json_object_get(finding, "input")) ||
+      failure_kind_named(row_text(finding, "kind")) == FAILURE_UNSOUND_ANALYSIS)
+    return false;
+  Failure at = {0};
+  for (; at.input < c->inputs.count; at.input++)
+    if (!strcmp(failing_input_string(arena, c, &at), row_text(finding, "input")))
+      c->inputs = (InputVec){c->inputs.at + at.input, 1, 1};
+  return true;
+}
+
+// Tests the finding's smallest case, and tells whether it would mean anything if that passed.
+static Verdict test_case(Checker *checker, Arena *arena, const json_t *finding, Replay *replay) {
+  Stats *total = checker->stats, *stats = checker->stats = ARENA_ZEROED(arena, Stats, 1);
+  replay->fails = fails(checker, arena, tries_for(finding), replay);
+  bool needs_input = !replay->fails && keep_failing_input(arena, finding, &replay->c);
+  // Its other inputs tell nothing, and the one that does may have come with more fuel.
+  if (needs_input && stats->inputs_judged < stats->inputs) {
+    uint64_t fuel = checker->settings.source_fuel;
+    checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
+    *stats = (Stats){0};
+    replay->fails = fails(checker, arena, (Tries){1, 1, 0}, replay);
+    checker->settings.source_fuel = fuel;
+  }
+  checker->stats = total;
+  if (total)
+    stats_add(total, stats);
+  return needs_input ? verdict_of_case(stats) : verdict_of_compiling(stats);
+}
+
 bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
                     Replay *replay, Diag *diag) {
   *replay = (Replay){0};
   if (!replay_parse(checker->target, arena, finding_case_text(finding), &replay->c, diag))
     return false;
-  Stats *stats = checker->stats = ARENA_ZEROED(arena, Stats, 1);
-  replay->is_fatal = kills_its_process(checker, arena, finding, replay);
-  replay->fails = replay->is_fatal || fails(checker, arena, replay);
+  replay->fails = replay->is_fatal = kills_its_process(checker, arena, finding, replay);
+  if (!replay->fails)
+    replay->verdict = test_case(checker, arena, finding, replay);
+  Stats *stats = checker->stats;
+  checker->stats = NULL;
   if (!replay->fails)
     replay->fails = replay->only_original = original_fails(checker, arena, finding, replay);
-  checker->stats = NULL;
-  if (!replay->fails && !stats->inputs_judged &&
-      failure_kind_named(row_text(finding, "kind")) == FAILURE_WRONG_RESULT)
-    return diag_fail(diag, "none of its inputs could be judged, so it may or may not be fixed");
-  store_set_failing(store, row_int(finding, "id"), replay->fails);
+  checker->stats = stats;
+  replay->verdict = verdict_with_findings(replay->verdict, replay->fails);
+  if (replay->verdict.status != EXIT_UNDECIDED)
+    store_set_failing(store, row_int(finding, "id"), replay->fails);
+  if (replay->fails && !replay->only_original && is_flaky(replay->failure.rate))
+    store_set_rate(store, row_int(finding, "id"), replay->failure.rate);
   return store_ok(store, diag);
 }
 

@@ -8,15 +8,19 @@
 bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag *diag);
 
 typedef struct Replay {
+  Verdict verdict; // clean if it is fixed
   bool fails;
+  uint32_t runs;      // of the case that was tried first
   bool is_fatal;      // to the process that tests it, so it cannot be reduced
   bool only_original; // the reduced case passes, and the case that it came from does not
   Case c;             // the one that fails
   Failure failure;    // blamed
 } Replay;
 
-// Runs the finding's reduced case, and if that passes its original one, and records the verdict.
-// `finding` has the columns of FINDING_DETAILS. False if it cannot be run or recorded.
+// Runs the finding's reduced case, and if that passes its original one. It records that the finding
+// fails, or, if the case was judged and passed often enough, that it is fixed. The checker's
+// `stats` may be NULL, and get the first run. `finding` has the columns of FINDING_DETAILS. False
+// if it cannot be run or recorded.
 bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
                     Replay *replay, Diag *diag);
 // Blames and reduces what a replay found, and returns the id that the finding then has, or 0.

@@ -136,6 +136,7 @@ static bool checkpoint(Supervisor *s, Diag *diag) {
   Stats *total = ARENA_ZEROED(&s->scratch, Stats, 1);
   for (uint32_t i = 0; i < s->plan->jobs; i++)
     stats_add(total, &shared->slots[i].stats);
+  s->result->evidence = verdict_of_campaign(total, s->filer.campaign->target);
   measure_memory(s);
   Progress progress = {elapsed(s), crew_cpu_seconds(&s->crew), s->progress.worker_bytes,
                        s->crew.running ? NULL : s->progress.ending};

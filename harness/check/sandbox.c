@@ -1,5 +1,6 @@
 #include "harness/check/sandbox.h"
 
+#include "src/support/clock.h"
 #include "src/support/file.h"
 
 #include <errno.h>
@@ -247,13 +248,15 @@ void sandbox_test(Checker *checker, const Case *c, TestRequest request, Arena *a
   uint32_t runs = 0;
   do {
     watch_stage(checker->watch, "triage", true);
-    *result = (TestResult){.runs = ++runs};
+    *result = (TestResult){0};
+    double start = clock_wall_seconds();
     if (checker->target->class->needs_sandbox)
       test_in_child(checker, c, request, arena, result);
     else
       test_in_place(checker, c, arena, result);
+    result->seconds = clock_wall_seconds() - start;
     checker->stats = NULL; // it is one test, however often it is tried
-  } while (result->failure.kind == FAILURE_NONE && runs <= checker->settings.retries);
+  } while (result->failure.kind == FAILURE_NONE && runs++ < checker->settings.retries);
   checker->stats = stats;
   checker->settings.wants_evidence = wanted_evidence;
 }

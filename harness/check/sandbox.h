@@ -14,7 +14,7 @@ typedef struct TestResult {
   RewriteBudget budget;
   uint64_t source_fuel;
   bool has_defined_input;
-  uint32_t runs; // more than 1 if it was tried again
+  double seconds; // by the clock
 } TestResult;
 
 typedef struct TestRequest {

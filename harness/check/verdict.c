@@ -93,7 +93,9 @@ static bool is_named_by_user(const Target *target, uint32_t index) {
 
 static Verdict of_named_passes(const Stats *stats, const Target *target) {
   const char *first = NULL;
+  enum { FAIR_RUNS = 100 };
   uint32_t count = 0;
+  uint64_t runs = 0;
   for (uint32_t i = 0; i < target->registry.count; i++) {
     const PassCounts *counts = &stats->passes[i];
     if (!is_named_by_user(target, i))
@@ -101,8 +103,12 @@ static Verdict of_named_passes(const Stats *stats, const Target *target) {
     bool cannot_be_seen = counts->effects[EFFECT_UNSEEN] && !counts->effects[EFFECT_NONE];
     if (pass_changes(counts) || cannot_be_seen)
       return (Verdict){0};
+    runs += pass_runs(counts);
     first = count++ ? first : target->registry.passes[i]->name;
   }
+  // A short campaign seldom draws the passes that were only loaded.
+  if (!target->named_passes && runs < FAIR_RUNS)
+    return (Verdict){0};
   if (count == 1)
     return verdict_undecided("the pass %s changed no program, so it was not tested", first);
   return count ? verdict_undecided("none of the %u passes that were named changed any program, so "

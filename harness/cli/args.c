@@ -38,11 +38,36 @@ static bool parse_duration(GivenOption *given, Diag *diag) {
                    given->option->name, given->text);
 }
 
+static const GivenOption *find(const Args *args, const Option *option) {
+  for (uint32_t i = args->options.count; i-- > 0;)
+    if (args->options.at[i].option == option)
+      return &args->options.at[i];
+  return NULL;
+}
+
+static bool differs(const GivenOption *a, const GivenOption *b) {
+  switch (a->option->kind) {
+  case OPTION_FLAG:
+  case OPTION_TEXTS:
+  case OPTION_INPUTS:
+    return false;
+  case OPTION_NUMBER:
+  case OPTION_DURATION:
+    return a->number != b->number || a->seconds != b->seconds;
+  default:
+    return strcmp(a->text, b->text) != 0;
+  }
+}
+
 static bool add_option(Args *args, const Option *option, const char *text, Diag *diag) {
   GivenOption given = {.option = option, .text = text};
   if ((option->kind == OPTION_NUMBER && !parse_number(&given, diag)) ||
       (option->kind == OPTION_DURATION && !parse_duration(&given, diag)))
     return false;
+  const GivenOption *earlier = find(args, option);
+  if (earlier && differs(earlier, &given))
+    return diag_fail(diag, "--%s is given twice, as '%s' and as '%s'; give it once", option->name,
+                     earlier->text, text);
   VEC_PUSH(args->arena, &args->options, given);
   return true;
 }
@@ -111,14 +136,7 @@ bool args_parse(const Command *command, Args *args, bool *wants_help, Diag *diag
   }
   while (optind < args->argc)
     VEC_PUSH(args->arena, &args->operands, args->argv[optind++]);
-  return check_operand_count(command, args, diag);
-}
-
-static const GivenOption *find(const Args *args, const Option *option) {
-  for (uint32_t i = args->options.count; i-- > 0;)
-    if (args->options.at[i].option == option)
-      return &args->options.at[i];
-  return NULL;
+  return check_operand_count(command, args, diag) && outputs_spare_command_line(args, diag);
 }
 
 bool args_has(const Args *args, const Option *option) {

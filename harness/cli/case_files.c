@@ -1,9 +1,8 @@
 #include "harness/cli/case_files.h"
 
-#include "harness/cli/cli.h"
-
 #include <errno.h>
 #include <fts.h>
+#include <unistd.h>
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
   return strcmp((*a)->fts_name, (*b)->fts_name);
@@ -16,10 +15,24 @@ static bool is_case(const Target *target, const char *name) {
   return (suffix && strcmp(suffix, ".pir") == 0) || cli_is_native_file(target, name);
 }
 
-bool case_files_find(Arena *arena, const Target *target, const char *path, PathVec *paths,
-                     Diag *diag) {
+// A folder may hold the cases of several targets, but a forgotten --target must not leave some out.
+static bool take_file(Args *args, const Target *target, const FTSENT *file, PathVec *paths,
+                      Diag *diag) {
+  const char *path = arena_string(args->arena, file->fts_path, file->fts_pathlen);
+  const char *suffix = strrchr(file->fts_name, '.');
+  if (!file->fts_level || is_case(target, file->fts_name)) {
+    VEC_PUSH(args->arena, paths, path);
+    return outputs_spare(args, path, diag);
+  }
+  return !target || target->options.name || !suffix || strcasecmp(suffix, ".mlir") != 0 ||
+         diag_fail(diag, "%s is MLIR, so it needs --target mlir; --target builtin leaves it out",
+                   path);
+}
+
+static bool add_files(Args *args, const Target *target, const char *path, PathVec *paths,
+                      Diag *diag) {
   if (strcmp(path, "-") == 0) {
-    VEC_PUSH(arena, paths, path);
+    VEC_PUSH(args->arena, paths, path);
     return true;
   }
   FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
@@ -33,9 +46,24 @@ bool case_files_find(Arena *arena, const Target *target, const char *path, PathV
       fts_set(walk, entry, FTS_SKIP);
     else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
       readable = diag_fail(diag, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
-    else if (!is_folder && (!entry->fts_level || is_case(target, entry->fts_name)))
-      VEC_PUSH(arena, paths, arena_string(arena, entry->fts_path, entry->fts_pathlen));
+    else if (!is_folder)
+      readable = take_file(args, target, entry, paths, diag);
   }
   fts_close(walk);
   return readable;
+}
+
+bool case_files_find(Args *args, const Target *target, const char *path, PathVec *paths,
+                     Diag *diag) {
+  uint32_t before = paths->count;
+  bool imports = target && target_imports(target);
+  return add_files(args, target, path, paths, diag) &&
+         (paths->count > before ||
+          diag_fail(diag, "there is no %s%s%s file in %s", target ? ".pir" : "case",
+                    imports ? " or " : "", imports ? target->class->language->suffix : "", path));
+}
+
+bool case_files_find_if_any(Args *args, const Target *target, const char *path, PathVec *paths,
+                            Diag *diag) {
+  return access(path, F_OK) != 0 || add_files(args, target, path, paths, diag);
 }

@@ -5,6 +5,7 @@
 #include "harness/check/check.h"
 #include "harness/check/verdict.h"
 #include "harness/recipe/recipe.h"
+#include "harness/triage/triage.h"
 #include "src/support/version.h"
 
 #include <jansson.h>
@@ -14,6 +15,10 @@
 typedef enum OptionKind {
   OPTION_FLAG,
   OPTION_TEXT,
+  OPTION_TEXTS,    // may be repeated
+  OPTION_INPUT,    // a file that is read
+  OPTION_INPUTS,   // likewise, and may be repeated
+  OPTION_OUTPUT,   // a file that is replaced
   OPTION_NUMBER,   // a whole number from `least` to `most` (0 for no upper limit)
   OPTION_DURATION, // 30, 30s, 500ms, 5m, 2h
 } OptionKind;
@@ -58,7 +63,6 @@ typedef struct Command {
   int (*run)(Args *args, Diag *diag);
 } Command;
 
-// Of an option that is given twice, these take the last.
 bool args_has(const Args *args, const Option *option);
 const char *args_text(const Args *args, const Option *option, const char *otherwise);
 uint64_t args_number(const Args *args, const Option *option, uint64_t otherwise);
@@ -71,9 +75,6 @@ extern const Option option_seed, option_time, option_jobs, option_db, option_jso
 #define TARGET_OPTIONS &option_target, &option_tool, &option_plugin, &option_exec
 #define RECIPE_OPTIONS &option_passes, &option_pool, &option_size, &option_without
 #define DEFAULT_DATABASE "passfuzz.db"
-// About a second of the oracle: a program that someone wrote may run far longer than a generated
-// one.
-#define FUEL_FOR_USERS_PROGRAMS 30000000
 
 TargetOptions cli_target_options(Args *args);
 // Opens the target of TARGET_OPTIONS and makes its checker. Both are closed when the command ends.
@@ -89,8 +90,17 @@ bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Dia
 // The same, but applies --passes and checks the pipeline
 // and the program against the target. A case with no inputs gets generated ones.
 bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag);
+// The same for a command that tests the case, so that a file of the target's own must name passes.
+bool cli_read_test(Args *args, Target *target, const char *path, Case *c, Diag *diag);
 // Writes to --output, or else to standard output. Returns `status`, or EXIT_USAGE if it cannot.
 int cli_write(const Args *args, Text *text, int status, Diag *diag);
+
+// Refuses a file that the command reads, if an option would have it replaced.
+bool outputs_spare(const Args *args, const char *path, Diag *diag);
+// The same for all the files that the command line names, and the default database.
+bool outputs_spare_command_line(const Args *args, Diag *diag);
+// Adds the line that says why the verdict is undecided, if it is.
+void cli_add_verdict(Text *out, const Verdict *verdict);
 
 // Prints one line of JSON, and releases the value.
 void cli_print_json(json_t *value);

@@ -126,7 +126,7 @@ static bool read_options(Guided *g, Recipe *recipe, Diag *diag) {
   recipe->size = ENGINE_PROGRAM_SIZE;
   PathVec seeds = {0};
   for (uint32_t i = 2; i < args->operands.count; i++)
-    if (!case_files_find(args->arena, checker->target, args->operands.at[i], &seeds, diag))
+    if (!case_files_find(args, checker->target, args->operands.at[i], &seeds, diag))
       return false;
   g->engine = (Engine){.is_afl = strcmp(name, "afl") == 0,
                        .entry = args->operands.at[1],
@@ -168,6 +168,7 @@ static int run(Args *args, Diag *diag) {
                          *g.interrupted   ? "interrupted"
                          : has_enough(&g) ? "findings"
                                           : "time"};
+    g.result.evidence = verdict_of_campaign(g.outbox.stats, recipe.target);
     summary = importer_finish(&g.importer, g.outbox.stats, &progress, &g.result, diag);
   }
   importer_destroy(&g.importer);
@@ -180,8 +181,9 @@ static int run(Args *args, Diag *diag) {
   else
     engine_remove_folder(&g.engine);
   int status =
-      summary ? fuzzing_print_summary(args, summary, g.importer.database, diag) : EXIT_USAGE;
-  return status == EXIT_CLEAN && g.keeps_folder ? EXIT_FINDING : status;
+      summary ? fuzzing_print_summary(args, summary, &g.result.evidence, g.importer.database, diag)
+              : EXIT_USAGE;
+  return verdict_with_findings((Verdict){.status = status}, g.keeps_folder).status;
 }
 
 const Command command_engine = {

@@ -11,7 +11,7 @@ static int run_fuzz(Args *args, Diag *diag) {
   store_close(&f.store, diag);
   if (!summary)
     return EXIT_USAGE;
-  return fuzzing_print_summary(args, summary, f.store.path, diag);
+  return fuzzing_print_summary(args, summary, &f.result.evidence, f.store.path, diag);
 }
 
 const Command command_fuzz = {
@@ -22,7 +22,9 @@ const Command command_fuzz = {
         "Runs for 30 seconds unless --time or --count says otherwise, on all cores and from a\n"
         "fresh seed. Without --passes, each program gets a random pipeline from the pool. Every\n"
         "finding is blamed, reduced and stored in the database. Ctrl-C ends the campaign early,\n"
-        "with its summary.",
+        "with its summary. It exits with 3 if it judged under half of its inputs, or if no pass "
+        "that\n"
+        "was named changed a program.",
     .example = "passfuzz fuzz --time 10s --pool cse,dce",
     .options = (const Option *const[]){FUZZING_OPTIONS, &option_stop_after, NULL},
     .run = run_fuzz,

@@ -25,7 +25,7 @@ static int run(Args *args, Diag *diag) {
     return EXIT_USAGE;
   PathVec paths = {0};
   for (uint32_t i = 0; i < args->operands.count; i++)
-    if (!case_files_find(args->arena, NULL, args->operands.at[i], &paths, diag))
+    if (!case_files_find(args, NULL, args->operands.at[i], &paths, diag))
       return EXIT_USAGE;
   Importer importer = {.checker = checker,
                        .database = args_text(args, &option_db, DEFAULT_DATABASE),
@@ -38,14 +38,18 @@ static int run(Args *args, Diag *diag) {
   Stats *stats = checker->stats = ARENA_ZEROED(args->arena, Stats, 1);
   double start = clock_wall_seconds();
   json_t *summary = NULL;
-  if (importer_check_database(&importer, diag) && import_all(&importer, &paths, diag))
-    summary = importer_finish(
-        &importer, stats,
-        &(Progress){clock_wall_seconds() - start, usage_own_cpu_seconds(), 0, "count"},
-        &(CampaignResult){.cpu_seconds_to_first_finding = -1}, diag);
+  CampaignResult result = {.cpu_seconds_to_first_finding = -1};
+  checker->target->named_passes = ""; // each case has its own, so only those that ran get a row
+  if (importer_check_database(&importer, diag) && import_all(&importer, &paths, diag)) {
+    Progress progress = {clock_wall_seconds() - start, usage_own_cpu_seconds(), 0, "count"};
+    result.evidence = verdict_of_cases(stats);
+    summary = importer_finish(&importer, stats, &progress, &result, diag);
+  }
   importer_destroy(&importer);
-  int status = summary ? fuzzing_print_summary(args, summary, importer.database, diag) : EXIT_USAGE;
-  if (status != EXIT_CLEAN || !importer.unreadable)
+  int status = summary
+                   ? fuzzing_print_summary(args, summary, &result.evidence, importer.database, diag)
+                   : EXIT_USAGE;
+  if (status == EXIT_FINDING || status == EXIT_USAGE || !importer.unreadable)
     return status;
   diag_fail(diag, "%u of the files could not be read as cases", importer.unreadable);
   return EXIT_USAGE;

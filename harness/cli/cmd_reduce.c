@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
+#include "harness/report/words.h"
 #include "harness/triage/command_judge.h"
-#include "harness/triage/triage.h"
+#include "harness/triage/flaky.h"
 
 static const Option option_test = {
     "test",      "CMD", "a command that gets a file name and exits 0 while the case is interesting",
@@ -51,29 +52,47 @@ static int reduce_by_command(Args *args, const ReduceLimits *limits, Diag *diag)
   return print_case(args, &reduced, NULL, diag);
 }
 
+static Verdict find_failure(Args *args, Checker *checker, const Case *c, Failure *failure) {
+  Stats *stats = ARENA_ZEROED(args->arena, Stats, 1);
+  // Candidates that never end are common, so the large amount of fuel is for cases that need it.
+  uint32_t runs = 1;
+  if (!check_isolated(checker, c, args->arena, failure, NULL)) {
+    checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
+    checker->stats = stats;
+    // The user expects a failure, so it is worth looking for one that shows only sometimes.
+    runs = flaky_look_for(checker, c, (Tries){1, 500, 1}, args->arena, failure);
+    checker->stats = NULL;
+  }
+  if (failure->kind != FAILURE_NONE)
+    triage_blame_after(checker, c, (Rate){1, runs}, failure);
+  return verdict_with_findings(verdict_of_cases(stats), failure->kind != FAILURE_NONE);
+}
+
 static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag) {
   const char *path = args->operands.at[0];
   Checker *checker = cli_checker(args, diag);
   Case c;
-  if (!checker || !cli_read_case(args, checker->target, path, &c, diag))
+  if (!checker || !cli_read_test(args, checker->target, path, &c, diag))
     return EXIT_USAGE;
-  // Candidates that never end are common, so the large amount of fuel is for cases that need it.
   Failure failure;
-  if (!check_isolated(checker, &c, args->arena, &failure, NULL)) {
-    checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
-    check_isolated(checker, &c, args->arena, &failure, NULL);
-  }
-  if (failure.kind != FAILURE_NONE)
-    triage_blame(checker, &c, &failure);
-  Reduction reduction;
-  triage_reduce(checker, &c, &failure, limits, args->arena, &reduction);
-  if (!reduction.reproduced) {
+  Verdict verdict = find_failure(args, checker, &c, &failure);
+  if (verdict.status == EXIT_CLEAN) {
     diag_fail(diag,
               "%s passes the test, so there is nothing to reduce; give --passes that it fails "
               "with, or --test",
               path);
     return EXIT_USAGE;
   }
+  Reduction reduction = {0};
+  if (verdict.status == EXIT_FINDING)
+    triage_reduce(checker, &c, &failure, limits, args->arena, &reduction);
+  if (!reduction.reproduced) {
+    fprintf(stderr, "undecided: %s: %s\n", path,
+            verdict.status == EXIT_FINDING ? "it failed, and then never again" : verdict.reason);
+    return EXIT_UNDECIDED;
+  }
+  if (reduction.failure.rate.runs)
+    fprintf(stderr, "%s\n", rate_text(args->arena, reduction.failure.rate));
   fprintf(stderr, "%s in %s: %.*s\n", failure_kind_name(reduction.failure.kind),
           reduction.failure.culprit, (int)strcspn(reduction.failure.detail, "\n"),
           reduction.failure.detail);

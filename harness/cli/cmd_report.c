@@ -3,8 +3,7 @@
 
 static int run_report(Args *args, Diag *diag) {
   Store store;
-  if (!stored_spares_database(args, &option_output, diag) ||
-      !store_open(&store, args_text(args, &option_db, DEFAULT_DATABASE), STORE_READ, diag))
+  if (!store_open(&store, args_text(args, &option_db, DEFAULT_DATABASE), STORE_READ, diag))
     return EXIT_USAGE;
   Text page = {.arena = args->arena};
   page_write(&store, &page);

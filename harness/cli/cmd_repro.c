@@ -8,14 +8,22 @@ static const Option option_reduce = {
 
 static void print_verdict(Text *out, const json_t *finding, const Replay *replay) {
   bool was_fixed = !strcmp(row_text(finding, "status"), "fixed");
-  text_printf(out, "finding %lld %s: %s\n", row_int(finding, "id"),
-              replay->fails ? (was_fixed ? "has regressed" : "still fails")
-                            : (was_fixed ? "is still fixed" : "is fixed"),
+  const char *news = replay->fails ? (was_fixed ? "has regressed" : "still fails")
+                     : replay->verdict.status == EXIT_UNDECIDED ? "could not be judged"
+                     : was_fixed                                ? "is still fixed"
+                                                                : "is fixed";
+  text_printf(out, "finding %lld %s: %s\n", row_int(finding, "id"), news,
               finding_title(out->arena, finding));
+  cli_add_verdict(out, &replay->verdict);
+  if (replay->verdict.status == EXIT_CLEAN && row_int(finding, "flaky"))
+    text_printf(out, "It failed only sometimes, and has now passed %u runs.\n", replay->runs);
   if (!replay->fails)
     return;
   const Failure *failure = &replay->failure;
   const char *culprit = printable(out->arena, failure->culprit);
+  Rate rate = failure->rate.runs ? failure->rate : finding_rate(finding);
+  if (rate.runs)
+    text_printf(out, "It is %s.\n", rate_text(out->arena, rate));
   if (replay->only_original)
     text_add(out, "Its reduced case passes now, but its original case does not.\n");
   if (failure->kind != failure_kind_named(row_text(finding, "kind")) ||
@@ -41,6 +49,10 @@ static int reproduce(Args *args, Store *store, json_t *finding, Text *out, Diag 
                 SQL_VALUES(SQL_I(id)));
   if (args_has(args, &option_json)) {
     json_object_set_new(now, "fails", json_boolean(replay.fails));
+    json_object_set_new(now, "undecided",
+                        replay.verdict.status == EXIT_UNDECIDED
+                            ? cli_json_string(replay.verdict.reason)
+                            : json_null());
     json_object_set_new(now, "detail", json_string(printable(args->arena, replay.failure.detail)));
     text_add_json(out, now);
     text_add_char(out, '\n');
@@ -51,7 +63,7 @@ static int reproduce(Args *args, Store *store, json_t *finding, Text *out, Diag 
                   (long long)id);
   }
   json_decref(now);
-  return replay.fails ? EXIT_FINDING : EXIT_CLEAN;
+  return replay.verdict.status;
 }
 
 static int run_repro(Args *args, Diag *diag) {
@@ -66,8 +78,9 @@ const Command command_repro = {
     .summary = "Run a finding on today's build, and record it as fixed or regressed",
     .description =
         "Runs the reduced case, and if that passes the original one. Exits with 1 if the finding\n"
-        "still fails. Give --plugin, --exec and --tool again: they are never taken from the\n"
-        "database.",
+        "still fails, and with 3 if its case cannot be judged. Give --plugin, --exec and --tool "
+        "again:\n"
+        "they are never taken from the database.",
     .example = "passfuzz repro 3",
     .options = (const Option *const[]){&option_db, &option_reduce, &option_time, TARGET_OPTIONS,
                                        &option_trust, &option_json, NULL},

@@ -62,7 +62,9 @@ static void print_facts(Text *out, const json_t *f) {
   if (strcmp(row_text(f, "triage"), "reduced") != 0)
     text_add(out, "It has not been reduced; `repro --reduce` does that.\n");
   else if (!row_int(f, "reproduced"))
-    text_add(out, "It did not fail again when it was to be reduced, so it may be flaky.\n");
+    text_add(out, "It did not fail again when it was to be reduced.\n");
+  if (row_int(f, "flaky"))
+    text_printf(out, "It is %s.\n", rate_text(out->arena, finding_rate(f)));
 }
 
 static void print_finding(Text *out, const json_t *f, const char *database) {

@@ -2,6 +2,7 @@
 
 #include "harness/campaign/usage.h"
 #include "harness/cli/case_files.h"
+#include "harness/report/pass_table.h"
 #include "harness/report/summary.h"
 #include "harness/report/words.h"
 #include "src/support/clock.h"
@@ -19,8 +20,8 @@ const Option option_count = {"count", "N", "test exactly N programs", OPTION_NUM
 const Option option_stop_after = {"stop-after",  "N", "stop once N findings are reduced",
                                   OPTION_NUMBER, 1,   0};
 const Option option_corpus = {
-    "corpus",    "DIR", "test mutants of these cases in place of generated ones; may be repeated",
-    OPTION_TEXT, 0,     0};
+    "corpus",      "DIR", "test mutants of these cases in place of generated ones; may be repeated",
+    OPTION_INPUTS, 0,     0};
 const Option option_shard = {
     "shard", "I/N", "take the I-th of N separate parts of the seed's cases", OPTION_TEXT, 0, 0};
 
@@ -55,10 +56,10 @@ static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
   PathVec paths = {0};
   for (uint32_t i = 0; i < args->options.count; i++)
     if (args->options.at[i].option == &option_corpus &&
-        !case_files_find(args->arena, target, args->options.at[i].text, &paths, diag))
+        !case_files_find(args, target, args->options.at[i].text, &paths, diag))
       return false;
   f->corpus.recipe = &f->recipe;
-  Diag refusal = {"it holds no .pir file"};
+  Diag refusal = {""};
   for (uint32_t i = 0; i < paths.count; i++) {
     Case c;
     if (!cli_read_program(args, target, paths.at[i], &c, diag))
@@ -125,10 +126,6 @@ static bool has_unreduced(const json_t *findings) {
 
 static void print_findings(Text *out, const json_t *findings, const char *database) {
   size_t count = json_array_size(findings);
-  if (!count) {
-    text_add(out, "no findings\n");
-    return;
-  }
   text_printf(out, "\n%zu finding%s:\n", count, plural(count));
   findings_print_table(out, findings);
   if (!strcmp(database, STORE_IN_MEMORY))
@@ -141,17 +138,23 @@ static void print_findings(Text *out, const json_t *findings, const char *databa
     text_add(out, "`passfuzz repro ID --reduce` finishes one that is not reduced.\n");
 }
 
-int fuzzing_print_summary(Args *args, json_t *summary, const char *database, Diag *diag) {
+int fuzzing_print_summary(Args *args, json_t *summary, const Verdict *evidence,
+                          const char *database, Diag *diag) {
   const json_t *findings = json_object_get(summary, "findings");
+  Verdict verdict = verdict_with_findings(*evidence, json_array_size(findings));
   Text out = {.arena = args->arena};
   if (args_has(args, &option_json)) {
     text_add_json(&out, summary);
     text_add_char(&out, '\n');
   } else {
     summary_print_counts(&out, summary);
-    print_findings(&out, findings, database);
+    if (verdict.status == EXIT_FINDING)
+      print_findings(&out, findings, database);
+    else if (verdict.status == EXIT_CLEAN)
+      text_add(&out, "no findings\n");
+    cli_add_verdict(&out, &verdict);
+    pass_table_print_never_fired(&out, summary);
   }
-  int status = json_array_size(findings) ? EXIT_FINDING : EXIT_CLEAN;
   json_decref(summary);
-  return cli_write(args, &out, status, diag);
+  return cli_write(args, &out, verdict.status, diag);
 }

@@ -27,7 +27,8 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag);
 // Runs the campaign and returns its summary, or NULL.
 json_t *fuzzing_run(Fuzzing *f, Diag *diag);
 // Prints a campaign's summary, releases it, and returns the exit status.
-int fuzzing_print_summary(Args *args, json_t *summary, const char *database, Diag *diag);
+int fuzzing_print_summary(Args *args, json_t *summary, const Verdict *evidence,
+                          const char *database, Diag *diag);
 uint64_t fuzzing_fresh_seed(void);
 
 #endif

@@ -1,6 +1,7 @@
 // Writing results, and Ctrl-C.
 #include "harness/cli/cli.h"
 
+#include "harness/store/printable.h"
 #include "src/support/file.h"
 
 #include <stdlib.h>
@@ -9,6 +10,11 @@ int cli_write(const Args *args, Text *text, int status, Diag *diag) {
   const char *chars = text_string(text);
   return file_write(args_text(args, &option_output, "-"), chars, text->length, diag) ? status
                                                                                      : EXIT_USAGE;
+}
+
+void cli_add_verdict(Text *out, const Verdict *verdict) {
+  if (verdict->status == EXIT_UNDECIDED)
+    text_printf(out, "undecided: %s\n", printable(out->arena, verdict->reason));
 }
 
 void cli_print_json(json_t *value) {

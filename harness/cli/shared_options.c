@@ -11,20 +11,22 @@ enum {
 
 const Option option_target =
     TEXT_OPTION("target", "NAME", "builtin (the default), mlir, torchscript, torch-compile or xla");
-const Option option_tool = TEXT_OPTION("tool", "PATH", "the target's mlir-opt or Python");
-const Option option_plugin =
-    TEXT_OPTION("plugin", "LIB.so", "load the passes of a plugin; may be repeated");
-const Option option_exec =
-    TEXT_OPTION("exec", "NAME=CMD", "add a pass that filters the program's text; may be repeated");
+const Option option_tool = {"tool", "PATH", "the target's mlir-opt or Python", OPTION_INPUT, 0, 0};
+const Option option_plugin = {
+    "plugin", "LIB.so", "load the passes of a plugin; may be repeated", OPTION_INPUTS, 0, 0};
+const Option option_exec = {
+    "exec",       "NAME=CMD", "add a pass that filters the program's text; may be repeated",
+    OPTION_TEXTS, 0,          0};
 const Option option_passes =
     TEXT_OPTION("passes", "LIST", "exactly these passes, as in 'a,b{option=1}'; '' is none");
 const Option option_pool =
     TEXT_OPTION("pool", "LIST", "the passes that random pipelines draw from");
 const Option option_without =
     TEXT_OPTION("without", "LIST", "generator features, ops and element types to switch off");
-const Option option_db = TEXT_OPTION("db", "FILE", "the database (default " DEFAULT_DATABASE ")");
-const Option option_output =
-    TEXT_OPTION("output", "FILE", "write here instead of to standard output");
+const Option option_db = {"db",         "FILE", "the database (default " DEFAULT_DATABASE ")",
+                          OPTION_INPUT, 0,      0};
+const Option option_output = {"output",      "FILE", "write here instead of to standard output",
+                              OPTION_OUTPUT, 0,      0};
 const Option option_size = {"size",        "OPS", "the mean size of generated programs",
                             OPTION_NUMBER, 1,     MAX_GENERATED_SIZE};
 const Option option_seed = {"seed", "N", "the seed of all random choices", OPTION_NUMBER, 0, 0};
@@ -116,4 +118,12 @@ bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *
     gen_inputs_for_bare_case(c, target, args_number(args, &option_seed, 0));
   return target_accepts(target, c, diag) ||
          (strstr(diag->message, path) ? false : diag_fail(diag, "%s: %s", path, diag->message));
+}
+
+bool cli_read_test(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
+  return cli_read_case(args, target, path, c, diag) &&
+         (c->passes || !cli_is_native_file(target, path) ||
+          diag_fail(diag,
+                    "%s has no passes to test: it needs a RUN line that names some, or --passes",
+                    path));
 }

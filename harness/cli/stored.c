@@ -5,16 +5,9 @@
 const Option option_trust = {"passes",    "LIST", "downstream MLIR passes that the finding may run",
                              OPTION_TEXT, 0,      0};
 
-bool stored_spares_database(const Args *args, const Option *output, Diag *diag) {
-  const char *database = args_text(args, &option_db, DEFAULT_DATABASE);
-  return !store_is_at(database, args_text(args, output, "")) ||
-         diag_fail(diag, "--%s would overwrite the database %s", output->name, database);
-}
-
 int stored_act(Args *args, StoreMode mode, FindingAction *action, Diag *diag) {
   Store store;
-  if (!stored_spares_database(args, &option_output, diag) ||
-      !store_open(&store, args_text(args, &option_db, DEFAULT_DATABASE), mode, diag))
+  if (!store_open(&store, args_text(args, &option_db, DEFAULT_DATABASE), mode, diag))
     return EXIT_USAGE;
   Text out = {.arena = args->arena};
   json_t *finding = store_finding_named(&store, args->operands.at[0], diag);

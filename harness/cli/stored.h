@@ -5,9 +5,6 @@
 #include "harness/cli/cli.h"
 #include "harness/store/findings.h"
 
-// Refuses an option whose file would replace the database.
-bool stored_spares_database(const Args *args, const Option *output, Diag *diag);
-
 // Writes its result to `out`, and returns the exit status.
 typedef int FindingAction(Args *args, Store *store, json_t *finding, Text *out, Diag *diag);
 // Looks up the finding that the first operand names, and acts on it.

@@ -10,11 +10,6 @@
 // GitHub shows no job summary that is larger than 1 MiB.
 enum { MARKDOWN_ROWS = 200, MARKDOWN_DETAILS = 20, MARKDOWN_BLOCK_BYTES = 8192 };
 
-static const char *item_name(Arena *arena, const GateItem *item) {
-  return item->path ? item->path
-                    : arena_printf(arena, "finding %lld", row_int(item->finding, "id"));
-}
-
 static const char *item_title(Arena *arena, const GateItem *item) {
   return item->finding ? finding_title(arena, item->finding) : "";
 }
@@ -22,13 +17,16 @@ static const char *item_title(Arena *arena, const GateItem *item) {
 static const char *item_note(Arena *arena, const GateItem *item) {
   if (item->note && item->verdict == GATE_FIXED)
     return arena_printf(arena, "can leave the known-findings file: %s", item->note);
-  return item->note ? item->note : "";
+  const char *note = item->note ? item->note : "";
+  const char *rate =
+      item->verdict < GATE_SKIPPED ? rate_text(arena, finding_rate(item->finding)) : "";
+  return arena_printf(arena, "%s%s%s", note, *note && *rate ? "; " : "", rate);
 }
 
 // What is not worth a line of its own: it passes, and did so before.
 static bool is_routine(const Gate *gate, const GateItem *item) {
   if (item->path)
-    return item->verdict >= GATE_SKIPPED;
+    return item->verdict >= GATE_SKIPPED && !item->is_undecided;
   return item->verdict == GATE_FIXED && !item->note &&
          map_get(&gate->was_fixed, (uint64_t)row_int(item->finding, "id"));
 }
@@ -49,11 +47,38 @@ static const char *item_story(Arena *arena, const Gate *gate, const GateItem *it
   return text_string(&story);
 }
 
+typedef struct Inputs {
+  uint64_t all, judged;
+} Inputs;
+
+// Of the regression cases, the stored findings and the campaign together.
+static Inputs inputs_of(const Gate *gate) {
+  return (Inputs){gate->regressions->inputs + gate->replayed->inputs +
+                      (uint64_t)row_int(gate->campaign, "inputs"),
+                  gate->regressions->inputs_judged + gate->replayed->inputs_judged +
+                      (uint64_t)row_int(gate->campaign, "inputs_judged")};
+}
+
+static const char *judged_text(Arena *arena, const Gate *gate) {
+  Inputs inputs = inputs_of(gate);
+  return arena_printf(arena, "%s of %s inputs judged", grouped(inputs.judged).chars,
+                      grouped(inputs.all).chars);
+}
+
+// NULL unless the gate is undecided.
+static const char *undecided_reason(Arena *arena, const Gate *gate) {
+  Verdict verdict = gate_verdict(gate);
+  return verdict.status == EXIT_UNDECIDED ? on_one_line(arena, verdict.reason) : NULL;
+}
+
 static void print_tally(Text *out, const Gate *gate) {
   for (GateVerdict verdict = 0; verdict < GATE_VERDICT_COUNT; verdict++)
     if (gate_verdict_fails(verdict) || gate_count(gate, verdict))
       text_printf(out, "%s%u %s", verdict ? ", " : "", gate_count(gate, verdict),
                   gate_verdict_name(verdict));
+  if (gate->accepts)
+    text_printf(out, "; %u accepted", gate->accepted);
+  text_printf(out, "; %s", judged_text(out->arena, gate));
   if (gate->campaign)
     text_printf(out, "; %s programs in %.1f s",
                 grouped((uint64_t)row_int(gate->campaign, "programs")).chars,
@@ -61,7 +86,8 @@ static void print_tally(Text *out, const Gate *gate) {
 }
 
 static const char *gate_word(const Gate *gate) {
-  return gate_fails(gate) ? "failed" : "passed";
+  int status = gate_verdict(gate).status;
+  return status == EXIT_CLEAN ? "passed" : status == EXIT_FINDING ? "failed" : "undecided";
 }
 
 void gate_print_text(Text *out, const Gate *gate) {
@@ -70,12 +96,15 @@ void gate_print_text(Text *out, const Gate *gate) {
     const GateItem *item = &gate->items.at[i];
     if (is_routine(gate, item))
       continue;
-    text_printf(out, "%-9s  %s: %s\n", gate_verdict_name(item->verdict), item_name(arena, item),
-                item_title(arena, item));
+    text_printf(out, "%-9s  %s: %s\n", gate_verdict_name(item->verdict),
+                gate_item_name(arena, item), item_title(arena, item));
     text_add_indented(out, item_note(arena, item), 11);
     if (gate_verdict_fails(item->verdict))
       text_add_indented(out, item_story(arena, gate, item), 11);
   }
+  const char *reason = undecided_reason(arena, gate);
+  if (reason)
+    text_printf(out, "undecided: %s\n", reason);
   text_printf(out, "gate %s: ", gate_word(gate));
   print_tally(out, gate);
   text_add_char(out, '\n');
@@ -87,13 +116,18 @@ void gate_print_json(Text *out, const Gate *gate) {
     const GateItem *item = &gate->items.at[i];
     json_t *entry = json_pack("{ss ss* ss*}", "verdict", gate_verdict_name(item->verdict), "path",
                               item->path, "note", item->note);
-    static const char *const columns[] = {"id", "kind", "pass", "rewrite", "fingerprint", "ops"};
+    static const char *const columns[] = {"id",  "kind",  "pass", "rewrite",    "fingerprint",
+                                          "ops", "flaky", "runs", "failed_runs"};
     for (size_t c = 0; c < COUNT_OF(columns); c++)
       json_object_set(entry, columns[c], json_object_get(item->finding, columns[c]));
     json_array_append_new(items, entry);
   }
-  json_t *result = json_pack("{sb so sO?}", "passed", !gate_fails(gate), "items", items, "campaign",
-                             gate->campaign);
+  Inputs inputs = inputs_of(gate);
+  json_t *result =
+      json_pack("{sb ss? sI sI si so sO?}", "passed", gate_verdict(gate).status == EXIT_CLEAN,
+                "undecided", undecided_reason(out->arena, gate), "inputs", (json_int_t)inputs.all,
+                "inputs_judged", (json_int_t)inputs.judged, "accepted", (int)gate->accepted,
+                "items", items, "campaign", gate->campaign);
   text_add_json(out, result);
   text_add_char(out, '\n');
   json_decref(result);
@@ -125,30 +159,43 @@ static void print_testcase(Text *out, const Gate *gate, const GateItem *item) {
     text_add(out, "</failure>");
   } else if (item->verdict < GATE_FIXED) {
     text_printf(out, "<skipped message=\"%s%s", gate_verdict_name(item->verdict),
-                item->note ? ": " : "");
+                *item_note(arena, item) ? ": " : "");
     add_xml(out, item_note(arena, item));
     text_add(out, "\"/>");
   }
   text_add(out, "</testcase>\n");
 }
 
+// It stands for the run as a whole, and is in error if that has too little evidence.
+static void print_last_testcase(Text *out, const Gate *gate, const char *reason) {
+  text_printf(out, "    <testcase classname=\"passfuzz\" name=\"%s\" time=\"%.3f\">",
+              gate->campaign ? "campaign" : "replay", row_real(gate->campaign, "seconds"));
+  if (reason) {
+    text_add(out, "<error type=\"undecided\" message=\"");
+    add_xml(out, reason);
+    text_add(out, "\"/>");
+  }
+  text_printf(out, "<system-out>%s", judged_text(out->arena, gate));
+  if (gate->campaign)
+    text_printf(out, "; %lld programs with --seed %s", row_int(gate->campaign, "programs"),
+                gate->filer.campaign->seed);
+  text_add(out, "</system-out></testcase>\n");
+}
+
 void gate_print_junit(Text *out, const Gate *gate) {
   uint32_t failures = 0, skipped = 0;
   for (GateVerdict verdict = 0; verdict < GATE_FIXED; verdict++)
     *(gate_verdict_fails(verdict) ? &failures : &skipped) += gate_count(gate, verdict);
+  const char *reason = undecided_reason(out->arena, gate);
   double seconds = row_real(gate->campaign, "seconds");
   text_printf(out,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-              "  <testsuite name=\"passfuzz\" tests=\"%u\" failures=\"%u\" errors=\"0\" "
+              "  <testsuite name=\"passfuzz\" tests=\"%u\" failures=\"%u\" errors=\"%d\" "
               "skipped=\"%u\" time=\"%.3f\">\n",
-              gate->items.count + (gate->campaign != NULL), failures, skipped, seconds);
+              gate->items.count + 1, failures, reason != NULL, skipped, seconds);
   for (uint32_t i = 0; i < gate->items.count; i++)
     print_testcase(out, gate, &gate->items.at[i]);
-  if (gate->campaign)
-    text_printf(out,
-                "    <testcase classname=\"passfuzz\" name=\"campaign\" time=\"%.3f\">"
-                "<system-out>%lld programs with --seed %s</system-out></testcase>\n",
-                seconds, row_int(gate->campaign, "programs"), gate->filer.campaign->seed);
+  print_last_testcase(out, gate, reason);
   text_add(out, "  </testsuite>\n</testsuites>\n");
 }
 
@@ -195,7 +242,7 @@ static void print_markdown_rows(Text *out, const Gate *gate) {
         text_add(out, "\n| Verdict | What | Failure | Note |\n|---|---|---|---|\n");
       text_printf(out, gate_verdict_fails(verdict) ? "| **%s**" : "| %s",
                   gate_verdict_name(verdict));
-      const char *cells[] = {item_name(arena, item), item_title(arena, item),
+      const char *cells[] = {gate_item_name(arena, item), item_title(arena, item),
                              item_note(arena, item)};
       for (size_t cell = 0; cell < COUNT_OF(cells); cell++) {
         text_add(out, " | ");
@@ -213,6 +260,12 @@ void gate_print_markdown(Text *out, const Gate *gate) {
   if (gate->campaign)
     text_printf(out, " with `--seed %s`", gate->filer.campaign->seed);
   text_add(out, ".\n");
+  const char *reason = undecided_reason(out->arena, gate);
+  if (reason) {
+    text_add(out, "\n**Too little was tested:** ");
+    add_markdown(out, reason);
+    text_add(out, ".\n");
+  }
   print_markdown_rows(out, gate);
   for (uint32_t i = 0, shown = 0; i < gate->items.count && shown < MARKDOWN_DETAILS; i++) {
     const GateItem *item = &gate->items.at[i];
@@ -220,7 +273,7 @@ void gate_print_markdown(Text *out, const Gate *gate) {
       continue;
     shown++;
     text_add(out, "\n### ");
-    add_markdown(out, arena_printf(out->arena, "%s: %s", item_name(out->arena, item),
+    add_markdown(out, arena_printf(out->arena, "%s: %s", gate_item_name(out->arena, item),
                                    item_title(out->arena, item)));
     text_add(out, "\n\n");
     add_code_block(out, item_story(out->arena, gate, item));

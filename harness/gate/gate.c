@@ -5,6 +5,7 @@
 #include "src/support/clock.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 const char *gate_verdict_name(GateVerdict verdict) {
   static const char *const names[GATE_VERDICT_COUNT] = {
@@ -15,26 +16,43 @@ const char *gate_verdict_name(GateVerdict verdict) {
 }
 
 static json_t *as_finding(Arena *arena, const Failure *failure) {
-  return json_pack("{ss ss ss ss si ss ss}", "kind", failure_kind_name(failure->kind), "pass",
-                   printable(arena, failure->culprit), "rewrite",
+  return json_pack("{ss ss ss ss si si si si ss ss}", "kind", failure_kind_name(failure->kind),
+                   "pass", printable(arena, failure->culprit), "rewrite",
                    printable(arena, failure->rewrite), "signature",
-                   printable(arena, failure->signature), "ours", failure->ours, "detail",
-                   printable(arena, failure->detail), "fingerprint",
-                   arena_printf(arena, "%016" PRIx64, failure_fingerprint(failure)));
+                   printable(arena, failure->signature), "ours", failure->ours, "runs",
+                   (int)failure->rate.runs, "failed_runs", (int)failure->rate.failures, "flaky",
+                   failure->rate.runs != 0, "detail", printable(arena, failure->detail),
+                   "fingerprint", arena_printf(arena, "%016" PRIx64, failure_fingerprint(failure)));
+}
+
+static void run_case(Gate *gate, const Case *c, GateItem *item) {
+  Arena scratch = {0};
+  Stats *stats = gate->checker->stats = ARENA_ZEROED(&scratch, Stats, 1);
+  Failure failure;
+  bool fails = check_isolated(gate->checker, c, gate->arena, &failure, NULL);
+  gate->checker->stats = NULL;
+  // A case that fails is evidence, however few of its inputs were compared.
+  stats_add(fails ? gate->replayed : gate->regressions, stats);
+  Verdict verdict = verdict_of_case(stats);
+  arena_destroy(&scratch);
+  if (fails) {
+    triage_blame(gate->checker, c, &failure);
+    item->finding = as_finding(gate->arena, &failure);
+    item->note = known_note(&gate->known, gate->arena, item->finding);
+    item->verdict = item->note ? GATE_KNOWN : GATE_REGRESSED;
+  } else if (verdict.status == EXIT_UNDECIDED) {
+    item->verdict = GATE_SKIPPED;
+    item->note = arena_printf(gate->arena, "%s", verdict.reason);
+    item->is_undecided = true;
+  }
 }
 
 void gate_replay_case(Gate *gate, const char *path, const Case *c) {
-  GateItem item = {GATE_PASSED, .path = printable(gate->arena, path)};
-  Failure failure;
-  if (!c) {
-    item.verdict = GATE_SKIPPED;
+  GateItem item = {c ? GATE_PASSED : GATE_SKIPPED, .path = printable(gate->arena, path)};
+  if (c)
+    run_case(gate, c, &item);
+  else
     item.note = "it is a case for another target";
-  } else if (check_isolated(gate->checker, c, gate->arena, &failure, NULL)) {
-    triage_blame(gate->checker, c, &failure);
-    item.finding = as_finding(gate->arena, &failure);
-    item.note = known_note(&gate->known, gate->arena, item.finding);
-    item.verdict = item.note ? GATE_KNOWN : GATE_REGRESSED;
-  }
   VEC_PUSH(gate->arena, &gate->items, item);
 }
 
@@ -61,14 +79,33 @@ static void for_findings(Gate *gate, bool only_unreduced, FindingStep *step, dou
   json_decref(ids);
 }
 
+// Whoever accepted a wrong result has not accepted a crash.
+static bool has_new_symptom(const json_t *finding, const Failure *failure) {
+  return failure->kind != failure_kind_named(row_text(finding, "kind")) &&
+         !strcmp(row_text(finding, "triage"), "reduced") &&
+         failure_fingerprint(failure) != strtoull(row_text(finding, "fingerprint"), NULL, 16);
+}
+
+static void file_anew(Gate *gate, Arena *arena, const Replay *replay) {
+  Recorder r = {gate->checker, &replay->c, arena, filer_commit, .context = &gate->filer};
+  recorder_start(&r, &replay->failure);
+  recorder_file_blamed(&r);
+}
+
 static void replay_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
   (void)deadline;
   uint64_t id = (uint64_t)row_int(finding, "id");
   *map_slot(gate->arena, &gate->was_fixed, id) = !strcmp(row_text(finding, "status"), "fixed");
   Diag why;
-  if (!replay_finding(gate->filer.store, gate->checker, arena, finding, &(Replay){0}, &why))
-    *map_slot(gate->arena, &gate->skip_reasons, id) =
-        (uintptr_t)printable(gate->arena, arena_printf(gate->arena, "%s", why.message));
+  Replay replay;
+  gate->checker->stats = gate->replayed;
+  bool ran = replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &why);
+  gate->checker->stats = NULL;
+  if (!ran || replay.verdict.status == EXIT_UNDECIDED)
+    *map_slot(gate->arena, &gate->skip_reasons, id) = (uintptr_t)printable(
+        gate->arena, arena_printf(gate->arena, "%s", ran ? replay.verdict.reason : why.message));
+  else if (replay.fails && has_new_symptom(finding, &replay.failure))
+    file_anew(gate, arena, &replay);
 }
 
 void gate_replay_findings(Gate *gate) {
@@ -111,6 +148,7 @@ static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline
                    .note = known_note(&gate->known, arena, finding)};
   if (skip_reason && !was_hit) {
     item.verdict = GATE_SKIPPED;
+    item.is_undecided = !item.note;
     item.note = skip_reason;
   } else if (!strcmp(status, "fixed") && !was_hit) {
     item.verdict = GATE_FIXED;
@@ -134,6 +172,33 @@ uint32_t gate_count(const Gate *gate, GateVerdict verdict) {
   for (uint32_t i = 0; i < gate->items.count; i++)
     count += gate->items.at[i].verdict == verdict;
   return count;
+}
+
+static Verdict evidence_of(const Gate *gate) {
+  const GateItem *first = NULL;
+  uint32_t undecided = 0;
+  for (uint32_t i = gate->items.count; i-- > 0;) {
+    undecided += gate->items.at[i].is_undecided;
+    first = gate->items.at[i].is_undecided ? &gate->items.at[i] : first;
+  }
+  if (first)
+    return verdict_undecided(
+        "%s%s could not be run or judged: %s", gate_item_name(gate->arena, first),
+        undecided > 1 ? arena_printf(gate->arena, " and %u more", undecided - 1) : "", first->note);
+  bool has_other_tests = gate->campaign || gate_count(gate, GATE_SKIPPED) < gate->items.count;
+  return gate->regressions->programs || !has_other_tests
+             ? verdict_join(gate->evidence, verdict_of_cases(gate->regressions))
+             : gate->evidence;
+}
+
+Verdict gate_verdict(const Gate *gate) {
+  return verdict_with_findings(evidence_of(gate),
+                               gate_count(gate, GATE_NEW) + gate_count(gate, GATE_REGRESSED));
+}
+
+const char *gate_item_name(Arena *arena, const GateItem *item) {
+  return item->path ? item->path
+                    : arena_printf(arena, "finding %lld", row_int(item->finding, "id"));
 }
 
 void gate_destroy(Gate *gate) {

@@ -26,9 +26,10 @@ static inline bool gate_verdict_fails(GateVerdict verdict) {
 // A finding or a regression case, with its verdict.
 typedef struct GateItem {
   GateVerdict verdict;
-  const char *path; // NULL for a finding
-  json_t *finding;  // as FINDING_DETAILS gives it; for a case, NULL unless it fails
-  const char *note; // from the known-findings file, or why it was skipped; may be NULL
+  const char *path;  // NULL for a finding
+  json_t *finding;   // as FINDING_DETAILS gives it; for a case, NULL unless it fails
+  const char *note;  // from the known-findings file, or why it was skipped; may be NULL
+  bool is_undecided; // it is skipped, and the gate cannot pass without it
 } GateItem;
 
 typedef struct Gate {
@@ -37,9 +38,13 @@ typedef struct Gate {
   Filer filer;
   Known known;
   bool strict; // whatever fails and is not known fails the gate
+  bool accepts;
+  uint32_t accepted;
   VEC(GateItem) items;
-  json_t *campaign;            // its summary; NULL if there was none
-  Map was_fixed, skip_reasons; // by finding
+  Stats *regressions, *replayed; // the tests of regression cases, and of stored findings
+  Verdict evidence;              // of the campaign and the operands
+  json_t *campaign;              // its summary; NULL if there was none
+  Map was_fixed, skip_reasons;   // by finding
 } Gate;
 
 // The steps, in order. Errors stick in the store.
@@ -50,10 +55,9 @@ void gate_finish_triage(Gate *gate, double seconds);
 void gate_judge_findings(Gate *gate);
 void gate_destroy(Gate *gate);
 
+const char *gate_item_name(Arena *arena, const GateItem *item);
 uint32_t gate_count(const Gate *gate, GateVerdict verdict);
-static inline bool gate_fails(const Gate *gate) {
-  return gate_count(gate, GATE_NEW) || gate_count(gate, GATE_REGRESSED);
-}
+Verdict gate_verdict(const Gate *gate);
 
 void gate_print_text(Text *out, const Gate *gate);
 void gate_print_json(Text *out, const Gate *gate);

@@ -1,35 +1,8 @@
 #include "harness/report/summary.h"
 
+#include "harness/report/pass_table.h"
 #include "harness/report/words.h"
-#include "harness/store/findings.h"
-
-enum { LINE_WIDTH = 100 };
-
-static void add_count(void *counts, json_t *row) {
-  json_object_set(counts, row_text(row, "name"), json_object_get(row, "count"));
-}
-
-// An object from a query's `name` column to its `count` column.
-static json_t *load_counts(Store *store, const char *sql, const SqlValue *values) {
-  json_t *counts = json_object();
-  store_visit(store, sql, values, add_count, counts);
-  return counts;
-}
-
-static json_t *load_passes(Store *store, SqlValue campaign) {
-  json_t *passes =
-      store_rows(store, "SELECT pass, runs, changes FROM pass_counts WHERE campaign = ?",
-                 SQL_VALUES(campaign));
-  for (size_t i = 0; i < json_array_size(passes); i++) {
-    json_t *pass = json_array_get(passes, i);
-    json_object_set_new(pass, "rewrites",
-                        load_counts(store,
-                                    "SELECT rewrite AS name, count FROM rewrite_counts "
-                                    "WHERE campaign = ? AND pass = ? ORDER BY count DESC",
-                                    SQL_VALUES(campaign, SQL_T(row_text(pass, "pass")))));
-  }
-  return passes;
-}
+#include "harness/store/printable.h"
 
 json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *result) {
   const SqlValue *id = SQL_VALUES(SQL_I(campaign));
@@ -50,15 +23,19 @@ json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *resul
                       json_integer((json_int_t)result->programs_skipped));
   json_object_set_new(summary, "peak_worker_bytes",
                       json_integer((json_int_t)result->peak_worker_bytes));
-  json_object_set_new(summary, "passes", load_passes(store, id[0]));
+  json_object_set_new(summary, "undecided",
+                      result->evidence.status == EXIT_UNDECIDED
+                          ? json_string(printable(&store->scratch, result->evidence.reason))
+                          : json_null());
+  pass_table_load(store, campaign, summary);
   json_object_set_new(
       summary, "unjudged",
-      load_counts(store,
-                  "SELECT reason AS name, count FROM unjudged WHERE campaign = ? ORDER BY 2 DESC",
-                  id));
+      store_counts(store,
+                   "SELECT reason AS name, count FROM unjudged WHERE campaign = ? ORDER BY 2 DESC",
+                   id));
   json_object_set_new(
       summary, "events",
-      load_counts(store, "SELECT event AS name, count FROM events WHERE campaign = ?", id));
+      store_counts(store, "SELECT event AS name, count FROM events WHERE campaign = ?", id));
   json_object_set_new(
       summary, "findings",
       store_rows(store,
@@ -68,51 +45,15 @@ json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *resul
   return summary;
 }
 
-// "name 12, other 3", from `column` on, in lines that go on at that column.
-static void print_counts(Text *out, json_t *counts, size_t column) {
-  size_t at = column, left = json_object_size(counts);
-  const char *name;
-  json_t *count;
-  json_object_foreach(counts, name, count) {
-    Numeral numeral = grouped((uint64_t)json_integer_value(count));
-    size_t width = strlen(name) + strlen(numeral.chars) + 3;
-    if (at > column && at + width > LINE_WIDTH) {
-      text_printf(out, "\n%*s", (int)column, "");
-      at = column;
-    }
-    text_printf(out, " %s %s%s", name, numeral.chars, --left ? "," : "");
-    at += width;
-  }
-  text_add_char(out, '\n');
-}
-
-static void print_passes(Text *out, const json_t *passes) {
-  int width = 4;
-  for (size_t i = 0; i < json_array_size(passes); i++)
-    width = (int)max_u64((uint64_t)width, strlen(row_text(json_array_get(passes, i), "pass")));
-  text_printf(out, "%-*s %12s %8s  rewrites\n", width, "pass", "runs", "changed");
-  for (size_t i = 0; i < json_array_size(passes); i++) {
-    const json_t *pass = json_array_get(passes, i);
-    uint64_t runs = (uint64_t)row_int(pass, "runs");
-    json_t *rewrites = json_object_get(pass, "rewrites");
-    text_printf(out, "%-*s %12s %7.1f%%%s", width, row_text(pass, "pass"), grouped(runs).chars,
-                percent_of((uint64_t)row_int(pass, "changes"), runs),
-                json_object_size(rewrites) ? " " : "");
-    print_counts(out, rewrites, (size_t)width + 23);
-  }
-  text_add_char(out, '\n');
-}
-
 static void print_named_counts(Text *out, const char *label, json_t *counts) {
   if (!json_object_size(counts))
     return;
   text_add(out, label);
-  print_counts(out, counts, strlen(label));
+  text_add_counts(out, counts, strlen(label));
 }
 
 void summary_print_counts(Text *out, const json_t *summary) {
-  if (json_array_size(json_object_get(summary, "passes")))
-    print_passes(out, json_object_get(summary, "passes"));
+  pass_table_print(out, summary);
   uint64_t programs = (uint64_t)row_int(summary, "programs");
   uint64_t inputs = (uint64_t)row_int(summary, "inputs");
   double each = programs ? 1.0 / (double)programs : 0;
@@ -126,6 +67,7 @@ void summary_print_counts(Text *out, const json_t *summary) {
     text_printf(out,
                 "%s more skipped, since their pipeline had a pass that often hangs or crashes\n",
                 grouped((uint64_t)row_int(summary, "programs_skipped")).chars);
+  print_named_counts(out, "styles and settings:", json_object_get(summary, "settings"));
   print_named_counts(out, "not judged:", json_object_get(summary, "unjudged"));
   print_named_counts(out, "also counted:", json_object_get(summary, "events"));
 }

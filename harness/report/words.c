@@ -60,6 +60,12 @@ const char *finding_size(Arena *arena, const json_t *finding) {
   return arena_printf(arena, "%lld op%s", ops, plural((uint64_t)ops));
 }
 
+const char *rate_text(Arena *arena, Rate rate) {
+  return rate.runs ? arena_printf(arena, "flaky: fails %u of %u runs (%.1f%%)", rate.failures,
+                                  rate.runs, percent_of(rate.failures, rate.runs))
+                   : "";
+}
+
 void findings_print_table(Text *out, const json_t *findings) {
   text_printf(out, "%6s  %-9s  %-12s  %-16s  %9s  %5s  %s\n", "id", "status", "target", "kind",
               "hits", "ops", "where");
@@ -67,12 +73,37 @@ void findings_print_table(Text *out, const json_t *findings) {
     const json_t *finding = json_array_get(findings, i);
     Text where = {.arena = out->arena};
     add_culprit(&where, finding);
+    if (row_int(finding, "flaky"))
+      text_printf(&where, " [%s]", rate_text(out->arena, finding_rate(finding)));
     text_printf(out, "%6lld  %-9s  %-12s  %-16s  %9s  %5lld  %s%s\n", row_int(finding, "id"),
                 row_text(finding, "status"), row_text(finding, "target"), row_text(finding, "kind"),
                 grouped((uint64_t)row_int(finding, "hits")).chars, row_int(finding, "ops"),
                 on_one_line(out->arena, text_string(&where)),
                 strcmp(row_text(finding, "triage"), "reduced") ? " [not reduced]" : "");
   }
+}
+
+void wrapped_list_add(WrappedList *list, const char *item, bool is_last) {
+  enum { LINE_WIDTH = 100 };
+  size_t width = strlen(item) + 2;
+  if (list->column > list->indent && list->column + width > LINE_WIDTH) {
+    text_printf(list->out, "\n%*s", (int)list->indent, "");
+    list->column = list->indent;
+  }
+  text_printf(list->out, " %s%s", item, is_last ? "" : ",");
+  list->column += width;
+}
+
+void text_add_counts(Text *out, json_t *counts, size_t column) {
+  WrappedList list = {out, column, column};
+  size_t left = json_object_size(counts);
+  const char *name;
+  json_t *count;
+  json_object_foreach(counts, name, count) {
+    Numeral numeral = grouped((uint64_t)json_integer_value(count));
+    wrapped_list_add(&list, arena_printf(out->arena, "%s %s", name, numeral.chars), !--left);
+  }
+  text_add_char(out, '\n');
 }
 
 void text_add_shell_word(Text *out, const char *word) {

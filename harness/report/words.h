@@ -2,7 +2,7 @@
 #ifndef REPORT_WORDS_H
 #define REPORT_WORDS_H
 
-#include "harness/store/store.h"
+#include "harness/store/findings.h"
 #include "src/support/text.h"
 
 typedef struct Numeral {
@@ -24,10 +24,21 @@ const char *on_one_line(Arena *arena, const char *text);
 const char *finding_title(Arena *arena, const json_t *finding);
 // Such as "7 ops".
 const char *finding_size(Arena *arena, const json_t *finding);
+// Such as "flaky: fails 20 of 197 runs", or "" for a steady failure.
+const char *rate_text(Arena *arena, Rate rate);
 // The shell command that replays a finding, from its details. It is only ever printed.
 const char *finding_command(Arena *arena, const json_t *finding, const char *database);
 // A heading and one line for each row of FINDING_COLUMNS with hits.
 void findings_print_table(Text *out, const json_t *findings);
+
+// Items between commas, in lines that go on at `indent`. The next item starts at `column`.
+typedef struct WrappedList {
+  Text *out;
+  size_t indent, column;
+} WrappedList;
+void wrapped_list_add(WrappedList *list, const char *item, bool is_last);
+// "name 12, other 3" and a newline, from `column` on, in lines that go on at that column.
+void text_add_counts(Text *out, json_t *counts, size_t column);
 
 // Quotes the word for a POSIX shell where it needs that.
 void text_add_shell_word(Text *out, const char *word);

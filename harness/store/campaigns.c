@@ -50,9 +50,12 @@ void store_add_campaign(Store *store, CampaignRow *campaign) {
 }
 
 static void save_pass(Store *store, int64_t campaign, const Pass *pass, const PassCounts *counts) {
-  store_run(store, "REPLACE INTO pass_counts VALUES (?, ?, ?, ?)",
+  const uint64_t *effects = counts->effects;
+  store_run(store, "REPLACE INTO pass_counts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             SQL_VALUES(SQL_I(campaign), SQL_T(pass->name), SQL_I(pass_runs(counts)),
-                       SQL_I(pass_changes(counts))));
+                       SQL_I(pass_changes(counts)), SQL_I(effects[EFFECT_UNSEEN]),
+                       SQL_I(effects[EFFECT_CLEANUP]), SQL_I(effects[EFFECT_BEYOND_CLEANUP]),
+                       SQL_I(pass->role != ROLE_PASS)));
   for (uint32_t i = 0; i < pass->rewrite_count; i++)
     store_run(store, "REPLACE INTO rewrite_counts VALUES (?, ?, ?, ?)",
               SQL_VALUES(SQL_I(campaign), SQL_T(pass->name), SQL_T(pass->rewrites[i]),
@@ -74,12 +77,13 @@ void store_save_counts(Store *store, const CampaignRow *campaign, const Stats *s
                        SQL_T(progress->ending), SQL_I(progress->worker_bytes)));
   const Registry *registry = &campaign->target->registry;
   for (uint32_t i = 0; i < registry->count; i++)
-    if (pass_runs(&stats->passes[i]))
+    if (pass_runs(&stats->passes[i]) || campaign_includes(campaign->target, i))
       save_pass(store, campaign->id, registry->passes[i], &stats->passes[i]);
+  store_run(store, "DELETE FROM unjudged WHERE campaign = ?", SQL_VALUES(id));
   for (Unjudged reason = 0; reason < UNJUDGED_COUNT; reason++)
-    if (stats->unjudged[reason])
+    if (stats_unjudged(stats, reason))
       store_run(store, "REPLACE INTO unjudged VALUES (?, ?, ?)",
-                SQL_VALUES(id, SQL_T(unjudged_name(reason)), SQL_I(stats->unjudged[reason])));
+                SQL_VALUES(id, SQL_T(unjudged_name(reason)), SQL_I(stats_unjudged(stats, reason))));
   for (Event event = 0; event < EVENT_COUNT; event++)
     if (stats->events[event])
       store_run(store, "REPLACE INTO events VALUES (?, ?, ?)",

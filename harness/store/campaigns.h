@@ -2,8 +2,7 @@
 #ifndef STORE_CAMPAIGNS_H
 #define STORE_CAMPAIGNS_H
 
-#include "harness/check/stats.h"
-#include "harness/check/target.h"
+#include "harness/check/verdict.h"
 #include "harness/store/store.h"
 
 // Only `engine` and `target` are required.
@@ -27,6 +26,7 @@ typedef struct CampaignResult {
   uint64_t programs_skipped; // because their pipeline had a pass that often hangs or crashes
   uint64_t peak_worker_bytes;
   bool interrupted;
+  Verdict evidence; // whether it tested enough to pass, were it not for its findings
 } CampaignResult;
 
 typedef struct Progress {

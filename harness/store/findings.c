@@ -76,14 +76,16 @@ static int64_t write_finding(const Filing *f, int64_t finding) {
   finding = store_run(
       store,
       "INSERT INTO findings VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 'open', 0, ?10,"
-      "  " SQL_NOW ", " SQL_NOW ") ON CONFLICT (id) DO UPDATE SET fingerprint = ?3, kind = ?4,"
+      "  " SQL_NOW ", " SQL_NOW ", ?11, ?12) ON CONFLICT (id) DO UPDATE SET"
+      "  runs = ?11, failed_runs = ?12, fingerprint = ?3, kind = ?4,"
       "  pass = ?5, rewrite = ?6, signature = ?7, ours = ?8, triage = ?9, ops = ?10;"
       "SELECT coalesce(nullif(?1, 0), last_insert_rowid())",
       SQL_VALUES(SQL_I(finding), SQL_T(f->campaign->target->class->name),
                  fingerprint_value(store, failure_fingerprint(failure)),
                  SQL_T(failure_kind_name(failure->kind)), tool_text(store, failure->culprit),
                  tool_text(store, failure->rewrite), tool_text(store, failure->signature),
-                 SQL_I(failure->ours), SQL_T(triage_names[s->triage]), SQL_I(s->ops)));
+                 SQL_I(failure->ours), SQL_T(triage_names[s->triage]), SQL_I(s->ops),
+                 SQL_I(failure->rate.runs), SQL_I(failure->rate.failures)));
   store_run(store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             SQL_VALUES(SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[HIT_SEED]),
                        SQL_I(s->original_ops),
@@ -117,16 +119,16 @@ static Filed file_blamed(const Filing *f) {
   return (Filed){finding, .needs_reducing = is_first && !settled, .settled = settled};
 }
 
-// A case that fails again beats one that did not, and then the smaller wins. The case of a fixed
-// finding is stale.
+// A case that fails again beats one that did not, one that always fails beats a flaky one, and then
+// the smaller wins. The case of a fixed finding is stale.
 static bool improves_on(const Filing *f, int64_t finding) {
   const Hit *s = f->hit;
   return store_run(f->store,
-                   "SELECT status = 'fixed' OR (-?2, ?3, length(?4)) <"
-                   "  (-reproduced, ops, length(reduced))"
+                   "SELECT status = 'fixed' OR (-?2, ?5 > 0, ?3, length(?4)) <"
+                   "  (-reproduced, runs > 0, ops, length(reduced))"
                    "FROM findings JOIN cases ON finding = id WHERE id = ?1",
                    SQL_VALUES(SQL_I(finding), SQL_I(s->reproduced), SQL_I(s->ops),
-                              SQL_T(s->texts[HIT_REDUCED])));
+                              SQL_T(s->texts[HIT_REDUCED]), SQL_I(s->failure.rate.runs)));
 }
 
 static Filed file_reduced(const Filing *f) {
@@ -186,6 +188,18 @@ void store_set_failing(Store *store, int64_t finding, bool failing) {
             "UPDATE findings SET last_tested = " SQL_NOW ", status = CASE WHEN NOT ?2 THEN 'fixed'"
             "  WHEN status = 'fixed' THEN 'regressed' ELSE status END WHERE id = ?1",
             SQL_VALUES(SQL_I(finding), SQL_I(failing)));
+}
+
+void store_set_rate(Store *store, int64_t finding, Rate rate) {
+  store_run(store, "UPDATE findings SET runs = ?2, failed_runs = ?3 WHERE id = ?1",
+            SQL_VALUES(SQL_I(finding), SQL_I(rate.runs), SQL_I(rate.failures)));
+}
+
+// A database may hold any numbers, and these decide how long a replay takes.
+Rate finding_rate(const json_t *finding) {
+  enum { MOST_RUNS = 10000 };
+  uint64_t runs = min_u64((uint64_t)row_int(finding, "runs"), MOST_RUNS);
+  return (Rate){(uint32_t)min_u64((uint64_t)row_int(finding, "failed_runs"), runs), (uint32_t)runs};
 }
 
 json_t *store_finding_named(Store *store, const char *id, Diag *diag) {

@@ -46,11 +46,12 @@ void store_add_hits(Store *store, const CampaignRow *campaign, uint64_t fingerpr
                     uint64_t count);
 // Records the verdict of a replay: fixed, or regressed if it was fixed and fails again.
 void store_set_failing(Store *store, int64_t finding, bool failing);
+void store_set_rate(Store *store, int64_t finding, Rate rate);
 
 // The columns that lists of findings show, from `findings AS f`; all but the hits.
 #define FINDING_COLUMNS                                                                            \
   "f.id, f.kind, f.pass, f.rewrite, f.signature, f.ops, f.ours, f.status, f.triage, f.target,"     \
-  "f.fingerprint"
+  "f.fingerprint, f.runs > 0 AS flaky, f.runs, f.failed_runs"
 // Everything about findings; a WHERE clause may follow. The short form has the original case only
 // where there is no reduced one.
 #define FINDING_DETAILS FINDING_DETAILS_WITH("c.original")
@@ -65,6 +66,8 @@ void store_set_failing(Store *store, int64_t finding, bool failing);
 
 // The details of the finding whose id a user gave, or NULL.
 json_t *store_finding_named(Store *store, const char *id, Diag *diag);
+// From FINDING_COLUMNS.
+Rate finding_rate(const json_t *finding);
 // Its smallest case.
 const char *finding_case_text(const json_t *finding);
 

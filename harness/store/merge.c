@@ -12,15 +12,15 @@ static const char merge_campaigns[] =
     "  FROM source.campaigns JOIN campaign_map ON theirs = id WHERE is_newer ORDER BY id;"
     "UPDATE campaign_map SET ours = (SELECT o.id FROM source.campaigns AS t"
     "  JOIN main.campaigns AS o USING (uuid) WHERE t.id = theirs);"
-#define TAKE_COUNTS(table, columns)                                                                \
-  "REPLACE INTO main." table " SELECT ours, " columns " FROM source." table                        \
+#define TAKE_COUNTS(table, from, columns)                                                          \
+  "REPLACE INTO main." table " SELECT ours, " columns " FROM " from table                          \
   " JOIN campaign_map ON theirs = campaign WHERE is_newer;"
     // clang-format off
-    TAKE_COUNTS("pass_counts", "pass, runs, changes")
-    TAKE_COUNTS("rewrite_counts", "pass, rewrite, count")
-    TAKE_COUNTS("unjudged", "reason, count")
-    TAKE_COUNTS("events", "event, count")
-    TAKE_COUNTS("samples", "seconds, cpu_seconds, programs, findings, worker_bytes");
+    TAKE_COUNTS("pass_counts", "their_", "pass, runs, changes, unseen, cleanups, beyond_cleanup, is_setting")
+    TAKE_COUNTS("rewrite_counts", "source.", "pass, rewrite, count")
+    TAKE_COUNTS("unjudged", "source.", "reason, count")
+    TAKE_COUNTS("events", "source.", "event, count")
+    TAKE_COUNTS("samples", "source.", "seconds, cpu_seconds, programs, findings, worker_bytes");
 // clang-format on
 
 // The same fingerprint makes the same finding. One that is only blamed also matches by alias, and
@@ -31,33 +31,34 @@ static const char merge_campaigns[] =
   "    AND o.target = t.target AND (o.triage = 'raw') = (t.triage = 'raw')),"                      \
   "  (SELECT a.finding FROM main.aliases AS a WHERE a.fingerprint = t.fingerprint"                 \
   "    AND a.target = t.target AND t.triage = 'blamed'))"                                          \
-  "  FROM source.findings AS t WHERE t.id = theirs) WHERE ours IS NULL;"
+  "  FROM their_findings AS t WHERE t.id = theirs) WHERE ours IS NULL;"
 
 static const char match_findings[] =
     "CREATE TEMP TABLE finding_map (theirs INTEGER PRIMARY KEY, ours INTEGER);"
-    "INSERT INTO finding_map SELECT id, NULL FROM source.findings;" MATCH_FINDINGS
+    "INSERT INTO finding_map SELECT id, NULL FROM their_findings;" MATCH_FINDINGS
     // What has no match and no new hits was merged before, and has since been folded away.
     "DELETE FROM finding_map WHERE ours IS NULL AND NOT EXISTS (SELECT 1 FROM source.hits"
     "  JOIN campaign_map AS c ON c.theirs = campaign WHERE finding = finding_map.theirs"
     "  AND is_newer);"
     "INSERT INTO main.findings SELECT NULL, target, fingerprint, kind, pass, rewrite, signature,"
-    "  t.ours, triage, status, 0, ops, first_seen, last_tested"
-    "  FROM finding_map AS m JOIN source.findings AS t ON id = theirs WHERE m.ours IS NULL"
+    "  t.ours, triage, status, 0, ops, first_seen, last_tested, runs, failed_runs"
+    "  FROM finding_map AS m JOIN their_findings AS t ON id = theirs WHERE m.ours IS NULL"
     "  GROUP BY fingerprint, target, triage = 'raw' ORDER BY min(id);" MATCH_FINDINGS;
 
 static const char merge_cases[] =
     "CREATE TEMP TABLE better AS SELECT theirs, m.ours FROM finding_map AS m"
-    "  JOIN source.findings AS t ON t.id = theirs JOIN source.cases AS tc ON tc.finding = theirs"
+    "  JOIN their_findings AS t ON t.id = theirs JOIN source.cases AS tc ON tc.finding = theirs"
     "  JOIN main.findings AS o ON o.id = m.ours LEFT JOIN main.cases AS oc ON oc.finding = o.id"
     "  WHERE oc.finding IS NULL OR"
-    "    (-coalesce(tc.reproduced, -1), t.ops, coalesce(length(tc.reduced), 0)) <"
-    "    (-coalesce(oc.reproduced, -1), o.ops, coalesce(length(oc.reduced), 0))"
+    "    (-coalesce(tc.reproduced, -1), t.runs > 0, t.ops, coalesce(length(tc.reduced), 0)) <"
+    "    (-coalesce(oc.reproduced, -1), o.runs > 0, o.ops, coalesce(length(oc.reduced), 0))"
     "  GROUP BY m.ours HAVING min(t.ops - 1e9 * coalesce(tc.reproduced, -1)) NOT NULL;"
     "REPLACE INTO main.cases SELECT b.ours, c.ours, seed, original_ops, reproduced, detail, input,"
     "  expected, actual, note, reduced, untransformed, transformed, original FROM better AS b"
     "  JOIN source.cases ON finding = b.theirs JOIN campaign_map AS c ON c.theirs = campaign;"
-    "UPDATE main.findings AS o SET kind = t.kind, triage = t.triage, ops = t.ops"
-    "  FROM better AS b JOIN source.findings AS t ON t.id = theirs WHERE o.id = b.ours;"
+    "UPDATE main.findings AS o SET kind = t.kind, triage = t.triage, ops = t.ops,"
+    "  runs = t.runs, failed_runs = t.failed_runs"
+    "  FROM better AS b JOIN their_findings AS t ON t.id = theirs WHERE o.id = b.ours;"
     "INSERT OR IGNORE INTO main.aliases SELECT fingerprint, target, ours"
     "  FROM source.aliases JOIN finding_map ON theirs = finding;";
 
@@ -69,7 +70,7 @@ static const char merge_statuses[] =
     "    WHEN iif(t.last_tested > o.last_tested, t.status, o.status) = 'fixed' THEN 'fixed'"
     "    WHEN t.status = 'open' AND o.status = 'open' THEN 'open' ELSE 'regressed' END"
     "  FROM (SELECT m.ours AS id, status, max(last_tested) AS last_tested, first_seen"
-    "    FROM finding_map AS m JOIN source.findings ON id = theirs GROUP BY m.ours) AS t"
+    "    FROM finding_map AS m JOIN their_findings ON id = theirs GROUP BY m.ours) AS t"
     "  WHERE o.id = t.id;";
 
 static const char merge_hits[] =
@@ -96,12 +97,13 @@ static const char merge_hits[] =
     "DELETE FROM touched WHERE EXISTS (SELECT 1 FROM main.findings AS o WHERE o.id = touched.id);"
     "DELETE FROM main.cases WHERE finding IN touched;"
     "DELETE FROM main.aliases WHERE finding IN touched;"
-    "DROP TABLE folded;"
+    "DROP TABLE folded; DROP VIEW their_findings; DROP VIEW their_pass_counts;"
     "DROP TABLE touched; DROP TABLE better; DROP TABLE finding_map; DROP TABLE campaign_map";
 
 bool store_merge(Store *store, const char *path, Diag *diag) {
   store_run(store, "PRAGMA temp_store = MEMORY; ATTACH ? AS source",
             SQL_VALUES(SQL_T(store_file_name(&store->scratch, path))));
+  store_view_as_upgraded(store, "source", "their_");
   // BEGIN IMMEDIATE would lock the source for writing too. This write takes our lock alone.
   store_run(store, "BEGIN; DELETE FROM main.campaigns WHERE 0", NULL);
   const char *const steps[] = {merge_campaigns, match_findings, merge_cases, merge_statuses,

@@ -1,5 +1,5 @@
-// Version 1 of the schema. A change needs a new STORE_SCHEMA_VERSION and an upgrade in store_open,
-// since every release must open the databases of the earlier ones.
+// Version 1 of the schema, from which new databases start too. Changes go into upgrade.c, since
+// every release must open the databases of the earlier ones.
 #include "harness/store/store.h"
 
 const char store_schema[] =

@@ -122,6 +122,16 @@ json_t *store_rows(Store *store, const char *sql, const SqlValue *values) {
   return rows;
 }
 
+static void add_count(void *counts, json_t *row) {
+  json_object_set(counts, row_text(row, "name"), json_object_get(row, "count"));
+}
+
+json_t *store_counts(Store *store, const char *sql, const SqlValue *values) {
+  json_t *counts = json_object();
+  store_visit(store, sql, values, add_count, counts);
+  return counts;
+}
+
 json_t *store_row(Store *store, const char *sql, const SqlValue *values) {
   json_t *rows = store_rows(store, sql, values);
   json_t *row = json_incref(json_array_get(rows, 0));
@@ -230,9 +240,9 @@ static void create_tables(Store *store) {
   if (is_blank(store)) { // another campaign may have come first
     store_run(store, store_schema, NULL);
     store_run(store,
-              arena_printf(&store->scratch, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                           STORE_APPLICATION_ID, STORE_SCHEMA_VERSION),
+              arena_printf(&store->scratch, "PRAGMA application_id = %d", STORE_APPLICATION_ID),
               NULL);
+    store_upgrade_from(store, 1);
   }
   store_commit(store, &(Diag){0});
 }
@@ -262,7 +272,12 @@ bool store_open(Store *store, const char *path, StoreMode mode, Diag *diag) {
   } else if (mode != STORE_READ || size <= READER_CHECK_BYTES) {
     check_pages(store);
   }
-  if (mode < STORE_UPDATE)
+  if (mode < STORE_UPDATE) {
+    store_run(store, "PRAGMA temp_store = MEMORY", NULL);
+    store_view_as_upgraded(store, "main", "");
     store_run(store, "PRAGMA query_only = ON", NULL);
+  } else {
+    store_upgrade(store);
+  }
   return !store->failed || store_close(store, diag);
 }

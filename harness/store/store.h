@@ -8,7 +8,7 @@
 
 #include <jansson.h>
 
-enum { STORE_SCHEMA_VERSION = 1, STORE_APPLICATION_ID = 0x5046555a /* "PFUZ" */ };
+enum { STORE_SCHEMA_VERSION = 2, STORE_APPLICATION_ID = 0x5046555a /* "PFUZ" */ };
 
 // The path of a database that is not kept.
 #define STORE_IN_MEMORY ":memory:"
@@ -31,7 +31,8 @@ typedef enum StoreMode {
   STORE_CREATE,
 } StoreMode;
 
-// Refuses, without touching it, a file that is newer, damaged or another program's.
+// Refuses, without touching it, a file that is newer, damaged or another program's. An older
+// one is upgraded, unless it is only read.
 bool store_open(Store *store, const char *path, StoreMode mode, Diag *diag);
 // These two tell whether everything so far has worked.
 bool store_ok(const Store *store, Diag *diag);
@@ -67,6 +68,8 @@ void store_visit(Store *store, const char *sql, const SqlValue *values, RowVisit
                  void *context);
 // An array of all the rows.
 json_t *store_rows(Store *store, const char *sql, const SqlValue *values);
+// An object from the query's `name` column to its `count` column.
+json_t *store_counts(Store *store, const char *sql, const SqlValue *values);
 // The first row, or NULL.
 json_t *store_row(Store *store, const char *sql, const SqlValue *values);
 
@@ -87,6 +90,12 @@ bool store_is_at(const char *database, const char *path);
 // The name under which SQLite takes a path for a plain file, whatever it starts with.
 const char *store_file_name(Arena *arena, const char *path);
 
-extern const char store_schema[];
+extern const char store_schema[]; // that of version 1
+// Brings the file to STORE_SCHEMA_VERSION, in a transaction of its own or in the caller's.
+void store_upgrade(Store *store);
+void store_upgrade_from(Store *store, int64_t version);
+// For a file that is only read: temporary views, whose names are the prefix and the table's, show
+// the tables that have changed as an upgrade would leave them.
+void store_view_as_upgraded(Store *store, const char *schema, const char *prefix);
 
 #endif

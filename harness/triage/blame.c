@@ -87,7 +87,7 @@ static uint32_t blame_builtin_pass(Blamer *b, const TestResult *whole, Failure *
 }
 
 // Each test of another compiler costs a launch, so this searches by halves.
-static void blame_foreign_pass(Blamer *b, Failure *failure) {
+static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
   uint32_t passing = 0, failing = b->items.count;
   while (failing - passing > 1) {
     TestResult result;
@@ -102,6 +102,7 @@ static void blame_foreign_pass(Blamer *b, Failure *failure) {
   if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
     name_culprit(failure, pipeline_item_name(b->items.at[failing - 1]));
   b->c.passes = pipeline_join(&b->arena, b->items.at, failing);
+  return failing - 1;
 }
 
 // Wrong code from a stage of lowering can crash the VM anywhere. A second test tells, since outside
@@ -126,11 +127,12 @@ static Origin find_origin(Blamer *b, Failure *failure) {
   return origin;
 }
 
-static Blamer start_blame(Checker *checker, const Case *c) {
+static Blamer start_blame(Checker *checker, const Case *c, Rate rate) {
   Blamer b = {.checker = checker, .usual = checker->settings, .stats = checker->stats, .c = *c};
   b.items = pipeline_split(&b.arena, c->passes ? c->passes : "");
   checker->stats = NULL;
   checker->settings.mode = CHECK_THOROUGH;
+  checker->settings.retries = flaky_retries(rate, STAKE_BLAME);
   return b;
 }
 
@@ -140,21 +142,24 @@ static void end_blame(Blamer *b) {
   arena_destroy(&b->arena);
 }
 
-Origin blame_builtin(Checker *checker, const Case *c, Failure *failure) {
-  Blamer b = start_blame(checker, c);
+Origin blame_builtin(Checker *checker, const Case *c, Rate rate, Failure *failure) {
+  Blamer b = start_blame(checker, c, rate);
   Origin origin = find_origin(&b, failure);
   end_blame(&b);
   return origin;
 }
 
-static void blame_foreign(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+static Origin blame_foreign(Checker *checker, const Case *c, bool reduced, Rate rate,
+                            Failure *failure) {
   const TargetClass *class = checker->target->class;
-  Blamer b = start_blame(checker, c);
+  Blamer b = start_blame(checker, c, rate);
+  Origin origin = {0};
   if (b.items.count && !class->pipeline_is_set)
-    blame_foreign_pass(&b, failure);
+    origin = (Origin){true, PHASE_PASSES, blame_foreign_pass(&b, failure)};
   if (class->blame && !failure->ours)
     class->blame(checker, &b.c, reduced, failure);
   end_blame(&b);
+  return origin;
 }
 
 // The watch has named the stage that crashed or hung, so blame would tell no more.
@@ -163,15 +168,98 @@ static bool is_named(const Failure *failure) {
          (failure->kind == FAILURE_CRASH || failure->kind == FAILURE_HANG);
 }
 
-void blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure) {
-  if (checker->target->class->traces_passes) {
-    if (!is_named(failure))
-      blame_builtin(checker, c, failure);
-  } else if (!failure->ours && strcmp(failure->culprit, CULPRIT_EXPECTATION) != 0) {
-    blame_foreign(checker, c, reduced, failure);
-  }
+static bool needs_tests(const Checker *checker, const Failure *failure) {
+  return checker->target->class->traces_passes
+             ? !is_named(failure)
+             : !failure->ours && strcmp(failure->culprit, CULPRIT_EXPECTATION) != 0;
+}
+
+// With nothing to search with, a pass is guilty only if there is no other.
+static void name_only_pass(const Case *c, Failure *failure) {
+  Arena arena = {0};
+  WordVec items = pipeline_split(&arena, c->passes ? c->passes : "");
+  if (items.count == 1 && strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
+    name_culprit(failure, target_item_name(items.at[0]));
+  arena_destroy(&arena);
+}
+
+Origin blame_failure(Checker *checker, const Case *c, bool reduced, Rate rate, Failure *failure) {
+  Origin origin = {0};
+  if (needs_tests(checker, failure) && !is_lost(rate))
+    origin = checker->target->class->traces_passes
+                 ? blame_builtin(checker, c, rate, failure)
+                 : blame_foreign(checker, c, reduced, rate, failure);
+  if (is_flaky(rate))
+    name_only_pass(c, failure);
+  failure->rate = rate;
+  return origin;
+}
+
+void triage_blame_after(Checker *checker, const Case *c, Rate so_far, Failure *failure) {
+  Blamer b = start_blame(checker, c, (Rate){0});
+  Rate rate = {0};
+  // A search takes a run that passes for a sound pass, so it must know how far to trust one.
+  bool searches =
+      needs_tests(checker, failure) && (checker->target->class->traces_passes || b.items.count > 1);
+  if (searches || is_flaky(so_far))
+    rate = flaky_retest(checker, c, (TestRequest){0}, so_far, 1, &b.arena, &(TestResult){0});
+  end_blame(&b);
+  blame_failure(checker, c, false, rate, failure);
 }
 
 void triage_blame(Checker *checker, const Case *c, Failure *failure) {
-  blame_failure(checker, c, false, failure);
+  triage_blame_after(checker, c, (Rate){0}, failure);
+}
+
+// Blame adds lines to the detail of the run that it went by.
+static bool describes(const Failure *blamed, const Failure *run) {
+  return blamed->kind == run->kind && blamed->input == run->input &&
+         strstr(blamed->detail, run->detail);
+}
+
+static void repeat_blamed_run(Checker *checker, const Case *c, const Failure *blamed, Origin origin,
+                              Arena *arena, TestResult *result) {
+  Blamer b = start_blame(checker, c, blamed->rate);
+  if (origin.reproduced && origin.phase != PHASE_SOURCE)
+    b.c.passes = pipeline_join(&b.arena, b.items.at, origin.step + 1);
+  TestResult again;
+  sandbox_test(checker, &b.c, (TestRequest){.wants_evidence = true}, arena, &again);
+  end_blame(&b);
+  if (again.failure.kind == blamed->kind)
+    *result = again;
+}
+
+void blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
+                         TestResult *result) {
+  Failure blamed = result->failure;
+  Origin origin = blame_failure(checker, c, reduced, rate, &blamed);
+  const Failure *run = &result->failure;
+  bool has_own_words = origin.phase == PHASE_BACKEND;
+  if (!has_own_words && !describes(&blamed, run))
+    repeat_blamed_run(checker, c, &blamed, origin, arena, result);
+  if (blamed.kind != run->kind) {
+    result->evidence.input = result->evidence.expected = result->evidence.actual = NULL;
+  } else if (run->input != NO_INPUT) {
+    if (!has_own_words && !describes(&blamed, run))
+      snprintf(blamed.detail, sizeof blamed.detail, "%s",
+               arena_printf(arena, "%.*s%s", (int)strcspn(run->detail, "\n"), run->detail,
+                            strchrnul(blamed.detail, '\n')));
+    blamed.input = run->input;
+  }
+  result->failure = blamed;
+}
+
+void triage_explain(Checker *checker, const Case *c, Arena *arena, Failure *failure,
+                    Evidence *evidence) {
+  enum { CONFIRMATIONS = 8 };
+  Blamer b = start_blame(checker, c, (Rate){0});
+  TestResult result;
+  Rate rate = flaky_retest(checker, c, (TestRequest){.wants_evidence = true}, (Rate){0},
+                           CONFIRMATIONS, arena, &result);
+  end_blame(&b);
+  if (is_lost(rate))
+    result = (TestResult){.failure = *failure};
+  blame_with_evidence(checker, c, false, rate, arena, &result);
+  *failure = result.failure;
+  *evidence = result.evidence;
 }

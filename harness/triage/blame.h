@@ -2,7 +2,7 @@
 #ifndef TRIAGE_BLAME_H
 #define TRIAGE_BLAME_H
 
-#include "harness/check/sandbox.h"
+#include "harness/triage/flaky.h"
 
 // Where a failure arises.
 typedef struct Origin {
@@ -11,9 +11,13 @@ typedef struct Origin {
   uint32_t step; // the guilty item of the pipeline, in the phases of passes and comparison
 } Origin;
 
-// triage_blame, for a case that has or has not been reduced.
-void blame_failure(Checker *checker, const Case *c, bool reduced, Failure *failure);
-// The same for the built-in target, which also tells where the failure arises.
-Origin blame_builtin(Checker *checker, const Case *c, Failure *failure);
+// triage_blame, for a case that has or has not been reduced, and whose rate is known.
+Origin blame_failure(Checker *checker, const Case *c, bool reduced, Rate rate, Failure *failure);
+// The same for the built-in target, which always tells where the failure arises.
+Origin blame_builtin(Checker *checker, const Case *c, Rate rate, Failure *failure);
+// Blames a run that failed and has evidence. If the blamed failure is that of another run, as with
+// fewer passes, the evidence becomes that run's too.
+void blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
+                         TestResult *result);
 
 #endif

@@ -12,6 +12,7 @@ enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127, FIRST_RUN_MULTIPLE = 10, SPARE_SEC
 typedef struct Runner {
   CommandJudge judge;
   const char *path;
+  const volatile sig_atomic_t *stop;
   Arena scratch;
   bool broken; // a candidate could not be written or run; `diag` says why
   Diag *diag;
@@ -28,7 +29,8 @@ static bool run_command(Runner *runner, const Case *c, ProcessResult *result) {
   else if (!exporter->target->class->language->export_case(exporter, c, NULL, &text, &unsupported))
     return true;
   ProcessSpec spec = {.shell_command = runner->judge.command,
-                      .argv = (const char *[]){runner->path, NULL}};
+                      .argv = (const char *[]){runner->path, NULL},
+                      .stop = runner->stop};
   runner->broken |=
       !file_write(runner->path, text.chars, text.length, runner->diag) ||
       !process_run(&runner->scratch, &spec, "", 0, runner->judge.seconds, result, runner->diag);
@@ -50,6 +52,8 @@ static bool check_first_run(Runner *runner, const Case *c) {
   double start = clock_wall_seconds();
   if (!run_command(runner, c, &result))
     return false;
+  if (runner->stop && *runner->stop)
+    return diag_fail(runner->diag, "interrupted during the first test, so nothing was reduced");
   if (!runner->judge.seconds)
     runner->judge.seconds = (clock_wall_seconds() - start) * FIRST_RUN_MULTIPLE + SPARE_SECONDS;
   if (process_succeeded(result.status))
@@ -74,6 +78,7 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
     return false;
   const Target *target = judge->exporter ? judge->exporter->target : NULL;
   Runner runner = {.judge = *judge,
+                   .stop = limits->stop,
                    .diag = diag,
                    .path = arena_printf(arena, "%s/case%s", folder,
                                         target ? target->class->language->suffix : ".pir")};

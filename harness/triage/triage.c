@@ -14,6 +14,8 @@
 // Many candidates loop for ever, so they get only this many times the case's fuel, and a little
 // more.
 enum { FUEL_MULTIPLE = 4, SPARE_FUEL = 10000 };
+// A small case is quick to run again, so most of the runs that may show it to be flaky come last.
+enum { FIRST_CONFIRMATIONS = 3, LAST_CONFIRMATIONS = 32 };
 #define NO_TIME_LEFT 1e-9 // since 0 means no limit
 
 typedef struct Reducer {
@@ -23,7 +25,9 @@ typedef struct Reducer {
   Arena scratch;
   Failure symptom; // what a test of the case reports, before any blame
   TestPhase phase;
-  const Failure *blamed; // if not NULL, each candidate must also be blamed alike, which is slow
+  Rate rate;
+  bool keeps_defined_input; // without one, the case could never be judged once the bug is fixed
+  const Failure *blamed;    // if not NULL, each candidate must also be blamed alike, which is slow
   uint64_t tries;
 } Reducer;
 
@@ -35,13 +39,15 @@ static bool has_symptom(const Reducer *t, const Failure *failure) {
 
 // Blames `failure`, which is what a test of the case gave.
 static bool is_blamed_as(const Reducer *t, const Case *c, Failure *failure, const Failure *blamed) {
-  triage_blame(t->checker, c, failure);
+  blame_failure(t->checker, c, false, t->rate, failure);
   return strcmp(failure->culprit, blamed->culprit) == 0 &&
          strcmp(failure->rewrite, blamed->rewrite) == 0;
 }
 
-static bool is_interesting(const Reducer *t, const Case *c, Failure *failure) {
-  return has_symptom(t, failure) && (!t->blamed || is_blamed_as(t, c, failure, t->blamed));
+static bool is_interesting(const Reducer *t, const Case *c, bool has_defined_input,
+                           Failure *failure) {
+  return has_symptom(t, failure) && (has_defined_input || !t->keeps_defined_input) &&
+         (!t->blamed || is_blamed_as(t, c, failure, t->blamed));
 }
 
 static void judge_in_sandbox(void *context, const Case *candidates, uint32_t count,
@@ -50,13 +56,14 @@ static void judge_in_sandbox(void *context, const Case *candidates, uint32_t cou
   for (uint32_t i = 0; i < count; i++) {
     TestResult result;
     sandbox_test(t->checker, &candidates[i], (TestRequest){0}, &t->scratch, &result);
-    interesting[i] = result.phase == t->phase && is_interesting(t, &candidates[i], &result.failure);
+    interesting[i] = result.phase == t->phase &&
+                     is_interesting(t, &candidates[i], result.has_defined_input, &result.failure);
   }
 }
 
-static void judge_in_batch(void *context, const Case *candidates, uint32_t count,
-                           bool *interesting) {
-  Reducer *t = context;
+// Tells whether any candidate is interesting.
+static bool judge_batch_once(Reducer *t, const Case *candidates, uint32_t count,
+                             bool *interesting) {
   Target *target = t->checker->target;
   arena_reset(&t->scratch);
   Trial *trials = ARENA_ZEROED(&t->scratch, Trial, count);
@@ -69,16 +76,31 @@ static void judge_in_batch(void *context, const Case *candidates, uint32_t count
     owners[trial_count] = i;
     trials[trial_count++].c = arena_copy(&t->scratch, &candidates[i], sizeof(Case));
   }
+  bool found = false;
   for (uint32_t next = 0; next < trial_count;) {
     check_batch(t->checker, trials + next, trial_count - next);
     // A target that stops at the first failure leaves the rest untested, even if that is no use.
-    for (bool is_stale = false, found = false; next < trial_count && !is_stale; next++) {
-      interesting[owners[next]] = is_interesting(t, trials[next].c, &trials[next].failure);
+    for (bool is_stale = false; next < trial_count && !is_stale; next++) {
+      interesting[owners[next]] =
+          is_interesting(t, trials[next].c, trials[next].has_defined_input, &trials[next].failure);
       found |= interesting[owners[next]];
       is_stale =
           t->checker->settings.first_failure_suffices && trial_failed(&trials[next]) && !found;
     }
   }
+  return found;
+}
+
+static bool is_stopped(const Reducer *t) {
+  return t->limits.stop && *t->limits.stop;
+}
+
+static void judge_in_batch(void *context, const Case *candidates, uint32_t count,
+                           bool *interesting) {
+  Reducer *t = context;
+  for (uint32_t retries = t->checker->settings.retries;
+       !judge_batch_once(t, candidates, count, interesting) && retries && !is_stopped(t);)
+    retries--;
 }
 
 static bool try_case(Reducer *t, const Case *c, TestResult *result) {
@@ -151,10 +173,6 @@ static void keep_failing_input(Reducer *t, Case *c) {
     *c = single;
 }
 
-static bool is_stopped(const Reducer *t) {
-  return t->limits.stop && *t->limits.stop;
-}
-
 static Case search(Reducer *t, const Case *c, double hang_share) {
   Checker *checker = t->checker;
   const Target *target = checker->target;
@@ -200,14 +218,25 @@ static bool has_slipped(const Reducer *t, const Case *c, const Case *reduced,
   return !is_stopped(t) && !is_blamed_as(t, reduced, &now, blamed) && !needs_culprit(t, c, &now);
 }
 
+static bool is_timed_out(const Reducer *t) {
+  return t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
+}
+
 // Fills the reduction from a fresh test of its case, and tells whether that failed.
 static bool examine(Reducer *t, const Case *c, Reduction *reduction) {
   TestResult result;
   sandbox_restart(t->checker);
-  sandbox_test(t->checker, c, (TestRequest){.wants_evidence = true}, t->arena, &result);
+  TestRequest request = {.wants_evidence = true};
+  // A case that was reduced under a short limit often ends under the whole one, and is not flaky.
+  Rate rate = {0};
+  if (!is_flaky(t->rate) && (is_timed_out(t) || is_stopped(t)))
+    sandbox_test(t->checker, c, request, t->arena, &result);
+  else
+    rate = flaky_retest(t->checker, c, request, is_flaky(t->rate) ? (Rate){1, 2} : rate,
+                        LAST_CONFIRMATIONS, t->arena, &result);
   if (result.failure.kind != t->symptom.kind && result.failure.kind != FAILURE_UNSOUND_ANALYSIS)
     return false;
-  blame_failure(t->checker, c, true, &result.failure);
+  blame_with_evidence(t->checker, c, true, rate, t->arena, &result);
   *reduction = (Reduction){.reduced = case_copy(t->arena, c),
                            .ops = module_size(c->module),
                            .failure = result.failure,
@@ -224,7 +253,7 @@ static void narrow(Reducer *t, Case *c, Failure *blamed, double hang_share) {
   bool is_traced = checker->target->class->traces_passes;
   if (is_traced)
     *blamed = t->symptom;
-  Origin origin = is_traced ? blame_builtin(checker, c, blamed) : (Origin){0};
+  Origin origin = is_traced ? blame_builtin(checker, c, t->rate, blamed) : (Origin){0};
   // What comes before or after the guilty stage could only add other failures, and time.
   checker->settings.skip_audit |= t->phase != PHASE_SOURCE;
   checker->settings.skip_backend |= t->phase != PHASE_BACKEND;
@@ -261,12 +290,17 @@ static void follow_inner_cause(Reducer *t, Case c, const Failure *blamed, double
 static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   Checker *checker = t->checker;
   TestResult result;
-  double start = clock_wall_seconds();
-  sandbox_test(checker, &c, (TestRequest){0}, t->arena, &result);
-  double ample_share =
-      TIME_MULTIPLE * (clock_wall_seconds() - start) / checker->settings.hang_seconds;
+  if (is_lost(reduction->failure.rate))
+    return;
+  sandbox_restart(checker); // what a pass keeps from earlier runs is no part of the case
+  t->rate = reduction->failure.rate =
+      flaky_retest(checker, &c, (TestRequest){0}, reduction->failure.rate, FIRST_CONFIRMATIONS,
+                   t->arena, &result);
   if (result.failure.kind == FAILURE_NONE)
     return;
+  double ample_share = TIME_MULTIPLE * result.seconds / checker->settings.hang_seconds;
+  checker->settings.retries = flaky_retries(t->rate, STAKE_SIZE);
+  t->keeps_defined_input = result.has_defined_input;
   t->symptom = result.failure;
   t->phase = result.phase;
   if (strcmp(t->symptom.culprit, CULPRIT_EXPECTATION) == 0) {
@@ -275,12 +309,11 @@ static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   }
   if (result.source_fuel)
     checker->settings.source_fuel = FUEL_MULTIPLE * result.source_fuel + SPARE_FUEL;
-  bool is_timed_out = t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
   bool skipped_audit = checker->settings.skip_audit;
-  double hang_share = is_timed_out ? SHORT_HANG_SHARE : 1;
+  double hang_share = is_timed_out(t) ? SHORT_HANG_SHARE : 1;
   Failure blamed = reduction->failure;
   narrow(t, &c, &blamed, hang_share);
-  if (!is_timed_out && checker->target->class->needs_sandbox)
+  if (!is_timed_out(t) && checker->target->class->needs_sandbox)
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search_for_one_bug(t, &c, &blamed, hang_share);
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.
@@ -291,7 +324,7 @@ static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   }
   // The search may also have come to a slow case that does end.
   checker->settings.skip_audit |= t->phase != PHASE_SOURCE;
-  reduced = is_timed_out && !is_stopped(t) ? search(t, &c, 1) : c;
+  reduced = is_timed_out(t) && !is_stopped(t) ? search(t, &c, 1) : c;
   if (!examine(t, &reduced, reduction))
     examine(t, &c, reduction);
 }

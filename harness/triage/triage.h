@@ -1,4 +1,4 @@
-// From a failing case to a finding that a person can act on. Both functions survive crashes and
+// From a failing case to a finding that a person can act on. These functions survive crashes and
 // hangs of the code under test, and leave the case that they are given alone.
 #ifndef TRIAGE_TRIAGE_H
 #define TRIAGE_TRIAGE_H
@@ -6,9 +6,18 @@
 #include "harness/check/check.h"
 #include "harness/reduce/reduce.h"
 
+// About a second of the oracle: a program that someone wrote may run far longer than a generated
+// one.
+#define FUEL_FOR_USERS_PROGRAMS 30000000
+
 // Names the guilty pass, rewrite or stage, in a few tests. failure_fingerprint then tells which bug
 // this probably is, so that a known one need not be reduced again.
 void triage_blame(Checker *checker, const Case *c, Failure *failure);
+// The same, where the failure took several runs to show.
+void triage_blame_after(Checker *checker, const Case *c, Rate so_far, Failure *failure);
+// The same as triage_blame, with evidence from the run that the failure then describes.
+void triage_explain(Checker *checker, const Case *c, Arena *arena, Failure *failure,
+                    Evidence *evidence);
 
 typedef struct Reduction {
   Case reduced;

@@ -9,6 +9,7 @@ from support import BUILD, PASSFUZZ, CommandTest
 
 FAULTY = ("--plugin", BUILD / "tests/faulty_passes.so")
 FIXED = ("--plugin", BUILD / "tests/fixed_passes.so")
+UNSTEADY = ("--plugin", BUILD / "tests/unsteady_passes.so")
 # Markup in every format that passfuzz writes, and a command for a shell.
 MARKUP = (
     "</script><img src=x onerror=alert(1)>]]>&amp;\"'; DROP TABLE hits; $(touch ran) `a` ``` |*b*"
@@ -27,15 +28,21 @@ def processes_in(folder):
     return found
 
 
+def with_defaults(options, **defaults):
+    """The options, after those of the defaults that they do not give."""
+    missing = [(f"--{name}", value) for name, value in defaults.items()]
+    return [word for pair in missing if pair[0] not in options for word in pair] + list(options)
+
+
 class CampaignTest(CommandTest):
     def fuzz(self, *options, status=1, plugin=FAULTY, seed=1, jobs=1, **more):
         """The summary of a campaign that has the faulty passes at hand."""
-        common = ("--seed", seed, "--jobs", jobs, *plugin)
-        return self.passfuzz_json("fuzz", *common, *options, status=status, **more)
+        options = with_defaults(options, seed=seed, jobs=jobs)
+        return self.passfuzz_json("fuzz", *plugin, *options, status=status, **more)
 
     def find(self, name, *options, **more):
         """The first finding of one faulty pass, from small programs."""
-        options = ("--passes", name, "--size", 20, "--count", 80, *options)
+        options = with_defaults(options, passes=name, size=20, count=80)
         return self.fuzz(*options, **more)["findings"][0]
 
     def start(self, *words, **options):

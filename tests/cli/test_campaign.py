@@ -13,7 +13,7 @@ from databases import query
 
 class CasesTest(CampaignTest):
     def seen(self, *options, **more):
-        self.fuzz("--passes", "note", "--db", ":memory:", *options, status=0, **more)
+        self.fuzz("--passes", "note,dce", "--db", ":memory:", *options, status=0, **more)
         lines = (self.folder / "seen").read_text().split()
         (self.folder / "seen").unlink()
         return sorted(lines)
@@ -43,7 +43,7 @@ class CasesTest(CampaignTest):
 
     def test_a_switched_off_op_hides_its_bug(self):
         self.fuzz("--passes", "crash", "--count", 50)
-        self.fuzz("--passes", "crash", "--count", 200, "--without", "max", status=0)
+        self.fuzz("--passes", "crash,dce", "--count", 200, "--without", "max", status=0)
 
 
 class SummaryTest(CampaignTest):
@@ -71,7 +71,7 @@ class SummaryTest(CampaignTest):
     def test_cpu_seconds_include_what_workers_start(self):
         busy = "busy=i=0; while [ $i -lt 10000 ]; do i=$((i+1)); done; cat"
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        summary = self.fuzz("--exec", busy, "--passes", "busy", "--count", 20, jobs=2, status=0)
+        summary = self.fuzz("--exec", busy, "--passes", "busy,dce", "--count", 20, jobs=2, status=0)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         self.assertGreater(summary["cpu_seconds"], used / 2)
@@ -167,10 +167,10 @@ class FindingsTest(CampaignTest):
 
 class EndingTest(CampaignTest):
     def test_ctrl_c_gives_a_summary_and_no_false_finding(self):
-        options = ("--exec", "slow=echo >> runs; sleep 0.05; cat", "--passes", "slow", "--json")
+        options = ("--exec", "slow=echo >> runs; sleep 0.05; cat", "--passes", "dce,slow", "--json")
         process = self.start("fuzz", "--time", 0, "--jobs", 2, *options, start_new_session=True)
         runs = self.folder / "runs"
-        self.wait_until(lambda: runs.exists() and runs.stat().st_size > 3, "the filter ran")
+        self.wait_until(lambda: runs.exists() and runs.stat().st_size > 8, "the filter ran")
         os.killpg(process.pid, signal.SIGINT)
         summary = json.loads(process.communicate()[0])
         self.assertEqual((process.returncode, summary["ending"]), (0, "interrupted"))
@@ -179,5 +179,5 @@ class EndingTest(CampaignTest):
 
     def test_the_time_ends_a_campaign_in_the_middle_of_a_slow_test(self):
         options = ("--exec", "slow=sleep 1000; cat", "--passes", "slow", "--time", "100ms")
-        self.assertEqual(self.fuzz(*options, status=0)["ending"], "time")
+        self.assertEqual(self.fuzz(*options, status=3)["ending"], "time")
         self.assert_no_stray_process()

@@ -106,7 +106,7 @@ class ReproTest(CampaignTest):
         (self.folder / "filtered").unlink()
         message = self.refusal("repro", 1, "--db", database)
         shown = self.passfuzz("show", 1, "--db", database).stdout
-        self.passfuzz("gate", "--replay-only", "--db", database)
+        self.passfuzz("gate", "--replay-only", "--db", database, status=3)
         self.assertFalse((self.folder / "filtered").exists())
         self.assertIn("never taken from the database", message)
         self.assertIn("\\x1b[2J\\xff" + MARKUP, shown)
@@ -209,7 +209,7 @@ class DatabaseTest(CampaignTest):
         self.assertEqual(list(self.folder.iterdir()), [self.database])
 
     def test_a_newer_one_is_refused(self):
-        query(self.database, "PRAGMA user_version = 2")
+        query(self.database, "PRAGMA user_version = 3")
         self.assert_refused("newer passfuzz")
 
     def test_another_programs_is_refused(self):
@@ -260,6 +260,7 @@ class DatabaseTest(CampaignTest):
 
     def test_the_manual_has_every_column_and_its_queries_run(self):
         manual = (ROOT / "docs/database.md").read_text()
+        self.passfuzz("merge", VERSION_1)  # upgrades it
         columns = query(
             self.database,
             "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c",

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from campaigns import FAULTY, FIXED, MARKUP, CampaignTest
 from databases import query
 
-SMALL_CAMPAIGN = ("--passes", "wrong", "--size", 20, "--count", 80, "--seed", 1, "--jobs", 1)
+SMALL_CAMPAIGN = ("--passes", "wrong,dce", "--size", 20, "--count", 80, "--seed", 1, "--jobs", 1)
 
 
 class GateTest(CampaignTest):
@@ -39,7 +39,7 @@ class GateTest(CampaignTest):
 
     def test_a_finding_whose_pass_is_not_loaded_is_skipped(self):
         self.find("wrong")
-        (item,) = self.passfuzz_json("gate", "--replay-only")["items"]
+        (item,) = self.passfuzz_json("gate", "--replay-only", status=3)["items"]
         self.assertEqual(item["verdict"], "skipped")
         self.assertIn("wrong", item["note"])
 

@@ -163,9 +163,3 @@ class Outputs(CommandTest):
     def test_a_closed_pipe_ends_it_quietly(self):
         done = self.command("sh", "-c", '"$0" gen --size 20000 | head -n 1', PASSFUZZ)
         self.assertEqual((done.stdout, done.stderr), ("passfuzz 1\n", ""))
-
-    def test_a_file_can_be_its_own_output(self):
-        path = self.write("a.pir", CASE)
-        expected = self.passfuzz("opt", path).stdout
-        self.passfuzz("opt", path, "--output", path)
-        self.assertEqual(path.read_text(), expected)

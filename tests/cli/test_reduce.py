@@ -161,5 +161,3 @@ class FromElsewhere(CommandTest):
         self.assertLess(clean["ops"] / 300, 60)
         found = self.passfuzz_json(*words, "--passes", "rarely-wrong", *FAULTY, status=1)
         self.assertEqual([finding["rewrite"] for finding in found["findings"]], ["swap-shift"])
-        (self.folder / "empty").mkdir()
-        self.assertIn("no usable case", self.refusal("fuzz", "--corpus", "empty"))

@@ -9,7 +9,7 @@ import textwrap
 from campaigns import FAULTY, CampaignTest
 from databases import query
 
-from support import PASSFUZZ, ROOT
+from support import BUILD, PASSFUZZ, ROOT
 
 WORKFLOW = (ROOT / "docs/examples/github/passfuzz.yml").read_text()
 
@@ -28,6 +28,16 @@ class WorkflowTest(CampaignTest):
             **variables,
         }
         self.command("bash", "-e", "-c", script, env=environment, status=status)
+
+    def test_the_program_is_shipped_with_its_workers(self):
+        self.write("source/Makefile", "all:\n")
+        self.write("source/tests/need-packages", "").chmod(0o755)
+        (self.folder / "source/build").symlink_to(BUILD)
+        self.step("Build", "schedule", PASSFUZZ_SOURCE="source")
+        with tarfile.open(self.folder / "bin.tar") as archive:
+            shipped = {name.removeprefix("bin/") for name in archive.getnames()}
+        workers = {path.name for path in ROOT.glob("harness/targets/worker/*.py")}
+        self.assertLessEqual({"passfuzz", "passfuzz_mlir_runtime.so", *workers}, shipped)
 
     def test_a_finding_of_the_night_fails_the_night_and_no_pull_request(self):
         shutil.copy(FAULTY[1], self.folder / "faulty.so")

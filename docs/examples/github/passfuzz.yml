@@ -27,7 +27,8 @@ jobs:
           "$PASSFUZZ_SOURCE/tests/need-packages" libsqlite3-dev libjansson-dev libdw-dev libxxhash-dev
           make -C "$PASSFUZZ_SOURCE"
           mkdir -p bin
-          cp "$PASSFUZZ_SOURCE/build/passfuzz" bin/
+          # The program finds its workers and modules beside itself.
+          cp "$PASSFUZZ_SOURCE"/build/passfuzz* bin/
           # Build your plugin into bin/ here.
           tar -cf bin.tar bin # an artifact alone would lose the permission to execute
       - uses: actions/upload-artifact@v4

@@ -19,9 +19,13 @@ shift 2
 mkdir -p -- "$folder"
 logs=$(printf '%s\n' "$folder" | sed 's/%/%%/g') # sbatch expands % in the name of a log
 
-# All shards get one seed. Of two --seed options the later counts, so the caller's wins.
+# All shards get one seed.
+case " $* " in
+*" --seed "* | *" --seed="*) ;;
+*) set -- --seed "$(date +%s)" "$@" ;;
+esac
 array=$(sbatch --parsable --array="1-$shards" --cpus-per-task="${CPUS:-1}" \
-  --output="$logs/shard-%A-%a.log" "$here/shard.sh" "$folder" "$shards" --seed "$(date +%s)" "$@")
+  --output="$logs/shard-%A-%a.log" "$here/shard.sh" "$folder" "$shards" "$@")
 array=${array%%;*}
 # `afterany`, since a shard that is cancelled or runs out of time still leaves its findings.
 sbatch --parsable --dependency="afterany:$array" --output="$logs/merge-$array.log" \
