@@ -12,7 +12,7 @@ EXAMPLES = ROOT / "docs/examples"
 
 def microseconds_per_test(folder: Path, count: int, *options: str | Path) -> float:
     campaign = ("fuzz", "--seed", 1, "--count", count, "--jobs", 1, "--json")
-    done = timed(PASSFUZZ, *campaign, *options, runs=3, cwd=folder)
+    done = timed(PASSFUZZ, *campaign, *options, runs=3, cwd=folder, status=(0, 3))
     return float(done.seconds / json.loads(done.stdout.splitlines()[-1])["programs"] * 1e6)
 
 

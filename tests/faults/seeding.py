@@ -106,7 +106,7 @@ class Copy:
         return run(["make", "BUILD=build", "WERROR=", *words], self.folder, statuses)
 
     def passfuzz(self, *words: str) -> Any:
-        output = run(["build/passfuzz", *words, "--json"], self.folder, (0, 1))
+        output = run(["build/passfuzz", *words, "--json"], self.folder, (0, 1, 3))
         return json.loads(output.splitlines()[-1])
 
     @contextmanager
