@@ -29,14 +29,28 @@ Filed recorder_file_blamed(Recorder *r) {
   return file_as(r, TRIAGE_BLAMED, r->c);
 }
 
-// Another compiler's output can be compared only with its own text of the same program.
+// What runs before the guilty pass; where passes have no order, all that runs but it.
+static const char *passes_before(Recorder *r, const char *passes, const char *culprit) {
+  const Target *target = r->checker->target;
+  if (target->class->pipeline_is_set) {
+    const char *rest = target_pipeline_without(target, r->arena, passes, culprit);
+    return rest ? rest : "";
+  }
+  WordVec items = pipeline_split(r->arena, passes);
+  while (items.count && !word_is(target_item_name(VEC_LAST(&items)), culprit))
+    items.count--;
+  return pipeline_join(r->arena, items.at, items.count - (items.count > 0));
+}
+
+// The program that the guilty pass was given, in the form of its output. NULL if that is the
+// case's.
 static const char *untransformed_text(Recorder *r, const Reduction *reduction) {
-  if (!r->checker->target->class->language || !reduction->evidence.after)
-    return NULL;
-  if (reduction->evidence.before)
-    return reduction->evidence.before;
   Case plain = reduction->reduced;
-  plain.passes = "";
+  plain.passes = passes_before(r, plain.passes ? plain.passes : "", reduction->failure.culprit);
+  if (!reduction->evidence.after || reduction->evidence.before)
+    return reduction->evidence.before;
+  if (!r->checker->target->class->language && !*plain.passes)
+    return NULL;
   Failure failure;
   Evidence evidence;
   check_isolated(r->checker, &plain, r->arena, &failure, &evidence);

@@ -5,20 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag *diag) {
-  if (!*text)
-    return diag_fail(diag, "it has no case, since the generator itself failed; its seed is all "
-                           "that is left");
-  Arena scratch = {0};
-  bool parsed = case_parse(arena, &scratch, &(Source){"its case", text, strlen(text)}, c, diag);
-  arena_destroy(&scratch);
-  if (!parsed)
-    return false;
-  if (c->passes && !(c->passes = target_pipeline(target, arena, c->passes, diag)))
-    return false;
-  return target_accepts(target, c, diag);
-}
-
 // Triage sees only a few runs of a case, so one that seemed steady may yet be flaky, or need what a
 // pass keeps from many earlier runs.
 static Tries tries_for(const json_t *finding) {
@@ -45,7 +31,7 @@ static bool fails(Checker *checker, Arena *arena, Tries tries, Replay *replay) {
 static bool original_fails(Checker *checker, Arena *arena, const json_t *finding, Replay *replay) {
   const char *original = row_text(finding, "original");
   return strcmp(original, finding_case_text(finding)) != 0 &&
-         replay_parse(checker->target, arena, original, &replay->c, &(Diag){0}) &&
+         finding_parse_case(checker->target, arena, original, &replay->c, &(Diag){0}) &&
          fails(checker, arena, (Tries){1, 1, 0}, replay) &&
          (*replay->failure.rewrite ||
           replay->failure.kind == failure_kind_named(row_text(finding, "kind"))) &&
@@ -75,10 +61,9 @@ static bool keep_failing_input(Arena *arena, const json_t *finding, Case *c) {
   if (!json_is_string(json_object_get(finding, "input")) ||
       failure_kind_named(row_text(finding, "kind")) == FAILURE_UNSOUND_ANALYSIS)
     return false;
-  Failure at = {0};
-  for (; at.input < c->inputs.count; at.input++)
-    if (!strcmp(failing_input_string(arena, c, &at), row_text(finding, "input")))
-      c->inputs = (InputVec){c->inputs.at + at.input, 1, 1};
+  uint32_t index = finding_input_index(arena, finding, c);
+  if (index != NO_INPUT)
+    c->inputs = (InputVec){c->inputs.at + index, 1, 1};
   return true;
 }
 
@@ -104,7 +89,7 @@ static Verdict test_case(Checker *checker, Arena *arena, const json_t *finding, 
 bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
                     Replay *replay, Diag *diag) {
   *replay = (Replay){0};
-  if (!replay_parse(checker->target, arena, finding_case_text(finding), &replay->c, diag))
+  if (!finding_parse_case(checker->target, arena, finding_case_text(finding), &replay->c, diag))
     return false;
   replay->fails = replay->is_fatal = kills_its_process(checker, arena, finding, replay);
   if (!replay->fails)

@@ -4,9 +4,6 @@
 
 #include "harness/campaign/record.h"
 
-// Parses a case from the database, and checks that the target can run it.
-bool replay_parse(Target *target, Arena *arena, const char *text, Case *c, Diag *diag);
-
 typedef struct Replay {
   Verdict verdict; // clean if it is fixed
   bool fails;

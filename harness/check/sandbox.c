@@ -271,8 +271,9 @@ const char *failing_input_string(Arena *arena, const Case *c, const Failure *fai
 
 bool check_isolated(Checker *checker, const Case *c, Arena *arena, Failure *failure,
                     Evidence *evidence) {
-  TestResult result;
-  sandbox_test(checker, c, (TestRequest){.wants_evidence = evidence != NULL}, arena, &result);
+  TestResult result = {0};
+  if (!checker->target->options.offline) // an export then does without what a run would add
+    sandbox_test(checker, c, (TestRequest){.wants_evidence = evidence != NULL}, arena, &result);
   *failure = result.failure;
   if (evidence)
     *evidence = result.evidence;

@@ -85,7 +85,7 @@ static int export_finding(Args *args, Store *store, const json_t *finding, const
                           Text *out, Diag *diag) {
   Checker *checker = stored_checker(args, finding, diag);
   Case c;
-  if (!checker || !replay_parse(checker->target, args->arena, case_text, &c, diag))
+  if (!checker || !finding_parse_case(checker->target, args->arena, case_text, &c, diag))
     return stored_cannot_run(args, store, finding, diag);
   const TargetLanguage *language = checker->target->class->language;
   if (!language) { // its language is that of cases

@@ -108,14 +108,14 @@ static const char *program_of(const char *case_text) {
 
 const char *finding_diff(Arena *arena, const json_t *finding) {
   const char *after = row_text(finding, "transformed");
-  if (!*after)
+  // An analysis changes nothing.
+  if (!*after || failure_kind_named(row_text(finding, "kind")) == FAILURE_UNSOUND_ANALYSIS)
     return NULL;
   Text diff = {.arena = arena};
-  bool is_in_our_language = !strcmp(row_text(finding, "target"), target_builtin.name);
-  diff_lines(&diff,
-             is_in_our_language ? program_of(finding_case_text(finding))
-                                : row_text(finding, "untransformed"),
-             after);
+  const char *before = row_text(finding, "untransformed");
+  if (!*before && !strcmp(row_text(finding, "target"), target_builtin.name))
+    before = program_of(finding_case_text(finding));
+  diff_lines(&diff, before, after);
   return text_string(&diff);
 }
 

@@ -3,9 +3,11 @@
 #include "harness/report/page.h"
 
 #include "harness/report/diff.h"
+#include "harness/report/reproducers.h"
 #include "harness/report/words.h"
 #include "harness/store/findings.h"
 #include "harness/store/printable.h"
+#include "harness/triage/triage.h"
 
 // Makes a file of this folder a string in the program.
 #define EMBED(name, file)                                                                          \
@@ -16,6 +18,10 @@
 EMBED(page_markup, "page.html");
 EMBED(page_style, "page.css");
 EMBED(page_charts, "charts.js");
+EMBED(page_data, "data.js");
+EMBED(page_address, "address.js");
+EMBED(page_table, "table.js");
+EMBED(page_findings, "findings.js");
 EMBED(page_script, "page.js");
 
 enum {
@@ -44,7 +50,7 @@ static void add_data(Text *out, const char *id, json_t *value) {
   json_decref(value);
 }
 
-// Arrays in place of objects make the page much smaller; page.js names the places.
+// Arrays in place of objects make the page much smaller; findings.js names the places.
 static json_t *pick(const json_t *row, const char *const *columns) {
   json_t *values = json_array();
   for (; *columns; columns++)
@@ -56,7 +62,9 @@ typedef struct FindingWriter {
   Text *out;
   const char *database;
   Arena scratch;
+  Reproducers reproducers;
   json_t *list, *chunk;
+  json_t *first_campaigns; // by the id of the finding
 } FindingWriter;
 
 static void flush_chunk(FindingWriter *w) {
@@ -78,16 +86,24 @@ static json_t *details_of(FindingWriter *w, const json_t *finding) {
   json_array_append_new(details, json_string_nocheck(diff ? diff : ""));
   json_array_append_new(details,
                         json_string_nocheck(finding_command(&w->scratch, finding, w->database)));
+  Reproducer reproducer = reproducer_of(&w->reproducers, &w->scratch, finding);
+  json_array_append_new(details, json_string_nocheck(reproducer.text));
+  json_array_append_new(details, json_string(reproducer.suffix));
   return details;
 }
 
 static void add_finding(void *writer, json_t *finding) {
   FindingWriter *w = writer;
   arena_reset(&w->scratch);
-  json_array_append_new(
-      w->list, pick(finding, (const char *const[]){"id", "status", "target", "kind", "pass",
-                                                   "rewrite", "signature", "hits", "ops", "ours",
-                                                   "triage", "fingerprint", NULL}));
+  json_t *row =
+      pick(finding, (const char *const[]){"id", "status", "target", "kind", "pass", "rewrite",
+                                          "signature", "hits", "ops", "ours", "triage",
+                                          "fingerprint", "runs", "failed_runs", NULL});
+  json_array_append_new(row,
+                        json_integer(strstr(row_text(finding, "note"), NOTE_CUT_SHORT) != NULL));
+  const char *id = arena_printf(&w->scratch, "%lld", row_int(finding, "id"));
+  json_array_append_new(row, json_integer(row_int(w->first_campaigns, id)));
+  json_array_append_new(w->list, row);
   if (w->out->length < MOST_DETAIL_BYTES)
     json_array_append_new(w->chunk, details_of(w, finding));
   if (json_array_size(w->chunk) == CHUNK_FINDINGS)
@@ -96,9 +112,16 @@ static void add_finding(void *writer, json_t *finding) {
 
 static json_t *write_findings(Store *store, Text *out) {
   FindingWriter w = {out, store->path, .list = json_array(), .chunk = json_array()};
+  w.first_campaigns = store_counts(
+      store,
+      "SELECT CAST(finding AS TEXT) AS name, campaign AS count, min(started) FROM hits "
+      "JOIN campaigns ON id = campaign GROUP BY finding",
+      NULL);
   store_visit(store, FINDING_SHORT_DETAILS "ORDER BY f.id", NULL, add_finding, &w);
   flush_chunk(&w);
   json_decref(w.chunk);
+  json_decref(w.first_campaigns);
+  reproducers_destroy(&w.reproducers);
   arena_destroy(&w.scratch);
   return w.list;
 }
@@ -113,9 +136,6 @@ static const struct {
     {"unjudged", "SELECT * FROM unjudged"},
     {"events", "SELECT * FROM events"},
     {"samples", "SELECT * FROM samples ORDER BY campaign, seconds"},
-    {"discoveries", "SELECT first AS campaign, count(*) AS count FROM (SELECT campaign AS first,"
-                    "  min(started) FROM hits JOIN campaigns ON id = campaign GROUP BY finding) "
-                    "GROUP BY first"},
 };
 
 void page_write(Store *store, Text *out) {
@@ -127,5 +147,6 @@ void page_write(Store *store, Text *out) {
     json_object_set_new(data, tables[i].name, store_rows(store, tables[i].sql, NULL));
   store_run(store, "COMMIT", NULL);
   add_data(out, "data", data);
-  text_printf(out, "<script>\n%s%s</script>\n</body>\n</html>\n", page_charts, page_script);
+  text_printf(out, "<script>\n%s%s%s%s%s%s</script>\n</body>\n</html>\n", page_charts, page_data,
+              page_address, page_table, page_findings, page_script);
 }

@@ -1,5 +1,6 @@
 #include "harness/store/findings.h"
 
+#include "harness/check/sandbox.h"
 #include "harness/store/printable.h"
 
 #include <inttypes.h>
@@ -212,4 +213,26 @@ json_t *store_finding_named(Store *store, const char *id, Diag *diag) {
 const char *finding_case_text(const json_t *finding) {
   const char *reduced = row_text(finding, "reduced");
   return *reduced ? reduced : row_text(finding, "original");
+}
+
+bool finding_parse_case(Target *target, Arena *arena, const char *text, Case *c, Diag *diag) {
+  if (!*text)
+    return diag_fail(diag, "it has no case, since the generator itself failed; its seed is all "
+                           "that is left");
+  Arena scratch = {0};
+  bool parsed = case_parse(arena, &scratch, &(Source){"its case", text, strlen(text)}, c, diag);
+  arena_destroy(&scratch);
+  if (!parsed)
+    return false;
+  if (c->passes && !(c->passes = target_pipeline(target, arena, c->passes, diag)))
+    return false;
+  return target_accepts(target, c, diag);
+}
+
+uint32_t finding_input_index(Arena *arena, const json_t *finding, const Case *c) {
+  const char *input = json_string_value(json_object_get(finding, "input"));
+  for (Failure at = {0}; input && at.input < c->inputs.count; at.input++)
+    if (strcmp(failing_input_string(arena, c, &at), input) == 0)
+      return at.input;
+  return NO_INPUT;
 }

@@ -70,5 +70,9 @@ json_t *store_finding_named(Store *store, const char *id, Diag *diag);
 Rate finding_rate(const json_t *finding);
 // Its smallest case.
 const char *finding_case_text(const json_t *finding);
+// Parses one of its cases, and checks that the target can run it.
+bool finding_parse_case(Target *target, Arena *arena, const char *text, Case *c, Diag *diag);
+// Which input of its smallest case it failed on, or NO_INPUT.
+uint32_t finding_input_index(Arena *arena, const json_t *finding, const Case *c);
 
 #endif

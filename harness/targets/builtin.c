@@ -77,11 +77,14 @@ static bool sifts_changes(const Checker *checker, const PassCounts *counts) {
 
 // `essence` is that of the program before the step, or 0.
 static PassEffect effect_of(Trial *trial, StepEnd end, uint64_t essence) {
-  if (end != STEP_CHANGED || !essence)
-    return end == STEP_UNCHANGED                     ? EFFECT_NONE
-           : end == STEP_CRASHED || end == STEP_HUNG ? EFFECT_UNSEEN
-                                                     : EFFECT_CHANGED;
-  return essence == essence_hash(trial->c->module, &trial->checker->scratch)
+  if (end == STEP_CRASHED || end == STEP_HUNG)
+    return EFFECT_UNSEEN;
+  if (end == STEP_UNCHANGED)
+    return EFFECT_NONE;
+  if (!essence)
+    return EFFECT_CHANGED;
+  return end != STEP_INVALID_IR &&
+                 essence == essence_hash(trial->c->module, &trial->checker->scratch)
              ? EFFECT_CLEANUP
              : EFFECT_BEYOND_CLEANUP;
 }

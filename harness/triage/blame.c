@@ -235,7 +235,10 @@ void blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rat
   Origin origin = blame_failure(checker, c, reduced, rate, &blamed);
   const Failure *run = &result->failure;
   bool has_own_words = origin.phase == PHASE_BACKEND;
-  if (!has_own_words && !describes(&blamed, run))
+  bool runs_past_culprit =
+      origin.reproduced && origin.phase != PHASE_SOURCE &&
+      origin.step + 1 < pipeline_split(arena, c->passes ? c->passes : "").count;
+  if (!has_own_words && (runs_past_culprit || !describes(&blamed, run)))
     repeat_blamed_run(checker, c, &blamed, origin, arena, result);
   if (blamed.kind != run->kind) {
     result->evidence.input = result->evidence.expected = result->evidence.actual = NULL;

@@ -342,10 +342,9 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
   reduce_failure(&t, reduction->reduced, reduction);
   reduction->tries = t.tries;
   if (reduction->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))
-    reduction->evidence.note =
-        arena_printf(arena, "%s%sThe reduction was cut short; `repro --reduce` takes it further.",
-                     reduction->evidence.note ? reduction->evidence.note : "",
-                     reduction->evidence.note ? " " : "");
+    reduction->evidence.note = arena_printf(
+        arena, "%s%s" NOTE_CUT_SHORT, reduction->evidence.note ? reduction->evidence.note : "",
+        reduction->evidence.note ? " " : "");
   checker->settings = usual;
   checker->stats = stats;
   arena_destroy(&t.scratch);

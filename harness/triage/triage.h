@@ -28,6 +28,8 @@ typedef struct Reduction {
   uint64_t tries;
 } Reduction;
 
+#define NOTE_CUT_SHORT "The reduction was cut short; `repro --reduce` takes it further."
+
 // Reduces a blamed failure. The result lives in `arena`.
 void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
                    const ReduceLimits *limits, Arena *arena, Reduction *reduction);

@@ -35,6 +35,11 @@ class ShowTest(CampaignTest):
             self.passfuzz("check", "case.pir", *FAULTY, status=1)
             self.passfuzz("check", "case.pir", *FIXED)
 
+    def test_an_analysis_has_no_diff(self):
+        self.find("wrong")
+        query(self.folder / "passfuzz.db", "UPDATE findings SET kind = 'unsound-analysis'")
+        self.assertNotIn("before (-)", self.passfuzz("show", 1).stdout)
+
     def test_a_crash_has_its_stack(self):
         self.find("crash")
         self.assertIn("crash_on_max", self.passfuzz_json("show", 1)["detail"])

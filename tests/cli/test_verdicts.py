@@ -208,7 +208,14 @@ class CountsTest(CampaignTest):
                 )
 
     def test_clean_up_is_counted_apart(self):
-        options = ("--passes", "const-pool,cse,note", "--without", "to_buffer,alloc", "--count", 100)
+        options = (
+            "--passes",
+            "const-pool,cse,note",
+            "--without",
+            "to_buffer,alloc",
+            "--count",
+            100,
+        )
         summary = self.fuzz(*options, status=0)
         pool, cse, note = (
             next(row for row in summary["passes"] if row["pass"] == name)
