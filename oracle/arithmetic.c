@@ -26,6 +26,10 @@
   X(NEG, WRAP(-a)) \
   X(ABS, sa < 0 ? WRAP(-a) : a) \
   X(NOT, elem == ELEM_BOOL ? a ^ 1 : ~a) \
+  X(POPCOUNT, WRAP((uint64_t)__builtin_popcountll(OWN(a)))) \
+  X(CLZ, WRAP(a ? (uint64_t)__builtin_clzll(OWN(a)) - spare : 64 - spare)) \
+  X(CTZ, WRAP(a ? (uint64_t)__builtin_ctzll(a) : 64 - spare)) \
+  X(FREEZE, a) \
   X(EQ, a == b) \
   X(NE, a != b) \
   X(LT, sa < sb) \
@@ -38,29 +42,46 @@
   X(UGE, a >= b)
 
 #define FLOAT_MEANINGS(X) \
-  X(ADD, ROUND(a + b)) \
-  X(SUB, ROUND(a - b)) \
-  X(MUL, ROUND(a * b)) \
-  X(DIV, ROUND(a / b)) \
-  X(REM, ROUND(fmod(a, b))) \
+  X(ADD, ROUNDED(a + b)) \
+  X(SUB, ROUNDED(a - b)) \
+  X(MUL, ROUNDED(a * b)) \
+  X(DIV, ROUNDED(a / b)) \
+  X(REM, ROUNDED(fmod(a, b))) \
   X(MIN, a == b ? x[i] | y[i] : a < b || isnan(a) ? x[i] : y[i]) /* equal: the sign bit decides */ \
   X(MAX, a == b ? x[i] & y[i] : a > b || isnan(a) ? x[i] : y[i]) \
-  X(POW, ROUND(pow(quiet(a), quiet(b)))) \
-  X(NEG, ROUND(-a)) \
-  X(ABS, ROUND(fabs(a))) \
-  X(SQRT, ROUND(sqrt(a))) \
-  X(RSQRT, ROUND(1 / float_value(elem, ROUND(sqrt(a))))) \
+  X(POW, ROUNDED(pow(quiet(a), quiet(b)))) \
+  X(NEG, ROUNDED(-a)) \
+  X(ABS, ROUNDED(fabs(a))) \
+  X(SQRT, ROUNDED(sqrt(a))) \
+  X(RSQRT, ROUNDED(1 / float_value(elem, ROUNDED(sqrt(a))))) \
   X(EQ, a == b) \
   X(NE, a != b) \
   X(LT, a < b) \
   X(LE, a <= b) \
   X(GT, a > b) \
   X(GE, a >= b)
+
+// Their time goes to the C library, so one function serves all float types.
+#define LIBRARY_MEANINGS(X) \
+  X(EXP, ROUNDED(exp(a))) X(EXP2, ROUNDED(exp2(a))) X(EXPM1, ROUNDED(expm1(a))) X(CBRT, ROUNDED(cbrt(a))) \
+  X(LOG, ROUNDED(log(a))) X(LOG2, ROUNDED(log2(a))) X(LOG10, ROUNDED(log10(a))) X(LOG1P, ROUNDED(log1p(a))) \
+  X(SIN, ROUNDED(sin(a))) X(COS, ROUNDED(cos(a))) X(TAN, ROUNDED(tan(a))) \
+  X(ASIN, ROUNDED(asin(a))) X(ACOS, ROUNDED(acos(a))) X(ATAN, ROUNDED(atan(a))) \
+  X(SINH, ROUNDED(sinh(a))) X(COSH, ROUNDED(cosh(a))) X(TANH, ROUNDED(tanh(a))) \
+  X(ASINH, ROUNDED(asinh(a))) X(ACOSH, ROUNDED(acosh(a))) X(ATANH, ROUNDED(atanh(a))) \
+  X(ERF, ROUNDED(erf(a))) X(ERFC, ROUNDED(erfc(a))) \
+  X(FLOOR, ROUNDED(floor(a))) X(CEIL, ROUNDED(ceil(a))) X(TRUNC, ROUNDED(trunc(a))) X(ROUND, ROUNDED(round(a))) \
+  X(ROUND_EVEN, ROUNDED(nearbyint(a))) \
+  X(ATAN2, ROUNDED(atan2(a, b))) \
+  X(COPYSIGN, ROUNDED(copysign(a, b))) \
+  X(MINNUM, a < b || isnan(b) ? x[i] : y[i]) \
+  X(MAXNUM, a > b || isnan(b) ? x[i] : y[i]) \
+  X(FREEZE, x[i])
 // clang-format on
 
 #define WRAP(bits) sign_extend(bits, spare)
 #define OWN(bits) zero_extend(bits, spare)
-#define ROUND(number) float_cell(elem, number)
+#define ROUNDED(number) float_cell(elem, number)
 #define UNUSED __attribute__((unused))
 
 // pow(1, NaN) is 1 only for a quiet NaN, and no op may tell one NaN from another.
@@ -80,38 +101,86 @@ static double quiet(double number) {
   }
 INT_MEANINGS(INT_ROW)
 
-#define FLOAT_ROW(type, id, meaning)                                                               \
-  static void type##_##id(Elem elem, uint64_t *out, const uint64_t *x, const uint64_t *y,          \
-                          uint32_t count) {                                                        \
-    elem = ELEM_##type;                                                                            \
+#define FLOAT_ROW(name, type, meaning)                                                             \
+  static void name(Elem elem, uint64_t *out, const uint64_t *x, const uint64_t *y,                 \
+                   uint32_t count) {                                                               \
+    elem = (type) ? (type) : elem;                                                                 \
     for (uint32_t i = 0; i < count; i++) {                                                         \
       UNUSED double a = float_value(elem, x[i]), b = float_value(elem, y[i]);                      \
       out[i] = meaning;                                                                            \
     }                                                                                              \
   }
+#define ANY_FLOAT_ROW(id, meaning) FLOAT_ROW(float_##id, ELEM_NONE, meaning)
 #define FLOAT_ROWS(id, meaning)                                                                    \
-  FLOAT_ROW(BF16, id, meaning) FLOAT_ROW(F32, id, meaning) FLOAT_ROW(F64, id, meaning)
+  ANY_FLOAT_ROW(id, meaning)                                                                       \
+  FLOAT_ROW(f32_##id, ELEM_F32, meaning) FLOAT_ROW(f64_##id, ELEM_F64, meaning)
 FLOAT_MEANINGS(FLOAT_ROWS)
+LIBRARY_MEANINGS(ANY_FLOAT_ROW)
 
-#define INT_ENTRIES(id, meaning)                                                                   \
-  [OP_##id][ELEM_BOOL] = int_##id, [OP_##id][ELEM_I8] = int_##id, [OP_##id][ELEM_I32] = int_##id,  \
-  [OP_##id][ELEM_I64] = int_##id,
+// The functions for f32 and f64 are those for any float, compiled for one type.
+static const struct {
+  RowFunction *of_int, *of_float, *of_f32, *of_f64;
+} row_functions[OP_KIND_COUNT] = {
+#define INT_ENTRY(id, meaning) [OP_##id].of_int = int_##id,
+#define ANY_FLOAT_ENTRY(id, meaning) [OP_##id].of_float = float_##id,
 #define FLOAT_ENTRIES(id, meaning)                                                                 \
-  [OP_##id][ELEM_BF16] = BF16_##id, [OP_##id][ELEM_F32] = F32_##id, [OP_##id][ELEM_F64] = F64_##id,
-RowFunction *const oracle_row_functions[OP_KIND_COUNT][ELEM_END] = {
-    INT_MEANINGS(INT_ENTRIES) FLOAT_MEANINGS(FLOAT_ENTRIES)};
+  ANY_FLOAT_ENTRY(id, meaning)[OP_##id].of_f32 = f32_##id, [OP_##id].of_f64 = f64_##id,
+    INT_MEANINGS(INT_ENTRY) FLOAT_MEANINGS(FLOAT_ENTRIES) LIBRARY_MEANINGS(ANY_FLOAT_ENTRY)};
+
+RowFunction *oracle_row_function(OpKind kind, Elem elem) {
+  RowFunction *compiled = elem == ELEM_F32   ? row_functions[kind].of_f32
+                          : elem == ELEM_F64 ? row_functions[kind].of_f64
+                                             : NULL;
+  return compiled              ? compiled
+         : elem_is_float(elem) ? row_functions[kind].of_float
+                               : row_functions[kind].of_int;
+}
+
+double oracle_on_doubles(OpKind kind, double x, double y) {
+  DoubleBits a = {x}, b = {y}, result = {0};
+  oracle_row_function(kind, ELEM_F64)(ELEM_F64, &result.bits, &a.bits, &b.bits, 1);
+  return result.number;
+}
+
+uint64_t oracle_fma(Elem elem, uint64_t x, uint64_t y, uint64_t z) {
+  double a = float_value(elem, x), b = float_value(elem, y), c = float_value(elem, z);
+  if (elem == ELEM_F64)
+    return ROUNDED(fma(a, b, c));
+  // The product of narrower floats is exact. Rounding the sum to odd keeps the second rounding from
+  // seeing a false tie.
+  double product = a * b, sum = product + c, part = sum - product;
+  double error = (product - (sum - part)) + (c - part);
+  if (isfinite(sum) && error != 0 && !((DoubleBits){sum}.bits & 1))
+    sum = nextafter(sum, error > 0 ? INFINITY : -INFINITY);
+  return ROUNDED(sum);
+}
+
+uint64_t oracle_bitcast(Elem to, uint64_t bits) {
+  uint32_t spare = 64 - elem_bits(to);
+  return elem_is_int(to) ? WRAP(bits) : OWN(bits);
+}
+
+uint64_t oracle_neutral(OpKind combine, Elem elem) {
+  bool is_least = combine == OP_MIN || combine == OP_MINNUM;
+  if (combine == OP_MUL)
+    return oracle_convert(ELEM_BOOL, elem, false, 1);
+  if (combine == OP_AND || combine == OP_UMIN)
+    return oracle_bitcast(elem, UINT64_MAX);
+  if (!is_least && combine != OP_MAX && combine != OP_MAXNUM)
+    return 0;
+  double end =
+      elem_is_float(elem) && !elem_table[elem].has_infinity ? elem_greatest(elem) : INFINITY;
+  return oracle_convert(ELEM_F64, elem, false, float_cell(ELEM_F64, is_least ? end : -end));
+}
 
 static uint64_t float_to_int(Elem to, bool is_unsigned, double number) {
   uint32_t spare = spare_bits(to);
-  uint64_t greatest = UINT64_MAX >> (spare + !is_unsigned);
-  double beyond = 2 * (double)((greatest >> 1) + 1);
+  uint64_t greatest = UINT64_MAX >> spare >> !is_unsigned;
   if (isnan(number))
     return 0;
-  if (number >= beyond)
-    return WRAP(greatest);
-  if (is_unsigned)
-    return number <= 0 ? 0 : WRAP((uint64_t)number);
-  return number <= -beyond ? ~greatest : (uint64_t)(int64_t)number;
+  if (!float_fits(number, to, is_unsigned))
+    return number > 0 ? WRAP(greatest) : is_unsigned ? 0 : ~greatest;
+  return number > 0 ? WRAP((uint64_t)number) : (uint64_t)(int64_t)number;
 }
 
 static uint64_t int_to_float(Elem to, uint64_t magnitude, bool negative) {
@@ -145,8 +214,8 @@ ORACLE_INLINE uint64_t dot(Elem elem, const uint64_t *a, const uint64_t *b, uint
     return sign_extend(sum, spare_bits(elem));
   }
   for (uint32_t k = 0; k < count; k++) {
-    uint64_t product = ROUND(float_value(elem, a[k]) * float_value(elem, b[k * b_stride]));
-    sum = ROUND(float_value(elem, sum) + float_value(elem, product));
+    uint64_t product = ROUNDED(float_value(elem, a[k]) * float_value(elem, b[k * b_stride]));
+    sum = ROUNDED(float_value(elem, sum) + float_value(elem, product));
   }
   return sum;
 }

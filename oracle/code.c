@@ -1,5 +1,7 @@
 #include "oracle/code.h"
 
+#include "src/ir/expand/expand.h"
+
 // Where a value is found: in this slot of the body that is nested in `level` closures.
 typedef struct Place {
   uint32_t slot, level;
@@ -21,51 +23,38 @@ typedef struct Translator {
   Place *places;
   Body *functions;
   Scope *scope;
+  bool needs_memory, has_composites;
 } Translator;
 
-ORACLE_INLINE uint64_t cells_touched(OpKind kind, const Type *result, const Type *first) {
-  const uint64_t on_whole_operand =
-      1ULL << RULE_REDUCE | 1ULL << RULE_WRITE_ALL | 1ULL << RULE_FILL | 1ULL << RULE_PRINT;
-  bool by_operand = on_whole_operand >> op_table[kind].rule & 1;
-  bool may_copy = (kind == OP_VIEW_RESHAPE) | !kind_has(kind, TRAIT_VIEWS);
-  bool by_result = type_is_array(result) & !by_operand & may_copy;
-  uint64_t terms = pick_if(kind == OP_MATMUL, first->shape.dims[1], 1);
-  return (first->cell_count & mask_if(by_operand)) +
-         (result->cell_count & mask_if(by_result)) * terms;
+// What a run's outcome may point to is copied, since the outcome outlasts the module.
+static const char *own_name(Arena *arena, const char *name) {
+  return arena_string(arena, name, strlen(name));
 }
 
-// Copies what a run's outcome may point to, since it outlasts the module.
-static void own_attribute(Arena *arena, Instruction *in) {
-  if (in->kind == OP_CONSTRUCT) {
-    const char *name = in->type->constructors[in->attrs->constructor].name;
-    in->constructor_name = arena_copy(arena, name, strlen(name) + 1);
-    return;
-  }
-  Datum *tensor = datum_array(arena, TYPE_TENSOR, in->type->elem, &in->type->shape);
-  memcpy(tensor->cells, in->attrs->cells, in->type->cell_count * sizeof(uint64_t));
-  in->constant = (uintptr_t)tensor;
+static uint64_t own_constant(Arena *arena, const Attrs *attrs, const Type *type) {
+  if (type->kind == TYPE_SCALAR)
+    return attrs->cell;
+  Datum *tensor = datum_array(arena, TYPE_TENSOR, type->elem, &type->shape);
+  memcpy(tensor->cells, attrs->cells, type->cell_count * sizeof(uint64_t));
+  return (uintptr_t)tensor;
 }
 
-ORACLE_INLINE void prepare_plain(Arena *arena, Instruction *in, const Type *result_type,
-                                 const Type *first_type) {
+void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type) {
   OpKind kind = in->kind;
-  const OpInfo *info = &op_table[kind];
-  bool is_const = kind == OP_CONST, is_data = (info->family == FAMILY_DATA) | (kind == OP_ASSERT);
-  bool is_scalar = (info->rule <= RULE_COMPARE) & (result_type->kind == TYPE_SCALAR) & !is_const;
-  bool on_cells = !(is_const | is_data | is_scalar);
-  in->action = ACTION_CONSTANT * is_const + ACTION_SCALAR * is_scalar + ACTION_DATA * is_data +
-               ACTION_CELLS * on_cells;
   in->type = result_type;
-  in->fuel += cells_touched(kind, result_type, first_type) & mask_if(on_cells);
-  in->constant = (in->attrs->cell & mask_if(is_const)) |
-                 (uintptr_t)oracle_row_function(kind, in->operands[0].scalar);
-  if (((in->attrs->cells != NULL) & is_const) | (kind == OP_CONSTRUCT))
-    own_attribute(arena, in);
-}
-
-void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type,
-                          const Type *first_type) {
-  prepare_plain(arena, in, result_type, first_type);
+  if (kind == OP_CONST) {
+    in->action = ACTION_CONSTANT;
+    in->constant = own_constant(arena, in->attrs, result_type);
+  } else if (kind_is_arithmetic(kind) && result_type->kind == TYPE_SCALAR) {
+    in->action = ACTION_SCALAR;
+    in->row = oracle_row_function(kind, in->operands[0].scalar);
+  } else if (op_table[kind].family == FAMILY_DATA || op_table[kind].rule == RULE_ASSERT) {
+    in->action = ACTION_DATA;
+    if (kind == OP_CONSTRUCT)
+      in->name = own_name(arena, result_type->constructors[in->attrs->constructor].name);
+  } else {
+    in->action = ACTION_CELLS;
+  }
 }
 
 ORACLE_INLINE uint32_t define_all(Translator *t, const ValueId *values, uint32_t count) {
@@ -90,7 +79,7 @@ ORACLE_INLINE uint32_t slot_of(Translator *t, ValueId value) {
 
 ORACLE_INLINE Operand operand_for(Translator *t, ValueId value) {
   TypeId type = value_type_id(t->m, value);
-  return (Operand){slot_of(t, value), type & mask_if(type_id_is_scalar(type))};
+  return (Operand){slot_of(t, value), type_id_is_scalar(type) ? type : ELEM_NONE};
 }
 
 static Arm translate_region(Translator *t, RegionId id, const Instruction *owner, Action ending,
@@ -119,15 +108,26 @@ static void translate_arms(Translator *t, const Op *op, Instruction *in, bool is
                : op->kind == OP_SWITCH ? ACTION_SWITCH
                : op->kind == OP_MATCH  ? ACTION_MATCH
                : op->kind == OP_FOR    ? ACTION_FOR
+               : op->kind == OP_SCOPE  ? ACTION_SCOPE
                                        : ACTION_ENTER;
   is_tail = is_tail && kind_has(op->kind, TRAIT_BRANCH) && op_is_handed_on(t->m, op);
   for (uint32_t i = 0; i < op->region_count; i++) {
     Action ending = op->kind == OP_FOR     ? ACTION_FOR_NEXT
+                    : op->kind == OP_SCOPE ? ACTION_LEAVE_SCOPE
                     : op->kind != OP_WHILE ? ACTION_LEAVE
                     : i == 0               ? ACTION_WHILE_TEST
                                            : ACTION_WHILE_NEXT;
     arms[i] = translate_region(t, op->regions[i], in, ending, is_tail);
   }
+}
+
+static void translate_external(Translator *t, const Op *op, Instruction *in) {
+  const Type **types = ARENA_ZEROED(t->arena, const Type *, op->result_count + 1);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    types[i] = value_type(t->m, op->results[i]);
+  in->action = ACTION_EXTERNAL;
+  in->result_types = types;
+  in->name = own_name(t->arena, op->attrs.name);
 }
 
 static void translate_control(Translator *t, const Op *op, Instruction *in, bool is_tail) {
@@ -142,6 +142,8 @@ static void translate_control(Translator *t, const Op *op, Instruction *in, bool
     in->action = ACTION_CLOSURE;
     in->body = body;
     in->fuel += body->capture_count;
+  } else if (op->kind == OP_EXTERN) {
+    translate_external(t, op, in);
   } else if (op->region_count) {
     translate_arms(t, op, in, is_tail);
   } else {
@@ -160,50 +162,58 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
   FOR_OPS(op_id, m, id) {
     const Op *op = ir_op(m, op_id);
     uint32_t count = op->operand_count;
-    Instruction *in =
-        arena_alloc(t->arena, sizeof *in + max_u64(count, FIXED_OPERANDS) * sizeof(Operand));
+    Instruction *in = arena_alloc(t->arena, sizeof *in + (count + 1) * sizeof(Operand));
     const Type *result_type = value_type(m, op->results[0]);
     *in = (Instruction){.kind = op->kind,
-                        .may_give_mutable = result_type->holds_mutable | (op->result_count > 1),
+                        .may_give_mutable = result_type->holds_mutable || op->result_count > 1,
+                        .is_dynamic = result_type->dynamic_count,
                         .id = op_id,
                         .operand_count = count,
                         .fuel = 1 + count / 4,
                         .attrs = &op->attrs};
     *link = in;
     link = &in->next;
-    t->places[0] = (Place){0, t->scope->level};
-    FOR_FIXED_OPERANDS(i)
+    in->operands[0] = (Operand){0};
+    for (uint32_t i = 0; i < count; i++) {
       in->operands[i] = operand_for(t, op->operands[i]);
-    if ((kind_is_plain(op->kind)) & (op->kind != OP_FUNC_REF) & !op_is_wide(op)) {
-      in->result = t->scope->slot_count;
-      t->places[op->results[0]] = (Place){in->result, t->scope->level};
-      t->scope->slot_count += op->result_count;
-      prepare_plain(t->arena, in, result_type, value_type(m, op->operands[0]));
-      continue;
+      in->is_dynamic |= value_type(m, op->operands[i])->dynamic_count != 0;
     }
-    for (uint32_t i = FIXED_OPERANDS; i < count; i++)
-      in->operands[i] = operand_for(t, op->operands[i]);
     in->result = define_all(t, op->results, op->result_count);
-    if (!op->next) {
+    if (UNLIKELY(op->attrs.flags || kind_has(op->kind, TRAIT_WIDE) ||
+                 kind_has(op->attrs.combine, TRAIT_WIDE))) {
+      t->needs_memory = true;
+      t->has_composites |= kind_is_composite(op->kind);
+    }
+    if (kind_is_plain(op->kind) && op->kind != OP_FUNC_REF) {
+      oracle_prepare_plain(t->arena, in, result_type);
+    } else if (op_table[op->kind].rule == RULE_JUMP) {
+      in->action = ACTION_JUMP;
+      in->owner = owner;
+      in->spare_slots = t->scope->slot_count;
+      t->scope->slot_count += count;
+    } else if (!op->next) {
       in->action = ending;
       in->owner = owner;
-    } else if (!kind_is_plain(op->kind) || op->kind == OP_FUNC_REF) {
-      translate_control(t, op, in, is_tail);
     } else {
-      oracle_prepare_plain(t->arena, in, result_type, value_type(m, op->operands[0]));
+      translate_control(t, op, in, is_tail);
     }
   }
   return arm;
 }
 
 Oracle *oracle_new(Arena *arena, const Module *m) {
+  ArenaMark mark = arena_mark(arena);
   Translator t = {.arena = arena,
                   .m = m,
                   .places = ARENA_ARRAY(arena, Place, ir_value_limit(m)),
                   .functions = ARENA_ARRAY(arena, Body, ir_func_limit(m))};
   FOR_FUNCS(func, m)
     translate_body(&t, &t.functions[func], ir_func(m, func)->body);
+  if (t.has_composites) {
+    arena_release(arena, mark);
+    return oracle_new(arena, module_expanded(arena, m));
+  }
   Oracle *oracle = ARENA_ARRAY(arena, Oracle, 1);
-  *oracle = (Oracle){arena, m, &t.functions[module_main(m)]};
+  *oracle = (Oracle){arena, m, &t.functions[module_main(m)], t.needs_memory};
   return oracle;
 }

@@ -6,15 +6,12 @@
 #include "oracle/arithmetic.h"
 #include "oracle/oracle.h"
 
-// See span.h. 0 for a value that no watched float arithmetic produced.
-typedef uint64_t Span;
-
 typedef struct Slot {
   union {
     uint64_t cell; // a scalar
     Datum *datum;  // anything else
   };
-  Span span;
+  Mark mark; // of a scalar
 } Slot;
 
 typedef struct Operand {
@@ -22,20 +19,24 @@ typedef struct Operand {
   Elem scalar; // its type if it is a scalar, else ELEM_NONE
 } Operand;
 
-// The ways to run an op. Those up to ACTION_DATA have no regions and call nothing.
+// The ways to run an op.
 typedef enum Action {
   ACTION_CONSTANT,
   ACTION_SCALAR, // a unary, binary or comparing op on scalars
   ACTION_CELLS,  // any other op on scalars and arrays
-  ACTION_DATA,   // an op on tuples, lists, refs or sums, or an assert
+  ACTION_DATA,   // an op on tuples, lists, refs or sums, or an assert or assume
+  ACTION_EXTERNAL,
   ACTION_IF,
   ACTION_SWITCH,
   ACTION_MATCH,
-  ACTION_ENTER, // while and fused: the operands go to the first region
+  ACTION_ENTER, // while, fused and blocks: the operands go to the first region
+  ACTION_SCOPE,
   ACTION_FOR,
   ACTION_CLOSURE,
   ACTION_CALL,
-  ACTION_LEAVE, // the yield of a branch or fused region
+  ACTION_LEAVE, // the yield of a branch, a fused region or a block
+  ACTION_LEAVE_SCOPE,
+  ACTION_JUMP,
   ACTION_FOR_NEXT,
   ACTION_WHILE_TEST,
   ACTION_WHILE_NEXT,
@@ -75,36 +76,38 @@ struct Instruction {
   bool is_tail_call;
   bool may_give_mutable; // which an observer is told of
   OpId id;
+  bool is_dynamic; // an operand or the result has a dynamic size
   uint32_t result; // the slot of the first; the others follow
   uint32_t operand_count;
-  uint64_t fuel;
+  uint32_t fuel; // without that for the elements of arrays
   const Instruction *next;
   const Attrs *attrs;
   union {
-    const Type *type;   // of the result, for ACTION_CELLS and ACTION_DATA
-    uint32_t arm_count; // with `arms`
+    const Type *type;                // of the result, for ACTION_CELLS and ACTION_DATA
+    uint32_t arm_count;              // with `arms`
+    const Type *const *result_types; // of an external call, with NULL after the last
+    uint32_t spare_slots; // of a jump: the first of those through which its arguments pass
   };
   union {
     uint64_t constant; // the cell or Datum of a slot
     RowFunction *row;
-    const char *constructor_name;
+    const char *name; // of a constructor or an external function
     const Arm *arms;
     const Body *body;         // NULL for an apply
-    const Instruction *owner; // of a yield
+    const Instruction *owner; // of a yield or jump
   };
-  Operand operands[]; // FIXED_OPERANDS or more
+  Operand operands[]; // at least one
 };
 
 struct Oracle {
   Arena *arena;
   const Module *module;
   const Body *main;
+  bool needs_memory; // see Run.memory
 };
 
-// Sets the action, the fuel and the last two members of an op without regions that is no call,
-// terminator or func_ref. A zeroed Type stands for none. Of the first operand's, only the shape and
-// the cell count are used.
-void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type,
-                          const Type *first_type);
+// Sets the action and the last two members of a plain op other than func_ref. A zeroed Type stands
+// for no result.
+void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type);
 
 #endif

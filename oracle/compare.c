@@ -1,6 +1,9 @@
 #include "oracle/compare.h"
 
 #include "oracle/view.h"
+#include "src/ir/datum_text.h"
+
+#include <math.h>
 
 enum {
   // Small observations are walked without noting which pairs were seen.
@@ -49,7 +52,7 @@ static void describe_form(Text *out, const Datum *datum) {
   static const char *const kinds[] = {"scalar", "tensor", "buffer",   "tuple",
                                       "list",   "ref",    "function", "sum"};
   if (datum->kind == TYPE_SCALAR) {
-    cell_print(out, datum->elem, datum->cell);
+    element_print(out, datum->elem, datum->cell, datum->mark);
   } else if (datum->kind <= TYPE_BUFFER) {
     text_printf(out, "a %s<", kinds[datum->kind]);
     for (uint32_t axis = 0; axis < datum->shape.rank; axis++)
@@ -71,7 +74,7 @@ static bool differ(const Comparer *c, const Datum *expected, const Datum *actual
   if (!out)
     return false;
   describe_place(c, out);
-  if (within) {
+  if (within && within->shape.rank) {
     uint32_t strides[MAX_RANK];
     shape_row_major_strides(&within->shape, strides);
     for (uint32_t axis = 0; axis < within->shape.rank; axis++)
@@ -79,7 +82,12 @@ static bool differ(const Comparer *c, const Datum *expected, const Datum *actual
                   element / strides[axis] % within->shape.dims[axis]);
     text_add_char(out, ']');
   }
-  const Datum *sides[] = {expected, actual};
+  // Of what was got, the cell counts, and not what else it might have been.
+  Datum got = {.elem = actual->elem};
+  if (actual->kind == TYPE_SCALAR)
+    got.cell = actual->cell;
+  bool is_plain = actual->kind != TYPE_SCALAR || actual->mark == MARK_POISON;
+  const Datum *sides[] = {expected, is_plain ? actual : &got};
   for (uint32_t side = 0; side < 2; side++) {
     text_add(out, side ? ", got " : ": expected ");
     describe_form(out, sides[side]);
@@ -89,11 +97,21 @@ static bool differ(const Comparer *c, const Datum *expected, const Datum *actual
   return false;
 }
 
+bool element_refines(const Datum *expected, const Datum *actual) {
+  if (expected->mark == MARK_POISON || actual->mark == MARK_POISON)
+    return expected->mark == MARK_POISON;
+  const Bound *bound = mark_bound(expected->mark);
+  if (bound && elem_is_float(expected->elem))
+    return fabs(cell_to_double(actual->elem, actual->cell) - bound->centre) <= bound->radius;
+  return bound || expected->mark == MARK_UNKNOWN || expected->mark == MARK_ADDRESS ||
+         cells_same(expected->elem, expected->cell, actual->cell);
+}
+
 static bool same_form(const Datum *a, const Datum *b) {
   if (a->kind != b->kind)
     return false;
   if (a->kind == TYPE_SCALAR)
-    return a->elem == b->elem && (a->cell == b->cell || cells_same(a->elem, a->cell, b->cell));
+    return a->elem == b->elem && element_refines(a, b);
   if (a->kind <= TYPE_BUFFER)
     return a->elem == b->elem && shapes_equal(&a->shape, &b->shape);
   return a->kind == TYPE_FUNCTION || (a->item_count == b->item_count &&
@@ -102,16 +120,15 @@ static bool same_form(const Datum *a, const Datum *b) {
 
 static bool same_cells(const Comparer *c, const Datum *expected, const Datum *actual) {
   uint32_t count = view_dense_count(expected);
-  if (count && view_dense_count(actual) &&
-      memcmp(view_start(expected), view_start(actual), count * sizeof(uint64_t)) == 0)
+  if (count != NOT_DENSE && view_dense_count(actual) != NOT_DENSE && !actual->marks &&
+      (!count || memcmp(expected->cells + expected->offset, actual->cells + actual->offset,
+                        count * sizeof(uint64_t)) == 0))
     return true;
   count = shape_cells(&expected->shape);
   for (uint32_t i = 0; i < count; i++) {
-    uint64_t a = expected->cells[datum_cell_index(expected, i)];
-    uint64_t b = actual->cells[datum_cell_index(actual, i)];
-    if (a != b && !cells_same(expected->elem, a, b))
-      return differ(c, &(Datum){.elem = expected->elem, .cell = a},
-                    &(Datum){.elem = actual->elem, .cell = b}, expected, i);
+    Datum a = datum_element(expected, i), b = datum_element(actual, i);
+    if (!element_refines(&a, &b))
+      return differ(c, &a, &b, expected, i);
   }
   return true;
 }
@@ -119,6 +136,8 @@ static bool same_cells(const Comparer *c, const Datum *expected, const Datum *ac
 // The mutable objects of the two sides must pair off one to one.
 static void pair_objects(Comparer *c, const Datum *expected, const Datum *actual) {
   bool is_buffer = expected->kind == TYPE_BUFFER;
+  if (is_buffer && !shape_cells(&expected->shape))
+    return; // no program can tell what it shares
   const uintptr_t identities[] = {(uintptr_t)(is_buffer ? expected->storage : expected),
                                   (uintptr_t)(is_buffer ? actual->storage : actual)};
   for (uint32_t side = 0; side < 2; side++) {
@@ -207,13 +226,22 @@ static void describe_entry(Text *out, const Outcome *outcome, uint32_t i) {
     text_add(out, "the end of the trace");
     return;
   }
+  if (outcome->trace.at[i].callee) {
+    text_printf(out, "a call of @%.*s", SHOWN_CHARS, outcome->trace.at[i].callee);
+    return;
+  }
   text_add(out, outcome->trace.at[i].is_draw ? "a draw of " : "a print of ");
   describe_form(out, outcome->trace.at[i].value);
 }
 
+static bool same_event(const TraceEntry *a, const TraceEntry *b) {
+  return a->is_draw == b->is_draw &&
+         (a->callee && b->callee ? strcmp(a->callee, b->callee) == 0 : a->callee == b->callee);
+}
+
 static bool same_trace(Comparer *c, const Outcome *expected, const Outcome *actual) {
   uint32_t common = (uint32_t)min_u64(expected->trace.count, actual->trace.count), i = 0;
-  for (; i < common && expected->trace.at[i].is_draw == actual->trace.at[i].is_draw; i++)
+  for (; i < common && same_event(&expected->trace.at[i], &actual->trace.at[i]); i++)
     if (!same_value(c, "trace entry", i, expected->trace.at[i].value, actual->trace.at[i].value))
       return false;
   if (i == expected->trace.count && i == actual->trace.count)
@@ -233,7 +261,8 @@ static void describe_end(Text *out, const Outcome *outcome) {
                                      [END_LIST_INDEX] = "a list index trap",
                                      [END_OUT_OF_FUEL] = "no end within the fuel",
                                      [END_TOO_DEEP] = "calls nested too deeply",
-                                     [END_OUT_OF_MEMORY] = "exhausted memory"};
+                                     [END_OUT_OF_MEMORY] = "exhausted memory",
+                                     [END_UNDEFINED] = "undefined behaviour"};
   text_add(out, ends[outcome->end]);
   if (outcome->end == END_ASSERT)
     text_add_uint(out, outcome->assert_code);

@@ -1,4 +1,4 @@
-// The exact comparison of observations.
+// The comparison of observations. It has a direction: does the actual one refine the expected?
 #ifndef ORACLE_COMPARE_H
 #define ORACLE_COMPARE_H
 
@@ -12,6 +12,10 @@ typedef enum DifferenceKind {
   DIFFERENCE_ARGUMENT,
   DIFFERENCE_SHARING,
 } DifferenceKind;
+
+// For two scalars of one type. Poison allows anything, an unknown value anything but poison, and a
+// bound what lies within it. Any other element allows only itself, or any NaN for a NaN.
+bool element_refines(const Datum *expected, const Datum *actual);
 
 // Compares two finished runs. If they differ and `description` is not NULL, it gets one line on the
 // first difference, such as "result 1, element [0, 2]: expected 3, got 4". Leaves nothing in

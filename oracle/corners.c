@@ -44,7 +44,7 @@ static Hazards int_corners(OpKind kind, Elem elem, int64_t result, int64_t a, in
 
 ORACLE_INLINE Hazards class_of(Elem elem, double number) {
   double magnitude = fabs(number);
-  if (LIKELY(magnitude >= (elem == ELEM_F64 ? DBL_MIN : FLT_MIN) && magnitude <= DBL_MAX))
+  if (LIKELY(magnitude >= least_normal(elem) && magnitude <= DBL_MAX))
     return 0;
   if (number == 0)
     return signbit(number) ? HAZARD_NEGATIVE_ZERO : 0;
@@ -88,13 +88,13 @@ ORACLE_INLINE bool is_exact(OpKind kind, Elem elem, double result, double a, dou
   case OP_POW:
     return a == 0 || isnan(result) || (isfinite(result) && result != 0 && powl(a, b) == result);
   default:
-    return true;
+    return !kind_has(kind, TRAIT_LIBRARY);
   }
 }
 
 Hazards corners_of_row(OpKind kind, Elem elem, const uint64_t *out, const uint64_t *x,
                        const uint64_t *y, uint32_t count) {
-  Hazards found = kind == OP_POW || kind == OP_RSQRT ? HAZARD_LIBRARY_MATH : 0;
+  Hazards found = kind_has(kind, TRAIT_LIBRARY) ? HAZARD_LIBRARY_MATH : 0;
   if (!elem_is_float(elem)) {
     for (uint32_t i = 0; i < count; i++)
       found |= int_corners(kind, elem, (int64_t)out[i], (int64_t)x[i], (int64_t)y[i]);
@@ -119,8 +119,9 @@ Hazards corners_of_convert(Elem from, Elem to, bool is_unsigned, uint64_t x, uin
   if (!elem_is_float(from)) {
     uint64_t magnitude = is_unsigned ? zero_extend(x, spare_bits(from)) : (int64_t)x < 0 ? -x : x;
     bool rounded = elem_is_float(to) && magnitude &&
-                   magnitude >> __builtin_ctzll(magnitude) >> float_precision(to);
-    return rounded ? HAZARD_ROUNDING : 0;
+                   magnitude >> __builtin_ctzll(magnitude) >> elem_precision(to);
+    return (rounded ? HAZARD_ROUNDING : 0) |
+           (elem_is_float(to) ? class_of(to, float_value(to, result)) : 0);
   }
   double number = float_value(from, x);
   Hazards found = class_of(from, number);
@@ -131,9 +132,16 @@ Hazards corners_of_convert(Elem from, Elem to, bool is_unsigned, uint64_t x, uin
   }
   if (to == ELEM_BOOL)
     return found;
-  double half = (double)((uint64_t)1 << (elem_bits(to) - 1)), whole = trunc(number);
-  bool fits = is_unsigned ? whole >= 0 && whole < 2 * half : whole >= -half && whole < half;
-  return found | (fits ? 0 : HAZARD_SATURATED_CONVERT);
+  return found | (float_fits(number, to, is_unsigned) ? 0 : HAZARD_SATURATED_CONVERT);
+}
+
+// Those of its two steps, since a compiler may take them apart.
+Hazards corners_of_fma(Elem elem, uint64_t x, uint64_t y, uint64_t z) {
+  uint64_t product = 0, sum = 0;
+  oracle_row_function(OP_MUL, elem)(elem, &product, &x, &y, 1);
+  oracle_row_function(OP_ADD, elem)(elem, &sum, &product, &z, 1);
+  return corners_of_row(OP_MUL, elem, &product, &x, &y, 1) |
+         corners_of_row(OP_ADD, elem, &sum, &product, &z, 1);
 }
 
 Hazards corners_of_matmul(Elem elem, const uint64_t *a, const uint64_t *b, uint32_t rows,
@@ -144,7 +152,7 @@ Hazards corners_of_matmul(Elem elem, const uint64_t *a, const uint64_t *b, uint3
   for (uint32_t row = 0; row < rows; row++, a += inner)
     for (uint32_t column = 0; column < columns; column++) {
       // A product of -0 shows only if all are: then it matters that the sum starts at +0.
-      Hazards in_any = 0, in_all = HAZARDS_ALL;
+      Hazards in_any = 0, in_all = inner ? HAZARDS_ALL : 0;
       uint64_t sum = 0;
       for (uint32_t k = 0; k < inner; k++) {
         const uint64_t *factor = &b[(size_t)k * columns + column];

@@ -21,6 +21,7 @@ static inline Hazards corners_of_elem(Elem elem) {
 Hazards corners_of_row(OpKind kind, Elem elem, const uint64_t *out, const uint64_t *x,
                        const uint64_t *y, uint32_t count);
 Hazards corners_of_convert(Elem from, Elem to, bool is_unsigned, uint64_t x, uint64_t result);
+Hazards corners_of_fma(Elem elem, uint64_t x, uint64_t y, uint64_t z);
 Hazards corners_of_matmul(Elem elem, const uint64_t *a, const uint64_t *b, uint32_t rows,
                           uint32_t inner, uint32_t columns);
 

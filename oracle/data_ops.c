@@ -1,4 +1,4 @@
-// Tuples, lists, refs, sums and assert.
+// Tuples, lists, refs, sums, assert and assume.
 #include "oracle/run.h"
 
 // A list shorter than this has no spare room, and no entry in Run.list_capacities.
@@ -16,7 +16,7 @@ static Datum *compound_of_operands(Run *run, const Instruction *in, const Slot *
     datum->items[i] = item_from(run, in, frame, i);
   if (in->kind == OP_CONSTRUCT) {
     datum->constructor = (uint32_t)in->attrs->constructor;
-    datum->constructor_name = in->constructor_name;
+    datum->constructor_name = in->name;
   }
   return datum;
 }
@@ -43,11 +43,11 @@ static bool access_list(Run *run, const Instruction *in, Slot *frame, Datum *lis
     run_access(run, in, ACCESS_WRITE, list);
     append(run, list, item_from(run, in, frame, 1));
   } else {
-    uint64_t index = frame[in->operands[1].slot].cell;
+    uint64_t index = run_known(run, frame[in->operands[1].slot]);
     if (index >= list->item_count)
       return run_trap(run, in, END_LIST_INDEX);
     if (in->kind == OP_LIST_GET) {
-      frame[in->result] = run_unbox(run, list->items[index]);
+      frame[in->result] = run_unbox(list->items[index]);
     } else {
       run_access(run, in, ACCESS_WRITE, list);
       list->items[index] = item_from(run, in, frame, 2);
@@ -66,18 +66,22 @@ bool oracle_run_data(Run *run, const Instruction *in, Slot *frame) {
     frame[in->result] = (Slot){.datum = compound_of_operands(run, in, frame)};
     return true;
   case OP_PROJECT:
-    frame[in->result] = run_unbox(run, first->datum->items[in->attrs->index]);
+    frame[in->result] = run_unbox(first->datum->items[in->attrs->index]);
     return true;
   case OP_REF_READ:
     run_access(run, in, ACCESS_READ, first->datum);
-    frame[in->result] = run_unbox(run, first->datum->items[0]);
+    frame[in->result] = run_unbox(first->datum->items[0]);
     return true;
   case OP_REF_WRITE:
     run_access(run, in, ACCESS_WRITE, first->datum);
     first->datum->items[0] = item_from(run, in, frame, 1);
     return true;
+  case OP_ASSUME:
+    if (!run_known(run, *first))
+      run_undefined(run, (HazardIndex)in->attrs->hazard);
+    return true;
   case OP_ASSERT:
-    if (first->cell)
+    if (run_known(run, *first))
       return true;
     run->outcome->assert_code = in->attrs->code;
     return run_trap(run, in, END_ASSERT);

@@ -1,6 +1,8 @@
 // Control flow and calls.
+#include "oracle/bound.h"
 #include "oracle/corners.h"
-#include "oracle/span.h"
+#include "oracle/memory.h"
+#include "oracle/work.h"
 
 enum {
   FIRST_CHUNK_SLOTS = 1024,
@@ -99,22 +101,29 @@ ORACLE_INLINE const Instruction *finish(const Run *run, const Module *m, const I
 
 // Whether a `for` runs at all.
 ORACLE_INLINE bool loop_starts(Run *run, const Instruction *loop, const Slot *frame) {
-  int64_t lower = (int64_t)frame[loop->operands[0].slot].cell;
-  int64_t upper = (int64_t)frame[loop->operands[1].slot].cell;
-  int64_t step = (int64_t)frame[loop->operands[2].slot].cell, span = 0;
+  int64_t lower = (int64_t)run_known(run, frame[loop->operands[0].slot]);
+  int64_t upper = (int64_t)run_known(run, frame[loop->operands[1].slot]);
+  int64_t step = (int64_t)run_known(run, frame[loop->operands[2].slot]), span = 0;
   if (__builtin_sub_overflow(upper, lower, &span) ||
       sign_extend((uint64_t)span, spare_bits(loop->operands[0].scalar)) != (uint64_t)span)
     run_note(run, HAZARD_LOOP_OVERFLOW);
   if (step < 1)
     run_note(run, HAZARD_BAD_STEP);
-  return step >= 1 && lower < upper;
+  if (step < 1 || lower >= upper)
+    return false;
+  if (UNLIKELY(loop->attrs->flags & FLAG_PARALLEL))
+    race_begin_loop(run->arena, &run->memory->races);
+  return true;
 }
 
 // Advances the counter, if there is another trip.
 ORACLE_INLINE bool loop_continues(Run *run, const Instruction *loop, Slot *frame) {
   uint64_t *counter = &frame[loop->arms->params].cell;
   uint64_t upper = frame[loop->operands[1].slot].cell, step = frame[loop->operands[2].slot].cell;
-  if (step < upper - *counter) {
+  bool continues = step < upper - *counter;
+  if (UNLIKELY(loop->attrs->flags & FLAG_PARALLEL))
+    (continues ? race_next_iteration : race_end_loop)(&run->memory->races);
+  if (continues) {
     *counter += step;
     return true;
   }
@@ -137,44 +146,55 @@ static void give_results(Run *run, const Instruction *in, const Slot *frame) {
   outcome->results = ARENA_ARRAY(run->arena, Datum *, in->operand_count);
   outcome->result_count = in->operand_count;
   for (uint32_t i = 0; i < in->operand_count; i++)
-    outcome->results[i] =
-        run_box(run, (Slot){.cell = frame[in->operands[i].slot].cell}, in->operands[i].scalar);
+    outcome->results[i] = run_box(run, frame[in->operands[i].slot], in->operands[i].scalar);
 }
 
 ORACLE_INLINE void run_scalar(Run *run, const Instruction *in, Slot *frame) {
-  const uint64_t *x = &frame[in->operands[0].slot].cell;
-  const uint64_t *y = &frame[in->operands[in->operand_count - 1].slot].cell;
+  Slot *x = &frame[in->operands[0].slot], *y = &frame[in->operands[in->operand_count - 1].slot];
   Slot *result = &frame[in->result];
   Elem elem = in->operands[0].scalar;
-  if (UNLIKELY(run->watched & HAZARD_NEAR_ROUNDING) && elem_is_float(elem)) {
-    oracle_run_with_spans(run, in, frame);
-    return;
-  }
-  result->span = 0;
-  in->row(elem, &result->cell, x, y, 1);
-  if (UNLIKELY(run->watched) && run->watched & corners_of_elem(elem))
-    run_note(run, corners_of_row(in->kind, elem, &result->cell, x, y, 1));
+  result->mark = MARK_NONE;
+  if (LIKELY(!run->watched && !run->memory))
+    in->row(elem, &result->cell, &x->cell, &y->cell, 1);
+  else
+    run_compute(run, in->kind, in->attrs->flags, elem, row_of_slot(result), row_of_slot(x),
+                row_of_slot(y), 1);
 }
 
-// Runs until the program ends, and gives the fuel that is left. `observed` is a constant, so that
-// a run without an observer pays nothing for the hooks.
-ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_chunk, uint64_t fuel,
-                                 bool observed) {
+// The block that a jump goes to, with its parameters set; NULL if its condition does not hold.
+static const Arm *jump(Run *run, const Instruction *in, Slot *frame) {
+  uint32_t skipped = in->kind == OP_JUMP_IF;
+  if (skipped && !run_known(run, frame[in->operands[0].slot]))
+    return NULL;
+  // By way of spare slots, since a block may jump to itself with its parameters in other places.
+  const Arm *block = &in->owner->arms[in->attrs->block];
+  move_operands(frame + in->spare_slots, in, skipped, frame);
+  memcpy(frame + block->params, frame + in->spare_slots,
+         (in->operand_count - skipped) * sizeof(Slot));
+  return block;
+}
+
+// Ends a call or a scope.
+ORACLE_INLINE void leave(Run *run) {
+  if (UNLIKELY(run->memory))
+    memory_leave(run);
+  run->depth--;
+}
+
+// Runs until the program ends. `observed` is a constant, so that a run without an observer pays
+// nothing for the hooks.
+ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk, bool observed) {
   const Module *m = oracle->module;
   const Observer *observer = run->observer;
   Outcome *outcome = run->outcome;
   Slot *frame = push_frame(run->arena, first_chunk, first_chunk->slots, oracle->main, NULL, NULL);
-  uint32_t depth = 0;
   for (uint32_t i = 0; i < outcome->argument_count; i++)
-    frame[i] = run_unbox(run, outcome->arguments[i]);
+    frame[i] = run_unbox(outcome->arguments[i]);
   if (observed && observer->enter)
     observer->enter(observer->context, 0, oracle->main->arm.region);
 
   for (const Instruction *in = enter(run, m, &oracle->main->arm, frame, observed);;) {
-    if (UNLIKELY(__builtin_sub_overflow(fuel, in->fuel, &fuel))) {
-      outcome->end = END_OUT_OF_FUEL;
-      return 0;
-    }
+    run_spend(run, in->fuel);
     if (observed && observer->step)
       observer->step(observer->context, in->id);
     switch (in->action) {
@@ -187,21 +207,24 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
       in = in->next;
       break;
     case ACTION_CELLS:
-      if (!(run->watched & HAZARD_NEAR_ROUNDING ? oracle_run_with_spans(run, in, frame)
-                                                : oracle_run_cells(run, in, frame)))
-        return fuel;
+      if (!oracle_run_cells(run, in, frame))
+        return;
       in = finish(run, m, in, frame, observed);
       break;
     case ACTION_DATA:
       if (!oracle_run_data(run, in, frame))
-        return fuel;
+        return;
+      in = finish(run, m, in, frame, observed);
+      break;
+    case ACTION_EXTERNAL:
+      oracle_run_external(run, in, frame);
       in = finish(run, m, in, frame, observed);
       break;
     case ACTION_IF:
-      in = in->arms[1 - frame[in->operands[0].slot].cell].first;
+      in = in->arms[run_known(run, frame[in->operands[0].slot]) ? 0 : 1].first;
       break;
     case ACTION_SWITCH: {
-      uint64_t index = frame[in->operands[0].slot].cell;
+      uint64_t index = run_known(run, frame[in->operands[0].slot]);
       run_note(run, index >= in->arm_count ? HAZARD_SWITCH_RANGE : 0);
       in = in->arms[min_u64(index, in->arm_count - 1)].first;
       break;
@@ -210,8 +233,8 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
       const Datum *value = frame[in->operands[0].slot].datum;
       const Arm *arm = &in->arms[value->constructor];
       for (uint32_t i = 0; i < value->item_count; i++)
-        frame[arm->params + i] = run_unbox(run, value->items[i]);
-      fuel -= min_u64(fuel, value->item_count / 4);
+        frame[arm->params + i] = run_unbox(value->items[i]);
+      run_spend(run, value->item_count / 4);
       in = enter(run, m, arm, frame, observed);
       break;
     }
@@ -219,6 +242,18 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
       move_operands(frame + in->arms->params, in, 0, frame);
       in = enter(run, m, in->arms, frame, observed);
       break;
+    case ACTION_SCOPE:
+      run->depth++;
+      in = in->arms->first;
+      break;
+    case ACTION_JUMP: {
+      const Arm *block = jump(run, in, frame);
+      in = block ? enter(run, m, block, frame, observed) : in->next;
+      break;
+    }
+    case ACTION_LEAVE_SCOPE:
+      leave(run);
+      __attribute__((fallthrough));
     case ACTION_LEAVE:
       move_operands(frame + in->owner->result, in, 0, frame);
       in = finish(run, m, in->owner, frame, observed);
@@ -248,7 +283,7 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
     }
     case ACTION_WHILE_TEST: {
       const Instruction *loop = in->owner;
-      bool again = frame[in->operands[0].slot].cell;
+      bool again = run_known(run, frame[in->operands[0].slot]);
       move_operands(frame + (again ? loop->arms[1].params : loop->result), in, 1, frame);
       in = again ? enter(run, m, &loop->arms[1], frame, observed)
                  : finish(run, m, loop, frame, observed);
@@ -273,17 +308,16 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
       const Link *link = link_of(frame);
       Slot *callee = push_frame(run->arena, link->chunk, link->end, body, in, frame);
       move_operands(callee, in, skipped, frame);
-      if (!observed && in->is_tail_call) {
+      if (!observed && in->is_tail_call && !(run->memory && run->memory->stack.count)) {
         callee = replace_frame(run->arena, first_chunk, frame, callee, body,
                                in->operand_count - skipped);
-      } else if (UNLIKELY(++depth > ORACLE_MAX_DEPTH)) {
-        outcome->end = END_TOO_DEEP;
-        return fuel;
+      } else if (UNLIKELY(++run->depth > ORACLE_MAX_DEPTH)) {
+        run_abandon(run, END_TOO_DEEP);
       }
       frame = callee;
       for (uint32_t i = 0; closure && i < body->capture_count; i++)
         frame[body->captures[i].inner] = closure->captured[i];
-      fuel -= min_u64(fuel, body->slot_count / SLOTS_FOR_ONE_FUEL);
+      run_spend(run, body->slot_count / SLOTS_FOR_ONE_FUEL);
       if (observed && observer->enter)
         observer->enter(observer->context, in->id, body->arm.region);
       in = enter(run, m, &body->arm, frame, observed);
@@ -293,13 +327,13 @@ ORACLE_INLINE uint64_t interpret(Run *run, const Oracle *oracle, Chunk *first_ch
       const Link *link = link_of(frame);
       if (observed && observer->leave)
         observer->leave(observer->context);
+      leave(run);
       if (!link->call) {
         give_results(run, in, frame);
-        return fuel;
+        return;
       }
       move_operands(link->caller + link->call->result, in, 0, frame);
       frame = link->caller;
-      depth--;
       in = finish(run, m, link->call, frame, observed);
       break;
     }
@@ -315,41 +349,65 @@ static Datum **own_arguments(Arena *arena, const Input *input) {
 }
 
 // Apart from its caller, since the compiler keeps little in registers around a setjmp.
-__attribute__((noinline)) static void start(const Oracle *oracle, const Input *input,
-                                            const OracleOptions *options, Outcome *outcome) {
+__attribute__((noinline)) static void start(Run *run, const Oracle *oracle, const Input *input) {
   Slot slots[FIRST_CHUNK_SLOTS];
-  uint64_t rows[RUN_ROWS][SHORT_ROW];
   Chunk chunk = {NULL, slots, slots + FIRST_CHUNK_SLOTS};
-  Run run = {.arena = oracle->arena,
-             .outcome = outcome,
-             .watched = options->watched,
-             .observer = options->observer,
-             .rows = {{rows[0], SHORT_ROW}, {rows[1], SHORT_ROW}, {rows[2], SHORT_ROW}}};
+  Outcome *outcome = run->outcome;
   outcome->arguments = own_arguments(oracle->arena, input);
   outcome->argument_count = input->argument_count;
-  uint64_t left = run.observer ? interpret(&run, oracle, &chunk, options->fuel, true)
-                               : interpret(&run, oracle, &chunk, options->fuel, false);
-  outcome->fuel_used = options->fuel - left;
+  if (oracle->needs_memory || run->poisoned || run->liberties ||
+      run->watched & HAZARD_NEAR_ROUNDING)
+    memory_start(run, ARENA_ARRAY(run->arena, Memory, 1));
+  uint64_t cells[RUN_SPARES][SHORT_ROW], marks[RUN_SPARES][SHORT_ROW];
+  for (uint32_t i = 0; i < RUN_SPARES; i++)
+    run->spares[i] = (Spare){{cells[i], run->memory ? marks[i] : NULL}, SHORT_ROW};
+  if (run->observer)
+    interpret(run, oracle, &chunk, true);
+  else
+    interpret(run, oracle, &chunk, false);
+  if (oracle->needs_memory)
+    memory_finish(run);
+  if ((oracle->needs_memory || run->liberties) && bounds_say_nothing(outcome))
+    run_note(run, HAZARD_WIDE_BOUND);
+}
+
+// Tells whether it ran to its end, and not out of memory or into run_abandon.
+static bool start_guarded(Run *run, const Oracle *oracle, const Input *input) {
+  if (setjmp(*run->escape))
+    return false;
+  start(run, oracle, input);
+  return true;
 }
 
 void oracle_run(Oracle *oracle, const Input *input, const OracleOptions *options,
                 Outcome *outcome) {
   Arena *arena = oracle->arena;
   const Arena before = *arena;
-  jmp_buf exhausted;
+  Hazards covered = bound_covered_hazards(options->liberties);
+  jmp_buf escape;
+  Run run = {.arena = arena,
+             .outcome = outcome,
+             .fuel = options->fuel,
+             .watched = options->watched & ~covered,
+             .poisoned = options->poisoned,
+             .liberties = options->liberties,
+             .observer = options->observer,
+             .escape = &escape};
   *outcome = (Outcome){0};
-  arena->on_exhausted = &exhausted;
+  arena->on_exhausted = &escape;
   arena->limit = min_u64(before.limit ? before.limit : ARENA_DEFAULT_LIMIT,
                          before.used_bytes + ORACLE_MAX_BYTES);
-  if (setjmp(exhausted))
+  if (!start_guarded(&run, oracle, input) && outcome_finished(outcome))
     outcome->end = END_OUT_OF_MEMORY;
-  else
-    start(oracle, input, options, outcome);
+  outcome->hazards &= ~covered;
+  outcome->fuel_used = options->fuel - run.fuel;
   arena->on_exhausted = before.on_exhausted;
   arena->limit = before.limit;
   if (!outcome_finished(outcome)) {
-    *outcome = (Outcome){
-        .end = outcome->end, .hazards = outcome->hazards, .fuel_used = outcome->fuel_used};
+    *outcome = (Outcome){.end = outcome->end,
+                         .hazards = outcome->hazards,
+                         .cause = outcome->cause,
+                         .fuel_used = outcome->fuel_used};
     // An observer may keep its own notes in the arena.
     if (!options->observer)
       arena_release(arena, arena_mark(&before));

@@ -4,28 +4,62 @@
 
 #include "oracle/code.h"
 
-// Room for the cells of an operand that is not laid out as its op needs it.
+// Elements side by side. `marks` is NULL where none has a mark.
 typedef struct Row {
   uint64_t *cells;
-  uint32_t capacity;
+  Mark *marks;
 } Row;
 
-enum { RUN_ROWS = 3 };
+// Room for an operand that is not laid out as its op needs it.
+typedef struct Spare {
+  Row row;
+  uint32_t capacity;
+} Spare;
+
+enum { RUN_SPARES = 3 };
 
 typedef struct Run {
   Arena *arena;
   Outcome *outcome;
-  Hazards watched;
+  uint64_t fuel; // that is left
+  Hazards watched, poisoned;
+  Liberties liberties;
   const Observer *observer; // may be NULL
+  // NULL where no element can get a mark and no storage can end. Else each array that the run makes
+  // has room for marks, and each buffer has a Storage; see memory.h.
+  struct Memory *memory;
+  uint32_t depth; // of calls and scopes
   uint64_t stream;
-  Row rows[RUN_ROWS];
+  Spare spares[RUN_SPARES];
   Map list_capacities;
-  Map spans; // by the address of a buffer's cell, or of a scalar or tensor in a container
+  jmp_buf *escape;
 } Run;
 
-// Both store the op's result in the frame, and tell whether the run goes on.
+// Ends a run whose outcome then means nothing.
+_Noreturn void run_abandon(Run *run, RunEnd end);
+_Noreturn void run_undefined(Run *run, HazardIndex cause);
+// Ends the run if the mark is that of poison or of an unknown value.
+void run_require_known(Run *run, Mark mark);
+
+// These store the op's results in the frame. The first two tell whether the run goes on.
 bool oracle_run_cells(Run *run, const Instruction *in, Slot *frame);
 bool oracle_run_data(Run *run, const Instruction *in, Slot *frame);
+void oracle_run_external(Run *run, const Instruction *in, Slot *frame);
+
+static inline void run_spend(Run *run, uint64_t fuel) {
+  if (UNLIKELY(fuel > run->fuel)) {
+    run->fuel = 0;
+    run_abandon(run, END_OUT_OF_FUEL);
+  }
+  run->fuel -= fuel;
+}
+
+// The value of a condition, index, size or address.
+static inline uint64_t run_known(Run *run, Slot slot) {
+  if (UNLIKELY(slot.mark))
+    run_require_known(run, slot.mark);
+  return slot.cell;
+}
 
 static inline void run_note(Run *run, Hazards hazards) {
   run->outcome->hazards |= hazards;
@@ -50,19 +84,16 @@ static inline bool run_trap(Run *run, const Instruction *in, RunEnd end) {
 }
 
 static inline Datum *run_box(Run *run, Slot slot, Elem scalar) {
-  if (scalar) {
-    Datum *box = ARENA_ARRAY(run->arena, Datum, 1);
-    *box = (Datum){.kind = TYPE_SCALAR, .elem = scalar, .cell = slot.cell};
-    slot.datum = box;
-  }
-  if (UNLIKELY(slot.span))
-    *map_slot(run->arena, &run->spans, (uintptr_t)slot.datum) = slot.span;
-  return slot.datum;
+  if (!scalar)
+    return slot.datum;
+  Datum *box = datum_scalar(run->arena, scalar, slot.cell);
+  box->mark = slot.mark;
+  return box;
 }
 
-static inline Slot run_unbox(const Run *run, Datum *datum) {
-  return (Slot){.cell = datum->kind == TYPE_SCALAR ? datum->cell : (uintptr_t)datum,
-                .span = run->spans.count ? map_get(&run->spans, (uintptr_t)datum) : 0};
+static inline Slot run_unbox(Datum *datum) {
+  return datum->kind == TYPE_SCALAR ? (Slot){.cell = datum->cell, .mark = datum->mark}
+                                    : (Slot){.datum = datum};
 }
 
 #endif

@@ -8,30 +8,26 @@ Datum *oracle_step(StepState *state, const Step *step) {
   uint32_t count = step->operand_count;
   Run run = {.arena = arena,
              .outcome = &state->outcome,
+             .fuel = UINT64_MAX,
              .stream = state->stream,
              .list_capacities = state->list_capacities};
   Slot *frame = ARENA_ARRAY(arena, Slot, count + 1);
-  Instruction *in =
-      arena_zalloc(arena, sizeof *in + max_u64(count, FIXED_OPERANDS) * sizeof(Operand));
+  Instruction *in = arena_zalloc(arena, sizeof *in + (count + 1) * sizeof(Operand));
   *in = (Instruction){
       .kind = step->kind, .result = count, .operand_count = count, .fuel = 1, .attrs = step->attrs};
   for (uint32_t i = 0; i < count; i++) {
     Datum *operand = step->operands[i];
-    frame[i] = run_unbox(&run, operand);
+    frame[i] = run_unbox(operand);
     in->operands[i] = (Operand){i, operand->kind == TYPE_SCALAR ? operand->elem : ELEM_NONE};
   }
-  Type first = {.kind = count ? step->operands[0]->kind : TYPE_SCALAR};
-  if (type_is_array(&first))
-    first.shape = step->operands[0]->shape;
-  first.cell_count = shape_cells(&first.shape);
-  oracle_prepare_plain(arena, in, step->result_type ? step->result_type : &no_type, &first);
+  oracle_prepare_plain(arena, in, step->result_type ? step->result_type : &no_type);
 
   bool goes_on = true;
   if (in->action == ACTION_CONSTANT)
     frame[count] = (Slot){.cell = in->constant};
   else
     goes_on = (in->action == ACTION_DATA ? oracle_run_data : oracle_run_cells)(&run, in, frame);
-  state->outcome.fuel_used += in->fuel;
+  state->outcome.fuel_used += in->fuel + (UINT64_MAX - run.fuel);
   state->stream = run.stream;
   state->list_capacities = run.list_capacities;
   const Type *type = step->result_type;

@@ -5,7 +5,7 @@
 #include "src/ir/datum.h"
 #include "src/ir/ir.h"
 
-// A well-typed op whose rule is below RULE_CALL, other than func_ref. A caller may put function
+// A well-typed plain op of the basic language, other than func_ref. A caller may put function
 // values of its own into tuples, lists, refs and sums: they are only passed along.
 typedef struct Step {
   OpKind kind;

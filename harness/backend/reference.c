@@ -3,8 +3,6 @@
 #include "oracle/oracle.h"
 #include "oracle/step.h"
 
-typedef VEC(Datum *) DatumVec;
-
 typedef struct Reference {
   const StackProgram *p;
   StepState state;

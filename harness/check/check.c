@@ -81,6 +81,14 @@ static bool blame_input(Trial *trial, uint32_t input, const Outcome *expected,
   return false;
 }
 
+static bool fail_undefined(Trial *trial, uint32_t input, const Outcome *actual, HazardIndex hazard,
+                           const char *culprit) {
+  failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "",
+              "only the transformed program reaches undefined behaviour: %s",
+              hazard_summary(hazard));
+  return blame_input(trial, input, &trial->expected[input], actual);
+}
+
 // Whether the transformed program came to a limit of ours with little more work than its source.
 static bool is_over_limit(const Outcome *expected, const Outcome *actual) {
   return (actual->end == END_TOO_DEEP || actual->end == END_OUT_OF_MEMORY) &&
@@ -95,6 +103,12 @@ bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const ch
     trial_skip(trial, input, UNJUDGED_OVER_LIMIT);
     return true;
   }
+  if (actual->end == END_UNDEFINED && actual->cause == HAZARD_INDEX_UNDECIDED) {
+    trial_skip(trial, input, (Unjudged)HAZARD_INDEX_UNDECIDED);
+    return true;
+  }
+  if (actual->end == END_UNDEFINED)
+    return fail_undefined(trial, input, actual, actual->cause, culprit);
   if (!outcome_finished(actual))
     failure_set(&trial->failure, FAILURE_HANG, culprit, "",
                 "the source ends after %llu steps, and the transformed program does not (%s)",
@@ -123,14 +137,12 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
     Outcome actual;
     checker->watch->beats++;
     oracle_run(oracle, &trial->c->inputs.at[i],
-               &(OracleOptions){.fuel = trial_fuel(trial, i), .watched = forbidden}, &actual);
-    if (actual.hazards & forbidden) {
-      HazardIndex hazard = (HazardIndex)__builtin_ctz(actual.hazards & forbidden);
-      failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "",
-                  "only the transformed program reaches undefined behaviour: %s",
-                  hazard_summary(hazard));
-      return blame_input(trial, i, &trial->expected[i], &actual);
-    }
+               &(OracleOptions){.fuel = trial_fuel(trial, i),
+                                .watched = forbidden,
+                                .poisoned = checker->target->profile.poisoned},
+               &actual);
+    if (actual.hazards & forbidden)
+      return fail_undefined(trial, i, &actual, hazards_first(actual.hazards & forbidden), culprit);
     if (!trial_compare(trial, i, &actual, culprit))
       return false;
   }
@@ -150,13 +162,16 @@ void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observ
   ArenaMark mark = arena_mark(&checker->arena);
   checker->arena.limit = MOST_SOURCE_BYTES;
   oracle_run(oracle, &trial->c->inputs.at[input],
-             &(OracleOptions){.fuel = fuel, .watched = trial->watched, .observer = observer},
+             &(OracleOptions){.fuel = fuel,
+                              .watched = trial->watched,
+                              .observer = observer,
+                              .poisoned = checker->target->profile.poisoned,
+                              .liberties = trial->liberties},
              outcome);
   checker->arena.limit = 0;
   if (outcome_finished(outcome))
     checker->watch->source_fuel = max_u64(checker->watch->source_fuel, outcome->fuel_used);
-  else if (outcome->end == END_OUT_OF_FUEL || outcome->end == END_TOO_DEEP ||
-           outcome->end == END_OUT_OF_MEMORY)
+  else
     arena_release(&checker->arena, mark);
 }
 
@@ -186,6 +201,12 @@ static bool verify_source(Trial *trial) {
   return false;
 }
 
+static Unjudged why_unfinished(const Outcome *outcome) {
+  return outcome->end == END_UNDEFINED     ? (Unjudged)outcome->cause
+         : outcome->end == END_OUT_OF_FUEL ? UNJUDGED_OUT_OF_FUEL
+                                           : UNJUDGED_OVER_LIMIT;
+}
+
 static void run_source(void *context) {
   Trial *trial = context;
   Checker *checker = trial->checker;
@@ -200,12 +221,14 @@ static void run_source(void *context) {
   for (uint32_t i = 0; i < count && !trial_failed(trial); i++) {
     const Outcome *outcome = &trial->expected[i];
     if (!outcome_finished(outcome))
-      trial_skip(trial, i,
-                 outcome->end == END_OUT_OF_FUEL ? UNJUDGED_OUT_OF_FUEL : UNJUDGED_OVER_LIMIT);
+      trial_skip(trial, i, why_unfinished(outcome));
     else if (trial->c->inputs.at[i].expected)
       check_expectation(trial, i);
   }
   trial_leave_undefined(trial, checker->target->profile.avoided);
+  for (uint32_t i = 0; i < count && !trial_failed(trial); i++)
+    if (trial->expected[i].hazards & HAZARD_WIDE_BOUND)
+      trial_skip(trial, i, (Unjudged)HAZARD_INDEX_WIDE_BOUND);
   for (uint32_t i = 0; i < count; i++)
     trial->has_defined_input |= trial->judged[i];
 }
@@ -244,6 +267,7 @@ static void start_trial(Checker *checker, Trial *trial, Hazards watched) {
   trial->undefined = 0;
   trial->has_defined_input = trial->is_given_up = false;
   trial->watched = watched;
+  trial->liberties = checker->target->profile.liberties;
   trial->failure.kind = FAILURE_NONE;
   trial->evidence = (Evidence){0};
   be_patient(trial, 0);

@@ -28,7 +28,8 @@ Hazards target_hazards(const Target *target, Arena *scratch, const char *passes)
 }
 
 bool target_accepts(const Target *target, const Case *c, Diag *diag) {
-  return !target->class->language || target->class->language->accepts(target, c, diag);
+  return target->class->language ? target->class->language->accepts(target, c, diag)
+                                 : module_require_basic(c->module, "the built-in compiler", diag);
 }
 
 bool target_imports(const Target *target) {

@@ -240,7 +240,8 @@ static int run_analyze(Args *args, Diag *diag) {
     return EXIT_USAGE;
   }
   Case c;
-  if (!case_read(args->arena, args->scratch, args->operands.at[0], &c, diag))
+  if (!case_read(args->arena, args->scratch, args->operands.at[0], &c, diag) ||
+      !module_require_basic(c.module, "the built-in compiler", diag))
     return EXIT_USAGE;
   listing.m = c.module;
   listing.limit = args_number(args, &option_limit, DEFAULT_LIMIT);

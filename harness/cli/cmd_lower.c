@@ -28,7 +28,8 @@ static int run_lower(Args *args, Diag *diag) {
   uint32_t stages;
   Case c;
   if (!choose_stages(args_text(args, &option_skip, ""), &stages, diag) ||
-      !case_read(args->arena, args->scratch, args->operands.at[0], &c, diag))
+      !case_read(args->arena, args->scratch, args->operands.at[0], &c, diag) ||
+      !module_require_basic(c.module, "the VM", diag))
     return EXIT_USAGE;
   StackFlaw flaw;
   const StackProgram *p = lower(args->arena, args->scratch, c.module, stages, NULL, &flaw);

@@ -65,7 +65,8 @@ static bool prepare(Opt *opt, Pipeline *pipeline, Diag *diag) {
   Args *args = opt->args;
   Checker *checker = cli_checker(args, diag);
   opt->stage_start = clock_cpu_seconds();
-  if (!checker || !case_read(args->arena, args->scratch, args->operands.at[0], &opt->c, diag))
+  if (!checker || !case_read(args->arena, args->scratch, args->operands.at[0], &opt->c, diag) ||
+      !module_require_basic(opt->c.module, "the built-in compiler", diag))
     return false;
   end_stage(opt, "parse");
   if (opt->c.target && !args_has(args, &option_passes))

@@ -72,6 +72,8 @@ static bool choose_engine(Runner *r, Diag *diag) {
   r->options.fuel = args_number(r->args, &option_fuel, DEFAULT_FUEL);
   if (!r->on_vm && strcmp(engine, "oracle") != 0)
     return diag_fail(diag, "--engine takes oracle or vm, not '%s'", engine);
+  if (r->on_vm && r->m && !module_require_basic(r->m, "the VM", diag))
+    return false;
   if (!kernels)
     return true;
   if (!r->on_vm)
@@ -162,7 +164,9 @@ static void report(Runner *r, uint32_t index, const Outcome *outcome, Text *out)
     text_add_char(out, '\n');
   }
   Text difference = {.arena = out->arena};
-  if (!outcome_finished(outcome)) {
+  if (outcome->end == END_UNDEFINED) {
+    r->unexpected++;
+  } else if (!outcome_finished(outcome)) {
     r->unfinished++;
   } else if (input->expected &&
              outcome_compare_expected(r->args->scratch, input, outcome, &difference)) {
@@ -244,7 +248,7 @@ const Command command_run = {
     .description =
         "FILE is a case, whose passes are not run, or a stack form. Without arguments or "
         "--inputs,\nthe file's own inputs run. A trap is an outcome like any other. The "
-        "status is 1 if an outcome\nis not what its input expects, and 2 if an input "
+        "status is 1 if an outcome\nis undefined or not what its input expects, and 2 if an input "
         "passed a limit; the other inputs still run.",
     .example = "passfuzz run corpus/programs/fibonacci.pir 10 --engine vm",
     .options = (const Option *const[]){&option_engine, &option_inputs, &option_kernels,

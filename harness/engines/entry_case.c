@@ -36,7 +36,7 @@ static bool read_case(const uint8_t *data, size_t size, Case *c) {
   Diag diag;
   Source source = {"input", arena_string(&settings.arena, (const char *)data, size), size};
   if (!case_parse(&settings.arena, &settings.scratch, &source, c, &diag) || c->target ||
-      settings.arena.used_bytes > CASE_MEMORY)
+      module_wide_part(c->module, &settings.arena) || settings.arena.used_bytes > CASE_MEMORY)
     return false;
   if (settings.recipe.passes)
     c->passes = settings.recipe.passes;

@@ -12,6 +12,8 @@ static bool read_artifact(Importer *importer, const char *path, Case *c, Diag *d
     return false;
   if (c->target)
     return diag_fail(diag, "%s is a case for the target %s", path, c->target);
+  if (!target_accepts(target, c, diag))
+    return diag_fail(diag, "%s: %s", path, diag->message);
   const char *passes = importer->passes ? importer->passes : c->passes;
   if (passes && !(c->passes = target_pipeline(target, &importer->arena, passes, diag)))
     return diag_fail(diag, "%s: %s", path, diag->message);

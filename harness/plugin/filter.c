@@ -64,7 +64,8 @@ static Module *read_output(PassRun *run, Source output) {
   output.name = "output";
   if (memchr(output.chars, 0, output.length)) {
     diag_fail(run->diag, "its output holds a zero byte");
-  } else if (case_parse(run->module->arena, run->scratch, &output, &parsed, run->diag)) {
+  } else if (case_parse(run->module->arena, run->scratch, &output, &parsed, run->diag) &&
+             module_require_basic(parsed.module, "the built-in compiler", run->diag)) {
     if (entry_is_kept(run->scratch, run->module, parsed.module))
       return parsed.module;
     entry_report_change(run);

@@ -56,7 +56,25 @@ uint32_t datum_extent(const Datum *array) {
   return (uint32_t)min_u64(last + 1, UINT32_MAX);
 }
 
-typedef VEC(Datum *) DatumVec;
+DatumVec data_buffers(Arena *arena, Datum *const *data, uint32_t count) {
+  DatumVec buffers = {0}, waiting = {0};
+  Map seen = {0};
+  for (;;) {
+    for (uint32_t i = 0; i < count; i++) {
+      Datum *datum = data[i];
+      if (datum->kind < TYPE_BUFFER || datum->kind == TYPE_FUNCTION ||
+          (*map_slot(arena, &seen, (uintptr_t)datum))++)
+        continue;
+      DatumVec *list = datum->kind == TYPE_BUFFER ? &buffers : &waiting;
+      VEC_PUSH(arena, list, datum);
+    }
+    if (!waiting.count)
+      return buffers;
+    const Datum *container = VEC_POP(&waiting);
+    data = container->items;
+    count = container->item_count;
+  }
+}
 
 typedef struct Copier {
   Arena *arena;

@@ -69,6 +69,9 @@ uint32_t datum_cell_index(const Datum *array, uint32_t n);
 Datum datum_element(const Datum *datum, uint32_t n);
 // One more than the last index of `cells` that the array reaches.
 uint32_t datum_extent(const Datum *array);
+typedef VEC(Datum *) DatumVec;
+// The buffers that the data are or hold, each once.
+DatumVec data_buffers(Arena *arena, Datum *const *data, uint32_t count);
 // Deep copies that share storage and objects among themselves as the originals do.
 Datum **data_copy(Arena *arena, Datum *const *data, uint32_t count);
 

@@ -231,6 +231,8 @@ uint32_t module_size(const Module *m);
 // The first op, flag or type in the program that the basic language lacks, in words such as "the op
 // `exp`"; NULL if there is none.
 const char *module_wide_part(const Module *m, Arena *arena);
+// Refuses a program that has such a part. `who` names what knows only the basic language.
+bool module_require_basic(const Module *m, const char *who, Diag *diag);
 
 // 0 if there is none.
 FuncId func_named(const Module *m, const char *name, size_t length);

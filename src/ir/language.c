@@ -43,3 +43,8 @@ const char *module_wide_part(const Module *m, Arena *arena) {
   }
   return NULL;
 }
+
+bool module_require_basic(const Module *m, const char *who, Diag *diag) {
+  const char *part = module_wide_part(m, m->arena);
+  return !part || diag_fail(diag, "%s knows only the basic language, which lacks %s", who, part);
+}

@@ -4,7 +4,6 @@
 
 #include "src/ir/hazard.h"
 #include "src/ir/ir.h"
-#include "src/ir/liberty.h"
 #include "src/support/diag.h"
 #include "src/support/rng.h"
 
@@ -46,10 +45,9 @@ typedef struct Pass {
   uint32_t option_count;
   const char *const *rewrites; // their names
   uint32_t rewrite_count;
-  Hazards undefined;   // the most that it may add to PassRun.undefined
-  Liberties liberties; // that another compiler's pass may take with floats
-  bool is_setting;     // an item of another compiler's pipeline that is no pass, such as a style
-  void *data;          // for plugins and filters
+  Hazards undefined; // the most that it may add to PassRun.undefined
+  bool is_setting;   // an item of another compiler's pipeline that is no pass, such as a style
+  void *data;        // for plugins and filters
 } Pass;
 
 // Each rewrite asks for one unit, so that a failure can be bisected to a single rewrite.

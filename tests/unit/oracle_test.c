@@ -44,7 +44,7 @@ static void ops_mean_what_the_table_says(void **state) {
     touched |= e->hazards;
   }
   assert_int_equal(wrong, 0);
-  assert_int_equal(touched, HAZARDS_ALL);
+  assert_int_equal(touched, HAZARDS_OF_BASIC);
   for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++)
     if (!covered[kind])
       fail_msg("no example has %s", op_table[kind].name);

@@ -143,7 +143,7 @@ static void errors_give_the_place_and_the_cause(void **state) {
             &test_arena, "func @main(%%a: i64, %%t: tensor<2xf32>) {\n%s\n}\n", refused[i][0])),
         refused[i][1]);
   fixture_assert_contains(fixture_error(""), "no function @main");
-  fixture_assert_contains(fixture_error("passfuzz 2\n"), "format version 2");
+  fixture_assert_contains(fixture_error("passfuzz 3\n"), "format version 3");
   fixture_assert_contains(fixture_error("input 1, 2\nfunc @main(%a: i8) {}"), "has 1 parameter");
   fixture_assert_contains(
       fixture_error("input &1 [1], &1 [2]\nfunc @main(%a: buffer<1xi8>, %b: buffer<1xi8>) {}"),

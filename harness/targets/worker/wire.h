@@ -12,8 +12,6 @@
 
 #include <jansson.h>
 
-typedef VEC(Datum *) DatumVec;
-
 // Adds the scalars and arrays in `data`.
 void wire_add_leaves(Arena *arena, DatumVec *leaves, Datum *const *data, uint32_t count);
 // The first leaf that is the same view of the same storage as this one; `index` itself if none is.

@@ -1,0 +1,98 @@
+#include "oracle/arrays.h"
+
+#include "oracle/memory.h"
+#include "oracle/view.h"
+
+static void fill(uint64_t *to, uint64_t word, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    to[i] = word;
+}
+
+void row_fill(Row to, Slot element, uint32_t count) {
+  fill(to.cells, element.cell, count);
+  if (to.marks)
+    fill(to.marks, element.mark, count);
+}
+
+void row_copy(Row to, Row from, uint32_t count) {
+  memcpy(to.cells, from.cells, count * sizeof *to.cells);
+  if (to.marks && from.marks)
+    memcpy(to.marks, from.marks, count * sizeof *to.marks);
+  else if (to.marks)
+    fill(to.marks, MARK_NONE, count);
+}
+
+void row_gather(Row to, Row from, const Shape *shape, const uint32_t *strides) {
+  VIEW_EACH(place, shape, strides, *to.cells++ = from.cells[place]);
+  if (to.marks)
+    VIEW_EACH(place, shape, strides, *to.marks++ = from.marks ? from.marks[place] : MARK_NONE);
+}
+
+void row_scatter(Row to, const Shape *shape, const uint32_t *strides, Row from) {
+  VIEW_EACH(place, shape, strides, to.cells[place] = *from.cells++);
+  if (to.marks)
+    VIEW_EACH(place, shape, strides, to.marks[place] = from.marks ? *from.marks++ : MARK_NONE);
+}
+
+Row run_spare(Run *run, uint32_t which, uint32_t count) {
+  Spare *spare = &run->spares[which];
+  if (UNLIKELY(count >= spare->capacity)) {
+    spare->capacity = (uint32_t)max_u64(count + 1, 2 * spare->capacity);
+    spare->row = (Row){ARENA_ARRAY(run->arena, uint64_t, spare->capacity),
+                       run->memory ? ARENA_ARRAY(run->arena, Mark, spare->capacity) : NULL};
+  }
+  return spare->row;
+}
+
+Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_t count) {
+  size_t words = run->memory ? 2 * (size_t)count : count;
+  Datum *array = arena_alloc(run->arena, sizeof(Datum) + words * sizeof(uint64_t));
+  array->kind = kind;
+  array->elem = elem;
+  array->storage = array->cells = (uint64_t *)(array + 1);
+  array->marks = run->memory ? array->cells + count : NULL;
+  array->offset = 0;
+  array->shape = *shape;
+  shape_row_major_strides(shape, array->strides);
+  if (run->memory && kind == TYPE_BUFFER)
+    memory_add(run, array, count);
+  return array;
+}
+
+const Datum *array_read(Run *run, const Instruction *in, const Datum *array) {
+  if (array->kind != TYPE_BUFFER)
+    return array;
+  run_access(run, in, ACCESS_READ, array->storage);
+  return run->memory ? memory_read(run, array) : array;
+}
+
+Row array_read_dense(Run *run, const Instruction *in, const Datum *array, uint32_t which) {
+  array = array_read(run, in, array);
+  if (view_dense_count(array) != NOT_DENSE)
+    return row_of_array(array);
+  Row room = run_spare(run, which, shape_cells(&array->shape));
+  row_gather(room, row_of_array(array), &array->shape, array->strides);
+  return room;
+}
+
+Datum *array_snapshot(Run *run, const Instruction *in, Datum *array) {
+  uint32_t count = shape_cells(&array->shape);
+  run_spend(run, count);
+  if (array->kind == TYPE_TENSOR)
+    return array;
+  Datum *tensor = array_new(run, TYPE_TENSOR, array->elem, &array->shape, count);
+  const Datum *contents = array_read(run, in, array);
+  row_gather(row_of_array(tensor), row_of_array(contents), &contents->shape, contents->strides);
+  return tensor;
+}
+
+void array_write(Run *run, const Instruction *in, const Datum *buffer, Row from) {
+  run_access(run, in, ACCESS_WRITE, buffer->storage);
+  if (run->memory && memory_write(run, buffer, from))
+    return;
+  uint32_t count = view_dense_count(buffer);
+  if (count != NOT_DENSE)
+    row_copy(row_of_array(buffer), from, count);
+  else
+    row_scatter(row_of_array(buffer), &buffer->shape, buffer->strides, from);
+}
