@@ -4,6 +4,7 @@
 #include "harness/targets/batch.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ enum { START_SECONDS = 300, STOP_SECONDS = 5, ERRORS_SHOWN = 3000 };
 // wrapper such as `ssh`. If all of it then sleeps for so long, it is blocked.
 #define VISIBLE_START_SECONDS 0.2
 #define BLOCKED_SECONDS 5.0
+#define LEAST_BLOCKED_SECONDS 0.5 // where the limits are short, as in the reduction of a hang
 #define MEMORY_LIMIT ((size_t)16 << 30)
 
 // The parallelism is passfuzz's own, and caches would hide the compiler's work.
@@ -81,8 +83,7 @@ static bool start(Worker *worker, Diag *diag) {
       return diag_fail(diag, "%s, so nothing would be tested",
                        worker_text(worker->greeting, "switched_off"));
     if (*worker_text(worker->greeting, "version")) {
-      if (process_cpu_seconds(&worker->process) >= VISIBLE_START_SECONDS)
-        worker->process.blocked_seconds = BLOCKED_SECONDS;
+      worker->is_visible = process_cpu_seconds(&worker->process) >= VISIBLE_START_SECONDS;
       return true;
     }
     const char *error = worker_text(worker->greeting, "error");
@@ -145,6 +146,16 @@ json_t *worker_program(const char *text, double seconds) {
   return json_pack("{so sf}", "text", json_string_nocheck(text), "seconds", seconds);
 }
 
+static bool is_complete(const json_t *replies, const json_t *programs) {
+  for (size_t i = 0; i < json_array_size(replies); i++) {
+    const json_t *reply = json_array_get(replies, i);
+    size_t input_count = json_array_size(json_object_get(json_array_get(programs, i), "inputs"));
+    if (!worker_has_trouble(reply) && json_array_size(json_object_get(reply, "runs")) < input_count)
+      return false;
+  }
+  return json_array_size(replies) == json_array_size(programs);
+}
+
 // Takes over `programs`. The answer has one item in its "programs" for each, or else is trouble.
 static json_t *exchange(Worker *worker, json_t *request, json_t *programs) {
   json_object_set_new(request, "programs", programs);
@@ -155,15 +166,17 @@ static json_t *exchange(Worker *worker, json_t *request, json_t *programs) {
   double seconds = 0;
   for (size_t i = 0; i < json_array_size(programs); i++)
     seconds += json_real_value(json_object_get(json_array_get(programs, i), "seconds"));
+  worker->process.blocked_seconds =
+      worker->is_visible ? fmin(BLOCKED_SECONDS, LEAST_BLOCKED_SECONDS + 2 * seconds) : 0;
   json_dump_callback(request, send_bytes, &worker->process, JSON_COMPACT | JSON_REAL_PRECISION(3));
   process_send(&worker->process, "\n", 1);
   // The worker keeps its own limit. This one is for a deadlock, or a C++ compiler that it runs.
   json_t *answer = read_reply(&worker->process, seconds ? 2 * seconds + 10 : 0);
-  if (worker_has_trouble(answer) ||
-      json_array_size(json_object_get(answer, "programs")) == json_array_size(programs))
+  if (worker_has_trouble(answer) || is_complete(json_object_get(answer, "programs"), programs))
     return answer;
   json_decref(answer);
-  return json_pack("{ss ss}", "stage", "worker", "error", "its reply leaves out a program");
+  return json_pack("{ss ss}", "stage", "worker", "error",
+                   "its reply leaves out a program or a run");
 }
 
 typedef struct Question {

@@ -24,6 +24,7 @@ typedef struct Worker {
   const char *argv[5];
   Process process;
   json_t *greeting; // NULL if the target is offline
+  bool is_visible;  // its work shows in the CPU time of its own processes
   Survey survey;
 } Worker;
 
