@@ -6,7 +6,7 @@ static KindSet subject_kinds(OpKind kind) {
 }
 
 bool gen_add_offsets(Gen *g, Values *operands, const Shape *whole, const Shape *extent) {
-  if (!gen_can_make(g, TYPE_SCALAR, ELEM_I64))
+  if (!gen_can_make(g, TYPE_SCALAR, g->index) || (!extent && !shape_cells(whole)))
     return false;
   bool same = gen_chance(g, CHANCE_SAME_INDEX);
   for (uint32_t axis = 0; axis < whole->rank; axis++) {
@@ -15,7 +15,7 @@ bool gen_add_offsets(Gen *g, Values *operands, const Shape *whole, const Shape *
     bool reusable = gen_in_scope(g, *last) && (!gen_avoids(g, HAZARD_CLAMPED_OFFSET) ||
                                                range_within(gen_range(g, *last), 0, high));
     if (!reusable || !same || gen_one_in(g, 8))
-      *last = gen_index(g, ELEM_I64, high, HAZARD_CLAMPED_OFFSET);
+      *last = gen_index(g, g->index, high, HAZARD_CLAMPED_OFFSET);
     values_add(operands, *last);
   }
   return true;
@@ -29,8 +29,10 @@ Shape gen_block_shape(Gen *g, Shape whole) {
   if (fits && gen_chance(g, CHANCE_SAME_INDEX))
     return g->last_block;
   for (uint32_t axis = 0; axis < whole.rank; axis++)
-    if (!gen_one_in(g, 4))
+    if (whole.dims[axis] && !gen_one_in(g, 4))
       whole.dims[axis] -= gen_between(g, whole.dims[axis] > 1, (int32_t)whole.dims[axis] - 1);
+  if (gen_has(g, FEATURE_EMPTY_AXES) && gen_one_in(g, 6) && whole.rank)
+    whole.dims[gen_below(g, whole.rank)] = 0;
   return g->last_block = whole;
 }
 
@@ -70,6 +72,10 @@ void gen_slice_rule(Gen *g, OpKind kind) {
   Shape block = gen_block_shape(g, *whole), extent = block;
   Attrs attrs = {0};
   for (uint32_t axis = 0; axis < block.rank && kind == OP_VIEW_SLICE; axis++) {
+    if (!block.dims[axis]) {
+      attrs.steps[axis] = 1;
+      continue;
+    }
     uint32_t gaps = block.dims[axis] - 1, most = gaps ? (whole->dims[axis] - 1) / gaps : 2;
     attrs.steps[axis] = gen_one_in(g, 2) ? most : 1 + gen_below(g, most);
     extent.dims[axis] = gaps * attrs.steps[axis] + 1;
@@ -83,11 +89,12 @@ void gen_slice_rule(Gen *g, OpKind kind) {
 bool gen_move_block(Gen *g, ValueId array) {
   const Type *type = gen_type_of(g, array);
   OpKind slice = type->kind == TYPE_BUFFER ? OP_VIEW_SLICE : OP_EXTRACT_SLICE;
-  if (!g->profile.favours_arrays || !gen_one_in(g, 3) || !gen_allows_on(g, slice, array))
+  if (!g->profile.favours_arrays || !type->shape.rank || !gen_one_in(g, 3) || !gen_allows_on(g, slice, array))
     return false;
   Shape block = gen_block_shape(g, type->shape);
   TypeId part = gen_reshaped(g, value_type_id(g->m, array), block);
-  const Attrs *attrs = type->kind == TYPE_BUFFER ? &(Attrs){.steps = {1, 1, 1, 1}} : NULL;
+  Attrs *attrs = &(Attrs){0};
+  memset(attrs->steps, type->kind == TYPE_BUFFER, block.rank);
   Values from = {1, {array}}, to = {1, {array}};
   if (!gen_add_offsets(g, &from, &type->shape, &block))
     return false;
@@ -116,11 +123,13 @@ void gen_insert_slice_rule(Gen *g, OpKind kind) {
 
 void gen_view_index_rule(Gen *g, OpKind kind) {
   ValueId buffer = gen_subject(g, kind, KINDS_BUFFER);
-  if (!buffer || gen_type_of(g, buffer)->shape.rank < 2 || !gen_can_make(g, TYPE_SCALAR, ELEM_I64))
+  if (!buffer || gen_type_of(g, buffer)->shape.rank < 2 || !gen_can_make(g, TYPE_SCALAR, g->index))
     return;
   const Shape *shape = &gen_type_of(g, buffer)->shape;
   uint32_t axis = gen_below(g, shape->rank);
-  ValueId index = gen_index(g, ELEM_I64, (int32_t)shape->dims[axis] - 1, HAZARD_CLAMPED_OFFSET);
+  if (!shape->dims[axis])
+    return;
+  ValueId index = gen_index(g, g->index, (int32_t)shape->dims[axis] - 1, HAZARD_CLAMPED_OFFSET);
   ValueId row = gen_rearrange(g, kind, 0, (ValueId[]){buffer, index}, 2, &(Attrs){.axis = axis});
   gen_fact(g, row)->contiguous = !axis && gen_fact(g, buffer)->contiguous;
 }

@@ -63,6 +63,9 @@ void gen_matmul_rule(Gen *g, OpKind kind) {
 ValueId gen_reduce(Gen *g, OpKind combine, ValueId a, uint32_t axis) {
   const Type *type = gen_type_of(g, a);
   uint32_t count = type->shape.dims[axis];
+  // The neutral element of another op is no tame number.
+  if (!count && gen_is_bounded(g, type->elem) && combine != OP_ADD && combine != OP_MUL)
+    return 0;
   a = gen_guard_fold(g, combine, a, count);
   gen_charge(g, type->cell_count);
   return gen_emit(g, OP_REDUCE, 0, &a, 1, &(Attrs){.axis = axis, .combine = combine},
@@ -76,13 +79,15 @@ void gen_reduce_rule(Gen *g, OpKind kind) {
     gen_reduce(g, combine, a, gen_below(g, gen_type_of(g, a)->shape.rank));
 }
 
-static Shape shape_of_count(Gen *g, uint32_t cells) {
+Shape gen_shape_of_count(Gen *g, uint32_t cells) {
   Shape shape = g->shapes[gen_below(g, COUNT_OF(g->shapes))];
   if (shape_cells(&shape) == cells)
     return shape;
-  shape = (Shape){.rank = gen_one_in(g, 8) ? BASIC_MAX_RANK : gen_between(g, 1, 3)};
+  shape = (Shape){.rank = gen_one_in(g, 8) ? (int32_t)g->max_rank : gen_between(g, 1, 3)};
   for (uint32_t axis = 0; axis < shape.rank; axis++)
     shape.dims[axis] = 1;
+  if (!cells)
+    shape.dims[gen_below(g, shape.rank)] = 0;
   for (uint32_t factor = 2; cells > 1; factor++)
     for (; cells % factor == 0; cells /= factor)
       shape.dims[gen_below(g, shape.rank)] *= factor;
@@ -100,15 +105,16 @@ void gen_reshape_rule(Gen *g, OpKind kind) {
   bool contiguous = gen_fact(g, a)->contiguous;
   if (kind == OP_VIEW_RESHAPE && !contiguous && gen_avoids(g, HAZARD_COPYING_RESHAPE))
     return;
+  const Type *array = gen_type_of(g, a);
   const Op *before = value_op_if(g->m, a, kind);
   TypeId type = before && gen_one_in(g, 2)
                     ? value_type_id(g->m, before->operands[0])
-                    : gen_reshaped(g, value_type_id(g->m, a),
-                                   shape_of_count(g, gen_type_of(g, a)->cell_count));
+                    : type_shaped(&g->m->types, array->kind, array->elem,
+                                  gen_shape_of_count(g, array->cell_count));
   gen_rearrange(g, kind, type, &a, 1, NULL);
 }
 
-void gen_draw_perm(Gen *g, uint8_t perm[BASIC_MAX_RANK], uint32_t rank) {
+void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank) {
   // One cycle through all the axes is never the identity, which for rank 2 is half of the rest.
   bool cycle = rank == 2 && gen_one_in(g, 2);
   for (uint32_t axis = 0; axis < rank; axis++) {
@@ -149,13 +155,13 @@ void gen_broadcast_rule(Gen *g, OpKind kind) {
   Shape shape = g->shapes[gen_below(g, COUNT_OF(g->shapes))], joint;
   if (!shape_broadcast(&shape, &type->shape, &joint) || shape_cells(&joint) > MAX_CELLS / 3) {
     joint = type->shape;
-    if (!joint.rank || (joint.rank < BASIC_MAX_RANK && type->cell_count <= MAX_CELLS / 6)) {
+    if (!joint.rank || (joint.rank < g->max_rank && type->cell_count <= MAX_CELLS / 6)) {
       memmove(joint.dims + 1, joint.dims, joint.rank++ * sizeof *joint.dims);
       joint.dims[0] = gen_between(g, 1, 2);
     }
   }
   if (gen_allows(g, kind, result_kind, type->elem))
-    gen_rearrange(g, kind, type_array(&g->m->types, result_kind, type->elem, joint), &x, 1, NULL);
+    gen_rearrange(g, kind, type_shaped(&g->m->types, result_kind, type->elem, joint), &x, 1, NULL);
 }
 
 ValueId gen_concat(Gen *g, Values *parts, uint32_t axis) {
@@ -219,7 +225,7 @@ void gen_concat_list_rule(Gen *g, OpKind kind) {
   Shape shape = type->shape;
   uint32_t axis = gen_below(g, shape.rank);
   shape.dims[axis] *= length;
-  if (shape_cells(&shape) <= MAX_CELLS && gen_allows(g, kind, type->kind, type->elem))
+  if (shape.rank && type->cell_count && shape_cells(&shape) <= MAX_CELLS && gen_allows(g, kind, type->kind, type->elem))
     gen_emit(g, kind, gen_reshaped(g, item, shape), &list, 1, &(Attrs){.axis = axis},
              g->bounds.tame[type->elem]);
 }
@@ -233,7 +239,7 @@ void gen_from_elements_rule(Gen *g, OpKind kind) {
   TypeId id = gen_cells_type(g, KINDS_TENSOR, ELEMS_ALL);
   if (!id || !gen_allows(g, kind, TYPE_TENSOR, ir_type(g->m, id)->elem))
     return;
-  if (ir_type(g->m, id)->cell_count > MAX_GROUP)
+  if (ir_type(g->m, id)->cell_count > MAX_GROUP || !ir_type(g->m, id)->cell_count)
     id = gen_reshaped(g, id, (Shape){1, {gen_between(g, 1, 4)}});
   Values elements = {0};
   while (elements.count < ir_type(g->m, id)->cell_count)

@@ -19,7 +19,7 @@ OpId gen_open_branch(Gen *g, OpKind kind) {
     selector = gen_condition(g);
   } else if (kind == OP_SWITCH) {
     static const uint8_t likely_arms[] = {1, 2, 2, 3, 3, 3, 3, 4};
-    Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+    Elem elem = gen_elem(g, TYPE_SCALAR, g->counting);
     arms = likely_arms[gen_below(g, COUNT_OF(likely_arms))];
     if (gen_allows(g, kind, TYPE_SCALAR, elem)) {
       // A constant index leaves all arms but one untested.
@@ -96,7 +96,7 @@ static void imitate(Gen *g, ValueId model) {
   if (!op || gen_in_scope(g, model) || !op->operand_count || !kind_is_plain(op->kind))
     return;
   TypeId source = value_type_id(g->m, op->operands[op->kind == OP_SELECT]);
-  if (op_table[op->kind].rule != RULE_CONVERT) {
+  if (op->kind != OP_CONVERT && op->kind != OP_UCONVERT) {
     g->focus = gen_value(g, source);
     gen_rule(g, op->kind);
     return;

@@ -23,7 +23,7 @@ ValueId gen_make_buffer(Gen *g, TypeId id) {
   // Distinct elements show a wrong offset or stride.
   if (from_tensor && (!gen_allows(g, OP_ALLOC, TYPE_BUFFER, type->elem) || gen_one_in(g, 2))) {
     ValueId tensor =
-        gen_tame_value(g, type_array(&g->m->types, TYPE_TENSOR, type->elem, type->shape));
+        gen_tame_value(g, type_shaped(&g->m->types, TYPE_TENSOR, type->elem, type->shape));
     return gen_rearrange(g, OP_TO_BUFFER, id, &tensor, 1, NULL);
   }
   ValueId filling = gen_tame_value(g, type->elem);

@@ -21,7 +21,7 @@ ValueId gen_splat(Gen *g, TypeId id, uint64_t cell) {
   }
   bool alloc = gen_allows(g, OP_ALLOC, TYPE_BUFFER, type->elem);
   TypeId source =
-      alloc ? type->elem : type_array(&g->m->types, TYPE_TENSOR, type->elem, type->shape);
+      alloc ? type->elem : type_shaped(&g->m->types, TYPE_TENSOR, type->elem, type->shape);
   ValueId filling = gen_splat(g, source, cell);
   return gen_hidden(g, alloc ? OP_ALLOC : OP_TO_BUFFER, id, &filling, 1, NULL, range);
 }
@@ -57,7 +57,7 @@ static uint64_t draw_cell(Gen *g, Elem elem) {
     return number_extreme(&g->rng, elem);
   if (!bounded && gen_chance(g, CHANCE_ECHO_CONST))
     return number_near(&g->rng, elem, g->echo_elem, g->echo_cell);
-  if (bounded && elem_is_float(elem) && gen_one_in(g, 6))
+  if (bounded && elem_is_float(elem) && !elem_in(elem, g->bounds.cramped) && gen_one_in(g, 6))
     return cell_from_double(elem, gen_between(g, -3, 9) * 0.5);
   return number_ordinary(&g->rng, &g->bounds, elem);
 }
@@ -81,7 +81,7 @@ ValueId gen_corners(Gen *g, TypeId id) {
 ValueId gen_constant(Gen *g, TypeId id) {
   const Type *type = ir_type(g->m, id);
   uint64_t first = gen_cell(g, type->elem);
-  if (type->kind == TYPE_SCALAR || gen_chance(g, CHANCE_SPLAT))
+  if (type->kind == TYPE_SCALAR || !type->cell_count || gen_chance(g, CHANCE_SPLAT))
     return gen_splat(g, id, first);
   // Nearly a splat, at times: code that looks at one element only takes it for one.
   bool nearly_splat = gen_one_in(g, 5);

@@ -43,7 +43,9 @@ static OpId copy_op(Gen *g, Cloner *cloner, OpId original) {
     gen_fact(g, value)->fresh = fact.fresh;
     gen_fact(g, value)->contiguous = fact.contiguous;
     gen_fact(g, value)->used = op->kind == OP_CONST;
-    gen_offer(g, value);
+    gen_fact(g, value)->is_private = fact.is_private;
+    if (!fact.is_private)
+      gen_offer(g, value);
   }
   for (uint32_t i = 0; i < copy->operand_count; i++)
     gen_fact(g, copy->operands[i])->used = true;
@@ -102,10 +104,12 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
   }
   OpId id = value ? value_op(g->m, value) : 0;
   // The cost of a call or a region may be too much here; twin runs copy those.
-  if (!id || id < g->first_copyable || !kind_is_plain(ir_op(g->m, id)->kind))
+  if (!id || id < g->first_copyable || !kind_is_plain(ir_op(g->m, id)->kind) ||
+      gen_is_private(g, ir_op(g->m, id)))
     return;
   const Op *op = ir_op(g->m, id);
-  if (op->kind == OP_CONST && !op->attrs.cells && !g->profile.avoided && gen_one_in(g, 2)) {
+  if (op->kind == OP_CONST && !op->attrs.cells && !g->profile.avoided && !g->bounds.rounds &&
+      gen_one_in(g, 2)) {
     Elem from = value_type_id(g->m, value);
     Elem to = gen_one_in(g, 3) ? gen_elem(g, TYPE_SCALAR, ELEMS_ALL) : from;
     ValueId near = gen_splat(g, to, number_near(&g->rng, to, from, op->attrs.cell));

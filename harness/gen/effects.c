@@ -11,7 +11,7 @@ void gen_rand_rule(Gen *g, OpKind kind) {
   const Type *type = ir_type(g->m, id);
   Range range = type->elem == ELEM_BOOL ? g->bounds.tame[ELEM_BOOL] : RANGE_ANY;
   if (elem_is_float(type->elem) && gen_is_bounded(g, type->elem)) {
-    range = (Range){0, 1, 8};
+    range = (Range){0, 1, g->bounds.rounds ? 0 : 8};
     if (!range_fits(&g->bounds, type->elem, range))
       return;
   }
@@ -21,7 +21,7 @@ void gen_rand_rule(Gen *g, OpKind kind) {
 
 // True on every input, which only a range analysis could tell.
 static ValueId truth(Gen *g) {
-  Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  Elem elem = gen_elem(g, TYPE_SCALAR, g->counting);
   ValueId holds = 0;
   if (elem && !gen_one_in(g, 8)) {
     ValueId x = gen_value(g, elem);
@@ -38,6 +38,11 @@ static ValueId truth(Gen *g) {
 void gen_assert_rule(Gen *g, OpKind kind) {
   if (!gen_can_make(g, TYPE_SCALAR, ELEM_BOOL))
     return;
+  if (kind == OP_ASSUME) {
+    ValueId holds = gen_make_private(g, truth(g));
+    gen_effect(g, kind, &holds, 1, &(Attrs){.hazard = HAZARD_INDEX_PRECONDITION});
+    return;
+  }
   ValueId condition = g->may_trap ? gen_condition(g) : truth(g);
   gen_effect(g, kind, &condition, 1, &(Attrs){.code = gen_between(g, 1, 9)});
 }

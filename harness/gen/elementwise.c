@@ -1,18 +1,19 @@
 // Element-wise ops, with the guards that keep them from the avoided hazards.
-#include "harness/gen/rules.h"
+#include "harness/gen/wide/wide.h"
 
 static bool is_exact_float(const Gen *g, Elem elem) {
   return elem_is_float(elem) && gen_is_bounded(g, elem);
 }
 
-static bool is_library_math(OpKind kind) {
-  return kind == OP_POW || kind == OP_RSQRT;
-}
-
-static bool is_possible(const Gen *g, OpKind kind, ValueId x) {
-  return gen_allows_on(g, kind, x) &&
-         !(is_library_math(kind) &&
-           (gen_avoids(g, HAZARD_LIBRARY_MATH) || gen_is_bounded(g, gen_type_of(g, x)->elem)));
+bool gen_can_compute(const Gen *g, OpKind kind, ValueId x) {
+  if (!gen_allows_on(g, kind, x))
+    return false;
+  Elem elem = gen_type_of(g, x)->elem;
+  if (kind_has(kind, TRAIT_LIBRARY))
+    return gen_may_round(g, elem);
+  // The least error moves a remainder far, and an i1 has no divisor that is always safe.
+  return !g->is_wide || !((kind == OP_REM && gen_rounds(g, elem)) ||
+                          (kind_divides(kind) && elem_bits(elem) == 1));
 }
 
 static ValueId confine_tame(Gen *g, ValueId x) {
@@ -21,9 +22,11 @@ static ValueId confine_tame(Gen *g, ValueId x) {
 }
 
 ValueId gen_unary(Gen *g, OpKind kind, ValueId x) {
-  if (!is_possible(g, kind, x))
+  if (!gen_can_compute(g, kind, x))
     return 0;
   Elem elem = gen_type_of(g, x)->elem;
+  if (kind_has(kind, TRAIT_WIDE) || ((kind == OP_SQRT || kind == OP_RSQRT) && gen_rounds(g, elem)))
+    return gen_math_unary(g, kind, x);
   Range range = gen_range(g, x);
   if (kind == OP_SQRT && gen_is_bounded(g, elem)) {
     // Only a square has an exact root.
@@ -87,12 +90,15 @@ static void guard_bounded(Gen *g, OpKind kind, Elem elem, ValueId *x, ValueId *y
 }
 
 ValueId gen_binary(Gen *g, OpKind kind, ValueId x, ValueId y) {
-  if (!is_possible(g, kind, x) || !y)
+  if (!gen_can_compute(g, kind, x) || !y)
     return 0;
   TypeId type = value_type_id(g->m, x);
   if (type != value_type_id(g->m, y) && !gen_allows_on(g, kind, y))
     return 0;
   Elem elem = gen_type_of(g, x)->elem;
+  if (kind == OP_COPYSIGN ||
+      (gen_rounds(g, elem) && (kind == OP_DIV || kind_has(kind, TRAIT_LIBRARY))))
+    return gen_math_binary(g, kind, x, y);
   if (kind == OP_DIV && is_exact_float(g, elem))
     return type == value_type_id(g->m, y) ? divide_exactly(g, x) : 0;
   y = gen_guard_right(g, kind, y);
@@ -108,11 +114,12 @@ ValueId gen_binary(Gen *g, OpKind kind, ValueId x, ValueId y) {
 }
 
 // Zero in place of a NaN or a number that is too large; a clamp would let NaN through.
-static ValueId guard_wild_float(Gen *g, ValueId x, bool is_unsigned) {
+static ValueId guard_wild_float(Gen *g, ValueId x, Elem to, bool is_unsigned) {
   if (!gen_allows_on(g, OP_SELECT, x))
     return 0;
   ValueId magnitude = gen_unary(g, OP_ABS, x);
-  ValueId small = gen_binary(g, OP_LT, magnitude, gen_small_beside(g, x, 127));
+  int32_t most = elem_is_tiny(to) ? range_of_int(to).high : INT8_MAX;
+  ValueId small = gen_binary(g, OP_LT, magnitude, gen_small_beside(g, x, most));
   ValueId operands[] = {small, is_unsigned ? magnitude : x, gen_small_beside(g, x, 0)};
   return gen_emit(g, OP_SELECT, 0, operands, 3, NULL, RANGE_ANY);
 }
@@ -121,6 +128,11 @@ ValueId gen_convert(Gen *g, OpKind kind, ValueId x, Elem to) {
   if (!gen_allows_on(g, kind, x) || !gen_allows(g, kind, gen_type_of(g, x)->kind, to))
     return 0;
   Elem from = gen_type_of(g, x)->elem;
+  if (kind == OP_BITCAST)
+    return gen_bitcast(g, x, to);
+  // Bounds would leave the result open too often.
+  if (gen_rounds(g, from) && !elem_is_float(to))
+    return 0;
   bool is_unsigned = kind == OP_UCONVERT && elem_is_float(from) != elem_is_float(to);
   Range range = gen_range(g, x);
   if (is_exact_float(g, to)) {
@@ -130,10 +142,10 @@ ValueId gen_convert(Gen *g, OpKind kind, ValueId x, Elem to) {
     }
   } else if (elem_is_float(from) && elem_is_int(to) && gen_avoids(g, HAZARD_SATURATED_CONVERT)) {
     if (!gen_is_bounded(g, from))
-      x = guard_wild_float(g, x, is_unsigned);
-    else if ((to == ELEM_I8 && (range.low < -128 || range.high > 127)) ||
-             (is_unsigned && range.low < 0))
-      x = gen_confine(g, x, 0, 31);
+      x = guard_wild_float(g, x, to, is_unsigned);
+    else if (range.low < (is_unsigned ? 0 : range_of_int(to).low) ||
+             range.high > range_of_int(to).high)
+      x = gen_confine(g, x, 0, elem_is_tiny(to) ? range_of_int(to).high : 31);
   }
   if (!x)
     return 0;
@@ -154,12 +166,12 @@ ValueId gen_convert(Gen *g, OpKind kind, ValueId x, Elem to) {
 
 static bool suits(const Gen *g, OpKind kind, OpRule rule, uint32_t traits, ValueId x) {
   return op_table[kind].rule == rule && (op_table[kind].traits & traits) == traits &&
-         is_possible(g, kind, x);
+         gen_can_compute(g, kind, x);
 }
 
 OpKind gen_kind_for(Gen *g, OpRule rule, uint32_t traits, ValueId x) {
   // The first tries follow this program's mix of ops.
-  for (uint32_t tries = rule == RULE_BINARY ? 4 : 0; tries; tries--) {
+  for (uint32_t tries = rule == RULE_BINARY || g->is_wide ? 4 : 0; tries; tries--) {
     OpKind kind = gen_family_op(g, FAMILY_ELEMENTWISE, FAMILY_ELEMENTWISE);
     if (suits(g, kind, rule, traits, x))
       return kind;
@@ -308,8 +320,10 @@ void gen_convert_rule(Gen *g, OpKind kind) {
   // There and back again, or on through a type that the program does not otherwise use.
   const Op *before = value_op(g->m, x) ? ir_op(g->m, value_op(g->m, x)) : NULL;
   if (before && op_table[before->kind].rule == RULE_CONVERT && gen_one_in(g, 3))
-    targets = 1 << gen_type_of(g, before->operands[0])->elem;
+    targets = ELEM_SET(gen_type_of(g, before->operands[0])->elem);
   else if (!gen_one_in(g, 3))
-    targets = 1 << gen_between(g, ELEM_BOOL, ELEM_BASIC_END - 1);
+    targets = ELEM_SET(gen_elem_among(g, ELEMS_BASIC | g->usable[TYPE_SCALAR]));
+  if (kind == OP_BITCAST)
+    targets = gen_elems_as_wide(g, type->elem);
   gen_convert(g, kind, x, gen_elem(g, type->kind, targets));
 }

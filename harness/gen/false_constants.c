@@ -8,7 +8,7 @@ static ValueId undo_arithmetic(Gen *g, ValueId x) {
                                        {OP_XOR, OP_XOR}, {OP_MUL, OP_DIV}, {OP_SHL, OP_USHR},
                                        {OP_MIN, OP_MAX}, {OP_AND, OP_OR}};
   const OpKind *kinds = inverses[gen_below(g, COUNT_OF(inverses))];
-  if (!gen_allows_on(g, kinds[0], x))
+  if (!gen_allows_on(g, kinds[0], x) || gen_type_of(g, x)->elem == ELEM_I1)
     return 0;
   ValueId y = gen_guard_right(g, kinds[1], gen_other(g, x));
   return gen_binary(g, kinds[1], gen_binary(g, kinds[0], x, y), y);
@@ -16,7 +16,7 @@ static ValueId undo_arithmetic(Gen *g, ValueId x) {
 
 static ValueId undo_insertion(Gen *g, ValueId x) {
   TypeId type = value_type_id(g->m, x);
-  ValueId tensor = type_id_is_scalar(type) ? gen_find_among(g, KINDS_TENSOR, 1 << type) : 0;
+  ValueId tensor = type_id_is_scalar(type) ? gen_find_among(g, KINDS_TENSOR, ELEM_SET(type)) : 0;
   Values operands = {2, {tensor, x}};
   if (!gen_allows_on(g, OP_INSERT, tensor) || !gen_allows_on(g, OP_EXTRACT, tensor) ||
       !gen_add_offsets(g, &operands, &gen_type_of(g, tensor)->shape, NULL))

@@ -102,9 +102,9 @@ void gen_open_for_over(Gen *g, Loop *loop, Span span, const Values *carried) {
 }
 
 bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size, uint32_t extent) {
-  Elem elem = extent || gen_one_in(g, 2) ? ELEM_I64 : gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  Elem elem = extent || gen_one_in(g, 2) ? g->index : gen_elem(g, TYPE_SCALAR, g->counting);
   if (!extent && !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
-    elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+    elem = gen_elem(g, TYPE_SCALAR, g->counting);
   if (!gen_can_nest(g) || !gen_allows(g, OP_FOR, TYPE_SCALAR, elem))
     return false;
   Span span = {.trips = gen_trips(g, body_size)};
@@ -197,7 +197,7 @@ void gen_for_rule(Gen *g, OpKind kind) {
 void gen_update_loop_rule(Gen *g, OpKind kind) {
   (void)kind;
   ValueId array = gen_tame(g, gen_find_among(g, KINDS_ARRAY, ELEMS_ALL));
-  if (!array || !gen_can_nest(g))
+  if (!array || !gen_can_nest(g) || !gen_type_of(g, array)->shape.rank)
     return;
   const Type *type = gen_type_of(g, array);
   bool in_place = type->kind == TYPE_BUFFER, sliced = !in_place && gen_one_in(g, 2);

@@ -34,7 +34,8 @@ static const FormulaStep not_gt[] = NEGATED(OP_GT), not_ge[] = NEGATED(OP_GE);
 static const FormulaStep not_apart[] = NEITHER(OP_GT), not_ordered[] = NEITHER(OP_GE);
 // clang-format on
 
-#define NARROW (ELEMS_INT & ~ELEM_SET(ELEM_I64))
+// Their products fit an i64.
+#define NARROW (ELEM_SET(ELEM_I8) | ELEM_SET(ELEM_I16) | ELEM_SET(ELEM_I32))
 
 const Formula formulas[FORMULA_COUNT] = {
     [FORMULA_FLOOR_DIV] = {ELEMS_INT, OP_DIV, COUNT_OF(floor_div), floor_div},

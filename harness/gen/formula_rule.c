@@ -17,7 +17,7 @@ void gen_formula_rule(Gen *g, OpKind kind) {
   // Those on integers have more corners.
   FormulaId id = gen_below(g, gen_one_in(g, 2) ? FORMULA_CARRY : FORMULA_COUNT);
   ValueId x = gen_find_among(g, KINDS_SCALAR, formulas[id].elems);
-  if (!gen_allows_on(g, formulas[id].plain_op, x))
+  if (!gen_can_compute(g, formulas[id].plain_op, x))
     return;
   Elem elem = gen_type_of(g, x)->elem;
   x = gen_chance(g, CHANCE_CONST_OPERAND) ? gen_constant(g, elem) : x;

@@ -1,6 +1,7 @@
 #include "harness/gen/gen.h"
 
-#include "harness/gen/rules.h"
+#include "harness/gen/inputs/inputs.h"
+#include "harness/gen/wide/wide.h"
 
 // Results and the ops that keep values live come on top of the ops that are asked for.
 enum { BODY_PERCENT = 95, FIXED_OVERHEAD = 6 };
@@ -41,12 +42,13 @@ static void write_main(Gen *g, uint32_t size) {
   Elem depth = may_recur && gen_one_in(g, 32) ? gen_depth_elem(g) : ELEM_NONE;
   // Indices, bounds and conditions need a run-time integer.
   Types params = draw_parameters(
-      g, depth ? depth : gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? ELEMS_INT : 1 << ELEM_I64));
+      g, depth ? depth : gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? g->counting : ELEM_SET(g->index)));
   if (depth) {
     gen_recursive_main(g, func, &params, size);
     return;
   }
-  Scope scope = gen_enter_body(g, ir_func(g->m, func)->body, 0, &params, g->frame.work_left).scope;
+  g->main_body = ir_func(g->m, func)->body;
+  Scope scope = gen_enter_body(g, g->main_body, 0, &params, g->frame.work_left).scope;
   gen_statements(g, size);
   KindSet kinds =
       gen_has(g, FEATURE_COMPOUND_SIGNATURE) ? KINDS_ALL & ~(1 << TYPE_FUNCTION) : KINDS_CELLS;
@@ -59,9 +61,29 @@ static void write_main(Gen *g, uint32_t size) {
   OpId end = ir_region(g->m, ir_func(g->m, func)->body)->last;
   for (uint32_t i = 0; i < shown.count; i++)
     op_add_operand(g->m, end, shown.at[i]);
+  for (uint32_t i = 0; i < g->poisoned.count; i++)
+    op_add_operand(g->m, end, g->poisoned.at[i]);
   const Op *op = ir_op(g->m, end);
   const TypeId *types = value_types(g->m, op->operands, op->operand_count, g->scratch);
   func_set_results(g->m, func, types, op->operand_count);
+}
+
+// Adds what the wider language has for whole programs, and the inputs.
+static void finish(Gen *g, Case *c, uint32_t input_count) {
+  Shape *shapes = NULL;
+  bool may_grow = false;
+  if (gen_has_flag(g, FLAGS_OF_INTS | FLAGS_FAST_MATH) || gen_has(g, FEATURE_POISON))
+    gen_add_flags(g);
+  if (gen_has(g, FEATURE_DYNAMIC_SHAPES)) {
+    const Region *body = ir_region(g->m, ir_func(g->m, module_main(g->m))->body);
+    shapes = ARENA_ARRAY(g->scratch, Shape, body->param_count);
+    for (uint32_t i = 0; i < body->param_count; i++)
+      shapes[i] = gen_type_of(g, body->params[i])->shape;
+    may_grow = gen_hide_sizes(g);
+  }
+  Drawer drawer;
+  if (drawer_start(&drawer, g->m, &g->rng, &g->profile, &g->bounds))
+    inputs_draw(c, &drawer, input_count, shapes, may_grow ? MOST_GROWTH : 0, g->scratch);
 }
 
 Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *options) {
@@ -73,7 +95,7 @@ Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *opt
       (max_u64(options->size, FIXED_OVERHEAD + 2) - FIXED_OVERHEAD) * BODY_PERCENT / 100;
   uint32_t spread = min_u64(size / 2, 50 + size / 20);
   write_main(&g, size - spread + gen_below(&g, 2 * spread + 1));
-  gen_inputs(&c, &g.rng, &g.profile, options->input_count);
+  finish(&g, &c, options->input_count);
   arena_release(scratch, mark);
   return c;
 }
@@ -84,13 +106,15 @@ static bool can_make(const Gen *g, TypeId id, uint32_t depth) {
       [TYPE_TUPLE] = OP_TUPLE, [TYPE_LIST] = OP_LIST, [TYPE_REF] = OP_REF_NEW};
   const Type *type = ir_type(g->m, id);
   if (type_has_cells(type))
-    return gen_can_make(g, type->kind, type->elem) && type->cell_count <= MAX_CELLS;
+    return gen_can_make(g, type->kind, type->elem) && type->cell_count <= MAX_CELLS &&
+           !type->dynamic_count && type->shape.rank <= g->max_rank;
   // What a foreign function value costs is unknown, and a foreign sum may have no base case.
   if (!makers[type->kind] || !gen_has_op(g, makers[type->kind]) || depth > 2 ||
       type->member_count > MAX_GROUP)
     return false;
   for (uint32_t i = 0; i < type->member_count; i++)
-    if (!can_make(g, type->members[i], depth + 1))
+    if (!can_make(g, type->members[i], depth + 1) ||
+        (g->has_lifetimes && ir_type(g->m, type->members[i])->holds_mutable))
       return false;
   return true;
 }

@@ -16,7 +16,8 @@ typedef struct GenOptions {
 
 // A program with inputs and no pipeline, in `arena`. Leaves nothing in `scratch`.
 Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *options);
-// Adds inputs for the @main of any program, in its module's arena.
+// Adds inputs for the @main of any program, in its module's arena. For a wide program, or a target
+// that takes liberties with floats, it looks for sizes and numbers on which a check can judge.
 void gen_inputs(Case *c, Rng *rng, const Profile *profile, uint32_t count);
 // Inserts about `size` ops before an op of a verified program, which stays valid. They use the
 // values in scope there, and may replace operands of `before` by new values of the same type; that

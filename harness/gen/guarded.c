@@ -28,7 +28,7 @@ void gen_guarded_op_rule(Gen *g, OpKind kind) {
   OpKind division = divisions[gen_below(g, COUNT_OF(divisions))];
   ValueId x = gen_subject(g, division, KINDS_SCALAR);
   Elem elem = x ? value_type_id(g->m, x) : ELEM_NONE;
-  if (!elem_is_int(elem) || !gen_can_nest(g))
+  if (!elem_in(elem, g->counting) || !gen_can_nest(g))
     return;
   x = gen_tame(g, x);
   ValueId y = gen_confine(g, gen_value(g, elem), 0, 3), zero = gen_small(g, elem, 0);

@@ -37,6 +37,8 @@ static ValueId confine_int(Gen *g, ValueId x, int32_t low, int32_t high) {
 
 static ValueId confine_exact_float(Gen *g, ValueId x, int32_t low, int32_t high) {
   Range range = gen_range(g, x);
+  if (range.fraction_bits && elem_in(gen_type_of(g, x)->elem, g->bounds.cramped))
+    return 0;
   if (range.fraction_bits) {
     // The oracle's bound on fraction digits starts afresh only at an op such as `min`.
     x = with_number(g, OP_MIN, with_number(g, OP_MUL, x, 1 << range.fraction_bits), high);
@@ -56,13 +58,37 @@ static ValueId confine_exact_float(Gen *g, ValueId x, int32_t low, int32_t high)
   return clamp(g, x, low, high);
 }
 
+// Every guard here is continuous, so that a small error stays small.
+static ValueId confine_rounded_float(Gen *g, ValueId x, int32_t low, int32_t high) {
+  if (gen_range(g, x).low < low && low >= 0 && gen_allows_on(g, OP_ABS, x)) {
+    Range magnitude = range_of_unary(OP_ABS, gen_type_of(g, x)->elem, gen_range(g, x));
+    x = gen_hidden(g, OP_ABS, 0, &x, 1, NULL, (Range){0, magnitude.high, 0});
+    x = low && gen_allows_on(g, OP_ADD, x) ? with_number(g, OP_ADD, x, low) : x;
+  }
+  return clamp(g, x, low, high);
+}
+
+// The numbers of the other guards may not fit.
+static ValueId confine_tiny_int(Gen *g, ValueId x, int32_t *low, int32_t *high) {
+  Range all = range_of_int(gen_type_of(g, x)->elem);
+  *low = *low < all.low ? all.low : *low;
+  *high = *high > all.high ? all.high : *high;
+  if (range_is_any(gen_range(g, x)))
+    gen_fact(g, x)->range = all;
+  return clamp(g, x, *low, *high);
+}
+
 ValueId gen_confine(Gen *g, ValueId x, int32_t low, int32_t high) {
   if (!x || range_within(gen_range(g, x), low, high))
     return x;
   Elem elem = gen_type_of(g, x)->elem;
   ValueId guarded = 0;
-  if (low < high && elem_is_int(elem))
+  if (elem_is_tiny(elem))
+    guarded = confine_tiny_int(g, x, &low, &high);
+  else if (low < high && elem_is_int(elem))
     guarded = confine_int(g, x, low, high);
+  else if (low < high && gen_rounds(g, elem))
+    guarded = confine_rounded_float(g, x, low, high);
   else if (low < high && gen_is_bounded(g, elem))
     guarded = confine_exact_float(g, x, low, high);
   if (guarded)
@@ -139,7 +165,7 @@ void gen_guard_product(Gen *g, ValueId *x, ValueId *y, uint32_t terms) {
 
 ValueId gen_guard_fold(Gen *g, OpKind combine, ValueId x, uint32_t count) {
   Elem elem = gen_type_of(g, x)->elem;
-  if (!gen_is_bounded(g, elem) || (combine != OP_ADD && combine != OP_MUL))
+  if (!gen_is_bounded(g, elem) || !count || (combine != OP_ADD && combine != OP_MUL))
     return x;
   bool plus = combine == OP_MUL && needs_plus_sign(g, elem);
   Range range = gen_range(g, x);
@@ -160,7 +186,7 @@ static ValueId run_time_int(Gen *g, Elem elem) {
     if (x && !value_op_if(g->m, x, OP_CONST))
       return x;
   }
-  ValueId other = gen_find_among(g, KINDS_SCALAR, ELEMS_ALL & ~(1 << elem));
+  ValueId other = gen_find_among(g, KINDS_SCALAR, ELEMS_ALL & ~(ELEM_SET(elem)));
   return gen_convert(g, OP_CONVERT, other, elem);
 }
 

@@ -13,14 +13,14 @@ typedef struct Nest {
 static ValueId shifted(Gen *g, ValueId index, int32_t most) {
   Range range = gen_range(g, index);
   if (!range_is_known(range) || range.high - range.low > most)
-    return gen_small(g, ELEM_I64, gen_between(g, 0, most));
+    return gen_small(g, g->index, gen_between(g, 0, most));
   uint32_t way = gen_below(g, 8);
   if (way == 0 && range.high <= most)
-    return gen_binary(g, OP_SUB, gen_small(g, ELEM_I64, most), index);
+    return gen_binary(g, OP_SUB, gen_small(g, g->index, most), index);
   if (way == 1 && 2 * range.high <= most)
-    return gen_binary(g, OP_MUL, index, gen_small(g, ELEM_I64, 2));
+    return gen_binary(g, OP_MUL, index, gen_small(g, g->index, 2));
   int32_t shift = way < 5 && range.high <= most ? 0 : gen_between(g, -range.low, most - range.high);
-  return shift ? gen_binary(g, OP_ADD, index, gen_small(g, ELEM_I64, shift)) : index;
+  return shift ? gen_binary(g, OP_ADD, index, gen_small(g, g->index, shift)) : index;
 }
 
 // The buffer, and an index for each of its axes.
@@ -32,7 +32,7 @@ static Values element_of(Gen *g, const Nest *nest, ValueId buffer) {
     int32_t most = (int32_t)shape->dims[axis] - 1;
     ValueId index =
         gen_one_in(g, 8) ? 0 : shifted(g, nest->indices[(first + axis) % nest->depth], most);
-    values_add(&operands, index ? index : gen_small(g, ELEM_I64, gen_between(g, 0, most)));
+    values_add(&operands, index ? index : gen_small(g, g->index, gen_between(g, 0, most)));
   }
   return operands;
 }
@@ -54,7 +54,7 @@ static void write_statement(Gen *g, const Nest *nest, const Values *buffers) {
 static void write_level(Gen *g, Nest *nest, uint32_t level, const Values *buffers) {
   Loop loop;
   gen_open_for_over(g, &loop, nest->spans[level], &(Values){0});
-  nest->indices[level] = gen_convert(g, OP_UCONVERT, loop.counter, ELEM_I64);
+  nest->indices[level] = gen_convert(g, OP_UCONVERT, loop.counter, g->index);
   gen_forget(g, loop.scope);
   Nest so_far = *nest;
   so_far.depth = level + 1;
@@ -91,7 +91,7 @@ static bool is_possible(const Gen *g, Elem elem) {
          gen_has(g, FEATURE_RESULTLESS_CONTROL) && gen_can_nest(g) &&
          gen_allows(g, OP_FOR, TYPE_SCALAR, ELEM_I32) &&
          gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I32) &&
-         gen_allows(g, OP_UCONVERT, TYPE_SCALAR, ELEM_I64);
+         gen_allows(g, OP_UCONVERT, TYPE_SCALAR, g->index);
 }
 
 // One or two nests whose indices are the counters, shifted, scaled or reversed.
@@ -99,7 +99,7 @@ void gen_loop_nest_rule(Gen *g, OpKind kind) {
   (void)kind;
   TypeId id = buffer_type(g);
   const Type *type = id ? ir_type(g->m, id) : NULL;
-  if (!type || !is_possible(g, type->elem) || type->cell_count * g->frame.trips > MOST_TRIPS ||
+  if (!type || !type->shape.rank || !type->cell_count || !is_possible(g, type->elem) || type->cell_count * g->frame.trips > MOST_TRIPS ||
       !gen_affords(g, 16 * (uint64_t)type->cell_count))
     return;
   Values buffers = {1, {gen_value(g, id)}};
@@ -142,7 +142,7 @@ static void finish_nest(Gen *g, const Loop *outer, Span span) {
 // Two loops with nothing between them, which a pass may exchange or make into one.
 void gen_perfect_nest_rule(Gen *g, OpKind kind) {
   (void)kind;
-  Elem elem = gen_one_in(g, 3) ? gen_elem(g, TYPE_SCALAR, ELEMS_INT) : ELEM_I64;
+  Elem elem = gen_one_in(g, 3) ? gen_elem(g, TYPE_SCALAR, g->counting) : g->index;
   if (!can_nest_twice(g, elem))
     return;
   Values carried = draw_carried(g);
@@ -161,22 +161,22 @@ void gen_perfect_nest_rule(Gen *g, OpKind kind) {
 // A loop in strips, of which the last may be short.
 void gen_strip_rule(Gen *g, OpKind kind) {
   (void)kind;
-  if (!can_nest_twice(g, ELEM_I64) || !gen_allows(g, OP_MIN, TYPE_SCALAR, ELEM_I64) ||
-      !gen_allows(g, OP_SUB, TYPE_SCALAR, ELEM_I64))
+  if (!can_nest_twice(g, g->index) || !gen_allows(g, OP_MIN, TYPE_SCALAR, g->index) ||
+      !gen_allows(g, OP_SUB, TYPE_SCALAR, g->index))
     return;
   int32_t width = gen_between(g, 2, 4), end = gen_between(g, width, 2 * width + 1);
   int32_t latest_start = gen_between(g, 0, 2);
   Values carried = draw_carried(g);
-  Span strips = {.lower = gen_int_between(g, ELEM_I64, 0, latest_start), .trips = 3};
-  strips.upper = gen_int_between(g, ELEM_I64, 0, end);
-  strips.step = gen_small(g, ELEM_I64, width);
+  Span strips = {.lower = gen_int_between(g, g->index, 0, latest_start), .trips = 3};
+  strips.upper = gen_int_between(g, g->index, 0, end);
+  strips.step = gen_small(g, g->index, width);
   Loop outer;
   gen_open_for_over(g, &outer, strips, &carried);
   // The limit is the width as a rule, and a pass must not count on that.
   int32_t limit = width + (gen_one_in(g, 4) ? gen_between(g, -1, 1) : 0);
   ValueId rest = gen_binary(g, OP_SUB, strips.upper, outer.counter);
-  Span strip = {.lower = gen_small(g, ELEM_I64, 0), .trips = (uint32_t)limit};
-  strip.upper = gen_binary(g, OP_MIN, gen_small(g, ELEM_I64, limit), rest);
-  strip.step = gen_small(g, ELEM_I64, 1);
+  Span strip = {.lower = gen_small(g, g->index, 0), .trips = (uint32_t)limit};
+  strip.upper = gen_binary(g, OP_MIN, gen_small(g, g->index, limit), rest);
+  strip.step = gen_small(g, g->index, 1);
   finish_nest(g, &outer, strip);
 }

@@ -5,7 +5,7 @@
 
 // Whether no guard or bound counts on what the op computes.
 static bool is_free_to_differ(const Gen *g, const Op *op) {
-  return !g->profile.avoided && type_has_cells(gen_type_of(g, op->results[0])) &&
+  return !g->profile.avoided && !g->bounds.rounds && type_has_cells(gen_type_of(g, op->results[0])) &&
          (range_is_any(gen_range(g, op->results[0])) || op_table[op->kind].rule == RULE_COMPARE);
 }
 
@@ -13,7 +13,7 @@ static void change_if_valid(Gen *g, OpId id, OpKind kind, Attrs attrs) {
   const Op *op = ir_op(g->m, id);
   bool same = kind == op->kind && attrs.number == op->attrs.number &&
               attrs.combine == op->attrs.combine &&
-              !memcmp(attrs.perm, op->attrs.perm, BASIC_MAX_RANK);
+              !memcmp(attrs.perm, op->attrs.perm, MAX_RANK);
   if (same || kind == OP_KIND_COUNT || attrs.combine == OP_KIND_COUNT ||
       (kind != op->kind && !gen_allows_on(g, kind, op->operands[0])))
     return;
@@ -55,7 +55,7 @@ static void alter_operand(Gen *g, OpId id) {
   TypeId type_id = value_type_id(g->m, op->operands[place]);
   const Op *constant = value_op_if(g->m, op->operands[place], OP_CONST);
   ValueId other = gen_find(g, type_id);
-  if (constant && (!other || !gen_one_in(g, 3))) {
+  if (constant && ir_type(g->m, type_id)->cell_count && (!other || !gen_one_in(g, 3))) {
     const Type *type = ir_type(g->m, type_id);
     uint64_t *cells =
         arena_copy(g->scratch, const_cells(constant), type->cell_count * sizeof *cells);
@@ -93,16 +93,17 @@ static void alter_computation(Gen *g, OpId id) {
     change_if_valid(g, id, op->kind, attrs);
   } else if (op->operand_count > 1 && (info->family != FAMILY_ELEMENTWISE || gen_one_in(g, 2))) {
     swap_last_operands(g, id);
-  } else if (info->rule == RULE_CONVERT) {
+  } else if (op->kind == OP_CONVERT || op->kind == OP_UCONVERT) {
     change_if_valid(g, id, op->kind == OP_CONVERT ? OP_UCONVERT : OP_CONVERT, attrs);
-  } else if (info->rule <= RULE_COMPARE) {
+  } else if (kind_is_arithmetic(op->kind)) {
     change_if_valid(g, id, gen_kind_for(g, info->rule, 0, op->operands[0]), attrs);
   }
 }
 
 void gen_alter(Gen *g, OpId id) {
   const Op *op = ir_op(g->m, id);
-  if (op->result_count != 1 || !op->operand_count || !kind_is_plain(op->kind))
+  if (op->result_count != 1 || !op->operand_count || !kind_is_plain(op->kind) ||
+      gen_is_private(g, op))
     return;
   uint64_t edits = g->m->edit_count;
   for (uint32_t tries = 3; tries && g->m->edit_count == edits; tries--)

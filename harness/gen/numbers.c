@@ -3,9 +3,10 @@
 #include <math.h>
 
 static uint64_t extreme_float(Rng *rng, Elem elem) {
-  uint32_t fraction_bits = elem == ELEM_BF16 ? 7 : elem == ELEM_F32 ? 23 : 52;
+  uint32_t fraction_bits = elem_precision(elem) - 1;
   uint64_t sign = 1ULL << (elem_bits(elem) - 1), least_normal = 1ULL << fraction_bits;
-  uint64_t infinity = sign - least_normal;
+  // A type that has no infinity has its NaN past its greatest number.
+  uint64_t infinity = elem_table[elem].has_infinity ? sign - least_normal : sign - 1;
   uint64_t negated = rng_percent(rng, 50) ? sign : 0;
   switch (rng_below(rng, 12)) {
   case 0:
@@ -23,7 +24,7 @@ static uint64_t extreme_float(Rng *rng, Elem elem) {
   case 7: { // where conversions to integers saturate, and where whole numbers start to round
     static const double powers[] = {0x1p7, 0x1p8, 0x1p24, 0x1p31, 0x1p32, 0x1p53, 0x1p63, 0x1p64};
     uint64_t power = cell_from_double(elem, powers[rng_below(rng, COUNT_OF(powers))]);
-    return (power + rng_between(rng, -1, 1)) | negated;
+    return ((power + rng_between(rng, -1, 1)) & (sign - 1)) | negated;
   }
   case 8:
     return cell_from_double(elem, 1) + (negated ? -1 : 1);
@@ -69,13 +70,20 @@ uint64_t number_ordinary(Rng *rng, const Bounds *bounds, Elem elem) {
   int32_t number = (int32_t)(bits >> 32 & (bits & 3 ? 7 : 127));
   if ((bits >> 2 & 3) == 0)
     number = -number;
-  if (elem_in(elem, bounds->bounded)) {
+  if (bounds->rounds && elem_is_float(elem))
+    return number_moderate(rng, elem, bounds->no_negative_zero);
+  if (elem_in(elem, bounds->bounded) && !elem_is_tiny(elem)) {
     Range tame = bounds->tame[elem];
     number = (number < tame.low ? -number : number) % (tame.high + 1);
   } else if (elem_is_float(elem) && (bits >> 4 & 3) == 0) {
     return cell_from_double(elem, number / (bits >> 6 & 1 ? 4.0 : 10.0));
   }
-  return elem_is_int(elem) ? (uint64_t)(int64_t)number : cell_from_small(elem, number);
+  return cell_from_small(elem, number);
+}
+
+uint64_t number_moderate(Rng *rng, Elem elem, bool is_positive) {
+  double magnitude = rng_between(rng, is_positive ? 25 : 5, 200) / 100.0;
+  return cell_from_double(elem, is_positive || rng_percent(rng, 50) ? magnitude : -magnitude);
 }
 
 uint64_t number_near(Rng *rng, Elem elem, Elem source_elem, uint64_t source) {

@@ -28,7 +28,8 @@ ValueId gen_offer(Gen *g, ValueId value) {
   Fact *fact = gen_fact(g, value);
   const Type *type = gen_type_of(g, value);
   fact->in_scope = true;
-  fact->sort = type->kind * ELEM_BASIC_END + type->elem;
+  fact->kind = type->kind;
+  fact->elem = type->elem;
   // From now on, any rule may write to it.
   if (type->kind == TYPE_BUFFER)
     fact->range = range_union(fact->range, g->bounds.tame[type->elem]);
@@ -114,7 +115,7 @@ void gen_forget(Gen *g, Scope scope) {
   while (g->pool.count > scope.first) {
     ValueId value = VEC_POP(&g->pool);
     gen_fact(g, value)->in_scope = false;
-    g->pool_by_kind[gen_fact(g, value)->sort / ELEM_BASIC_END].count--;
+    g->pool_by_kind[gen_fact(g, value)->kind].count--;
     g->type_facts.at[value_type_id(g->m, value)].in_scope.count--;
   }
 }
@@ -140,23 +141,15 @@ static ValueId sample(Gen *g, const IdVec *values) {
   return values->at[values->count - 1 - back];
 }
 
-// A bit for each Fact.sort.
-typedef uint64_t SortSet;
-_Static_assert(TYPE_KIND_COUNT *ELEM_BASIC_END <= 64, "a bit for each");
+// Values of these kinds, and of these element types if they have one.
+typedef struct Sorts {
+  KindSet kinds;
+  ElemSet elems;
+} Sorts;
 
-static SortSet sorts_of(KindSet kinds, ElemSet elems) {
-  SortSet sorts = 0;
-#pragma GCC unroll 8
-  for (uint32_t kind = 0; kind < TYPE_KIND_COUNT; kind++)
-    sorts |= (SortSet)(kinds >> kind & 1) *
-                 (kind <= TYPE_BUFFER ? (SortSet)(elems & ELEMS_BASIC) : 1U << ELEM_NONE)
-             << kind * ELEM_BASIC_END;
-  return sorts;
-}
-
-static bool is_among(const Gen *g, ValueId value, SortSet sorts) {
+static bool is_among(const Gen *g, ValueId value, const Sorts *sorts) {
   const Type *type = gen_type_of(g, value);
-  return sorts >> (type->kind * ELEM_BASIC_END + type->elem) & 1;
+  return (sorts->kinds >> type->kind & 1) & elem_in(type->elem, sorts->elems);
 }
 
 static bool is_constant(const Gen *g, ValueId value) {
@@ -164,23 +157,23 @@ static bool is_constant(const Gen *g, ValueId value) {
   return (op != 0) & (ir_op(g->m, op)->kind == OP_CONST);
 }
 
-static ValueId latest_unused(Gen *g, const IdVec *values, SortSet sorts) {
-  sorts &= mask_if(gen_chance(g, CHANCE_CONSUME));
-  if (!values->count)
+// `sorts` may be NULL for any.
+static ValueId latest_unused(Gen *g, const IdVec *values, const Sorts *sorts) {
+  if (!gen_chance(g, CHANCE_CONSUME))
     return 0;
   // Later values have greater ids, unless they were offered late; then either will do.
   ValueId latest = 0;
-#pragma GCC unroll 6
-  for (uint32_t back = 1; back <= UNUSED_WINDOW; back++) {
-    ValueId value = values->at[values->count - min_u64(back, values->count)];
-    const Fact *fact = gen_fact(g, value);
-    latest = max_u64(latest, value & mask_if(sorts >> fact->sort & !fact->used));
+  for (uint32_t i = values->count - min_u64(UNUSED_WINDOW, values->count); i < values->count; i++) {
+    const Fact *fact = gen_fact(g, values->at[i]);
+    if (!fact->used &&
+        (!sorts || (sorts->kinds >> fact->kind & 1 && elem_in(fact->elem, sorts->elems))))
+      latest = max_u64(latest, values->at[i]);
   }
-  return latest & mask_if(latest >= g->frame.floor);
+  return latest >= g->frame.floor ? latest : 0;
 }
 
 static ValueId choose(Gen *g, const IdVec *values) {
-  ValueId value = latest_unused(g, values, ~(SortSet)0);
+  ValueId value = latest_unused(g, values, NULL);
   return value ? value : sample(g, values);
 }
 
@@ -198,7 +191,7 @@ ValueId gen_find_kind(Gen *g, TypeKind kind) {
 }
 
 ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems) {
-  SortSet sorts = sorts_of(kinds, elems);
+  const Sorts *sorts = &(Sorts){kinds, elems | ELEM_SET(ELEM_NONE)};
   ValueId value = g->focus;
   if (value && is_among(g, value, sorts)) {
     g->focus = 0;
@@ -224,4 +217,11 @@ ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems) {
       return value;
   }
   return 0;
+}
+
+bool gen_is_private(const Gen *g, const Op *op) {
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    if (gen_fact(g, op->operands[i])->is_private)
+      return true;
+  return op->result_count && gen_fact(g, op->results[0])->is_private;
 }

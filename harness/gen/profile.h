@@ -9,7 +9,7 @@
 
 // Whatever is not an op or an element type.
 // clang-format off
-#define FEATURE_TABLE(X) \
+#define BASIC_FEATURE_TABLE(X) \
   X(TENSORS, "tensors", "tensor values") \
   X(BUFFERS, "buffers", "buffer values") \
   X(BUFFER_MATH, "buffer-math", "element-wise and array ops on buffers") \
@@ -42,6 +42,20 @@
   X(OLD_VERSIONS, "old-versions", "tensors that are read after an update has made a new version") \
   X(LOOP_NESTS, "loop-nests", "nests of loops over buffers, perfect nests and loops in strips") \
   X(FORMULAS, "formulas", "rounding divisions, high products, carries and tests that allow for NaN")
+#define WIDE_FEATURE_TABLE(X) \
+  X(RANK_ZERO, "rank-zero", "arrays of rank 0") \
+  X(HIGH_RANKS, "high-ranks", "arrays of rank 5 to 8") \
+  X(EMPTY_AXES, "empty-axes", "arrays with no elements") \
+  X(DYNAMIC_SHAPES, "dynamic-shapes", "types that leave sizes to run time") \
+  X(DYNAMIC_SIGNATURE, "dynamic-signature", "such types in @main's signature") \
+  X(VARYING_SIZES, "varying-sizes", "inputs of one program that differ in those sizes") \
+  X(POISON, "poison-values", "flags that may fail, unwritten memory and other poison, where nothing depends on it") \
+  X(MIXED_PRODUCTS, "mixed-products", "products and convolutions whose result has a wider element type") \
+  X(BYTE_VIEWS, "byte-views", "views of bytes as another element type") \
+  X(IRREDUCIBLE, "irreducible", "loops of blocks with more than one entry") \
+  X(ROUNDING, "rounding", "programs whose floats round, and are judged within bounds") \
+  X(MODEL_BLOCKS, "model-blocks", "norms, activations, attention and other parts of models, in programs that round")
+#define FEATURE_TABLE(X) BASIC_FEATURE_TABLE(X) WIDE_FEATURE_TABLE(X)
 // clang-format on
 
 typedef enum Feature {
@@ -51,8 +65,22 @@ typedef enum Feature {
       FEATURE_COUNT
 } Feature;
 
-// A zeroed profile allows everything.
+// The features from here on belong to the wider language.
+enum { FEATURE_BASIC_COUNT = FEATURE_RANK_ZERO };
+
+// The parts of the wider language that a target has.
+typedef struct WideParts {
+  ElemSet elems;
+  Flags flags;
+  bool ops[OP_KIND_COUNT]; // `blocks` brings its jumps
+  bool features[FEATURE_COUNT];
+} WideParts;
+
+// A zeroed profile allows all of the basic language, and nothing else. What is off stays off, even
+// if `wide` names it.
 typedef struct Profile {
+  WideParts wide;
+  Flags flags_off;
   bool op_off[OP_KIND_COUNT];
   bool feature_off[FEATURE_COUNT];
   bool feature_favoured[FEATURE_COUNT]; // no swarm drops it, and its idioms are frequent
@@ -65,8 +93,34 @@ typedef struct Profile {
   bool (*refuses)(OpKind kind, TypeKind on, Elem elem);
 } Profile;
 
-// Switches off a comma-separated list of features, ops and element types.
+// Adds the whole wider language, and the liberties of an array compiler if it has none.
+void profile_widen(Profile *profile);
+// Both take a comma-separated list of features, ops, flags and element types.
 bool profile_switch_off(Profile *profile, const char *names, Diag *diag);
+// Adds wide parts and favours the features. `all` is profile_widen.
+bool profile_switch_on(Profile *profile, const char *names, Diag *diag);
+
+static inline bool profile_has_op(const Profile *profile, OpKind kind) {
+  OpKind named = op_table[kind].rule == RULE_JUMP ? OP_BLOCKS : kind;
+  return !profile->op_off[named] && (!kind_has(kind, TRAIT_WIDE) || profile->wide.ops[named]);
+}
+static inline bool profile_has(const Profile *profile, Feature feature) {
+  return !profile->feature_off[feature] &&
+         (feature < (Feature)FEATURE_BASIC_COUNT || profile->wide.features[feature]);
+}
+static inline ElemSet profile_elems(const Profile *profile) {
+  return (ELEMS_BASIC | profile->wide.elems) & ~profile->elems_off;
+}
+static inline Flags profile_flags(const Profile *profile) {
+  return profile->wide.flags & ~profile->flags_off;
+}
+// Whether it adds anything to the basic language.
+bool profile_is_wide(const Profile *profile);
+
+// An op that takes tensors, and buffers too if the profile has `buffer-math`.
+static inline bool kind_is_array_math(OpKind kind) {
+  return op_table[kind].family == FAMILY_ELEMENTWISE || op_table[kind].family == FAMILY_ARRAY;
+}
 
 // Whether the op may stand in a program, on scalars, tensors or buffers of that element type.
 bool profile_allows(const Profile *profile, OpKind kind, TypeKind on, Elem elem);

@@ -4,26 +4,53 @@
 
 enum { MAX_FRACTION_BITS = 16 };
 
-Bounds bounds_for(Hazards avoided) {
-  // Tame ranges of integers end at a power of two, so that bitwise ops stay inside them.
-  static const int32_t tame_magnitude[ELEM_BASIC_END] = {0, 0, 16, 1024, 1024, 8, 32, 32};
-  Bounds bounds = {.no_negative_zero = avoided & HAZARD_NEGATIVE_ZERO,
-                   .limit = {0, 1, 127, 1 << 30, 1 << 30, 64, 1 << 20, 1 << 30}};
-  if (avoided & HAZARD_INT_OVERFLOW)
-    bounds.bounded |= ELEMS_INT;
-  if (avoided & (HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
-                 HAZARD_NEGATIVE_ZERO))
-    bounds.bounded |= ELEMS_FLOAT;
-  for (Elem elem = ELEM_NONE; elem < (Elem)ELEM_BASIC_END; elem++) {
-    int32_t magnitude = tame_magnitude[elem];
-    // A product of zero and a negative number is -0.
-    bool signless = elem_is_float(elem) && bounds.no_negative_zero;
-    bounds.tame[elem] = elem_in(elem, bounds.bounded)
-                            ? (Range){signless ? 0 : -magnitude, magnitude - 1, 0}
-                            : RANGE_ANY;
+// Products of two tame numbers fit the limit, or nearly. An integer's tame range ends at a power of
+// two, so that bitwise ops stay inside it.
+static void bound_int(Bounds *bounds, Elem elem) {
+  uint32_t bits = elem_bits(elem);
+  int32_t magnitude = 1 << (elem_is_tiny(elem) ? bits - 1 : min_u64(bits / 2, 10));
+  bounds->tame[elem] = (Range){-magnitude, magnitude - 1, 0};
+  bounds->limit[elem] = bits < 32 ? (1 << (bits - 1)) - !elem_is_tiny(elem) : 1 << 30;
+  bounds->cramped |= elem_is_tiny(elem) ? ELEM_SET(elem) : 0;
+}
+
+// The limit leaves a few digits spare, for sums that a compiler regroups.
+static void bound_float(Bounds *bounds, Elem elem) {
+  enum { ROUNDED_MAGNITUDE = 8, ROUNDED_LIMIT = 1 << 13 };
+  uint32_t digits = elem_precision(elem);
+  bool is_cramped = digits < 8;
+  int32_t magnitude = is_cramped ? 4 : digits < 11 ? 8 : digits < 16 ? 16 : 32;
+  bounds->limit[elem] = 1 << (is_cramped ? digits : min_u64(digits - (digits < 16 ? 2 : 4), 30));
+  if (bounds->rounds && !is_cramped) {
+    magnitude = ROUNDED_MAGNITUDE;
+    bounds->limit[elem] = ROUNDED_LIMIT;
   }
-  bounds.tame[ELEM_BOOL] = (Range){0, 1, 0};
-  return bounds;
+  // A product of zero and a negative number is -0.
+  bounds->tame[elem] = (Range){bounds->no_negative_zero ? 0 : -magnitude, magnitude - 1, 0};
+  bounds->cramped |= is_cramped ? ELEM_SET(elem) : 0;
+}
+
+void bounds_init(Bounds *bounds, ElemSet elems, Hazards avoided, bool rounds) {
+  bounds->bounded = (avoided & HAZARD_INT_OVERFLOW ? ELEMS_INT : 0) |
+                    (avoided & HAZARDS_OF_FLOATS || rounds ? ELEMS_FLOAT : 0);
+  bounds->cramped = ELEMS_NONE;
+  bounds->rounds = rounds;
+  bounds->no_negative_zero = avoided & HAZARD_NEGATIVE_ZERO;
+  for (ElemSet rest = elems | ELEM_SET(ELEM_NONE); rest; rest &= rest - 1) {
+    Elem elem = elems_first(rest);
+    if (!elem_in(elem, bounds->bounded))
+      bounds->tame[elem] = RANGE_ANY;
+    else if (elem_is_int(elem))
+      bound_int(bounds, elem);
+    else
+      bound_float(bounds, elem);
+  }
+  bounds->tame[ELEM_BOOL] = (Range){0, 1, 0};
+}
+
+Range range_of_int(Elem elem) {
+  uint32_t bits = elem_bits(elem);
+  return bits < 32 ? (Range){-(1 << (bits - 1)), (1 << (bits - 1)) - 1, 0} : RANGE_ANY;
 }
 
 static int64_t least(int64_t a, int64_t b) {
@@ -37,7 +64,7 @@ static int64_t magnitude(Range range) {
 }
 
 Range range_between(Elem elem, int64_t low, int64_t high, uint32_t fraction_bits) {
-  int64_t most = elem == ELEM_I8 ? INT8_MAX : INT32_MAX - 1;
+  int64_t most = elem_is_int(elem) && elem_bits(elem) < 32 ? range_of_int(elem).high : INT32_MAX - 1;
   if (low < -most - 1 || high > most || fraction_bits > MAX_FRACTION_BITS)
     return RANGE_ANY;
   return (Range){(int32_t)low, (int32_t)high, fraction_bits};
@@ -57,7 +84,7 @@ Range range_of_cell(const Bounds *bounds, Elem elem, uint64_t cell) {
   if (!(fabs(number) < INT32_MAX))
     return RANGE_ANY;
   uint32_t bits = 0;
-  for (double scaled = number; scaled != floor(scaled) && bits <= MAX_FRACTION_BITS; scaled *= 2)
+  for (double scaled = number; !bounds->rounds && scaled != floor(scaled) && bits <= MAX_FRACTION_BITS; scaled *= 2)
     bits++;
   return range_between(elem, (int64_t)floor(number), (int64_t)ceil(number), bits);
 }
@@ -122,8 +149,10 @@ Range range_of_binary(OpKind kind, Elem elem, Range x, Range y) {
   uint32_t bits = greatest(x.fraction_bits, y.fraction_bits);
   switch (kind) {
   case OP_MIN:
+  case OP_MINNUM:
     return (Range){least(x.low, y.low), least(x.high, y.high), bits};
   case OP_MAX:
+  case OP_MAXNUM:
     return (Range){greatest(x.low, y.low), greatest(x.high, y.high), bits};
   case OP_AND:
   case OP_UMIN:
@@ -144,9 +173,18 @@ Range range_of_binary(OpKind kind, Elem elem, Range x, Range y) {
 }
 
 Range range_of_fold(OpKind combine, Elem elem, Range x, uint32_t count) {
+  if (!count)
+    return combine == OP_ADD || combine == OP_MUL ? range_between(elem, 0, 1, 0) : RANGE_ANY;
   Range total = x;
   while (--count && !range_is_any(total))
     total = range_of_binary(combine, elem, total, x);
+  return total;
+}
+
+Range range_of_partial_folds(OpKind combine, Elem elem, Range x, uint32_t count) {
+  Range total = x;
+  for (; count > 1 && !range_is_any(total); count--)
+    total = range_union(total, range_of_binary(combine, elem, total, x));
   return total;
 }
 

@@ -13,7 +13,7 @@ typedef struct Recursion {
 static const OpKind caps[] = {OP_AND, OP_MIN, OP_UMIN};
 
 Elem gen_depth_elem(Gen *g) {
-  Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  Elem elem = gen_elem(g, TYPE_SCALAR, g->counting);
   bool possible =
       gen_has(g, FEATURE_RECURSION) && gen_has_op(g, OP_IF) &&
       gen_can_make(g, TYPE_SCALAR, ELEM_BOOL) && gen_allows(g, OP_MIN, TYPE_SCALAR, elem) &&

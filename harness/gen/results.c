@@ -54,7 +54,7 @@ static bool fold_into(Gen *g, ValueId *place, ValueId value) {
 // Into a buffer or ref that may outlive the region.
 static bool write_out(Gen *g, Scope scope, ValueId value) {
   const Type *type = gen_type_of(g, value);
-  ValueId target = gen_find_among(g, KINDS_MUTABLE, 1 << type->elem);
+  ValueId target = gen_find_among(g, KINDS_MUTABLE, ELEM_SET(type->elem));
   if (!target || (scope.first < g->pool.count && value_region(g->m, target) == g->at.region &&
                   value_op(g->m, target)))
     return false;

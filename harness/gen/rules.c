@@ -1,14 +1,14 @@
 // Drawing the next rule. Ops are drawn by the rule that the op table gives them, so a new
 // element-wise op needs nothing here.
-#include "harness/gen/rules.h"
+#include "harness/gen/wide/wide.h"
 
 typedef struct Weighted {
   Rule *rule;
   uint8_t weight;
 } Weighted;
 
-// For each op of the rule. Terminators are never drawn.
-static const Weighted op_rules[] = {
+// For each op of the rule. The others come with the op that they serve, or when the program is done.
+static const Weighted op_rules[RULE_COUNT] = {
     [RULE_CONST] = {gen_const_rule, 6},
     [RULE_UNARY] = {gen_unary_rule, 3},
     [RULE_BINARY] = {gen_binary_rule, 3},
@@ -60,6 +60,29 @@ static const Weighted op_rules[] = {
     [RULE_WHILE] = {gen_while_rule, 5},
     [RULE_CLOSURE] = {gen_closure_rule, 4},
     [RULE_FUSED] = {gen_chain_rule, 1},
+    [RULE_TERNARY] = {gen_ternary_rule, 6},
+    [RULE_DIM] = {gen_dim_rule, 2},
+    [RULE_RESERVE] = {gen_lifetime_rule, 5},
+    [RULE_GLOBAL] = {gen_global_rule, 5},
+    [RULE_VIEW_AT] = {gen_view_at_rule, 7},
+    [RULE_LOAD_AT] = {gen_pointer_rule, 3},
+    [RULE_STORE_AT] = {gen_pointer_rule, 3},
+    [RULE_SCOPE] = {gen_scope_rule, 3},
+    [RULE_BLOCKS] = {gen_blocks_rule, 9},
+    [RULE_EXTERN] = {gen_extern_rule, 8},
+    [RULE_ACTIVATION] = {gen_composite_rule, 2},
+    [RULE_ALONG_AXIS] = {gen_composite_rule, 3},
+    [RULE_OVER_AXIS] = {gen_composite_rule, 3},
+    [RULE_NORM] = {gen_composite_rule, 3},
+    [RULE_BATCH_NORM] = {gen_composite_rule, 3},
+    [RULE_ARG_EXTREME] = {gen_composite_rule, 2},
+    [RULE_IOTA] = {gen_iota_rule, 3},
+    [RULE_GATHER] = {gen_indexed_rule, 4},
+    [RULE_SCATTER] = {gen_indexed_rule, 3},
+    [RULE_PAD] = {gen_pad_rule, 6},
+    [RULE_POOL] = {gen_pool_rule, 4},
+    [RULE_CONV] = {gen_conv_rule, 5},
+    [RULE_BATCH_MATMUL] = {gen_batch_matmul_rule, 5},
 };
 
 // An idiom needs its feature, and comes and goes with the op that it is built around.
@@ -92,43 +115,79 @@ static const struct {
     {{gen_perfect_nest_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
     {{gen_strip_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
     {{gen_formula_rule, 4}, FEATURE_FORMULAS, OP_CONST},
+    {{gen_model_rule, 60}, FEATURE_MODEL_BLOCKS, OP_CONST},
+    {{gen_empty_rule, 12}, FEATURE_EMPTY_AXES, OP_CONST},
 };
 
-enum { MAX_WEIGHT = 64, FAVOUR = 8 };
-_Static_assert((OP_BASIC_COUNT + COUNT_OF(idioms) + 1) * MAX_WEIGHT <= MAX_TICKETS, "room for all");
+// These need one of their flags.
+static const struct {
+  Weighted weighted;
+  Flags flags;
+  OpKind around;
+} flag_idioms[] = {
+    {{gen_parallel_rule, 14}, FLAG_PARALLEL, OP_FOR},
+    {{gen_promise_rule, 14}, FLAGS_OF_INTS, OP_CONST},
+};
+
+// A ticket names an op, an idiom or a flag's idiom.
+enum {
+  MAX_WEIGHT = 64,
+  FAVOUR = 8,
+  FIRST_IDIOM = OP_KIND_COUNT,
+  FIRST_FLAG_IDIOM = FIRST_IDIOM + COUNT_OF(idioms),
+  TICKET_END = FIRST_FLAG_IDIOM + COUNT_OF(flag_idioms),
+};
+_Static_assert(TICKET_END < UINT8_MAX && (TICKET_END + 1) * MAX_WEIGHT <= MAX_TICKETS, "room");
 
 static uint32_t deal(Gen *g, uint32_t count, uint32_t ticket, uint32_t weight) {
   memset(g->tickets + count, (int)ticket, MAX_WEIGHT);
   return count + min_u64(weight, MAX_WEIGHT);
 }
 
-void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]) {
+static uint32_t draw_weight(Gen *g, OpKind kind, uint32_t factor) {
   static const uint8_t own_factors[] = {0, 1, 1, 1, 1, 1, 1, 3};
+  const OpInfo *info = &op_table[kind];
+  // The arithmetic that real programs are made of is what passes know best.
+  uint32_t weight = op_rules[info->rule].weight * factor *
+                    (kind == OP_ADD || kind == OP_SUB || kind == OP_MUL ? 3 : 1);
+  // These are so many that they would crowd out the rest.
+  if (info->family == FAMILY_ELEMENTWISE && kind_has(kind, TRAIT_WIDE))
+    weight /= kind_has(kind, TRAIT_LIBRARY) ? 3 : 2;
+  bool possible =
+      gen_has_op(g, kind) && (info->family != FAMILY_BUFFER || g->usable[TYPE_BUFFER]) &&
+      (info->family != FAMILY_ARRAY || g->usable[TYPE_TENSOR] || g->usable[TYPE_BUFFER]);
+  weight *= possible ? own_factors[gen_below(g, COUNT_OF(own_factors))] : 0;
+  return weight + (kind == OP_CONST);
+}
+
+void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]) {
   g->tickets = ARENA_ARRAY(g->scratch, uint8_t, MAX_TICKETS);
   uint32_t count = 0;
-  for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++) {
-    const OpInfo *info = &op_table[kind];
-    // The arithmetic that real programs are made of is what passes know best.
-    uint32_t weight =
-        op_rules[info->rule].weight * op_factors[kind] * (kind >= OP_ADD && kind <= OP_MUL ? 3 : 1);
-    bool possible =
-        gen_has_op(g, kind) && (info->family != FAMILY_BUFFER || g->usable[TYPE_BUFFER]) &&
-        (info->family != FAMILY_ARRAY || g->usable[TYPE_TENSOR] || g->usable[TYPE_BUFFER]);
-    weight *= possible ? own_factors[gen_below(g, COUNT_OF(own_factors))] : 0;
-    count = deal(g, count, kind, kind == OP_CONST ? weight + 1 : weight);
-    g->family_start[info->family + 1] = count;
+  OpKind end = g->is_wide ? OP_KIND_COUNT : (OpKind)OP_BASIC_COUNT, first = 0;
+  for (OpFamily family = 0; family < FAMILY_COUNT; family++) {
+    // The basic ops of a family stand together in the table.
+    OpKind kind = first;
+    for (; kind < end && (g->is_wide || op_table[kind].family == family); kind++)
+      if (op_table[kind].family == family)
+        count = deal(g, count, kind, draw_weight(g, kind, op_factors[kind]));
+    first = g->is_wide ? 0 : kind;
+    g->family_start[family + 1] = count;
   }
   for (uint32_t i = 0; i < COUNT_OF(idioms); i++)
     if (gen_has(g, idioms[i].feature) && gen_has_op(g, idioms[i].around))
-      count = deal(g, count, OP_KIND_COUNT + i,
+      count = deal(g, count, FIRST_IDIOM + i,
                    idioms[i].weighted.weight * op_factors[idioms[i].around] *
                        (g->profile.feature_favoured[idioms[i].feature] ? FAVOUR : 1));
+  for (uint32_t i = 0; i < COUNT_OF(flag_idioms); i++)
+    if (gen_has_flag(g, flag_idioms[i].flags) && gen_has_op(g, flag_idioms[i].around))
+      count = deal(g, count, FIRST_FLAG_IDIOM + i, flag_idioms[i].weighted.weight);
   g->ticket_count = count;
 }
 
 void gen_rule(Gen *g, OpKind kind) {
-  if (gen_has_op(g, kind))
-    op_rules[op_table[kind].rule].rule(g, kind);
+  Rule *rule = op_rules[op_table[kind].rule].rule;
+  if (gen_has_op(g, kind) && rule)
+    rule(g, kind);
   g->focus = 0;
 }
 
@@ -139,12 +198,16 @@ OpKind gen_family_op(Gen *g, OpFamily first, OpFamily last) {
 
 void gen_statement(Gen *g) {
   uint32_t ticket = g->tickets[gen_below(g, g->ticket_count)];
-  if (ticket < OP_KIND_COUNT) {
+  if (ticket < FIRST_IDIOM) {
     gen_rule(g, ticket);
-  } else {
-    g->focus = 0;
-    idioms[ticket - OP_KIND_COUNT].weighted.rule(g, idioms[ticket - OP_KIND_COUNT].around);
+    return;
   }
+  g->focus = 0;
+  if (ticket < FIRST_FLAG_IDIOM)
+    idioms[ticket - FIRST_IDIOM].weighted.rule(g, idioms[ticket - FIRST_IDIOM].around);
+  else
+    flag_idioms[ticket - FIRST_FLAG_IDIOM].weighted.rule(
+        g, flag_idioms[ticket - FIRST_FLAG_IDIOM].around);
 }
 
 // `const` always has a ticket and always succeeds, so the loop ends.

@@ -6,12 +6,18 @@
 
 typedef void Rule(Gen *g, OpKind kind);
 
+static inline bool kind_divides(OpKind kind) {
+  return kind == OP_DIV || kind == OP_REM || kind == OP_UDIV || kind == OP_UREM;
+}
+
 // elementwise.c
 Rule gen_const_rule, gen_unary_rule, gen_binary_rule, gen_select_rule, gen_convert_rule;
 // These three add the guards that the op needs.
 ValueId gen_unary(Gen *g, OpKind kind, ValueId x);
 ValueId gen_binary(Gen *g, OpKind kind, ValueId x, ValueId y);
 ValueId gen_convert(Gen *g, OpKind kind, ValueId x, Elem to);
+// Whether gen_unary or gen_binary can make the op on x.
+bool gen_can_compute(const Gen *g, OpKind kind, ValueId x);
 // A random op of the rule and traits that accepts x; OP_KIND_COUNT if it meets none.
 OpKind gen_kind_for(Gen *g, OpRule rule, uint32_t traits, ValueId x);
 // An operand that broadcasts to x.
@@ -30,6 +36,8 @@ ValueId gen_reduce(Gen *g, OpKind combine, ValueId a, uint32_t axis);
 // An op that moves the elements of operand 0 and computes nothing.
 ValueId gen_rearrange(Gen *g, OpKind kind, TypeId type, const ValueId *operands, uint32_t count,
                       const Attrs *attrs);
+// A shape with that many elements.
+Shape gen_shape_of_count(Gen *g, uint32_t cells);
 ValueId gen_concat(Gen *g, Values *parts, uint32_t axis);
 // The range of an array made of these values, which it tames if that range would not be exact.
 Range gen_joint_range(Gen *g, ValueId *values, uint32_t count);
@@ -37,7 +45,7 @@ Range gen_joint_range(Gen *g, ValueId *values, uint32_t count);
 TypeId gen_matrix_type(Gen *g);
 // A dimension that makes a small enough matrix with the given one.
 uint32_t gen_matrix_dim(Gen *g, uint32_t beside);
-void gen_draw_perm(Gen *g, uint8_t perm[BASIC_MAX_RANK], uint32_t rank);
+void gen_draw_perm(Gen *g, uint8_t perm[MAX_RANK], uint32_t rank);
 
 // access.c: the parts of tensors and buffers.
 Rule gen_extract_rule, gen_insert_rule, gen_slice_rule, gen_insert_slice_rule, gen_view_index_rule;
@@ -102,7 +110,7 @@ typedef struct Loop {
   Values params;
   Types types;
 } Loop;
-// Enters the body of a new `for`. If `extent` is not 0, the counter is an i64 index below it.
+// Enters the body of a new `for`. If `extent` is not 0, the counter is an index below it.
 bool gen_open_for(Gen *g, Loop *loop, const Values *carried, uint32_t body_size, uint32_t extent);
 void gen_open_for_over(Gen *g, Loop *loop, Span span, const Values *carried);
 void gen_close_for(Gen *g, const Loop *loop, const Values *next);

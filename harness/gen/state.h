@@ -15,7 +15,7 @@ enum {
   MAX_GROUP = 12, // the most results, arguments or items that a rule puts together
   MAX_CELLS = 72, // of an array that an op builds up; executed work decides how long a test takes
   MAX_TYPE_SIZE = 7,   // in parts
-  MAX_TICKETS = 8192,  // see Gen.tickets
+  MAX_TICKETS = 16384, // see Gen.tickets
   SMALL_CONST_END = 8, // constants from 0 up to here are shared
   LAYOUT_COUNT = 2,
   TYPE_KIND_COUNT = TYPE_SUM + 1,
@@ -36,9 +36,12 @@ enum {
 
 typedef struct Fact {
   Range range;
-  ValueId base; // the value that this one is known to be, or to be a view of; else itself
-  uint8_t sort; // of an offered value: its kind of type times ELEM_BASIC_END, plus its element type
-  bool fresh;   // a new allocation
+  ValueId base;       // the value that this one is known to be, or to be a view of; else itself
+  uint8_t kind, elem; // of an offered value's type
+  bool fresh;         // a new allocation
+  // Only the ops that a rule made for it are right, as for an address or a buffer that gets freed.
+  // So those are not altered or copied singly, and a copy of the value is not offered.
+  bool is_private;
   bool contiguous; // known to be
   bool in_scope;
   bool watched; // worth a place among the results of @main
@@ -91,15 +94,20 @@ typedef struct Gen {
   uint32_t emitted, end; // ops so far, and the count at which the present run of them ends
 
   // This program's swarm.
-  Profile profile;
+  Profile profile; // here, op_off and feature_off also cover the wide parts that it lacks
+  bool is_wide;    // it may use any of the wider language
   Bounds bounds;
   uint8_t chances[CHANCE_COUNT];
   ElemSet usable[TYPE_BUFFER + 1]; // the element types of which values can be made
+  ElemSet counting;                // the integers that may count trips, arms and depths
+  Elem index;                      // of indices and sizes
+  uint32_t max_rank;
   Elem elems[4];
   Shape shapes[4];
   uint32_t dims[4];
   uint8_t kind_weights[TYPE_BUFFER + 1];
   bool may_trap;
+  bool has_lifetimes; // some buffers end before the program does
   // Each rule holds as many tickets as its weight, and each family holds one stretch of them.
   uint8_t *tickets;
   uint32_t ticket_count, family_start[FAMILY_COUNT + 1];
@@ -112,12 +120,17 @@ typedef struct Gen {
   IdVec sums;
   Theme theme;
   ValueId focus; // the next subject, if it suits the op
-  ValueId small_consts[ELEM_BASIC_END][SMALL_CONST_END], last_indices[BASIC_MAX_RANK],
+  ValueId small_consts[ELEM_END][SMALL_CONST_END], last_indices[MAX_RANK],
       last_condition;
   Shape last_block;
   Elem echo_elem;
   uint64_t echo_cell;
   uint32_t channels;
+  IdVec globals, externs; // ops that later ones may name again
+  RegionId main_body;     // 0 if @main calls itself, or was written elsewhere
+  ValueId model_stream;   // what the last block of a model gave
+  uint32_t model_count;
+  IdVec poisoned;         // values of @main that may hold poison, and that only its return uses
   OpId first_copyable; // the operands of earlier ops may be unknown, or hidden here
 } Gen;
 
@@ -178,6 +191,9 @@ static inline bool gen_has_op(const Gen *g, OpKind kind) {
 static inline bool gen_has(const Gen *g, Feature feature) {
   return !g->profile.feature_off[feature];
 }
+static inline bool gen_has_flag(const Gen *g, Flags flag) {
+  return profile_flags(&g->profile) & flag;
+}
 static inline bool gen_avoids(const Gen *g, Hazards hazards) {
   return g->profile.avoided & hazards;
 }
@@ -187,8 +203,14 @@ static inline bool gen_is_bounded(const Gen *g, Elem elem) {
 static inline bool gen_can_make(const Gen *g, TypeKind kind, Elem elem) {
   return elem_in(elem, g->usable[kind]);
 }
+// False for arithmetic on a cramped type.
+bool gen_has_room(const Gen *g, OpKind kind, Elem elem);
 static inline bool gen_allows(const Gen *g, OpKind kind, TypeKind on, Elem elem) {
-  return gen_can_make(g, on, elem) && profile_allows(&g->profile, kind, on, elem);
+  return gen_can_make(g, on, elem) && profile_allows(&g->profile, kind, on, elem) &&
+         (!g->bounds.cramped || gen_has_room(g, kind, elem));
+}
+static inline bool gen_rounds(const Gen *g, Elem elem) {
+  return g->bounds.rounds && elem_is_float(elem);
 }
 static inline const Type *gen_type_of(const Gen *g, ValueId value) {
   return value_type(g->m, value);
@@ -249,13 +271,24 @@ ValueId gen_find_kind(Gen *g, TypeKind kind);
 // Prefers unused values. `elems` restricts scalars and arrays only.
 ValueId gen_find_among(Gen *g, KindSet kinds, ElemSet elems);
 
+// Whether the op gives or uses a private value.
+bool gen_is_private(const Gen *g, const Op *op);
+static inline ValueId gen_make_private(Gen *g, ValueId value) {
+  if (value)
+    gen_fact(g, value)->is_private = true;
+  return value;
+}
+
 // types.c
+// Any of a set that is not empty.
+Elem gen_elem_among(Gen *g, ElemSet elems);
 // One of the program's few element types if possible; ELEM_NONE if the profile allows none.
 Elem gen_elem(Gen *g, TypeKind kind, ElemSet elems);
 uint32_t gen_dim(Gen *g);
 TypeKind gen_cells_kind(Gen *g, KindSet kinds);
 // A scalar or array type, or 0.
 TypeId gen_cells_type(Gen *g, KindSet kinds, ElemSet elems);
+// Rank 0 gives the scalar type.
 TypeId gen_reshaped(Gen *g, TypeId array, Shape shape);
 // A shape that broadcasts to the given one; its rank may be 0.
 Shape gen_narrower_shape(Gen *g, Shape shape);

@@ -1,6 +1,6 @@
 // Each program gets its own subset of features, element types, shapes and probabilities. Ops that
 // compete for room in one big mix meet far more often in a small one.
-#include "harness/gen/state.h"
+#include "harness/gen/wide/wide.h"
 
 enum { WORK_PER_OP = 24, LEAST_WORK = 600 };
 
@@ -29,7 +29,7 @@ static void draw_topics(Gen *g, uint8_t factors[OP_KIND_COUNT]) {
     }
   }
   bool *off = g->profile.feature_off;
-  for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+  for (Feature feature = 0; feature < (Feature)FEATURE_BASIC_COUNT; feature++)
     off[feature] |= feature != FEATURE_MUTABLE_RETURNS && !g->profile.feature_favoured[feature] &&
                     rng_percent(&g->rng, off_percent * 2 / 3);
   off[FEATURE_BUFFER_RESULTS] |= off[FEATURE_MUTABLE_RETURNS];
@@ -56,19 +56,20 @@ static void perturb_chances(Gen *g) {
 
 static void find_usable_elems(Gen *g) {
   const Profile *profile = &g->profile;
-  for (Elem elem = ELEM_BOOL; elem < (Elem)ELEM_BASIC_END; elem++) {
-    if (!elem_in(elem, ~profile->elems_off) ||
-        (profile->refuses && profile->refuses(OP_CONST, TYPE_SCALAR, elem)))
+  for (ElemSet rest = profile_elems(profile); rest; rest &= rest - 1) {
+    Elem elem = elems_first(rest);
+    if (profile->refuses && profile->refuses(OP_CONST, TYPE_SCALAR, elem))
       continue;
     bool tensors = profile_allows(profile, OP_CONST, TYPE_TENSOR, elem);
     bool buffers = profile_allows(profile, OP_ALLOC, TYPE_BUFFER, elem) ||
                    (tensors && profile_allows(profile, OP_TO_BUFFER, TYPE_BUFFER, elem));
-    g->usable[TYPE_SCALAR] |= 1 << elem;
-    g->usable[TYPE_TENSOR] |= tensors << elem;
-    g->usable[TYPE_BUFFER] |= buffers << elem;
+    g->usable[TYPE_SCALAR] |= ELEM_SET(elem);
+    g->usable[TYPE_TENSOR] |= (ElemSet)tensors << elem;
+    g->usable[TYPE_BUFFER] |= (ElemSet)buffers << elem;
+    g->counting |= (ElemSet)(elem_is_int(elem) && !elem_is_tiny(elem)) << elem;
   }
   if (!g->usable[TYPE_SCALAR])
-    g->usable[TYPE_SCALAR] = 1 << ELEM_I64;
+    g->usable[TYPE_SCALAR] = g->counting = ELEM_SET(ELEM_I64);
 }
 
 // Few types, so that values fit together.
@@ -114,15 +115,21 @@ void gen_start(Gen *g, Module *m, Arena *scratch, Rng rng, const Profile *profil
       .rng = rng,
       .frame = {.work_left = LEAST_WORK + (int64_t)size * WORK_PER_OP, .trips = 1, .floor = 1},
       .profile = *profile,
-      .bounds = bounds_for(profile->avoided),
+      .index = ELEM_I64,
+      .max_rank = BASIC_MAX_RANK,
       .echo_elem = ELEM_I64,
       .first_copyable = ir_op_limit(m)};
   g->max_depth = gen_between(g, 2, size < 1000 ? 5 : 10);
   uint8_t factors[OP_KIND_COUNT];
   draw_topics(g, factors);
+  gen_draw_wide_parts(g, factors);
   perturb_chances(g);
   find_usable_elems(g);
+  bounds_init(&g->bounds, g->usable[TYPE_SCALAR] | ELEMS_BASIC, g->profile.avoided,
+              gen_has(g, FEATURE_ROUNDING));
   draw_palette(g);
+  if (g->is_wide)
+    gen_widen_palette(g);
   gen_deal_tickets(g, factors);
   VEC_RESERVE(scratch, &g->facts, ir_value_limit(m) + 2 * size + 64);
   VEC_RESERVE(scratch, &g->pool, 128);

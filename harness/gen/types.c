@@ -1,6 +1,20 @@
 // Choosing types. Only those whose values the profile can make are ever chosen.
 #include "harness/gen/rules.h"
 
+Elem gen_elem_among(Gen *g, ElemSet elems) {
+  uint32_t count = __builtin_popcountll(elems) + __builtin_popcountll(elems >> 64);
+  for (uint32_t skip = gen_below(g, count); skip; skip--)
+    elems &= elems - 1;
+  return elems_first(elems);
+}
+
+bool gen_has_room(const Gen *g, OpKind kind, Elem elem) {
+  const OpInfo *info = &op_table[kind];
+  bool takes_bools = elem_in(ELEM_BOOL, info->elems); // so it only moves, compares or masks
+  return !elem_in(elem, g->bounds.cramped) || takes_bools || info->rule == RULE_COMPARE ||
+         kind == OP_MIN || kind == OP_MAX;
+}
+
 Elem gen_elem(Gen *g, TypeKind kind, ElemSet elems) {
   elems &= g->usable[kind];
   if (!elems)
@@ -11,9 +25,7 @@ Elem gen_elem(Gen *g, TypeKind kind, ElemSet elems) {
     if (elem_in(elem, elems))
       return elem;
   }
-  for (uint32_t skip = gen_below(g, __builtin_popcount(elems)); skip; skip--)
-    elems &= elems - 1;
-  return __builtin_ctz(elems);
+  return gen_elem_among(g, elems);
 }
 
 uint32_t gen_dim(Gen *g) {
@@ -35,7 +47,7 @@ TypeId gen_cells_type(Gen *g, KindSet kinds, ElemSet elems) {
   Elem elem = gen_elem(g, kind, elems);
   if (!elem || kind == TYPE_SCALAR)
     return elem;
-  return type_array(&g->m->types, kind, elem, g->shapes[gen_below(g, COUNT_OF(g->shapes))]);
+  return type_shaped(&g->m->types, kind, elem, g->shapes[gen_below(g, COUNT_OF(g->shapes))]);
 }
 
 TypeId gen_reshaped(Gen *g, TypeId array, Shape shape) {
@@ -54,6 +66,9 @@ Shape gen_narrower_shape(Gen *g, Shape shape) {
 
 bool gen_may_contain(const Gen *g, TypeId item) {
   const Type *type = ir_type(g->m, item);
+  // Memory that gets freed must not outlast its rule in an older container.
+  if ((type->holds_mutable || type->holds_function) && g->has_lifetimes)
+    return false;
   if (type_has_cells(type))
     return true;
   return type->part_count < MAX_TYPE_SIZE &&

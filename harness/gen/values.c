@@ -5,7 +5,7 @@ static ValueId make_tensor(Gen *g, TypeId id) {
   const Type *type = ir_type(g->m, id);
   ValueId made = 0;
   if (!gen_one_in(g, 3)) {
-    ValueId source = gen_find_among(g, KINDS_CELLS, 1 << type->elem);
+    ValueId source = gen_find_among(g, KINDS_CELLS, ELEM_SET(type->elem));
     if (source && gen_type_of(g, source)->cell_count == type->cell_count)
       made = gen_coerce(g, source, id);
     // A run-time scalar times distinct constants: cheap, and neither foldable nor uniform.
@@ -51,22 +51,29 @@ ValueId gen_tame_value(Gen *g, TypeId type) {
   return gen_tame(g, gen_value(g, type));
 }
 
+// An array of rank 0 has no axis to work along, and no part.
+static bool has_enough_axes(const Type *type, const OpInfo *info) {
+  return type->shape.rank || !type_is_array(type) ||
+         !(info->attrs & (ATTR_AXIS | ATTR_PERM | ATTR_STEPS | ATTRS_OF_WINDOW) ||
+           info->rule == RULE_EXTRACT_SLICE || info->rule == RULE_INSERT_SLICE);
+}
+
 ValueId gen_subject(Gen *g, OpKind kind, KindSet kinds) {
   const OpInfo *info = &op_table[kind];
-  if (info->family <= FAMILY_ARRAY && !gen_has(g, FEATURE_BUFFER_MATH))
+  if (kind_is_array_math(kind) && !gen_has(g, FEATURE_BUFFER_MATH))
     kinds &= ~KINDS_BUFFER;
   if (!kinds || !gen_has_op(g, kind))
     return 0;
   ValueId value = gen_find_among(g, kinds, info->elems);
   if (!value) {
     // A program with no floats, say, seldom gets them for the sake of one op.
-    ElemSet palette = 1 << g->elems[0] | 1 << g->elems[1] | 1 << g->elems[2] | 1 << g->elems[3];
+    ElemSet palette = ELEM_SET(g->elems[0]) | ELEM_SET(g->elems[1]) | ELEM_SET(g->elems[2]) | ELEM_SET(g->elems[3]);
     TypeId type = gen_cells_type(g, kinds, info->elems & (gen_one_in(g, 8) ? ELEMS_ALL : palette));
     if (!type || !gen_allows(g, kind, ir_type(g->m, type)->kind, ir_type(g->m, type)->elem))
       return 0;
     value = gen_value(g, type);
   }
-  if (!gen_allows_on(g, kind, value))
+  if (!gen_allows_on(g, kind, value) || !has_enough_axes(gen_type_of(g, value), info))
     return 0;
   gen_fact(g, value)->used = true;
   return value;
@@ -113,7 +120,7 @@ static ValueId reshape(Gen *g, ValueId x, Shape shape) {
 static ValueId to_scalar(Gen *g, ValueId x) {
   const Type *type = gen_type_of(g, x);
   OpKind combine = type->elem == ELEM_BOOL ? OP_XOR : OP_ADD;
-  if (gen_allows_on(g, OP_REDUCE, x) && gen_allows_on(g, combine, x)) {
+  if (type->shape.rank && gen_allows_on(g, OP_REDUCE, x) && gen_allows_on(g, combine, x)) {
     if (type->shape.rank > 2 && gen_allows_on(g, OP_RESHAPE, x))
       x = reshape(g, x, (Shape){1, {type->cell_count}});
     while (x && gen_type_of(g, x)->shape.rank)
@@ -135,8 +142,8 @@ ValueId gen_coerce(Gen *g, ValueId x, TypeId id) {
                            : 0;
     x = contents ? contents : to_scalar(g, x);
   }
-  if (x && gen_type_of(g, x)->shape.rank &&
-      !shapes_equal(&gen_type_of(g, x)->shape, &wanted->shape)) {
+  if (x && gen_type_of(g, x)->kind != TYPE_SCALAR &&
+      (wanted->kind == TYPE_SCALAR || !shapes_equal(&gen_type_of(g, x)->shape, &wanted->shape))) {
     bool same_count = wanted->shape.rank && gen_type_of(g, x)->cell_count == wanted->cell_count;
     ValueId reshaped = same_count ? reshape(g, x, wanted->shape) : 0;
     x = reshaped ? reshaped : to_scalar(g, x);

@@ -126,7 +126,7 @@ void gen_block_loop_rule(Gen *g, OpKind kind) {
     if (!gen_add_offsets(g, &places.offsets[place], whole, &block))
       return;
     if (are_apart)
-      places.offsets[place].at[axis] = gen_small(g, ELEM_I64, (int32_t)(place * half));
+      places.offsets[place].at[axis] = gen_small(g, g->index, (int32_t)(place * half));
   }
   revise_in_loop(g, &places, tensor, true);
 }
@@ -143,7 +143,7 @@ void gen_carry_in_place(Gen *g, const Values *carried, Values *next) {
   for (uint32_t i = 0; i < next->count; i++) {
     ValueId tensor = next->at[i];
     if (gen_type_of(g, tensor)->kind == TYPE_TENSOR && gen_allows_on(g, OP_INSERT_SLICE, tensor) &&
-        gen_can_make(g, TYPE_SCALAR, ELEM_I64) && !is_version_of(g->m, tensor, carried->at[i]))
+        gen_can_make(g, TYPE_SCALAR, g->index) && !is_version_of(g->m, tensor, carried->at[i]))
       copies.at[i] = gen_allows_on(g, OP_COPY, tensor)
                          ? gen_rearrange(g, OP_COPY, 0, &tensor, 1, NULL)
                          : tensor;
@@ -153,7 +153,7 @@ void gen_carry_in_place(Gen *g, const Values *carried, Values *next) {
       continue;
     Values operands = {2, {carried->at[i], copies.at[i]}};
     for (uint32_t axis = 0; axis < gen_type_of(g, copies.at[i])->shape.rank; axis++)
-      values_add(&operands, gen_small(g, ELEM_I64, 0));
+      values_add(&operands, gen_small(g, g->index, 0));
     next->at[i] = gen_put(g, OP_INSERT_SLICE, &operands);
   }
 }

@@ -67,7 +67,7 @@ static ValueId enter_counted(Gen *g, RegionId region, const Values *incoming, ui
 }
 
 void gen_while_rule(Gen *g, OpKind kind) {
-  Elem elem = gen_elem(g, TYPE_SCALAR, ELEMS_INT);
+  Elem elem = gen_elem(g, TYPE_SCALAR, g->counting);
   uint32_t size = gen_body_size(g), trips = gen_trips(g, size);
   Count count;
   if (!gen_can_nest(g) || !gen_can_make(g, TYPE_SCALAR, ELEM_BOOL) ||

@@ -1,6 +1,4 @@
-// Inputs for any @main: small and corner numbers, and mutable arguments that overlap.
-#include "harness/gen/gen.h"
-#include "harness/gen/numbers.h"
+#include "harness/gen/inputs/drawer.h"
 
 enum {
   // Past this many parts or this depth, an argument is finished in the shortest way.
@@ -13,33 +11,33 @@ enum {
   STRIDED_BUFFER = 30,
 };
 
-typedef enum Style { STYLE_SMALL, STYLE_MIXED, STYLE_EXTREME } Style;
-
-typedef struct Mutable {
-  TypeId type;
-  Datum *datum;
-  uint32_t capacity; // the cells of a buffer's storage
-} Mutable;
-
-typedef struct Drawer {
-  const Module *m;
-  Rng *rng;
-  const Profile *profile;
-  Bounds bounds;
-  Style style;
-  uint32_t parts;
-  uint64_t cells;    // of all the arrays so far
-  uint32_t *heights; // by type, made on demand: the depth of its shallowest value
-  Mutable mutables[8];
-  uint32_t mutable_count;
-} Drawer;
+static uint64_t draw_tame_cell(Drawer *d, Elem elem) {
+  static const struct {
+    int32_t least_int, greatest_int;
+    double scale;
+    bool is_positive;
+  } tame[STYLE_COUNT] = {[STYLE_MODERATE] = {0, 3, 1, false},
+                         [STYLE_POSITIVE] = {1, 4, 1, true},
+                         [STYLE_SLIGHT] = {0, 1, 0.25, false},
+                         [STYLE_FRACTION] = {0, 0, 0.45, true}};
+  if (!elem_is_float(elem))
+    return cell_from_int(elem,
+                         rng_between(d->rng, tame[d->style].least_int, tame[d->style].greatest_int));
+  uint64_t moderate = number_moderate(d->rng, ELEM_F64, tame[d->style].is_positive);
+  return cell_from_double(elem, cell_to_double(ELEM_F64, moderate) * tame[d->style].scale);
+}
 
 static uint64_t draw_cell(Drawer *d, Elem elem, uint32_t extreme_percent) {
-  if (d->style == STYLE_SMALL && elem != ELEM_BOOL)
-    return cell_from_small(elem, rng_between(d->rng, 0, 7));
-  if (!elem_in(elem, d->bounds.bounded) && rng_percent(d->rng, extreme_percent))
+  if (d->style >= STYLE_MODERATE && elem != ELEM_BOOL)
+    return draw_tame_cell(d, elem);
+  bool is_bounded = elem_in(elem, d->bounds->bounded);
+  // Whole numbers would tie too often in a program that rounds.
+  if (d->style == STYLE_SMALL && elem != ELEM_BOOL && !(d->bounds->rounds && elem_is_float(elem)))
+    return cell_from_small(
+        elem, rng_between(d->rng, 0, is_bounded ? (int32_t)min_u64(d->bounds->tame[elem].high, 7) : 7));
+  if (!is_bounded && rng_percent(d->rng, extreme_percent))
     return number_extreme(d->rng, elem);
-  return number_ordinary(d->rng, &d->bounds, elem);
+  return number_ordinary(d->rng, d->bounds, elem);
 }
 
 static void draw_cells(Drawer *d, Elem elem, uint64_t *cells, uint32_t count) {
@@ -70,26 +68,28 @@ static void remember(Drawer *d, TypeId type, Datum *datum, uint32_t capacity) {
     d->mutables[d->mutable_count++] = (Mutable){type, datum, capacity};
 }
 
-static Datum *draw_buffer(Drawer *d, TypeId id) {
+static Datum *draw_buffer(Drawer *d, TypeId id, const Shape *shape) {
   const Type *type = ir_type(d->m, id);
   Datum *buffer = ARENA_ZEROED(d->m->arena, Datum, 1);
   buffer->kind = TYPE_BUFFER;
   buffer->elem = type->elem;
-  buffer->shape = type->shape;
-  shape_row_major_strides(&type->shape, buffer->strides);
-  bool may_stride = !d->profile->feature_off[FEATURE_STRIDED_INPUTS] && type->cell_count <= 4096;
+  buffer->shape = *shape;
+  shape_row_major_strides(shape, buffer->strides);
+  uint32_t count = shape_cells(shape);
+  bool may_stride = !d->profile->feature_off[FEATURE_STRIDED_INPUTS] && count && count <= 4096;
   if (may_stride && rng_percent(d->rng, STRIDED_BUFFER))
     draw_strides(d, buffer);
   uint32_t extent = datum_extent(buffer), capacity = extent;
   const Mutable *host = earlier_mutable(d);
-  if (host && host->capacity >= extent && host->datum->elem == type->elem &&
+  if (host && count && host->capacity >= extent && host->datum->elem == type->elem &&
       (may_stride || host->capacity == extent) && rng_percent(d->rng, OVERLAPPING_BUFFER)) {
     buffer->cells = host->datum->cells;
     capacity = host->capacity;
   } else {
     if (may_stride && rng_percent(d->rng, STRIDED_BUFFER))
       capacity += rng_between(d->rng, 1, 4);
-    buffer->cells = ARENA_ARRAY(d->m->arena, uint64_t, capacity);
+    // Storage is told apart by its address, even if it is empty.
+    buffer->cells = ARENA_ARRAY(d->m->arena, uint64_t, capacity + !capacity);
     draw_cells(d, type->elem, buffer->cells, capacity);
   }
   buffer->storage = buffer->cells;
@@ -146,7 +146,7 @@ static bool has_values(Drawer *d, const TypeId *types, uint32_t count) {
   return !d->heights || tallest(d, types, count) != UINT32_MAX;
 }
 
-static Datum *draw(Drawer *d, TypeId id, uint32_t depth);
+static Datum *draw(Drawer *d, TypeId id, const Shape *shape, uint32_t depth);
 
 static Datum *draw_compound(Drawer *d, TypeId id, uint32_t depth) {
   const Type *type = ir_type(d->m, id);
@@ -168,7 +168,7 @@ static Datum *draw_compound(Drawer *d, TypeId id, uint32_t depth) {
   }
   Datum *datum = datum_compound(d->m->arena, type->kind, count);
   for (uint32_t i = 0; i < count; i++)
-    datum->items[i] = draw(d, members[type->kind == TYPE_LIST ? 0 : i], depth + 1);
+    datum->items[i] = draw(d, members[type->kind == TYPE_LIST ? 0 : i], NULL, depth + 1);
   if (type->kind == TYPE_SUM) {
     datum->constructor = constructor;
     datum->constructor_name = type->constructors[constructor].name;
@@ -178,46 +178,64 @@ static Datum *draw_compound(Drawer *d, TypeId id, uint32_t depth) {
   return datum;
 }
 
-static Datum *draw(Drawer *d, TypeId id, uint32_t depth) {
+static Datum *draw(Drawer *d, TypeId id, const Shape *shape, uint32_t depth) {
   const Type *type = ir_type(d->m, id);
+  Shape settled;
+  if (!shape) {
+    settled = type->shape;
+    for (uint32_t axis = 0; axis < settled.rank; axis++)
+      settled.dims[axis] = settled.dims[axis] == DIM_DYNAMIC ? 2 : settled.dims[axis];
+    shape = &settled;
+  }
   const Mutable *earlier = type_kind_is_mutable(type->kind) ? earlier_mutable(d) : NULL;
-  if (earlier && earlier->type == id && rng_percent(d->rng, SHARED_OBJECT))
+  if (earlier && earlier->type == id &&
+      (!type->dynamic_count || shapes_equal(&earlier->datum->shape, shape)) && rng_percent(d->rng, SHARED_OBJECT))
     return earlier->datum;
   switch (type->kind) {
   case TYPE_SCALAR:
     return datum_scalar(d->m->arena, type->elem,
                         draw_cell(d, type->elem, d->style == STYLE_EXTREME ? 60 : 8));
   case TYPE_TENSOR: {
-    Datum *tensor = datum_array(d->m->arena, TYPE_TENSOR, type->elem, &type->shape);
-    draw_cells(d, type->elem, tensor->cells, type->cell_count);
+    Datum *tensor = datum_array(d->m->arena, TYPE_TENSOR, type->elem, shape);
+    draw_cells(d, type->elem, tensor->cells, shape_cells(shape));
     return tensor;
   }
   case TYPE_BUFFER:
-    return draw_buffer(d, id);
+    return draw_buffer(d, id, shape);
   default:
     return draw_compound(d, id, depth);
   }
 }
 
-void gen_inputs(Case *c, Rng *rng, const Profile *profile, uint32_t count) {
-  static const Style styles[] = {STYLE_MIXED, STYLE_SMALL, STYLE_EXTREME, STYLE_MIXED};
-  const Module *m = c->module;
+bool drawer_start(Drawer *d, const Module *m, Rng *rng, const Profile *profile,
+                  const Bounds *bounds) {
+  *d = (Drawer){.m = m, .rng = rng, .profile = profile, .bounds = bounds};
   const Region *body = ir_region(m, ir_func(m, module_main(m))->body);
-  Drawer d = {.m = m, .rng = rng, .profile = profile, .bounds = bounds_for(profile->avoided)};
   for (uint32_t i = 0; i < body->param_count; i++)
-    if (!has_values(&d, &(TypeId){value_type_id(m, body->params[i])}, 1))
-      return;
-  uint32_t first_style = rng_below(rng, COUNT_OF(styles));
-  VEC_RESERVE(m->arena, &c->inputs, count);
-  for (uint32_t n = 0; n < count && d.cells < CELL_BUDGET; n++) {
-    d.style = styles[(first_style + n) % COUNT_OF(styles)];
-    d.mutable_count = 0;
-    Input input = {.arguments = ARENA_ARRAY(m->arena, Datum *, body->param_count),
-                   .argument_count = body->param_count};
-    for (uint32_t i = 0; i < body->param_count; i++) {
-      d.parts = 0;
-      input.arguments[i] = draw(&d, value_type_id(m, body->params[i]), 0);
-    }
-    VEC_PUSH(m->arena, &c->inputs, input);
+    if (!has_values(d, &(TypeId){value_type_id(m, body->params[i])}, 1))
+      return false;
+  return true;
+}
+
+Style drawer_usual_style(uint32_t n) {
+  static const Style styles[USUAL_STYLE_COUNT] = {STYLE_MIXED, STYLE_SMALL, STYLE_EXTREME, STYLE_MIXED};
+  return styles[n % USUAL_STYLE_COUNT];
+}
+
+bool drawer_is_spent(const Drawer *d) {
+  return d->cells >= CELL_BUDGET;
+}
+
+Input drawer_input(Drawer *d, Style style, const Shape *shapes) {
+  const Module *m = d->m;
+  const Region *body = ir_region(m, ir_func(m, module_main(m))->body);
+  d->style = style;
+  d->mutable_count = 0;
+  Input input = {.arguments = ARENA_ARRAY(m->arena, Datum *, body->param_count),
+                 .argument_count = body->param_count};
+  for (uint32_t i = 0; i < body->param_count; i++) {
+    d->parts = 0;
+    input.arguments[i] = draw(d, value_type_id(m, body->params[i]), shapes ? &shapes[i] : NULL, 0);
   }
+  return input;
 }

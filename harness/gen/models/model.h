@@ -1,0 +1,49 @@
+// Parts of models, in the spellings that people and frameworks give them. A fusion looks for such a
+// part, and goes wrong on one that differs in a detail, so about half of them have a near miss.
+//
+// These steps add no guards: the parts are well conditioned as they are. As elsewhere, a step that
+// the profile forbids gives 0, and so does one that gets 0.
+#ifndef GEN_MODELS_MODEL_H
+#define GEN_MODELS_MODEL_H
+
+#include "harness/gen/wide/wide.h"
+
+typedef struct Model {
+  Gen *g;
+  uint32_t countdown; // to the detail that is missed; 0 if none is
+} Model;
+
+// steps.c
+// Whether this detail is the one that differs.
+bool model_misses(Model *model);
+// As a near miss, x gets another user, or a changed copy takes its place.
+ValueId model_disturb(Model *model, ValueId x);
+const Shape *model_shape(const Model *model, ValueId x);
+// The last axis, or as a near miss another.
+uint32_t model_axis(Model *model, ValueId x);
+ValueId model_op(Model *model, OpKind kind, Values operands, Attrs attrs);
+ValueId model_unary(Model *model, OpKind kind, ValueId x);
+// y broadcasts to x. A commutative op gets them in either order.
+ValueId model_binary(Model *model, OpKind kind, ValueId x, ValueId y);
+ValueId model_number(Model *model, ValueId like, double number);
+ValueId model_with_number(Model *model, OpKind kind, ValueId x, double number);
+// The number, or as a near miss another.
+double model_constant(Model *model, double number);
+ValueId model_reshape(Model *model, ValueId x, Shape shape);
+ValueId model_swap_axes(Model *model, ValueId x, uint32_t a, uint32_t b);
+ValueId model_convert(Model *model, ValueId x, Elem elem);
+// These two keep the axis, with size 1.
+ValueId model_fold(Model *model, OpKind combine, ValueId x, uint32_t axis);
+ValueId model_mean(Model *model, ValueId x, uint32_t axis);
+// A new argument of @main, or a constant.
+ValueId model_weights(Model *model, Elem elem, Shape shape);
+// On the last two axes.
+ValueId model_product(Model *model, ValueId a, ValueId b);
+
+// layers.c: each gives a tensor of the same shape, but for model_linear.
+ValueId model_norm(Model *model, ValueId x);
+ValueId model_activation(Model *model, ValueId x);
+ValueId model_softmax(Model *model, ValueId x);
+ValueId model_linear(Model *model, ValueId x, uint32_t width);
+
+#endif

@@ -1,0 +1,168 @@
+#include "harness/gen/models/model.h"
+#include "src/ir/typing.h"
+
+enum { MOST_PARAMS = 20 };
+
+bool model_misses(Model *model) {
+  return model->countdown && !--model->countdown;
+}
+
+const Shape *model_shape(const Model *model, ValueId x) {
+  return &gen_type_of(model->g, x)->shape;
+}
+
+uint32_t model_axis(Model *model, ValueId x) {
+  uint32_t rank = model_shape(model, x)->rank;
+  return rank > 1 && model_misses(model) ? rank - 2 : rank - 1;
+}
+
+static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Attrs attrs) {
+  Gen *g = model->g;
+  for (uint32_t i = 0; i < operands.count; i++)
+    if (!operands.at[i])
+      return 0;
+  const Type *last = gen_type_of(g, operands.at[operands.count - 1]);
+  Elem elem = kind == OP_SELECT ? last->elem : gen_type_of(g, operands.at[0])->elem;
+  Typing typing = op_result_type(g->m, kind, operands.at, operands.count, &attrs, type);
+  if (!gen_allows(g, kind, TYPE_TENSOR, elem) || typing.error ||
+      ir_type(g->m, typing.result)->shape.rank > g->max_rank)
+    return 0;
+  elem = ir_type(g->m, typing.result)->elem;
+  // A part counts as a few ops, or it would be all of a program.
+  g->end += g->end > 0 && gen_one_in(g, 2);
+  return gen_emit(g, kind, typing.result, operands.at, operands.count, &attrs,
+                  elem == ELEM_BOOL ? g->bounds.tame[elem] : gen_rough_range(g, elem));
+}
+
+ValueId model_op(Model *model, OpKind kind, Values operands, Attrs attrs) {
+  return emit(model, kind, 0, operands, attrs);
+}
+
+ValueId model_unary(Model *model, OpKind kind, ValueId x) {
+  return model_op(model, kind, (Values){1, {x}}, (Attrs){0});
+}
+
+static ValueId stretched(Model *model, ValueId y, const Shape *shape) {
+  if (!y || gen_has(model->g, FEATURE_BROADCASTING) || shapes_equal(model_shape(model, y), shape))
+    return y;
+  TypeId type = type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, y)->elem, *shape);
+  return emit(model, OP_BROADCAST, type, (Values){1, {y}}, (Attrs){0});
+}
+
+ValueId model_binary(Model *model, OpKind kind, ValueId x, ValueId y) {
+  Shape shape;
+  if (!x || !y || !shape_broadcast(model_shape(model, x), model_shape(model, y), &shape))
+    return 0;
+  x = stretched(model, x, &shape);
+  y = stretched(model, y, &shape);
+  bool swaps = kind_has(kind, TRAIT_COMMUTATIVE) && gen_one_in(model->g, 4);
+  return model_op(model, kind, (Values){2, {swaps ? y : x, swaps ? x : y}}, (Attrs){0});
+}
+
+ValueId model_number(Model *model, ValueId like, double number) {
+  Elem elem = gen_type_of(model->g, like)->elem;
+  return like ? gen_splat(model->g, elem, cell_from_double(elem, number)) : 0;
+}
+
+ValueId model_with_number(Model *model, OpKind kind, ValueId x, double number) {
+  return model_binary(model, kind, x, model_number(model, x, number));
+}
+
+double model_constant(Model *model, double number) {
+  static const double factors[] = {2, 0.5, 1.05, 0.9};
+  return model_misses(model) ? number * factors[gen_below(model->g, COUNT_OF(factors))] : number;
+}
+
+ValueId model_disturb(Model *model, ValueId x) {
+  Gen *g = model->g;
+  if (!x || !model_misses(model))
+    return x;
+  Values operands = {2, {x, model_number(model, x, 0.5)}};
+  if (gen_one_in(g, 2) || !gen_allows_on(g, OP_INSERT, x) ||
+      !gen_add_offsets(g, &operands, model_shape(model, x), NULL)) {
+    gen_fact(g, x)->watched = true;
+    return x;
+  }
+  return model_op(model, OP_INSERT, operands, (Attrs){0});
+}
+
+ValueId model_reshape(Model *model, ValueId x, Shape shape) {
+  if (!x || shapes_equal(model_shape(model, x), &shape))
+    return x;
+  bool is_scalar = !model_shape(model, x)->rank;
+  TypeId type = type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, x)->elem, shape);
+  return emit(model, is_scalar ? OP_BROADCAST : OP_RESHAPE, type, (Values){1, {x}}, (Attrs){0});
+}
+
+ValueId model_swap_axes(Model *model, ValueId x, uint32_t a, uint32_t b) {
+  Attrs attrs = {0};
+  for (uint32_t axis = 0; axis < model_shape(model, x)->rank; axis++)
+    attrs.perm[axis] = axis == a ? b : axis == b ? a : axis;
+  return model_op(model, OP_TRANSPOSE, (Values){1, {x}}, attrs);
+}
+
+ValueId model_convert(Model *model, ValueId x, Elem elem) {
+  if (!x || gen_type_of(model->g, x)->elem == elem)
+    return x;
+  TypeId type = type_with_elem(&model->g->m->types, value_type_id(model->g->m, x), elem);
+  return emit(model, OP_CONVERT, type, (Values){1, {x}}, (Attrs){0});
+}
+
+static ValueId with_axis_kept(Model *model, ValueId folded, ValueId x, uint32_t axis) {
+  Shape shape = *model_shape(model, x);
+  shape.dims[axis] = 1;
+  return model_reshape(model, folded, shape);
+}
+
+ValueId model_fold(Model *model, OpKind combine, ValueId x, uint32_t axis) {
+  ValueId folded = gen_allows_on(model->g, combine, x)
+                       ? model_op(model, OP_REDUCE, (Values){1, {x}}, (Attrs){.axis = axis, .combine = combine})
+                       : 0;
+  return with_axis_kept(model, folded, x, axis);
+}
+
+ValueId model_mean(Model *model, ValueId x, uint32_t axis) {
+  Gen *g = model->g;
+  if (gen_allows_on(g, OP_MEAN, x) && !gen_one_in(g, 3))
+    return with_axis_kept(model, model_op(model, OP_MEAN, (Values){1, {x}}, (Attrs){.axis = axis}), x, axis);
+  // As a near miss, it is an unbiased one.
+  double count = model_shape(model, x)->dims[axis];
+  count -= count > 1 && model_misses(model);
+  ValueId sum = model_fold(model, OP_ADD, x, axis);
+  return gen_one_in(g, 2) ? model_with_number(model, OP_DIV, sum, count)
+                          : model_with_number(model, OP_MUL, sum, 1 / count);
+}
+
+ValueId model_weights(Model *model, Elem elem, Shape shape) {
+  Gen *g = model->g;
+  if (!gen_can_make(g, TYPE_TENSOR, elem))
+    return 0;
+  TypeId type = type_shaped(&g->m->types, TYPE_TENSOR, elem, shape);
+  ValueId weights;
+  if (ir_region(g->m, g->main_body)->param_count < MOST_PARAMS && !gen_one_in(g, 3)) {
+    weights = region_add_param(g->m, g->main_body, type);
+  } else {
+    uint64_t *cells = ARENA_ARRAY(g->scratch, uint64_t, shape_cells(&shape));
+    for (uint32_t i = 0; i < shape_cells(&shape); i++)
+      cells[i] = cell_from_double(elem, gen_between(g, -50, 50) / 100.0);
+    weights = build_const_cells(&g->at, type, cells);
+  }
+  gen_note(g, weights, gen_rough_range(g, elem));
+  return weights;
+}
+
+ValueId model_product(Model *model, ValueId a, ValueId b) {
+  Gen *g = model->g;
+  if (!a || !b)
+    return 0;
+  Shape shape = *model_shape(model, a);
+  const Shape *right = model_shape(model, b);
+  gen_charge(g, (uint64_t)shape_cells(&shape) * right->dims[right->rank - 1]);
+  if (right->rank > 2 || (shape.rank > 2 && gen_allows_on(g, OP_BATCH_MATMUL, a) &&
+                          gen_has(g, FEATURE_BROADCASTING) && gen_one_in(g, 2)))
+    return model_op(model, OP_BATCH_MATMUL, (Values){2, {a, b}}, (Attrs){0});
+  uint32_t terms = shape.dims[shape.rank - 1];
+  ValueId rows = model_reshape(model, a, (Shape){2, {shape_cells(&shape) / terms, terms}});
+  shape.dims[shape.rank - 1] = right->dims[1];
+  return model_reshape(model, model_op(model, OP_MATMUL, (Values){2, {rows, b}}, (Attrs){0}), shape);
+}
