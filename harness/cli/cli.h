@@ -70,10 +70,10 @@ double args_seconds(const Args *args, const Option *option, double otherwise);
 
 // The options that several commands share.
 extern const Option option_target, option_tool, option_plugin, option_exec;
-extern const Option option_passes, option_pool, option_size, option_without;
+extern const Option option_passes, option_pool, option_size, option_without, option_favour;
 extern const Option option_seed, option_time, option_jobs, option_db, option_json, option_output;
 #define TARGET_OPTIONS &option_target, &option_tool, &option_plugin, &option_exec
-#define RECIPE_OPTIONS &option_passes, &option_pool, &option_size, &option_without
+#define RECIPE_OPTIONS &option_passes, &option_pool, &option_size, &option_without, &option_favour
 #define DEFAULT_DATABASE "passfuzz.db"
 
 TargetOptions cli_target_options(Args *args);

@@ -21,8 +21,10 @@ const Option option_passes =
     TEXT_OPTION("passes", "LIST", "exactly these passes, as in 'a,b{option=1}'; '' is none");
 const Option option_pool =
     TEXT_OPTION("pool", "LIST", "the passes that random pipelines draw from");
-const Option option_without =
-    TEXT_OPTION("without", "LIST", "generator features, ops and element types to switch off");
+const Option option_without = TEXT_OPTION(
+    "without", "LIST", "generator features, ops, flags and element types to switch off");
+const Option option_favour =
+    TEXT_OPTION("favour", "LIST", "generator features that every program gets, and often");
 const Option option_db = {"db",         "FILE", "the database (default " DEFAULT_DATABASE ")",
                           OPTION_INPUT, 0,      0};
 const Option option_output = {"output",      "FILE", "write here instead of to standard output",
@@ -80,7 +82,8 @@ Checker *cli_offline_checker(Args *args, Diag *diag) {
 bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag) {
   return recipe_init(recipe, target, args_text(args, &option_passes, NULL),
                      args_text(args, &option_pool, NULL), args_text(args, &option_without, NULL),
-                     (uint32_t)args_number(args, &option_size, 0), diag);
+                     (uint32_t)args_number(args, &option_size, 0), diag) &&
+         profile_favour(&recipe->profile, args_text(args, &option_favour, ""), diag);
 }
 
 bool cli_is_native_file(const Target *target, const char *path) {

@@ -89,7 +89,8 @@ void gen_slice_rule(Gen *g, OpKind kind) {
 bool gen_move_block(Gen *g, ValueId array) {
   const Type *type = gen_type_of(g, array);
   OpKind slice = type->kind == TYPE_BUFFER ? OP_VIEW_SLICE : OP_EXTRACT_SLICE;
-  if (!g->profile.favours_arrays || !type->shape.rank || !gen_one_in(g, 3) || !gen_allows_on(g, slice, array))
+  if (!g->profile.favours_arrays || !type->shape.rank || !gen_one_in(g, 3) ||
+      !gen_allows_on(g, slice, array))
     return false;
   Shape block = gen_block_shape(g, type->shape);
   TypeId part = gen_reshaped(g, value_type_id(g->m, array), block);

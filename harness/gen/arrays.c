@@ -107,10 +107,9 @@ void gen_reshape_rule(Gen *g, OpKind kind) {
     return;
   const Type *array = gen_type_of(g, a);
   const Op *before = value_op_if(g->m, a, kind);
-  TypeId type = before && gen_one_in(g, 2)
-                    ? value_type_id(g->m, before->operands[0])
-                    : type_shaped(&g->m->types, array->kind, array->elem,
-                                  gen_shape_of_count(g, array->cell_count));
+  TypeId type = before && gen_one_in(g, 2) ? value_type_id(g->m, before->operands[0])
+                                           : type_shaped(&g->m->types, array->kind, array->elem,
+                                                         gen_shape_of_count(g, array->cell_count));
   gen_rearrange(g, kind, type, &a, 1, NULL);
 }
 
@@ -225,7 +224,8 @@ void gen_concat_list_rule(Gen *g, OpKind kind) {
   Shape shape = type->shape;
   uint32_t axis = gen_below(g, shape.rank);
   shape.dims[axis] *= length;
-  if (shape.rank && type->cell_count && shape_cells(&shape) <= MAX_CELLS && gen_allows(g, kind, type->kind, type->elem))
+  if (shape.rank && type->cell_count && shape_cells(&shape) <= MAX_CELLS &&
+      gen_allows(g, kind, type->kind, type->elem))
     gen_emit(g, kind, gen_reshaped(g, item, shape), &list, 1, &(Attrs){.axis = axis},
              g->bounds.tame[type->elem]);
 }

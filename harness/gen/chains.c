@@ -5,8 +5,8 @@
 // only shifts are guarded, and then a clamp with scalar ends will do.
 static bool can_fuse(const Gen *g, ValueId x) {
   return gen_type_of(g, x)->kind != TYPE_BUFFER ||
-         (!g->profile.avoided && !g->is_wide && gen_has(g, FEATURE_BROADCASTING) && gen_allows_on(g, OP_MIN, x) &&
-          gen_allows_on(g, OP_MAX, x));
+         (!g->profile.avoided && !g->is_wide && gen_has(g, FEATURE_BROADCASTING) &&
+          gen_allows_on(g, OP_MIN, x) && gen_allows_on(g, OP_MAX, x));
 }
 
 // Gives the ends of the chain's branches, or their concat.

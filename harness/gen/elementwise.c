@@ -12,8 +12,8 @@ bool gen_can_compute(const Gen *g, OpKind kind, ValueId x) {
   if (kind_has(kind, TRAIT_LIBRARY))
     return gen_may_round(g, elem);
   // The least error moves a remainder far, and an i1 has no divisor that is always safe.
-  return !g->is_wide || !((kind == OP_REM && gen_rounds(g, elem)) ||
-                          (kind_divides(kind) && elem_bits(elem) == 1));
+  return !g->is_wide ||
+         !((kind == OP_REM && gen_rounds(g, elem)) || (kind_divides(kind) && elem_bits(elem) == 1));
 }
 
 static ValueId confine_tame(Gen *g, ValueId x) {

@@ -42,7 +42,8 @@ static void write_main(Gen *g, uint32_t size) {
   Elem depth = may_recur && gen_one_in(g, 32) ? gen_depth_elem(g) : ELEM_NONE;
   // Indices, bounds and conditions need a run-time integer.
   Types params = draw_parameters(
-      g, depth ? depth : gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? g->counting : ELEM_SET(g->index)));
+      g, depth ? depth
+               : gen_elem(g, TYPE_SCALAR, gen_one_in(g, 4) ? g->counting : ELEM_SET(g->index)));
   if (depth) {
     gen_recursive_main(g, func, &params, size);
     return;

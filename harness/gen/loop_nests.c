@@ -99,7 +99,8 @@ void gen_loop_nest_rule(Gen *g, OpKind kind) {
   (void)kind;
   TypeId id = buffer_type(g);
   const Type *type = id ? ir_type(g->m, id) : NULL;
-  if (!type || !type->shape.rank || !type->cell_count || !is_possible(g, type->elem) || type->cell_count * g->frame.trips > MOST_TRIPS ||
+  if (!type || !type->shape.rank || !type->cell_count || !is_possible(g, type->elem) ||
+      type->cell_count * g->frame.trips > MOST_TRIPS ||
       !gen_affords(g, 16 * (uint64_t)type->cell_count))
     return;
   Values buffers = {1, {gen_value(g, id)}};

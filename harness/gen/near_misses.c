@@ -5,15 +5,15 @@
 
 // Whether no guard or bound counts on what the op computes.
 static bool is_free_to_differ(const Gen *g, const Op *op) {
-  return !g->profile.avoided && !g->bounds.rounds && type_has_cells(gen_type_of(g, op->results[0])) &&
+  return !g->profile.avoided && !g->bounds.rounds &&
+         type_has_cells(gen_type_of(g, op->results[0])) &&
          (range_is_any(gen_range(g, op->results[0])) || op_table[op->kind].rule == RULE_COMPARE);
 }
 
 static void change_if_valid(Gen *g, OpId id, OpKind kind, Attrs attrs) {
   const Op *op = ir_op(g->m, id);
   bool same = kind == op->kind && attrs.number == op->attrs.number &&
-              attrs.combine == op->attrs.combine &&
-              !memcmp(attrs.perm, op->attrs.perm, MAX_RANK);
+              attrs.combine == op->attrs.combine && !memcmp(attrs.perm, op->attrs.perm, MAX_RANK);
   if (same || kind == OP_KIND_COUNT || attrs.combine == OP_KIND_COUNT ||
       (kind != op->kind && !gen_allows_on(g, kind, op->operands[0])))
     return;

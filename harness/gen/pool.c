@@ -149,7 +149,7 @@ typedef struct Sorts {
 
 static bool is_among(const Gen *g, ValueId value, const Sorts *sorts) {
   const Type *type = gen_type_of(g, value);
-  return (sorts->kinds >> type->kind & 1) & elem_in(type->elem, sorts->elems);
+  return (value != 0) & (sorts->kinds >> type->kind & 1) & elem_in(type->elem, sorts->elems);
 }
 
 static bool is_constant(const Gen *g, ValueId value) {

@@ -80,12 +80,25 @@ static bool switch_on(Profile *profile, Word name, Diag *diag) {
   if (!find_part(name, &part, diag))
     return false;
   if (part.feature < FEATURE_COUNT)
-    profile->wide.features[part.feature] = profile->feature_favoured[part.feature] = true;
+    profile->wide.features[part.feature] = true;
   if (part.kind < OP_KIND_COUNT)
     profile->wide.ops[part.kind] = true;
   profile->wide.flags |= part.flags;
   profile->wide.elems |= part.elems;
   return true;
+}
+
+static bool favour(Profile *profile, Word name, Diag *diag) {
+  Part part;
+  if (!find_part(name, &part, diag))
+    return false;
+  if (part.feature == FEATURE_COUNT)
+    return diag_fail(diag, "only a generator feature can be favoured, and '%.*s' is none",
+                     WORD_ARGS(name));
+  profile->feature_favoured[part.feature] = true;
+  return profile_has(profile, part.feature) ||
+         diag_fail(diag, "'%.*s' cannot be favoured: the target lacks it, or it is switched off",
+                   WORD_ARGS(name));
 }
 
 static bool switch_each(Profile *profile, const char *names,
@@ -108,12 +121,15 @@ bool profile_switch_on(Profile *profile, const char *names, Diag *diag) {
   return switch_each(profile, names, switch_on, diag);
 }
 
+bool profile_favour(Profile *profile, const char *names, Diag *diag) {
+  return switch_each(profile, names, favour, diag);
+}
+
 bool profile_allows(const Profile *profile, OpKind kind, TypeKind on, Elem elem) {
   const bool *off = profile->feature_off;
   bool buffers_off = off[FEATURE_BUFFERS] | (kind_is_array_math(kind) & off[FEATURE_BUFFER_MATH]);
-  bool allowed = profile_has_op(profile, kind) &
-                 elem_in(elem, op_table[kind].elems & profile_elems(profile)) &
-                 !((on == TYPE_TENSOR) & off[FEATURE_TENSORS]) &
-                 !((on == TYPE_BUFFER) & buffers_off);
+  bool allowed =
+      profile_has_op(profile, kind) & elem_in(elem, op_table[kind].elems & profile_elems(profile)) &
+      !((on == TYPE_TENSOR) & off[FEATURE_TENSORS]) & !((on == TYPE_BUFFER) & buffers_off);
   return profile->refuses ? allowed && !profile->refuses(kind, on, elem) : allowed;
 }

@@ -95,10 +95,12 @@ typedef struct Profile {
 
 // Adds the whole wider language, and the liberties of an array compiler if it has none.
 void profile_widen(Profile *profile);
-// Both take a comma-separated list of features, ops, flags and element types.
+// These take a comma-separated list of features, ops, flags and element types.
 bool profile_switch_off(Profile *profile, const char *names, Diag *diag);
-// Adds wide parts and favours the features. `all` is profile_widen.
+// `all` is profile_widen.
 bool profile_switch_on(Profile *profile, const char *names, Diag *diag);
+// Only features that the profile has.
+bool profile_favour(Profile *profile, const char *names, Diag *diag);
 
 static inline bool profile_has_op(const Profile *profile, OpKind kind) {
   OpKind named = op_table[kind].rule == RULE_JUMP ? OP_BLOCKS : kind;

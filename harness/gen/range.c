@@ -64,7 +64,8 @@ static int64_t magnitude(Range range) {
 }
 
 Range range_between(Elem elem, int64_t low, int64_t high, uint32_t fraction_bits) {
-  int64_t most = elem_is_int(elem) && elem_bits(elem) < 32 ? range_of_int(elem).high : INT32_MAX - 1;
+  int64_t most =
+      elem_is_int(elem) && elem_bits(elem) < 32 ? range_of_int(elem).high : INT32_MAX - 1;
   if (low < -most - 1 || high > most || fraction_bits > MAX_FRACTION_BITS)
     return RANGE_ANY;
   return (Range){(int32_t)low, (int32_t)high, fraction_bits};
@@ -84,7 +85,8 @@ Range range_of_cell(const Bounds *bounds, Elem elem, uint64_t cell) {
   if (!(fabs(number) < INT32_MAX))
     return RANGE_ANY;
   uint32_t bits = 0;
-  for (double scaled = number; !bounds->rounds && scaled != floor(scaled) && bits <= MAX_FRACTION_BITS; scaled *= 2)
+  for (double scaled = number;
+       !bounds->rounds && scaled != floor(scaled) && bits <= MAX_FRACTION_BITS; scaled *= 2)
     bits++;
   return range_between(elem, (int64_t)floor(number), (int64_t)ceil(number), bits);
 }

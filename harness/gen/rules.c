@@ -7,7 +7,8 @@ typedef struct Weighted {
   uint8_t weight;
 } Weighted;
 
-// For each op of the rule. The others come with the op that they serve, or when the program is done.
+// For each op of the rule. The others come with the op that they serve, or when the program is
+// done.
 static const Weighted op_rules[RULE_COUNT] = {
     [RULE_CONST] = {gen_const_rule, 6},
     [RULE_UNARY] = {gen_unary_rule, 3},

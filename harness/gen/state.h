@@ -120,8 +120,7 @@ typedef struct Gen {
   IdVec sums;
   Theme theme;
   ValueId focus; // the next subject, if it suits the op
-  ValueId small_consts[ELEM_END][SMALL_CONST_END], last_indices[MAX_RANK],
-      last_condition;
+  ValueId small_consts[ELEM_END][SMALL_CONST_END], last_indices[MAX_RANK], last_condition;
   Shape last_block;
   Elem echo_elem;
   uint64_t echo_cell;
@@ -130,7 +129,7 @@ typedef struct Gen {
   RegionId main_body;     // 0 if @main calls itself, or was written elsewhere
   ValueId model_stream;   // what the last block of a model gave
   uint32_t model_count;
-  IdVec poisoned;         // values of @main that may hold poison, and that only its return uses
+  IdVec poisoned;      // values of @main that may hold poison, and that only its return uses
   OpId first_copyable; // the operands of earlier ops may be unknown, or hidden here
 } Gen;
 

@@ -87,7 +87,8 @@ static TypeId declare_sum(Gen *g) {
   enum { MAX_CONSTRUCTORS = 3, MAX_FIELDS = 2 };
   Arena *arena = g->m->arena;
   // Numbered by type, since the program may hold sums that were made elsewhere.
-  const char *name = arena_printf(arena, "T%u", g->m->types.all.count);
+  const char *name =
+      arena_printf(arena, "T%u", g->m->types.all.count - (ELEM_END - ELEM_BASIC_END));
   for (uint32_t i = 0; i < g->m->types.sums.count; i++)
     if (!strncmp(ir_type(g->m, g->m->types.sums.at[i])->name, name, strlen(name)))
       return 0;

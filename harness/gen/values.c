@@ -67,7 +67,8 @@ ValueId gen_subject(Gen *g, OpKind kind, KindSet kinds) {
   ValueId value = gen_find_among(g, kinds, info->elems);
   if (!value) {
     // A program with no floats, say, seldom gets them for the sake of one op.
-    ElemSet palette = ELEM_SET(g->elems[0]) | ELEM_SET(g->elems[1]) | ELEM_SET(g->elems[2]) | ELEM_SET(g->elems[3]);
+    ElemSet palette = ELEM_SET(g->elems[0]) | ELEM_SET(g->elems[1]) | ELEM_SET(g->elems[2]) |
+                      ELEM_SET(g->elems[3]);
     TypeId type = gen_cells_type(g, kinds, info->elems & (gen_one_in(g, 8) ? ELEMS_ALL : palette));
     if (!type || !gen_allows(g, kind, ir_type(g->m, type)->kind, ir_type(g->m, type)->elem))
       return 0;

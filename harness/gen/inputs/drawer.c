@@ -21,8 +21,8 @@ static uint64_t draw_tame_cell(Drawer *d, Elem elem) {
                          [STYLE_SLIGHT] = {0, 1, 0.25, false},
                          [STYLE_FRACTION] = {0, 0, 0.45, true}};
   if (!elem_is_float(elem))
-    return cell_from_int(elem,
-                         rng_between(d->rng, tame[d->style].least_int, tame[d->style].greatest_int));
+    return cell_from_int(
+        elem, rng_between(d->rng, tame[d->style].least_int, tame[d->style].greatest_int));
   uint64_t moderate = number_moderate(d->rng, ELEM_F64, tame[d->style].is_positive);
   return cell_from_double(elem, cell_to_double(ELEM_F64, moderate) * tame[d->style].scale);
 }
@@ -34,7 +34,8 @@ static uint64_t draw_cell(Drawer *d, Elem elem, uint32_t extreme_percent) {
   // Whole numbers would tie too often in a program that rounds.
   if (d->style == STYLE_SMALL && elem != ELEM_BOOL && !(d->bounds->rounds && elem_is_float(elem)))
     return cell_from_small(
-        elem, rng_between(d->rng, 0, is_bounded ? (int32_t)min_u64(d->bounds->tame[elem].high, 7) : 7));
+        elem,
+        rng_between(d->rng, 0, is_bounded ? (int32_t)min_u64(d->bounds->tame[elem].high, 7) : 7));
   if (!is_bounded && rng_percent(d->rng, extreme_percent))
     return number_extreme(d->rng, elem);
   return number_ordinary(d->rng, d->bounds, elem);
@@ -189,7 +190,8 @@ static Datum *draw(Drawer *d, TypeId id, const Shape *shape, uint32_t depth) {
   }
   const Mutable *earlier = type_kind_is_mutable(type->kind) ? earlier_mutable(d) : NULL;
   if (earlier && earlier->type == id &&
-      (!type->dynamic_count || shapes_equal(&earlier->datum->shape, shape)) && rng_percent(d->rng, SHARED_OBJECT))
+      (!type->dynamic_count || shapes_equal(&earlier->datum->shape, shape)) &&
+      rng_percent(d->rng, SHARED_OBJECT))
     return earlier->datum;
   switch (type->kind) {
   case TYPE_SCALAR:
@@ -218,7 +220,8 @@ bool drawer_start(Drawer *d, const Module *m, Rng *rng, const Profile *profile,
 }
 
 Style drawer_usual_style(uint32_t n) {
-  static const Style styles[USUAL_STYLE_COUNT] = {STYLE_MIXED, STYLE_SMALL, STYLE_EXTREME, STYLE_MIXED};
+  static const Style styles[USUAL_STYLE_COUNT] = {STYLE_MIXED, STYLE_SMALL, STYLE_EXTREME,
+                                                  STYLE_MIXED};
   return styles[n % USUAL_STYLE_COUNT];
 }
 

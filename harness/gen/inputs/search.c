@@ -73,7 +73,8 @@ static uint32_t draw_size(Search *s, const Choice *choice) {
 static Choice explore(Search *s, uint32_t n) {
   Rng *rng = s->drawer.rng;
   if (n < TRIES_OF_STYLES || !s->open.all.count)
-    return fresh_choice(s, STYLE_MODERATE + (n - 1) % TAME_STYLE_COUNT, n > TAME_STYLE_COUNT ? 4 : 0);
+    return fresh_choice(s, STYLE_MODERATE + (n - 1) % TAME_STYLE_COUNT,
+                        n > TAME_STYLE_COUNT ? 4 : 0);
   Choice choice = copy_of(s, s->best);
   uint32_t size = draw_size(s, &choice), way = rng_below(rng, 6);
   if (way == 0 || choice.style < STYLE_MODERATE)
@@ -172,7 +173,8 @@ static void learn_from(Search *s, const Input *input) {
 static bool rounds(const Module *m) {
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
-    bool is_float_composite = kind_is_composite(op->kind) && op_table[op->kind].elems == ELEMS_FLOAT;
+    bool is_float_composite =
+        kind_is_composite(op->kind) && op_table[op->kind].elems == ELEMS_FLOAT;
     if (!op_is_erased(m, id) && (kind_has(op->kind, TRAIT_LIBRARY) || is_float_composite))
       return true;
   }
@@ -211,10 +213,10 @@ static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *
   bool program_rounds = rounds(m);
   for (uint32_t n = 0; n < count && !drawer_is_spent(&s.drawer); n++) {
     // A program that no input has suited twice gets no further search.
-    uint32_t tries = s.has_judged        ? TRIES_OF_STYLES
-                     : n > 1             ? 1
+    uint32_t tries = s.has_judged       ? TRIES_OF_STYLES
+                     : n > 1            ? 1
                      : s.open.all.count ? TRIES_OF_SIZES
-                                         : TRIES_OF_STYLES;
+                                        : TRIES_OF_STYLES;
     Input input = find_input(&s, first_choice(&s, first + n, program_rounds), tries);
     VEC_PUSH(m->arena, &c->inputs, input);
   }

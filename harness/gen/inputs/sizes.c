@@ -218,7 +218,8 @@ OpenSizes open_sizes_of(Arena *arena, const Module *m) {
   for (uint32_t param = 0; param < body->param_count; param++)
     for (uint32_t axis = 0; axis <= SIZE_OF_SCALAR; axis++) {
       const Type *type = value_type(m, body->params[param]);
-      if (axis == SIZE_OF_SCALAR ? type->kind != TYPE_SCALAR : type->shape.dims[axis] != DIM_DYNAMIC)
+      if (axis == SIZE_OF_SCALAR ? type->kind != TYPE_SCALAR
+                                 : type->shape.dims[axis] != DIM_DYNAMIC)
         continue;
       uint32_t root = root_of(&u, (Place){body->params[param], axis});
       if (!u.nodes.at[root].is_size && u.nodes.at[root].demanded == SIZE_UNSET)

@@ -28,7 +28,8 @@ static ValueId half_of(Model *model, ValueId x, bool is_second) {
   uint32_t half = shape.dims[shape.rank - 1] /= 2;
   Values operands = {1, {x}};
   for (uint32_t axis = 0; axis < shape.rank; axis++)
-    values_add(&operands, gen_small(g, g->index, is_second && axis + 1 == shape.rank ? (int32_t)half : 0));
+    values_add(&operands,
+               gen_small(g, g->index, is_second && axis + 1 == shape.rank ? (int32_t)half : 0));
   return gen_rearrange(g, OP_EXTRACT_SLICE, gen_reshaped(g, value_type_id(g->m, x), shape),
                        operands.at, operands.count, NULL);
 }
@@ -73,8 +74,8 @@ static ValueId mask(Model *model, ValueId scores) {
   ValueId table = gen_hidden(g, OP_CONST, type, NULL, 0, &(Attrs){.cells = cells}, RANGE_ANY);
   if (!selects)
     return model_binary(model, OP_ADD, scores, table);
-  return model_op(model, OP_SELECT, (Values){3, {table, scores, model_number(model, scores, hidden)}},
-                  (Attrs){0});
+  return model_op(model, OP_SELECT,
+                  (Values){3, {table, scores, model_number(model, scores, hidden)}}, (Attrs){0});
 }
 
 // From [..., positions, width] to [..., heads, positions, width / heads].
@@ -90,7 +91,8 @@ static ValueId split_heads(Model *model, ValueId x, uint32_t heads) {
 static ValueId attention(Model *model, ValueId x) {
   Gen *g = model->g;
   uint32_t width = width_of(model, x);
-  uint32_t heads = gen_allows_on(g, OP_BATCH_MATMUL, x) && !gen_one_in(g, 4) ? 1 + (width % 4 == 0) : 0;
+  uint32_t heads =
+      gen_allows_on(g, OP_BATCH_MATMUL, x) && !gen_one_in(g, 4) ? 1 + (width % 4 == 0) : 0;
   bool projects = gen_one_in(g, 2), rotates = gen_one_in(g, 4);
   ValueId parts[3];
   for (uint32_t i = 0; i < COUNT_OF(parts); i++) {
@@ -105,9 +107,11 @@ static ValueId attention(Model *model, ValueId x) {
   uint32_t rank = model_shape(model, parts[0])->rank, way = gen_below(g, 3);
   double root = model_constant(model, sqrt(width_of(model, parts[0])));
   ValueId queries = way == 0 ? model_with_number(model, OP_MUL, parts[0], 1 / root) : parts[0];
-  ValueId scores = model_product(model, queries, model_swap_axes(model, parts[1], rank - 2, rank - 1));
+  ValueId scores =
+      model_product(model, queries, model_swap_axes(model, parts[1], rank - 2, rank - 1));
   if (way)
-    scores = model_with_number(model, way == 1 ? OP_DIV : OP_MUL, scores, way == 1 ? root : 1 / root);
+    scores =
+        model_with_number(model, way == 1 ? OP_DIV : OP_MUL, scores, way == 1 ? root : 1 / root);
   ValueId weights = model_softmax(model, mask(model, model_disturb(model, scores)));
   ValueId y = model_product(model, model_disturb(model, weights), parts[2]);
   if (heads && y)
@@ -127,7 +131,8 @@ static ValueId batch_norm(Model *model, ValueId x) {
   double epsilon = model_misses(model) ? 0.25 : 1e-5;
   ValueId y;
   if (gen_allows_on(g, OP_BATCH_NORM, x) && !gen_one_in(g, 3)) {
-    y = model_op(model, OP_BATCH_NORM, (Values){4, {x, mean, variance, model_number(model, x, epsilon)}},
+    y = model_op(model, OP_BATCH_NORM,
+                 (Values){4, {x, mean, variance, model_number(model, x, epsilon)}},
                  (Attrs){.axis = axis});
   } else {
     ValueId root = model_unary(model, OP_SQRT, model_with_number(model, OP_ADD, variance, epsilon));
@@ -141,10 +146,12 @@ static ValueId batch_norm(Model *model, ValueId x) {
 static void convolve(Model *model, Elem elem) {
   Gen *g = model->g;
   uint32_t channels = gen_between(g, 1, 3), side = gen_between(g, 3, 4);
-  uint32_t groups = gen_one_in(g, 4) ? channels : 1, outputs = groups > 1 ? groups : (uint32_t)gen_between(g, 2, 3);
+  uint32_t groups = gen_one_in(g, 4) ? channels : 1,
+           outputs = groups > 1 ? groups : (uint32_t)gen_between(g, 2, 3);
   uint32_t size = gen_between(g, 1, 3);
   ValueId x = model_weights(model, elem, (Shape){4, {1, channels, side, side}});
-  ValueId weights = model_weights(model, elem, (Shape){4, {outputs, channels / groups, size, size}});
+  ValueId weights =
+      model_weights(model, elem, (Shape){4, {outputs, channels / groups, size, size}});
   Window window = window_default();
   for (uint32_t axis = 2; axis < 4; axis++)
     gen_draw_sliding(g, &window, axis, side, size);
@@ -169,13 +176,16 @@ static ValueId draw_stream(Model *model, Elem elem) {
   uint32_t positions = width == 4 && gen_one_in(g, 2) ? 4 : gen_between(g, 2, width > 8 ? 3 : 4);
   uint32_t batch = width > 8 ? 1 : gen_between(g, 1, 2);
   bool has_batch = gen_allows(g, OP_BATCH_MATMUL, TYPE_TENSOR, elem) && gen_one_in(g, 2);
-  return model_weights(model, elem, has_batch ? (Shape){3, {batch, positions, width}} : (Shape){2, {positions, width}});
+  return model_weights(model, elem,
+                       has_batch ? (Shape){3, {batch, positions, width}}
+                                 : (Shape){2, {positions, width}});
 }
 
 void gen_model_rule(Gen *g, OpKind kind) {
   static ValueId (*const blocks[])(Model *, ValueId) = {
-      model_norm, model_norm, model_norm, model_activation, model_activation, model_softmax,
-      mlp,        mlp,        attention,  attention,        rotate};
+      model_norm,       model_norm,    model_norm, model_activation,
+      model_activation, model_softmax, mlp,        mlp,
+      attention,        attention,     rotate};
   (void)kind;
   // Its weights are arguments of @main. Bounds grow too wide in a deeper stack.
   Elem elem = gen_elem(g, TYPE_TENSOR, ELEMS_FLOAT & ~g->bounds.cramped);

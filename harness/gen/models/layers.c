@@ -20,8 +20,9 @@ static ValueId square(Model *model, ValueId x) {
 static ValueId divide_by_root(Model *model, ValueId x, ValueId variance, double epsilon) {
   // Some models add epsilon outside the root.
   if (model_misses(model))
-    return model_binary(model, OP_DIV, x,
-                        model_with_number(model, OP_ADD, model_unary(model, OP_SQRT, variance), epsilon));
+    return model_binary(
+        model, OP_DIV, x,
+        model_with_number(model, OP_ADD, model_unary(model, OP_SQRT, variance), epsilon));
   variance = model_disturb(model, model_with_number(model, OP_ADD, variance, epsilon));
   if (gen_allows_on(model->g, OP_RSQRT, variance) && !gen_one_in(model->g, 3))
     return model_binary(model, OP_MUL, x, model_unary(model, OP_RSQRT, variance));
@@ -36,12 +37,14 @@ static ValueId normalize(Model *model, ValueId x) {
   uint32_t axis = model_axis(model, x);
   OpKind kind = centres ? OP_LAYER_NORM : OP_RMS_NORM;
   if (takes_one_op(model, kind, x))
-    return model_op(model, kind, (Values){2, {x, model_number(model, x, epsilon)}}, (Attrs){.axis = axis});
+    return model_op(model, kind, (Values){2, {x, model_number(model, x, epsilon)}},
+                    (Attrs){.axis = axis});
   ValueId centred = x;
   if (centres)
     centred = model_binary(model, OP_SUB, x, model_disturb(model, model_mean(model, x, axis)));
   ValueId squares = square(model, centres && model_misses(model) ? x : centred);
-  ValueId variance = model_mean(model, squares, squares && model_misses(model) && axis ? axis - 1 : axis);
+  ValueId variance =
+      model_mean(model, squares, squares && model_misses(model) && axis ? axis - 1 : axis);
   return divide_by_root(model, model_disturb(model, centred), variance, epsilon);
 }
 
@@ -70,7 +73,8 @@ static ValueId one_plus(Model *model, ValueId x) {
 static ValueId sigmoid(Model *model, ValueId x) {
   if (gen_allows_on(model->g, OP_SIGMOID, x) && !gen_one_in(model->g, 3))
     return model_unary(model, OP_SIGMOID, x);
-  ValueId power = model_unary(model, OP_EXP, model_misses(model) ? x : model_unary(model, OP_NEG, x));
+  ValueId power =
+      model_unary(model, OP_EXP, model_misses(model) ? x : model_unary(model, OP_NEG, x));
   ValueId one = model_number(model, x, 1);
   return model_binary(model, OP_DIV, one, one_plus(model, power));
 }
@@ -81,13 +85,15 @@ static ValueId gelu(Model *model, ValueId x, ValueId inner, bool by_tanh) {
     ValueId cube = model_binary(model, OP_MUL, square(model, inner), inner);
     cube = model_with_number(model, OP_MUL, cube, model_constant(model, 0.044715));
     ValueId sum = model_binary(model, OP_ADD, inner, cube);
-    curve = model_unary(model, OP_TANH,
-                        model_with_number(model, OP_MUL, sum, model_constant(model, sqrt(2 / M_PI))));
+    curve =
+        model_unary(model, OP_TANH,
+                    model_with_number(model, OP_MUL, sum, model_constant(model, sqrt(2 / M_PI))));
   } else {
     double root = model_constant(model, M_SQRT2);
-    curve = model_unary(model, OP_ERF,
-                        gen_one_in(model->g, 2) ? model_with_number(model, OP_DIV, inner, root)
-                                                : model_with_number(model, OP_MUL, inner, 1 / root));
+    curve =
+        model_unary(model, OP_ERF,
+                    gen_one_in(model->g, 2) ? model_with_number(model, OP_DIV, inner, root)
+                                            : model_with_number(model, OP_MUL, inner, 1 / root));
   }
   curve = one_plus(model, model_disturb(model, curve));
   double half = model_constant(model, 0.5);
@@ -115,7 +121,8 @@ static ValueId hard_swish(Model *model, ValueId x, ValueId inner) {
 }
 
 ValueId model_activation(Model *model, ValueId x) {
-  static const OpKind kinds[] = {OP_SILU, OP_SILU, OP_GELU, OP_GELU_TANH, OP_RELU, OP_SIGMOID, OP_MIN};
+  static const OpKind kinds[] = {OP_SILU, OP_SILU,    OP_GELU, OP_GELU_TANH,
+                                 OP_RELU, OP_SIGMOID, OP_MIN};
   OpKind kind = kinds[gen_below(model->g, COUNT_OF(kinds))];
   if (!x || (kind_is_composite(kind) && takes_one_op(model, kind, x)))
     return model_unary(model, kind, x);
@@ -155,9 +162,10 @@ ValueId model_linear(Model *model, ValueId x, uint32_t width) {
   Elem elem = elem_of(model, x);
   Shape shape = *model_shape(model, x);
   uint32_t terms = shape.dims[shape.rank - 1];
-  ValueId weights = gen_one_in(g, 2)
-                        ? model_weights(model, elem, (Shape){2, {terms, width}})
-                        : model_swap_axes(model, model_weights(model, elem, (Shape){2, {width, terms}}), 0, 1);
+  ValueId weights =
+      gen_one_in(g, 2)
+          ? model_weights(model, elem, (Shape){2, {terms, width}})
+          : model_swap_axes(model, model_weights(model, elem, (Shape){2, {width, terms}}), 0, 1);
   ValueId y = model_product(model, x, weights);
   // Sums of moderate numbers grow with the root of their length.
   if (terms > 4 || gen_one_in(g, 4))
@@ -165,7 +173,8 @@ ValueId model_linear(Model *model, ValueId x, uint32_t width) {
   if (!y || gen_one_in(g, 2))
     return y;
   // As a near miss, the bias runs along the other axis.
-  Shape bias = model_misses(model) ? (Shape){2, {shape.dims[shape.rank - 2], 1}} : (Shape){1, {width}};
+  Shape bias =
+      model_misses(model) ? (Shape){2, {shape.dims[shape.rank - 2], 1}} : (Shape){1, {width}};
   y = model_disturb(model, y);
   return model_binary(model, OP_ADD, y, model_weights(model, elem, bias));
 }

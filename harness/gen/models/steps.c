@@ -45,7 +45,8 @@ ValueId model_unary(Model *model, OpKind kind, ValueId x) {
 static ValueId stretched(Model *model, ValueId y, const Shape *shape) {
   if (!y || gen_has(model->g, FEATURE_BROADCASTING) || shapes_equal(model_shape(model, y), shape))
     return y;
-  TypeId type = type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, y)->elem, *shape);
+  TypeId type =
+      type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, y)->elem, *shape);
   return emit(model, OP_BROADCAST, type, (Values){1, {y}}, (Attrs){0});
 }
 
@@ -90,7 +91,8 @@ ValueId model_reshape(Model *model, ValueId x, Shape shape) {
   if (!x || shapes_equal(model_shape(model, x), &shape))
     return x;
   bool is_scalar = !model_shape(model, x)->rank;
-  TypeId type = type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, x)->elem, shape);
+  TypeId type =
+      type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, x)->elem, shape);
   return emit(model, is_scalar ? OP_BROADCAST : OP_RESHAPE, type, (Values){1, {x}}, (Attrs){0});
 }
 
@@ -115,16 +117,18 @@ static ValueId with_axis_kept(Model *model, ValueId folded, ValueId x, uint32_t 
 }
 
 ValueId model_fold(Model *model, OpKind combine, ValueId x, uint32_t axis) {
-  ValueId folded = gen_allows_on(model->g, combine, x)
-                       ? model_op(model, OP_REDUCE, (Values){1, {x}}, (Attrs){.axis = axis, .combine = combine})
-                       : 0;
+  ValueId folded =
+      gen_allows_on(model->g, combine, x)
+          ? model_op(model, OP_REDUCE, (Values){1, {x}}, (Attrs){.axis = axis, .combine = combine})
+          : 0;
   return with_axis_kept(model, folded, x, axis);
 }
 
 ValueId model_mean(Model *model, ValueId x, uint32_t axis) {
   Gen *g = model->g;
   if (gen_allows_on(g, OP_MEAN, x) && !gen_one_in(g, 3))
-    return with_axis_kept(model, model_op(model, OP_MEAN, (Values){1, {x}}, (Attrs){.axis = axis}), x, axis);
+    return with_axis_kept(model, model_op(model, OP_MEAN, (Values){1, {x}}, (Attrs){.axis = axis}),
+                          x, axis);
   // As a near miss, it is an unbiased one.
   double count = model_shape(model, x)->dims[axis];
   count -= count > 1 && model_misses(model);
@@ -164,5 +168,6 @@ ValueId model_product(Model *model, ValueId a, ValueId b) {
   uint32_t terms = shape.dims[shape.rank - 1];
   ValueId rows = model_reshape(model, a, (Shape){2, {shape_cells(&shape) / terms, terms}});
   shape.dims[shape.rank - 1] = right->dims[1];
-  return model_reshape(model, model_op(model, OP_MATMUL, (Values){2, {rows, b}}, (Attrs){0}), shape);
+  return model_reshape(model, model_op(model, OP_MATMUL, (Values){2, {rows, b}}, (Attrs){0}),
+                       shape);
 }

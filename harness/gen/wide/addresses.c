@@ -1,5 +1,5 @@
-// Views, loads and stores at an address. Each stays inside one contiguous buffer and is aligned, and
-// nothing else uses the address, since compilers place memory as they like.
+// Views, loads and stores at an address. Each stays inside one contiguous buffer and is aligned,
+// and nothing else uses the address, since compilers place memory as they like.
 #include "harness/gen/wide/wide.h"
 
 static ValueId contiguous_buffer(Gen *g) {
@@ -13,7 +13,8 @@ static ValueId contiguous_buffer(Gen *g) {
 
 // From `least` to `most` elements of that type past the buffer's first.
 static ValueId address_in(Gen *g, ValueId buffer, Elem elem, uint32_t least, uint32_t most) {
-  if (!gen_allows(g, OP_ADD, TYPE_SCALAR, g->index) || !gen_allows(g, OP_MUL, TYPE_SCALAR, g->index))
+  if (!gen_allows(g, OP_ADD, TYPE_SCALAR, g->index) ||
+      !gen_allows(g, OP_MUL, TYPE_SCALAR, g->index))
     return 0;
   ValueId place = gen_int_between(g, g->index, (int32_t)least, (int32_t)most);
   const Op *constant = value_op_if(g->m, place, OP_CONST);
@@ -60,8 +61,8 @@ static ValueId view_within(Gen *g, ValueId buffer, Elem elem, uint32_t room) {
 static ElemSet elems_of_any_bytes(Gen *g) {
   ElemSet found = ELEMS_NONE;
   // The bytes of a NaN are unknown, so floats are the exception.
-  ElemSet rest = g->usable[TYPE_BUFFER] & ~g->bounds.bounded &
-                 (gen_one_in(g, 4) ? ELEMS_NUMBER : ELEMS_INT);
+  ElemSet rest =
+      g->usable[TYPE_BUFFER] & ~g->bounds.bounded & (gen_one_in(g, 4) ? ELEMS_NUMBER : ELEMS_INT);
   for (; rest; rest &= rest - 1)
     if (elem_bits(elems_first(rest)) == 8 * elem_bytes(elems_first(rest)) &&
         gen_allows(g, OP_VIEW_AT, TYPE_BUFFER, elems_first(rest)))
@@ -76,8 +77,9 @@ static void view_bytes(Gen *g) {
     return;
   uint32_t size = 8 * gen_between(g, 1, 3);
   ValueId filling = gen_value(g, ELEM_I8);
-  ValueId bytes = gen_emit(g, OP_ALLOC, type_shaped(&g->m->types, TYPE_BUFFER, ELEM_I8, (Shape){1, {size}}),
-                           &filling, 1, NULL, RANGE_ANY);
+  ValueId bytes =
+      gen_emit(g, OP_ALLOC, type_shaped(&g->m->types, TYPE_BUFFER, ELEM_I8, (Shape){1, {size}}),
+               &filling, 1, NULL, RANGE_ANY);
   for (uint32_t views = gen_between(g, 1, 2); views; views--) {
     Elem elem = gen_elem_among(g, elems);
     ValueId view = view_within(g, bytes, elem, size / elem_bytes(elem));

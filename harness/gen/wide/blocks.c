@@ -30,9 +30,10 @@ static void jump_back(Gen *g, const Graph *graph, uint32_t from, ValueId fuel) {
   ValueId narrowed = gen_one_in(g, 4) ? gen_binary(g, OP_AND, has_fuel, gen_condition(g)) : 0;
   ValueId less = gen_binary(g, OP_SUB, fuel, gen_small(g, elem, 1));
   // Only the head is sure to come before every block of the loop.
-  uint32_t block = graph->is_irreducible ? (uint32_t)gen_between(g, (int32_t)graph->head, (int32_t)from)
-                   : gen_one_in(g, 4)    ? from
-                                         : graph->head;
+  uint32_t block = graph->is_irreducible
+                       ? (uint32_t)gen_between(g, (int32_t)graph->head, (int32_t)from)
+                   : gen_one_in(g, 4) ? from
+                                      : graph->head;
   jump_if(g, narrowed ? narrowed : has_fuel, graph, block, less);
 }
 
@@ -78,7 +79,8 @@ void gen_blocks_rule(Gen *g, OpKind kind) {
                  .is_irreducible = gen_has(g, FEATURE_IRREDUCIBLE)};
   graph.most_fuel = (int32_t)min_u64(gen_trips(g, 4 * graph.count), 4);
   // Nothing jumps to the first block, as most IRs demand. A head past the end makes no loop.
-  graph.head = gen_one_in(g, 4) ? graph.count : (uint32_t)gen_between(g, 1, (int32_t)graph.count / 2);
+  graph.head =
+      gen_one_in(g, 4) ? graph.count : (uint32_t)gen_between(g, 1, (int32_t)graph.count / 2);
   graph.tail = graph.head < graph.count
                    ? (uint32_t)gen_between(g, (int32_t)graph.head, (int32_t)graph.count - 1)
                    : graph.count;

@@ -20,8 +20,8 @@ static void add_statistics(Gen *g, Values *operands, uint32_t axis) {
   Shape row = {1, {type->shape.dims[axis]}};
   values_add(operands, gen_tame(g, gen_tensor(g, type->elem, row)));
   ValueId variance = gen_tensor(g, type->elem, row);
-  ValueId magnitude = gen_rounds(g, type->elem) ? gen_confine(g, variance, 1, 8)
-                                                : gen_unary(g, OP_ABS, variance);
+  ValueId magnitude =
+      gen_rounds(g, type->elem) ? gen_confine(g, variance, 1, 8) : gen_unary(g, OP_ABS, variance);
   values_add(operands, magnitude ? magnitude : variance);
 }
 

@@ -35,7 +35,8 @@ static TypeId loose_type(Hider *h, TypeId id) {
   if (type->member_count)
     return type_with_members(&h->m->types, type, loose_types(h, type->members, type->member_count));
   const Profile *profile = &h->g->profile;
-  if (!type_is_array(type) || (profile->refuses && profile->refuses(OP_CAST, type->kind, type->elem)))
+  if (!type_is_array(type) ||
+      (profile->refuses && profile->refuses(OP_CAST, type->kind, type->elem)))
     return id;
   Shape shape = type->shape;
   for (uint32_t axis = 0; axis < shape.rank; axis++)
@@ -169,7 +170,8 @@ static bool may_stretch_hidden_axis(const Hider *h, const Op *op) {
   if (!is_hidden(h, 1) || !(info->family == FAMILY_ELEMENTWISE || info->rule == RULE_BROADCAST ||
                             info->rule == RULE_WRITE_ALL || info->rule == RULE_BATCH_MATMUL))
     return false;
-  const Type *whole = ir_type(h->m, static_type(h, op->result_count ? op->results[0] : op->operands[0]));
+  const Type *whole =
+      ir_type(h->m, static_type(h, op->result_count ? op->results[0] : op->operands[0]));
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const Shape *shape = &ir_type(h->m, static_type(h, op->operands[i]))->shape;
     if (shape->rank && !shapes_equal(shape, &whole->shape))
@@ -182,8 +184,9 @@ static void keep_static(Hider *h, OpId id, uint32_t operand_count) {
   const Op *op = ir_op(h->m, id);
   op_set_operands(h->m, id, op->operands, operand_count);
   for (uint32_t i = 0; i < operand_count; i++)
-    op_set_operand(h->m, id, i,
-                   cast(h, builder_before(h->m, id), op->operands[i], static_type(h, op->operands[i])));
+    op_set_operand(
+        h->m, id, i,
+        cast(h, builder_before(h->m, id), op->operands[i], static_type(h, op->operands[i])));
   if (op->result_count)
     retype(h, builder_after(h->m, id), op->results[0], static_type(h, op->results[0]));
 }
@@ -212,7 +215,8 @@ static void loosen_plain_op(Hider *h, OpId id) {
   look_through_casts(h, id);
   if (is_dynamic && kind_has(op->kind, TRAIT_SIZED))
     add_sizes(h, id);
-  Typing typing = op_result_type(h->m, op->kind, op->operands, op->operand_count, &op->attrs, wanted);
+  Typing typing =
+      op_result_type(h->m, op->kind, op->operands, op->operand_count, &op->attrs, wanted);
   if (typing.error || (is_dynamic && op->kind == OP_FROM_ELEMENTS))
     keep_static(h, id, operand_count);
   else if (wanted)
@@ -254,8 +258,9 @@ static void keep_signature_static(Hider *h, FuncId main) {
   OpId end = ir_region(m, body)->last;
   const Op *op = ir_op(m, end);
   for (uint32_t i = 0; i < op->operand_count; i++)
-    op_set_operand(m, end, i,
-                   cast(h, builder_before(m, end), op->operands[i], static_type(h, op->operands[i])));
+    op_set_operand(
+        m, end, i,
+        cast(h, builder_before(m, end), op->operands[i], static_type(h, op->operands[i])));
   func_set_results(m, main, value_types(m, op->operands, op->operand_count, h->g->scratch),
                    op->operand_count);
 }

@@ -6,8 +6,8 @@ static TypeId draw_type(Gen *g, KindSet kinds, bool is_written) {
   TypeId id = gen_cells_type(g, kinds, ELEMS_ALL);
   const Type *type = ir_type(g->m, id);
   bool is_given = is_written && (type->kind == TYPE_BUFFER || !(kinds & KINDS_BUFFER));
-  bool must_stay_tame = gen_is_bounded(g, type->elem) &&
-                        (elem_is_float(type->elem) || type->kind == TYPE_BUFFER);
+  bool must_stay_tame =
+      gen_is_bounded(g, type->elem) && (elem_is_float(type->elem) || type->kind == TYPE_BUFFER);
   bool is_refused = g->profile.refuses && g->profile.refuses(OP_EXTERN, type->kind, type->elem);
   return is_refused || (is_given && must_stay_tame) ? 0 : id;
 }

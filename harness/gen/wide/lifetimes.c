@@ -30,8 +30,9 @@ static void end_life(Gen *g, Scope scope, ValueId first) {
 
 static void use_fully(Gen *g, ValueId buffer) {
   const Type *type = gen_type_of(g, buffer);
-  bool is_copied = gen_can_make(g, TYPE_TENSOR, type->elem) && gen_one_in(g, 2) &&
-                   gen_write_all(g, OP_COPY_INTO, 0, buffer, gen_tensor(g, type->elem, type->shape));
+  bool is_copied =
+      gen_can_make(g, TYPE_TENSOR, type->elem) && gen_one_in(g, 2) &&
+      gen_write_all(g, OP_COPY_INTO, 0, buffer, gen_tensor(g, type->elem, type->shape));
   if (!is_copied)
     gen_write_all(g, OP_FILL, 0, buffer, gen_value(g, type->elem));
   gen_offer(g, buffer);
@@ -101,8 +102,8 @@ void gen_scope_rule(Gen *g, OpKind kind) {
 static ValueId mention_global(Gen *g, OpId first) {
   const Op *op = ir_op(g->m, first), *constant = ir_op(g->m, value_op(g->m, op->operands[0]));
   Range range = gen_range(g, op->operands[0]);
-  ValueId contents =
-      gen_hidden(g, OP_CONST, value_type_id(g->m, op->operands[0]), NULL, 0, &constant->attrs, range);
+  ValueId contents = gen_hidden(g, OP_CONST, value_type_id(g->m, op->operands[0]), NULL, 0,
+                                &constant->attrs, range);
   gen_make_private(g, contents);
   return gen_hidden(g, OP_GLOBAL, value_type_id(g->m, op->results[0]), &contents, 1, &op->attrs,
                     range);
@@ -114,9 +115,10 @@ static ValueId new_global(Gen *g) {
   if (!id || !gen_allows(g, OP_GLOBAL, TYPE_BUFFER, type->elem))
     return 0;
   bool is_uniform = !gen_can_make(g, TYPE_TENSOR, type->elem) || gen_one_in(g, 3);
-  ValueId contents = gen_make_private(
-      g, gen_constant(g, is_uniform ? type->elem
-                                    : type_shaped(&g->m->types, TYPE_TENSOR, type->elem, type->shape)));
+  ValueId contents =
+      gen_make_private(g, gen_constant(g, is_uniform ? type->elem
+                                                     : type_shaped(&g->m->types, TYPE_TENSOR,
+                                                                   type->elem, type->shape)));
   // No other global has this index, even in a program that came from elsewhere.
   return gen_hidden(g, OP_GLOBAL, id, &contents, 1, &(Attrs){.index = ir_op_limit(g->m)},
                     gen_range(g, contents));

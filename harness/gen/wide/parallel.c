@@ -129,7 +129,8 @@ void gen_parallel_rule(Gen *g, OpKind kind) {
   if (written == TYPE_TENSOR)
     values_add(&initial, nest.target = gen_tame_value(g, target));
   else
-    nest.target = type->kind == written && gen_one_in(g, 2) ? nest.source : gen_make_buffer(g, target);
+    nest.target =
+        type->kind == written && gen_one_in(g, 2) ? nest.source : gen_make_buffer(g, target);
   bool needs_result = !initial.count && !gen_has(g, FEATURE_RESULTLESS_CONTROL);
   if (needs_result || (!initial.count && gen_one_in(g, 2))) {
     ValueId total = gen_tame_value(g, type->elem);

@@ -116,7 +116,8 @@ void gen_add_poison(Gen *g, const bool *poisonable) {
         !use_may_be_poison(&flow, op->first_use + place))
       continue;
     Builder before = builder_before(m, id);
-    op_set_operand(m, id, place,
-                   build_value(&before, OP_POISON, value_type_id(m, op->operands[place]), NULL, 0, NULL));
+    op_set_operand(
+        m, id, place,
+        build_value(&before, OP_POISON, value_type_id(m, op->operands[place]), NULL, 0, NULL));
   }
 }

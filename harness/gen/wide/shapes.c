@@ -31,7 +31,8 @@ void gen_dim_rule(Gen *g, OpKind kind) {
   const Type *type = gen_type_of(g, array);
   uint32_t axis = gen_below(g, type->shape.rank);
   // Compilers agree on no other strides.
-  bool has_stride = gen_fact(g, array)->contiguous && type->cell_count && type->shape.dims[axis] > 1;
+  bool has_stride =
+      gen_fact(g, array)->contiguous && type->cell_count && type->shape.dims[axis] > 1;
   if (!type->shape.rank || (kind != OP_DIM && !has_stride))
     return;
   // Its size is too little to keep an array live, and may grow with the input.

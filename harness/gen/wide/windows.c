@@ -74,8 +74,8 @@ void gen_pool_rule(Gen *g, OpKind kind) {
   }
   a = gen_guard_fold(g, combine, a, count + 1);
   ValueId start = start_of_fold(g, combine, type->elem);
-  Range range = range_of_partial_folds(combine, type->elem,
-                                       range_union(gen_range(g, a), gen_range(g, start)), count + 1);
+  Range range = range_of_partial_folds(
+      combine, type->elem, range_union(gen_range(g, a), gen_range(g, start)), count + 1);
   Attrs attrs = gen_window_attrs(g, &window);
   attrs.combine = combine;
   gen_charge(g, 4 * (uint64_t)type->cell_count * count);
