@@ -6,6 +6,7 @@
 #include "src/ir/verify.h"
 
 #include <errno.h>
+#include <math.h>
 
 enum {
   BASE_FUEL = 200000,
@@ -309,6 +310,12 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
     if (!trial_failed(trial) && !trial->is_given_up)
       passing[passing_count++] = trial;
   }
+  // Sources may have far more fuel than they use, and a hang is to be the same in every command.
+  double ample = watch->patience;
+  watch->patience = 1;
+  for (uint32_t i = 0; i < passing_count; i++)
+    be_patient(passing[i], FUEL_MULTIPLE * watch->source_fuel);
+  watch->patience = fmin(watch->patience, ample);
   if (passing_count) {
     watch->phase = PHASE_PASSES;
     watch_stage(watch, target->class->name, true);
