@@ -84,8 +84,10 @@ static bool blame_input(Trial *trial, uint32_t input, const Outcome *expected,
 
 static bool fail_undefined(Trial *trial, uint32_t input, const Outcome *actual, HazardIndex hazard,
                            const char *culprit) {
-  failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, "",
-              "only the transformed program reaches undefined behaviour: %s",
+  failure_set(&trial->failure, FAILURE_WRONG_RESULT, culprit, hazard_summary(hazard),
+              hazard == HAZARD_INDEX_LEAK
+                  ? "the passes promise to free all memory, but there is %s"
+                  : "only the transformed program reaches undefined behaviour: %s",
               hazard_summary(hazard));
   return blame_input(trial, input, &trial->expected[input], actual);
 }
@@ -100,7 +102,9 @@ bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const ch
   Checker *checker = trial->checker;
   const Outcome *expected = &trial->expected[input];
   Text difference = {.arena = &checker->arena};
-  if (is_over_limit(expected, actual)) {
+  // Another compiler may pad and copy as it likes.
+  if (is_over_limit(expected, actual) ||
+      (actual->end == END_OUT_OF_MEMORY && checker->target->class->language)) {
     trial_skip(trial, input, UNJUDGED_OVER_LIMIT);
     return true;
   }
@@ -122,7 +126,8 @@ bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const ch
 }
 
 uint64_t trial_fuel(const Trial *trial, uint32_t input) {
-  return trial->expected[input].fuel_used * FUEL_MULTIPLE + BASE_FUEL;
+  uint32_t multiple = trial->checker->target->fuel_multiple;
+  return trial->expected[input].fuel_used * (multiple ? multiple : FUEL_MULTIPLE) + BASE_FUEL;
 }
 
 bool trial_compare_program(Trial *trial, const Module *before, const Module *after,
@@ -132,6 +137,7 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
   // The outcomes are not kept, unless evidence points into them.
   ArenaMark mark = arena_mark(&checker->arena);
   Oracle *oracle = oracle_new(&checker->arena, after);
+  trial->forbidden = forbidden;
   for (uint32_t i = 0; i < trial->c->inputs.count; i++) {
     if (!trial->judged[i])
       continue;

@@ -67,6 +67,7 @@ struct Trial {
   Failure failure;   // its kind is FAILURE_NONE if the test passed
   Evidence evidence;
   Hazards watched;        // the oracle notes these in `expected`
+  Hazards forbidden;      // for a Validator: those that the transformed program must not touch
   Liberties liberties;    // the target's; its run_source may add those of the passes
   bool has_defined_input; // the source ends on it, and touches nothing that is undefined
   bool is_given_up;       // trial_skip has dropped it as a whole

@@ -33,7 +33,7 @@ bool target_accepts(const Target *target, const Case *c, Diag *diag) {
 }
 
 bool target_imports(const Target *target) {
-  return target->class->language && target->class->language->import_case;
+  return target->class->language && target->class->language->import;
 }
 
 Word target_item_name(Word item) {

@@ -14,9 +14,11 @@ typedef struct Target Target;
 
 // All of this comes from the command line, never from a file or a database.
 typedef struct TargetOptions {
-  const char *name;                            // NULL for "builtin"
-  const char *tool;                            // NULL for the default
-  const char *passes, *pool;                   // as the command line gives them, or NULL
+  const char *name;          // NULL for "builtin"
+  const char *tool;          // NULL for the default
+  const char *passes, *pool; // as the command line gives them, or NULL
+  const char *reference;     // the passes that lower what the reader does not know, or NULL
+  bool trusts_files;         // a file may name any pass
   const char *const *plugins, *const *filters; // LIB.so; NAME=CMD
   uint32_t plugin_count, filter_count;
   bool offline; // only for listing and exporting: do not look for the tool
@@ -31,7 +33,8 @@ typedef struct TargetLanguage {
   bool (*export_case)(Checker *checker, const Case *c, const Failure *failure, Text *out,
                       Diag *diag);
   // Reads a user's file. NULL if passfuzz cannot read the language.
-  bool (*import_case)(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
+  bool (*import)(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
+                 Diag *diag);
 } TargetLanguage;
 
 typedef struct TargetClass {
@@ -67,10 +70,13 @@ typedef struct TargetClass {
 struct Target {
   const TargetClass *class;
   TargetOptions options;
-  Arena arena;              // lives as long as the target
-  const char *version;      // of the compiler
-  Profile profile;          // its `avoided` are the hazards that the target does not define
-  Registry registry;        // the passes that are listed and counted
+  Arena arena;         // lives as long as the target
+  const char *version; // of the compiler
+  Profile profile;     // its `avoided` are the hazards that the target does not define
+  Hazards forbidden;   // those that are undefined behaviour, which no pass may bring about
+  uint32_t
+      fuel_multiple; // an output may take so many times the steps of its source; 0 for the usual
+  Registry registry; // the passes that are listed and counted
   const char *default_pool; // NULL for the whole registry
   const char *named_passes; // a campaign's --passes or --pool as read_pipeline gives it, or NULL
   uint32_t batch_size;      // the programs that share a pipeline and one call of `run`

@@ -70,12 +70,15 @@ double args_seconds(const Args *args, const Option *option, double otherwise);
 
 // The options that several commands share.
 extern const Option option_target, option_tool, option_plugin, option_exec;
+extern const Option option_reference, option_trust;
 extern const Option option_passes, option_pool, option_size, option_without, option_favour;
 extern const Option option_seed, option_time, option_jobs, option_db, option_json, option_output;
-#define TARGET_OPTIONS &option_target, &option_tool, &option_plugin, &option_exec
+#define TARGET_OPTIONS                                                                             \
+  &option_target, &option_tool, &option_plugin, &option_exec, &option_reference, &option_trust
 #define RECIPE_OPTIONS &option_passes, &option_pool, &option_size, &option_without, &option_favour
 #define DEFAULT_DATABASE "passfuzz.db"
 
+uint32_t cli_jobs(const Args *args);
 TargetOptions cli_target_options(Args *args);
 // Opens the target of TARGET_OPTIONS and makes its checker. Both are closed when the command ends.
 Checker *cli_checker(Args *args, Diag *diag);

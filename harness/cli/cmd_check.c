@@ -1,113 +1,265 @@
-#include "harness/check/sandbox.h"
+#include "harness/campaign/progress.h"
 #include "harness/cli/case_files.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/checking.h"
+#include "harness/cli/function_tests.h"
 #include "harness/report/words.h"
+#include "src/support/clock.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+// A large file is shared among the processes in pieces of about this size.
+enum { SLICE_BYTES = 16 << 10 };
+
+static const Option option_against = {
+    "against", "OTHER", "compare FILE with this file, and run no passes", OPTION_TEXT, 0, 0};
+
+typedef struct Gap {
+  const char *reason, *place, *cause; // the last two are those of the first test
+  uint32_t count;
+} Gap;
 
 typedef struct Check {
   Args *args;
-  Checker *checker;
   Stats stats;
   json_t *findings;
-  uint32_t cases, failed, unreadable;
+  uint32_t cases, errors, functions, functions_judged;
+  json_t *last_function; // the record of its last test
+  bool is_last_judged;
+  json_t *named_files; // whether a function was judged, for each file that an operand names
+  json_t *said;        // the errors so far
+  Arena arena;
+  VEC(Gap) gaps;
+  Ticker ticker;
+  double start;
 } Check;
 
-static void print_failure(const char *path, const Case *c, const Failure *failure,
-                          const Evidence *evidence, Arena *arena) {
-  printf("%s: %s in %s%s%s%s%s\n  ", path, failure_kind_name(failure->kind), failure->culprit,
-         *failure->rewrite ? " (" : "", failure->rewrite, *failure->rewrite ? ")" : "",
-         failure->ours ? ", a fault of passfuzz itself" : "");
-  for (const char *at = failure->detail; *at; at++)
-    printf(*at == '\n' ? "%c  " : "%c", *at);
-  putchar('\n');
-  if (failure->rate.runs)
-    printf("  %s\n", rate_text(arena, failure->rate));
-  const char *input = evidence->input ? evidence->input : failing_input_string(arena, c, failure);
-  if (input)
-    printf("  input:    %s\n", input);
-  if (evidence->expected && evidence->actual)
-    printf("  expected: %s\n  actual:   %s\n", evidence->expected, evidence->actual);
-  if (evidence->note)
-    printf("  %s\n", evidence->note);
+static void tick(void *context) {
+  Check *check = context;
+  ticker_tick(&check->ticker, &(Tick){clock_wall_seconds() - check->start, check->stats.programs,
+                                      check->stats.inputs, check->stats.inputs_judged,
+                                      json_array_size(check->findings), 0});
 }
 
-static void report_failure(Check *check, const char *path, const Case *c, Failure *failure) {
-  Checker *checker = check->checker;
-  Evidence evidence;
-  checker->stats = NULL;
-  check->failed++;
-  triage_explain(checker, c, check->args->arena, failure, &evidence);
-  if (!args_has(check->args, &option_json))
-    print_failure(path, c, failure, &evidence, check->args->arena);
-  json_array_append_new(
-      check->findings,
-      json_pack("{so ss so so sb so sb}", "file", cli_json_string(path), "kind",
-                failure_kind_name(failure->kind), "pass", cli_json_string(failure->culprit),
-                "rewrite", cli_json_string(failure->rewrite), "ours", failure->ours, "detail",
-                cli_json_string(failure->detail), "flaky", failure->rate.runs != 0));
+static void report_error(Check *check, const char *message) {
+  check->errors++;
+  if (!json_object_get(check->said, message))
+    fprintf(stderr, "passfuzz: %s\n", message);
+  json_object_set_new(check->said, message, json_true());
 }
 
-static void check_file(Check *check, const char *path) {
-  Checker *checker = check->checker;
-  Case c;
-  Diag diag;
-  if (!cli_read_test(check->args, checker->target, path, &c, &diag)) {
-    fprintf(stderr, "passfuzz: %s\n", diag.message);
-    check->unreadable++;
-    return;
+static void add_gap(Check *check, const json_t *record) {
+  const char *reason = row_text(record, "reason");
+  for (uint32_t i = 0; i < check->gaps.count; i++) {
+    if (strcmp(check->gaps.at[i].reason, reason) == 0) {
+      check->gaps.at[i].count++;
+      return;
+    }
   }
-  check->cases++;
-  Stats *stats = checker->stats = ARENA_ZEROED(check->args->arena, Stats, 1);
-  Failure failure;
-  if (check_isolated(checker, &c, check->args->arena, &failure, NULL))
-    report_failure(check, path, &c, &failure);
-  else if (verdict_of_case(stats).status == EXIT_UNDECIDED)
-    fprintf(stderr, "%s: %s\n", path, verdict_of_case(stats).reason);
-  stats_add(&check->stats, stats);
-  checker->stats = NULL;
+  Arena *arena = &check->arena;
+  VEC_PUSH(arena, &check->gaps,
+           (Gap){arena_printf(arena, "%s", reason),
+                 arena_printf(arena, "%s", row_text(record, "place")),
+                 arena_printf(arena, "%s", row_text(record, "cause")), 1});
+}
+
+static void explain_unjudged(const json_t *record) {
+  const char *detail = row_text(record, "detail"), *cause = row_text(record, "cause");
+  if (*detail)
+    fprintf(stderr, "%s: %s%s%s%s%s\n", row_text(record, "place"), detail, *cause ? "\n  " : "",
+            *cause ? row_text(record, "reason") : "", *cause ? ": " : "", cause);
+  else
+    fprintf(stderr, "%s: not judged: %s\n", row_text(record, "place"),
+            *cause ? cause : row_text(record, "reason"));
+}
+
+// A tree of tests holds files that are not for us. In a file that the user has named, that is a
+// slip.
+static void take_function(Check *check, json_t *record) {
+  const char *file = row_text(record, "file");
+  bool is_judged = json_is_true(json_object_get(record, "judged"));
+  if (strcmp(row_text(record, "place"), row_text(check->last_function, "place")) != 0) {
+    check->functions++;
+    check->is_last_judged = false;
+  }
+  check->functions_judged += is_judged && !check->is_last_judged;
+  check->is_last_judged |= is_judged;
+  json_decref(check->last_function);
+  check->last_function = json_incref(record);
+  bool is_named = json_object_get(check->named_files, file);
+  if (is_judged && is_named)
+    json_object_set_new(check->named_files, file, json_true());
+  if (is_judged)
+    return;
+  add_gap(check, record);
+  bool lacks_commands =
+      strcmp(row_text(record, "reason"), reason_no_commands) == 0 && !strstr(file, "Inputs/");
+  if (json_is_true(json_object_get(record, "slip")) && (is_named || lacks_commands))
+    report_error(check, row_text(record, "cause"));
+  else if (is_named && !json_object_get(record, "finding"))
+    explain_unjudged(record);
+}
+
+static void take(void *context, json_t *record) {
+  Check *check = context;
+  ticker_clear(&check->ticker);
+  bool is_function = json_object_get(record, "function"),
+       is_judged = json_is_true(json_object_get(record, "judged"));
+  if (json_object_get(record, "error"))
+    report_error(check, row_text(record, "error"));
+  else if (is_function)
+    take_function(check, record);
+  else if (!is_judged)
+    explain_unjudged(record);
+  check->cases += is_function ? is_judged : !json_object_get(record, "error");
+  if (json_object_get(record, "finding")) {
+    json_array_append(check->findings, json_object_get(record, "finding"));
+    if (!args_has(check->args, &option_json))
+      fputs(row_text(record, "text"), stdout);
+  }
+  json_decref(record);
+}
+
+// Half of the functions must be judged, and one in each file that the user has named.
+static Verdict verdict_of_functions(const Check *check) {
+  if (2 * check->functions_judged < check->functions)
+    return verdict_undecided("%s%u of %u function%s could be judged, and half are needed",
+                             check->functions_judged ? "only " : "", check->functions_judged,
+                             check->functions, plural(check->functions));
+  const char *file;
+  const json_t *is_judged;
+  json_object_foreach(check->named_files, file, is_judged) {
+    if (!json_is_true(is_judged))
+      return verdict_undecided("%s has no function that could be judged", file);
+  }
+  return (Verdict){0};
+}
+
+static int by_count(const void *first, const void *second) {
+  const Gap *a = first, *b = second;
+  return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
+                              : strcmp(a->reason, b->reason);
+}
+
+static void print_json(Check *check, const Verdict *verdict) {
+  json_t *gaps = json_array();
+  for (const Gap *gap = check->gaps.at; gap < check->gaps.at + check->gaps.count; gap++)
+    json_array_append_new(gaps,
+                          json_pack("{so si so so}", "reason", cli_json_string(gap->reason),
+                                    "tests", (int)gap->count, "first", cli_json_string(gap->place),
+                                    "detail", cli_json_string(gap->cause)));
+  cli_print_json(json_pack(
+      "{si si si sI sI sO so so}", "cases", (int)check->cases, "functions", (int)check->functions,
+      "functions_judged", (int)check->functions_judged, "inputs", (json_int_t)check->stats.inputs,
+      "inputs_judged", (json_int_t)check->stats.inputs_judged, "findings", check->findings,
+      "not_judged", gaps, "undecided",
+      verdict->status == EXIT_UNDECIDED ? cli_json_string(verdict->reason) : json_null()));
 }
 
 static void print_summary(Check *check, const Verdict *verdict) {
-  const Stats *stats = &check->stats;
-  if (args_has(check->args, &option_json)) {
-    cli_print_json(json_pack(
-        "{si sI sI sO ss?}", "cases", (int)check->cases, "inputs", (json_int_t)stats->inputs,
-        "inputs_judged", (json_int_t)stats->inputs_judged, "findings", check->findings, "undecided",
-        verdict->status == EXIT_UNDECIDED ? verdict->reason : NULL));
-  } else if (check->cases) {
-    Text out = {.arena = check->args->arena};
-    text_printf(&out, "%u case%s, %llu of %llu inputs judged, %u failing\n", check->cases,
-                plural(check->cases), (unsigned long long)stats->inputs_judged,
-                (unsigned long long)stats->inputs, check->failed);
-    cli_add_verdict(&out, verdict);
-    fputs(text_string(&out), stdout);
+  Text out = {.arena = &check->arena};
+  int width = (int)strlen("because");
+  for (uint32_t i = 0; i < check->gaps.count; i++)
+    width = (int)max_u64((uint64_t)width, strlen(check->gaps.at[i].reason));
+  if (check->gaps.count)
+    text_printf(&out, "not judged  %-*s  first\n", width, "because");
+  for (const Gap *gap = check->gaps.at; gap < check->gaps.at + check->gaps.count; gap++)
+    text_printf(&out, "%10u  %-*s  %s\n", gap->count, width, gap->reason, gap->place);
+  if (check->functions)
+    text_printf(&out, "%u of %u function%s judged; ", check->functions_judged, check->functions,
+                plural(check->functions));
+  text_printf(&out, "%u case%s, %llu of %llu inputs judged, %zu failing\n", check->cases,
+              plural(check->cases), (unsigned long long)check->stats.inputs_judged,
+              (unsigned long long)check->stats.inputs, json_array_size(check->findings));
+  cli_add_verdict(&out, verdict);
+  fputs(text_string(&out), stdout);
+}
+
+static int conclude(Check *check) {
+  Verdict evidence = verdict_join(verdict_of_functions(check), verdict_of_cases(&check->stats));
+  Verdict verdict = verdict_with_findings(evidence, json_array_size(check->findings));
+  if (check->gaps.count)
+    qsort(check->gaps.at, check->gaps.count, sizeof(Gap), by_count);
+  ticker_clear(&check->ticker);
+  if (args_has(check->args, &option_json))
+    print_json(check, &verdict);
+  else if (check->cases || !check->errors)
+    print_summary(check, &verdict);
+  return check->errors ? EXIT_USAGE : verdict.status;
+}
+
+typedef VEC(Slice) Slices;
+
+static void add_slices(Arena *arena, const char *path, bool stays_whole, Slices *slices) {
+  struct stat status;
+  size_t size = stat(path, &status) == 0 && !stays_whole ? (size_t)status.st_size : 0;
+  for (size_t from = 0; from == 0 || from < size; from += SLICE_BYTES)
+    VEC_PUSH(arena, slices,
+             (Slice){path, from, from + SLICE_BYTES < size ? from + SLICE_BYTES : SIZE_MAX});
+}
+
+static bool check_files(Check *check, Checker *checker, const PathVec *paths, Diag *diag) {
+  Args *args = check->args;
+  Checking checking = {args,          checker, args_text(args, &option_against, NULL),
+                       &check->stats, take,    check};
+  Slices slices = {0};
+  for (uint32_t i = 0; i < paths->count; i++) {
+    const char *path = paths->at[i];
+    if (!cli_is_native_file(checker->target, path)) {
+      checking_case_file(&checking, path);
+      tick(check);
+      continue;
+    }
+    add_slices(&check->arena, path, checking.against != NULL, &slices);
+    for (uint32_t k = 0; k < args->operands.count; k++)
+      if (strcmp(args->operands.at[k], path) == 0)
+        json_object_set_new(check->named_files, path, json_false());
   }
+  return checking_in_parallel(&checking, slices.at, slices.count, cli_jobs(args), tick, diag);
+}
+
+static bool check_against_option(Args *args, const Target *target, const PathVec *paths,
+                                 Diag *diag) {
+  const char *other = args_text(args, &option_against, NULL);
+  if (!other)
+    return true;
+  if (args_has(args, &option_passes))
+    return diag_fail(diag, "give --passes or --against, not both");
+  if (paths->count != 1)
+    return diag_fail(diag, "--against compares one file with another, but there are %u",
+                     paths->count);
+  return cli_is_native_file(target, other) == cli_is_native_file(target, paths->at[0]) ||
+         diag_fail(diag, "%s and %s are not in one language", paths->at[0], other);
 }
 
 static int run(Args *args, Diag *diag) {
-  Check *check = ARENA_ZEROED(args->arena, Check, 1);
-  check->args = args;
-  check->checker = cli_checker(args, diag);
-  if (!check->checker)
+  Checker *checker = cli_checker(args, diag);
+  if (!checker)
     return EXIT_USAGE;
-  check->checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
-  Target *target = check->checker->target;
+  checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
+  Target *target = checker->target;
   PathVec paths = {0};
   for (uint32_t i = 0; i < args->operands.count; i++)
     if (!case_files_find(args, target, args->operands.at[i], &paths, diag))
       return EXIT_USAGE;
   const char *passes = args_text(args, &option_passes, NULL);
-  if (passes && !target_pipeline(target, args->arena, passes, diag))
+  if (!check_against_option(args, target, &paths, diag) ||
+      (passes && !target_pipeline(target, args->arena, passes, diag)))
     return EXIT_USAGE;
+  Check *check = ARENA_ZEROED(args->arena, Check, 1);
+  check->args = args;
   check->findings = json_array();
-  for (uint32_t i = 0; i < paths.count; i++) {
-    ArenaMark mark = arena_mark(args->arena);
-    check_file(check, paths.at[i]);
-    arena_release(args->arena, mark);
-  }
-  Verdict verdict = verdict_with_findings(verdict_of_cases(&check->stats), check->failed);
-  print_summary(check, &verdict);
+  check->named_files = json_object();
+  check->said = json_object();
+  check->ticker = ticker_new();
+  check->start = clock_wall_seconds();
+  int status = check_files(check, checker, &paths, diag) ? conclude(check) : EXIT_USAGE;
   json_decref(check->findings);
-  return check->unreadable ? EXIT_USAGE : verdict.status;
+  json_decref(check->named_files);
+  json_decref(check->said);
+  json_decref(check->last_function);
+  arena_destroy(&check->arena);
+  return status;
 }
 
 const Command command_check = {
@@ -118,9 +270,11 @@ const Command command_check = {
     .summary = "Run the campaign's test on given cases",
     .description = "Each case runs on the oracle, goes through its passes, and runs again. A case "
                    "with no inputs gets\n"
-                   "generated ones. A folder stands for all the cases below it.",
+                   "generated ones. A folder stands for all the cases below it. In a .mlir file, "
+                   "each function is\n"
+                   "a case for each RUN line.",
     .example = "passfuzz check corpus/regressions corpus/programs/fibonacci.pir",
-    .options =
-        (const Option *const[]){&option_passes, TARGET_OPTIONS, &option_seed, &option_json, NULL},
+    .options = (const Option *const[]){&option_passes, &option_against, TARGET_OPTIONS,
+                                       &option_seed, &option_jobs, &option_json, NULL},
     .run = run,
 };

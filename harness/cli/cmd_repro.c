@@ -83,6 +83,6 @@ const Command command_repro = {
         "they are never taken from the database.",
     .example = "passfuzz repro 3",
     .options = (const Option *const[]){&option_db, &option_reduce, &option_time, TARGET_OPTIONS,
-                                       &option_trust, &option_json, NULL},
+                                       &option_trusted_passes, &option_json, NULL},
     .run = run_repro,
 };

@@ -138,8 +138,8 @@ const Command command_show = {
                    "the input with the expected and the actual outcome, and the command that\n"
                    "reproduces it. Only --export runs the target.",
     .example = "passfuzz show 3 --case --output corpus/regressions/cse-across-store.pir",
-    .options =
-        (const Option *const[]){&option_db, &option_case, &option_original, &option_export,
-                                &option_output, TARGET_OPTIONS, &option_trust, &option_json, NULL},
+    .options = (const Option *const[]){&option_db, &option_case, &option_original, &option_export,
+                                       &option_output, TARGET_OPTIONS, &option_trusted_passes,
+                                       &option_json, NULL},
     .run = run_show,
 };

@@ -83,7 +83,7 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   plan->count = args_number(args, &option_count, 0);
   plan->seconds = args_seconds(args, &option_time, plan->count ? 0 : DEFAULT_SECONDS);
   plan->grace_seconds = fmin(1 + plan->seconds / 20, 30);
-  plan->jobs = (uint32_t)min_u64(args_number(args, &option_jobs, usage_core_count()), MAX_JOBS);
+  plan->jobs = cli_jobs(args);
   if (!read_shard(args_text(args, &option_shard, "0/1"), plan, diag) ||
       !(plan->checker = cli_checker(args, diag)) ||
       !cli_recipe(args, plan->checker->target, &f->recipe, diag) ||

@@ -1,9 +1,11 @@
 // The options that several commands share, and what is made from them.
 #include "harness/cli/cli.h"
 
+#include "harness/campaign/campaign.h"
+#include "harness/campaign/usage.h"
+
 enum {
   MAX_GENERATED_SIZE = 1000000,
-  MAX_JOBS = 1024,
 };
 
 #define TEXT_OPTION(name, value, help)                                                             \
@@ -17,6 +19,10 @@ const Option option_plugin = {
 const Option option_exec = {
     "exec",       "NAME=CMD", "add a pass that filters the program's text; may be repeated",
     OPTION_TEXTS, 0,          0};
+const Option option_reference =
+    TEXT_OPTION("reference", "LIST", "MLIR passes that lower the ops which passfuzz does not know");
+const Option option_trust = {"trust",     NULL, "let .mlir files and stored cases name any pass",
+                             OPTION_FLAG, 0,    0};
 const Option option_passes =
     TEXT_OPTION("passes", "LIST", "exactly these passes, as in 'a,b{option=1}'; '' is none");
 const Option option_pool =
@@ -47,11 +53,17 @@ static const char *const *all_texts(Args *args, const Option *option, uint32_t *
   return texts.at;
 }
 
+uint32_t cli_jobs(const Args *args) {
+  return (uint32_t)min_u64(args_number(args, &option_jobs, usage_core_count()), MAX_JOBS);
+}
+
 TargetOptions cli_target_options(Args *args) {
   TargetOptions options = {.name = args_text(args, &option_target, NULL),
                            .tool = args_text(args, &option_tool, NULL),
                            .passes = args_text(args, &option_passes, NULL),
-                           .pool = args_text(args, &option_pool, NULL)};
+                           .pool = args_text(args, &option_pool, NULL),
+                           .reference = args_text(args, &option_reference, NULL),
+                           .trusts_files = args_has(args, &option_trust)};
   options.plugins = all_texts(args, &option_plugin, &options.plugin_count);
   options.filters = all_texts(args, &option_exec, &options.filter_count);
   return options;
@@ -93,8 +105,15 @@ bool cli_is_native_file(const Target *target, const char *path) {
 }
 
 bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
-  if (cli_is_native_file(target, path))
-    return target->class->language->import_case(target, args->arena, path, c, diag);
+  if (cli_is_native_file(target, path)) {
+    ImportedFile file;
+    if (!target->class->language->import(target, args->arena,
+                                         &(ImportRequest){path, .as_one_case = true}, &file, diag))
+      return false;
+    *c = file.functions.at[0].c;
+    c->passes = file.pipelines.count ? file.pipelines.at[0] : NULL;
+    return true;
+  }
   const char *suffix = strrchr(path, '.');
   if (suffix && strcasecmp(suffix, ".mlir") == 0)
     return diag_fail(diag, "%s is MLIR, so it needs --target mlir", path);

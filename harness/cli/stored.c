@@ -2,8 +2,8 @@
 
 #include "harness/report/words.h"
 
-const Option option_trust = {"passes",    "LIST", "downstream MLIR passes that the finding may run",
-                             OPTION_TEXT, 0,      0};
+const Option option_trusted_passes = {
+    "passes", "LIST", "downstream MLIR passes that the finding may run", OPTION_TEXT, 0, 0};
 
 int stored_act(Args *args, StoreMode mode, FindingAction *action, Diag *diag) {
   Store store;
@@ -28,7 +28,7 @@ Checker *stored_checker(Args *args, const json_t *finding, Diag *diag) {
   }
   TargetOptions options = cli_target_options(args);
   options.name = name;
-  options.pool = args_text(args, &option_trust, NULL);
+  options.pool = args_text(args, &option_trusted_passes, NULL);
   return cli_checker_for(args, &options, diag);
 }
 

@@ -15,6 +15,6 @@ Checker *stored_checker(Args *args, const json_t *finding, Diag *diag);
 // Says why the finding cannot be run, and how its campaign was set up. Returns EXIT_USAGE.
 int stored_cannot_run(Args *args, const Store *store, const json_t *finding, Diag *diag);
 
-extern const Option option_trust;
+extern const Option option_trusted_passes;
 
 #endif

@@ -58,8 +58,7 @@ void prover_compare(Prover *prover, const Checker *checker, const Module *source
     arena_destroy(&prover->work);
 }
 
-// The counterexample is tested as any other input, so that its failure is an ordinary one. A target
-// that reads its output back has rules of its own for that, and applies them after the hook.
+// The counterexample is tested as any other input, so that its failure is an ordinary one.
 static void add_input(Trial *trial, Input input, const Module *before, const Module *after,
                       const char *culprit) {
   Checker *checker = trial->checker;
@@ -76,8 +75,7 @@ static void add_input(Trial *trial, Input input, const Module *before, const Mod
   trial_run_source(trial, oracle_new(&checker->arena, before), index, NULL);
   if (!outcome_finished(&expected[index]))
     trial_skip(trial, index, UNJUDGED_OUT_OF_FUEL);
-  if (!checker->target->class->language)
-    trial_compare_program(trial, NULL, after, 0, culprit);
+  trial_compare_program(trial, NULL, after, trial->forbidden, culprit);
 }
 
 static void validate(Trial *trial, const Module *before, const Module *after, const char *culprit) {

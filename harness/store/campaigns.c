@@ -31,6 +31,8 @@ void store_add_campaign(Store *store, CampaignRow *campaign) {
   for (int i = 0; i < campaign->argc; i++)
     add_word(store, command_words, campaign->argv[i]);
   add_option(store, option_words, "--tool", &target->options.tool, target->options.tool != NULL);
+  add_option(store, option_words, "--reference", &target->options.reference,
+             target->options.reference != NULL);
   add_option(store, option_words, "--plugin", target->options.plugins,
              target->options.plugin_count);
   add_option(store, option_words, "--exec", target->options.filters, target->options.filter_count);

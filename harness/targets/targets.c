@@ -34,6 +34,8 @@ bool target_open(Target *target, const TargetOptions *options, Diag *diag) {
                      class->name);
   if (class == &target_builtin && options->tool)
     return diag_fail(diag, "--tool names another compiler, so it needs --target");
+  if (options->reference && class != &target_mlir)
+    return diag_fail(diag, "--reference lowers MLIR, so it needs --target mlir");
   target->class = class;
   if (class->open(target, options, diag))
     return true;

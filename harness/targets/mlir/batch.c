@@ -110,6 +110,11 @@ static void report_hang(Compile *b, Job *job) {
 }
 
 static void report_decline(const Compile *b, Job *job, Word message) {
+  // The pass may mind another function of the part.
+  if (job->import && job->import->alone && job->text.chars != job->import->alone) {
+    job->text = mlir_word(job->import->alone);
+    return;
+  }
   trial_skip(job->trial, NO_INPUT, UNJUDGED_DECLINED);
   mlir_explain(b->mlir, job, "a pass declines the program",
                message.length ? message : mlir_word("it gives no reason"));
@@ -217,13 +222,51 @@ static void leave_untested(void *context, void *job) {
     trial_skip(((Job *)job)->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
 }
 
+// One launch serves all the functions of a part. A function that is tested again gets a new one, as
+// the tool may fail only sometimes.
+static void compile_import(Compile *b, const Batch *batch, Job *job) {
+  Mlir *mlir = b->mlir;
+  const Import *import = job->import;
+  SharedOutput own = {import->module,
+                      hash_bytes(b->pipeline, strlen(b->pipeline)),
+                      (uint32_t)(import - mlir->imports.at),
+                      {0}};
+  if (mlir->shared_part != import->part) {
+    mlir->shared_part = import->part;
+    mlir->shared.count = 0;
+    arena_reset(&mlir->shared_arena);
+  }
+  bool is_known = false;
+  for (SharedOutput *old = mlir->shared.at; old < mlir->shared.at + mlir->shared.count; old++) {
+    if (old->module != own.module || old->pipeline != own.pipeline)
+      continue;
+    is_known = true;
+    if (old->last_user < own.last_user) {
+      old->last_user = own.last_user;
+      job->output = old->output;
+      return;
+    }
+  }
+  batch_run(batch, job, sizeof *job, 1);
+  if (job->text.chars != import->module) {
+    batch_run(batch, job, sizeof *job, 1);
+  } else if (job->output.chars && !is_known) {
+    own.output = (Word){arena_string(&mlir->shared_arena, job->output.chars, job->output.length),
+                        job->output.length};
+    VEC_PUSH(&b->checker->target->arena, &mlir->shared, own);
+  }
+}
+
 static void compile_all(Compile *b, Job *jobs, uint32_t count) {
   Batch batch = {b, compile_some, leave_untested,
                  !b->is_quiet && b->checker->settings.first_failure_suffices};
   for (uint32_t first = 0, end; first < count; first = end) {
     for (end = first + 1; end < count && !jobs[first].import && !jobs[end].import;)
       end++;
-    batch_run(&batch, jobs + first, sizeof *jobs, end - first);
+    if (jobs[first].import && !b->is_quiet)
+      compile_import(b, &batch, &jobs[first]);
+    else
+      batch_run(&batch, jobs + first, sizeof *jobs, end - first);
   }
 }
 

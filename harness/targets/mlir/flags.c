@@ -104,8 +104,8 @@ static void add_once(Arena *arena, Strings *pipelines, const char *passes) {
 }
 
 // Follows the test through pipes and temporary files. Filters between two tools are passed over.
-Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const char *text) {
-  ShellCommands commands = lit_commands(arena, text);
+Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const Source *file) {
+  ShellCommands commands = lit_commands(arena, file);
   Products files = {0};
   VEC_PUSH(arena, &files, (Product){"%s", ""});
   Strings pipelines = {0};

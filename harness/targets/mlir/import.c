@@ -1,24 +1,30 @@
-// A user's .mlir file as a case. The tool parses it, so any syntax that the tool takes will do.
-#include "harness/targets/mlir/mlir.h"
-
+// The functions of a user's .mlir file as cases.
 #include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export.h"
 #include "harness/targets/mlir/read.h"
+#include "harness/targets/mlir/test_file.h"
 #include "src/ir/print.h"
 #include "src/support/file.h"
 
-#include <ctype.h>
-
 typedef struct Importer {
+  Target *target;
   Mlir *mlir;
-  Arena *arena, scratch;
-  const char *path;
-  Diag *diag;
-  MlirSyntax syntax;
-  Text kept; // the ops of the module, without a driver
-  VEC(const MlirOp *) entries;
-  ElemSet printed;
+  const ImportRequest *request;
+  ImportedFile *file;
+  Arena *arena; // of the cases
+  Arena *work, scratch;
+  Parts others; // of the file `against`
+  Map times_paired;
 } Importer;
+
+// What the functions of one part share.
+typedef struct Reading {
+  Part *part;
+  uint32_t number;
+  const char *as_written, *made_public; // what the tool is to get, in the target's arena
+  Part lowered;                         // what the oracle is to run
+  const char *generic;                  // its text, in the target's arena
+} Reading;
 
 static uint64_t program_hash(Arena *scratch, const Module *m) {
   ArenaMark mark = arena_mark(scratch);
@@ -29,186 +35,369 @@ static uint64_t program_hash(Arena *scratch, const Module *m) {
   return hash;
 }
 
-const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Module *m) {
-  uint64_t hash = mlir->imports.count ? program_hash(scratch, m) : 0;
+// Two functions may read alike, so the case's own comes first.
+const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c) {
+  uint64_t hash = mlir->imports.count ? program_hash(scratch, c->module) : 0;
+  if (c->origin && mlir->imports.at[c->origin - 1].program_hash == hash)
+    return &mlir->imports.at[c->origin - 1];
   for (uint32_t i = mlir->imports.count; i--;)
     if (mlir->imports.at[i].program_hash == hash)
       return &mlir->imports.at[i];
   return NULL;
 }
 
-static const char *reprint(Importer *im, Word text, OptFlags flags) {
-  ProcessResult result = mlir_run_opt(im->mlir, im->arena, "", flags, text, 0);
-  if (process_succeeded(result.status))
-    return result.output.chars;
-  const char *errors = result.errors.chars;
-  if (mlir_starts_with(errors, "<stdin>"))
-    diag_fail(im->diag, "%s%.*s", im->path, (int)strcspn(errors + strlen("<stdin>"), "\n"),
-              errors + strlen("<stdin>"));
-  else
-    diag_fail(im->diag, "%s: %s ends with %s", im->path, im->mlir->opt,
-              process_describe(im->arena, result.status));
-  return NULL;
+static const char *lasting(const Importer *im, const char *text) {
+  return text ? arena_string(&im->target->arena, text, strlen(text)) : NULL;
 }
 
-// Sorts one op of the module. A file that export wrote has a driver, which is made anew.
-static bool sort_op(Importer *im, const MlirOp *op) {
-  static const char *const driver[] = {MLIR_DRIVER, "printI64", "printNewline", "printClose"};
-  // Lowered code calls these, so a function of such a name would run where no check has seen it.
-  static const char *const reserved[] = {
-      "malloc", "free", "aligned_alloc", "memcpy", "memmove", "memset", "memrefCopy", "abort",
-      "puts",   "fmod", "fmodf",         "pow",    "powf",    "sqrt",   "sqrtf"};
-  Word name = mlir_symbol_attribute(op, "sym_name");
-  Elem printed = mlir_printed_elem(name);
-  im->printed |= printed ? 1 << printed : 0;
-  if (printed || mlir_is_one_of(name, driver, COUNT_OF(driver)))
-    return true;
-  bool has_body = word_is(op->name, "func.func") && op->regions.at[0]->blocks.count;
-  if (has_body &&
-      (mlir_is_one_of(name, reserved, COUNT_OF(reserved)) || mlir_starts_with(name.chars, "__")))
-    return diag_fail(im->diag, "%s:%u: the name @%.*s belongs to the C library", im->path, op->line,
-                     WORD_ARGS(name));
-  text_printf(&im->kept, "%.*s\n", (int)op->text.length, op->text.chars);
-  if (has_body && (word_is(name, "main") || !mlir_attribute(op, "sym_visibility").chars))
-    VEC_PUSH(im->arena, &im->entries, op);
+static ImportedFunction *add_function(Importer *im, const char *name, uint32_t line,
+                                      uint32_t part) {
+  VEC_PUSH(im->arena, &im->file->functions,
+           (ImportedFunction){arena_printf(im->arena, "%s", name), line, .part = part});
+  return &VEC_LAST(&im->file->functions);
+}
+
+static void refuse(Importer *im, ImportedFunction *function, const char *reason,
+                   const char *detail) {
+  function->c.module = NULL;
+  function->reason = arena_printf(im->arena, "%s", reason);
+  function->detail = arena_printf(im->arena, "%s", detail);
+}
+
+// The functions of a text that does not parse are counted by the lines that start one.
+static void refuse_unparsed(Importer *im, const Reading *r, const char *detail) {
+  bool is_meant = strstr(r->part->text.chars, "expected-error");
+  uint32_t first = im->file->functions.count, line = r->part->first_line;
+  for (const char *at = r->part->text.chars; *at; line++) {
+    at += strspn(at, " \t");
+    Word op = {at, strcspn(at, " \n")};
+    const char *end = strchrnul(at, '\n'), *name = memchr(at, '@', (size_t)(end - at));
+    bool is_declaration = name && !memchr(name, '{', (size_t)(end - name)) &&
+                          memchr(name, ')', (size_t)(end - name)) && end[-1] != ',' &&
+                          mlir_word_contains((Word){at, (size_t)(name - at)}, "private");
+    if (name && !is_declaration && op.length >= 4 &&
+        mlir_starts_with(op.chars + op.length - 4, "func"))
+      add_function(im, arena_string(im->work, name + 1, strcspn(name + 1, "( \n")), line,
+                   r->number);
+    at = end + (*end == '\n');
+  }
+  if (im->file->functions.count == first)
+    add_function(im, "", r->part->first_line, r->number);
+  for (uint32_t i = first; i < im->file->functions.count; i++) {
+    refuse(im, &im->file->functions.at[i],
+           is_meant ? "the test expects an error" : "the tool cannot parse it", detail);
+    im->file->functions.at[i].is_broken = !is_meant;
+  }
+}
+
+static const Function *main_of(const Functions *functions) {
+  const Function *adapter = mlir_find_function(functions, MLIR_ADAPTER, 0);
+  return adapter ? adapter : mlir_find_function(functions, "main", 0);
+}
+
+// An `// input:` line is for @main. Without one, it is for the function below it, or the last.
+static bool owns_line(const Functions *functions, const Function *function, uint32_t line) {
+  const Function *owner = main_of(functions);
+  for (uint32_t i = 0; !owner; i++)
+    if (functions->at[i].op->line > line || i + 1 == functions->count)
+      owner = &functions->at[i];
+  return owner->op == function->op;
+}
+
+// With no function, it takes all the lines.
+static bool read_inputs(Importer *im, const Part *part, const Function *function, Case *c,
+                        Diag *diag) {
+  Signature signature = main_signature(c->module);
+  uint32_t line = part->first_line;
+  for (const char *at = part->text.chars; signature.param_count && *at; line++) {
+    const char *comment = at + strspn(at, " \t"), *end = strchrnul(at, '\n');
+    at = end + (*end == '\n');
+    if (!mlir_starts_with(comment, "//"))
+      continue;
+    comment += 2 + strspn(comment + 2, " \t");
+    if (!mlir_starts_with(comment, "input:") ||
+        (function && !owns_line(&part->functions, function, line)))
+      continue;
+    comment += strlen("input:");
+    size_t length = (size_t)(end - comment);
+    Source source = {arena_printf(im->work, "the input at %s:%u", part->path, line),
+                     arena_string(im->work, comment, length), length};
+    if (!inputs_parse(&c->module->types, &signature, &source, &c->inputs, diag))
+      return false;
+  }
   return true;
 }
 
-// The entries are @main if there is one, and else all the public functions.
-static bool sort_ops(Importer *im) {
-  const MlirOp *first = mlir_first_op_in(im->syntax.root);
-  while (first && !first->next && word_is(first->name, "builtin.module"))
-    first = mlir_first_op_in(first);
-  for (const MlirOp *op = first; op; op = op->next)
-    if (!sort_op(im, op))
-      return false;
-  for (uint32_t i = 0; i < im->entries.count; i++) {
-    if (word_is(mlir_symbol_attribute(im->entries.at[i], "sym_name"), "main")) {
-      im->entries.at[0] = im->entries.at[i];
-      im->entries.count = 1;
-    }
-  }
-  return im->entries.count || diag_fail(im->diag, "%s has no public function to run", im->path);
+static Module *read_function(Importer *im, Part *part, const Function *function, Module *source,
+                             const char *source_text, ImportedFunction *imported) {
+  const char *reason = "it cannot be read";
+  Diag diag;
+  MlirReadOptions options = {
+      .entry = function->name, .source = source, .file_name = part->path
+      /*NEW , .module = function->module, .reason = &reason, .source_text = source_text */};
+  (void)source_text;                                         /*OLD*/
+  mlir_parse(im->work, part->generic, &part->syntax, &diag); /*OLD*/
+  Module *m = mlir_read(im->arena, &im->scratch, &part->syntax, &options, &diag);
+  if (!m)
+    refuse(im, imported, reason, diag.message);
+  return m;
 }
 
-static bool is_plain_name(Word name) {
-  for (size_t i = 0; i < name.length; i++)
-    if (!isalpha((unsigned char)name.chars[i]) && name.chars[i] != '_' &&
-        !(i && isdigit((unsigned char)name.chars[i])))
-      return false;
-  return name.length > 0;
+static bool calls_out(const Module *m) {
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (!op_is_erased(m, id) && ir_op(m, id)->kind == OP_EXTERN)
+      return true;
+  return false;
 }
 
-// It joins the module only if it has to.
-static void add_adapter(Importer *im, Import *import) {
-  MlirAdapter a = mlir_adapt(&im->syntax, im->entries.at, im->entries.count);
-  Word name = mlir_symbol_attribute(im->entries.at[0], "sym_name");
-  if (a.changes_meaning || !is_plain_name(name)) {
-    text_add(&im->kept, a.text);
-    import->entry = MLIR_ADAPTER;
-  } else {
-    import->entry = arena_string(im->arena, name.chars, name.length);
-    import->adapter = a.changes_types ? a.text : NULL;
-  }
-}
-
-static Module *read_generic(Importer *im, Arena *arena, const char *generic, const char *entry,
-                            Module *source) {
-  MlirSyntax syntax;
-  if (!mlir_parse(im->arena, generic, &syntax, im->diag))
-    return NULL;
-  return mlir_read(arena, &im->scratch, &syntax, &(MlirReadOptions){entry, source, false, im->path},
-                   im->diag);
-}
-
-static const char *kept_module(Importer *im) {
-  Text text = {.arena = im->arena};
-  text_printf(&text, "module {\n%s", text_string(&im->kept));
-  mlir_export_print_declarations(&text, im->printed);
+static const char *module_of(Arena *arena, const char *functions, ElemSet printed) {
+  Text text = {.arena = arena};
+  text_printf(&text, "module {\n%s", functions);
+  mlir_export_print_declarations(&text, printed);
   text_add(&text, "}\n");
   return text_string(&text);
 }
 
-// Reading the user's own ops first gives the error at their line, before any adapter can be bad.
-static bool is_readable(Importer *im) {
-  const char *generic =
-      arena_printf(im->arena, "\"builtin.module\"() ({\n%s}) : () -> ()\n", text_string(&im->kept));
-  Word name = mlir_symbol_attribute(im->entries.at[0], "sym_name");
-  return read_generic(im, im->arena, generic, arena_string(im->arena, name.chars, name.length),
-                      NULL);
+static void remember(Importer *im, Reading *r, const Function *function, Case *c) {
+  Excerpt excerpt = mlir_excerpt(im->work, function, 1);
+  MlirAdapter adapter = mlir_adapt(&r->part->syntax, function, 1);
+  bool is_public = mlir_is_public(function->op);
+  // A transform script may stand anywhere in the part, so an excerpt could lack it.
+  bool can_go_alone = is_public && excerpt.function_count < r->part->functions.count &&
+                      !strstr(r->part->generic, "\"transform.");
+  Import import = {
+      .program_hash = program_hash(&im->scratch, c->module),
+      .part = r->number,
+      .module = is_public ? r->as_written : r->made_public,
+      .alone = can_go_alone ? module_of(&im->target->arena, excerpt.text, excerpt.printed) : NULL,
+      .generic = r->generic,
+      .entry = lasting(im, function->name),
+      .ordinal = function->ordinal,
+      .functions = lasting(im, excerpt.text),
+      .adapter = adapter.is_needed ? lasting(im, adapter.text) : NULL,
+      .printed = excerpt.printed,
+      .may_run = !excerpt.takes_library_name && !calls_out(c->module)};
+  VEC_PUSH(&im->target->arena, &im->mlir->imports, import);
+  c->origin = im->mlir->imports.count;
+  c->target = im->target->class->name;
 }
 
-// The lines between "module {" and "}", without the declarations of the print functions.
-static const char *functions_of(Arena *arena, const char *module) {
-  Text text = {.arena = arena};
-  for (const char *at = strchrnul(module, '\n'); *at && at[1] != '}';) {
-    const char *line = at + 1;
-    at = strchrnul(line, '\n');
-    const char *name = line + strlen("  func.func private @");
-    if (!mlir_starts_with(line, "  func.func private @") ||
-        !mlir_printed_elem((Word){name, strcspn(name, "(")}))
-      text_printf(&text, "%.*s\n", (int)(at - line), line);
+// Both sides go through the reference passes, with nothing private that those could remove.
+static bool lower(Importer *im, const Part *part, Part *lowered, Diag *diag) {
+  *lowered = *part;
+  if (!im->mlir->reference)
+    return true;
+  lowered->text = mlir_word(mlir_made_public(im->work, part));
+  return mlir_parse_part_after(im->mlir, im->work, im->mlir->reference, lowered, diag);
+}
+
+// The one of the same name, or the only one if the file has only one too.
+static void read_counterpart(Importer *im, const Reading *r, bool is_only,
+                             ImportedFunction *imported) {
+  uint64_t earlier = (*map_slot(im->work, &im->times_paired,
+                                hash_bytes(imported->name, strlen(imported->name))))++;
+  for (Part *part = im->others.at; part < im->others.at + im->others.count; part++) {
+    for (uint32_t i = 0; i < part->functions.count; i++) {
+      const Function *other = &part->functions.at[i];
+      bool are_only = is_only && im->others.count == 1 && part->functions.count == 1;
+      if (!are_only && (strcmp(other->name, imported->name) != 0 || earlier--))
+        continue;
+      if (imported->c.module)
+        imported->other = read_function(im, part, other, imported->c.module, r->generic, imported);
+      return;
+    }
   }
-  return text_string(&text);
+  refuse(im, imported, "the other file lacks it",
+         arena_printf(im->work, "%s has no function @%s", im->request->against, imported->name));
 }
 
-// A file's first RUN line may give the pipeline, and its `// input:` lines the inputs.
-static bool read_comments(Importer *im, Arena *arena, const Source *source, Case *c) {
-  static const char label[] = "\n// input:";
-  Strings pipelines = mlir_pipelines_of_run_lines(im->mlir, arena, source->chars);
-  c->passes = pipelines.count ? pipelines.at[0] : NULL;
-  Signature signature = main_signature(c->module);
-  for (const char *at = source->chars; signature.param_count && (at = strstr(at, label));) {
-    at += strlen(label);
-    size_t length = strcspn(at, "\r\n");
-    Source line = {arena_printf(im->arena, "an input of %s", im->path),
-                   arena_string(im->arena, at, length), length};
-    if (!inputs_parse(&c->module->types, &signature, &line, &c->inputs, im->diag))
+static void import_function(Importer *im, Reading *r, const Function *function, bool is_only) {
+  ImportedFunction *imported = add_function(im, function->name, function->op->line, r->number);
+  const Function *lowered =
+      mlir_find_function(&r->lowered.functions, function->name, function->ordinal);
+  Diag diag;
+  if (lowered)
+    imported->c.module = read_function(im, &r->lowered, lowered, NULL, NULL, imported);
+  else
+    refuse(im, imported, "the reference passes remove it", "");
+  if (imported->c.module && !read_inputs(im, r->part, function, &imported->c, &diag)) {
+    refuse(im, imported, "an input is wrong", diag.message);
+    imported->is_broken = true;
+  }
+  if (im->request->against)
+    read_counterpart(im, r, is_only, imported);
+  else if (imported->c.module)
+    remember(im, r, function, &imported->c);
+}
+
+// A script can run any pass, so a file could get round the check of its RUN lines.
+static bool has_harmless_scripts(const Importer *im, const Part *part, Diag *diag) {
+  static const char op[] = "\"transform.apply_registered_pass\"(", label[] = "pass_name = \"";
+  for (const char *at = part->generic;
+       !im->target->options.trusts_files && (at = strstr(at, op));) {
+    at += strlen(op);
+    Word line = {at, strcspn(at, "\n")};
+    const char *name = memmem(line.chars, line.length, label, strlen(label));
+    Word pass =
+        name ? (Word){name + strlen(label), strcspn(name + strlen(label), "\"")} : mlir_word("");
+    if (!mlir_pass_is_harmless(pass) || at[strcspn(at, ",)")] == ',' ||
+        mlir_word_contains(line, "pipeline="))
+      return diag_fail(diag,
+                       "%s:%u: its transform script runs '%.*s', which is not known to be "
+                       "harmless, so it needs --trust",
+                       part->path, part->first_line, WORD_ARGS(pass));
+  }
+  return true;
+}
+
+// Puts these functions, or one that calls them all, in place of what the part has.
+static bool narrow_part(Importer *im, Part *part, const Functions *entries, Diag *diag) {
+  Excerpt excerpt = mlir_excerpt(im->work, entries->at, entries->count);
+  Text text = {.arena = im->work};
+  text_add(&text, excerpt.text);
+  if (entries->count > 1)
+    text_add(&text, mlir_adapt(&part->syntax, entries->at, entries->count).text);
+  part->text = mlir_word(module_of(im->work, text_string(&text), excerpt.printed));
+  return mlir_parse_part(im->mlir, im->work, part, diag);
+}
+
+// The public functions of the first module that has any. Of a file that has inputs for its @main,
+// as one that export wrote has, only that.
+static Functions entries_of(Importer *im, const Part *part) {
+  const Function *main_function = main_of(&part->functions);
+  bool has_inputs =
+      strstr(part->text.chars, "// input:") || mlir_find_function(&part->functions, MLIR_DRIVER, 0);
+  Functions entries = {0};
+  for (const Function *f = part->functions.at; f < part->functions.at + part->functions.count; f++)
+    if (main_function && (has_inputs || strcmp(main_function->name, MLIR_ADAPTER) == 0)
+            ? f == main_function
+            : (mlir_is_public(f->op) || f == main_function) && strcmp(f->name, MLIR_DRIVER) != 0 &&
+                  !mlir_printed_elem(mlir_word(f->name)) &&
+                  (!entries.count || f->module == entries.at[0].module))
+      VEC_PUSH(im->work, &entries, *f);
+  return entries;
+}
+
+static bool start_reading(Importer *im, Reading *r, Diag *diag) {
+  r->as_written = lasting(im, r->part->text.chars);
+  for (uint32_t i = 0; i < r->part->functions.count && !r->made_public; i++)
+    if (!mlir_is_public(r->part->functions.at[i].op))
+      r->made_public = mlir_made_public(&im->target->arena, r->part);
+  if (!lower(im, r->part, &r->lowered, diag))
+    return false;
+  r->generic = lasting(im, r->lowered.generic);
+  return true;
+}
+
+static bool import_as_one(Importer *im, Part *part, Diag *diag) {
+  Functions entries = entries_of(im, part);
+  if (!entries.count)
+    return diag_fail(diag, "%s has no public function to run", part->path);
+  Part narrowed = *part;
+  // The driver of a file that export wrote is made anew.
+  bool narrows = entries.count > 1 || mlir_find_function(&part->functions, MLIR_DRIVER, 0);
+  if (narrows && !narrow_part(im, &narrowed, &entries, diag))
+    return false;
+  Reading r = {&narrowed, .number = ++im->mlir->part_count};
+  if (!start_reading(im, &r, diag))
+    return false;
+  const char *name = entries.count > 1 ? MLIR_ADAPTER : entries.at[0].name;
+  Part without_inputs = narrowed;
+  without_inputs.text = mlir_word("");
+  r.part = &without_inputs;
+  import_function(
+      im, &r, mlir_find_function(&narrowed.functions, name, narrows ? 0 : entries.at[0].ordinal),
+      true);
+  ImportedFunction *imported = &VEC_LAST(&im->file->functions);
+  imported->line = entries.at[0].op->line;
+  return !imported->c.module || read_inputs(im, part, NULL, &imported->c, diag);
+}
+
+static void refuse_all(Importer *im, const Reading *r, const char *reason, const char *detail) {
+  const Functions *functions = &r->part->functions;
+  for (uint32_t i = 0; i < functions->count; i++)
+    refuse(im, add_function(im, functions->at[i].name, functions->at[i].op->line, r->number),
+           reason, detail);
+}
+
+static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
+  Reading r = {part, .number = ++im->mlir->part_count};
+  bool as_one = im->request->as_one_case;
+  if (!mlir_parse_part(im->mlir, im->work, part, diag)) {
+    refuse_unparsed(im, &r, diag->message);
+  } else if (!im->request->against && !has_harmless_scripts(im, part, diag)) {
+    refuse_all(im, &r, "a pass needs --trust", diag->message);
+  } else if (as_one || mlir_find_function(&part->functions, MLIR_DRIVER, 0)) {
+    return import_as_one(im, part, diag);
+  } else if (!start_reading(im, &r, diag)) {
+    refuse_all(im, &r, "the reference passes fail", diag->message);
+  } else {
+    for (uint32_t i = 0; i < part->functions.count; i++)
+      if (!mlir_printed_elem(mlir_word(part->functions.at[i].name)))
+        import_function(im, &r, &part->functions.at[i], is_only && part->functions.count == 1);
+  }
+  return !as_one;
+}
+
+static bool read_others(Importer *im, Diag *diag) {
+  Source source;
+  if (!file_read(im->work, im->request->against, &source, diag))
+    return false;
+  im->others = mlir_split_file(im->work, &source);
+  for (Part *part = im->others.at; part < im->others.at + im->others.count; part++) {
+    Part parsed = *part;
+    if (!mlir_parse_part(im->mlir, im->work, &parsed, diag) || !lower(im, &parsed, part, diag))
       return false;
   }
   return true;
 }
 
-static bool import_file(Importer *im, Target *target, Arena *arena, Case *c) {
-  Source source;
-  if (!file_read(im->arena, im->path, &source, im->diag))
-    return false;
-  const char *generic = reprint(im, mlir_word_of(source), OPT_GENERIC | OPT_LOCATIONS);
-  if (!generic && strstr(source.chars, "\n// -----"))
-    return diag_fail(im->diag, "%s (if `// -----` separates several tests, give one to a file)",
-                     im->diag->message);
-  if (!generic || !mlir_parse(im->arena, generic, &im->syntax, im->diag) || !sort_ops(im) ||
-      !is_readable(im))
-    return false;
-  Import import = {.printed = im->printed};
-  add_adapter(im, &import);
-  Word module = mlir_word(kept_module(im));
-  const char *custom = reprint(im, module, 0);
-  generic = reprint(im, module, OPT_GENERIC | OPT_LOCATIONS);
-  if (!custom || !generic)
-    return false;
-  *c = (Case){.module = read_generic(im, arena, generic, import.entry, NULL),
-              .target = target->class->name};
-  if (!c->module || !read_generic(im, im->arena, generic, import.entry, c->module) ||
-      !read_comments(im, arena, &source, c))
-    return false;
-  Arena *lasting = &target->arena;
-  import.program_hash = program_hash(&im->scratch, c->module);
-  import.functions = functions_of(lasting, custom);
-  import.generic = arena_printf(lasting, "%s", generic);
-  import.entry = arena_printf(lasting, "%s", import.entry);
-  import.adapter = import.adapter ? arena_printf(lasting, "%s", import.adapter) : NULL;
-  VEC_PUSH(lasting, &im->mlir->imports, import);
+// Such a part holds only comments.
+static bool is_blank(Word text) {
+  for (const char *at = text.chars; *(at += strspn(at, " \t\r\n")); at = strchrnul(at, '\n'))
+    if (!mlir_starts_with(at, "//"))
+      return false;
   return true;
 }
 
-bool mlir_import_case(Target *target, Arena *arena, const char *path, Case *c, Diag *diag) {
+static bool import_file(Importer *im, Diag *diag) {
+  const ImportRequest *request = im->request;
+  Source source;
+  if (!file_read(im->work, request->path, &source, diag) ||
+      (request->against && !read_others(im, diag)))
+    return false;
+  Strings pipelines = mlir_pipelines_of_run_lines(im->mlir, im->arena, &source);
+  for (uint32_t i = 0; i < pipelines.count; i++)
+    VEC_PUSH(im->arena, &im->file->pipelines, pipelines.at[i]);
+  im->file->has_commands = strstr(source.chars, "RUN:") != NULL;
+  Parts parts = mlir_split_file(im->work, &source), filled = {0};
+  for (uint32_t i = 0; i < parts.count; i++)
+    if (!is_blank(parts.at[i].text))
+      VEC_PUSH(im->work, &filled, parts.at[i]);
+  if (request->as_one_case && filled.count != 1)
+    return diag_fail(diag,
+                     filled.count
+                         ? "%s holds several tests, which `// -----` separates; give one to a file"
+                         : "%s has no public function to run",
+                     request->path);
+  for (Part *part = filled.at; part < filled.at + filled.count; part++)
+    if ((!request->to || (part->offset >= request->from && part->offset < request->to)) &&
+        !import_part(im, part, filled.count == 1, diag))
+      return false;
+  return !request->as_one_case || im->file->functions.at[0].c.module ||
+         diag_fail(diag, "%s", im->file->functions.at[0].detail);
+}
+
+bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
+                 Diag *diag) {
   Mlir *mlir = target->state;
   if (!mlir->opt && !mlir_find_tools(target, &target->options, diag))
     return false;
-  arena_reset(&mlir->work);
-  Importer im = {mlir, &mlir->work, .path = path, .diag = diag, .kept.arena = &mlir->work};
-  bool imported = import_file(&im, target, arena, c);
+  Arena work = {0};
+  *file = (ImportedFile){0};
+  Importer im = {target, mlir, request, file, arena, .work = &work};
+  bool imported = import_file(&im, diag);
   arena_destroy(&im.scratch);
+  arena_destroy(&work);
   return imported;
 }

@@ -1,25 +1,9 @@
 // One batch: export, compile, read back, and compare on the oracle.
-#include "harness/targets/mlir/mlir.h"
-
 #include "harness/targets/mlir/export.h"
 #include "harness/targets/mlir/read.h"
-#include "oracle/compare.h"
-#include "oracle/oracle.h"
+#include "harness/targets/mlir/test_file.h"
 
 #include <stdio.h>
-
-// The reader's loops and checks take many steps for each element of an array op.
-enum { READER_FUEL_FACTOR = 8 };
-
-// An oversize shift and a saturating conversion only give poison, so a pass may speculate them.
-static const Hazards undefined_behaviour =
-    HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET | HAZARD_BAD_STEP;
-
-static const char *const fault_summaries[MLIR_FAULT_COUNT] = {
-#define X(id, summary) summary,
-    MLIR_FAULT_TABLE(X)
-#undef X
-};
 
 void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import) {
   text_add(out, "module {\n");
@@ -31,122 +15,82 @@ void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *i
 }
 
 void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause) {
-  if (mlir->explains || (job->import && job->trial->checker->stats))
+  Doubt *doubt = &job->trial->checker->doubt;
+  if (!*doubt->reason) {
+    snprintf(doubt->reason, sizeof doubt->reason, "%s", what);
+    snprintf(doubt->detail, sizeof doubt->detail, "%.*s", WORD_ARGS(cause));
+  }
+  if (mlir->explains)
     fprintf(stderr, "passfuzz: %s: %.*s\n", what, WORD_ARGS(cause));
 }
 
-static Module *read_program(Mlir *mlir, const Job *job, const char *text, bool other_garbage,
-                            Diag *diag) {
+void mlir_run_source(Trial *trial) {
+  Checker *checker = trial->checker;
+  trial->liberties |= mlir_liberties(&checker->arena, trial->c->passes) |
+                      mlir_liberties(&checker->arena, checker->target->options.reference);
+  Oracle *oracle = oracle_new(&checker->arena, trial->c->module);
+  for (uint32_t i = 0; i < trial->c->inputs.count; i++)
+    trial_run_source(trial, oracle, i, NULL);
+}
+
+// NULL if the reader cannot tell what the output does.
+static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
   Arena *arena = &mlir->program;
-  MlirSyntax syntax;
-  MlirReadOptions options = {job->import ? job->import->entry : "main", job->trial->c->module,
-                             other_garbage, NULL};
   arena_reset(arena);
-  if (!mlir_parse(arena, text, &syntax, diag))
-    return NULL;
-  return mlir_read(arena, &job->trial->checker->scratch, &syntax, &options, diag);
-}
-
-static void run_input(Trial *trial, Oracle *oracle, uint32_t input, Outcome *outcome) {
-  trial->checker->watch->beats++;
-  OracleOptions options = {.fuel = trial_fuel(trial, input) * READER_FUEL_FACTOR,
-                           .watched = undefined_behaviour};
-  oracle_run(oracle, &trial->c->inputs.at[input], &options, outcome);
-}
-
-// A user's program may itself use freed or uninitialized memory, which our IR cannot show. Under
-// the full model and with other garbage, it then gives another outcome.
-static void skip_undefined_inputs(Mlir *mlir, const Job *job) {
-  Trial *trial = job->trial;
-  const Module *m = read_program(mlir, job, job->import->generic, true, &(Diag){0});
-  Oracle *oracle = m ? oracle_new(&mlir->program, m) : NULL;
-  for (uint32_t i = 0; oracle && i < trial->c->inputs.count; i++) {
-    Outcome outcome;
-    if (!trial->judged[i])
-      continue;
-    run_input(trial, oracle, i, &outcome);
-    if (!outcome_finished(&outcome) ||
-        outcomes_compare(&trial->checker->scratch, &trial->expected[i], &outcome, NULL))
-      trial_skip(trial, i, UNJUDGED_UNSUPPORTED);
+  const Import *import = job->import;
+  const char *reason = "its syntax";
+  MlirReadOptions options = {.entry = import ? import->entry : "main", .source = job->trial->c->module,
+                             /*NEW .source_text = import ? import->generic : NULL, .frees_results = must_free, .reason = &reason*/};
+  (void)must_free; /*OLD*/
+  MlirSyntax syntax;
+  Diag diag;
+  const Module *after = NULL;
+  if (mlir_parse(arena, job->output.chars, &syntax, &diag)) {
+    /*NEW Functions functions = import && import->ordinal ? mlir_functions(arena, syntax.root) :
+    (Functions){0}; const Function *entry = functions.count ? mlir_find_function(&functions,
+    import->entry, import->ordinal) : NULL; options.module = entry ? entry->module : NULL; */
+    after = mlir_read(arena, &job->trial->checker->scratch, &syntax, &options, &diag);
   }
+  if (!after)
+    mlir_explain(mlir, job, arena_printf(arena, "in the output: %s", reason),
+                 mlir_word(diag.message));
+  return after;
 }
 
-static const char *undefined_step(const Outcome *outcome) {
-  if (outcome->hazards & undefined_behaviour)
-    return hazard_summary((HazardIndex)__builtin_ctz(outcome->hazards & undefined_behaviour));
-  uint64_t fault = outcome->assert_code - MLIR_FAULT_CODES;
-  return outcome->end == END_ASSERT && fault < MLIR_FAULT_COUNT ? fault_summaries[fault] : NULL;
-}
-
-static void report_undefined(Trial *trial, uint32_t input, const char *step) {
-  failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_PIPELINE, step,
-              "only the transformed program reaches undefined behaviour: %s", step);
-  trial->failure.input = input;
-  if (!trial->checker->settings.wants_evidence)
+// To MLIR's users, a hang is one of the compiler.
+static void name_symptom(Failure *failure) {
+  const char *signature = failure->kind == FAILURE_HANG ? "does not end"
+                          : strstr(failure->detail, "got poison")
+                              ? "an uninitialized or poison value"
+                              : NULL;
+  if (!signature)
     return;
-  Text expected = {.arena = &trial->checker->arena};
-  outcome_print(&expected, &trial->expected[input]);
-  trial->evidence.expected = text_string(&expected);
-  trial->evidence.actual = arena_printf(expected.arena, "undefined: %s", step);
+  failure->kind = FAILURE_WRONG_RESULT;
+  snprintf(failure->signature, sizeof failure->signature, "%s", signature);
 }
 
-// If other garbage gives another outcome, the wrong value is one that nothing has written.
-static void note_garbage(Mlir *mlir, const Job *job, const Outcome *actual) {
-  Trial *trial = job->trial;
-  actual = outcome_copy(&mlir->work, actual);
-  const Module *m = read_program(mlir, job, job->output.chars, true, &(Diag){0});
-  Outcome other;
-  run_input(trial, oracle_new(&mlir->program, m), trial->failure.input, &other);
-  if (outcome_finished(&other) && outcomes_compare(&trial->checker->scratch, actual, &other, NULL))
-    snprintf(trial->failure.signature, sizeof trial->failure.signature,
-             "an uninitialized or poison value");
-}
-
-// False if the reader cannot tell what the output does.
-static bool judge_on_oracle(Mlir *mlir, const Job *job, bool may_prove) {
+// False if the output cannot be read.
+static bool judge_on_oracle(Mlir *mlir, const Job *job, bool must_free) {
   Trial *trial = job->trial;
   watch_stage(trial->checker->watch, "mlir-reader", true);
-  Diag diag;
-  const Module *after = read_program(mlir, job, job->output.chars, false, &diag);
-  if (!after) {
-    mlir_explain(mlir, job, "the output is left to the JIT", mlir_word(diag.message));
-    return false;
-  }
-  Oracle *oracle = oracle_new(&mlir->program, after);
-  for (uint32_t i = 0; i < trial->c->inputs.count && !trial_failed(trial); i++) {
-    Outcome actual;
-    if (!trial->judged[i])
-      continue;
-    run_input(trial, oracle, i, &actual);
-    const char *step = undefined_step(&actual);
-    if (step == fault_summaries[MLIR_FAULT_TOO_LARGE] || actual.end == END_OUT_OF_MEMORY)
-      return false;
-    if (step)
-      report_undefined(trial, i, step);
-    else if (!trial_compare(trial, i, &actual, CULPRIT_PIPELINE) && outcome_finished(&actual))
-      note_garbage(mlir, job, &actual);
-  }
-  // To MLIR's users, a hang is one of the compiler.
-  if (trial->failure.kind == FAILURE_HANG) {
-    trial->failure.kind = FAILURE_WRONG_RESULT;
-    snprintf(trial->failure.signature, sizeof trial->failure.signature, "does not end");
-  }
-  // A proof that fails adds its counterexample to the inputs.
-  uint32_t input_count = trial->c->inputs.count;
-  if (may_prove && !trial_failed(trial) && trial->checker->settings.validate)
-    trial->checker->settings.validate(trial, trial->c->module, after, CULPRIT_PIPELINE);
-  if (trial->c->inputs.count == input_count)
-    return true;
-  if (job->import)
-    skip_undefined_inputs(mlir, job);
-  return judge_on_oracle(mlir, job, false);
+  const Module *after = read_output(mlir, job, must_free);
+  Hazards forbidden = trial->checker->target->forbidden | (must_free ? HAZARD_LEAK : 0);
+  if (after && !trial_compare_program(trial, trial->c->module, after, forbidden, CULPRIT_PIPELINE))
+    name_symptom(&trial->failure);
+  return after != NULL;
+}
+
+// The JIT runs machine code, so it gets no call that the oracle has not followed.
+static bool may_run_on_jit(const Mlir *mlir, const Job *job) {
+  return !mlir->reference && (!job->import || job->import->may_run);
 }
 
 static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags flags,
                                 const Job *job) {
   Checker *checker = job->trial->checker;
-  ProcessResult result = mlir_run_opt(mlir, &checker->arena, pipeline, flags, job->text,
-                                      checker->settings.hang_seconds);
+  ProcessResult result =
+      mlir_run_opt(mlir, &checker->arena, pipeline, flags | (job->import ? OPT_UNREGISTERED : 0),
+                   job->text, checker->settings.hang_seconds);
   return process_succeeded(result.status) ? result.output.chars : NULL;
 }
 
@@ -160,17 +104,24 @@ static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   trial->evidence.after = printed_form(mlir, pipeline, flags, job);
   if (flags && trial->evidence.after)
     trial->evidence.before = printed_form(mlir, "", flags, job);
-  if (kind == FAILURE_WRONG_RESULT && !trial->evidence.note)
-    trial->evidence.note = mlir_confirm_on_jit(mlir, pipeline, job);
+  if (kind != FAILURE_WRONG_RESULT || trial->evidence.note ||
+      strcmp(trial->failure.signature, hazard_summary(HAZARD_INDEX_LEAK)) == 0)
+    return;
+  trial->evidence.note =
+      may_run_on_jit(mlir, job)
+          ? mlir_confirm_on_jit(mlir, pipeline, job)
+          : "Not confirmed on the JIT: it has external calls, or needs --reference.";
 }
 
 static bool make_job(Mlir *mlir, Trial *trial, Job *job) {
   Arena *scratch = &trial->checker->scratch;
-  *job = (Job){.trial = trial, .import = mlir_find_import(mlir, scratch, trial->c->module)};
+  *job = (Job){.trial = trial, .import = mlir_find_import(mlir, scratch, trial->c)};
   if (!job->import && !mlir_can_export(trial->c->module, scratch, &(Diag){0}))
     return false;
-  if (job->import)
-    skip_undefined_inputs(mlir, job);
+  if (job->import) {
+    job->text = mlir_word(job->import->module);
+    return true;
+  }
   arena_reset(&mlir->program);
   Text text = {.arena = &mlir->program};
   mlir_write_module(&text, scratch, trial->c, job->import);
@@ -207,6 +158,34 @@ static bool has_judged_input(const Trial *trial) {
   return memchr(trial->judged, true, trial->c->inputs.count) != NULL;
 }
 
+// Tells whether the job is left to the JIT.
+static bool judge(Mlir *mlir, Job *job, const char *passes, bool must_free) {
+  Trial *trial = job->trial;
+  if (is_outside_contract(trial->c->module, passes)) {
+    mlir_explain(mlir, job, "deallocation may copy a result",
+                 mlir_word("a function returns a memref that it did not allocate"));
+  } else if (!has_judged_input(trial) && !trial->checker->settings.validate) {
+    return false;
+  } else if (judge_on_oracle(mlir, job, must_free)) {
+    return mlir->always_jit && !trial_failed(trial) && may_run_on_jit(mlir, job);
+  } else if (may_run_on_jit(mlir, job)) {
+    return true;
+  }
+  trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+  return false;
+}
+
+static void lower_outputs(Mlir *mlir, Job *jobs, uint32_t count) {
+  const Job *before = arena_copy(&mlir->work, jobs, count * sizeof *jobs);
+  mlir_compile_further(mlir, mlir->reference, jobs, count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (before[i].output.chars && !jobs[i].output.chars) {
+      mlir_explain(mlir, &jobs[i], "the reference passes fail", mlir_word("on the output"));
+      trial_skip(jobs[i].trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+    }
+  }
+}
+
 void mlir_run(Target *target, Trial **trials, uint32_t count) {
   Mlir *mlir = target->state;
   Checker *checker = trials[0]->checker;
@@ -226,17 +205,12 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
   const char *pipeline = mlir_anchored_pipeline(mlir, arena, passes);
   mlir_compile(mlir, pipeline, jobs, job_count);
   mlir_count_passes(mlir, passes, jobs, job_count);
-  for (Job *job = jobs; job < jobs + job_count; job++) {
-    if (job->output.chars && is_outside_contract(job->trial->c->module, passes)) {
-      trial_skip(job->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
-      continue;
-    }
-    if (!job->output.chars || (!has_judged_input(job->trial) && !checker->settings.validate))
-      continue;
-    bool is_judged = judge_on_oracle(mlir, job, true);
-    if (!is_judged || (mlir->always_jit && !trial_failed(job->trial)))
+  if (mlir->reference)
+    lower_outputs(mlir, jobs, job_count);
+  bool must_free = !mlir->reference && mlir_promises_to_free(arena, passes);
+  for (Job *job = jobs; job < jobs + job_count; job++)
+    if (job->output.chars && judge(mlir, job, passes, must_free))
       unknown[unknown_count++] = job;
-  }
   watch_stage(checker->watch, "mlir-jit", true);
   mlir_judge_on_jit(mlir, pipeline, unknown, unknown_count);
   for (uint32_t i = 0; i < job_count && checker->settings.wants_evidence; i++)

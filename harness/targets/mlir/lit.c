@@ -142,8 +142,12 @@ static Keyword find_keyword(const char **line, const char *end) {
   return first;
 }
 
-ShellCommands lit_commands(Arena *arena, const char *text) {
+ShellCommands lit_commands(Arena *arena, const Source *file) {
   Script script = {.arena = arena};
+  const char *text = file->chars, *slash = strrchr(file->name, '/');
+  const char *folder = slash ? arena_string(arena, file->name, (size_t)(slash - file->name)) : ".";
+  VEC_PUSH(arena, &script.definitions, (Definition){"%S/", arena_printf(arena, "%s/", folder)});
+  VEC_PUSH(arena, &script.definitions, (Definition){"%p/", script.definitions.at[0].value});
   Text pending = {.arena = arena};
   for (const char *next; *text; text = next + (*next == '\n')) {
     const char *end = next = strchrnul(text, '\n');

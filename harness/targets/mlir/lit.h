@@ -2,6 +2,7 @@
 #ifndef MLIR_LIT_H
 #define MLIR_LIT_H
 
+#include "src/support/diag.h"
 #include "src/support/vec.h"
 
 typedef VEC(const char *) Strings;
@@ -16,8 +17,8 @@ typedef struct ShellCommand {
 typedef VEC(ShellCommand) ShellCommands;
 
 void shell_split(Arena *arena, const char *line, ShellCommands *commands);
-// The commands of all the RUN lines, with what DEFINE and REDEFINE name put in. Other
-// substitutions, such as %s, stay. Of a `%if`, the first branch is taken.
-ShellCommands lit_commands(Arena *arena, const char *text);
+// The commands of all the RUN lines, with the file's folder and what DEFINE and REDEFINE name put
+// in. Other substitutions, such as %s, stay. Of a `%if`, the first branch is taken.
+ShellCommands lit_commands(Arena *arena, const Source *file);
 
 #endif

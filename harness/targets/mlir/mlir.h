@@ -7,16 +7,30 @@
 #include "harness/targets/survey.h"
 #include "harness/targets/targets.h"
 
-// A user's file. While a case is the very program that was read from it, the tool gets the user's
-// own text, and not the exporter's.
+// A function of a user's file. While a case is the very program that was read from it, the tool
+// gets the user's own text, and not the exporter's.
 typedef struct Import {
   uint64_t program_hash;
-  const char *functions; // as the tool prints them
-  const char *generic;   // the whole module
+  uint32_t part;
+  const char *module; // its whole part, in which it is public
+  const char *alone;  // a module without the other functions; NULL if that would be no other test
   const char *entry;
-  const char *adapter; // gives the entry the types that the driver passes; NULL if it has them
+  const char *generic; // what the case was read from
+  uint32_t ordinal;    // among the functions of that name in the part
+  // For the JIT and for reproducers:
+  const char *functions; // it and what it refers to
+  const char *adapter;   // gives the entry the types that the driver passes; NULL if it has them
   ElemSet printed;
+  bool may_run; // it calls nothing that the oracle has not run
 } Import;
+
+// What a pipeline made of a part, for the functions of it that have yet to be judged.
+typedef struct SharedOutput {
+  const char *module;
+  uint64_t pipeline;
+  uint32_t last_user; // its index in the imports
+  Word output;
+} SharedOutput;
 
 // With this, glibc overwrites freed memory, so a pass that uses an erased op crashes every time,
 // and not only after certain other programs.
@@ -51,8 +65,13 @@ typedef struct Mlir {
   Map taken_pipelines;     // those that the tool has accepted
   Hurry hurry;
   Survey survey;
-  uint32_t batch_count; // of a campaign, in this process
+  uint32_t batch_count;  // of a campaign, in this process
+  const char *reference; // anchored; NULL if there is none
+  bool trusts_files;
   VEC(Import) imports;
+  uint32_t part_count, shared_part;
+  VEC(SharedOutput) shared; // of that part
+  Arena shared_arena;
   Arena work, program; // for one batch, and for one of its programs
 } Mlir;
 
@@ -110,7 +129,7 @@ const char *mlir_nested_pipeline(Arena *arena, const char *pipeline);
 // Passes as the tool's command line gives them. Options of the tool itself are left out.
 const char *mlir_pipeline_of_flags(const Mlir *mlir, Arena *arena, const char *flags);
 // The pipelines that a file's RUN lines run on it, each once, without those that hold no pass.
-Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const char *text);
+Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const Source *file);
 
 // batch.c
 typedef struct Job {
@@ -144,19 +163,27 @@ const char *mlir_lowering(Arena *arena, const char *text);
 Outcome mlir_take_printed(Arena *arena, const char **printed, const Outcome *expected);
 
 // judge.c
+void mlir_run_source(Trial *trial);
 void mlir_run(Target *target, Trial **trials, uint32_t count);
-// Says why a program is not judged in the usual way, if it is a user's file or the user has asked.
+// Notes why a program is not judged in the usual way, and says so if the user has asked.
 void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause);
 // The module as the passes see it.
 void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import);
 
 // import.c
-bool mlir_import_case(Target *target, Arena *arena, const char *path, Case *c, Diag *diag);
+bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
+                 Diag *diag);
 // NULL unless this is a user's file as it was read.
-const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Module *m);
+const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c);
 
 // blame.c
 void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);
+
+// promises.c
+// How the passes may compute floats otherwise than op by op.
+Liberties mlir_liberties(Arena *arena, const char *passes);
+// Whether they promise that the program then frees all that it allocates and does not return.
+bool mlir_promises_to_free(Arena *arena, const char *passes);
 
 // reproducer.c
 bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,

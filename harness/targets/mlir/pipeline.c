@@ -108,19 +108,20 @@ static bool item_is_harmless(Word item) {
       item = (Word){item.chars + length, item.length - length - 1};
   }
   const char *end = item.chars + item.length, *brace = memchr(item.chars, '{', item.length);
-  if (!brace)
-    return mlir_pass_is_harmless(item);
-  return mlir_pass_is_harmless((Word){item.chars, (size_t)(brace - item.chars)}) &&
-         end[-1] == '}' && options_are_harmless(brace + 1, end - 1);
+  Word name = {item.chars, (size_t)((brace ? brace : end) - item.chars)};
+  // The scripts of a file are checked when it is read.
+  return (mlir_pass_is_harmless(name) || word_is(name, "transform-interpreter")) &&
+         (!brace || (end[-1] == '}' && options_are_harmless(brace + 1, end - 1)));
 }
 
 bool mlir_pipeline_is_allowed(const Mlir *mlir, Arena *arena, const char *passes, Diag *diag) {
   WordVec items = pipeline_split(arena, passes ? passes : "");
   for (uint32_t i = 0; i < items.count; i++)
-    if (!has_word(&mlir->trusted, items.at[i]) && !item_is_harmless(items.at[i]))
+    if (!mlir->trusts_files && !has_word(&mlir->trusted, items.at[i]) &&
+        !item_is_harmless(items.at[i]))
       return diag_fail(diag,
                        "'%.*s' is not known to be harmless (a pass can load code or write files), "
-                       "so it runs only if --passes gives it too",
+                       "so it runs only with --trust, or if --passes gives it too",
                        WORD_ARGS(items.at[i]));
   return true;
 }

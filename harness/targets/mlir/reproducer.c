@@ -167,7 +167,7 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
 
 bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,
                       Diag *diag) {
-  const Import *import = mlir_find_import(checker->target->state, &checker->scratch, c->module);
+  const Import *import = mlir_find_import(checker->target->state, &checker->scratch, c);
   if (!import && !mlir_can_export(c->module, &checker->scratch, diag))
     return false;
   Arena arena = {0};

@@ -7,6 +7,8 @@
 
 // A launch costs as much as 20 programs. Larger batches would try fewer pipelines.
 enum { BATCH_SIZE = 128, PROGRAM_SIZE = 60, INPUT_COUNT = 4 };
+// Lowered code takes many steps for each element of an array op.
+enum { FUEL_MULTIPLE = 256 };
 
 static bool refuses(OpKind kind, TypeKind on, Elem elem) {
   (void)elem;
@@ -73,11 +75,22 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   mlir_register_passes(target, help);
   trust(target, options->passes);
   trust(target, options->pool);
+  trust(target, options->reference);
+  mlir->trusts_files = options->trusts_files;
   set_profile(&target->profile);
+  target->forbidden = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET |
+                      HAZARD_BAD_STEP; /*OLD MLIR_UNDEFINED*/
+  target->fuel_multiple = FUEL_MULTIPLE;
   target->batch_size = BATCH_SIZE;
   target->program_size = PROGRAM_SIZE;
   target->input_count = INPUT_COUNT;
   target->hang_seconds = 1;
+  if (!options->reference)
+    return true;
+  const char *reference = target_pipeline(target, &target->arena, options->reference, diag);
+  if (!reference)
+    return diag_fail(diag, "--reference: %s", diag->message);
+  mlir->reference = mlir_anchored_pipeline(mlir, &target->arena, reference);
   return true;
 }
 
@@ -85,6 +98,7 @@ static void close_target(Target *target) {
   Mlir *mlir = target->state;
   arena_destroy(&mlir->work);
   arena_destroy(&mlir->program);
+  arena_destroy(&mlir->shared_arena);
 }
 
 // The driver gives each buffer argument storage of its own.
@@ -104,11 +118,11 @@ static bool accepts(const Target *target, const Case *c, Diag *diag) {
       return diag_fail(diag,
                        "the mlir target cannot pass arguments that share storage, as input %u does",
                        i + 1);
-  return mlir_find_import(mlir, &mlir->program, c->module) ||
+  return mlir_find_import(mlir, &mlir->program, c) ||
          mlir_can_export(c->module, &mlir->program, diag);
 }
 
-static const TargetLanguage language = {".mlir", accepts, mlir_export_case, mlir_import_case};
+static const TargetLanguage language = {".mlir", accepts, mlir_export_case, mlir_import};
 
 const TargetClass target_mlir = {
     .name = "mlir",
@@ -118,6 +132,7 @@ const TargetClass target_mlir = {
     .read_pipeline = mlir_read_pipeline,
     .draw_pipeline = mlir_draw_pipeline,
     .restrict_profile = restrict_profile,
+    .run_source = mlir_run_source,
     .run = mlir_run,
     .blame = mlir_blame,
     .language = &language,

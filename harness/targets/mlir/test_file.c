@@ -1,0 +1,177 @@
+#include "harness/targets/mlir/test_file.h"
+
+#include "harness/targets/mlir/read.h"
+
+#include <ctype.h>
+
+Parts mlir_split_file(Arena *arena, const Source *source) {
+  Parts parts = {0};
+  Part part = {source->name, {source->chars, 0}, .first_line = 1};
+  uint32_t line = 1;
+  for (const char *at = source->chars, *next;; at = next, line++) {
+    next = strchrnul(at, '\n');
+    next += *next == '\n';
+    if (*at && !mlir_starts_with(at + strspn(at, " \t"), "// -----"))
+      continue;
+    part.text.length = (size_t)(at - part.text.chars);
+    part.text.chars = arena_string(arena, part.text.chars, part.text.length);
+    VEC_PUSH(arena, &parts, part);
+    if (!*at)
+      return parts;
+    part = (Part){source->name, {next, 0}, (size_t)(at - source->chars), .first_line = line + 1};
+  }
+}
+
+// Empty lines keep the places in messages and locations those of the file.
+static Word at_its_lines(Arena *arena, const Part *part) {
+  size_t blank = part->first_line - 1;
+  char *text = memset(arena_alloc(arena, blank + part->text.length), '\n', blank);
+  memcpy(text + blank, part->text.chars, part->text.length);
+  return (Word){text, blank + part->text.length};
+}
+
+bool mlir_parse_part_after(const Mlir *mlir, Arena *arena, const char *pipeline, Part *part,
+                           Diag *diag) {
+  static const char place[] = "<stdin>";
+  ProcessResult result =
+      mlir_run_opt(mlir, arena, pipeline, OPT_GENERIC | OPT_LOCATIONS | OPT_UNREGISTERED,
+                   at_its_lines(arena, part), 0);
+  if (!process_succeeded(result.status)) {
+    Word error = mlir_first_error(mlir_word_of(result.errors));
+    const char *line = error.length ? error.chars : "";
+    while (error.length && line > result.errors.chars && line[-1] != '\n')
+      line--;
+    if (mlir_starts_with(line, place))
+      return diag_fail(diag, "%s%.*s", part->path, (int)strcspn(line + strlen(place), "\n"),
+                       line + strlen(place));
+    return diag_fail(diag, "%s:%u: %s ends with %s%s%.*s", part->path, part->first_line, mlir->opt,
+                     process_describe(arena, result.status), error.length ? ": " : "",
+                     WORD_ARGS(error));
+  }
+  part->generic = result.output.chars;
+  if (!mlir_parse(arena, part->generic, &part->syntax, diag))
+    return diag_fail(diag, "%s:%u: %s", part->path, part->first_line, diag->message);
+  part->functions = mlir_functions(arena, part->syntax.root);
+  return true;
+}
+
+bool mlir_parse_part(const Mlir *mlir, Arena *arena, Part *part, Diag *diag) {
+  return mlir_parse_part_after(mlir, arena, "", part, diag);
+}
+
+static bool is_function_with_body(const MlirOp *op) {
+  return (word_is(op->name, "func.func") || word_is(op->name, "llvm.func")) && mlir_first_op_in(op);
+}
+
+static uint64_t key_of(Word name) {
+  return hash_bytes(name.chars, name.length);
+}
+
+static void add_functions(Arena *arena, const MlirOp *module, Map *seen, Functions *functions) {
+  for (const MlirOp *op = mlir_first_op_in(module); op; op = op->next) {
+    if (word_is(op->name, "builtin.module")) {
+      add_functions(arena, op, seen, functions);
+    } else if (is_function_with_body(op)) {
+      Word name = mlir_symbol_attribute(op, "sym_name");
+      uint32_t ordinal = (uint32_t)(*map_slot(arena, seen, key_of(name)))++;
+      VEC_PUSH(arena, functions,
+               (Function){op, module, arena_string(arena, name.chars, name.length), ordinal});
+    }
+  }
+}
+
+Functions mlir_functions(Arena *arena, const MlirOp *root) {
+  Functions functions = {0};
+  add_functions(arena, root, &(Map){0}, &functions);
+  return functions;
+}
+
+const Function *mlir_find_function(const Functions *functions, const char *name, uint32_t ordinal) {
+  for (uint32_t i = 0; i < functions->count; i++)
+    if (functions->at[i].ordinal == ordinal && strcmp(functions->at[i].name, name) == 0)
+      return &functions->at[i];
+  return NULL;
+}
+
+bool mlir_is_public(const MlirOp *function) {
+  Word visibility = mlir_symbol_attribute(function, "sym_visibility");
+  return !visibility.length || word_is(visibility, "public");
+}
+
+const char *mlir_made_public(Arena *arena, const Part *part) {
+  Text text = {.arena = arena};
+  const char *at = part->generic;
+  for (uint32_t i = 0; i < part->functions.count; i++) {
+    if (mlir_is_public(part->functions.at[i].op))
+      continue;
+    Word visibility = mlir_symbol_attribute(part->functions.at[i].op, "sym_visibility");
+    text_add_chars(&text, at, (size_t)(visibility.chars - at));
+    text_add(&text, "public");
+    at = visibility.chars + visibility.length;
+  }
+  text_add(&text, at);
+  return text_string(&text);
+}
+
+// Lowered code calls these, so a function of such a name would run where no check has seen it.
+static bool is_library_name(Word name) {
+  static const char *const reserved[] = {
+      "malloc", "free", "aligned_alloc", "memcpy", "memmove", "memset", "memrefCopy", "abort",
+      "puts",   "fmod", "fmodf",         "pow",    "powf",    "sqrt",   "sqrtf"};
+  return mlir_is_one_of(name, reserved, COUNT_OF(reserved)) || mlir_starts_with(name.chars, "__");
+}
+
+// The name after an @.
+static Word symbol_at(const char *at) {
+  if (*at == '"')
+    return (Word){at + 1, strcspn(at + 1, "\"")};
+  Word name = {at, 0};
+  while (isalnum((unsigned char)at[name.length]) ||
+         (at[name.length] && strchr("_$.-", at[name.length])))
+    name.length++;
+  return name;
+}
+
+typedef struct Symbol {
+  const MlirOp *op;
+  Word name;
+  bool is_reached;
+} Symbol;
+
+Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count) {
+  VEC(Symbol) symbols = {0};
+  Map numbers = {0};
+  for (const MlirOp *op = mlir_first_op_in(entries->module); op; op = op->next) {
+    Word name = mlir_symbol_attribute(op, "sym_name");
+    VEC_PUSH(arena, &symbols, (Symbol){op, name, false});
+    if (name.length)
+      *map_slot(arena, &numbers, key_of(name)) = symbols.count;
+  }
+  WordVec wanted = {0};
+  for (uint32_t i = 0; i < count; i++)
+    VEC_PUSH(arena, &wanted, mlir_word(entries[i].name));
+  while (wanted.count) {
+    uint64_t number = map_get(&numbers, key_of(VEC_POP(&wanted)));
+    if (!number || symbols.at[number - 1].is_reached)
+      continue;
+    Symbol *symbol = &symbols.at[number - 1];
+    symbol->is_reached = true;
+    const char *at = symbol->op->text.chars, *end = at + symbol->op->text.length;
+    while (!mlir_printed_elem(symbol->name) && (at = memchr(at, '@', (size_t)(end - at))))
+      VEC_PUSH(arena, &wanted, symbol_at(++at));
+  }
+  Excerpt excerpt = {0};
+  Text text = {.arena = arena};
+  for (const Symbol *symbol = symbols.at; symbol < symbols.at + symbols.count; symbol++) {
+    Elem printed = symbol->is_reached ? mlir_printed_elem(symbol->name) : ELEM_NONE;
+    excerpt.printed |= printed ? ELEM_SET(printed) : 0;
+    if (printed || !symbol->is_reached)
+      continue;
+    text_printf(&text, "%.*s\n", (int)symbol->op->text.length, symbol->op->text.chars);
+    excerpt.function_count += is_function_with_body(symbol->op);
+    excerpt.takes_library_name |=
+        is_function_with_body(symbol->op) && is_library_name(symbol->name);
+  }
+  excerpt.text = text_string(&text);
+  return excerpt;
+}

@@ -1,0 +1,54 @@
+// A user's .mlir file as the tests that `// -----` separates, and the functions of each. The tool
+// parses it, so any syntax that the tool takes will do.
+#ifndef MLIR_TEST_FILE_H
+#define MLIR_TEST_FILE_H
+
+#include "harness/targets/mlir/mlir.h"
+#include "harness/targets/mlir/syntax.h"
+
+typedef struct Function {
+  const MlirOp *op, *module;
+  const char *name;
+  uint32_t ordinal; // among those of this name
+} Function;
+
+typedef VEC(Function) Functions;
+
+typedef struct Part {
+  const char *path;
+  Word text; // as the user wrote it
+  size_t offset;
+  uint32_t first_line;
+  // Once it is parsed:
+  const char *generic;
+  MlirSyntax syntax;
+  Functions functions;
+} Part;
+
+typedef VEC(Part) Parts;
+
+Parts mlir_split_file(Arena *arena, const Source *source);
+bool mlir_parse_part(const Mlir *mlir, Arena *arena, Part *part, Diag *diag);
+// The same for the result of an anchored pipeline.
+bool mlir_parse_part_after(const Mlir *mlir, Arena *arena, const char *pipeline, Part *part,
+                           Diag *diag);
+
+// The functions with a body, in nested modules too.
+Functions mlir_functions(Arena *arena, const MlirOp *root);
+// NULL if there is none such.
+const Function *mlir_find_function(const Functions *functions, const char *name, uint32_t ordinal);
+bool mlir_is_public(const MlirOp *function);
+// The generic text of a parsed part, in which every function with a body is public.
+const char *mlir_made_public(Arena *arena, const Part *part);
+
+// Some ops of a module, with all that they refer to but the print functions.
+typedef struct Excerpt {
+  const char *text;
+  ElemSet printed;
+  uint32_t function_count;
+  bool takes_library_name; // a function has a name that lowered code calls
+} Excerpt;
+
+Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count);
+
+#endif
