@@ -4,12 +4,18 @@
 #include <math.h>
 
 const char *mlir_text_elem(Elem elem) {
-  return elem == ELEM_BOOL ? "i1" : elem_name(elem);
+  return elem == ELEM_BOOL       ? "i1"
+         : elem == ELEM_F8E4M3FN ? "f8E4M3FN"
+         : elem == ELEM_F8E5M2   ? "f8E5M2"
+                                 : elem_name(elem);
 }
 
 void mlir_text_dims(Text *out, const Shape *shape) {
   for (uint32_t axis = 0; axis < shape->rank; axis++) {
-    text_add_uint(out, shape->dims[axis]);
+    if (shape->dims[axis] == DIM_DYNAMIC)
+      text_add_char(out, '?');
+    else
+      text_add_uint(out, shape->dims[axis]);
     text_add_char(out, 'x');
   }
 }
@@ -23,7 +29,7 @@ void mlir_text_tensor(Text *out, const Shape *shape, const char *elem) {
 
 // Floats that a short decimal gives exactly are decimal, and the others are their bits.
 void mlir_text_cell(Text *out, Elem elem, uint64_t cell) {
-  if (elem == ELEM_BOOL) {
+  if (elem_bits(elem) == 1) {
     text_add(out, cell ? "true" : "false");
     return;
   }
@@ -63,8 +69,11 @@ static void print_nested(Text *out, Elem elem, const Shape *shape, uint32_t axis
 }
 
 void mlir_text_dense(Text *out, Elem elem, const Shape *shape, const uint64_t *cells) {
-  bool splat = memcmp(cells, cells + 1, (shape_cells(shape) - 1) * sizeof *cells) == 0;
+  uint32_t count = shape_cells(shape);
   text_add(out, "dense<");
-  print_nested(out, elem, shape, splat ? shape->rank : 0, &cells);
+  if (count) {
+    bool splat = memcmp(cells, cells + 1, (count - 1) * sizeof *cells) == 0;
+    print_nested(out, elem, shape, splat ? shape->rank : 0, &cells);
+  }
   text_add_char(out, '>');
 }

@@ -1,6 +1,6 @@
 // The functions of a user's .mlir file as cases.
 #include "harness/targets/mlir/adapter.h"
-#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/export/export.h"
 #include "harness/targets/mlir/read.h"
 #include "harness/targets/mlir/test_file.h"
 #include "src/ir/print.h"

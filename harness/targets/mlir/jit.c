@@ -4,10 +4,13 @@
 // has bugs too, so a difference counts only if the program is right without the passes.
 #include "harness/targets/mlir/mlir.h"
 
+#include "harness/targets/batch.h"
 #include "harness/targets/mlir/adapter.h"
-#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/export/export.h"
 #include "oracle/compare.h"
 #include "src/analysis/call_graph.h"
+
+#include <stdlib.h>
 
 // Each program costs far more here than in the passes, and one that fails loses its group.
 enum { GROUP_SIZE = 16 };
@@ -19,58 +22,40 @@ typedef struct JitRun {
   enum { JIT_PRINTED, JIT_DIED, JIT_NOT_BUILT } end;
   const char *output; // what is left to read
   const char *cause;  // unless it printed
+  uint32_t blamed;    // the program that an error of the lowering names, or the count of programs
 } JitRun;
-
-// Some releases' bufferizer declines recursion, so it runs only where it is needed. Layouts that it
-// infers for results can leave invalid IR.
-static const char *lowering(Arena *arena, const char *text, bool without_analysis) {
-  const char *bufferize = arena_printf(
-      arena,
-      "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "
-      "allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map%s},",
-      without_analysis ? " copy-before-write" : "");
-  bool has_vectors = strstr(text, "vector.");
-  return arena_printf(
-      arena,
-      "%sconvert-bufferization-to-memref,convert-linalg-to-loops,%sexpand-strided-metadata,"
-      "%slower-affine,arith-expand,convert-scf-to-cf,%sconvert-to-llvm,reconcile-unrealized-casts",
-      strstr(text, "tensor<") ? bufferize : "", has_vectors ? "convert-vector-to-scf," : "",
-      strstr(text, "linearize_index") ? "affine-expand-index-ops," : "",
-      has_vectors ? "convert-func-to-llvm,convert-vector-to-llvm," : "");
-}
-
-const char *mlir_lowering(Arena *arena, const char *text) {
-  return lowering(arena, text, false);
-}
 
 static ElemSet write_program(Text *out, Arena *scratch, const Case *c, const Import *import,
                              const bool *wanted, const char *prefix) {
-  if (!import) {
-    ElemSet printed = mlir_export_functions(out, scratch, c->module, prefix);
-    return printed | mlir_export_driver(out, scratch, c, wanted, prefix, "main");
-  }
+  if (!import)
+    return mlir_export_runnable(out, scratch, c, wanted, prefix);
   text_add(out, import->functions);
   text_add(out, import->adapter ? import->adapter : "");
   const char *entry = import->adapter ? MLIR_ADAPTER : import->entry;
-  return import->printed | mlir_export_driver(out, scratch, c, wanted, prefix, entry);
+  return import->printed | mlir_export_driver(out, scratch, c, wanted, entry);
 }
 
 void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
                          const bool *wanted) {
+  size_t start = out->length;
   text_add(out, "module {\n");
   mlir_export_print_definitions(out, scratch, write_program(out, scratch, c, import, wanted, ""));
+  text_add(out, mlir_lowering_script(text_string(out) + start));
   text_add(out, "}\n");
 }
 
-// All the programs in one flat module, under names of their own.
-static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count) {
+// All the programs in one flat module, under names of their own. `ends` gets where each one ends.
+static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count, size_t *ends) {
   Text text = {.arena = arena};
+  text_add(&text, "module {\n");
   Arena *scratch = &jobs[0]->trial->checker->scratch;
   ElemSet printed = 0;
-  for (uint32_t i = 0; i < count; i++)
+  for (uint32_t i = 0; i < count; i++) {
     printed |=
         write_program(&text, scratch, jobs[i]->trial->c, jobs[i]->import, jobs[i]->trial->judged,
                       count > 1 ? arena_printf(arena, "p%u_", i) : "");
+    ends[i] = text.length;
+  }
   mlir_export_print_definitions(&text, scratch, printed);
   if (count > 1) {
     text_add(&text, "func.func @" MLIR_DRIVER "() {\n");
@@ -78,6 +63,7 @@ static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count) {
       text_printf(&text, "func.call @p%u_" MLIR_DRIVER "() : () -> ()\n", i);
     text_add(&text, "return\n}\n");
   }
+  text_add(&text, "}\n");
   return mlir_word(text_string(&text));
 }
 
@@ -87,33 +73,36 @@ static const char *cause_of(Arena *arena, const ProcessResult *result) {
                       : process_describe(arena, result->status);
 }
 
-// A bufferization that stops at function boundaries leaves to_tensor ops that the next one declines
-// unless they are `restrict`. No op writes to those tensors, so the promise changes nothing.
-static const char *with_restrict(Arena *arena, Word text) {
-  static const char op[] = "bufferization.to_tensor %";
-  Text marked = {.arena = arena};
-  const char *at = text.chars, *end = at + text.length;
-  for (const char *next; (next = memmem(at, (size_t)(end - at), op, strlen(op))); at = next) {
-    next = strchrnul(next + strlen(op), ' ');
-    text_add_chars(&marked, at, (size_t)(next - at));
-    text_add(&marked, mlir_starts_with(next, " restrict") ? "" : " restrict");
-  }
-  text_add_chars(&marked, at, (size_t)(end - at));
-  return text_string(&marked);
+// The place in the tool's input of the line that its first message names, or the input's end.
+static size_t place_of_error(Word input, const char *errors) {
+  const char *name = strstr(errors, "<stdin>:"), *at = input.chars;
+  unsigned long line = name ? strtoul(name + strlen("<stdin>:"), NULL, 10) : 0;
+  while (at && line > 1 && line--)
+    at = strchr(at + 1, '\n');
+  return at && line ? (size_t)(at - input.chars) : input.length;
 }
 
 static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint32_t count,
                        bool without_analysis) {
   Arena *arena = &mlir->work;
-  Word text = write_batch(arena, jobs, count);
+  size_t *ends = ARENA_ARRAY(arena, size_t, count);
+  Word text = write_batch(arena, jobs, count, ends);
   double seconds = RUN_SECONDS + RUN_SECONDS_PER_BYTE * (double)text.length;
   ProcessResult result;
   for (int lowers = !*pipeline; lowers < 2; lowers++) {
-    text = lowers ? mlir_word(with_restrict(arena, text)) : text;
-    const char *passes = lowers ? lowering(arena, text.chars, without_analysis) : pipeline;
-    result = mlir_run_opt(mlir, arena, passes, 0, text, seconds);
-    if (!process_succeeded(result.status))
-      return (JitRun){JIT_NOT_BUILT, "", cause_of(arena, &result)};
+    text = lowers ? mlir_word(mlir_ready_for_lowering(arena, text)) : text;
+    const char *passes = lowers ? mlir_lowering(arena, text.chars, without_analysis) : pipeline;
+    OptFlags flags = lowers && mlir_lowering_is_unverified(text.chars) ? OPT_UNVERIFIED : 0;
+    result =
+        mlir_run_opt(mlir, arena, passes, lowers ? flags | OPT_USUAL_MEMORY : 0, text, seconds);
+    if (!process_succeeded(result.status)) {
+      bool is_as_written = !lowers || !*pipeline;
+      size_t place = is_as_written ? place_of_error(text, result.errors.chars) : SIZE_MAX;
+      uint32_t blamed = 0;
+      while (blamed < count && ends[blamed] <= place)
+        blamed++;
+      return (JitRun){JIT_NOT_BUILT, "", cause_of(arena, &result), blamed};
+    }
     text = mlir_word_of(result.output);
   }
   const char *argv[] = {mlir->runner, "-e",
@@ -125,11 +114,12 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
                       .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1",
                                                       "JITDUMPDIR=/dev/null", NULL}};
   if (!process_run(arena, &spec, text.chars, text.length, seconds, &result, &(Diag){0}))
-    return (JitRun){JIT_NOT_BUILT, "", "the runner does not start"};
+    return (JitRun){JIT_NOT_BUILT, "", "the runner does not start", count};
   if (process_succeeded(result.status))
-    return (JitRun){JIT_PRINTED, result.output.chars, NULL};
+    return (JitRun){JIT_PRINTED, result.output.chars, NULL, count};
   bool refused = result.status.end == PROCESS_EXITED || strstr(result.errors.chars, "LLVM ERROR");
-  return (JitRun){refused ? JIT_NOT_BUILT : JIT_DIED, "", cause_of(arena, &result)};
+  return (JitRun){refused ? JIT_NOT_BUILT : JIT_DIED, result.output.chars, cause_of(arena, &result),
+                  count};
 }
 
 // Reads all the runs of one program, and reports the first difference if there is a `culprit`.
@@ -141,7 +131,8 @@ static bool agrees(Mlir *mlir, JitRun *run, Trial *trial, const char *culprit) {
   for (uint32_t i = 0; i < trial->c->inputs.count && run->end == JIT_PRINTED; i++) {
     if (!trial->judged[i])
       continue;
-    Outcome actual = mlir_take_printed(&mlir->work, &run->output, &trial->expected[i]);
+    Outcome actual =
+        mlir_take_printed(&mlir->work, &run->output, trial->c->module, &trial->expected[i]);
     same = same && (culprit ? trial_compare(trial, i, &actual, culprit)
                             : !outcomes_compare(&trial->checker->scratch, &trial->expected[i],
                                                 &actual, NULL));
@@ -178,37 +169,60 @@ static void judge_alone(Mlir *mlir, const char *pipeline, Job *job, JitRun run) 
   }
 }
 
-static void judge_together(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count) {
-  bool has_import = false;
-  for (uint32_t i = 0; i < count; i++)
-    has_import |= jobs[i]->import != NULL;
-  ArenaMark mark = arena_mark(&mlir->work);
-  JitRun run = {.end = JIT_NOT_BUILT};
-  if (count == 1 || !has_import)
-    run = run_jobs(mlir, pipeline, jobs, count, false);
-  if (count == 1) {
-    judge_alone(mlir, pipeline, jobs[0], run);
-  } else if (run.end == JIT_PRINTED) {
-    for (uint32_t i = 0; i < count; i++) {
-      JitRun own = run;
-      if (agrees(mlir, &run, jobs[i]->trial, NULL))
-        continue;
-      // Passes may have mixed the programs of a group, so only a run alone can convict them.
-      if (*pipeline)
-        judge_together(mlir, pipeline, jobs + i, 1);
-      else
-        judge_alone(mlir, pipeline, jobs[i], own);
+typedef struct Group {
+  Mlir *mlir;
+  const char *pipeline;
+} Group;
+
+static bool is_whole(const char *output, const Trial *trial) {
+  for (uint32_t i = 0; output && i < trial->c->inputs.count; i++)
+    if (trial->judged[i] && (output = strstr(output, MLIR_END_OF_RUN)))
+      output++;
+  return output != NULL;
+}
+
+// A run that dies has printed all of the programs before the guilty one.
+static void read_group(const Group *group, Job **jobs, JitRun run, Attempt *attempt) {
+  for (uint32_t i = 0; i < attempt->count; i++) {
+    if (!is_whole(run.output, jobs[i]->trial)) {
+      attempt->fates[i] = FATE_SUSPECT;
+      return;
     }
-  } else {
-    judge_together(mlir, pipeline, jobs, count / 2);
-    judge_together(mlir, pipeline, jobs + count / 2, count - count / 2);
+    run.end = JIT_PRINTED;
+    // Programs of a group may have met, so only a run alone can convict one.
+    attempt->fates[i] =
+        agrees(group->mlir, &run, jobs[i]->trial, NULL) ? FATE_SETTLED : FATE_SUSPECT;
   }
-  arena_release(&mlir->work, mark);
+}
+
+static void attempt_group(void *context, Attempt *attempt) {
+  const Group *group = context;
+  Arena *arena = &group->mlir->work;
+  ArenaMark mark = arena_mark(arena);
+  Job **jobs = ARENA_ARRAY(arena, Job *, attempt->count);
+  for (uint32_t i = 0; i < attempt->count; i++)
+    jobs[i] = *(Job **)attempt->members[i];
+  JitRun run = run_jobs(group->mlir, group->pipeline, jobs, attempt->count, false);
+  if (attempt->count == 1) {
+    judge_alone(group->mlir, group->pipeline, jobs[0], run);
+    attempt->fates[0] = FATE_SETTLED;
+  } else if (run.end != JIT_NOT_BUILT) {
+    read_group(group, jobs, run, attempt);
+  } else if (run.blamed < attempt->count) {
+    attempt->fates[run.blamed] = FATE_SUSPECT;
+  }
+  arena_release(arena, mark);
+}
+
+static void abandon(void *context, void *member) {
+  (void)context;
+  trial_skip((*(Job **)member)->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
 }
 
 static void judge_in_groups(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t count) {
+  Batch batch = {&(Group){mlir, pipeline}, attempt_group, abandon, false};
   for (uint32_t first = 0; first < count; first += GROUP_SIZE)
-    judge_together(mlir, pipeline, jobs + first, min_u64(GROUP_SIZE, count - first));
+    batch_run(&batch, (void *)(jobs + first), sizeof *jobs, min_u64(GROUP_SIZE, count - first));
 }
 
 static bool is_recursive(const Module *m, Arena *scratch) {
@@ -221,8 +235,10 @@ static bool is_recursive(const Module *m, Arena *scratch) {
   return recursive;
 }
 
-// The lowering of one recursive program with tensors would fail a whole batch.
+// The lowering of one such program would fail a whole group. LLVM has no floats of 8 bits.
 static bool can_be_lowered(const Mlir *mlir, const Job *job) {
+  if (mlir_word_contains(job->text, "f8E"))
+    return false;
   return !mlir_bufferizer_declines_recursion(mlir) || !mlir_word_contains(job->text, "tensor<") ||
          !is_recursive(job->trial->c->module, &job->trial->checker->scratch);
 }
@@ -237,7 +253,10 @@ void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t co
       continue;
     }
     trial_count_event(trial, EVENT_RUN_ON_JIT);
-    if (mlir_word_contains(jobs[i]->text, "tensor<"))
+    // A user's functions have names that another's may have too.
+    if (jobs[i]->import)
+      judge_in_groups(mlir, pipeline, jobs + i, 1);
+    else if (mlir_word_contains(jobs[i]->text, "tensor<"))
       with_tensors[tensor_count++] = jobs[i];
     else
       others[other_count++] = jobs[i];

@@ -1,5 +1,5 @@
 // One batch: export, compile, read back, and compare on the oracle.
-#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/export/export.h"
 #include "harness/targets/mlir/read.h"
 #include "harness/targets/mlir/test_file.h"
 
@@ -10,7 +10,7 @@ void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *i
   if (import)
     text_add(out, import->functions);
   mlir_export_print_declarations(out, import ? import->printed
-                                             : mlir_export_functions(out, scratch, c->module, ""));
+                                             : mlir_export_functions(out, scratch, c->module));
   text_add(out, "}\n");
 }
 

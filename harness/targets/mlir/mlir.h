@@ -105,6 +105,10 @@ const char *mlir_error_signature(Arena *arena, Word message);
 bool mlir_has_crashed(ProcessStatus status, Word errors);
 void mlir_describe_crash(Arena *arena, ProcessStatus status, Word errors, Failure *failure);
 
+// profile.c
+void mlir_set_profile(Profile *profile);
+void mlir_restrict_profile(const Target *target, const char *passes, Profile *profile);
+
 // pool.c
 // Registers the passes that `help` lists, or all if it is NULL.
 void mlir_register_passes(Target *target, const char *help);
@@ -156,11 +160,24 @@ const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, Job *job);
 // The module with a driver for the wanted inputs.
 void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
                          const bool *wanted);
-// The passes that take this text to the LLVM dialect.
-const char *mlir_lowering(Arena *arena, const char *text);
 
-// printed.c: reads one run. The numbers have no types, so they take those of the expected outcome.
-Outcome mlir_take_printed(Arena *arena, const char **printed, const Outcome *expected);
+// lowering.c
+// The passes that take this text to the LLVM dialect. `without_analysis` copies each tensor that is
+// written.
+const char *mlir_lowering(Arena *arena, const char *text, bool without_analysis);
+// Whether the verifier must be off between them.
+bool mlir_lowering_is_unverified(const char *text);
+// What they need in the module beside this text; often nothing.
+const char *mlir_lowering_script(const char *text);
+// A module as the tool prints it, with that script and what else they need.
+const char *mlir_ready_for_lowering(Arena *arena, Word text);
+
+// printed.c
+// Reads one run. The numbers have no types, so they take those of the expected outcome.
+Outcome mlir_take_printed(Arena *arena, const char **printed, const Module *m,
+                          const Outcome *expected);
+// The first lines of a run that has this outcome, as FileCheck's patterns.
+Strings mlir_expected_lines(Arena *arena, const Module *m, const Outcome *outcome, uint32_t most);
 
 // judge.c
 void mlir_run_source(Trial *trial);

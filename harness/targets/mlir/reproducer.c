@@ -1,11 +1,8 @@
 // A case as a file for MLIR's own test runner and bug tracker.
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/export/export.h"
 #include "oracle/oracle.h"
-
-#include <inttypes.h>
-#include <math.h>
 
 enum { FUEL = 200000000, MOST_CHECK_LINES = 200 };
 
@@ -45,13 +42,14 @@ static bool needs_spoiled_memory(const Checker *checker, Arena *arena, const cha
          strcmp(spoiled.output.chars, usual.output.chars) != 0;
 }
 
-static void add_run_lines(Text *out, const Mlir *mlir, bool spoils_memory, const char *pipeline,
-                          const char *lowering) {
+static void add_run_lines(Text *out, Arena *arena, const Mlir *mlir, bool spoils_memory,
+                          const char *pipeline, const char *to_lower) {
   text_printf(out, "// RUN: %smlir-opt %%s ", spoils_memory ? "env " MLIR_SPOILED_MEMORY " " : "");
   add_quoted_pipeline(out, pipeline);
-  if (lowering) {
+  if (to_lower) {
     text_add(out, " \\\n// RUN: | mlir-opt ");
-    add_quoted_pipeline(out, lowering);
+    text_add(out, mlir_lowering_is_unverified(to_lower) ? "--verify-each=false " : "");
+    add_quoted_pipeline(out, mlir_lowering(arena, to_lower, false));
     text_printf(
         out,
         " \\\n// RUN: | %s -e " MLIR_DRIVER " --entry-point-result=void -O0 "
@@ -66,31 +64,11 @@ typedef struct Checks {
   uint32_t count;
 } Checks;
 
-static void add_check(Checks *checks, const char *line) {
-  if (checks->count < MOST_CHECK_LINES)
-    text_printf(&checks->text, "// CHECK%s: %s\n", checks->count++ ? "-NEXT" : "", line);
-}
-
-static void check_datum(Checks *checks, const Datum *datum) {
-  bool is_scalar = datum->kind == TYPE_SCALAR;
-  uint32_t count = is_scalar ? 1 : min_u64(shape_cells(&datum->shape), MOST_CHECK_LINES);
-  for (uint32_t n = 0; n < count; n++) {
-    uint64_t cell = is_scalar ? datum->cell : datum->cells[datum_cell_index(datum, n)];
-    bool is_nan = elem_is_float(datum->elem) && isnan(cell_to_double(datum->elem, cell));
-    add_check(checks,
-              is_nan ? "{{.*}}" : arena_printf(checks->text.arena, "%" PRId64, (int64_t)cell));
-  }
-}
-
-static void check_outcome(Checks *checks, const Outcome *outcome) {
-  for (uint32_t i = 0; i < outcome->trace.count; i++)
-    check_datum(checks, outcome->trace.at[i].value);
-  for (uint32_t i = 0; i < outcome->result_count; i++)
-    check_datum(checks, outcome->results[i]);
-  for (uint32_t i = 0; i < outcome->argument_count; i++)
-    if (outcome->arguments[i]->kind == TYPE_BUFFER)
-      check_datum(checks, outcome->arguments[i]);
-  add_check(checks, ")");
+static void check_outcome(Checks *checks, const Module *m, const Outcome *outcome) {
+  Strings lines =
+      mlir_expected_lines(checks->text.arena, m, outcome, MOST_CHECK_LINES - checks->count);
+  for (uint32_t i = 0; i < lines.count; i++)
+    text_printf(&checks->text, "// CHECK%s: %s\n", checks->count++ ? "-NEXT" : "", lines.at[i]);
 }
 
 // Describes the failing input, or else each one on which the program is defined. Marks those.
@@ -98,13 +76,14 @@ static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_
                        bool *wanted, Checks *checks) {
   Arena *arena = checks->text.arena;
   Oracle *oracle = oracle_new(arena, c->module);
-  Hazards undefined = checker->target->profile.avoided;
+  const Profile *profile = &checker->target->profile;
+  Hazards undefined = profile->avoided & ~HAZARD_LIBRARY_MATH;
+  OracleOptions options = {FUEL, undefined, NULL, profile->poisoned, profile->liberties};
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     Outcome outcome;
     if (failing != NO_INPUT && i != failing)
       continue;
-    oracle_run(oracle, &c->inputs.at[i], &(OracleOptions){.fuel = FUEL, .watched = undefined},
-               &outcome);
+    oracle_run(oracle, &c->inputs.at[i], &options, &outcome);
     wanted[i] = outcome.end == END_RETURNED && !(outcome.hazards & undefined);
     if (!wanted[i])
       continue;
@@ -113,7 +92,7 @@ static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_
     outcome_print(&expected, &outcome);
     add_comment(out, "input: ", text_string(&input));
     add_comment(out, "expected: ", text_string(&expected));
-    check_outcome(checks, &outcome);
+    check_outcome(checks, c->module, &outcome);
   }
 }
 
@@ -155,8 +134,7 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
   bool spoils_memory =
       failure && failure->kind != FAILURE_HANG && mlir->opt &&
       needs_spoiled_memory(checker, arena, pipeline, mlir_word(text_string(&module)));
-  add_run_lines(out, mlir, spoils_memory, pipeline,
-                checks.count ? mlir_lowering(arena, to_lower) : NULL);
+  add_run_lines(out, arena, mlir, spoils_memory, pipeline, checks.count ? to_lower : NULL);
   if (checks.count)
     text_printf(out,
                 "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n"

@@ -21,6 +21,7 @@ typedef struct Unranked {
 void printI64(int64_t number);
 void printU64(uint64_t number);
 void printNewline(void);
+void printOpen(void);
 void printClose(void);
 void memrefCopy(int64_t element_size, const Unranked *from, const Unranked *to);
 float __truncsfbf2(float number);
@@ -38,8 +39,14 @@ void printNewline(void) {
   putchar('\n');
 }
 
+void printOpen(void) {
+  fputs("( ", stdout);
+}
+
+// What a run has printed outlasts the death of a later one.
 void printClose(void) {
   fputs(" )", stdout);
+  fflush(stdout);
 }
 
 void memrefCopy(int64_t element_size, const Unranked *from, const Unranked *to) {

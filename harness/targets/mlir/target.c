@@ -1,7 +1,7 @@
 // The MLIR target: upstream's mlir-opt, or any tool like it that has the upstream dialects.
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/export.h"
+#include "harness/targets/mlir/export/export.h"
 
 #include <stdlib.h>
 
@@ -9,40 +9,6 @@
 enum { BATCH_SIZE = 128, PROGRAM_SIZE = 60, INPUT_COUNT = 4 };
 // Lowered code takes many steps for each element of an array op.
 enum { FUEL_MULTIPLE = 256 };
-
-static bool refuses(OpKind kind, TypeKind on, Elem elem) {
-  (void)elem;
-  return (kind == OP_PRINT || kind == OP_REF_NEW) && on != TYPE_SCALAR;
-}
-
-static void set_profile(Profile *profile) {
-  static const OpKind missing_ops[] = {
-      OP_POW,         OP_RSQRT,    OP_CONCAT_LIST, OP_TUPLE,    OP_PROJECT,   OP_LIST,
-      OP_LIST_APPEND, OP_LIST_GET, OP_LIST_SET,    OP_LIST_LEN, OP_CONSTRUCT, OP_MATCH,
-      OP_FUNC_REF,    OP_CLOSURE,  OP_APPLY,       OP_RAND,     OP_ALL_REDUCE};
-  static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS,     FEATURE_STRIDED_INPUTS,
-                                             FEATURE_COMPOUND_SIGNATURE, FEATURE_BUFFER_RESULTS,
-                                             FEATURE_NESTED_DATA,        FEATURE_EARLY_TRAPS};
-  for (size_t i = 0; i < COUNT_OF(missing_ops); i++)
-    profile->op_off[missing_ops[i]] = true;
-  for (size_t i = 0; i < COUNT_OF(missing_features); i++)
-    profile->feature_off[missing_features[i]] = true;
-  profile->avoided = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_OVERSIZE_SHIFT |
-                     HAZARD_SATURATED_CONVERT | HAZARD_CLAMPED_OFFSET | HAZARD_OVERLAPPING_WRITE |
-                     HAZARD_COPYING_RESHAPE | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_TRAP |
-                     HAZARD_LIBRARY_MATH;
-  profile->refuses = refuses;
-}
-
-static void restrict_profile(const Target *target, const char *passes, Profile *profile) {
-  if (mlir_bufferizer_declines_recursion(target->state) &&
-      strstr(passes, "bufferize-function-boundaries"))
-    profile->feature_off[FEATURE_RECURSION] = true;
-  profile->feature_off[FEATURE_MUTABLE_RETURNS] |= mlir_deallocates(passes);
-  profile->feature_off[FEATURE_FRESH_CARRIES] |=
-      strstr(passes, "one-shot-bufferize") && !strstr(passes, "allow-return-allocs-from-loops");
-  mlir_favour_idioms(passes, profile);
-}
 
 static void trust(Target *target, const char *passes) {
   if (!passes)
@@ -77,7 +43,7 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   trust(target, options->pool);
   trust(target, options->reference);
   mlir->trusts_files = options->trusts_files;
-  set_profile(&target->profile);
+  mlir_set_profile(&target->profile);
   target->forbidden = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET |
                       HAZARD_BAD_STEP; /*OLD MLIR_UNDEFINED*/
   target->fuel_multiple = FUEL_MULTIPLE;
@@ -131,7 +97,7 @@ const TargetClass target_mlir = {
     .close = close_target,
     .read_pipeline = mlir_read_pipeline,
     .draw_pipeline = mlir_draw_pipeline,
-    .restrict_profile = restrict_profile,
+    .restrict_profile = mlir_restrict_profile,
     .run_source = mlir_run_source,
     .run = mlir_run,
     .blame = mlir_blame,

@@ -1,32 +1,28 @@
-#include "harness/targets/mlir/writer.h"
+#include "harness/targets/mlir/export/writer.h"
 
 #include "harness/targets/mlir_text.h"
 
 static void put_extent(Text *out, int64_t extent) {
-  if (extent == MLIR_DYNAMIC)
+  if (extent == EXTENT_DYNAMIC)
     text_add_char(out, '?');
   else
     text_add_int(out, extent);
 }
 
 static void put_type(Text *out, const Term *type) {
-  const char *elem = type->is_index ? "index" : mlir_text_elem(type->elem);
   if (type->kind == TYPE_SCALAR) {
-    text_add(out, elem);
+    text_add(out, mlir_text_elem(type->elem));
     return;
   }
-  if (type->kind == TYPE_TENSOR) {
-    mlir_text_tensor(out, &type->shape, elem);
-    return;
-  }
-  text_add(out, "memref<");
+  text_add(out, type->is_vector ? "vector" : term_dialect(type));
+  text_add_char(out, '<');
   mlir_text_dims(out, &type->shape);
-  text_add(out, elem);
-  if (type->layout.strided) {
+  text_add(out, mlir_text_elem(type->elem));
+  if (type->layout.are_stated) {
     text_add(out, ", strided<[");
     for (uint32_t axis = 0; axis < type->shape.rank; axis++) {
       text_add(out, axis ? ", " : "");
-      put_extent(out, type->layout.strides[axis]);
+      put_extent(out, type->layout.at[axis]);
     }
     text_add(out, "], offset: ");
     put_extent(out, type->layout.offset);
@@ -48,6 +44,17 @@ static void put_terms(Text *out, Terms terms, char form) {
   }
 }
 
+static void put_sizes(Text *out, const Sizes *sizes) {
+  for (uint32_t axis = 0; axis < sizes->rank; axis++) {
+    if (axis)
+      text_add(out, ", ");
+    if (sizes->at[axis].from)
+      mlir_text_value(out, sizes->at[axis].from->number);
+    else
+      text_add_int(out, sizes->at[axis].fixed);
+  }
+}
+
 static void put_formatted(Text *out, const Term *defined, const char *format, va_list arguments) {
   for (;;) {
     const char *mark = strchrnul(format, '$');
@@ -66,6 +73,8 @@ static void put_formatted(Text *out, const Term *defined, const char *format, va
       put_type(out, va_arg(arguments, const Term *));
     else if (mark[1] == 'r' && defined)
       put_type(out, defined);
+    else if (mark[1] == 'Z')
+      put_sizes(out, va_arg(arguments, const Sizes *));
     else
       put_terms(out, va_arg(arguments, Terms), mark[1]);
     // NOLINTEND(clang-analyzer-valist.Uninitialized)
@@ -95,74 +104,53 @@ void mlir_line(Writer *w, const char *format, ...) {
   text_add_char(w->out, '\n');
 }
 
-const Term *mlir_name(Writer *w, Term type) {
+Term *mlir_name(Writer *w, Term type) {
   type.number = w->next_number++;
+  if (type.kind == TYPE_SCALAR)
+    type.size_ids[0] = FIRST_UNKNOWN_SIZE + w->unknown_sizes++;
+  for (uint32_t axis = 0; axis < type.shape.rank; axis++) {
+    if (type.shape.dims[axis] != DIM_DYNAMIC)
+      type.size_ids[axis] = type.shape.dims[axis] + 1;
+    else if (!type.size_ids[axis])
+      type.size_ids[axis] = FIRST_UNKNOWN_SIZE + w->unknown_sizes++;
+  }
   return arena_copy(w->arena, &type, sizeof type);
 }
 
-const Term *mlir_define(Writer *w, Term type, const char *format, ...) {
-  const Term *term = mlir_name(w, type);
+Term *mlir_define(Writer *w, Term type, const char *format, ...) {
+  Term *term = mlir_name(w, type);
   mlir_begin(w, "$v = ", term);
   PUT_ARGUMENTS(w, term, format);
   text_add_char(w->out, '\n');
   return term;
 }
 
+void mlir_open_region(Writer *w) {
+  text_add(w->out, " {\n");
+  w->depth++;
+}
+
+void mlir_close_region(Writer *w) {
+  w->depth--;
+  mlir_line(w, "}");
+}
+
 Terms mlir_terms(Writer *w, uint32_t count) {
   return (Terms){ARENA_ARRAY(w->arena, const Term *, count), count};
 }
 
-Term mlir_fresh_type(const Writer *w, TypeId id) {
-  const Type *type = ir_type(w->m, id);
-  if (type->kind == TYPE_REF)
-    return term_array(TYPE_BUFFER, (Elem)type->members[0], (Shape){0});
-  return term_array(type->kind, type->elem, type->shape);
+Terms mlir_name_indices(Writer *w, uint32_t count) {
+  Terms indices = mlir_terms(w, count);
+  for (uint32_t i = 0; i < count; i++)
+    indices.at[i] = mlir_name(w, TERM_INDEX);
+  return indices;
 }
 
-Term mlir_joined_type(const Writer *w, TypeId id) {
-  Term type = mlir_fresh_type(w, id);
-  if (type.kind != TYPE_BUFFER || !type.shape.rank)
-    return type;
-  type.layout = (Layout){.strided = true, .offset = MLIR_DYNAMIC};
-  for (uint32_t axis = 0; axis < type.shape.rank; axis++)
-    type.layout.strides[axis] = MLIR_DYNAMIC;
-  return type;
-}
-
-Term mlir_parameter_type(const Writer *w, FuncId func, uint32_t index) {
-  TypeId type = value_type_id(w->m, ir_region(w->m, ir_func(w->m, func)->body)->params[index]);
-  bool only_inputs = !w->main_is_called && func == module_main(w->m);
-  return only_inputs ? mlir_fresh_type(w, type) : mlir_joined_type(w, type);
-}
-
-const Term *mlir_cast(Writer *w, const Term *x, Term type) {
-  const Layout *from = &x->layout, *to = &type.layout;
-  if (from->strided == to->strided && from->offset == to->offset &&
-      memcmp(from->strides, to->strides, sizeof to->strides) == 0)
-    return x;
-  return mlir_define(w, type, "memref.cast $v : $t to $r", x, x);
-}
-
-bool mlir_main_is_called(const Module *m) {
-  FuncId main_func = module_main(m);
-  for (OpId id = 1; id < ir_op_limit(m); id++) {
-    const Op *op = ir_op(m, id);
-    if (op->kind == OP_CALL && op->parent && op->attrs.callee == main_func)
-      return true;
+const char *mlir_loop_names(Writer *w, uint32_t first, uint32_t count) {
+  Text names = {.arena = w->arena};
+  for (uint32_t i = 0; i < count; i++) {
+    text_add(&names, i ? ", d" : "d");
+    text_add_uint(&names, first + i);
   }
-  return false;
-}
-
-bool mlir_is_static_offset(const Writer *w, ValueId value, int64_t most) {
-  const Op *constant = value_op_if(w->m, value, OP_CONST);
-  return constant && constant->attrs.cell <= (uint64_t)most;
-}
-
-int64_t mlir_last_offset(const Writer *w, const Op *op, uint32_t axis) {
-  const Shape *whole = &value_type(w->m, op->operands[0])->shape;
-  if (op->kind == OP_VIEW_INDEX)
-    return whole->dims[op->attrs.axis] - 1;
-  ValueId block = op->kind == OP_INSERT_SLICE ? op->operands[1] : op->results[0];
-  int64_t step = op->kind == OP_VIEW_SLICE ? op->attrs.steps[axis] : 1;
-  return whole->dims[axis] - 1 - (value_type(w->m, block)->shape.dims[axis] - 1) * step;
+  return text_string(&names);
 }

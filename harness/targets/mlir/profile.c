@@ -1,0 +1,41 @@
+// The programs that the generator makes for MLIR, and what MLIR leaves undefined in them.
+#include "harness/targets/mlir/mlir.h"
+
+static bool refuses(OpKind kind, TypeKind on, Elem elem) {
+  (void)elem;
+  return (kind == OP_PRINT || kind == OP_REF_NEW) && on != TYPE_SCALAR;
+}
+
+void mlir_set_profile(Profile *profile) {
+  static const OpKind missing_ops[] = {
+      OP_POW,         OP_RSQRT,    OP_CONCAT_LIST, OP_TUPLE,    OP_PROJECT,   OP_LIST,
+      OP_LIST_APPEND, OP_LIST_GET, OP_LIST_SET,    OP_LIST_LEN, OP_CONSTRUCT, OP_MATCH,
+      OP_FUNC_REF,    OP_CLOSURE,  OP_APPLY,       OP_RAND,     OP_ALL_REDUCE};
+  static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS,     FEATURE_STRIDED_INPUTS,
+                                             FEATURE_COMPOUND_SIGNATURE, FEATURE_BUFFER_RESULTS,
+                                             FEATURE_NESTED_DATA,        FEATURE_EARLY_TRAPS};
+  for (size_t i = 0; i < COUNT_OF(missing_ops); i++)
+    profile->op_off[missing_ops[i]] = true;
+  for (size_t i = 0; i < COUNT_OF(missing_features); i++)
+    profile->feature_off[missing_features[i]] = true;
+  profile->avoided = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_OVERSIZE_SHIFT |
+                     HAZARD_SATURATED_CONVERT | HAZARD_CLAMPED_OFFSET | HAZARD_OVERLAPPING_WRITE |
+                     HAZARD_COPYING_RESHAPE | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_TRAP |
+                     HAZARD_LIBRARY_MATH;
+  // arith says that an oversize shift gives poison. It gives a conversion out of range no value,
+  // and lowers it to LLVM's, which is poison.
+  profile->poisoned = HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT;
+  // arith rounds each op by itself unless a flag says otherwise, and math states no accuracy.
+  profile->liberties = LIBERTY_LIBRARY;
+  profile->refuses = refuses;
+}
+
+void mlir_restrict_profile(const Target *target, const char *passes, Profile *profile) {
+  if (mlir_bufferizer_declines_recursion(target->state) &&
+      strstr(passes, "bufferize-function-boundaries"))
+    profile->feature_off[FEATURE_RECURSION] = true;
+  profile->feature_off[FEATURE_MUTABLE_RETURNS] |= mlir_deallocates(passes);
+  profile->feature_off[FEATURE_FRESH_CARRIES] |=
+      strstr(passes, "one-shot-bufferize") && !strstr(passes, "allow-return-allocs-from-loops");
+  mlir_favour_idioms(passes, profile);
+}
