@@ -46,7 +46,6 @@ typedef struct Pass {
   const char *const *rewrites; // their names
   uint32_t rewrite_count;
   Hazards undefined; // the most that it may add to PassRun.undefined
-  bool is_setting;   // an item of another compiler's pipeline that is no pass, such as a style
   void *data;        // for plugins and filters
 } Pass;
 

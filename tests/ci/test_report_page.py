@@ -171,7 +171,8 @@ class ReportPageTest(CampaignTest):
             outside = """return [document.documentElement.scrollWidth <= innerWidth,
                 all("#findings pre").length > 4, all("#findings :is(pre, h3, .details button)")
                 .filter((node) => node.getBoundingClientRect().right > innerWidth ||
-                  node.getBoundingClientRect().left < 0 || node.scrollWidth > node.clientWidth).length]"""
+                  node.getBoundingClientRect().left < 0 ||
+                  node.scrollWidth > node.clientWidth).length]"""
             self.assertEqual(self.browse(outside, "#finding=1", width=width), [True, True, 0])
 
     def test_the_counts_and_marks_say_what_needs_a_look(self):
@@ -183,7 +184,8 @@ class ReportPageTest(CampaignTest):
         self.add_a_finding_of("mlir", "cse")
         overview, marks = self.browse("""return [
             all("#overview tr").map((row) => [...row.children].map((cell) => cell.textContent)),
-            all("#findings tr.opens").map((row) => [...row.querySelectorAll(".tag")].map((tag) => tag.textContent))]""")
+            all("#findings tr.opens").map((row) =>
+              [...row.querySelectorAll(".tag")].map((tag) => tag.textContent))]""")
         self.assertEqual(
             overview,
             [
