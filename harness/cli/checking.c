@@ -146,7 +146,7 @@ void checking_case_file(const Checking *checking, const char *path) {
   Case c, other = {0};
   Diag diag;
   if (checking->against ? read_pair(checking, path, &c, &other, &diag)
-                        : cli_read_test(args, checking->checker->target, path, &c, &diag))
+                        : cli_read_case(args, checking->checker->target, path, &c, &diag))
     check_case(checking, path, NULL, &c, other.module, NULL);
   else
     report_error(checking, diag.message);

@@ -93,8 +93,6 @@ bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Dia
 // The same, but applies --passes and checks the pipeline
 // and the program against the target. A case with no inputs gets generated ones.
 bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag);
-// The same for a command that tests the case, so that a file of the target's own must name passes.
-bool cli_read_test(Args *args, Target *target, const char *path, Case *c, Diag *diag);
 // Writes to --output, or else to standard output. Returns `status`, or EXIT_USAGE if it cannot.
 int cli_write(const Args *args, Text *text, int status, Diag *diag);
 

@@ -1,4 +1,5 @@
 #include "harness/cli/case_files.h"
+#include "harness/cli/function_tests.h"
 #include "harness/cli/fuzzing.h"
 #include "harness/gate/gate.h"
 #include "src/support/file.h"
@@ -37,9 +38,16 @@ static bool replay_case_file(Gate *gate, Args *args, const char *path, bool *ran
   }
   // --passes and --seed are the campaign's: a regression runs the same way every time.
   Args plain = {.arena = args->arena, .scratch = args->scratch};
-  if (!cli_read_test(&plain, target, path, &c, diag))
+  FunctionTests tests;
+  if (!cli_read_all_tests(&plain, target, path, &tests, diag))
     return false;
-  gate_replay_case(gate, path, &c);
+  for (const FunctionTest *test = tests.at; test < tests.at + tests.count; test++) {
+    const char *name = tests.count == 1 ? path : function_place(args->arena, path, test->function);
+    if (test->c.module)
+      gate_replay_case(gate, name, &test->c);
+    else
+      gate_miss_case(gate, name, test->detail);
+  }
   return *ran = true;
 }
 

@@ -1,4 +1,4 @@
-#include "harness/cli/cli.h"
+#include "harness/cli/function_tests.h"
 #include "harness/report/words.h"
 #include "harness/triage/command_judge.h"
 #include "harness/triage/flaky.h"
@@ -52,7 +52,8 @@ static int reduce_by_command(Args *args, const ReduceLimits *limits, Diag *diag)
   return print_case(args, &reduced, NULL, diag);
 }
 
-static Verdict find_failure(Args *args, Checker *checker, const Case *c, Failure *failure) {
+static Verdict find_failure(Args *args, Checker *checker, const Case *c, double seconds,
+                            Failure *failure) {
   Stats *stats = ARENA_ZEROED(args->arena, Stats, 1);
   // Candidates that never end are common, so the large amount of fuel is for cases that need it.
   uint32_t runs = 1;
@@ -60,7 +61,7 @@ static Verdict find_failure(Args *args, Checker *checker, const Case *c, Failure
     checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
     checker->stats = stats;
     // The user expects a failure, so it is worth looking for one that shows only sometimes.
-    runs = flaky_look_for(checker, c, (Tries){1, 500, 1}, args->arena, failure);
+    runs = flaky_look_for(checker, c, (Tries){1, 500, seconds}, args->arena, failure);
     checker->stats = NULL;
   }
   if (failure->kind != FAILURE_NONE)
@@ -71,11 +72,20 @@ static Verdict find_failure(Args *args, Checker *checker, const Case *c, Failure
 static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag) {
   const char *path = args->operands.at[0];
   Checker *checker = cli_checker(args, diag);
-  Case c;
-  if (!checker || !cli_read_test(args, checker->target, path, &c, diag))
+  FunctionTests tests;
+  if (!checker || !cli_read_all_tests(args, checker->target, path, &tests, diag))
     return EXIT_USAGE;
+  Case c = {0};
   Failure failure;
-  Verdict verdict = find_failure(args, checker, &c, &failure);
+  Verdict verdict = {0};
+  // Of a file's functions, the first that fails is reduced.
+  for (uint32_t i = 0; i < tests.count && verdict.status != EXIT_FINDING; i++) {
+    c = tests.at[i].c;
+    checker->settings.source_fuel = 0;
+    verdict = verdict_join(verdict,
+                           c.module ? find_failure(args, checker, &c, 1.0 / tests.count, &failure)
+                                    : verdict_undecided("%s", tests.at[i].detail));
+  }
   if (verdict.status == EXIT_CLEAN) {
     diag_fail(diag,
               "%s passes the test, so there is nothing to reduce; give --passes that it fails "

@@ -2,6 +2,7 @@
 
 #include "harness/campaign/usage.h"
 #include "harness/cli/case_files.h"
+#include "harness/cli/function_tests.h"
 #include "harness/report/pass_table.h"
 #include "harness/report/summary.h"
 #include "harness/report/words.h"
@@ -51,6 +52,17 @@ static Case generate(const void *recipe, Arena *arena, Arena *scratch, uint64_t 
   return recipe_case(recipe, arena, scratch, seed);
 }
 
+// A .pir file gives one, with no name.
+static bool read_programs(Args *args, Target *target, const char *path, ImportedFile *file,
+                          Diag *diag) {
+  if (cli_is_native_file(target, path))
+    return target->class->language->import(target, args->arena, &(ImportRequest){.path = path},
+                                           file, diag);
+  *file = (ImportedFile){0};
+  VEC_PUSH(args->arena, &file->functions, (ImportedFunction){0});
+  return cli_read_program(args, target, path, &file->functions.at[0].c, diag);
+}
+
 static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
   Target *target = f->plan.checker->target;
   PathVec paths = {0};
@@ -61,15 +73,21 @@ static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
   f->corpus.recipe = &f->recipe;
   Diag refusal = {""};
   for (uint32_t i = 0; i < paths.count; i++) {
-    Case c;
-    if (!cli_read_program(args, target, paths.at[i], &c, diag))
+    ImportedFile file;
+    if (!read_programs(args, target, paths.at[i], &file, diag))
       return false;
-    if (!c.inputs.count)
-      gen_inputs_for_bare_case(&c, target, 0);
-    if (target_accepts(target, &c, &refusal))
-      VEC_PUSH(args->arena, &f->corpus.cases, c);
-    else
-      fprintf(stderr, "leaving out %s: %s\n", paths.at[i], refusal.message);
+    for (ImportedFunction *seed = file.functions.at;
+         seed < file.functions.at + file.functions.count; seed++) {
+      if (seed->c.module && !seed->c.inputs.count)
+        gen_inputs_for_bare_case(&seed->c, target, 0);
+      if (seed->c.module ? target_accepts(target, &seed->c, &refusal)
+                         : diag_fail(&refusal, "%s", seed->detail))
+        VEC_PUSH(args->arena, &f->corpus.cases, seed->c);
+      else
+        fprintf(stderr, "leaving out %s: %s\n",
+                function_place(args->arena, paths.at[i], seed->name ? seed : NULL),
+                refusal.message);
+    }
   }
   f->plan.source = (CaseSource){corpus_mutant, &f->corpus};
   return f->corpus.cases.count ||

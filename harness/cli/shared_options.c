@@ -141,11 +141,3 @@ bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *
   return target_accepts(target, c, diag) ||
          (strstr(diag->message, path) ? false : diag_fail(diag, "%s: %s", path, diag->message));
 }
-
-bool cli_read_test(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
-  return cli_read_case(args, target, path, c, diag) &&
-         (c->passes || !cli_is_native_file(target, path) ||
-          diag_fail(diag,
-                    "%s has no passes to test: it needs a RUN line that names some, or --passes",
-                    path));
-}

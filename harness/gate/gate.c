@@ -56,6 +56,12 @@ void gate_replay_case(Gate *gate, const char *path, const Case *c) {
   VEC_PUSH(gate->arena, &gate->items, item);
 }
 
+void gate_miss_case(Gate *gate, const char *path, const char *why) {
+  VEC_PUSH(gate->arena, &gate->items,
+           (GateItem){GATE_SKIPPED, printable(gate->arena, path),
+                      .note = printable(gate->arena, why), .is_undecided = true});
+}
+
 // Replaying changes the table, so the ids are read first, and each finding when its turn comes.
 typedef void FindingStep(Gate *gate, Arena *arena, json_t *finding, double deadline);
 

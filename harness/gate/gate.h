@@ -49,6 +49,8 @@ typedef struct Gate {
 
 // The steps, in order. Errors stick in the store.
 void gate_replay_case(Gate *gate, const char *path, const Case *c);
+// For one that should have been run, and could not.
+void gate_miss_case(Gate *gate, const char *path, const char *why);
 void gate_replay_findings(Gate *gate);
 // Reduces what the end of a campaign left unreduced, so that it has its lasting fingerprint.
 void gate_finish_triage(Gate *gate, double seconds);
