@@ -46,10 +46,12 @@ void prover_compare(Prover *prover, const Checker *checker, const Module *source
                           .seconds = prover->seconds,
                           .undefined = undefined | avoided,
                           .forbidden = avoided & FATAL_HAZARDS,
+                          .poisoned = checker->target->profile.poisoned,
+                          .liberties = checker->target->profile.liberties,
                           .tried = tried ? tried->at : NULL,
                           .tried_count = tried ? tried->count : 0};
   double start = terms_clock();
-  prove_equivalent(&prover->solver, source, transformed, &options, arena, &prover->work,
+  prove_refinement(&prover->solver, source, transformed, &options, arena, &prover->work,
                    &prover->proof);
   prover->spent = terms_clock() - start;
   prover->has_proof = true;

@@ -87,11 +87,7 @@ static TermId copy_term(const Finder *f, const Pattern *p, const TermId *variabl
   TermId of[3] = {0};
   for (uint32_t i = 0; i < 3 && term->operands[i]; i++)
     of[i] = copy_term(f, p, variables, into, stand_in(f, term->operands[i]));
-  if (term->kind == OP_SELECT)
-    return term_select(into, of[0], of[1], of[2]);
-  if (term->kind == OP_CONVERT || term->kind == OP_UCONVERT)
-    return term_convert(into, term->kind, term->elem, of[0]);
-  return term_op(into, term->kind, of[0], of[1]);
+  return term_like(into, term, of);
 }
 
 static uint64_t key_of(const Terms *t, TermId goal) {

@@ -3,44 +3,45 @@
 #ifndef SMT_MACHINE_H
 #define SMT_MACHINE_H
 
-#include "oracle/code.h"
-#include "oracle/smt/term.h"
+#include "oracle/smt/heap.h"
+#include "oracle/smt/split.h"
+#include "src/ir/datum.h"
+#include "src/ir/ir.h"
 
-// A symbolic value. NULL stands for one that no input can produce.
-//   scalar, tensor        `cells` has the elements, row-major
-//   buffer                `cells` has the address of each element
-//   list, ref, function   `cells` has one address
-//   tuple                 `items`
-//   sum                   `head` is the constructor; `items` has a tuple of fields for each
-//   a list's contents     `head` is the length, and `items` reaches the greatest one
-// An address or a head is an i64 that selects among constants.
-typedef struct Sym Sym;
-struct Sym {
-  const TermId *cells;
-  const Sym *const *items;
-  uint32_t count;
-  TermId head;
+// The encoding has no condition for these.
+enum {
+  HAZARDS_UNENCODED = HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
+                      HAZARD_NEGATIVE_ZERO | HAZARD_LIBRARY_MATH,
 };
 
-typedef struct Contents {
-  TermId cell;     // of a buffer's element
-  const Sym *held; // by a list or ref; a closure's captures
-} Contents;
+// Once an input could have left a loop, the path may be one that no input takes, and on which the
+// loop never ends. So it gets only this many more trips that do not count toward the bound.
+enum { MAX_FREE_TRIPS = 256 };
 
-typedef struct Location {
-  Contents contents;
-  const Body *body; // of a function value
-  TermId storage;   // of a buffer's element: equal for those that share storage
-  // Set for an element of a buffer argument. Those with the same position are one cell.
-  TermId position;
-  uint32_t argument; // which buffer argument it belongs to
-  uint32_t stamp;
-} Location;
+// What lets a float result differ from the exact one: the fast-math flags that do not just make
+// poison, and the choice that minnum and maxnum have between two zeros.
+typedef uint16_t Leeway;
+enum { LEEWAY_ZEROS = 1 << FLAG_COUNT };
 
-typedef struct Write {
-  uint32_t address;
-  Contents contents;
-} Write;
+static inline Leeway leeway_of(OpKind kind, Flags flags) {
+  return (flags & FLAGS_FAST_MATH & ~(FLAG_NNAN | FLAG_NINF)) |
+         (kind == OP_MINNUM || kind == OP_MAXNUM ? LEEWAY_ZEROS : 0);
+}
+
+// A program without composite ops, with a place for each value in its function's frame.
+typedef struct Program {
+  const Module *module;
+  const uint32_t *places;      // by ValueId
+  const uint32_t *frame_sizes; // by RegionId
+  VEC(const Op *) globals;
+  bool uses_addresses;
+  Leeway leeway; // of all its ops
+} Program;
+
+typedef struct Frame {
+  const Sym **values;
+  uint32_t size;
+} Frame;
 
 // A trap.
 typedef struct Exit {
@@ -50,79 +51,129 @@ typedef struct Exit {
   const Sym *arguments; // frozen
 } Exit;
 
-// A print or draw.
+// A print, a draw or an external call.
 typedef struct Traced {
   TermId when;
   bool is_draw;
-  const Type *type;
-  const Sym *value;
+  const char *callee; // "" unless it is a call
+  const Type *const *types;
+  const Sym *values; // a tuple of scalars and tensors
 } Traced;
 
 typedef VEC(Traced) Trace;
 
-enum { STREAM_ADDRESS = 0 };
+// A storage from malloc.
+typedef struct Reservation {
+  TermId storage, when;
+} Reservation;
 
-typedef struct Machine {
+typedef struct Global {
+  const Type *type;
+  const Sym *buffer;
+  TermId is_filled; // the slot that tells
+} Global;
+
+struct Machine {
   Terms *terms;
   Arena *arena;
+  Split *split;
+  const Program *program;
   const Module *module;
   uint32_t bound;
-  Hazards watched;
+  Hazards watched, poisoned;
 
-  VEC(Location) heap;
-  IdVec argument_cells; // the addresses of those that may overlap
+  Heap heap;
   const Sym *arguments; // a tuple
-  VEC(Write) journal;   // what the writes of open branches replaced
-  uint32_t open_branches, stamp, depth;
-  Map activations; // of each body
+  VEC(Reservation) mallocs;
+  IdVec allocas;          // the storages of the open scopes
+  Map globals;            // by index
+  Map activations;        // of each body
+  Map joins;              // of each `blocks`
+  ParallelLoop *parallel; // the innermost
+  uint32_t depth;
 
   TermId path;    // under which the present op runs, if nothing has trapped
   TermId trapped; // so far
   VEC(Exit) exits;
   Trace trace;
-  TermId beyond_bound; // a loop or recursion went on past the bound
-  TermId hazardous;    // a watched hazard was touched
-  Hazards unencoded;   // watched ones that may be touched without `hazardous` saying so
+
+  TermId beyond_bound; // a loop, a recursion or a size went past the bound
+  TermId undefined;    // something undefined was done, or a watched hazard was touched
+  TermId undecided;    // what the run does next depends on an unknown value
+  Hazards unencoded;   // watched ones that may be touched without `undefined` saying so
+  Leeway added_leeway; // in an op that the source has too
   // Where this run passed the bound, and where it is to stop as if it had. Stopping where another
   // run did keeps the two runs' terms alike, when inlining or unrolling lets this one see further.
   Map stopped_paths, paths_to_stop;
-} Machine;
+};
 
-// Values.
-TermId *sym_new_cells(Machine *mc, uint32_t count, const Sym **sym);
-const Sym **sym_new_items(Machine *mc, TermId head, uint32_t count, const Sym **sym);
-const Sym *sym_of_term(Machine *mc, TermId term);
-const Sym *sym_select(Machine *mc, TermId condition, const Sym *x, const Sym *y);
+// An op that is about to run.
+typedef struct Site {
+  Machine *mc;
+  Terms *t;
+  const Op *op;
+  Frame *frame;
+  const Sym **operands, **results;
+} Site;
 
-// Memory.
-uint32_t heap_add(Machine *mc, Location location);
-const Sym *heap_new_object(Machine *mc, Location location);
-const Sym *heap_new_buffer(Machine *mc, const Sym *contents);
-const Sym *heap_read_buffer(Machine *mc, const Sym *buffer);
-Contents heap_read(Machine *mc, TermId address);
-void heap_write(Machine *mc, TermId address, Contents contents);
-// Equal for the same cell, and consecutive for neighbours in one storage.
-TermId heap_position(Machine *mc, TermId address);
-TermId heap_storage(Machine *mc, TermId address);
+static inline const Type *operand_type(const Site *s, uint32_t i) {
+  return value_type(s->mc->module, s->op->operands[i]);
+}
+static inline const Type *result_type(const Site *s, uint32_t i) {
+  return value_type(s->mc->module, s->op->results[i]);
+}
+static inline void copy_values(const Sym **to, const Sym *const *from, uint32_t count) {
+  memmove(to, from, count * sizeof(Sym *));
+}
 
-// Control. A function that returns bool tells whether any input goes on past it.
+// A function here that returns bool tells whether any input goes on past it. One that returns a
+// value gives NULL if none does.
+
+// machine.c: paths, and the ways in which they end.
 typedef bool Continuation(Machine *mc, void *context, bool holds, const Sym **results);
 // Runs `next` where the condition holds and where it does not, and merges the two.
 bool machine_branch(Machine *mc, TermId condition, Continuation *next, void *context,
                     uint32_t result_count, const Sym **results);
+// Regions, branches, calls and values nest on the C stack. The caller takes `depth` back.
+void machine_descend(Machine *mc);
 bool machine_stop_at_bound(Machine *mc);
 bool machine_trap_if(Machine *mc, TermId condition, RunEnd end, uint64_t code);
+bool machine_undefined_if(Machine *mc, TermId condition);
+// For a corner that is undefined only if it is watched.
 void machine_hazard_if(Machine *mc, Hazards hazard, TermId condition);
+void machine_undecided_if(Machine *mc, TermId condition);
+// The value of a condition, index, size or address, which must not be poison or unknown.
+TermId machine_use(Machine *mc, Cell cell);
 static inline TermId machine_reached(Machine *mc) {
   return term_and(mc->terms, mc->path, term_not(mc->terms, mc->trapped));
 }
 
+// program.c: frames, and the running of regions.
+Program program_new(Arena *arena, const Module *m);
+const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *count); // of @main
+void frame_set_params(Machine *mc, Frame *frame, RegionId region, uint32_t first,
+                      const Sym *const *values);
+const Sym **frame_operands(Machine *mc, const Frame *frame, const Op *op);
+bool machine_run_op(Machine *mc, const Op *op, Frame *frame);
+bool machine_run_region(Machine *mc, RegionId region, Frame *frame, const Sym **results);
 // Runs @main on `arguments`, and gives a tuple of its results.
 const Sym *machine_run(Machine *mc);
-// Runs an op on scalars and arrays. `result` is set if it has one.
-bool machine_run_cells(Machine *mc, const Op *op, const Sym *const *operands, const Sym **result);
-// One scalar op, with its hazards.
-TermId machine_compute(Machine *mc, OpKind kind, TermId x, TermId y);
-TermId machine_convert(Machine *mc, OpKind kind, Elem to, TermId x);
+
+// The families of ops.
+bool machine_run_array_op(const Site *s);
+bool machine_run_buffer_op(const Site *s);
+bool machine_run_data_op(const Site *s);
+bool machine_run_control_op(const Site *s);
+bool machine_run_effect_op(const Site *s);
+bool machine_run_blocks(const Site *s);
+// `captured` is the frame of a closure, or NULL.
+bool machine_call(Machine *mc, RegionId body, const Sym *captured, const Sym *const *arguments,
+                  const Sym **results);
+// Runs a region, and then ends the lives of what `alloca` made in it.
+bool machine_run_scope(Machine *mc, RegionId region, Frame *frame, const Sym **results);
+void machine_reserve_globals(Machine *mc);
+
+// One element of an element-wise op, with its poison and its hazards. Only a conversion reads `to`.
+Cell machine_compute(Machine *mc, OpKind kind, Flags flags, Elem to, const Cell *operands);
 
 #endif

@@ -1,4 +1,4 @@
-// What a symbolic run shows, and when two such runs differ.
+// What a symbolic run shows, and when one such run fails to refine another.
 #ifndef SMT_OBSERVATION_H
 #define SMT_OBSERVATION_H
 
@@ -13,10 +13,13 @@ typedef struct Observation {
   Trace trace;
 } Observation;
 
-const Sym *observation_freeze_arguments(Machine *mc);
+// For a trap that happens here, `when` that holds.
+const Sym *observation_freeze_arguments(Machine *mc, TermId when);
 // Ends the run. `results` is what machine_run gave.
 Observation observation_of(Machine *mc, const Sym *results);
-// When the two differ. Both are of programs with the signature of `mc->module`.
-TermId observations_differ(Machine *mc, const Observation *a, const Observation *b);
+// When `b` does not refine `a`. Both are of programs with the signature of `mc->module`.
+// `unknown_differs` tells what to make of an unknown element of `b` where `a` has a value.
+TermId observations_differ(Machine *mc, const Observation *a, const Observation *b,
+                           bool unknown_differs);
 
 #endif

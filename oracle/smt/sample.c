@@ -1,7 +1,8 @@
 #include "oracle/smt/sample.h"
 
-#include "oracle/arithmetic.h"
 #include "src/support/rng.h"
+
+#include <math.h>
 
 enum { MIN_LANES = 4, MAX_SAMPLED_CELLS = 1 << 21 };
 
@@ -17,7 +18,7 @@ void assignment_evaluate(const Terms *t, uint64_t *values) {
     const Term *term = term_at(t, id);
     const TermId *of = term->operands;
     if (of[0])
-      term_compute(term, term_elem(t, of[0]), &values[id],
+      term_compute(t, term, &values[id],
                    (const uint64_t *[]){&values[of[0]], &values[of[1]], &values[of[2]]}, 1);
     else
       values[id] = term_canonical(term->elem, values[id]);
@@ -27,16 +28,17 @@ void assignment_evaluate(const Terms *t, uint64_t *values) {
 static uint64_t corner(Rng *rng, Elem elem) {
   static const double floats[] = {0.0, -0.0, 1, -1, 0.5, NAN, INFINITY, -INFINITY};
   if (elem_is_float(elem))
-    return float_cell(elem, floats[rng_below(rng, COUNT_OF(floats))]);
+    return cell_from_double(elem, floats[rng_below(rng, COUNT_OF(floats))]);
   // The ends of the type, and their neighbours.
-  uint64_t least = (uint64_t)(INT64_MIN >> spare_bits(elem));
-  return sign_extend(least + rng_between(rng, -2, 1), spare_bits(elem));
+  return ~int_greatest(elem) + rng_between(rng, -2, 1);
 }
 
 // The first quarter of the lanes has small numbers only, which keep clear of bounds and hazards.
 static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec *constants,
                      bool tame) {
   Elem elem = variable->elem;
+  if (variable->role == VARIABLE_KEPT)
+    return variable->cell;
   if (variable->role == VARIABLE_LAYOUT)
     return rng_percent(rng, 70) ? variable->cell : variable->cell + rng_between(rng, 1, 2);
   if (elem == ELEM_BOOL)
@@ -51,8 +53,7 @@ static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec
     bits = term_at(t, constants[elem].at[rng_below(rng, constants[elem].count)])->cell;
     bits += way == 5 ? rng_between(rng, -1, 1) : 0;
   }
-  return elem_is_int(elem) ? sign_extend(bits, spare_bits(elem))
-                           : term_canonical(elem, zero_extend(bits, 64 - elem_bits(elem)));
+  return bits & UINT64_MAX >> (64 - elem_bits(elem));
 }
 
 Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_t most_lanes) {
@@ -81,12 +82,14 @@ Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_
     samples.rows[id] = row;
     if (of[0])
       term_compute(
-          term, term_elem(t, of[0]), row,
+          t, term, row,
           (const uint64_t *[]){samples.rows[of[0]], samples.rows[of[1]], samples.rows[of[2]]},
           samples.lanes);
     for (uint32_t lane = 0; !of[0] && lane < samples.lanes; lane++)
-      row[lane] = term->kind == OP_CONST ? term->cell
-                                         : draw(&rng, t, term, constants, lane < samples.lanes / 4);
+      row[lane] = term->kind == OP_CONST
+                      ? term->cell
+                      : term_canonical(term->elem,
+                                       draw(&rng, t, term, constants, lane < samples.lanes / 4));
   }
   return samples;
 }

@@ -40,7 +40,7 @@ static bool is_cheap(const Terms *t, const Term *term) {
   case OP_UDIV:
   case OP_UREM:
   case OP_SQRT:
-  case OP_POW:
+  case OP_FMA:
     return false;
   default:
     return true;
@@ -49,12 +49,12 @@ static bool is_cheap(const Terms *t, const Term *term) {
 
 // Equal for the same op on operands that no sample tells apart.
 static uint64_t likeness(const Search *s, const Term *term) {
-  uint64_t operands[2] = {0};
-  for (uint32_t i = 0; i < 2 && term->operands[i]; i++)
+  uint64_t operands[3] = {0}, key = term->kind | term->elem << 8;
+  for (uint32_t i = 0; i < 3 && term->operands[i]; i++)
     operands[i] = samples_hash(s->samples, term->operands[i]);
-  if (kind_has(term->kind, TRAIT_COMMUTATIVE))
-    return hash_add(term->kind | term->elem << 8, operands[0] + operands[1]);
-  return hash_add(hash_add(term->kind | term->elem << 8, operands[0]), operands[1]);
+  if (term_has(term, TRAIT_COMMUTATIVE) || term->kind == OP_FMA)
+    return hash_add(hash_add(key, operands[0] + operands[1]), operands[2]);
+  return hash_add(hash_add(key, operands[0]), operands[1]);
 }
 
 // The ops that have no counterpart in the other program: where the passes did their rewriting.
@@ -121,7 +121,8 @@ static Answer ask(Search *s, Query query, double share_of_time) {
   return answer;
 }
 
-// Says what the ops that the solver lacks give on the operands that it just chose.
+// Says what the ops that the solver lacks give on the operands that it just chose. Of an external
+// function nothing may be said.
 static TermId with_known_points(Search *s, TermId goal, const uint8_t *treatments) {
   Terms *t = s->terms;
   TermId refined = goal;
@@ -129,11 +130,18 @@ static TermId with_known_points(Search *s, TermId goal, const uint8_t *treatment
     Term term = *term_at(t, id);
     if (treatments[id] != TREAT_OPAQUE)
       continue;
-    TermId here = term_is(t, term.operands[0], s->values[term.operands[0]]);
-    here = term_and(t, here, term_is(t, term.operands[1], s->values[term.operands[1]]));
+    s->reason =
+        term_is_external(&term)
+            ? "the answer depends on what an external function gives"
+            : arena_printf(t->arena,
+                           "unsupported op: the answer depends on the value of `%s` on floats",
+                           term_name(&term));
+    if (term_is_external(&term))
+      continue;
+    TermId here = TERM_TRUE;
+    for (uint32_t i = 0; i < 3 && term.operands[i]; i++)
+      here = term_and(t, here, term_is(t, term.operands[i], s->values[term.operands[i]]));
     refined = term_and(t, refined, term_implies(t, here, term_is(t, id, s->values[id])));
-    s->reason = term.kind == OP_POW ? "unsupported op: the answer depends on the value of a pow"
-                                    : "unsupported op: the answer depends on a rem of floats";
   }
   return refined;
 }

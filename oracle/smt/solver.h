@@ -42,7 +42,8 @@ typedef void SolverOpener(Solver *solver);
 
 // No solver has these exactly, so they are always opaque.
 static inline bool solver_lacks(const Term *term) {
-  return elem_is_float(term->elem) && (term->kind == OP_POW || term->kind == OP_REM);
+  return term_is_external(term) || term_has(term, TRAIT_LIBRARY) ||
+         (term->kind == OP_REM && elem_is_float(term->elem));
 }
 
 #endif

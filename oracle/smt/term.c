@@ -2,17 +2,13 @@
 // folding, propositional identities, selects, and bounds on integers.
 #include "oracle/smt/term.h"
 
-#include "oracle/arithmetic.h"
 #include "src/support/clock.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
-enum {
-  MAX_TERMS = 1 << 22,
-  WORK_BETWEEN_CLOCKS = 1 << 14,
-  MAX_FOLDED_CHOICES = 32,
-  MAX_CHOICE_DEPTH = 4000,
-};
+enum { WORK_BETWEEN_CLOCKS = 1 << 14, MAX_FOLDED_CHOICES = 32 };
 
 double terms_clock(void) {
   struct rusage children;
@@ -26,6 +22,10 @@ void terms_give_up(Terms *t, const char *limit) {
   longjmp(*t->give_up, 1);
 }
 
+void terms_decline(Terms *t, OpKind unsupported) {
+  terms_give_up(t, arena_printf(t->arena, "unsupported op: %s", op_table[unsupported].name));
+}
+
 void terms_spend(Terms *t, uint64_t work) {
   t->work += work;
   if (LIKELY(t->work < WORK_BETWEEN_CLOCKS))
@@ -35,76 +35,21 @@ void terms_spend(Terms *t, uint64_t work) {
     terms_give_up(t, "time-out while unrolling the programs");
 }
 
-static void narrow(Term *term, int64_t low, int64_t high) {
-  if (low >= term->low && high <= term->high) {
-    term->low = low;
-    term->high = high;
-  }
+const char *term_name(const Term *term) {
+  return term->kind < OP_KIND_COUNT  ? op_table[term->kind].name
+         : term->kind == TERM_DIGEST ? "digest"
+                                     : "extern";
 }
 
-static int64_t least(int64_t a, int64_t b) {
-  return a < b ? a : b;
-}
-
-static int64_t greatest(int64_t a, int64_t b) {
-  return a > b ? a : b;
-}
-
-// Bounds let a loop such as `for 0 to n & 3` unroll in full, and most clamps fall away.
-static void set_bounds(const Terms *t, Term *term) {
-  const Term *x = term_at(t, term->operands[0]), *y = term_at(t, term->operands[1]);
-  const Term *z = term_at(t, term->operands[2]);
-  int64_t low = 0, high = 0;
-  term->low = INT64_MIN >> spare_bits(term->elem);
-  term->high = ~term->low;
-  switch (term->kind) {
-  case OP_CONST:
-    narrow(term, (int64_t)term->cell, (int64_t)term->cell);
-    break;
-  case OP_SELECT:
-    narrow(term, least(y->low, z->low), greatest(y->high, z->high));
-    break;
-  case OP_MIN:
-    narrow(term, least(x->low, y->low), least(x->high, y->high));
-    break;
-  case OP_MAX:
-    narrow(term, greatest(x->low, y->low), greatest(x->high, y->high));
-    break;
-  case OP_AND:
-  case OP_UMIN:
-    if (x->low >= 0 || y->low >= 0)
-      narrow(term, 0, least(x->low >= 0 ? x->high : INT64_MAX, y->low >= 0 ? y->high : INT64_MAX));
-    break;
-  case OP_UREM:
-  case OP_REM:
-    if (y->low > 0)
-      narrow(term, term->kind == OP_REM && x->low < 0 ? 1 - y->high : 0, y->high - 1);
-    break;
-  case OP_ADD:
-    if (!__builtin_add_overflow(x->low, y->low, &low) &&
-        !__builtin_add_overflow(x->high, y->high, &high))
-      narrow(term, low, high);
-    break;
-  case OP_SUB:
-    if (!__builtin_sub_overflow(x->low, y->high, &low) &&
-        !__builtin_sub_overflow(x->high, y->low, &high))
-      narrow(term, low, high);
-    break;
-  case OP_CONVERT:
-  case OP_UCONVERT:
-    if (elem_is_int(x->elem) && (term->kind == OP_CONVERT || x->low >= 0))
-      narrow(term, x->low, x->high);
-    break;
-  default:
-    break;
-  }
+static Elem plain_elem(Elem elem) {
+  return elem == ELEM_INDEX ? ELEM_I64 : elem;
 }
 
 static TermId add_term(Terms *t, Term term) {
   if (t->all.count == MAX_TERMS)
     terms_give_up(t, "the unrolled programs are too large");
   if (elem_is_int(term.elem))
-    set_bounds(t, &term);
+    term_set_range(t, &term);
   VEC_PUSH(t->arena, &t->all, term);
   return t->all.count - 1;
 }
@@ -130,12 +75,16 @@ static TermId make(Terms *t, uint32_t kind, Elem elem, TermId x, TermId y) {
 }
 
 uint64_t term_canonical(Elem elem, uint64_t cell) {
-  return elem_is_float(elem) && isnan(float_value(elem, cell)) ? canonical_nan(elem) : cell;
+  if (!elem_is_float(elem))
+    return cell_from_int(elem, (int64_t)cell);
+  return isnan(cell_to_double(elem, cell)) ? cell_from_double(elem, NAN) : cell;
 }
 
 TermId term_const(Terms *t, Elem elem, uint64_t cell) {
-  return intern(
-      t, (Term){.kind = OP_CONST, .elem = elem, .choices = 1, .cell = term_canonical(elem, cell)});
+  return intern(t, (Term){.kind = OP_CONST,
+                          .elem = plain_elem(elem),
+                          .choices = 1,
+                          .cell = term_canonical(elem, cell)});
 }
 
 void terms_init(Terms *t, Arena *arena, double deadline, jmp_buf *give_up) {
@@ -146,7 +95,13 @@ void terms_init(Terms *t, Arena *arena, double deadline, jmp_buf *give_up) {
 }
 
 TermId term_variable(Terms *t, Elem elem, VariableRole role, uint64_t usual) {
-  return add_term(t, (Term){.kind = TERM_VARIABLE, .elem = elem, .role = role, .cell = usual});
+  return add_term(
+      t, (Term){.kind = TERM_VARIABLE, .elem = plain_elem(elem), .role = role, .cell = usual});
+}
+
+void term_keep_at(Terms *t, TermId variable, uint64_t cell) {
+  t->all.at[variable].role = VARIABLE_KEPT;
+  t->all.at[variable].cell = cell;
 }
 
 // What `id` negates, or 0.
@@ -219,7 +174,6 @@ TermId term_select(Terms *t, TermId condition, TermId x, TermId y) {
 }
 
 static void add_choice(Terms *t, Choices *choices, uint64_t cell, TermId when) {
-  terms_spend(t, choices->count / 8);
   for (uint32_t i = 0; i < choices->count; i++)
     if (choices->at[i].cell == cell) {
       choices->at[i].when = term_or(t, choices->at[i].when, when);
@@ -229,67 +183,78 @@ static void add_choice(Terms *t, Choices *choices, uint64_t cell, TermId when) {
     VEC_PUSH(t->arena, choices, (Choice){cell, when});
 }
 
-static const Choices *choices_of(Terms *t, TermId id, uint32_t depth) {
-  Choices *choices = (Choices *)(uintptr_t)map_get(&t->choices, id);
-  if (choices)
-    return choices;
-  if (depth == MAX_CHOICE_DEPTH)
-    terms_give_up(t, "the unrolled programs are too large");
-  Term term = *term_at(t, id);
-  choices = ARENA_ZEROED(t->arena, Choices, 1);
-  if (term.kind == OP_CONST)
-    add_choice(t, choices, term.cell, TERM_TRUE);
-  for (uint32_t arm = 1; term.kind == OP_SELECT && arm < 3; arm++) {
-    const Choices *inner = choices_of(t, term.operands[arm], depth + 1);
-    TermId taken = arm == 1 ? term.operands[0] : term_not(t, term.operands[0]);
-    for (uint32_t i = 0; i < inner->count; i++)
-      add_choice(t, choices, inner->at[i].cell, term_and(t, taken, inner->at[i].when));
+static int later_first(const void *a, const void *b) {
+  return *(const TermId *)a < *(const TermId *)b ? 1 : -1;
+}
+
+// Hands the condition of each select down to its arms. Its users are all later than it is.
+static Choices find_choices(Terms *t, TermId root) {
+  IdVec waiting = {0}, selects = {0}, constants = {0};
+  Map when = {0};
+  VEC_PUSH(t->arena, &waiting, root);
+  while (waiting.count) {
+    TermId id = VEC_POP(&waiting);
+    if (map_get(&when, id))
+      continue;
+    *map_slot(t->arena, &when, id) = id == root ? TERM_TRUE : TERM_FALSE;
+    VEC_PUSH(t->arena, term_is_const(t, id) ? &constants : &selects, id);
+    for (uint32_t arm = 2; !term_is_const(t, id) && arm; arm--)
+      VEC_PUSH(t->arena, &waiting, term_at(t, id)->operands[arm]);
   }
-  *map_slot(t->arena, &t->choices, id) = (uintptr_t)choices;
+  if (selects.count > 1)
+    qsort(selects.at, selects.count, sizeof *selects.at, later_first);
+  for (uint32_t i = 0; i < selects.count; i++) {
+    const Term select = *term_at(t, selects.at[i]);
+    for (uint32_t arm = 1; arm < 3; arm++) {
+      TermId taken = arm == 1 ? select.operands[0] : term_not(t, select.operands[0]);
+      taken = term_and(t, (TermId)map_get(&when, selects.at[i]), taken);
+      uint64_t *so_far = map_slot(t->arena, &when, select.operands[arm]);
+      *so_far = term_or(t, (TermId)*so_far, taken);
+    }
+  }
+  Choices choices = {0};
+  for (uint32_t i = 0; i < constants.count; i++) {
+    Choice choice = {term_at(t, constants.at[i])->cell, (TermId)map_get(&when, constants.at[i])};
+    if (choice.when != TERM_FALSE)
+      VEC_PUSH(t->arena, &choices, choice);
+  }
   return choices;
 }
 
-const Choices *term_choices(Terms *t, TermId id) {
-  return choices_of(t, id, 0);
+Choices term_choices(Terms *t, TermId id) {
+  if (term_is_const(t, id))
+    return (Choices){
+        arena_copy(t->arena, &(Choice){term_at(t, id)->cell, TERM_TRUE}, sizeof(Choice)), 1, 1};
+  const Choices *known = (Choices *)(uintptr_t)map_get(&t->choices, id);
+  if (known)
+    return *known;
+  Choices choices = find_choices(t, id);
+  *map_slot(t->arena, &t->choices, id) = (uintptr_t)arena_copy(t->arena, &choices, sizeof choices);
+  return choices;
 }
 
-void term_compute(const Term *term, Elem from, uint64_t *out, const uint64_t *const *operands,
-                  uint32_t count) {
-  const uint64_t *x = operands[0], *y = term->operands[1] ? operands[1] : x;
-  if (term->kind < OP_SELECT)
-    oracle_row_function(term->kind, from)(from, out, x, y, count);
-  for (uint32_t i = 0; i < count; i++) {
-    if (term->kind == OP_SELECT)
-      out[i] = x[i] ? y[i] : operands[2][i];
-    else if (term->kind == TERM_SAME)
-      out[i] = x[i] == y[i];
-    else if (term->kind > OP_SELECT)
-      out[i] = oracle_convert(from, term->elem, term->kind == OP_UCONVERT, x[i]);
-    out[i] = term_canonical(term->elem, out[i]);
-  }
+static uint64_t computed(const Terms *t, const Term *term, uint64_t x, uint64_t y, uint64_t z) {
+  uint64_t cell = 0;
+  term_compute(t, term, &cell, (const uint64_t *[]){&x, &y, &z}, 1);
+  return cell;
 }
 
 // An op on constants, or on selects among a few, is again a select among constants. That keeps
 // lengths, offsets and counters out of the solver.
 static TermId fold_or_make(Terms *t, uint32_t kind, Elem elem, TermId x, TermId y) {
   const Term term = {.kind = kind, .elem = elem, .operands = {x, y}};
-  Elem from = term_elem(t, x);
-  uint32_t pairs = term_at(t, x)->choices * (y && y != x ? term_at(t, y)->choices : 1);
-  uint64_t cell = 0;
+  bool has_two = y && y != x;
+  uint32_t pairs = term_at(t, x)->choices * (has_two ? term_at(t, y)->choices : 1);
   if (pairs == 0 || pairs > MAX_FOLDED_CHOICES)
     return intern(t, term);
-  if (pairs == 1) {
-    term_compute(&term, from, &cell,
-                 (const uint64_t *[3]){&term_at(t, x)->cell, &term_at(t, y)->cell, &cell}, 1);
-    return term_const(t, elem, cell);
-  }
-  const Choices *xs = term_choices(t, x), *ys = y && y != x ? term_choices(t, y) : NULL;
+  if (pairs == 1)
+    return term_const(t, elem, computed(t, &term, term_at(t, x)->cell, term_at(t, y)->cell, 0));
+  const Choices xs = term_choices(t, x), ys = has_two ? term_choices(t, y) : xs;
   Choices results = {0};
-  for (uint32_t i = 0; i < xs->count; i++)
-    for (uint32_t j = 0; j < (ys ? ys->count : 1); j++) {
-      const Choice *a = &xs->at[i], *b = ys ? &ys->at[j] : a;
-      term_compute(&term, from, &cell, (const uint64_t *[]){&a->cell, &b->cell, &b->cell}, 1);
-      add_choice(t, &results, cell, term_and(t, a->when, b->when));
+  for (uint32_t i = 0; i < xs.count; i++)
+    for (uint32_t j = 0; j < (has_two ? ys.count : 1); j++) {
+      const Choice a = xs.at[i], b = has_two ? ys.at[j] : a;
+      add_choice(t, &results, computed(t, &term, a.cell, b.cell, 0), term_and(t, a.when, b.when));
     }
   TermId result = 0;
   while (results.count) {
@@ -324,6 +289,19 @@ static TermId less(Terms *t, OpKind kind, TermId x, TermId y) {
   return fold_or_make(t, kind, ELEM_BOOL, x, y);
 }
 
+static bool is_number(const Terms *t, TermId id, int32_t number) {
+  const Term *term = term_at(t, id);
+  return term->kind == OP_CONST && term->cell == cell_from_small(term->elem, number);
+}
+
+// Indices and addresses are full of these.
+static TermId without_neutral(const Terms *t, uint32_t kind, TermId x, TermId y) {
+  int32_t neutral = kind == OP_MUL;
+  if (!elem_is_int(term_elem(t, x)))
+    return 0;
+  return is_number(t, y, neutral) ? x : kind != OP_SUB && is_number(t, x, neutral) ? y : 0;
+}
+
 TermId term_op(Terms *t, uint32_t kind, TermId x, TermId y) {
   Elem elem = term_elem(t, x);
   OpRule rule = kind == TERM_SAME ? RULE_COMPARE : op_table[kind].rule;
@@ -352,14 +330,21 @@ TermId term_op(Terms *t, uint32_t kind, TermId x, TermId y) {
   case OP_ULE:
     return is_float ? fold_or_make(t, kind, ELEM_BOOL, x, y)
                     : term_not(t, less(t, kind == OP_LE ? OP_LT : OP_ULT, y, x));
+  case OP_ADD:
+  case OP_SUB:
+  case OP_MUL:
+    if (without_neutral(t, kind, x, y))
+      return without_neutral(t, kind, x, y);
+    break;
   case OP_POW: // the two powers that are known without a theory of pow
-    if (term_is_const(t, y) && float_value(elem, term_at(t, y)->cell) == 1)
+    if (is_number(t, y, 1))
       return x;
-    if (term_is_const(t, y) && float_value(elem, term_at(t, y)->cell) == 0)
-      return term_const(t, elem, float_cell(elem, 1));
+    if (is_number(t, y, 0))
+      return term_const(t, elem, cell_from_small(elem, 1));
     break;
   case OP_RSQRT:
-    return term_op(t, OP_DIV, term_const(t, elem, float_cell(elem, 1)), term_op(t, OP_SQRT, x, 0));
+    y = term_op(t, OP_SQRT, x, 0);
+    return term_op(t, OP_DIV, term_const(t, elem, cell_from_small(elem, 1)), y);
   default:
     break;
   }
@@ -371,8 +356,23 @@ TermId term_op(Terms *t, uint32_t kind, TermId x, TermId y) {
                           : term_not(t, same_bits(t, x, y));
 }
 
+TermId term_fma(Terms *t, TermId x, TermId y, TermId z) {
+  const Term term = {
+      .kind = OP_FMA, .elem = term_elem(t, x), .operands = {min_u64(x, y), max_u64(x, y), z}};
+  if (!term_is_const(t, x) || !term_is_const(t, y) || !term_is_const(t, z))
+    return intern(t, term);
+  return term_const(
+      t, term.elem,
+      computed(t, &term, term_at(t, x)->cell, term_at(t, y)->cell, term_at(t, z)->cell));
+}
+
+TermId term_external(Terms *t, uint32_t kind, Elem elem, TermId digest, TermId y) {
+  return make(t, kind, plain_elem(elem), digest, y);
+}
+
 TermId term_convert(Terms *t, OpKind kind, Elem to, TermId x) {
   Elem from = term_elem(t, x);
+  to = plain_elem(to);
   if (from == to)
     return x;
   TermId zero = term_const(t, to == ELEM_BOOL ? from : to, 0);
@@ -381,4 +381,19 @@ TermId term_convert(Terms *t, OpKind kind, Elem to, TermId x) {
   if (from == ELEM_BOOL)
     return term_select(t, x, term_const(t, to, cell_from_small(to, 1)), zero);
   return fold_or_make(t, kind, to, x, 0);
+}
+
+TermId term_like(Terms *t, const Term *like, const TermId *operands) {
+  if (term_is_external(like))
+    return term_external(t, like->kind, like->elem, operands[0], operands[1]);
+  switch (like->kind == TERM_SAME ? RULE_COMPARE : op_table[like->kind].rule) {
+  case RULE_SELECT:
+    return term_select(t, operands[0], operands[1], operands[2]);
+  case RULE_TERNARY:
+    return term_fma(t, operands[0], operands[1], operands[2]);
+  case RULE_CONVERT:
+    return term_convert(t, like->kind, like->elem, operands[0]);
+  default:
+    return term_op(t, like->kind, operands[0], operands[1]);
+  }
 }

@@ -14,7 +14,7 @@ static uint32_t fault_count = 25;
 static Proof proof_of(const Module *a, const Module *b, ProofOptions options) {
   Proof proof;
   assert_true(signatures_match(a, b, &test_scratch));
-  prove_equivalent(&test_prover.solver, a, b, &options, &test_arena, &test_scratch, &proof);
+  prove_refinement(&test_prover.solver, a, b, &options, &test_arena, &test_scratch, &proof);
   assert_false(proof.is_our_fault);
   return proof;
 }

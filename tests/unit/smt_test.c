@@ -7,13 +7,10 @@
 #include "oracle/smt/observation.h"
 #include "oracle/smt/sample.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum {
-  KEPT_BYTES = 16 << 20,
-  UNENCODED = HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
-              HAZARD_NEGATIVE_ZERO,
-};
+enum { KEPT_BYTES = 16 << 20, MAX_PARTS = 2000 };
 
 #define UNROLLING_SECONDS 0.1
 
@@ -24,61 +21,75 @@ typedef struct Enclosing {
   const Datum *object;
 } Enclosing;
 
+static const Sym *cells_of(Terms *t, const Datum *datum) {
+  const Sym *sym = NULL;
+  Cell *cells = sym_new_cells(t, datum->kind == TYPE_SCALAR ? NULL : &datum->shape, &sym);
+  for (uint32_t i = 0; i < sym->count; i++) {
+    const Datum element = datum_element(datum, i);
+    cells[i] = cell_of(term_const(t, datum->elem, element.cell));
+    if (element.mark == MARK_POISON)
+      cells[i].poison = TERM_TRUE;
+    else if (element.mark == MARK_UNKNOWN || element.mark == MARK_ADDRESS || mark_bound(element.mark))
+      cells[i].unknown = TERM_TRUE;
+  }
+  return sym;
+}
+
 // A value of the oracle's, in the form that observation.h describes.
-static const Sym *frozen(Machine *mc, const Datum *datum, const Enclosing *enclosing) {
-  Terms *t = mc->terms;
+static const Sym *frozen(Terms *t, const Datum *datum, const Enclosing *enclosing) {
   const Sym *sym = NULL, *outer = NULL;
-  if (datum->kind == TYPE_SCALAR || datum->kind == TYPE_FUNCTION)
-    return sym_of_term(mc, datum->kind ? TERM_TRUE : term_const(t, datum->elem, datum->cell));
+  if (datum->kind == TYPE_FUNCTION)
+    return sym_of_term(t, TERM_TRUE);
   const Enclosing *closes = enclosing;
   while (closes && (closes->object != datum || !type_kind_is_mutable(datum->kind)))
     closes = closes->outer;
   if (datum->kind <= TYPE_BUFFER) {
-    TermId *cells = sym_new_cells(mc, shape_cells(&datum->shape), &sym);
-    for (uint32_t i = 0; i < sym->count; i++)
-      cells[i] = term_const(t, datum->elem, datum->cells[datum_cell_index(datum, i)]);
+    sym = cells_of(t, datum);
   } else if (!closes) {
     TermId length = datum->kind == TYPE_LIST ? term_i64(t, datum->item_count) : 0;
-    const Sym **items = sym_new_items(mc, length, datum->item_count, &sym);
+    const Sym **items = sym_new_items(t, length, datum->item_count, &sym);
     for (uint32_t i = 0; i < datum->item_count; i++)
-      items[i] = frozen(mc, datum->items[i], &(Enclosing){enclosing, datum});
+      items[i] = frozen(t, datum->items[i], &(Enclosing){enclosing, datum});
   }
-  if (datum->kind == TYPE_TENSOR || datum->kind == TYPE_TUPLE)
+  if (datum->kind <= TYPE_TENSOR || datum->kind == TYPE_TUPLE)
     return sym;
   if (datum->kind != TYPE_BUFFER) {
     uint32_t head = datum->kind == TYPE_SUM ? datum->constructor : !closes;
-    sym_new_items(mc, term_i64(t, head), head + 2, &outer)[head] =
+    sym_new_items(t, term_i64(t, head), head + 2, &outer)[head] =
         datum->kind == TYPE_REF && sym ? sym->items[0] : sym;
     if (datum->kind == TYPE_SUM)
       return outer;
     sym = outer;
   }
-  const Sym **parts = sym_new_items(mc, 0, 2, &outer);
   const void *identity = datum->kind == TYPE_BUFFER ? datum->storage : datum;
-  parts[0] = sym_of_term(mc, term_const(t, ELEM_I64, (uintptr_t)identity));
-  parts[1] = sym;
-  return outer;
+  const Sym *parts[] = {sym_of_term(t, term_const(t, ELEM_I64, (uintptr_t)identity)), sym};
+  return sym_of_items(t, 0, parts, 2);
 }
 
-static const Sym *all_frozen(Machine *mc, Datum *const *data, uint32_t count) {
-  return frozen(mc, &(Datum){.kind = TYPE_TUPLE, .items = (Datum **)data, .item_count = count},
+static const Sym *all_frozen(Terms *t, Datum *const *data, uint32_t count) {
+  return frozen(t, &(Datum){.kind = TYPE_TUPLE, .items = (Datum **)data, .item_count = count},
                 NULL);
 }
 
-static Observation observed(Machine *mc, const Outcome *outcome) {
+static Traced traced(Terms *t, const TraceEntry *entry) {
+  Datum *const *values = entry->callee ? entry->value->items : &entry->value;
+  uint32_t count = entry->callee ? entry->value->item_count : 1;
+  const Type **types = ARENA_ARRAY(t->arena, const Type *, count);
+  for (uint32_t i = 0; i < count; i++)
+    types[i] = arena_copy(t->arena, &(Type){.kind = values[i]->kind, .elem = values[i]->elem},
+                          sizeof(Type));
+  return (Traced){TERM_TRUE, entry->is_draw, entry->callee ? entry->callee : "", types,
+                  all_frozen(t, values, count)};
+}
+
+static Observation observed(Terms *t, const Outcome *outcome) {
   Observation seen = {
-      .end = term_i64(mc->terms, outcome->end),
-      .assert_code = term_const(mc->terms, ELEM_I64, outcome->assert_code),
-      .results = outcome->end ? NULL : all_frozen(mc, outcome->results, outcome->result_count),
-      .arguments = all_frozen(mc, outcome->arguments, outcome->argument_count)};
-  for (uint32_t i = 0; i < outcome->trace.count; i++) {
-    const Datum *value = outcome->trace.at[i].value;
-    Type *type = ARENA_ZEROED(mc->arena, Type, 1);
-    type->elem = value->elem;
-    type->shape = value->kind == TYPE_SCALAR ? (Shape){0} : value->shape;
-    VEC_PUSH(mc->arena, &seen.trace,
-             (Traced){TERM_TRUE, outcome->trace.at[i].is_draw, type, frozen(mc, value, NULL)});
-  }
+      .end = term_i64(t, outcome->end),
+      .assert_code = term_const(t, ELEM_I64, outcome->assert_code),
+      .results = outcome->end ? NULL : all_frozen(t, outcome->results, outcome->result_count),
+      .arguments = all_frozen(t, outcome->arguments, outcome->argument_count)};
+  for (uint32_t i = 0; i < outcome->trace.count; i++)
+    VEC_PUSH(t->arena, &seen.trace, traced(t, &outcome->trace.at[i]));
   return seen;
 }
 
@@ -120,34 +131,49 @@ static Answer ask_pinned(Terms *t, TermId goal, const uint64_t *values, bool by_
   return test_prover.solver.ask(&test_prover.solver, &query);
 }
 
-typedef enum Agreement { AGREES, PAST_THE_BOUND, DISAGREES } Agreement;
+typedef enum Agreement { AGREES, PAST_THE_BOUND, DISAGREES, OTHER_PART } Agreement;
 
-// `shown` is the program whose outcome the encoding of `c` is compared with.
-static Agreement agreement_on(const Case *c, const Module *shown, Hazards watched, uint32_t bound) {
-  Arena *arena = &test_scratch;
-  const Input *input = &c->inputs.at[0];
+// One input of a program, and the oracle's outcome that its encoding is held to.
+typedef struct Comparison {
+  Program program;
+  const Input *input;
   Outcome outcome;
-  oracle_run(oracle_new(arena, shown), input, &(OracleOptions){.fuel = 1 << 20, .watched = watched},
-             &outcome);
+  ProofOptions options;
+  Split split;
+  double deadline;
+} Comparison;
+
+// The encoding may know a value that the oracle calls unknown, or only bounds.
+// After an undefined or undecided step, the encoding no longer says what happens.
+static TermId disagreement(Machine *mc, const Observation *symbolic, const Outcome *outcome) {
+  Terms *t = mc->terms;
+  if (outcome->hazards & mc->watched || outcome->end == END_UNDEFINED)
+    return term_not(t, mc->undefined);
+  Observation concrete = observed(t, outcome);
+  TermId wrong = term_or(t, mc->undefined, mc->undecided);
+  wrong = term_or(t, wrong, observations_differ(mc, symbolic, &concrete, false));
+  return term_or(t, wrong, observations_differ(mc, &concrete, symbolic, true));
+}
+
+static Agreement agreement_in_part(Comparison *c) {
   jmp_buf give_up;
-  Terms *t = ARENA_ARRAY(arena, Terms, 1);
-  if (setjmp(give_up) || !outcome_finished(&outcome))
+  Terms *t = ARENA_ARRAY(&test_scratch, Terms, 1);
+  if (setjmp(give_up))
     return PAST_THE_BOUND;
-  terms_init(t, arena, terms_clock() + UNROLLING_SECONDS, &give_up);
+  terms_init(t, &test_scratch, c->deadline, &give_up);
+  split_start_run(&c->split, t);
   Arguments arguments;
-  arguments_make(&arguments, t, c->module, &(ProofOptions){.bound = bound});
-  Machine mc = arguments_machine(&arguments, c->module, bound, watched);
-  Observation symbolic = observation_of(&mc, machine_run(&mc)), concrete = observed(&mc, &outcome);
-  // After a watched hazard, the encoding no longer says what happens or whether the bound is
-  // passed.
-  TermId wrong = outcome.hazards & watched
-                     ? term_not(t, mc.hazardous)
-                     : term_or(t, observations_differ(&mc, &symbolic, &concrete), mc.hazardous);
-  wrong = term_or(t, wrong, term_not(t, arguments.valid));
+  arguments_make(&arguments, &c->split, c->program.module, &c->options, c->program.uses_addresses);
+  Machine mc = arguments_machine(&arguments, &c->program, c->options.bound, c->options.undefined);
+  Observation symbolic = observation_of(&mc, machine_run(&mc));
+  TermId wrong =
+      term_or(t, disagreement(&mc, &symbolic, &c->outcome), term_not(t, arguments.valid));
   uint64_t *values = assignment_new(t);
-  if (!arguments_assign(&arguments, input, values))
+  if (!arguments_assign(&arguments, c->input, values))
     return PAST_THE_BOUND;
   assignment_evaluate(t, values);
+  if (!values[c->split.holds])
+    return OTHER_PART;
   if (values[mc.beyond_bound])
     return PAST_THE_BOUND;
   Answer answer = ask_pinned(t, wrong, values, false);
@@ -155,17 +181,41 @@ static Agreement agreement_on(const Case *c, const Module *shown, Hazards watche
   return answer == ANSWER_NEVER ? AGREES : DISAGREES;
 }
 
-static Agreement agreement(const Case *c, const Module *shown, Hazards watched) {
-  Agreement result = PAST_THE_BOUND;
-  bool too_slow = false;
-  for (uint32_t bound = 2; result == PAST_THE_BOUND && !too_slow && bound <= 16;
-       bound += bound / 2) {
-    double start = terms_clock();
-    result = agreement_on(c, shown, watched & ~UNENCODED, bound);
-    too_slow = terms_clock() - start > UNROLLING_SECONDS;
+// Some part must hold the input.
+static Agreement agreement_within(Comparison *c, uint32_t bound) {
+  Agreement result = OTHER_PART;
+  c->options.bound = bound;
+  c->deadline = terms_clock() + UNROLLING_SECONDS;
+  split_init(&c->split, bound);
+  if (!arguments_take_sizes(&c->split, c->program.module, c->input))
+    return PAST_THE_BOUND;
+  for (uint32_t parts = 0; result == OTHER_PART; parts++) {
+    if (parts && !split_next(&c->split))
+      return DISAGREES;
+    result = parts == MAX_PARTS ? PAST_THE_BOUND : agreement_in_part(c);
     // Memory that is kept for reuse would slow each later fork of the solver.
     (test_scratch.used_bytes > KEPT_BYTES ? arena_destroy : arena_reset)(&test_scratch);
   }
+  return result;
+}
+
+// `shown` is the program whose outcome the encoding of the case is compared with.
+static Agreement agreement(const Case *tested, const Module *shown, Hazards watched,
+                           Hazards poisoned) {
+  Comparison c = {program_new(&test_arena, tested->module), &tested->inputs.at[0],
+                  .options = {.undefined = watched & ~(HAZARDS_UNENCODED | HAZARD_WIDE_BOUND), .poisoned = poisoned}};
+  c.options.unshared = c.options.row_major = c.program.uses_addresses;
+  oracle_run(
+      oracle_new(&test_arena, shown), c.input,
+      &(OracleOptions){.fuel = 1 << 20, .watched = c.options.undefined, .poisoned = poisoned},
+      &c.outcome);
+  Agreement result = PAST_THE_BOUND;
+  if (c.outcome.end == END_UNDEFINED ? c.outcome.cause == HAZARD_INDEX_UNDECIDED : !outcome_finished(&c.outcome))
+    return result;
+  c.deadline = INFINITY;
+  for (uint32_t bound = 2; result == PAST_THE_BOUND && terms_clock() < c.deadline && bound <= 16;
+       bound += bound / 2)
+    result = agreement_within(&c, bound);
   return result;
 }
 
@@ -175,8 +225,8 @@ static void the_encoding_gives_the_worked_examples(void **state) {
     Case c = example_case(e);
     // Watching those that it touches shows a missed hazard, and the others a false one.
     Hazards first = e->hazards & -e->hazards;
-    if (agreement(&c, c.module, ~e->hazards) != AGREES ||
-        (first & ~UNENCODED && agreement(&c, c.module, first) != AGREES))
+    if (agreement(&c, c.module, ~e->hazards, 0) != AGREES ||
+        (first & ~HAZARDS_UNENCODED && agreement(&c, c.module, first, 0) != AGREES))
       fail_msg("%s on %s", e->body, e->input);
   }
 }
@@ -185,7 +235,7 @@ static void the_check_notices_another_program(void **state) {
   (void)state;
   Case c = example_case(&(Example){"%a: i8, %b: i8", "%r = shr %a, %b", "-8, 1", NULL, 0});
   Case other = example_case(&(Example){"%a: i8, %b: i8", "%r = ushr %a, %b", "-8, 1", NULL, 0});
-  assert_int_equal(agreement(&c, other.module, 0), DISAGREES);
+  assert_int_equal(agreement(&c, other.module, 0, 0), DISAGREES);
 }
 
 static void the_encoding_agrees_on_generated_programs(void **state) {
@@ -196,7 +246,7 @@ static void the_encoding_agrees_on_generated_programs(void **state) {
     Case c =
         gen_case(&test_arena, &test_scratch, seed,
                  &(GenOptions){.profile = &(Profile){.avoided = 0}, .size = 30, .input_count = 1});
-    Agreement result = agreement(&c, c.module, seed % 2 ? 1U << seed / 2 % HAZARD_COUNT : 0);
+    Agreement result = agreement(&c, c.module, seed % 2 ? 1U << seed / 2 % HAZARD_COUNT : 0, 0);
     if (result == DISAGREES)
       fail_msg("seed %u:\n%s", seed, fixture_print(c.module));
     agreed += result == AGREES;
@@ -222,32 +272,51 @@ static uint64_t awkward_cell(Rng *rng, Elem elem) {
                               : cell_from_double(elem, (double)(int16_t)bits / 64);
 }
 
+static Elem any_elem(Rng *rng, ElemSet among) {
+  for (;;) {
+    Elem elem = rng_below(rng, rng_percent(rng, 80) ? ELEM_ODD_START : ELEM_END);
+    if (elem_in(elem, among))
+      return elem;
+  }
+}
+
+// The machine spells the others with these.
+static OpKind any_op_of_terms(Rng *rng) {
+  for (;;) {
+    OpKind kind = rng_below(rng, OP_KIND_COUNT);
+    bool is_spelled =
+        kind == OP_COPYSIGN || kind == OP_MINNUM || kind == OP_MAXNUM || kind == OP_FREEZE;
+    if ((kind_is_arithmetic(kind) && !is_spelled && !kind_has(kind, TRAIT_LIBRARY)) ||
+        kind == OP_FMA || kind == OP_BITCAST)
+      return kind;
+  }
+}
+
 // Z3 folds constants with other code than that which builds the circuits of a real query.
 static void circuits_compute_what_the_oracle_does(void **state) {
   (void)state;
   Rng rng = rng_seeded(program_count);
   for (uint32_t round = 0; round < program_count; round++) {
-    OpKind kind = rng_percent(&rng, 30) ? OP_CONVERT + rng_below(&rng, 2)
-                                        : OP_ADD + rng_below(&rng, OP_SELECT - OP_ADD);
-    Elem elem = 0, to = ELEM_BOOL + rng_below(&rng, ELEM_BASIC_END - 1);
-    while (!elem_in(elem, op_table[kind].elems))
-      elem = rng_below(&rng, ELEM_BASIC_END);
+    OpKind kind = rng_percent(&rng, 20) ? OP_CONVERT + rng_below(&rng, 2) : any_op_of_terms(&rng);
+    Elem elem = any_elem(&rng, op_table[kind].elems), to = any_elem(&rng, ELEMS_ALL);
+    if (kind == OP_BITCAST) {
+      Elem number = any_elem(&rng, ELEMS_FLOAT), bits = elem_int_of(elem_bits(number));
+      elem = rng_percent(&rng, 50) ? number : bits;
+      to = elem == bits ? number : bits;
+    }
     Terms t;
     terms_init(&t, &test_scratch, INFINITY, NULL);
-    TermId x = term_variable(&t, elem, VARIABLE_DATA, awkward_cell(&rng, elem));
-    TermId y = term_variable(&t, elem, VARIABLE_DATA, awkward_cell(&rng, elem));
-    TermId result = kind > OP_SELECT ? term_convert(&t, kind, to, x) : term_op(&t, kind, x, y);
-    uint64_t *values = assignment_new(&t), expected = 0;
+    TermId operands[3];
+    for (uint32_t i = 0; i < 3; i++)
+      operands[i] = term_variable(&t, elem, VARIABLE_DATA, awkward_cell(&rng, elem));
+    TermId result = term_like(&t, &(Term){.kind = kind, .elem = to}, operands);
+    uint64_t *values = assignment_new(&t);
     assignment_evaluate(&t, values);
-    if (kind > OP_SELECT)
-      expected = oracle_convert(elem, to, kind == OP_UCONVERT, values[x]);
-    else
-      oracle_row_function(kind, elem)(elem, &expected, &values[x], &values[y], 1);
-    TermId wrong = term_not(&t, term_is(&t, result, expected));
+    TermId wrong = term_not(&t, term_is(&t, result, values[result]));
     if (ask_pinned(&t, wrong, values, true) != ANSWER_NEVER)
-      fail_msg("%s on %s %#llx, %#llx (to %s) %s", op_table[kind].name, elem_name(elem),
-               (unsigned long long)values[x], (unsigned long long)values[y], elem_name(to),
-               test_prover.solver.trouble);
+      fail_msg("%s on %s %#llx, %#llx, %#llx (to %s) %s", op_table[kind].name, elem_name(elem),
+               (unsigned long long)values[operands[0]], (unsigned long long)values[operands[1]],
+               (unsigned long long)values[operands[2]], elem_name(to), test_prover.solver.trouble);
     arena_reset(&test_scratch);
   }
 }

@@ -51,14 +51,22 @@ static void add_fact(Translation *tr, Z3_ast fact) {
   VEC_PUSH(tr->query->terms->arena, &tr->facts, fact);
 }
 
-static Z3_ast apply_unknown(Translation *tr, const Term *term, Elem from, const Z3_ast *operands) {
+// Z3 tells functions apart by their name and their sorts, and two types may share a sort.
+static Z3_ast apply_unknown(Translation *tr, const Term *term, const Z3_ast *operands) {
   Z3_context z = tr->z;
-  uint32_t count = term->operands[1] ? 2 : 1;
-  Z3_func_decl function =
-      Z3_mk_func_decl(z, Z3_mk_string_symbol(z, op_table[term->kind].name), count,
-                      (Z3_sort[]){sort_of(tr, from), sort_of(tr, from)}, sort_of(tr, term->elem));
+  Z3_sort sorts[3];
+  Text name = {.arena = tr->query->terms->arena};
+  text_printf(&name, "%s %s", term_name(term), elem_name(term->elem));
+  uint32_t count = 0;
+  for (; count < 3 && term->operands[count]; count++) {
+    Elem elem = term_elem(tr->query->terms, term->operands[count]);
+    sorts[count] = sort_of(tr, elem);
+    text_printf(&name, " %s", elem_name(elem));
+  }
+  Z3_func_decl function = Z3_mk_func_decl(z, Z3_mk_string_symbol(z, text_string(&name)), count,
+                                          sorts, sort_of(tr, term->elem));
   Z3_ast result = Z3_mk_app(z, function, count, operands);
-  if (kind_has(term->kind, TRAIT_COMMUTATIVE))
+  if (term_has(term, TRAIT_COMMUTATIVE))
     add_fact(tr,
              Z3_mk_eq(z, result, Z3_mk_app(z, function, 2, (Z3_ast[]){operands[1], operands[0]})));
   tr->has_functions = true;
@@ -86,10 +94,10 @@ static Z3_ast translate(Translation *tr, TermId id, Treatment treatment) {
   if (term->kind == OP_CONST)
     return translate_constant(tr, id, term);
   if (treatment == TREAT_OPAQUE)
-    return apply_unknown(tr, term, from, operands);
+    return apply_unknown(tr, term, operands);
   Z3_ast exact = z3_encode(tr->z, term, from, operands);
   if (treatment == TREAT_BOTH)
-    add_fact(tr, Z3_mk_eq(tr->z, exact, apply_unknown(tr, term, from, operands)));
+    add_fact(tr, Z3_mk_eq(tr->z, exact, apply_unknown(tr, term, operands)));
   return exact;
 }
 
@@ -168,7 +176,7 @@ static _Noreturn void solve(Z3_context z, const Query *query, Reply *reply) {
     if (!tr.asts[id])
       give_up(reply, Z3_get_error_msg(z, Z3_get_error_code(z)));
   }
-  for (Elem elem = ELEM_I8; elem < ELEM_END; elem++)
+  for (Elem elem = 0; elem < ELEM_END; elem++)
     if (tr.constants[elem].count > 1)
       add_fact(&tr, Z3_mk_distinct(z, tr.constants[elem].count, tr.constants[elem].at));
   add_fact(&tr, tr.asts[query->goal]);

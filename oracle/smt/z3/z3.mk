@@ -17,7 +17,7 @@ $(Z3_MODULE): $(Z3_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lz3 -lm -o $@
 
 # The tests find the module as the program does, beside themselves.
-$(BUILD)/tests/unit/smt_test $(BUILD)/tests/unit/prove_test: | $(BUILD)/tests/unit/passfuzz-z3.so
+$(addprefix $(BUILD)/tests/unit/,smt_test prove_test prove_wide_test): | $(BUILD)/tests/unit/passfuzz-z3.so
 $(BUILD)/tests/unit/passfuzz-z3.so: $(Z3_MODULE)
 	@mkdir -p $(@D)
 	@cp $< $@

@@ -1,0 +1,115 @@
+// Frames, and the running of one op after another.
+#include "oracle/smt/machine.h"
+
+#include "src/ir/expand/expand.h"
+
+typedef struct Survey {
+  Arena *arena;
+  Program program;
+  uint32_t *places, place_count;
+  IdVec regions; // of the present function
+} Survey;
+
+static void survey_region(Survey *survey, RegionId id) {
+  Program *program = &survey->program;
+  const Region *region = ir_region(program->module, id);
+  VEC_PUSH(survey->arena, &survey->regions, id);
+  for (uint32_t i = 0; i < region->param_count; i++)
+    survey->places[region->params[i]] = survey->place_count++;
+  FOR_OPS(op_id, program->module, id) {
+    const Op *op = ir_op(program->module, op_id);
+    OpRule rule = op_table[op->kind].rule;
+    OpKind computes = op_table[op->kind].attrs & ATTR_COMBINE ? op->attrs.combine : op->kind;
+    program->leeway |= leeway_of(computes, op->attrs.flags);
+    program->uses_addresses |=
+        rule == RULE_VIEW_AT || rule == RULE_LOAD_AT || rule == RULE_STORE_AT;
+    if (op->kind == OP_GLOBAL)
+      VEC_PUSH(survey->arena, &program->globals, op);
+    for (uint32_t i = 0; i < op->result_count; i++)
+      survey->places[op->results[i]] = survey->place_count++;
+    for (uint32_t i = 0; i < op->region_count; i++)
+      survey_region(survey, op->regions[i]);
+  }
+}
+
+// A closure's frame is a copy of the one that it was made in, so a function has one numbering.
+Program program_new(Arena *arena, const Module *m) {
+  m = module_expanded(arena, m);
+  uint32_t *places = ARENA_ZEROED(arena, uint32_t, ir_value_limit(m));
+  uint32_t *frame_sizes = ARENA_ZEROED(arena, uint32_t, ir_region_limit(m));
+  Survey survey = {
+      arena, {.module = m, .places = places, .frame_sizes = frame_sizes}, .places = places};
+  FOR_FUNCS(func, m) {
+    survey.place_count = 0;
+    survey_region(&survey, ir_func(m, func)->body);
+    while (survey.regions.count)
+      frame_sizes[VEC_POP(&survey.regions)] = survey.place_count;
+  }
+  return survey.program;
+}
+
+const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *count) {
+  const Region *body = ir_region(m, ir_func(m, module_main(m))->body);
+  *count = body->param_count;
+  return value_types(m, body->params, body->param_count, arena);
+}
+
+void frame_set_params(Machine *mc, Frame *frame, RegionId id, uint32_t first,
+                      const Sym *const *values) {
+  const Region *region = ir_region(mc->module, id);
+  if (first < region->param_count)
+    copy_values(frame->values + mc->program->places[region->params[first]], values,
+                region->param_count - first);
+}
+
+static const Sym *with_fixed_value(Machine *mc, const Sym *scalar) {
+  Cell cell = scalar->cells[0];
+  cell.value = split_known(mc->split, cell.value);
+  return cell.value == sym_term(scalar) ? scalar : sym_of_cell(mc->terms, cell);
+}
+
+const Sym **frame_operands(Machine *mc, const Frame *frame, const Op *op) {
+  const Sym **values = ARENA_ARRAY(mc->arena, const Sym *, op->operand_count);
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    values[i] = frame->values[mc->program->places[op->operands[i]]];
+    if (type_id_is_scalar(value_type_id(mc->module, op->operands[i])))
+      values[i] = with_fixed_value(mc, values[i]);
+    else if (op->kind != OP_DIM)
+      split_need_sizes(mc->split, values[i]);
+  }
+  return values;
+}
+
+bool machine_run_op(Machine *mc, const Op *op, Frame *frame) {
+  static bool (*const families[FAMILY_COUNT])(const Site *) = {
+      [FAMILY_ELEMENTWISE] = machine_run_array_op, [FAMILY_ARRAY] = machine_run_array_op,
+      [FAMILY_BUFFER] = machine_run_buffer_op,     [FAMILY_DATA] = machine_run_data_op,
+      [FAMILY_CONTROL] = machine_run_control_op,   [FAMILY_EFFECT] = machine_run_effect_op};
+  terms_spend(mc->terms, 1);
+  const Sym **results =
+      frame->values + (op->result_count ? mc->program->places[op->results[0]] : 0);
+  const Site site = {mc, mc->terms, op, frame, frame_operands(mc, frame, op), results};
+  bool goes_on = kind_has(op->kind, TRAIT_BRANCH) ? machine_run_control_op(&site)
+                                                  : families[op_table[op->kind].family](&site);
+  return goes_on && mc->undefined != TERM_TRUE;
+}
+
+bool machine_run_region(Machine *mc, RegionId region, Frame *frame, const Sym **results) {
+  const Op *op = ir_op(mc->module, ir_region(mc->module, region)->first);
+  terms_spend(mc->terms, 1);
+  machine_descend(mc);
+  while (op->next && machine_run_op(mc, op, frame))
+    op = ir_op(mc->module, op->next);
+  mc->depth--;
+  if (!op->next)
+    copy_values(results, frame_operands(mc, frame, op), op->operand_count);
+  return !op->next;
+}
+
+const Sym *machine_run(Machine *mc) {
+  const Func *main = ir_func(mc->module, module_main(mc->module));
+  const Sym *tuple = NULL;
+  const Sym **results = sym_new_items(mc->terms, 0, main->result_count, &tuple);
+  machine_reserve_globals(mc);
+  return machine_call(mc, main->body, NULL, mc->arguments->items, results) ? tuple : NULL;
+}
