@@ -82,13 +82,10 @@ Filed filer_commit(void *filer, const Hit *hit) {
   return store_commit(f->store, &(Diag){0}) ? filed : (Filed){0};
 }
 
-int64_t record_failure(const char *database, CampaignRow *campaign, Checker *checker, const Case *c,
-                       const Failure *failure, Diag *diag) {
-  Store store;
-  if (!store_open(&store, database, STORE_CREATE, diag))
-    return 0;
+int64_t record_failure_in(Store *store, CampaignRow *campaign, Checker *checker, const Case *c,
+                          const Failure *failure) {
   Arena arena = {0};
-  Recorder r = {checker, c, &arena, filer_commit, .context = &(Filer){&store, campaign}};
+  Recorder r = {checker, c, &arena, filer_commit, .context = &(Filer){store, campaign}};
   recorder_start(&r, failure);
   Filed filed = recorder_file_raw(&r);
   if (filed.finding) {
@@ -98,5 +95,14 @@ int64_t record_failure(const char *database, CampaignRow *campaign, Checker *che
   if (filed.finding && !filed.settled)
     filed = recorder_reduce_and_file(&r, &(ReduceLimits){.seconds = REDUCE_SECONDS});
   arena_destroy(&arena);
-  return store_close(&store, diag) ? filed.finding : 0;
+  return filed.finding;
+}
+
+int64_t record_failure(const char *database, CampaignRow *campaign, Checker *checker, const Case *c,
+                       const Failure *failure, Diag *diag) {
+  Store store;
+  if (!store_open(&store, database, STORE_CREATE, diag))
+    return 0;
+  int64_t finding = record_failure_in(&store, campaign, checker, c, failure);
+  return store_close(&store, diag) ? finding : 0;
 }

@@ -11,6 +11,9 @@
 // The database is open only during the call. Returns the finding's id, or 0 for an error.
 int64_t record_failure(const char *database, CampaignRow *campaign, Checker *checker, const Case *c,
                        const Failure *failure, Diag *diag);
+// The same in an open database, whose closing gives the error.
+int64_t record_failure_in(Store *store, CampaignRow *campaign, Checker *checker, const Case *c,
+                          const Failure *failure);
 
 // The steps of the above, for those who choose among them.
 typedef struct Recorder {

@@ -1,167 +1,144 @@
-#include "harness/campaign/record.h"
-#include "harness/cli/proving.h"
+#include "harness/cli/function_tests.h"
+#include "harness/cli/proof_results.h"
 #include "harness/report/words.h"
+#include "harness/targets/targets.h"
 
 enum { DEFAULT_SECONDS = 10 };
 
-static const char *const verdict_names[] = {"proved", "proved up to bound", "counterexample",
-                                            "unknown"};
-
-// The result as JSON; the plain text is printed from it too.
-static json_t *result_new(const Prover *prover, const char *verdict, const char *reason) {
-  return json_pack("{ss si so sf si}", "verdict", verdict, "bound", (int)prover->bound, "reason",
-                   cli_json_string(reason), "cpu_seconds", prover->spent, "solver_queries",
-                   (int)prover->proof.queries);
+static const char *verdict_text(Arena *arena, const json_t *result) {
+  const char *verdict = row_text(result, "verdict");
+  return strcmp(verdict, proof_verdict_name(PROOF_PROVED_UP_TO_BOUND)) == 0
+             ? arena_printf(arena, "%s %lld", verdict, row_int(result, "bound"))
+             : verdict;
 }
 
-static void result_set(json_t *result, const char *key, const char *text) {
-  if (text && *text)
-    json_object_set_new(result, key, cli_json_string(text));
-}
-
-static int report(Args *args, json_t *result, int status, Diag *diag) {
+static void print_result(Args *args, Text *out, const json_t *result) {
   static const char *const details[] = {"input", "expected", "actual"};
-  Text out = {.arena = args->arena};
-  const char *verdict = row_text(result, "verdict"), *reason = row_text(result, "reason");
-  if (args_has(args, &option_json)) {
-    text_add_json(&out, result);
-  } else {
-    text_add(&out, verdict);
-    if (strcmp(verdict, verdict_names[PROOF_PROVED_UP_TO_BOUND]) == 0)
-      text_printf(&out, " %lld", row_int(result, "bound"));
-    text_printf(&out, "%s%s", *reason ? ": " : "", reason);
-    for (size_t i = 0; i < COUNT_OF(details); i++)
-      if (*row_text(result, details[i]))
-        text_printf(&out, "\n  %-10s%s", details[i], row_text(result, details[i]));
-    if (json_object_get(result, "finding")) {
-      text_printf(&out, "\n\nreduced, and blamed on %s:\n", row_text(result, "pass"));
-      text_add_indented(&out, row_text(result, "reduced"), 2);
-      text_printf(&out, "\nTo see more: passfuzz show %lld --db ", row_int(result, "finding"));
-      text_add_shell_word(&out, args_text(args, &option_db, DEFAULT_DATABASE));
-    }
-  }
-  text_add_char(&out, '\n');
-  json_decref(result);
-  return cli_write(args, &out, status, diag);
-}
-
-static int report_no_difference(Args *args, const Prover *prover, Diag *diag) {
-  const Proof *proof = &prover->proof;
-  return report(args, result_new(prover, verdict_names[proof->verdict], proof->reason),
-                proof->verdict == PROOF_UNKNOWN ? EXIT_UNDECIDED : EXIT_CLEAN, diag);
-}
-
-static bool add_finding(Args *args, Checker *checker, const Case *c, const Failure *failure,
-                        json_t *result, Diag *diag) {
+  const char *reason = row_text(result, "reason");
   const char *database = args_text(args, &option_db, DEFAULT_DATABASE);
-  CampaignRow row = {
-      .engine = "prove", .target = checker->target, .argc = args->argc, .argv = args->argv};
-  int64_t id = record_failure(database, &row, checker, c, failure, diag);
-  Store store;
-  if (!id || !store_open(&store, database, STORE_READ, diag))
-    return false;
-  json_t *finding =
-      store_finding_named(&store, arena_printf(args->arena, "%lld", (long long)id), diag);
-  if (finding) {
-    json_object_set_new(result, "finding", json_integer(id));
-    result_set(result, "pass", row_text(finding, "pass"));
-    result_set(result, "reduced", finding_case_text(finding));
-  }
-  json_decref(finding);
-  return store_close(&store, diag) && finding;
-}
-
-static int report_failure(Args *args, const Prover *prover, Checker *checker, const Case *c,
-                          const Failure *failure, const Evidence *evidence, Diag *diag) {
-  bool has_input = failure->input < c->inputs.count;
-  bool differs = has_input && !failure->ours && failure->kind != FAILURE_UNSOUND_ANALYSIS;
-  json_t *result = result_new(
-      prover, differs ? verdict_names[PROOF_COUNTEREXAMPLE] : failure_kind_name(failure->kind),
-      failure->detail);
-  if (has_input)
-    result_set(result, "input", input_string(args->arena, &c->inputs.at[failure->input]));
-  result_set(result, "expected", evidence->expected);
-  result_set(result, "actual", evidence->actual);
-  // What was found is shown even if the database refuses it.
-  bool filed = add_finding(args, checker, c, failure, result, diag);
-  int status = report(args, result, EXIT_FINDING, diag);
-  return filed ? status : EXIT_USAGE;
-}
-
-// Settles a test that passed. The built-in target proves nothing if no pass made a change.
-static void conclude(Prover *prover, const Checker *checker) {
-  const Stats *stats = checker->stats;
-  Proof *proof = &prover->proof;
-  const char *doubt = NULL;
-  if (prover->has_proof && proof->verdict != PROOF_COUNTEREXAMPLE)
+  text_printf(out, "%s%s%s\n", verdict_text(args->arena, result), *reason ? ": " : "", reason);
+  for (size_t i = 0; i < COUNT_OF(details); i++)
+    if (*row_text(result, details[i]))
+      text_printf(out, "  %-10s%s\n", details[i], row_text(result, details[i]));
+  if (!json_object_get(result, "finding"))
     return;
-  if (prover->has_proof)
-    doubt = "the programs differ on an input that the target does not judge";
-  else if (stats->unjudged[UNJUDGED_DECLINED])
-    doubt = "a pass declined the program";
-  else if (stats->unjudged[UNJUDGED_UNSUPPORTED] || stats->events[EVENT_RUN_ON_JIT])
-    doubt = "unsupported op: what the passes made cannot be read back";
-  else if (checker->target->class->language)
-    doubt = "the target gave no program back";
-  proof->verdict = doubt ? PROOF_UNKNOWN : PROOF_PROVED;
-  snprintf(proof->reason, sizeof proof->reason, "%s",
-           doubt ? doubt : "the passes leave the program as it is");
-}
-
-static int prove_pipeline(Args *args, Prover *prover, Checker *checker, Case *c, Diag *diag) {
-  if (!c->passes) {
-    diag_fail(diag, "%s names no passes: give --passes, or a second file to compare it with",
-              args->operands.at[0]);
-    return EXIT_USAGE;
+  text_printf(out, "\nreduced, and blamed on %s:\n", row_text(result, "pass"));
+  text_add_indented(out, row_text(result, "reduced"), 2);
+  if (strcmp(database, STORE_IN_MEMORY) != 0) {
+    text_printf(out, "\nTo see more: passfuzz show %lld --db ", row_int(result, "finding"));
+    text_add_shell_word(out, database);
   }
-  // The ordinary test comes first, in a sandbox: it catches passes that crash or hang.
-  Checker proving = *checker;
-  Failure failure;
-  Evidence evidence;
-  if (!prover_attach(prover, &proving, diag))
-    return EXIT_USAGE;
-  if (check_isolated(checker, c, args->arena, &failure, &evidence))
-    return report_failure(args, prover, checker, c, &failure, &evidence, diag);
-
-  Case copy = case_copy(args->arena, c);
-  Trial trial = {.c = &copy};
-  proving.arena = proving.scratch = (Arena){0};
-  proving.stats = ARENA_ZEROED(args->arena, Stats, 1);
-  proving.settings.skip_audit = proving.settings.skip_backend = proving.settings.wants_evidence =
-      true;
-  check_batch(&proving, &trial, 1);
-  c->inputs = copy.inputs;
-  if (!trial_failed(&trial))
-    conclude(prover, &proving);
-  int status = trial_failed(&trial)
-                   ? report_failure(args, prover, checker, c, &trial.failure, &trial.evidence, diag)
-                   : report_no_difference(args, prover, diag);
-  arena_destroy(&proving.arena);
-  arena_destroy(&proving.scratch);
-  return status;
+  text_add_char(out, '\n');
 }
 
-static int prove_pair(Args *args, Prover *prover, Checker *checker, Case *source, Diag *diag) {
+// Several results get the gravest verdict among them, which comes first.
+static int report(Args *args, const ProofResults *results, Diag *diag) {
+  const ProofResult *gravest = results->at;
+  uint32_t like_it = 0;
+  for (const ProofResult *result = results->at; result < results->at + results->count; result++) {
+    int status =
+        verdict_join((Verdict){.status = gravest->status}, (Verdict){.status = result->status})
+            .status;
+    if (status != gravest->status ||
+        (status == EXIT_CLEAN && result->is_bounded && !gravest->is_bounded))
+      gravest = result;
+  }
+  for (uint32_t i = 0; i < results->count; i++)
+    like_it += results->at[i].status == gravest->status;
+
+  Text out = {.arena = args->arena};
+  json_t *whole = json_copy(gravest->json), *functions = json_array();
+  if (results->count > 1)
+    text_printf(&out, "%s: %u of %u functions\n", verdict_text(args->arena, whole), like_it,
+                results->count);
+  for (const ProofResult *result = results->at; result < results->at + results->count; result++) {
+    if (results->count > 1)
+      text_printf(&out, "%s: ", result->place);
+    print_result(args, &out, result->json);
+    json_array_append_new(functions, result->json);
+  }
+  if (args_has(args, &option_json)) {
+    out = (Text){.arena = args->arena};
+    if (json_object_get(whole, "function"))
+      json_object_set(whole, "functions", functions);
+    text_add_json(&out, whole);
+    text_add_char(&out, '\n');
+  }
+  json_decref(functions);
+  json_decref(whole);
+  return cli_write(args, &out, gravest->status, diag);
+}
+
+// A pair of files of which one is in our language has one program on each side.
+static bool read_programs(Args *args, Target *target, FunctionTests *tests, const Module **other,
+                          Diag *diag) {
   const char *const *paths = args->operands.at;
-  Case other;
-  if (!cli_read_case(args, checker->target, paths[1], &other, diag))
-    return EXIT_USAGE;
-  if (!signatures_match(source->module, other.module, args->scratch)) {
-    diag_fail(diag, "@main has other parameter or result types in %s than in %s", paths[1],
-              paths[0]);
-    return EXIT_USAGE;
+  Case source, transformed;
+  if (!cli_read_program(args, target, paths[0], &source, diag) ||
+      !cli_read_program(args, target, paths[1], &transformed, diag))
+    return false;
+  if (!signatures_match(source.module, transformed.module, args->scratch))
+    return diag_fail(diag, "@main has other parameter or result types in %s than in %s", paths[1],
+                     paths[0]);
+  for (uint32_t i = 0; i < transformed.inputs.count; i++)
+    VEC_PUSH(args->arena, &source.inputs, transformed.inputs.at[i]);
+  if (!source.inputs.count)
+    gen_inputs_for_bare_case(&source, target, 0);
+  VEC_PUSH(args->arena, tests, (FunctionTest){.c = source});
+  *other = transformed.module;
+  return true;
+}
+
+// `other` is set if one program stands for the second file.
+static bool read_tests(Args *args, Target *target, FunctionTests *tests, const Module **other,
+                       Diag *diag) {
+  const char *const *paths = args->operands.at;
+  bool is_pair = args->operands.count == 2;
+  if (is_pair && !(cli_is_native_file(target, paths[0]) && cli_is_native_file(target, paths[1])))
+    return read_programs(args, target, tests, other, diag);
+  if (is_pair ? !cli_read_function_tests(
+                    args, target, &(ImportRequest){paths[0], .against = paths[1]}, tests, diag)
+              : !cli_read_all_tests(args, target, paths[0], tests, diag))
+    return false;
+  for (const FunctionTest *test = tests->at; test < tests->at + tests->count; test++) {
+    if (test->is_slip)
+      return diag_fail(diag, "%s", test->detail);
+    if (!is_pair && test->c.module && (!test->c.passes || !*test->c.passes))
+      return diag_fail(
+          diag, "%s names no passes: give --passes, or a second file to compare it with", paths[0]);
   }
-  for (uint32_t i = 0; i < other.inputs.count; i++)
-    VEC_PUSH(args->arena, &source->inputs, other.inputs.at[i]);
-  prover_compare(prover, checker, source->module, other.module, 0, &source->inputs, args->arena);
-  const Proof *proof = &prover->proof;
-  if (proof->verdict != PROOF_COUNTEREXAMPLE)
-    return report_no_difference(args, prover, diag);
-  json_t *result = result_new(prover, verdict_names[proof->verdict], proof->reason);
-  result_set(result, "input", input_string(args->arena, &proof->counterexample));
-  result_set(result, "expected", proof->expected);
-  result_set(result, "actual", proof->actual);
-  return report(args, result, EXIT_FINDING, diag);
+  return tests->count || diag_fail(diag, "%s has no function to prove", paths[0]);
+}
+
+static int prove_files(Proving *proving, Diag *diag) {
+  Args *args = proving->args;
+  FunctionTests tests = {0};
+  ProofResults results = {0};
+  const Module *other = NULL;
+  bool is_pair = args->operands.count == 2;
+  if (!read_tests(args, proving->checker->target, &tests, &other, diag) ||
+      (!is_pair && !prover_attach(proving->prover, &proving->attached, diag)))
+    return EXIT_USAGE;
+  for (FunctionTest *test = tests.at; test < tests.at + tests.count; test++) {
+    const ImportedFunction *function = test->function;
+    ProofResult result = !test->c.module ? proving_decline(proving, test->reason, test->detail)
+                         : is_pair
+                             ? proving_pair(proving, &test->c, other ? other : function->other)
+                             : proving_passes(proving, &test->c);
+    result.place = function_place(args->arena, args->operands.at[0], function);
+    if (function)
+      json_object_update_new(result.json,
+                             json_pack("{so si}", "function", cli_json_string(function->name),
+                                       "line", (int)function->line));
+    if (function && !is_pair && test->c.module)
+      json_object_set_new(result.json, "passes", cli_json_string(test->c.passes));
+    VEC_PUSH(args->arena, &results, result);
+  }
+  // What was found is shown even if the database refuses it.
+  int status = report(args, &results, diag);
+  if (*proving->trouble.message)
+    *diag = proving->trouble;
+  return *proving->trouble.message ? EXIT_USAGE : status;
 }
 
 static int run(Args *args, Diag *diag) {
@@ -170,17 +147,17 @@ static int run(Args *args, Diag *diag) {
     return EXIT_USAGE;
   }
   TargetOptions options = cli_target_options(args);
-  const char *suffix = strrchr(args->operands.at[0], '.');
-  if (!options.name && suffix && strcmp(suffix, ".mlir") == 0)
-    options.name = "mlir";
+  for (uint32_t i = 0; i < args->operands.count && !options.name; i++) {
+    const TargetClass *reader = target_class_that_reads(args->operands.at[i]);
+    options.name = reader ? reader->name : NULL;
+  }
   Prover *prover = proving_open(args, DEFAULT_SECONDS, diag);
   Checker *checker = prover ? cli_checker_for(args, &options, diag) : NULL;
-  Case c;
-  if (!checker || !cli_read_case(args, checker->target, args->operands.at[0], &c, diag))
+  if (!checker)
     return EXIT_USAGE;
   checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
-  int status =
-      (args->operands.count == 2 ? prove_pair : prove_pipeline)(args, prover, checker, &c, diag);
+  Proving proving = {args, prover, checker, .attached = *checker};
+  int status = prove_files(&proving, diag);
   prover_close(prover);
   return status;
 }
@@ -192,11 +169,13 @@ const Command command_prove = {
     .most_operands = 2,
     .summary = "Ask Z3 whether any input shows that the passes changed a program",
     .description =
-        "Compares FILE with what its passes make of it, or with OTHER. The verdict is `proved` or\n"
+        "Asks whether OTHER, or what the passes make of FILE, refines FILE. The verdict is "
+        "`proved` or\n"
         "`proved up to bound N` (status 0), `counterexample` (1), or `unknown` with the reason "
         "(3).\n"
         "A counterexample is run on the oracle first. For passes, it is then reduced, blamed and\n"
-        "stored in the database. A .mlir file selects the target mlir.",
+        "stored in the database. A .mlir file selects the target mlir, and each of its functions\n"
+        "gets a verdict.",
     .example = "passfuzz prove corpus/programs/fibonacci.pir --passes inline,cse --bound 3",
     .options = (const Option *const[]){&option_passes, &option_bound, &option_timeout,
                                        TARGET_OPTIONS, &option_db, &option_json, NULL},

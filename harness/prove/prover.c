@@ -8,12 +8,6 @@
 #define ENCODING_BYTES ((size_t)1 << 30)
 #define LONG_PROOF_SECONDS 0.05
 
-// Where a target leaves these undefined, a pass must not bring them about. Its other hazards only
-// spoil one value, so a pass may compute that value where it is not used.
-enum {
-  FATAL_HAZARDS = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET | HAZARD_BAD_STEP
-};
-
 bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, Diag *diag) {
   const char *path = locate_own_file(arena, SOLVER_MODULE);
   if (!path)
@@ -35,21 +29,17 @@ void prover_close(Prover *prover) {
   arena_destroy(&prover->work);
 }
 
-void prover_compare(Prover *prover, const Checker *checker, const Module *source,
-                    const Module *transformed, Hazards undefined, const InputVec *tried,
-                    Arena *arena) {
-  Hazards avoided = checker->target->profile.avoided;
-  const Profile *profile = prover->profile ? prover->profile : &checker->target->profile;
-  ProofOptions options = {.bound = prover->bound,
-                          .unshared = profile->feature_off[FEATURE_ALIASED_INPUTS],
-                          .row_major = profile->feature_off[FEATURE_STRIDED_INPUTS],
-                          .seconds = prover->seconds,
-                          .undefined = undefined | avoided,
-                          .forbidden = avoided & FATAL_HAZARDS,
-                          .poisoned = checker->target->profile.poisoned,
-                          .liberties = checker->target->profile.liberties,
-                          .tried = tried ? tried->at : NULL,
-                          .tried_count = tried ? tried->count : 0};
+void prover_compare(Prover *prover, const Target *target, const Module *source,
+                    const Module *transformed, ProofOptions options, Arena *arena) {
+  const Profile *inputs = prover->profile ? prover->profile : &target->profile;
+  options.bound = prover->bound;
+  options.seconds = prover->seconds;
+  options.unshared = !profile_has(inputs, FEATURE_ALIASED_INPUTS);
+  options.row_major = !profile_has(inputs, FEATURE_STRIDED_INPUTS);
+  options.forbidden |= target->forbidden;
+  options.undefined |= target->profile.avoided | target->forbidden;
+  options.poisoned = target->profile.poisoned;
+  options.liberties |= target->profile.liberties;
   double start = terms_clock();
   prove_refinement(&prover->solver, source, transformed, &options, arena, &prover->work,
                    &prover->proof);
@@ -88,7 +78,13 @@ static void validate(Trial *trial, const Module *before, const Module *after, co
   double patience = watch->patience;
   watch->patience = patience + 30 + 4 * prover->seconds / checker->settings.hang_seconds;
   watch_stage(watch, "prover", true);
-  prover_compare(prover, checker, before, after, trial->undefined, NULL, trial->c->module->arena);
+  ProofOptions options = {.undefined = trial->undefined,
+                          .forbidden = trial->forbidden,
+                          .liberties = trial->liberties,
+                          .inputs = trial->c->inputs.at,
+                          .input_count = trial->c->inputs.count,
+                          .inputs_passed = true};
+  prover_compare(prover, checker->target, before, after, options, trial->c->module->arena);
   watch_stage(watch, "oracle", true);
   watch->patience = patience;
 

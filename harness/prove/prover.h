@@ -20,11 +20,9 @@ typedef struct Prover {
 // Loads the solver's module, or says what to install.
 bool prover_open(Prover *prover, uint32_t bound, double seconds, Arena *arena, Diag *diag);
 void prover_close(Prover *prover);
-// Fills prover->proof. The transformed program must keep clear of the target's hazards, and
-// `tried` are inputs to run before all others.
-void prover_compare(Prover *prover, const Checker *checker, const Module *source,
-                    const Module *transformed, Hazards undefined, const InputVec *tried,
-                    Arena *arena);
+// Fills prover->proof. The target's rules and the prover's limits are added to `options`.
+void prover_compare(Prover *prover, const Target *target, const Module *source,
+                    const Module *transformed, ProofOptions options, Arena *arena);
 // From now on, the checker proves each transformed program that its inputs did not tell from its
 // source. A counterexample becomes the last input of the trial's case, and the trial fails on it.
 // Refuses a target that does not give the transformed program back.

@@ -18,6 +18,16 @@ const TargetClass *target_class_named(const char *name, Diag *diag) {
   return NULL;
 }
 
+const TargetClass *target_class_that_reads(const char *path) {
+  const char *suffix = strrchr(path, '.');
+  for (size_t i = 0; suffix && i < COUNT_OF(classes); i++) {
+    const TargetLanguage *language = classes[i]->language;
+    if (language && language->import && strcasecmp(suffix, language->suffix) == 0)
+      return classes[i];
+  }
+  return NULL;
+}
+
 bool target_open(Target *target, const TargetOptions *options, Diag *diag) {
   const TargetClass *class =
       target_class_named(options->name ? options->name : target_builtin.name, diag);

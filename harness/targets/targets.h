@@ -8,6 +8,8 @@ bool target_open(Target *target, const TargetOptions *options, Diag *diag);
 void target_close(Target *target);
 // NULL if there is none such; `diag` may be NULL.
 const TargetClass *target_class_named(const char *name, Diag *diag);
+// The first that reads files with this path's suffix, or NULL.
+const TargetClass *target_class_that_reads(const char *path);
 
 #define TARGET_NAMES "builtin, mlir, torchscript, torch-compile and xla"
 extern const TargetClass target_builtin;

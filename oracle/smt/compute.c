@@ -23,7 +23,8 @@ static uint64_t compute_one(const Terms *t, const Term *term, uint64_t x, uint64
   case TERM_EXTERNAL:
     return external_cell(x, term->elem, y);
   default:
-    return oracle_convert(term_elem(t, term->operands[0]), term->elem, term->kind == OP_UCONVERT, x);
+    return oracle_convert(term_elem(t, term->operands[0]), term->elem, term->kind == OP_UCONVERT,
+                          x);
   }
 }
 

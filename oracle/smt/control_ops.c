@@ -60,7 +60,8 @@ static bool run_branch(const Site *s) {
     machine_hazard_if(s->mc, HAZARD_SWITCH_RANGE,
                       term_op(t, OP_UGE, term_convert(t, OP_CONVERT, ELEM_I64, selector),
                               term_i64(t, s->op->region_count)));
-  return s->mc->undefined != TERM_TRUE && choose_arm(s->mc, (Progress){s, .selector = selector}, s->results);
+  return s->mc->undefined != TERM_TRUE &&
+         choose_arm(s->mc, (Progress){s, .selector = selector}, s->results);
 }
 
 static bool run_for_body(Machine *mc, Progress *p) {

@@ -174,7 +174,8 @@ static void decide(Part *p) {
                                hazard_name(hazards_first(p->after.unencoded))));
   else if (answer == ANSWER_NEVER && added)
     note_doubt(p, arena_printf(t->arena, "the transformed program has %s where the source has not",
- added == LEEWAY_ZEROS ? "a choice between two zeros" : flag_table[__builtin_ctz(added)].name));
+                               added == LEEWAY_ZEROS ? "a choice between two zeros"
+                                                     : flag_table[__builtin_ctz(added)].name));
   else if (answer == ANSWER_NEVER)
     weigh_inputs(p);
 }

@@ -66,8 +66,8 @@ static bool cover(Attempt *a) {
 // A source may need sizes past the bound, and then its inputs show which.
 static void cover_sizes_of_inputs(Attempt *a) {
   const ProofOptions *options = a->task.replayer.options;
-  for (uint32_t i = 0; i < options->tried_count && !a->has_telling_sizes; i++)
-    if (arguments_take_sizes(&a->task.split, a->source, &options->tried[i]) &&
+  for (uint32_t i = 0; i < options->input_count && !a->has_telling_sizes; i++)
+    if (arguments_take_sizes(&a->task.split, a->source, &options->inputs[i]) &&
         !(goes_on(&a->task) && cover(a)))
       return;
 }
@@ -104,9 +104,10 @@ static void attempt(void *context) {
   task->transformed = program_new(scratch, a->transformed);
   replayer->source = oracle_new(scratch, a->source);
   replayer->transformed = oracle_new(scratch, a->transformed);
-  for (uint32_t i = 0; i < replayer->options->tried_count; i++) {
+  for (uint32_t i = 0; !replayer->options->inputs_passed && i < replayer->options->input_count;
+       i++) {
     ArenaMark mark = arena_mark(scratch);
-    if (replay_input(replayer, &replayer->options->tried[i]) == REPLAY_DIFFERS)
+    if (replay_input(replayer, &replayer->options->inputs[i]) == REPLAY_DIFFERS)
       return;
     arena_release(scratch, mark);
   }

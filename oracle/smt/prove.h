@@ -27,8 +27,11 @@ typedef struct ProofOptions {
   Hazards forbidden;   // the transformed program must not touch one
   Hazards poisoned;    // these give poison
   Liberties liberties; // a counterexample must lie outside what these allow
-  const Input *tried;  // inputs to run on the oracle before all others
-  uint32_t tried_count;
+  // Inputs to run on the oracle before all others, unless that has been done. They also show which
+  // sizes past the bound the source needs.
+  const Input *inputs;
+  uint32_t input_count;
+  bool inputs_passed;
 } ProofOptions;
 
 typedef struct Proof {

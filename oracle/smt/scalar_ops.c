@@ -125,7 +125,8 @@ static void note_division(Computation *c, Cell divisor) {
       machine_undefined_if(c->mc, term_and(t, term_is(t, c->y, 0), term_not(t, divisor.unknown)));
   }
   if ((c->kind == OP_DIV || c->kind == OP_REM) && heeds(c, HAZARD_DIV_OVERFLOW)) {
-    TermId negates = term_is(t, c->y, UINT64_MAX), overflows = term_and(t, negates, is_least(c, c->x));
+    TermId negates = term_is(t, c->y, UINT64_MAX),
+           overflows = term_and(t, negates, is_least(c, c->x));
     corner_if(c, HAZARD_DIV_OVERFLOW, overflows,
               term_or(t, divisor.unknown, term_and(t, negates, c->inherited.unknown)));
   }
@@ -137,7 +138,8 @@ static void note_int_corners(Computation *c, const Cell *operands) {
   if (kind == OP_DIV || kind == OP_REM || kind == OP_UDIV || kind == OP_UREM)
     note_division(c, operands[1]);
   if ((kind == OP_SHL || kind == OP_SHR || kind == OP_USHR) && heeds(c, HAZARD_OVERSIZE_SHIFT))
-    corner_if(c, HAZARD_OVERSIZE_SHIFT, term_op(t, OP_UGE, c->y, constant(c, elem_bits(c->elem))), operands[1].unknown);
+    corner_if(c, HAZARD_OVERSIZE_SHIFT, term_op(t, OP_UGE, c->y, constant(c, elem_bits(c->elem))),
+              operands[1].unknown);
   if (c->flags & FLAG_NSW)
     poison_if(c, wraps(c, true));
   if (op_table[kind].flags & FLAG_NSW && heeds(c, HAZARD_INT_OVERFLOW))
@@ -266,8 +268,8 @@ static void select_cell(Computation *c, const Cell *operands) {
   note_fast_math(c, y.value);
 }
 
-// A proof holds for the exact results. So the transformed program may have no leeway that the source
-// lacks for the same op, or, if that op is new, for all of its ops.
+// A proof holds for the exact results. So the transformed program may have no leeway that the
+// source lacks for the same op, or, if that op is new, for all of its ops.
 static void note_leeway(const Computation *c) {
   Terms *t = c->t;
   Leeway leeway = leeway_of(c->kind, c->flags);

@@ -39,7 +39,7 @@ typedef struct Term {
   bool is_input; // the contents of a buffer argument, which depend on how the arguments overlap
   VariableRole role : 8;
   uint8_t low_zeros; // an integer is a multiple of 2 to this
-  uint16_t leeway; // that the source has in computing it; see machine.h
+  uint16_t leeway;   // that the source has in computing it; see machine.h
   TermId operands[3];
   uint64_t cell;     // a constant's value; a variable's usual value
   int64_t low, high; // bounds on an integer

@@ -31,7 +31,7 @@ static bool time_pass(Prover *prover, Checker *checker, const char *pass, uint32
     if (!any)
       continue;
     changed++;
-    prover_compare(prover, checker, before, c.module, 0, NULL, &checker->arena);
+    prover_compare(prover, checker->target, before, c.module, (ProofOptions){0}, &checker->arena);
     printf("%s\t%u\t%.6f\t%u\t%s\t%s\n", pass, seed, prover->spent, prover->proof.queries,
            verdicts[prover->proof.verdict], prover->proof.reason);
   }

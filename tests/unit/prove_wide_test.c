@@ -258,14 +258,15 @@ static void composite_ops(void **state) {
 
 static void the_inputs_show_sizes_past_the_bound(void **state) {
   (void)state;
-  const Case c = example_case(&(Example){
-      "%a: tensor<?xi8>", "%s = cast %a : tensor<6xi8>; %r = neg %a", "[1, 2, 3, 4, 5, 6]", NULL, 0});
+  const Case c =
+      example_case(&(Example){"%a: tensor<?xi8>", "%s = cast %a : tensor<6xi8>; %r = neg %a",
+                              "[1, 2, 3, 4, 5, 6]", NULL, 0});
   static const Pair pairs[] = {
       {"%a: tensor<?xi8>", "%s = cast %a : tensor<6xi8>; %n = not %a; %r = not %n", "return %a",
        BOUNDED, "the case's inputs"},
       {"%a: tensor<?xi8>", "%s = cast %a : tensor<6xi8>; %r = abs %a", "return %a", REFUTED, "-"},
   };
-  CHECK_PAIRS(pairs, .tried = c.inputs.at, .tried_count = 1);
+  CHECK_PAIRS(pairs, .inputs = c.inputs.at, .input_count = 1);
 }
 
 int main(int argc, char **argv) {

@@ -29,7 +29,8 @@ static const Sym *cells_of(Terms *t, const Datum *datum) {
     cells[i] = cell_of(term_const(t, datum->elem, element.cell));
     if (element.mark == MARK_POISON)
       cells[i].poison = TERM_TRUE;
-    else if (element.mark == MARK_UNKNOWN || element.mark == MARK_ADDRESS || mark_bound(element.mark))
+    else if (element.mark == MARK_UNKNOWN || element.mark == MARK_ADDRESS ||
+             mark_bound(element.mark))
       cells[i].unknown = TERM_TRUE;
   }
   return sym;
@@ -203,14 +204,16 @@ static Agreement agreement_within(Comparison *c, uint32_t bound) {
 static Agreement agreement(const Case *tested, const Module *shown, Hazards watched,
                            Hazards poisoned) {
   Comparison c = {program_new(&test_arena, tested->module), &tested->inputs.at[0],
-                  .options = {.undefined = watched & ~(HAZARDS_UNENCODED | HAZARD_WIDE_BOUND), .poisoned = poisoned}};
+                  .options = {.undefined = watched & ~(HAZARDS_UNENCODED | HAZARD_WIDE_BOUND),
+                              .poisoned = poisoned}};
   c.options.unshared = c.options.row_major = c.program.uses_addresses;
   oracle_run(
       oracle_new(&test_arena, shown), c.input,
       &(OracleOptions){.fuel = 1 << 20, .watched = c.options.undefined, .poisoned = poisoned},
       &c.outcome);
   Agreement result = PAST_THE_BOUND;
-  if (c.outcome.end == END_UNDEFINED ? c.outcome.cause == HAZARD_INDEX_UNDECIDED : !outcome_finished(&c.outcome))
+  if (c.outcome.end == END_UNDEFINED ? c.outcome.cause == HAZARD_INDEX_UNDECIDED
+                                     : !outcome_finished(&c.outcome))
     return result;
   c.deadline = INFINITY;
   for (uint32_t bound = 2; result == PAST_THE_BOUND && terms_clock() < c.deadline && bound <= 16;

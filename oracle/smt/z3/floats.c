@@ -80,8 +80,8 @@ static Z3_ast order_floats(Z3_context z, OpKind kind, Elem elem, Z3_ast x, Z3_as
                               : both(z, below, Z3_mk_not(z, zeros)));
 }
 
-// Whether a number that is not whole rounds away from zero. `rest` is the part of its bits that goes,
-// and `half` what that is for a tie.
+// Whether a number that is not whole rounds away from zero. `rest` is the part of its bits that
+// goes, and `half` what that is for a tie.
 static Z3_ast rounds_away(Z3_context z, OpKind kind, Z3_ast is_below_zero, Z3_ast rest, Z3_ast half,
                           Z3_ast is_odd) {
   switch (kind) {
