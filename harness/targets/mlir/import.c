@@ -1,7 +1,7 @@
 // The functions of a user's .mlir file as cases.
 #include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export/export.h"
-#include "harness/targets/mlir/read.h"
+#include "harness/targets/mlir/read/read.h"
 #include "harness/targets/mlir/test_file.h"
 #include "src/ir/print.h"
 #include "src/support/file.h"
@@ -132,11 +132,12 @@ static Module *read_function(Importer *im, Part *part, const Function *function,
                              const char *source_text, ImportedFunction *imported) {
   const char *reason = "it cannot be read";
   Diag diag;
-  MlirReadOptions options = {
-      .entry = function->name, .source = source, .file_name = part->path
-      /*NEW , .module = function->module, .reason = &reason, .source_text = source_text */};
-  (void)source_text;                                         /*OLD*/
-  mlir_parse(im->work, part->generic, &part->syntax, &diag); /*OLD*/
+  MlirReadOptions options = {.entry = function->name,
+                             .source = source,
+                             .file_name = part->path,
+                             .module = function->module,
+                             .reason = &reason,
+                             .source_text = source_text};
   Module *m = mlir_read(im->arena, &im->scratch, &part->syntax, &options, &diag);
   if (!m)
     refuse(im, imported, reason, diag.message);

@@ -1,6 +1,6 @@
 // One batch: export, compile, read back, and compare on the oracle.
 #include "harness/targets/mlir/export/export.h"
-#include "harness/targets/mlir/read.h"
+#include "harness/targets/mlir/read/read.h"
 #include "harness/targets/mlir/test_file.h"
 
 #include <stdio.h>
@@ -39,16 +39,20 @@ static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
   arena_reset(arena);
   const Import *import = job->import;
   const char *reason = "its syntax";
-  MlirReadOptions options = {.entry = import ? import->entry : "main", .source = job->trial->c->module,
-                             /*NEW .source_text = import ? import->generic : NULL, .frees_results = must_free, .reason = &reason*/};
-  (void)must_free; /*OLD*/
+  MlirReadOptions options = {.entry = import ? import->entry : "main",
+                             .source = job->trial->c->module,
+                             .source_text = import ? import->generic : NULL,
+                             .frees_results = must_free,
+                             .reason = &reason};
   MlirSyntax syntax;
   Diag diag;
   const Module *after = NULL;
   if (mlir_parse(arena, job->output.chars, &syntax, &diag)) {
-    /*NEW Functions functions = import && import->ordinal ? mlir_functions(arena, syntax.root) :
-    (Functions){0}; const Function *entry = functions.count ? mlir_find_function(&functions,
-    import->entry, import->ordinal) : NULL; options.module = entry ? entry->module : NULL; */
+    Functions functions =
+        import && import->ordinal ? mlir_functions(arena, syntax.root) : (Functions){0};
+    const Function *entry =
+        functions.count ? mlir_find_function(&functions, import->entry, import->ordinal) : NULL;
+    options.module = entry ? entry->module : NULL;
     after = mlir_read(arena, &job->trial->checker->scratch, &syntax, &options, &diag);
   }
   if (!after)

@@ -143,6 +143,7 @@ static MlirRegion *parse_region(Parser *p) {
   while (!accept(p, '}')) {
     MlirBlock *block = ARENA_ZEROED(p->arena, MlirBlock, 1);
     block->region = region;
+    block->index = region->blocks.count;
     VEC_PUSH(p->arena, &region->blocks, block);
     if (*p->at == '^')
       parse_block_header(p, block);
@@ -161,6 +162,7 @@ static void parse_operands(Parser *p, MlirOp *op) {
     uint64_t key = parse_value_name(p);
     key += accept(p, '#') ? parse_number(p) : 0;
     VEC_PUSH(p->arena, &op->operands, value_for(p, key));
+    VEC_LAST(&op->operands)->is_used = true;
   }
   if (accept(p, '[')) {
     do
@@ -209,8 +211,10 @@ static MlirOp *parse_op(Parser *p, MlirBlock *block) {
   p->at = mlir_parse_types(p->syntax, p->at, &types);
   if ((types.count && (!has_results || !block)) || types.count > MOST_RESULTS)
     fail(p, "a name for each result");
-  for (uint32_t i = 0; i < types.count; i++)
+  for (uint32_t i = 0; i < types.count; i++) {
     VEC_PUSH(p->arena, &op->results, define(p, results + i, block, types.at[i]));
+    op->results.at[i]->op = op;
+  }
   op->line = parse_location(p);
   op->text.length = (size_t)(p->at - op->text.chars);
   return op;

@@ -6,17 +6,31 @@
 #include "harness/targets/mlir/layout.h"
 #include "src/ir/build.h"
 
-typedef struct MlirType {
+// A scalable vector is read as on a machine with this `vscale`.
+enum { MLIR_VSCALE = 2 };
+
+typedef struct MlirType MlirType;
+typedef VEC(MlirType *) MlirTypes;
+
+// A vector is a tensor, and a complex number is a tensor of two. As the elements of an array, they
+// add axes at its end. LLVM's pointers are i64, and its structs and arrays are tuples.
+struct MlirType {
   Word text;
-  bool known; // a scalar of one of our types, or a ranked tensor or memref of such
+  bool known;        // our IR has it
+  bool is_too_large; // and so not known
+  bool is_vector, is_pointer, is_complex;
+  uint8_t scalable; // a bit for each such axis
   TypeKind kind;
-  Elem elem; // index is ELEM_I64
-  bool is_index;
-  uint32_t rank;
+  Elem elem;
+  uint32_t rank, inner_rank; // all the axes, and those of one element
   int64_t dims[MAX_RANK];
-  Layout layout;
+  Layout layout; // in scalars, with a stride for each of all the axes
+  // A function's parameters, then its results. A tuple has dims[0] members; if it is one of
+  // LLVM's arrays, they stand here once.
+  MlirTypes members;
+  uint32_t param_count;
   TypeId id; // the reader's
-} MlirType;
+};
 
 typedef struct MlirOp MlirOp;
 typedef struct MlirBlock MlirBlock;
@@ -25,14 +39,16 @@ typedef struct MlirRegion MlirRegion;
 typedef struct MlirValue {
   MlirType *type;
   MlirBlock *block;
-  ValueId id, variable; // the reader's
+  const MlirOp *op; // NULL for a block's argument
+  bool is_used;
+  ValueId id; // the reader's
 } MlirValue;
 
 typedef VEC(MlirValue *) MlirValues;
-typedef VEC(MlirType *) MlirTypes;
 
 struct MlirBlock {
   MlirRegion *region;
+  uint32_t index; // in its region
   MlirValues arguments;
   MlirOp *first, *last;
 };
@@ -40,9 +56,6 @@ struct MlirBlock {
 struct MlirRegion {
   VEC(MlirBlock *) blocks;
   bool closed;
-  // The reader's, while it is in a region of several blocks.
-  const MlirBlock *current;
-  RegionId home;
 };
 
 struct MlirOp {
@@ -65,6 +78,10 @@ typedef struct MlirSyntax {
 // Parses the op at the start of a terminated text, which must outlive the result.
 bool mlir_parse(Arena *arena, const char *text, MlirSyntax *syntax, Diag *diag);
 
+static inline MlirType *mlir_member(const MlirType *tuple, uint64_t index) {
+  return tuple->members.at[tuple->members.count == 1 ? 0 : index];
+}
+
 // NULL if its first region is missing or empty.
 static inline const MlirOp *mlir_first_op_in(const MlirOp *op) {
   const MlirRegion *region = op->regions.count ? op->regions.at[0] : NULL;
@@ -78,11 +95,13 @@ Word mlir_attribute(const MlirOp *op, const char *name);
 Word mlir_symbol_attribute(const MlirOp *op, const char *name);
 // Skips a type or attribute: up to a comma, a closing bracket or a line's end outside brackets.
 const char *mlir_skip_item(const char *at);
+// Skips a type that stands alone, up to a space too.
+const char *mlir_skip_type(const char *at);
 
 MlirType *mlir_type(MlirSyntax *syntax, Word text);
 // Reads "(a, b)" or a lone type, and returns what follows.
 const char *mlir_parse_types(MlirSyntax *syntax, const char *at, MlirTypes *types);
-// Those of a func.func.
+// Those of a func.func or llvm.func.
 void mlir_function_types(MlirSyntax *syntax, const MlirOp *func, MlirTypes *params,
                          MlirTypes *results);
 

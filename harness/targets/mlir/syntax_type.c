@@ -1,125 +1,236 @@
-// Types, and the attributes of an op.
+// Types.
 #include "harness/targets/mlir/syntax.h"
-
-#include "harness/targets/mlir_text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-static const char *skip_string(const char *at) {
-  for (at++; *at && *at != '"'; at++)
-    at += at[0] == '\\' && at[1];
-  return *at ? at : at - 1;
-}
+enum { MOST_TYPE_DEPTH = 32 };
 
-// The > of "->" and the < and > of ">=" and "<=" are no brackets.
-static const char *skip_until(const char *at, bool space_ends) {
-  enum { PLAIN, OPENS, CLOSES, QUOTE, COMMA, SPACE, END };
-  static const uint8_t classes[256] = {
-      ['('] = OPENS,  ['['] = OPENS,  ['{'] = OPENS,  ['<'] = OPENS, [')'] = CLOSES,
-      [']'] = CLOSES, ['}'] = CLOSES, ['>'] = CLOSES, ['"'] = QUOTE, [','] = COMMA,
-      [' '] = SPACE,  ['\n'] = END,   [0] = END};
-  for (uint32_t depth = 0;; at++) {
-    uint8_t class = classes[(uint8_t)*at];
-    if (LIKELY(class == PLAIN))
-      continue;
-    if (class == QUOTE)
-      at = skip_string(at);
-    else if ((*at == '>' && at[-1] == '-') || ((*at == '>' || *at == '<') && at[1] == '='))
-      continue;
-    else if (class == OPENS)
-      depth++;
-    else if (class == END || (!depth && (class != SPACE || space_ends)))
-      return at;
-    else if (class == CLOSES)
-      depth--;
-  }
-}
+typedef struct TypeParser {
+  MlirSyntax *syntax;
+  const char *at;
+  uint32_t depth;
+} TypeParser;
 
-const char *mlir_skip_item(const char *at) {
-  return skip_until(at, false);
-}
-
-static Word find_entry(Word dictionary, const char *name) {
-  size_t length = strlen(name);
-  for (size_t at = 0; at < dictionary.length;) {
-    const char *entry = dictionary.chars + at, *end = mlir_skip_item(entry);
-    if (strncmp(entry, name, length) == 0 && (entry + length == end || entry[length] == ' ')) {
-      const char *value = entry + length == end ? end : entry + length + strlen(" = ");
-      return (Word){value, value < end ? (size_t)(end - value) : 0};
-    }
-    at = (size_t)(end - dictionary.chars) + strlen(", ");
-  }
-  return (Word){0};
-}
-
-Word mlir_attribute(const MlirOp *op, const char *name) {
-  Word value = find_entry(op->properties, name);
-  return value.chars ? value : find_entry(op->attributes, name);
-}
-
-Word mlir_symbol_attribute(const MlirOp *op, const char *name) {
-  Word word = mlir_attribute(op, name);
-  if (!word.length)
-    return (Word){"", 0};
-  if (word.chars[0] == '@')
-    word = (Word){word.chars + 1, word.length - 1};
-  return word.length >= 2 && word.chars[0] == '"' ? (Word){word.chars + 1, word.length - 2} : word;
-}
-
-static bool accept(const char **at, const char *text) {
-  if (!mlir_starts_with(*at, text))
+static bool accept(TypeParser *p, const char *text) {
+  if (*p->at != *text || !mlir_starts_with(p->at, text))
     return false;
-  *at += strlen(text);
+  p->at += strlen(text);
   return true;
 }
 
-static int64_t parse_extent(const char **at) {
-  return accept(at, "?") ? MLIR_DYNAMIC : strtoll(*at, (char **)at, 10);
+static int64_t parse_extent(TypeParser *p) {
+  return accept(p, "?") ? MLIR_DYNAMIC : strtoll(p->at, (char **)&p->at, 10);
 }
 
-static bool parse_elem(const char **at, MlirType *type) {
-  Word word = {*at, strcspn(*at, ",>) \n")};
-  *at += word.length;
-  type->is_index = word_is(word, "index");
-  for (Elem elem = ELEM_BOOL; elem < ELEM_END; elem++)
-    if (word_is(word, mlir_text_elem(elem)) || (type->is_index && elem == ELEM_I64))
-      type->elem = elem;
+static MlirType *intern(MlirSyntax *syntax, Word text, uint32_t depth);
+
+static MlirType *parse_member(TypeParser *p, const char *end) {
+  Word text = {p->at, (size_t)(end - p->at)};
+  p->at = end;
+  return intern(p->syntax, text, p->depth + 1);
+}
+
+// Reads "(a, b)" or a lone type.
+static void parse_list(TypeParser *p, MlirTypes *types) {
+  bool listed = accept(p, "(");
+  if (listed && accept(p, ")"))
+    return;
+  do
+    VEC_PUSH(p->syntax->arena, types,
+             parse_member(p, listed ? mlir_skip_item(p->at) : mlir_skip_type(p->at)));
+  while (listed && accept(p, ", "));
+  p->at += listed && *p->at == ')';
+}
+
+static bool members_are_known(const MlirType *type) {
+  for (uint32_t i = 0; i < type->members.count; i++)
+    if (!type->members.at[i]->known)
+      return false;
+  return true;
+}
+
+// Signed and unsigned integers hold the same bits as the signless ones.
+static Elem parse_elem(TypeParser *p) {
+  char name[16];
+  size_t length = strcspn(p->at, ",>) \n");
+  const char *start = p->at + (mlir_starts_with(p->at, "si") || mlir_starts_with(p->at, "ui"));
+  p->at += length;
+  length = (size_t)(p->at - start);
+  if (length > sizeof name)
+    return ELEM_NONE;
+  for (size_t i = 0; i < length; i++)
+    name[i] = (char)tolower((unsigned char)start[i]);
+  Elem elem = elem_named((Word){name, length});
+  return elem == ELEM_I1 ? ELEM_BOOL : elem;
+}
+
+static bool add_axis(MlirType *type, int64_t size) {
+  if (type->rank == MAX_RANK)
+    return false;
+  type->dims[type->rank++] = size;
+  return true;
+}
+
+static bool parse_dims(TypeParser *p, MlirType *type) {
+  while (isdigit((unsigned char)*p->at) || *p->at == '?' || *p->at == '[') {
+    bool is_scalable = accept(p, "[");
+    int64_t size = parse_extent(p);
+    if (is_scalable && accept(p, "]")) {
+      type->scalable |= 1U << type->rank;
+      size = (int64_t)min_u64(size, MAX_ARRAY_CELLS) * MLIR_VSCALE;
+    }
+    if (!add_axis(type, size) || !(accept(p, "x") || accept(p, " x ")))
+      return false;
+  }
+  return true;
+}
+
+// Only a sum of terms, each a product with at most one dimension, is a strided layout.
+static bool parse_layout_map(TypeParser *p, Layout *layout, uint32_t rank) {
+  p->at = strchrnul(p->at, '>');
+  if (!accept(p, "> ("))
+    return false;
+  for (int64_t sign = 1; sign; sign = accept(p, " + ") ? 1 : -(int64_t)accept(p, " - ")) {
+    int64_t factor = accept(p, "-") ? -sign : sign, *sum = &layout->offset;
+    do {
+      bool is_axis = accept(p, "d"), is_symbol = !is_axis && accept(p, "s");
+      int64_t number = parse_extent(p);
+      if (is_axis && (uint64_t)number >= rank)
+        return false;
+      if (is_axis)
+        sum = &layout->strides[number];
+      else if (is_symbol || factor == MLIR_DYNAMIC ||
+               __builtin_mul_overflow(factor, number, &factor))
+        factor = MLIR_DYNAMIC;
+    } while (accept(p, " * "));
+    if (factor == MLIR_DYNAMIC || *sum == MLIR_DYNAMIC || __builtin_add_overflow(*sum, factor, sum))
+      *sum = MLIR_DYNAMIC;
+  }
+  return accept(p, ")>");
+}
+
+static int64_t scaled(int64_t extent, int64_t factor) {
+  return extent == MLIR_DYNAMIC ? extent : (int64_t)((uint64_t)extent * factor);
+}
+
+// The memory space that may follow makes no difference on one CPU.
+static bool parse_layout(TypeParser *p, MlirType *type) {
+  Layout *layout = &type->layout;
+  uint32_t outer_rank = type->rank - type->inner_rank;
+  if (accept(p, ", strided<[")) {
+    for (uint32_t axis = 0; axis < outer_rank; axis++) {
+      accept(p, ", ");
+      layout->strides[axis] = parse_extent(p);
+    }
+    layout->offset = accept(p, "], offset: ") ? parse_extent(p) : 0;
+  } else if (!accept(p, ", affine_map<")) {
+    return true;
+  } else if (!parse_layout_map(p, layout, outer_rank)) {
+    return false;
+  }
+  int64_t cells = 1;
+  for (uint32_t axis = type->rank; axis-- > outer_rank; cells *= type->dims[axis])
+    layout->strides[axis] = cells;
+  for (uint32_t axis = 0; axis < outer_rank; axis++)
+    layout->strides[axis] = scaled(layout->strides[axis], cells);
+  layout->offset = scaled(layout->offset, cells);
+  return layout->strided = true;
+}
+
+static bool parse_array(TypeParser *p, MlirType *type, TypeKind kind) {
+  type->kind = kind;
+  if (!parse_dims(p, type))
+    return false;
+  const MlirType *element = parse_member(p, mlir_skip_item(p->at));
+  if (!element->known || element->kind > TYPE_TENSOR)
+    return false;
+  type->elem = element->elem;
+  type->is_complex = element->is_complex;
+  type->inner_rank = element->rank;
+  for (uint32_t axis = 0; axis < element->rank; axis++)
+    if (!add_axis(type, element->dims[axis]))
+      return false;
+  uint64_t cells = 1;
+  for (uint32_t axis = 0; axis < type->rank; axis++)
+    if (type->dims[axis] > 0)
+      cells = min_u64(cells * min_u64(type->dims[axis], UINT32_MAX), UINT32_MAX);
+  type->is_too_large = cells > MAX_ARRAY_CELLS;
+  return !type->is_too_large && (kind == TYPE_BUFFER ? parse_layout(p, type) : *p->at == '>');
+}
+
+static bool parse_llvm_array(TypeParser *p, MlirType *type) {
+  int64_t count = parse_extent(p);
+  if (count < 0 || !accept(p, " x "))
+    return false;
+  MlirType *member = parse_member(p, mlir_skip_item(p->at));
+  type->kind = TYPE_TUPLE;
+  type->dims[0] = count;
+  VEC_PUSH(p->syntax->arena, &type->members, member);
+  return member->known && count <= MAX_ARRAY_CELLS;
+}
+
+static bool parse_llvm_function(TypeParser *p, MlirType *type) {
+  MlirType *result = accept(p, "void") ? NULL : parse_member(p, mlir_skip_type(p->at));
+  accept(p, " ");
+  type->kind = TYPE_FUNCTION;
+  parse_list(p, &type->members);
+  type->param_count = type->members.count;
+  if (result)
+    VEC_PUSH(p->syntax->arena, &type->members, result);
+  return members_are_known(type);
+}
+
+static bool parse_type(TypeParser *p, MlirType *type) {
+  if (accept(p, "tensor<"))
+    return parse_array(p, type, TYPE_TENSOR);
+  if (accept(p, "memref<"))
+    return parse_array(p, type, TYPE_BUFFER);
+  if (accept(p, "vector<") || accept(p, "!llvm.vec<") || accept(p, "vec<")) {
+    type->is_vector = true;
+    return parse_array(p, type, TYPE_TENSOR);
+  }
+  if (accept(p, "complex<")) {
+    *type = (MlirType){type->text, .is_complex = true, .kind = TYPE_TENSOR, .elem = parse_elem(p),
+                       .rank = 1,  .inner_rank = 1,    .dims = {2}};
+    return elem_is_float(type->elem);
+  }
+  if (accept(p, "!tosa.shape<")) {
+    *type = (MlirType){type->text, .kind = TYPE_TENSOR, .elem = ELEM_INDEX, .rank = 1,
+                       .dims = {parse_extent(p)}};
+    return (uint64_t)type->dims[0] <= MAX_ARRAY_CELLS;
+  }
+  if (*p->at == '(') {
+    type->kind = TYPE_FUNCTION;
+    parse_list(p, &type->members);
+    type->param_count = type->members.count;
+    if (!accept(p, " -> "))
+      return false;
+    parse_list(p, &type->members);
+    return members_are_known(type);
+  }
+  accept(p, "!llvm.");
+  if (accept(p, "struct<")) {
+    type->kind = TYPE_TUPLE;
+    if (*p->at == '"')
+      p->at = mlir_skip_item(p->at);
+    accept(p, ", ");
+    if (*p->at != '(')
+      return false;
+    parse_list(p, &type->members);
+    type->dims[0] = type->members.count;
+    return members_are_known(type);
+  }
+  if (accept(p, "array<"))
+    return parse_llvm_array(p, type);
+  if (accept(p, "func<"))
+    return parse_llvm_function(p, type);
+  type->is_pointer = accept(p, "ptr");
+  type->elem = type->is_pointer ? ELEM_I64 : parse_elem(p);
   return type->elem != ELEM_NONE;
 }
 
-static bool parse_type(const char *at, MlirType *type) {
-  type->kind = accept(&at, "tensor<")   ? TYPE_TENSOR
-               : accept(&at, "memref<") ? TYPE_BUFFER
-                                        : TYPE_SCALAR;
-  if (type->kind == TYPE_SCALAR)
-    return parse_elem(&at, type);
-  for (uint64_t cells = 1; isdigit((unsigned char)*at) || *at == '?';) {
-    int64_t size = parse_extent(&at);
-    cells *= size == MLIR_DYNAMIC ? 1 : min_u64(size, MAX_ARRAY_CELLS + 1);
-    if (type->rank == MAX_RANK || (!cells && type->kind == TYPE_TENSOR) ||
-        cells > MAX_ARRAY_CELLS || !accept(&at, "x"))
-      return false;
-    type->dims[type->rank++] = size;
-  }
-  if (!parse_elem(&at, type))
-    return false;
-  if (accept(&at, ", strided<[")) {
-    type->layout.strided = true;
-    for (uint32_t axis = 0; axis < type->rank; axis++) {
-      accept(&at, ", ");
-      type->layout.strides[axis] = parse_extent(&at);
-    }
-    if (accept(&at, "], offset: "))
-      type->layout.offset = parse_extent(&at);
-    else
-      accept(&at, "]");
-    accept(&at, ">");
-  }
-  return *at == '>';
-}
-
-MlirType *mlir_type(MlirSyntax *syntax, Word text) {
+static MlirType *intern(MlirSyntax *syntax, Word text, uint32_t depth) {
   for (uint64_t key = hash_bytes(text.chars, text.length);; key++) {
     uint64_t *slot = map_slot(syntax->arena, &syntax->types_by_text, key);
     MlirType *type = (MlirType *)(uintptr_t)*slot;
@@ -131,29 +242,29 @@ MlirType *mlir_type(MlirSyntax *syntax, Word text) {
     type = ARENA_ZEROED(syntax->arena, MlirType, 1);
     *slot = (uintptr_t)type;
     type->text = text;
-    type->known = parse_type(text.chars, type);
+    type->known =
+        depth < MOST_TYPE_DEPTH && parse_type(&(TypeParser){syntax, text.chars, depth}, type);
     VEC_PUSH(syntax->arena, &syntax->types, type);
     return type;
   }
 }
 
+MlirType *mlir_type(MlirSyntax *syntax, Word text) {
+  return intern(syntax, text, 0);
+}
+
 const char *mlir_parse_types(MlirSyntax *syntax, const char *at, MlirTypes *types) {
-  bool listed = accept(&at, "(");
-  if (listed && accept(&at, ")"))
-    return at;
-  do {
-    const char *end = skip_until(at, !listed);
-    VEC_PUSH(syntax->arena, types, mlir_type(syntax, (Word){at, (size_t)(end - at)}));
-    at = end;
-  } while (listed && accept(&at, ", "));
-  return at + (listed && *at == ')');
+  TypeParser p = {syntax, at, 0};
+  parse_list(&p, types);
+  return p.at;
 }
 
 void mlir_function_types(MlirSyntax *syntax, const MlirOp *func, MlirTypes *params,
                          MlirTypes *results) {
-  const char *at = mlir_attribute(func, "function_type").chars;
-  *params = *results = (MlirTypes){0};
-  at = at ? mlir_parse_types(syntax, at, params) : "";
-  if (accept(&at, " -> "))
-    mlir_parse_types(syntax, at, results);
+  Word text = mlir_attribute(func, "function_type");
+  const MlirType *type = text.chars ? mlir_type(syntax, text) : &(MlirType){0};
+  *params = (MlirTypes){type->members.at, type->param_count, 0};
+  *results = (MlirTypes){0};
+  for (uint32_t i = type->param_count; i < type->members.count; i++)
+    VEC_PUSH(syntax->arena, results, type->members.at[i]);
 }

@@ -1,5 +1,6 @@
 // The MLIR target: upstream's mlir-opt, or any tool like it that has the upstream dialects.
 #include "harness/targets/mlir/mlir.h"
+#include "harness/targets/mlir/read/read.h"
 
 #include "harness/targets/mlir/export/export.h"
 
@@ -44,8 +45,8 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   trust(target, options->reference);
   mlir->trusts_files = options->trusts_files;
   mlir_set_profile(&target->profile);
-  target->forbidden = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_CLAMPED_OFFSET |
-                      HAZARD_BAD_STEP; /*OLD MLIR_UNDEFINED*/
+  target->forbidden = MLIR_UNDEFINED;
+  target->profile.poisoned = MLIR_POISONED;
   target->fuel_multiple = FUEL_MULTIPLE;
   target->batch_size = BATCH_SIZE;
   target->program_size = PROGRAM_SIZE;

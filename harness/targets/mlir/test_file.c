@@ -1,6 +1,6 @@
 #include "harness/targets/mlir/test_file.h"
 
-#include "harness/targets/mlir/read.h"
+#include "harness/targets/mlir/read/read.h"
 
 #include <ctype.h>
 
