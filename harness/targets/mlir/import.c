@@ -22,8 +22,9 @@ typedef struct Reading {
   Part *part;
   uint32_t number;
   const char *as_written, *made_public; // what the tool is to get, in the target's arena
-  Part lowered;                         // what the oracle is to run
-  const char *generic;                  // its text, in the target's arena
+  const char *scripts;
+  Part lowered;        // what the oracle is to run
+  const char *generic; // its text, in the target's arena
 } Reading;
 
 static uint64_t program_hash(Arena *scratch, const Module *m) {
@@ -159,25 +160,38 @@ static const char *module_of(Arena *arena, const char *functions, ElemSet printe
   return text_string(&text);
 }
 
+// The tool prints the ops between "module {" and "}". Those of the print functions come last.
+const Import *mlir_in_custom_form(const Mlir *mlir, Arena *arena, const Import *import) {
+  Word module = mlir_word(module_of(arena, import->functions, import->printed));
+  ProcessResult result = mlir_run_opt(mlir, arena, "", OPT_UNREGISTERED, module, 0);
+  if (!process_succeeded(result.status))
+    return import;
+  const char *start = strchr(result.output.chars, '\n') + 1;
+  const char *end =
+      import->printed ? strstr(start, "  func.func private @print_") : strrchr(start, '}');
+  Import *copy = arena_copy(arena, import, sizeof *import);
+  copy->functions = end ? arena_string(arena, start, (size_t)(end - start)) : import->functions;
+  return copy;
+}
+
 static void remember(Importer *im, Reading *r, const Function *function, Case *c) {
   Excerpt excerpt = mlir_excerpt(im->work, function, 1);
   MlirAdapter adapter = mlir_adapt(&r->part->syntax, function, 1);
   bool is_public = mlir_is_public(function->op);
-  // A transform script may stand anywhere in the part, so an excerpt could lack it.
-  bool can_go_alone = is_public && excerpt.function_count < r->part->functions.count &&
-                      !strstr(r->part->generic, "\"transform.");
-  Import import = {
-      .program_hash = program_hash(&im->scratch, c->module),
-      .part = r->number,
-      .module = is_public ? r->as_written : r->made_public,
-      .alone = can_go_alone ? module_of(&im->target->arena, excerpt.text, excerpt.printed) : NULL,
-      .generic = r->generic,
-      .entry = lasting(im, function->name),
-      .ordinal = function->ordinal,
-      .functions = lasting(im, excerpt.text),
-      .adapter = adapter.is_needed ? lasting(im, adapter.text) : NULL,
-      .printed = excerpt.printed,
-      .may_run = !excerpt.takes_library_name && !calls_out(c->module)};
+  const char *functions = arena_printf(&im->target->arena, "%s%s", excerpt.text, r->scripts);
+  bool can_go_alone = excerpt.function_count < r->part->functions.count;
+  Import import = {.program_hash = program_hash(&im->scratch, c->module),
+                   .part = r->number,
+                   .module = is_public ? r->as_written : r->made_public,
+                   .alone = can_go_alone ? module_of(&im->target->arena, functions, excerpt.printed)
+                                         : NULL,
+                   .generic = r->generic,
+                   .entry = lasting(im, function->name),
+                   .ordinal = function->ordinal,
+                   .functions = functions,
+                   .adapter = adapter.is_needed ? lasting(im, adapter.text) : NULL,
+                   .printed = excerpt.printed,
+                   .may_run = !excerpt.takes_library_name && !calls_out(c->module) && !*r->scripts};
   VEC_PUSH(&im->target->arena, &im->mlir->imports, import);
   c->origin = im->mlir->imports.count;
   c->target = im->target->class->name;
@@ -256,6 +270,7 @@ static bool narrow_part(Importer *im, Part *part, const Functions *entries, Diag
   Excerpt excerpt = mlir_excerpt(im->work, entries->at, entries->count);
   Text text = {.arena = im->work};
   text_add(&text, excerpt.text);
+  text_add(&text, mlir_scripts(im->work, part));
   if (entries->count > 1)
     text_add(&text, mlir_adapt(&part->syntax, entries->at, entries->count).text);
   part->text = mlir_word(module_of(im->work, text_string(&text), excerpt.printed));
@@ -280,6 +295,7 @@ static Functions entries_of(Importer *im, const Part *part) {
 }
 
 static bool start_reading(Importer *im, Reading *r, Diag *diag) {
+  r->scripts = mlir_scripts(im->work, r->part);
   r->as_written = lasting(im, r->part->text.chars);
   for (uint32_t i = 0; i < r->part->functions.count && !r->made_public; i++)
     if (!mlir_is_public(r->part->functions.at[i].op))

@@ -111,10 +111,10 @@ static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   if (kind != FAILURE_WRONG_RESULT || trial->evidence.note ||
       strcmp(trial->failure.signature, hazard_summary(HAZARD_INDEX_LEAK)) == 0)
     return;
-  trial->evidence.note =
-      may_run_on_jit(mlir, job)
-          ? mlir_confirm_on_jit(mlir, pipeline, job)
-          : "Not confirmed on the JIT: it has external calls, or needs --reference.";
+  trial->evidence.note = may_run_on_jit(mlir, job)
+                             ? mlir_confirm_on_jit(mlir, pipeline, job)
+                             : "Not confirmed on the JIT: it has external calls or a transform "
+                               "script, or needs --reference.";
 }
 
 static bool make_job(Mlir *mlir, Trial *trial, Job *job) {

@@ -18,7 +18,7 @@ typedef struct Import {
   const char *generic; // what the case was read from
   uint32_t ordinal;    // among the functions of that name in the part
   // For the JIT and for reproducers:
-  const char *functions; // it and what it refers to
+  const char *functions; // it, what it refers to, and the part's transform scripts
   const char *adapter;   // gives the entry the types that the driver passes; NULL if it has them
   ElemSet printed;
   bool may_run; // it calls nothing that the oracle has not run
@@ -192,6 +192,8 @@ bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, Imp
                  Diag *diag);
 // NULL unless this is a user's file as it was read.
 const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c);
+// A copy whose functions are as people write them.
+const Import *mlir_in_custom_form(const Mlir *mlir, Arena *arena, const Import *import);
 
 // blame.c
 void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);

@@ -149,6 +149,7 @@ bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, T
   if (!import && !mlir_can_export(c->module, &checker->scratch, diag))
     return false;
   Arena arena = {0};
+  import = import ? mlir_in_custom_form(checker->target->state, &arena, import) : NULL;
   write_file(out, &arena, checker, c, failure, import);
   arena_destroy(&arena);
   return true;

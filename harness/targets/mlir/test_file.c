@@ -98,17 +98,21 @@ bool mlir_is_public(const MlirOp *function) {
   return !visibility.length || word_is(visibility, "public");
 }
 
+// Adds the text from `at` through the function's visibility, if it has one, and returns the rest.
+static const char *add_as_public(Text *text, const char *at, const MlirOp *function) {
+  if (mlir_is_public(function))
+    return at;
+  Word visibility = mlir_symbol_attribute(function, "sym_visibility");
+  text_add_chars(text, at, (size_t)(visibility.chars - at));
+  text_add(text, "public");
+  return visibility.chars + visibility.length;
+}
+
 const char *mlir_made_public(Arena *arena, const Part *part) {
   Text text = {.arena = arena};
   const char *at = part->generic;
-  for (uint32_t i = 0; i < part->functions.count; i++) {
-    if (mlir_is_public(part->functions.at[i].op))
-      continue;
-    Word visibility = mlir_symbol_attribute(part->functions.at[i].op, "sym_visibility");
-    text_add_chars(&text, at, (size_t)(visibility.chars - at));
-    text_add(&text, "public");
-    at = visibility.chars + visibility.length;
-  }
+  for (uint32_t i = 0; i < part->functions.count; i++)
+    at = add_as_public(&text, at, part->functions.at[i].op);
   text_add(&text, at);
   return text_string(&text);
 }
@@ -167,11 +171,32 @@ Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count) {
     excerpt.printed |= printed ? ELEM_SET(printed) : 0;
     if (printed || !symbol->is_reached)
       continue;
-    text_printf(&text, "%.*s\n", (int)symbol->op->text.length, symbol->op->text.chars);
+    // No pass may take the entry for unused, or know all of its callers.
+    const char *at = symbol->op->text.chars, *end = at + symbol->op->text.length;
+    if (symbol->op == entries->op)
+      at = add_as_public(&text, at, symbol->op);
+    text_printf(&text, "%.*s\n", (int)(end - at), at);
     excerpt.function_count += is_function_with_body(symbol->op);
     excerpt.takes_library_name |=
         is_function_with_body(symbol->op) && is_library_name(symbol->name);
   }
   excerpt.text = text_string(&text);
   return excerpt;
+}
+
+static void add_scripts(Text *text, const MlirOp *module) {
+  for (const MlirOp *op = mlir_first_op_in(module); op; op = op->next)
+    if (word_is(op->name, "builtin.module"))
+      add_scripts(text, op);
+    else if (mlir_starts_with(op->name.chars, "transform."))
+      text_printf(text, "%.*s\n", (int)op->text.length, op->text.chars);
+}
+
+const char *mlir_scripts(Arena *arena, const Part *part) {
+  Text text = {.arena = arena};
+  add_scripts(&text, part->syntax.root);
+  return text.length
+             ? arena_printf(arena, "module attributes {transform.with_named_sequence} {\n%s}\n",
+                            text_string(&text))
+             : "";
 }

@@ -50,5 +50,7 @@ typedef struct Excerpt {
 } Excerpt;
 
 Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count);
+// A module with all the transform scripts of a parsed part, or "".
+const char *mlir_scripts(Arena *arena, const Part *part);
 
 #endif
