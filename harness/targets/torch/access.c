@@ -8,31 +8,43 @@ typedef struct Part {
   const Shape *block; // NULL for one element
   const ValueId *offsets;
   const uint8_t *steps; // NULL if all are 1
+  Term sizes[MAX_RANK]; // those of the block that are dynamic
 } Part;
 
-static Part part_of(const Emitter *e, const Op *op, ValueId moved) {
-  const Shape *whole = &value_type(e->m, op->operands[0])->shape;
-  const Shape *block = &value_type(e->m, moved)->shape;
-  return (Part){whole, block->rank ? block : NULL, op->operands + op->operand_count - whole->rank,
-                op->kind == OP_VIEW_SLICE ? op->attrs.steps : NULL};
+static Part part_of(Emitter *e, const Op *op, ValueId moved) {
+  const Type *type = value_type(e->m, moved);
+  bool is_read = op->result_count && moved == op->results[0];
+  Part part = {&value_type(e->m, op->operands[0])->shape,
+               type->kind == TYPE_SCALAR ? NULL : &type->shape, op->operands + (is_read ? 1 : 2),
+               .steps = op->kind == OP_VIEW_SLICE ? op->attrs.steps : NULL};
+  for (uint32_t axis = 0; axis < type->shape.rank; axis++)
+    if (type->shape.dims[axis] == DIM_DYNAMIC)
+      part.sizes[axis] = is_read ? torch_result_length(e, op, axis) : torch_length(e, moved, axis);
+  return part;
 }
 
 static uint32_t step_of(const Part *part, uint32_t axis) {
   return part->steps ? part->steps[axis] : 1;
 }
 
-static uint32_t span_of(const Part *part, uint32_t axis) {
-  return (part->block->dims[axis] - 1) * step_of(part, axis) + 1;
+// A dynamic span may end after the array does, which a slice allows.
+static Term span_of(Emitter *e, const Part *part, uint32_t axis) {
+  uint32_t size = part->block->dims[axis], step = step_of(part, axis);
+  if (size != DIM_DYNAMIC)
+    return torch_int(e, size ? (size - 1) * step + 1 : 0);
+  return step == 1 ? part->sizes[axis]
+                   : torch_int_op(e, OP_MUL, part->sizes[axis], torch_int(e, step));
 }
 
 static bool takes_whole_axis(const Part *part, uint32_t axis) {
-  return part->block && axis && part->block->dims[axis] == part->whole->dims[axis];
+  return part->block && axis && !part->sizes[axis] &&
+         part->block->dims[axis] == part->whole->dims[axis];
 }
 
-// Its value, if it is a constant below `end`; else -1.
+// Its value, if it is a constant below a static `end`; else -1.
 static int64_t constant_below(const Emitter *e, ValueId index, uint32_t end) {
   const Op *constant = value_op_if(e->m, index, OP_CONST);
-  return constant && constant->attrs.cell < end ? (int64_t)constant->attrs.cell : -1;
+  return constant && end != DIM_DYNAMIC && constant->attrs.cell < end ? (int64_t)constant->attrs.cell : -1;
 }
 
 // With operators, a constant index other than 0 counts from the end.
@@ -42,8 +54,7 @@ static Term index_term(Emitter *e, ValueId index, uint32_t length) {
 }
 
 static Term end_of(Emitter *e, const Part *part, uint32_t axis) {
-  return torch_emit(e, "int", "aten::add($0, $1)", "$0 + $1",
-                    TERMS(e->terms[part->offsets[axis]], torch_int(e, span_of(part, axis))));
+  return torch_int_op(e, OP_ADD, e->terms[part->offsets[axis]], span_of(e, part, axis));
 }
 
 Term torch_select(Emitter *e, Term array, Term axis, Term index) {
@@ -63,17 +74,18 @@ static Term narrow(Emitter *e, Term array, const Part *part, uint32_t axis) {
   if (takes_whole_axis(part, axis))
     return array;
   Term dim = torch_axis(e, axis, part->whole->rank);
-  uint32_t step = step_of(part, axis), span = span_of(part, axis);
+  uint32_t step = step_of(part, axis), span = part->block->dims[axis];
   if (step > 1 || e->styles & STYLE_OPERATORS) {
     Term end = end_of(e, part, axis);
     return torch_emit(e, TENSOR, "aten::slice($0, $1, $2, $3, $4)", "$0[$5$2:$3:$4]",
                       TERMS(array, dim, start, end, torch_int(e, step),
-                            &":, :, :, "[3 * (size_t)(MAX_RANK - 1 - axis)]));
+                            &":, :, :, :, :, :, :, "[3 * (size_t)(MAX_RANK - 1 - axis)]));
   }
-  int64_t before = constant_below(e, part->offsets[axis], length - span + 1);
+  bool is_static = length != DIM_DYNAMIC && span != DIM_DYNAMIC;
+  int64_t before = is_static ? constant_below(e, part->offsets[axis], length - span + 1) : -1;
   if (before < 0 || !(e->styles & STYLE_LIBRARY))
     return torch_method(e, "narrow", array,
-                        torch_pair(e, dim, torch_pair(e, start, torch_int(e, span))), "");
+                        torch_pair(e, dim, torch_pair(e, start, span_of(e, part, axis))), "");
   const uint32_t sizes[] = {(uint32_t)before, span, length - span - (uint32_t)before};
   Term pieces =
       torch_emit(e, "Tensor[]", "aten::split_with_sizes($0, $1, $2)", "$0.split($1, $2)",
@@ -81,8 +93,8 @@ static Term narrow(Emitter *e, Term array, const Part *part, uint32_t axis) {
   return pick(e, pieces, torch_int(e, before > 0));
 }
 
-static bool uses_subscripts(const Emitter *e) {
-  return e->styles & STYLE_OPERATORS && !torch_is_graph(e);
+static bool uses_subscripts(const Emitter *e, const Shape *shape) {
+  return shape->rank && e->styles & STYLE_OPERATORS && !torch_is_graph(e);
 }
 
 // What stands between Python's brackets.
@@ -100,19 +112,19 @@ static Term subscript(Emitter *e, const Part *part) {
 }
 
 static Term view(Emitter *e, Term array, const Part *part) {
-  if (uses_subscripts(e))
+  if (uses_subscripts(e, part->whole))
     return torch_emit(e, TENSOR, "", "$0[$1]", TERMS(array, subscript(e, part)));
   for (uint32_t axis = 0; axis < part->whole->rank; axis++)
     array = narrow(e, array, part, axis);
   return array;
 }
 
-static void write_all(Emitter *e, Term target, ValueId source) {
+static void write_all(Emitter *e, Term target, const Shape *shape, ValueId source) {
   const Op *constant = value_op_if(e->m, source, OP_CONST);
   Term x = e->terms[source];
   if (!torch_is_number(e, source))
     torch_emit_effect(e, TENSOR, "aten::copy_($0, $1, #False)",
-                      uses_subscripts(e) ? "$0[:] = $1" : "$0.copy_($1)", TERMS(target, x));
+                      uses_subscripts(e, shape) ? "$0[:] = $1" : "$0.copy_($1)", TERMS(target, x));
   else if (constant && !constant->attrs.cell)
     torch_emit_effect(e, TENSOR, "aten::zero_($0)", "$0.zero_()", TERMS(target));
   else
@@ -130,20 +142,20 @@ static void put_indexed(Emitter *e, Term array, const Part *part, ValueId source
 }
 
 static void put(Emitter *e, Term array, const Part *part, ValueId source) {
-  if (e->styles & STYLE_LIBRARY && !part->block)
+  if (e->styles & STYLE_LIBRARY && !part->block && part->whole->rank)
     put_indexed(e, array, part, source);
-  else if (uses_subscripts(e))
+  else if (uses_subscripts(e, part->whole))
     torch_emit_effect(e, NULL, "", "$0[$1] = $2",
                       TERMS(array, subscript(e, part), e->terms[source]));
   else
-    write_all(e, view(e, array, part), source);
+    write_all(e, view(e, array, part), part->whole, source);
 }
 
 // A copy of the array with the part replaced, from this axis on.
 static Term scatter(Emitter *e, Term array, const Part *part, uint32_t axis, Term source) {
   if (axis + 1 < part->whole->rank)
     source = scatter(e, narrow(e, array, part, axis), part, axis + 1, source);
-  if (takes_whole_axis(part, axis))
+  if (!part->whole->rank || takes_whole_axis(part, axis))
     return source;
   Term start = e->terms[part->offsets[axis]];
   if (!part->block)
@@ -207,7 +219,7 @@ Term torch_access(Emitter *e, const Op *op) {
   switch (op->kind) {
   case OP_FILL:
   case OP_COPY_INTO:
-    write_all(e, e->terms[op->operands[0]], op->operands[1]);
+    write_all(e, e->terms[op->operands[0]], &value_type(e->m, op->operands[0])->shape, op->operands[1]);
     return NULL;
   case OP_STORE:
   case OP_INSERT:

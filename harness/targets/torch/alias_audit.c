@@ -114,7 +114,7 @@ static void on_step(void *context, OpId id) {
     audit->scope.count--;
 }
 
-static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Hazards undefined) {
+static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, const Profile *profile) {
   AliasAudit audit = {.arena = arena, .m = c->module, .terms = terms};
   Observer observer = {
       .context = &audit, .step = on_step, .define = on_define, .access = on_access};
@@ -122,7 +122,7 @@ static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, Haz
   for (; audit.input < c->inputs.count; audit.input++) {
     const Input *input = &c->inputs.at[audit.input];
     Outcome outcome;
-    if (!subset_run(oracle, input, undefined, &outcome))
+    if (!subset_run(oracle, input, profile, &outcome))
       continue;
     audit.scope.count = audit.holders.count = 0;
     audit.last_holder = (Map){0};
@@ -213,7 +213,7 @@ void torch_audit_aliases(Trial **trials, uint32_t count) {
     TorchProgram graph = torch_export(&checker->arena, trial->c->module, DIALECT_GRAPH, 0);
     Asked *next = &asked[json_array_size(programs)];
     next->trial = trial;
-    next->audit = watch_runs(&checker->arena, trial->c, graph.terms, trial->undefined);
+    next->audit = watch_runs(&checker->arena, trial->c, graph.terms, &checker->target->profile);
     json_t *program = worker_program(graph.text, worker_seconds(trial));
     json_object_set_new(program, "facts", list_questions(&next->audit, &next->order));
     json_array_append_new(programs, program);
@@ -233,9 +233,9 @@ void torch_audit_aliases(Trial **trials, uint32_t count) {
   json_decref(replies);
 }
 
-void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, Hazards undefined) {
+void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, const Profile *profile) {
   const Term *terms = torch_export(arena, c->module, DIALECT_GRAPH, 0).terms;
-  AliasAudit audit = watch_runs(arena, c, terms, undefined);
+  AliasAudit audit = watch_runs(arena, c, terms, profile);
   text_add(out, "SEEN = [\n");
   for (uint32_t i = 0; i < audit.questions.count; i++) {
     Question question = audit.questions.at[i];

@@ -11,6 +11,8 @@ static Term shaped(Emitter *e, Term flat, const Shape *shape) {
 }
 
 static Term constant(Emitter *e, const Op *op, const Type *type) {
+  if (!type->cell_count)
+    return torch_full(e, &type->shape, torch_number(e, type->elem, 0), type->elem);
   const uint64_t *cells = const_cells(op);
   if (type->kind == TYPE_SCALAR && type->elem == ELEM_I64 && torch_size(e, *cells))
     return torch_size(e, *cells);
@@ -25,31 +27,6 @@ static Term constant(Emitter *e, const Op *op, const Type *type) {
                 &type->shape);
 }
 
-static Term reduce(Emitter *e, const Op *op, Term array, const Type *type) {
-  OpKind combine = op->attrs.combine;
-  uint32_t axis = (uint32_t)op->attrs.axis;
-  Term axes = torch_ints(e, &axis, 1), dim = torch_axis(e, axis, type->shape.rank);
-  // Without a dtype, the sums and products of integers are int64.
-  if (combine == OP_ADD && e->styles & STYLE_LIBRARY) {
-    Term sums = torch_emit(e, TENSOR, "aten::cumsum($0, $1, $2)", "$0.cumsum($1, dtype=$2)",
-                           TERMS(array, dim, torch_dtype(e, type->elem)));
-    return torch_clone(e, torch_select(e, sums, dim, torch_int(e, -1)));
-  }
-  if (combine == OP_ADD || combine == OP_MUL)
-    return torch_emit(e, TENSOR, "aten::$0($1, $2, #False, $3)", "$1.$0($2, dtype=$3)",
-                      TERMS(combine == OP_ADD ? "sum" : "prod", array,
-                            combine == OP_ADD ? axes : dim, torch_dtype(e, type->elem)));
-  if (combine == OP_MIN || combine == OP_MAX)
-    return torch_method(e, combine == OP_MIN ? "amin" : "amax", array, axes, ", #False");
-  if (type->elem == ELEM_BOOL && combine != OP_XOR)
-    return torch_method(e, combine == OP_AND ? "all" : "any", array, dim, ", #False");
-  Term total = torch_clone(e, torch_select(e, array, dim, torch_int(e, 0)));
-  for (uint32_t i = 1; i < type->shape.dims[axis] && !e->too_large; i++)
-    total = torch_method(e, torch_method_name(combine), total,
-                         torch_select(e, array, dim, torch_int(e, i)), "");
-  return total;
-}
-
 // The axis of size 1 that `larger` has and `smaller` lacks, or -1.
 static int added_axis(const Shape *larger, const Shape *smaller) {
   for (uint32_t axis = 0; axis < larger->rank; axis++) {
@@ -60,10 +37,14 @@ static int added_axis(const Shape *larger, const Shape *smaller) {
   return -1;
 }
 
-static Term reshape(Emitter *e, const char *name, Term array, const Shape *from, const Shape *to) {
+static Term reshape(Emitter *e, const char *name, Term array, const Op *op) {
+  const Type *result = value_type(e->m, op->results[0]);
+  const Shape *from = &value_type(e->m, op->operands[0])->shape, *to = &result->shape;
   if (to->rank == 1 && e->styles & STYLE_LIBRARY)
     return torch_emit(e, TENSOR, "aten::flatten($0, #0, $1)", "$0.flatten()",
                       TERMS(array, torch_int(e, -1)));
+  if (result->dynamic_count)
+    return torch_method(e, name, array, torch_result_dims(e, op), "");
   if (added_axis(to, from) >= 0)
     return torch_method(e, "unsqueeze", array, torch_int(e, added_axis(to, from)), "");
   if (added_axis(from, to) >= 0)
@@ -105,12 +86,13 @@ Term torch_math(Emitter *e, const Op *op) {
   if (!op->result_count)
     return torch_access(e, op);
   const Type *to = value_type(e->m, op->results[0]);
-  if (op->kind == OP_CONST)
+  if (kind_is_composite(op->kind))
+    return torch_finish(e, torch_composite(e, op), to);
+  if (op->kind == OP_CONST || (op->kind == OP_FROM_ELEMENTS && !op->operand_count))
     return constant(e, op, to);
   if (op_table[op->kind].family == FAMILY_ELEMENTWISE)
     return torch_elementwise(e, op);
   const ValueId *operands = op->operands;
-  const Type *from = value_type(e->m, operands[0]);
   Term x = e->terms[operands[0]];
   switch (op->kind) {
   case OP_MATMUL:
@@ -119,14 +101,18 @@ Term torch_math(Emitter *e, const Op *op) {
                                      e->terms[operands[1]], ""),
                         to);
   case OP_REDUCE:
-    return torch_finish(e, reduce(e, op, x, from), to);
+    return torch_finish(e, torch_reduce(e, op), to);
+  case OP_DIM:
+    return torch_length(e, operands[0], (uint32_t)op->attrs.axis);
+  case OP_CAST:
+    return x;
   case OP_RESHAPE:
-    return finish_view(e, reshape(e, "reshape", x, &from->shape, &to->shape), to);
+    return finish_view(e, reshape(e, "reshape", x, op), to);
   case OP_TRANSPOSE:
     return finish_view(e, transpose(e, x, op->attrs.perm, to->shape.rank), to);
   case OP_BROADCAST:
     x = torch_as_tensor(e, operands[0]);
-    return finish_view(e, torch_method(e, "expand", x, torch_dims(e, &to->shape), ", #False"), to);
+    return finish_view(e, torch_method(e, "expand", x, torch_result_dims(e, op), ", #False"), to);
   case OP_CONCAT:
     return torch_finish(
         e, join(e, "cat", operand_list(e, op), torch_axis(e, op->attrs.axis, to->shape.rank)), to);
@@ -136,13 +122,12 @@ Term torch_math(Emitter *e, const Op *op) {
     return shaped(e, join(e, "stack", operand_list(e, op), torch_int(e, 0)), &to->shape);
   case OP_ALLOC:
     return torch_is_number(e, operands[0])
-               ? torch_full(e, &to->shape, x, to->elem)
-               : torch_method(e, "repeat", x, torch_dims(e, &to->shape), "");
+               ? torch_filled(e, torch_result_dims(e, op), x, to->elem)
+               : torch_method(e, "repeat", x, torch_result_dims(e, op), "");
   case OP_VIEW_TRANSPOSE:
     return transpose(e, x, op->attrs.perm, to->shape.rank);
   case OP_VIEW_RESHAPE: // `reshape` alone would also view some buffers that are not contiguous
-    return reshape(e, "view", torch_method(e, "contiguous", x, NULL, ", #0"), &from->shape,
-                   &to->shape);
+    return reshape(e, "view", torch_method(e, "contiguous", x, NULL, ", #0"), op);
   case OP_COPY:
   case OP_TO_TENSOR:
   case OP_TO_BUFFER:

@@ -27,6 +27,7 @@ static bool compile_open(Target *target, const TargetOptions *options, Diag *dia
   target->hang_seconds = 120;
   target->profile.favours_arrays = true;
   bool opened = torch_open(target, compile_passes, COUNT_OF(compile_passes), diag);
+  target->profile.wide.ops[OP_BITCAST] = true; // TorchScript takes view(dtype) for a view's size
   target->default_pool =
       framework_items_text(target, &target->arena, ITEMS(0, DYNAMIC + 1) & ~ITEM(DYNAMO));
   return opened;

@@ -7,31 +7,63 @@ typedef struct Spelling {
   const char *method;         // of a tensor; with "_" it works in place
   const char *with_number;    // the method for a number as second operand, and in place, if another
   const char *graph, *python; // on Python's numbers; NULL if they have no such op
+  bool needs_tensors;         // its method takes no number, and may have no in-place form
 } Spelling;
 
 static const Spelling spellings[OP_KIND_COUNT] = {
-    [OP_ADD] = {"add", NULL, "aten::add($0, $1)", "$0 + $1"},
-    [OP_SUB] = {"sub", NULL, "aten::sub($0, $1)", "$0 - $1"},
-    [OP_MUL] = {"mul", NULL, "aten::mul($0, $1)", "$0 * $1"},
-    [OP_DIV] = {"div", NULL, "aten::div($0, $1)", "$0 / $1"},
-    [OP_REM] = {"fmod", NULL, NULL, NULL},
-    [OP_MIN] = {"minimum", "clamp_max", "prim::min($0, $1)", "min($0, $1)"},
-    [OP_MAX] = {"maximum", "clamp_min", "prim::max($0, $1)", "max($0, $1)"},
-    [OP_AND] = {"bitwise_and", NULL, "aten::__and__($0, $1)", "$0 & $1"},
-    [OP_OR] = {"bitwise_or", NULL, "aten::__or__($0, $1)", "$0 | $1"},
-    [OP_XOR] = {"bitwise_xor", NULL, "aten::__xor__($0, $1)", "$0 ^ $1"},
-    [OP_SHL] = {"bitwise_left_shift", NULL, "aten::__lshift__($0, $1)", "$0 << $1"},
-    [OP_SHR] = {"bitwise_right_shift", NULL, "aten::__rshift__($0, $1)", "$0 >> $1"},
-    [OP_NEG] = {"neg", NULL, "aten::neg($0)", "-($0)"},
-    [OP_ABS] = {"abs", NULL, "prim::abs($0)", "abs($0)"},
-    [OP_NOT] = {"bitwise_not", NULL, "aten::__not__($0)", "not $0"},
-    [OP_SQRT] = {"sqrt", NULL, NULL, NULL},
-    [OP_EQ] = {"eq", NULL, "aten::eq($0, $1)", "$0 == $1"},
-    [OP_NE] = {"ne", NULL, "aten::ne($0, $1)", "$0 != $1"},
-    [OP_LT] = {"lt", NULL, "aten::lt($0, $1)", "$0 < $1"},
-    [OP_LE] = {"le", NULL, "aten::le($0, $1)", "$0 <= $1"},
-    [OP_GT] = {"gt", NULL, "aten::gt($0, $1)", "$0 > $1"},
-    [OP_GE] = {"ge", NULL, "aten::ge($0, $1)", "$0 >= $1"},
+    [OP_ADD] = {"add", .graph = "aten::add($0, $1)", "$0 + $1"},
+    [OP_SUB] = {"sub", .graph = "aten::sub($0, $1)", "$0 - $1"},
+    [OP_MUL] = {"mul", .graph = "aten::mul($0, $1)", "$0 * $1"},
+    [OP_DIV] = {"div", .graph = "aten::div($0, $1)", "$0 / $1"},
+    [OP_REM] = {.method = "fmod"},
+    [OP_MIN] = {"minimum", "clamp_max", .graph = "prim::min($0, $1)", "min($0, $1)"},
+    [OP_MAX] = {"maximum", "clamp_min", .graph = "prim::max($0, $1)", "max($0, $1)"},
+    [OP_AND] = {"bitwise_and", .graph = "aten::__and__($0, $1)", "$0 & $1"},
+    [OP_OR] = {"bitwise_or", .graph = "aten::__or__($0, $1)", "$0 | $1"},
+    [OP_XOR] = {"bitwise_xor", .graph = "aten::__xor__($0, $1)", "$0 ^ $1"},
+    [OP_SHL] = {"bitwise_left_shift", .graph = "aten::__lshift__($0, $1)", "$0 << $1"},
+    [OP_SHR] = {"bitwise_right_shift", .graph = "aten::__rshift__($0, $1)", "$0 >> $1"},
+    [OP_NEG] = {"neg", .graph = "aten::neg($0)", "-($0)"},
+    [OP_ABS] = {"abs", .graph = "prim::abs($0)", "abs($0)"},
+    [OP_NOT] = {"bitwise_not", .graph = "aten::__not__($0)", "not $0"},
+    [OP_SQRT] = {.method = "sqrt"},
+    [OP_EQ] = {"eq", .graph = "aten::eq($0, $1)", "$0 == $1"},
+    [OP_NE] = {"ne", .graph = "aten::ne($0, $1)", "$0 != $1"},
+    [OP_LT] = {"lt", .graph = "aten::lt($0, $1)", "$0 < $1"},
+    [OP_LE] = {"le", .graph = "aten::le($0, $1)", "$0 <= $1"},
+    [OP_GT] = {"gt", .graph = "aten::gt($0, $1)", "$0 > $1"},
+    [OP_GE] = {"ge", .graph = "aten::ge($0, $1)", "$0 >= $1"},
+    [OP_POW] = {.method = "pow"},
+    [OP_COPYSIGN] = {.method = "copysign"},
+    [OP_RSQRT] = {.method = "rsqrt"},
+    [OP_EXP] = {.method = "exp"},
+    [OP_EXP2] = {.method = "exp2"},
+    [OP_EXPM1] = {.method = "expm1"},
+    [OP_LOG] = {.method = "log"},
+    [OP_LOG2] = {.method = "log2"},
+    [OP_LOG10] = {.method = "log10"},
+    [OP_LOG1P] = {.method = "log1p"},
+    [OP_SIN] = {.method = "sin"},
+    [OP_COS] = {.method = "cos"},
+    [OP_TAN] = {.method = "tan"},
+    [OP_ASIN] = {.method = "asin"},
+    [OP_ACOS] = {.method = "acos"},
+    [OP_ATAN] = {.method = "atan"},
+    [OP_SINH] = {.method = "sinh"},
+    [OP_COSH] = {.method = "cosh"},
+    [OP_TANH] = {.method = "tanh"},
+    [OP_ASINH] = {.method = "asinh"},
+    [OP_ACOSH] = {.method = "acosh"},
+    [OP_ATANH] = {.method = "atanh"},
+    [OP_ERF] = {.method = "erf"},
+    [OP_ERFC] = {.method = "erfc"},
+    [OP_FLOOR] = {.method = "floor"},
+    [OP_CEIL] = {.method = "ceil"},
+    [OP_TRUNC] = {.method = "trunc"},
+    [OP_ROUND_EVEN] = {.method = "round"},
+    [OP_ATAN2] = {"atan2", .needs_tensors = true},
+    [OP_MINNUM] = {"fmin", .needs_tensors = true},
+    [OP_MAXNUM] = {"fmax", .needs_tensors = true},
 };
 
 const char *torch_method_name(OpKind kind) {
@@ -53,7 +85,8 @@ typedef enum Destination { TO_FRESH, TO_SELF, TO_OUT_ARGUMENT } Destination;
 static Term binary(Emitter *e, OpKind kind, Term self, ValueId other, Destination to) {
   Elem elem = value_type(e->m, other)->elem;
   const Spelling *spelling = &spellings[kind];
-  bool with_number = is_plain_number(e, other) && to != TO_OUT_ARGUMENT;
+  to = to == TO_SELF && spelling->needs_tensors ? TO_OUT_ARGUMENT : to;
+  bool with_number = is_plain_number(e, other) && !spelling->needs_tensors && to != TO_OUT_ARGUMENT;
   const char *name = (with_number || to == TO_SELF) && spelling->with_number ? spelling->with_number
                                                                              : spelling->method;
   bool truncates = kind == OP_DIV && elem_is_int(elem);
@@ -90,6 +123,14 @@ void torch_in_place(Emitter *e, const Op *op) {
 
 static Term number_op(Emitter *e, const char *type, OpKind kind, Term x, Term y) {
   return torch_emit(e, type, spellings[kind].graph, spellings[kind].python, TERMS(x, y));
+}
+
+Term torch_int_op(Emitter *e, OpKind kind, Term x, Term y) {
+  return number_op(e, op_table[kind].rule == RULE_COMPARE ? "bool" : "int", kind, x, y);
+}
+
+Term torch_combine(Emitter *e, OpKind kind, Term x, Term y) {
+  return torch_method(e, spellings[kind].method, x, y, kind == OP_ADD ? ", #1" : "");
 }
 
 // Whether x < 0 < y.
@@ -147,7 +188,8 @@ static Term on_numbers(Emitter *e, const Op *op) {
 
 static Term choose(Emitter *e, const ValueId *x, const Type *result) {
   Term mask = torch_as_tensor(e, x[0]);
-  if (e->styles & STYLE_LIBRARY && is_plain_number(e, x[1]) &&
+  bool has_masked_fill = !elem_is_float(result->elem) || elem_bits(result->elem) > 8;
+  if (e->styles & STYLE_LIBRARY && has_masked_fill && is_plain_number(e, x[1]) && !result->dynamic_count &&
       shapes_equal(&value_type(e->m, x[2])->shape, &result->shape))
     return torch_method(e, "masked_fill", torch_as_tensor(e, x[2]),
                         torch_pair(e, mask, e->terms[x[1]]), "");
@@ -157,13 +199,17 @@ static Term choose(Emitter *e, const ValueId *x, const Type *result) {
 }
 
 static Term convert(Emitter *e, ValueId x, const Type *result) {
-  // Without `copy`, a conversion that changes nothing returns its operand.
-  bool copies = result->kind == TYPE_BUFFER && result->elem == value_type(e->m, x)->elem;
   Term tensor = torch_as_tensor(e, x);
-  return torch_emit(
-      e, TENSOR,
-      copies ? "aten::to($0, $1, #False, #True, #None)" : "aten::to($0, $1, #False, #False, #None)",
-      copies ? "$0.to($1, copy=True)" : "$0.to($1)", TERMS(tensor, torch_dtype(e, result->elem)));
+  // Without `copy`, a conversion that changes nothing returns its operand.
+  if (result->kind == TYPE_BUFFER && result->elem == value_type(e->m, x)->elem)
+    return torch_emit(e, TENSOR, "aten::to($0, $1, #False, #True, #None)", "$0.to($1, copy=True)",
+                      TERMS(tensor, torch_dtype(e, result->elem)));
+  return torch_convert(e, tensor, result->elem);
+}
+
+static Term reinterpret(Emitter *e, ValueId x, const Type *result) {
+  Term view = torch_method(e, "view", torch_as_tensor(e, x), torch_dtype(e, result->elem), "");
+  return result->kind == TYPE_BUFFER ? torch_clone(e, view) : view;
 }
 
 static Term on_tensors(Emitter *e, const Op *op, const Type *result) {
@@ -172,6 +218,8 @@ static Term on_tensors(Emitter *e, const Op *op, const Type *result) {
     return choose(e, x, result);
   if (op->kind == OP_CONVERT)
     return convert(e, x[0], result);
+  if (op->kind == OP_BITCAST)
+    return reinterpret(e, x[0], result);
   if (op->operand_count == 1)
     return torch_method(e, spellings[op->kind].method, torch_as_tensor(e, x[0]), NULL, "");
   bool is_reflected =
@@ -179,7 +227,7 @@ static Term on_tensors(Emitter *e, const Op *op, const Type *result) {
   if (is_reflected && op->kind == OP_SUB)
     return torch_emit(e, TENSOR, "aten::rsub($1, $0, #1)", "$0 - $1",
                       TERMS(e->terms[x[0]], e->terms[x[1]]));
-  is_reflected &= kind_has(op->kind, TRAIT_COMMUTATIVE);
+  is_reflected &= kind_has(op->kind, TRAIT_COMMUTATIVE) && !spellings[op->kind].needs_tensors;
   return binary(e, op->kind, torch_as_tensor(e, x[is_reflected]), x[!is_reflected], TO_FRESH);
 }
 

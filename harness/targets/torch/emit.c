@@ -134,6 +134,10 @@ Term torch_int(Emitter *e, int64_t number) {
   return literal(e, "int", &text);
 }
 
+Term torch_word(Emitter *e, const char *word) {
+  return torch_is_graph(e) ? named_constant(e, (Word){word, strlen(word)}) : word;
+}
+
 Term torch_ints(Emitter *e, const uint32_t *numbers, uint32_t count) {
   if (!count && torch_is_graph(e))
     return torch_list(e, "int[]", (Terms){0});
@@ -145,8 +149,8 @@ Term torch_ints(Emitter *e, const uint32_t *numbers, uint32_t count) {
 Term torch_dtype(Emitter *e, Elem elem) {
   // The values of c10::ScalarType.
   static const uint8_t codes[ELEM_END] = {
-      [ELEM_BOOL] = 11, [ELEM_I8] = 1,  [ELEM_I32] = 3, [ELEM_I64] = 4,
-      [ELEM_BF16] = 15, [ELEM_F32] = 6, [ELEM_F64] = 7};
+      [ELEM_BOOL] = 11, [ELEM_I8] = 1, [ELEM_I16] = 2, [ELEM_I32] = 3, [ELEM_I64] = 4,
+      [ELEM_F8E4M3FN] = 24, [ELEM_F8E5M2] = 23, [ELEM_F16] = 5, [ELEM_BF16] = 15, [ELEM_F32] = 6, [ELEM_F64] = 7};
   return torch_is_graph(e) ? torch_int(e, codes[elem])
                            : arena_printf(e->arena, "torch.%s", python_dtype(elem));
 }
@@ -277,10 +281,6 @@ void torch_end_if(Emitter *e, Variables results, const Term *yielded) {
   e->depth -= torch_is_graph(e);
 }
 
-static Term graph_true(Emitter *e) {
-  return named_constant(e, (Word){"True", 4});
-}
-
 // Gives the number of the trip.
 static Term graph_loop(Emitter *e, Term trips, Term condition, Variables results,
                        const Term *initial, Term *params) {
@@ -324,7 +324,7 @@ Term torch_for(Emitter *e, const Term bounds[3], bool counts_from_zero, Variable
   Term trips = counts_from_zero
                    ? bounds[1]
                    : torch_emit(e, "int", "aten::__range_length($0, $1, $2)", "", bounds);
-  Term trip = graph_loop(e, trips, graph_true(e), results, initial, params);
+  Term trip = graph_loop(e, trips, torch_word(e, "True"), results, initial, params);
   enter_loop(e);
   return counts_from_zero ? trip
                           : torch_emit(e, "int", "aten::__derive_index($0, $1, $2)", "",
@@ -351,7 +351,7 @@ Term torch_while(Emitter *e, Term condition, Variables results, const Term *init
 void torch_end_loop(Emitter *e, Term flag, Term again, Variables results, const Term *yielded) {
   if (flag)
     text_printf(torch_line(e), "%s = %s\n", flag, again);
-  end_block(e, torch_is_graph(e) && !again ? graph_true(e) : again, results, yielded);
+  end_block(e, torch_is_graph(e) && !again ? torch_word(e, "True") : again, results, yielded);
   e->depth -= torch_is_graph(e);
   e->loop_depth--;
 }

@@ -40,6 +40,8 @@ typedef struct Terms {
   uint32_t count;
 } Terms;
 
+typedef VEC(Term) TermVec;
+
 // The results or parameters of a branch or loop.
 typedef struct Variables {
   Term *names;
@@ -48,6 +50,7 @@ typedef struct Variables {
 } Variables;
 
 #define TERMS(...) ((const Term[]){__VA_ARGS__})
+#define TERM_LIST(...) ((Terms){TERMS(__VA_ARGS__), (uint32_t)COUNT_OF(TERMS(__VA_ARGS__))})
 
 static inline bool torch_is_graph(const Emitter *e) {
   return e->dialect == DIALECT_GRAPH;
@@ -67,6 +70,8 @@ Term torch_emit(Emitter *e, const char *type, const char *graph, const char *pyt
 void torch_emit_effect(Emitter *e, const char *type, const char *graph, const char *python,
                        const Term *arguments);
 Term torch_int(Emitter *e, int64_t number);
+// None, True or False.
+Term torch_word(Emitter *e, const char *word);
 Term torch_ints(Emitter *e, const uint32_t *numbers, uint32_t count);
 Term torch_dtype(Emitter *e, Elem elem);
 // A constant of the program, as a Python number of the element's kind.
@@ -107,6 +112,11 @@ Term torch_cast(Emitter *e, Term x, Elem elem);
 // PyTorch takes no bool where it wants a number.
 Term torch_numeric(Emitter *e, Term number, Elem elem);
 Term torch_full(Emitter *e, const Shape *shape, Term number, Elem elem);
+// The same, for a list of sizes.
+Term torch_filled(Emitter *e, Term dims, Term number, Elem elem);
+// `aten::NAME(ARGUMENTS)` or `torch.NAME(ARGUMENTS)`.
+Term torch_function(Emitter *e, const char *name, Terms arguments);
+Term torch_convert(Emitter *e, Term tensor, Elem elem);
 // A call that is the same in both dialects, but for the arguments that Python lets default. `rest`
 // may be NULL.
 Term torch_method(Emitter *e, const char *name, Term self, Term rest, const char *defaults);
@@ -119,13 +129,24 @@ Term torch_axis(Emitter *e, uint64_t axis, uint32_t rank);
 void torch_offer_sizes(Emitter *e, Term argument, const Shape *shape);
 // NULL if no argument has this length.
 Term torch_size(const Emitter *e, uint64_t length);
+// Of a static shape.
 Term torch_dims(Emitter *e, const Shape *shape);
+// Adds the sizes of an array along the axes from `first` up to `end`.
+void torch_add_lengths(Emitter *e, TermVec *lengths, ValueId array, uint32_t first, uint32_t end);
+Term torch_length(Emitter *e, ValueId array, uint32_t axis);
+// The size along one axis, and all the sizes, of the result of an op with TRAIT_SIZED.
+Term torch_result_length(Emitter *e, const Op *op, uint32_t axis);
+Term torch_result_dims(Emitter *e, const Op *op);
+Term torch_int_list(Emitter *e, TermVec items);
 
 // elementwise.c
 Term torch_elementwise(Emitter *e, const Op *op);
 void torch_in_place(Emitter *e, const Op *op);
-// The method of a tensor for a binary op.
+// The method of a tensor for a unary or binary op; NULL if it has none.
 const char *torch_method_name(OpKind kind);
+// A binary op on two tensors, and one on Python's integers.
+Term torch_combine(Emitter *e, OpKind kind, Term x, Term y);
+Term torch_int_op(Emitter *e, OpKind kind, Term x, Term y);
 
 // access.c: the ops that read or write elements, rows and slices. NULL if there is no result.
 Term torch_access(Emitter *e, const Op *op);
@@ -133,6 +154,22 @@ Term torch_select(Emitter *e, Term array, Term axis, Term index);
 
 // arrays.c: any op of the element-wise, array or buffer family. NULL if there is no result.
 Term torch_math(Emitter *e, const Op *op);
+
+// reduce.c
+Term torch_reduce(Emitter *e, const Op *op);
+// Folds an axis that is not empty, and whose length may be DIM_DYNAMIC.
+Term torch_fold(Emitter *e, OpKind combine, Term array, Elem elem, uint32_t axis, uint32_t rank,
+                uint32_t length);
+
+// windows.c
+Term torch_pad(Emitter *e, const Op *op);
+Term torch_conv(Emitter *e, const Op *op);
+Term torch_pool(Emitter *e, const Op *op);
+
+// composite.c
+bool torch_keeps(const Module *m, const Op *op);
+// An op that torch_keeps takes.
+Term torch_composite(Emitter *e, const Op *op);
 
 // program.c: data, control and whole programs.
 typedef struct TorchProgram {

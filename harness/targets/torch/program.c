@@ -1,4 +1,5 @@
 #include "harness/targets/torch/emit.h"
+#include "harness/targets/worker/subset.h"
 #include "harness/targets/worker/wire.h"
 
 enum { MOST_OPS_AFTER_A_JUMP = 12 };
@@ -167,9 +168,9 @@ static void emit_op(Emitter *e, const Op *op) {
   const Term *results = &result;
   if (family == FAMILY_CONTROL)
     results = emit_control(e, op);
-  else if (family == FAMILY_EFFECT)
+  else if (op->kind == OP_ASSERT)
     emit_assert(e, op);
-  else
+  else if (op->kind != OP_ASSUME) // an expansion's; it holds in each run that is judged
     result = family == FAMILY_DATA ? emit_data(e, op) : torch_math(e, op);
   bind(e, op->results, op->result_count, results);
 }
@@ -227,12 +228,16 @@ static const Term *emit_body(Emitter *e, RegionId id, const Term *params, const 
 // With its shape, the passes can fold what is asked of it.
 static const char *shaped_type(Emitter *e, const Type *type) {
   static const char *const names[ELEM_END] = {
-      [ELEM_BOOL] = "Bool",     [ELEM_I8] = "Char",   [ELEM_I32] = "Int",   [ELEM_I64] = "Long",
+      [ELEM_BOOL] = "Bool", [ELEM_I8] = "Char", [ELEM_I16] = "Short", [ELEM_I32] = "Int", [ELEM_I64] = "Long",
+      [ELEM_F8E4M3FN] = "Float8_e4m3fn", [ELEM_F8E5M2] = "Float8_e5m2", [ELEM_F16] = "Half",
       [ELEM_BF16] = "BFloat16", [ELEM_F32] = "Float", [ELEM_F64] = "Double"};
   Text text = {.arena = e->arena};
   text_printf(&text, "%s(", names[type->elem]);
   for (uint32_t axis = 0; axis < type->shape.rank; axis++)
-    text_printf(&text, "%u, ", type->shape.dims[axis]);
+    if (type->shape.dims[axis] == DIM_DYNAMIC)
+      text_add(&text, "*, ");
+    else
+      text_printf(&text, "%u, ", type->shape.dims[axis]);
   text_add(&text, "requires_grad=0, device=cpu)");
   return text_string(&text);
 }
@@ -300,6 +305,7 @@ static void emit_callees(Emitter *e, Text *out, RegionId region, bool *written) 
 }
 
 TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect, TorchStyles styles) {
+  m = subset_expanded(arena, m, torch_keeps);
   Emitter e = {.m = m, .arena = arena, .dialect = dialect, .styles = styles, .depth = 1};
   e.body = e.constants = (Text){.arena = arena};
   // An export that gives up goes on to the end of each open region, with values that have no name.

@@ -67,9 +67,11 @@ static const char script_observe[] =
     "    for i in expected[\"storages\"]:\n"
     "        storages[i] = first.setdefault(values[i].untyped_storage().data_ptr(), i)\n"
     "    types = [str(getattr(v, \"dtype\", type(v).__name__)).split(\".\")[-1] for v in values]\n"
+    "    shapes = [list(getattr(value, \"shape\", [])) for value in values]\n"
     "    return {\n"
     "        \"results\": plain[:split],\n"
     "        \"types\": types[:split],\n"
+    "        \"shapes\": shapes[:split],\n"
     "        \"arguments\": plain[split:],\n"
     "        \"storages\": storages,\n"
     "    }\n";

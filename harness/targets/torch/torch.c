@@ -23,6 +23,19 @@ static const Pass style_passes[TORCH_STYLE_COUNT] = {
                    "Exports lengths as the sizes of arguments, where those are equal."),
 };
 
+// PyTorch stores, moves and converts the 8-bit floats, but has next to no arithmetic on them.
+static bool refuses(OpKind kind, TypeKind on, Elem elem) {
+  (void)on;
+  if (!elem_is_float(elem) || elem_bits(elem) > 8)
+    return false;
+  OpFamily family = op_table[kind].family;
+  if (family == FAMILY_ELEMENTWISE)
+    return kind != OP_CONST && kind != OP_CONVERT && kind != OP_SELECT && kind != OP_BITCAST;
+  if (family == FAMILY_COMPOSITE)
+    return kind != OP_FLIP && kind != OP_PAD && kind != OP_GATHER;
+  return kind == OP_MATMUL || kind == OP_REDUCE || kind == OP_INPLACE;
+}
+
 bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag) {
   framework_register(target, style_passes, COUNT_OF(style_passes));
   framework_register(target, passes, count);
@@ -32,7 +45,12 @@ bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag) {
   subset_restrict(profile);
   for (size_t i = 0; i < COUNT_OF(unsigned_ops); i++)
     profile->op_off[unsigned_ops[i]] = true;
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+    profile->wide.ops[kind] |= torch_method_name(kind) != NULL;
+  profile->refuses = refuses;
   profile->feature_off[FEATURE_COMPOUND_SIGNATURE] = true;
+  // None of these gives a mere poison: a division by zero raises, and so may a Python integer that
+  // has grown past 64 bits.
   profile->avoided |= HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_INT_OVERFLOW |
                       HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT | HAZARD_CLAMPED_OFFSET |
                       HAZARD_OVERLAPPING_WRITE | HAZARD_LONG_LIST;

@@ -16,7 +16,7 @@ enum { EXECUTOR_REPEATS = 2 };
 // alias_audit.c. Fails the trials in which the alias database denies what the oracle saw.
 void torch_audit_aliases(Trial **trials, uint32_t count);
 // Prints what the oracle saw as the Python list SEEN, of the names in the exported graph.
-void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, Hazards undefined);
+void torch_print_alias_facts(Text *out, Arena *arena, const Case *c, const Profile *profile);
 
 // torchscript_export.c
 bool torchscript_export(Checker *checker, const Case *c, const Failure *failure, Text *out,

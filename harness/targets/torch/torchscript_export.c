@@ -57,7 +57,7 @@ static void print_compile(Script *script) {
 
 static void print_audit(Script *script, const Case *c) {
   text_add(script->out, "\n# Pairs that share storage in some run, and values that are written.\n");
-  torch_print_alias_facts(script->out, script->arena, c, script->target->profile.avoided);
+  torch_print_alias_facts(script->out, script->arena, c, &script->target->profile);
   copy_function(script, ALIAS_DB);
   text_add(script->out,
            "\n\nif __name__ == \"__main__\":\n"

@@ -10,6 +10,16 @@ Term torch_method(Emitter *e, const char *name, Term self, Term rest, const char
                     TERMS(name, self, rest));
 }
 
+Term torch_function(Emitter *e, const char *name, Terms arguments) {
+  return torch_emit(e, TENSOR, "aten::$0($1)", "torch.$0($1)",
+                    TERMS(name, torch_join(e, arguments)));
+}
+
+Term torch_convert(Emitter *e, Term tensor, Elem elem) {
+  return torch_emit(e, TENSOR, "aten::to($0, $1, #False, #False, #None)", "$0.to($1)",
+                    TERMS(tensor, torch_dtype(e, elem)));
+}
+
 Term torch_pair(Emitter *e, Term first, Term second) {
   return torch_join(e, (Terms){TERMS(first, second), 2});
 }
@@ -21,7 +31,7 @@ Term torch_axis(Emitter *e, uint64_t axis, uint32_t rank) {
 // The compilers take lengths of 0 and 1 for constants in any case.
 void torch_offer_sizes(Emitter *e, Term argument, const Shape *shape) {
   for (uint32_t axis = 0; e->styles & STYLE_SIZES && axis < shape->rank; axis++)
-    if (shape->dims[axis] > 1 && !torch_size(e, shape->dims[axis])) {
+    if (shape->dims[axis] > 1 && shape->dims[axis] != DIM_DYNAMIC && !torch_size(e, shape->dims[axis])) {
       Term size = torch_emit(e, "int", "aten::size($0, $1)", "$0.size($1)",
                              TERMS(argument, torch_axis(e, axis, shape->rank)));
       *map_slot(e->arena, &e->sizes, shape->dims[axis]) = (uintptr_t)size;
@@ -43,6 +53,46 @@ Term torch_dims(Emitter *e, const Shape *shape) {
   return torch_list(e, "int[]", (Terms){lengths, shape->rank});
 }
 
+Term torch_length(Emitter *e, ValueId array, uint32_t axis) {
+  const Shape *shape = &value_type(e->m, array)->shape;
+  if (shape->dims[axis] != DIM_DYNAMIC)
+    return torch_int(e, shape->dims[axis]);
+  return torch_emit(e, "int", "aten::size($0, $1)", "$0.size($1)",
+                    TERMS(e->terms[array], torch_axis(e, axis, shape->rank)));
+}
+
+void torch_add_lengths(Emitter *e, TermVec *lengths, ValueId array, uint32_t first, uint32_t end) {
+  for (uint32_t axis = first; axis < end; axis++) {
+    Term length = torch_length(e, array, axis);
+    VEC_PUSH(e->arena, lengths, length);
+  }
+}
+
+Term torch_int_list(Emitter *e, TermVec items) {
+  return items.count ? torch_list(e, "int[]", (Terms){items.at, items.count})
+                     : torch_ints(e, NULL, 0);
+}
+
+Term torch_result_length(Emitter *e, const Op *op, uint32_t axis) {
+  const Shape *shape = &value_type(e->m, op->results[0])->shape;
+  if (shape->dims[axis] != DIM_DYNAMIC)
+    return torch_int(e, shape->dims[axis]);
+  uint32_t operand = op->operand_count;
+  for (; axis < shape->rank; axis++)
+    operand -= shape->dims[axis] == DIM_DYNAMIC;
+  return e->terms[op->operands[operand]];
+}
+
+Term torch_result_dims(Emitter *e, const Op *op) {
+  const Type *type = value_type(e->m, op->results[0]);
+  if (!type->dynamic_count)
+    return torch_dims(e, &type->shape);
+  Term lengths[MAX_RANK];
+  for (uint32_t axis = 0; axis < type->shape.rank; axis++)
+    lengths[axis] = torch_result_length(e, op, axis);
+  return torch_list(e, "int[]", (Terms){lengths, type->shape.rank});
+}
+
 bool torch_is_number(const Emitter *e, ValueId value) {
   const Type *type = value_type(e->m, value);
   return type->kind == TYPE_SCALAR &&
@@ -54,13 +104,18 @@ Term torch_numeric(Emitter *e, Term number, Elem elem) {
                            : number;
 }
 
-Term torch_full(Emitter *e, const Shape *shape, Term number, Elem elem) {
-  Term value = torch_numeric(e, number, elem), dtype = torch_dtype(e, elem);
-  if (!shape->rank)
-    return torch_emit(e, TENSOR, "aten::scalar_tensor($0, $1, #None, #None, #None)",
-                      "torch.scalar_tensor($0, dtype=$1)", TERMS(value, dtype));
+Term torch_filled(Emitter *e, Term dims, Term number, Elem elem) {
+  Term value = torch_numeric(e, number, elem);
   return torch_emit(e, TENSOR, "aten::full($0, $1, $2, #None, #None, #None)",
-                    "torch.full($0, $1, dtype=$2)", TERMS(torch_dims(e, shape), value, dtype));
+                    "torch.full($0, $1, dtype=$2)", TERMS(dims, value, torch_dtype(e, elem)));
+}
+
+Term torch_full(Emitter *e, const Shape *shape, Term number, Elem elem) {
+  if (shape->rank)
+    return torch_filled(e, torch_dims(e, shape), number, elem);
+  Term value = torch_numeric(e, number, elem);
+  return torch_emit(e, TENSOR, "aten::scalar_tensor($0, $1, #None, #None, #None)",
+                    "torch.scalar_tensor($0, dtype=$1)", TERMS(value, torch_dtype(e, elem)));
 }
 
 Term torch_as_tensor(Emitter *e, ValueId value) {

@@ -27,8 +27,12 @@ class Worker:
         self.dtypes = {
             "bool": torch.bool,
             "i8": torch.int8,
+            "i16": torch.int16,
             "i32": torch.int32,
             "i64": torch.int64,
+            "f8e4m3fn": torch.float8_e4m3fn,
+            "f8e5m2": torch.float8_e5m2,
+            "f16": torch.float16,
             "bf16": torch.bfloat16,
             "f32": torch.float32,
             "f64": torch.float64,
@@ -42,6 +46,11 @@ class Worker:
             if name.startswith(prefix)
         }
 
+    def storage(self, cells: str, dtype: Any) -> Any:
+        if not cells:
+            return self.torch.empty(0, dtype=dtype)
+        return self.torch.frombuffer(bytearray.fromhex(cells), dtype=dtype)
+
     def arguments(self, given: list[Any]) -> list[Any]:
         arguments: list[Any] = []
         storages = {}
@@ -53,10 +62,7 @@ class Worker:
             else:
                 elem, cells, shape, strides, offset = item
                 if type(cells) is str:
-                    storage = self.torch.frombuffer(
-                        bytearray.fromhex(cells), dtype=self.dtypes[elem]
-                    )
-                    storages[len(arguments)] = storage
+                    storage = storages[len(arguments)] = self.storage(cells, self.dtypes[elem])
                 else:
                     storage = storages[cells]
                 arguments.append(storage.as_strided(shape, strides, offset))
@@ -67,12 +73,13 @@ class Worker:
         for value in values:
             kind = type(value)
             if kind is int or kind is float or kind is bool:
-                words.append(f"{kind.__name__} 0 {value}")
+                words.append(f"{kind.__name__} 0 [] {value}")
             elif kind is tuple or kind is list:
                 words.append(self.show(value))
             elif isinstance(value, self.torch.Tensor):
                 elem = self.elems.get(value.dtype, value.dtype)
-                words.append(f"{elem} {value.untyped_storage().data_ptr()} {value.tolist()}")
+                address = value.untyped_storage().data_ptr()
+                words.append(f"{elem} {address} {list(value.shape)} {value.tolist()}")
             else:
                 words.append(kind.__name__)
         return " ".join(words)

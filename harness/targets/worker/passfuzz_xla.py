@@ -24,9 +24,15 @@ class Worker:
         self.version: str = version.__version__
         self.dtypes = {
             "bool": numpy.dtype("bool"),
+            "i2": numpy.dtype(jax.numpy.int2),
+            "i4": numpy.dtype(jax.numpy.int4),
             "i8": numpy.dtype("int8"),
+            "i16": numpy.dtype("int16"),
             "i32": numpy.dtype("int32"),
             "i64": numpy.dtype("int64"),
+            "f8e4m3fn": numpy.dtype(jax.numpy.float8_e4m3fn),
+            "f8e5m2": numpy.dtype(jax.numpy.float8_e5m2),
+            "f16": numpy.dtype("float16"),
             "bf16": numpy.dtype(jax.numpy.bfloat16),
             "f32": numpy.dtype("float32"),
             "f64": numpy.dtype("float64"),
@@ -52,7 +58,7 @@ class Worker:
 
     def show(self, result: Any) -> str:
         array = self.numpy.asarray(result)
-        return f"{self.elems.get(array.dtype, array.dtype)} 0 {array.tolist()}"
+        return f"{self.elems.get(array.dtype, array.dtype)} 0 {list(array.shape)} {array.tolist()}"
 
     def compile(self, request: Message, text: str, **flags: object) -> Any:
         overrides = {

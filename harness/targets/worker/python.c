@@ -22,23 +22,44 @@ void python_cells(Text *out, Elem elem, const uint64_t *cells, uint32_t count) {
   text_add_char(out, ']');
 }
 
-static void print_nested(Text *out, const Datum *array, uint32_t axis, uint32_t index) {
-  if (axis == array->shape.rank) {
-    python_cell(out, array->elem, array->cells[index]);
+static void print_expected(Text *out, const Datum *element) {
+  const Bound *bound = mark_bound(element->mark);
+  if (bound) {
+    text_add(out, "Near(");
+    python_cell(out, ELEM_F64, cell_from_double(ELEM_F64, bound->centre));
+    text_add(out, ", ");
+    python_cell(out, ELEM_F64, cell_from_double(ELEM_F64, bound->radius));
+    text_add_char(out, ')');
+  } else if (element->mark != MARK_NONE && element->mark < MARK_CONSTANTS) {
+    text_add(out, "ANY");
+  } else {
+    python_cell(out, element->elem, element->cell);
+  }
+}
+
+static const Shape *shape_of(const Datum *leaf) {
+  static const Shape scalar;
+  return leaf->kind == TYPE_SCALAR ? &scalar : &leaf->shape;
+}
+
+static void print_nested(Text *out, const Datum *leaf, uint32_t axis, uint32_t *next,
+                         bool with_marks) {
+  if (axis == shape_of(leaf)->rank) {
+    Datum element = datum_element(leaf, (*next)++);
+    element.mark = with_marks ? element.mark : MARK_NONE;
+    print_expected(out, &element);
     return;
   }
-  for (uint32_t i = 0; i < array->shape.dims[axis]; i++) {
-    text_add(out, i ? ", " : "[");
-    print_nested(out, array, axis + 1, index + i * array->strides[axis]);
+  text_add_char(out, '[');
+  for (uint32_t i = 0; i < leaf->shape.dims[axis]; i++) {
+    text_add(out, i ? ", " : "");
+    print_nested(out, leaf, axis + 1, next, with_marks);
   }
   text_add_char(out, ']');
 }
 
 void python_datum(Text *out, const Datum *leaf) {
-  if (leaf->kind == TYPE_SCALAR)
-    python_cell(out, leaf->elem, leaf->cell);
-  else
-    print_nested(out, leaf, 0, leaf->offset);
+  print_nested(out, leaf, 0, &(uint32_t){0}, false);
 }
 
 void python_numbers(Text *out, const uint32_t *numbers, uint32_t count) {
@@ -52,7 +73,9 @@ void python_numbers(Text *out, const uint32_t *numbers, uint32_t count) {
 
 const char *python_dtype(Elem elem) {
   static const char *const names[ELEM_END] = {
-      [ELEM_BOOL] = "bool",     [ELEM_I8] = "int8",     [ELEM_I32] = "int32",  [ELEM_I64] = "int64",
+      [ELEM_BOOL] = "bool", [ELEM_I2] = "int2", [ELEM_I4] = "int4", [ELEM_I8] = "int8",
+      [ELEM_I16] = "int16", [ELEM_I32] = "int32", [ELEM_I64] = "int64",
+      [ELEM_F8E4M3FN] = "float8_e4m3fn", [ELEM_F8E5M2] = "float8_e5m2", [ELEM_F16] = "float16",
       [ELEM_BF16] = "bfloat16", [ELEM_F32] = "float32", [ELEM_F64] = "float64"};
   return names[elem];
 }
@@ -78,14 +101,23 @@ void python_script_head(Text *out, const Target *target, const Failure *failure,
     add_to_comment(out, failure->detail);
     text_add_char(out, '\n');
   }
-  text_printf(out, "import re\nimport sys\nfrom math import inf, nan\n%s", imports);
+  text_printf(out, "import re\nimport sys\nfrom collections import namedtuple\nfrom math import inf, nan\n%s", imports);
 }
 
 static void print_values(Text *out, const char *key, Datum *const *leaves, uint32_t count) {
   text_printf(out, "        \"%s\": [", key);
   for (uint32_t i = 0; i < count; i++) {
     text_add(out, i ? ", " : "");
-    python_datum(out, leaves[i]);
+    print_nested(out, leaves[i], 0, &(uint32_t){0}, true);
+  }
+  text_add(out, "],\n");
+}
+
+static void print_shapes(Text *out, Datum *const *leaves, uint32_t count) {
+  text_add(out, "        \"shapes\": [");
+  for (uint32_t i = 0; i < count; i++) {
+    text_add(out, i ? ", " : "");
+    python_numbers(out, shape_of(leaves[i])->dims, shape_of(leaves[i])->rank);
   }
   text_add(out, "],\n");
 }
@@ -112,22 +144,36 @@ static void print_case(Text *out, Arena *arena, const Outcome *outcome,
   text_add(out, "], {\n");
   print_values(out, "results", leaves.at, result_count);
   print_types(out, leaves.at, result_count, inputs->with_numbers);
+  print_shapes(out, leaves.at, result_count);
   if (inputs->are_mutable) {
     print_values(out, "arguments", leaves.at + result_count, leaves.count - result_count);
     text_add(out, "        \"storages\": {");
     for (uint32_t i = 0, printed = 0; i < leaves.count; i++)
-      if (leaves.at[i]->kind == TYPE_BUFFER)
+      if (leaves.at[i]->kind == TYPE_BUFFER && shape_cells(&leaves.at[i]->shape))
         text_printf(out, "%s%u: %u", printed++ ? ", " : "", i, wire_first_sharing(&leaves, i));
     text_add(out, "},\n");
   }
   text_add(out, "    }\n");
 }
 
+static const char script_comparison[] =
+    "\n\n# Every way to round the program's floats gives a value within `radius` of `centre`.\n"
+    "Near = namedtuple(\"Near\", \"centre radius\")\n"
+    "ANY = \"any\"  # the specification leaves the value open\n"
+    "\n\ndef agrees(expected, actual):\n"
+    "    if isinstance(expected, dict):\n"
+    "        return all(agrees(value, actual[key]) for key, value in expected.items())\n"
+    "    if isinstance(expected, list) and isinstance(actual, list):\n"
+    "        return len(expected) == len(actual) and all(map(agrees, expected, actual))\n"
+    "    if isinstance(expected, Near) and isinstance(actual, float):\n"
+    "        return abs(actual - expected.centre) <= expected.radius\n"
+    "    return expected is ANY or repr(expected) == repr(actual)\n";
+
 static const char script_end[] =
     "        print(\"expected:\", expected, flush=True)\n"
     "        actual = observe(program(*arguments), arguments, expected)\n"
     "        print(\"actual:  \", actual)\n"
-    "        differs |= repr(actual) != repr(expected)\n"
+    "        differs |= not agrees(expected, actual)\n"
     "    print(\"DIFFERENT\" if differs else \"no difference\")\n"
     "    return differs\n"
     "\n\nif __name__ == \"__main__\":\n"
@@ -136,19 +182,22 @@ static const char script_end[] =
 void python_script_tail(Text *out, Checker *checker, const Case *c, const ScriptInputs *inputs) {
   Arena arena = {0};
   Oracle *oracle = oracle_new(&arena, c->module);
-  Hazards undefined = checker->target->profile.avoided;
+  const Profile *profile = &checker->target->profile;
   uint32_t printed = 0;
-  text_add(out, "\n\ndef cases():\n");
+  text_printf(out, "%s\n\ndef cases():\n", script_comparison);
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     const Input *input = &c->inputs.at[i];
     Outcome outcome;
-    if (!subset_run(oracle, input, undefined, &outcome)) {
-      Hazards touched = outcome.hazards & undefined;
+    if (!subset_run(oracle, input, profile, &outcome)) {
+      Hazards touched =
+          outcome.end == END_UNDEFINED ? 1U << outcome.cause : outcome.hazards & profile->avoided;
       text_printf(out, "    # An input is left out: %s.\n",
-                  touched ? hazard_summary((HazardIndex)__builtin_ctz(touched))
+                  touched ? hazard_summary(hazards_first(touched))
                           : "it does not return");
       continue;
     }
+    if (inputs->prepare && !inputs->prepare(inputs->context, out, input))
+      continue;
     DatumVec leaves = {0};
     wire_add_leaves(&arena, &leaves, input->arguments, input->argument_count);
     inputs->print(out, &leaves);

@@ -25,6 +25,9 @@ typedef struct ScriptInputs {
   uint32_t repeats;  // the first input runs this many more times
   bool are_mutable;  // the observation includes the arguments, and what shares storage
   bool with_numbers; // as in wire.h
+  // Prints what must come before an input's statements, or leaves the input out. May be NULL.
+  bool (*prepare)(void *context, Text *out, const Input *input);
+  void *context;
 } ScriptInputs;
 
 // Prints `cases()`, which yields the arguments and the expected observation of each input that the

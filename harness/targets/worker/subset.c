@@ -1,14 +1,55 @@
 #include "harness/targets/worker/subset.h"
 
+#include "src/ir/clone.h"
+#include "src/ir/expand/expand.h"
+
+#include <math.h>
+
 void subset_restrict(Profile *profile) {
-  static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF,   OP_CLOSURE, OP_APPLY,
-                                   OP_PRINT,     OP_RAND,  OP_ALL_REDUCE, OP_POW,     OP_RSQRT};
+  static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF,  OP_CLOSURE,
+                                   OP_APPLY,     OP_PRINT, OP_RAND,      OP_ALL_REDUCE};
+  static const Feature wide_features[] = {
+      FEATURE_RANK_ZERO,         FEATURE_HIGH_RANKS, FEATURE_EMPTY_AXES,     FEATURE_DYNAMIC_SHAPES,
+      FEATURE_DYNAMIC_SIGNATURE, FEATURE_ROUNDING,   FEATURE_MIXED_PRODUCTS, FEATURE_MODEL_BLOCKS};
   for (size_t i = 0; i < COUNT_OF(missing); i++)
     profile->op_off[missing[i]] = true;
   profile->feature_off[FEATURE_RECURSION] = profile->feature_off[FEATURE_OPAQUE] = true;
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+    profile->wide.ops[kind] = kind_is_composite(kind) || kind == OP_DIM || kind == OP_CAST;
+  for (size_t i = 0; i < COUNT_OF(wide_features); i++)
+    profile->wide.features[wide_features[i]] = true;
+  profile->wide.elems =
+      ELEM_SET(ELEM_I16) | ELEM_SET(ELEM_F16) | ELEM_SET(ELEM_F8E4M3FN) | ELEM_SET(ELEM_F8E5M2);
+  profile->liberties = LIBERTIES_OF_ARRAYS;
   profile->avoided |= HAZARD_TRAP | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_ROUNDING |
                       HAZARD_NEAR_ROUNDING | HAZARD_DENORMAL | HAZARD_NOT_FINITE |
                       HAZARD_NEGATIVE_ZERO | HAZARD_LIBRARY_MATH;
+}
+
+const Module *subset_expanded(Arena *arena, const Module *m,
+                              bool (*keeps)(const Module *m, const Op *op)) {
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (!op_is_erased(m, id) && kind_is_composite(ir_op(m, id)->kind) && !keeps(m, ir_op(m, id))) {
+      Module *copy = module_copy(arena, m);
+      module_expand(copy, keeps);
+      return copy;
+    }
+  return m;
+}
+
+uint64_t subset_neutral(OpKind combine, Elem elem) {
+  if (combine == OP_MINNUM || combine == OP_MAXNUM)
+    return cell_from_double(elem, NAN);
+  if (elem_is_float(elem) && (combine == OP_MIN || combine == OP_MAX)) {
+    double most = elem_table[elem].has_infinity ? INFINITY : elem_greatest(elem);
+    return cell_from_double(elem, combine == OP_MIN ? most : -most);
+  }
+  int64_t least = (int64_t)(UINT64_MAX << (elem_bits(elem) - 1));
+  if (combine == OP_MIN || combine == OP_MAX)
+    return (uint64_t)(combine == OP_MIN ? ~least : least);
+  if (combine == OP_AND || combine == OP_UMIN)
+    return cell_from_int(elem, -1);
+  return cell_from_small(elem, combine == OP_MUL);
 }
 
 enum { SUBSET_FUEL = 20000000 };
@@ -27,18 +68,19 @@ static bool refuse(const Survey *s, const char *what, const char *name) {
                    name);
 }
 
-static bool takes_type(const Module *m, TypeId id, uint32_t kinds) {
-  const Type *type = ir_type(m, id);
-  if (!(kinds >> type->kind & 1))
+static bool takes_type(const Survey *s, TypeId id, uint32_t kinds) {
+  const Type *type = ir_type(s->m, id);
+  if (!(kinds >> type->kind & 1) ||
+      (type_has_cells(type) && !elem_in(type->elem, ELEMS_BASIC | s->target->profile.wide.elems)))
     return false;
   for (uint32_t i = 0; i < type->member_count; i++)
-    if (!takes_type(m, type->members[i], kinds))
+    if (!takes_type(s, type->members[i], kinds))
       return false;
   return true;
 }
 
 static bool check_type(const Survey *s, TypeId type, uint32_t kinds, const char *what) {
-  if (takes_type(s->m, type, kinds))
+  if (takes_type(s, type, kinds))
     return true;
   Arena arena = {0};
   Text name = {.arena = &arena};
@@ -46,6 +88,26 @@ static bool check_type(const Survey *s, TypeId type, uint32_t kinds, const char 
   refuse(s, what, text_string(&name));
   arena_destroy(&arena);
   return false;
+}
+
+static bool check_op(const Survey *s, const Op *op) {
+  const Profile *profile = &s->target->profile;
+  const char *name = op_table[op->kind].name;
+  if (!profile_has_op(profile, op->kind))
+    return refuse(s, "the op", name);
+  if (op_table[op->kind].attrs & ATTR_COMBINE && !profile_has_op(profile, op->attrs.combine))
+    return refuse(s, "the op", op_table[op->attrs.combine].name);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    if (!check_type(s, value_type_id(s->m, op->results[i]), s->kinds, "the type"))
+      return false;
+  for (uint32_t i = 0; profile->refuses && i < op->operand_count + op->result_count; i++) {
+    const Type *type = value_type(
+        s->m, i < op->operand_count ? op->operands[i] : op->results[i - op->operand_count]);
+    if (type_has_cells(type) && profile->refuses(op->kind, type->kind, type->elem))
+      return diag_fail(s->diag, "the target %s cannot express the op '%s' on '%s'",
+                       s->target->class->name, name, elem_name(type->elem));
+  }
+  return true;
 }
 
 static bool survey_region(Survey *s, RegionId region, uint32_t depth, uint32_t *deepest);
@@ -66,19 +128,13 @@ static bool survey_func(Survey *s, FuncId func, uint32_t depth, uint32_t *deepes
 
 static bool survey_region(Survey *s, RegionId region, uint32_t depth, uint32_t *deepest) {
   *deepest = (uint32_t)max_u64(*deepest, depth);
-  const bool *off = s->target->profile.op_off;
   FOR_OPS(id, s->m, region) {
     if (*deepest > SUBSET_MAX_DEPTH)
       return diag_fail(s->diag, "the target %s takes regions and calls at most %d deep",
                        s->target->class->name, SUBSET_MAX_DEPTH);
     const Op *op = ir_op(s->m, id);
-    if (off[op->kind])
-      return refuse(s, "the op", op_table[op->kind].name);
-    if (op_table[op->kind].attrs & ATTR_COMBINE && off[op->attrs.combine])
-      return refuse(s, "the op", op_table[op->attrs.combine].name);
-    for (uint32_t i = 0; i < op->result_count; i++)
-      if (!check_type(s, value_type_id(s->m, op->results[i]), s->kinds, "the type"))
-        return false;
+    if (!check_op(s, op))
+      return false;
     if (op->kind == OP_CALL && !survey_func(s, (FuncId)op->attrs.callee, depth + 1, deepest))
       return false;
     for (uint32_t i = 0; i < op->region_count; i++)
@@ -105,8 +161,12 @@ bool subset_accepts(const Target *target, Arena *scratch, const Module *m, uint3
   return accepted;
 }
 
-bool subset_run(Oracle *oracle, const Input *input, Hazards undefined, Outcome *outcome) {
+bool subset_run(Oracle *oracle, const Input *input, const Profile *profile, Outcome *outcome) {
   *outcome = (Outcome){0};
-  oracle_run(oracle, input, &(OracleOptions){.fuel = SUBSET_FUEL, .watched = undefined}, outcome);
-  return outcome->end == END_RETURNED && !(outcome->hazards & undefined);
+  OracleOptions options = {.fuel = SUBSET_FUEL,
+                           .watched = profile->avoided,
+                           .poisoned = profile->poisoned,
+                           .liberties = profile->liberties};
+  oracle_run(oracle, input, &options, outcome);
+  return outcome->end == END_RETURNED && !(outcome->hazards & profile->avoided);
 }

@@ -10,13 +10,18 @@ enum {
   SUBSET_MAX_TEXT = 16 << 20, // of an exported program, in bytes
 };
 
-// What no framework here has, and the corners that none of them defines.
+// What all the frameworks here have or lack, and the corners that none of them defines.
 void subset_restrict(Profile *profile);
+// The program without the composite ops that `keeps` refuses: itself, or a copy with the same ids.
+const Module *subset_expanded(Arena *arena, const Module *m,
+                              bool (*keeps)(const Module *m, const Op *op));
+// The cell that a combiner leaves its other operand unchanged by.
+uint64_t subset_neutral(OpKind combine, Elem elem);
 // Refuses ops that the profile lacks, types other than `kinds` (a bit for each TypeKind), recursion
 // and deep nesting. Leaves nothing in `scratch`.
 bool subset_accepts(const Target *target, Arena *scratch, const Module *m, uint32_t kinds,
                     Diag *diag);
-// Runs the oracle outside a trial, and tells whether it returned without touching `undefined`.
-bool subset_run(Oracle *oracle, const Input *input, Hazards undefined, Outcome *outcome);
+// Runs the oracle outside a trial, and tells whether it returned and the profile defines the run.
+bool subset_run(Oracle *oracle, const Input *input, const Profile *profile, Outcome *outcome);
 
 #endif

@@ -52,14 +52,16 @@ const char *wire_number_type(TypeKind kind, Elem elem) {
 
 static json_t *storage(Arena *arena, const Datum *leaf, uint32_t size) {
   const uint64_t *cells = leaf->kind == TYPE_SCALAR ? &leaf->cell : leaf->cells;
-  uint32_t width = (elem_bits(leaf->elem) + 7) / 8;
+  uint32_t width = elem_bytes(leaf->elem);
+  // NumPy keeps the spare bits of a 4-bit integer clear.
+  uint64_t mask = UINT64_MAX >> (64 - elem_bits(leaf->elem));
   char *digits = ARENA_ARRAY(arena, char, (size_t)2 * width * size), *at = digits;
   for (uint32_t i = 0; i < size; i++)
     for (uint32_t byte = 0; byte < width; byte++) {
-      *at++ = "0123456789abcdef"[cells[i] >> (8 * byte + 4) & 15];
-      *at++ = "0123456789abcdef"[cells[i] >> (8 * byte) & 15];
+      *at++ = "0123456789abcdef"[(cells[i] & mask) >> (8 * byte + 4) & 15];
+      *at++ = "0123456789abcdef"[(cells[i] & mask) >> (8 * byte) & 15];
     }
-  return json_stringn_nocheck(digits, (size_t)(at - digits));
+  return json_stringn_nocheck(size ? digits : "", (size_t)(at - digits));
 }
 
 static json_t *numbers(const uint32_t *items, uint32_t count) {
@@ -107,15 +109,34 @@ void wire_start(WireReader *reader, Arena *arena, const char *run, bool with_num
   scan_start(&reader->scanner, &reader->source, &reader->diag);
 }
 
+static Shape read_shape(Scanner *s, const Shape *wanted) {
+  Shape shape = {.rank = wanted->rank};
+  scan_expect(s, '[');
+  for (uint32_t axis = 0; axis < shape.rank; axis++) {
+    if (axis)
+      scan_expect(s, ',');
+    shape.dims[axis] = (uint32_t)scan_count(s, MAX_ARRAY_CELLS, "a size");
+    if (!dims_agree(shape.dims[axis], wanted->dims[axis]))
+      scan_fail(s, s->at, "axis %u has size %u, and not %u", axis, shape.dims[axis],
+                wanted->dims[axis]);
+  }
+  scan_expect(s, ']');
+  if (shape_is_too_large(&shape))
+    scan_fail(s, s->at, "the array has more than %d elements", MAX_ARRAY_CELLS);
+  return shape;
+}
+
 // Unlike cells_parse, it does not take one number for a whole array.
-static void read_cells(Scanner *s, const Type *type, uint32_t axis, uint64_t **next) {
-  if (axis == type->shape.rank) {
-    *(*next)++ = cell_parse(s, type->elem);
+static void read_cells(Scanner *s, const Datum *array, uint32_t axis, uint64_t **next) {
+  if (axis == array->shape.rank) {
+    *(*next)++ = cell_parse(s, array->elem);
     return;
   }
-  for (uint32_t i = 0; i < type->shape.dims[axis]; i++) {
-    scan_expect(s, i ? ',' : '[');
-    read_cells(s, type, axis + 1, next);
+  scan_expect(s, '[');
+  for (uint32_t i = 0; i < array->shape.dims[axis]; i++) {
+    if (i)
+      scan_expect(s, ',');
+    read_cells(s, array, axis + 1, next);
   }
   scan_expect(s, ']');
 }
@@ -134,13 +155,14 @@ static Datum *read_datum(WireReader *reader, const Module *m, TypeId id) {
   if (!scan_accept_word(s, name))
     scan_fail_expected(s, name);
   uintptr_t identity = scan_integer(s, NULL);
+  Shape shape = read_shape(s, &type->shape);
   if (type->kind == TYPE_SCALAR)
     return datum_scalar(reader->arena, type->elem, cell_parse(s, type->elem));
-  Datum *array = datum_array(reader->arena, type->kind, type->elem, &type->shape);
+  Datum *array = datum_array(reader->arena, type->kind, type->elem, &shape);
   if (type->kind == TYPE_BUFFER)
     array->storage = (const void *)identity;
   uint64_t *next = array->cells;
-  read_cells(s, type, 0, &next);
+  read_cells(s, array, 0, &next);
   return array;
 }
 

@@ -3,8 +3,8 @@
 // An input is a list of arguments. A Python number is itself, or its text if it is a float. An
 // array is [ELEM, CELLS, SHAPE, STRIDES, OFFSET], where CELLS is its storage in hexadecimal, or the
 // index of the argument that has it. [INDEX] is an earlier argument again. A run is one string:
-// "ELEM STORAGE CELLS" for each value, with the cells as Python prints nested lists. That is exact,
-// since every float prints as the double that it equals.
+// "ELEM STORAGE SHAPE CELLS" for each value, with the shape and the cells as Python prints lists.
+// That is exact, since every float prints as the double that it equals.
 #ifndef WORKER_WIRE_H
 #define WORKER_WIRE_H
 

@@ -31,8 +31,13 @@ static Block block_of(const HloEmitter *e, const Op *op, ValueId part) {
   return block;
 }
 
+// One element of an empty array: no run that is judged gets there, and StableHLO has no such op.
+static bool is_outside(const Block *block) {
+  return !block->whole->cell_count && shape_cells(&block->shape);
+}
+
 static const char *all_axes(HloEmitter *e, const Block *block) {
-  static const uint32_t axes[MAX_RANK] = {0, 1, 2, 3};
+  static const uint32_t axes[MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
   return hlo_numbers(e, axes, block->shape.rank);
 }
 
@@ -60,12 +65,16 @@ static HloValue slice(HloEmitter *e, const char *type, HloValue array, const Blo
 HloValue hlo_extract(HloEmitter *e, const Op *op, HloValue *x) {
   Block block = block_of(e, op, op->results[0]);
   Elem elem = block.whole->elem;
+  if (!block.shape.rank)
+    return x[0];
+  if (is_outside(&block))
+    return hlo_scalar(e, elem, 0);
   const char *type = hlo_array_type(e, &block.shape, elem, false);
   const char *sizes = hlo_numbers(e, block.shape.dims, block.shape.rank);
   HloValue part;
   if (block.is_static) {
     part = slice(e, type, x[0], &block);
-  } else if (e->styles & HLO_WINDOW_OPS) {
+  } else if (e->styles & HLO_WINDOW_OPS && shape_cells(&block.shape)) {
     x[1] = vector_of(e, x + 1, block.shape.rank, ELEM_I64);
     const char *axes = all_axes(e, &block);
     part = hlo_generic(e, type, "gather",
@@ -90,7 +99,8 @@ static bool find_filling(HloEmitter *e, ValueId array, HloValue *filling) {
   const uint64_t *cells = constant ? const_cells(constant) : NULL;
   if (spread && !value_type(e->m, spread->operands[0])->shape.rank)
     *filling = e->values[spread->operands[0]];
-  else if (cells && memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof *cells) == 0)
+  else if (cells && type->cell_count &&
+ memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof *cells) == 0)
     *filling = hlo_scalar(e, type->elem, *cells);
   else
     return false;
@@ -128,11 +138,13 @@ static HloValue scatter(HloEmitter *e, HloValue *x, const Block *block) {
 
 HloValue hlo_insert(HloEmitter *e, const Op *op, HloValue *x) {
   Block block = block_of(e, op, op->operands[1]);
+  if (!block.shape.rank || is_outside(&block))
+    return x[!block.shape.rank];
   x[1] = hlo_reshape(e, x[1], block.shape, block.whole->elem);
   HloValue filling;
   if (block.is_static && find_filling(e, op->operands[0], &filling))
     return pad(e, x[1], filling, &block);
-  if (e->styles & HLO_WINDOW_OPS)
+  if (e->styles & HLO_WINDOW_OPS && shape_cells(&block.shape))
     return scatter(e, x, &block);
   return hlo_op(e, x[0].type, "dynamic_update_slice", "", x, op->operand_count);
 }

@@ -88,22 +88,66 @@ HloValue hlo_reshape(HloEmitter *e, HloValue x, Shape shape, Elem elem) {
   return hlo_retype(e, "reshape", x, hlo_array_type(e, &shape, elem, false));
 }
 
+HloValue hlo_stretch(HloEmitter *e, HloValue x, const Shape *from, const Shape *to, Elem elem) {
+  if (shapes_equal(from, to))
+    return x;
+  uint32_t axes[MAX_RANK] = {0};
+  for (uint32_t axis = 0; axis < from->rank; axis++)
+    axes[axis] = to->rank - from->rank + axis;
+  return hlo_op(e, hlo_array_type(e, to, elem, false), "broadcast_in_dim",
+                arena_printf(e->arena, ", dims = [%s]", hlo_numbers(e, axes, from->rank)), &x, 1);
+}
+
+HloValue hlo_zeros(HloEmitter *e, const Shape *shape, Elem elem) {
+  return hlo_stretch(e, hlo_scalar(e, elem, 0), &(Shape){0}, shape, elem);
+}
+
+static void start_generic(HloEmitter *e, const HloRegionOp *op) {
+  text_printf(hlo_line(e), "%s = \"stablehlo.%s\"(%s) <{%s}>",
+              hlo_names(e, op->results.at, op->results.count), op->name,
+              hlo_names(e, op->operands.at, op->operands.count), op->attributes);
+}
+
+static void end_generic(HloEmitter *e, const HloRegionOp *op) {
+  text_printf(e->out, " : (%s) -> (%s)\n", hlo_types(e, op->operands.at, op->operands.count),
+              hlo_types(e, op->results.at, op->results.count));
+}
+
+void hlo_open_region(HloEmitter *e, const HloRegionOp *op) {
+  start_generic(e, op);
+  for (uint32_t i = 0; i < op->params.count; i++)
+    text_printf(e->out, "%s%s: %s", i ? ", " : " ({ ^bb0(", op->params.at[i].name,
+                op->params.at[i].type);
+  text_add(e->out, "):\n");
+  e->depth++;
+}
+
+void hlo_close_region(HloEmitter *e, const HloRegionOp *op, const HloValue *values,
+                      uint32_t count) {
+  text_printf(hlo_line(e), "stablehlo.return %s : %s\n", hlo_names(e, values, count),
+              hlo_types(e, values, count));
+  e->depth--;
+  text_add(hlo_line(e), "})");
+  end_generic(e, op);
+}
+
 HloValue hlo_generic(HloEmitter *e, const char *type, const char *name, const char *attributes,
                      const char *combiner, const char *scalar, const HloValue *operands,
                      uint32_t count) {
-  HloValue result = hlo_fresh(e, type);
-  text_printf(hlo_line(e), "%s = \"stablehlo.%s\"(%s) <{%s}>", result.name, name,
-              hlo_names(e, operands, count), attributes);
-  if (combiner) {
-    HloValue old = hlo_fresh(e, scalar), next = hlo_fresh(e, scalar);
-    text_printf(e->out, " ({ ^bb0(%s: %s, %s: %s):\n", old.name, scalar, next.name, scalar);
-    e->depth++;
-    if (*combiner)
-      next = hlo_op(e, scalar, combiner, "", HLO_VALUES(old, next));
-    text_printf(hlo_line(e), "stablehlo.return %s : %s\n", next.name, scalar);
-    e->depth--;
-    text_add(hlo_line(e), "})");
+  HloValue result[] = {hlo_fresh(e, type)};
+  HloRegionOp op = {name, attributes, {(HloValue *)operands, count, count},
+                    .results = HLO_LIST(result)};
+  if (!combiner) {
+    start_generic(e, &op);
+    end_generic(e, &op);
+    return *result;
   }
-  text_printf(e->out, " : (%s) -> %s\n", hlo_types(e, operands, count), type);
-  return result;
+  HloValue params[2];
+  for (uint32_t i = 0; i < COUNT_OF(params); i++)
+    params[i] = hlo_fresh(e, scalar);
+  op.params = HLO_LIST(params);
+  hlo_open_region(e, &op);
+  HloValue combined = *combiner ? hlo_op(e, scalar, combiner, "", params, 2) : params[1];
+  hlo_close_region(e, &op, &combined, 1);
+  return *result;
 }

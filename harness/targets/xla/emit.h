@@ -1,4 +1,4 @@
-// Writes StableHLO. A scalar is a tensor of rank 0. Tuples are values, but branches, loops and
+// Writes StableHLO, for programs whose sizes are static. A scalar is a tensor of rank 0. Tuples are values, but branches, loops and
 // @main take and give their leaves, as StableHLO requires.
 #ifndef XLA_EMIT_H
 #define XLA_EMIT_H
@@ -29,6 +29,7 @@ typedef struct HloEmitter {
 
 #define HLO_VALUES(...)                                                                            \
   (const HloValue[]){__VA_ARGS__}, (uint32_t)COUNT_OF(((const HloValue[]){__VA_ARGS__}))
+#define HLO_LIST(array) ((HloValues){array, COUNT_OF(array), COUNT_OF(array)})
 
 // emit.c
 const char *hlo_type(HloEmitter *e, TypeId id);
@@ -49,14 +50,53 @@ const char *hlo_numbers(HloEmitter *e, const uint32_t *numbers, uint32_t count);
 // A reshape, or a conversion, unless there is nothing to do.
 HloValue hlo_retype(HloEmitter *e, const char *head, HloValue x, const char *type);
 HloValue hlo_reshape(HloEmitter *e, HloValue x, Shape shape, Elem elem);
+// Stretches an array of the shape `from`, unless there is nothing to do.
+HloValue hlo_stretch(HloEmitter *e, HloValue x, const Shape *from, const Shape *to, Elem elem);
+HloValue hlo_zeros(HloEmitter *e, const Shape *shape, Elem elem);
+
+// `"stablehlo.NAME"(OPERANDS) <{ATTRIBUTES}>`, with one region.
+typedef struct HloRegionOp {
+  const char *name, *attributes;
+  HloValues operands, results, params;
+} HloRegionOp;
+
+// The region's ops come between these two.
+void hlo_open_region(HloEmitter *e, const HloRegionOp *op);
+void hlo_close_region(HloEmitter *e, const HloRegionOp *op, const HloValue *values, uint32_t count);
 // `"stablehlo.NAME"(OPERANDS) <{ATTRIBUTES}>`, with a region that combines two scalars of the type
 // `scalar` by the op `combiner`, or takes the second if that is "". NULL for no region.
 HloValue hlo_generic(HloEmitter *e, const char *type, const char *name, const char *attributes,
                      const char *combiner, const char *scalar, const HloValue *operands,
                      uint32_t count);
 
-// math.c: an op of the element-wise or array family.
+// math.c
+typedef struct HloSpelling {
+  const char *head; // NULL if the op is no element-wise one of StableHLO or CHLO
+  bool is_unsigned; // it works on the unsigned type of the same width
+  bool is_chlo;
+} HloSpelling;
+
+extern const HloSpelling hlo_spellings[OP_KIND_COUNT];
+
+// An op of the element-wise or array family.
 HloValue hlo_math(HloEmitter *e, const Op *op);
+// An element-wise op on operands of one shape and of the element type `from`.
+HloValue hlo_apply(HloEmitter *e, OpKind kind, const Shape *shape, Elem from, Elem to, HloValue *x,
+                   uint32_t count);
+// The same bits, as unsigned or as signed integers.
+HloValue hlo_with_sign(HloEmitter *e, HloValue x, const Shape *shape, Elem elem, bool is_unsigned);
+
+// windows.c. `x` has the operands.
+HloValue hlo_fold_windows(HloEmitter *e, const Op *op, const Window *window, const Shape *result);
+HloValue hlo_pad(HloEmitter *e, const Op *op, HloValue *x);
+HloValue hlo_pool(HloEmitter *e, const Op *op, HloValue *x);
+HloValue hlo_scan(HloEmitter *e, const Op *op, HloValue *x);
+HloValue hlo_conv(HloEmitter *e, const Op *op, HloValue *x);
+
+// composite.c
+bool hlo_keeps(const Module *m, const Op *op);
+// An op that hlo_keeps takes.
+HloValue hlo_composite(HloEmitter *e, const Op *op, HloValue *x);
 
 // blocks.c: the ops that take arrays apart or put them together. `x` has the operands.
 HloValue hlo_extract(HloEmitter *e, const Op *op, HloValue *x);
@@ -64,7 +104,7 @@ HloValue hlo_insert(HloEmitter *e, const Op *op, HloValue *x);
 HloValue hlo_concat(HloEmitter *e, const Op *op, HloValue *x);
 
 // program.c: one module whose @main takes the arguments of all these programs, and gives all their
-// results. They are ones that subset_accepts took. NULL if it is too large.
+// results. They are ones that xla_program gave. NULL if it is too large.
 const char *hlo_export(Arena *arena, const Module *const *programs, uint32_t count,
                        HloStyles styles);
 

@@ -1,62 +1,78 @@
-// The ops on scalars and tensors. StableHLO's corners are ours, so nothing here is guarded.
+// The ops on scalars and tensors. Where StableHLO leaves a corner open the oracle gives poison, so
+// nothing here is guarded.
 #include "harness/targets/mlir_text.h"
+#include "harness/targets/worker/subset.h"
 #include "harness/targets/xla/emit.h"
 
-#include <math.h>
-
-typedef struct HloSpelling {
-  const char *head;
-  bool is_unsigned; // it works on the unsigned type of the same width
-} HloSpelling;
-
-static const HloSpelling spellings[OP_KIND_COUNT] = {
-    [OP_ADD] = {"add", false},
-    [OP_SUB] = {"subtract", false},
-    [OP_MUL] = {"multiply", false},
-    [OP_DIV] = {"divide", false},
-    [OP_REM] = {"remainder", false},
-    [OP_MIN] = {"minimum", false},
-    [OP_MAX] = {"maximum", false},
-    [OP_UDIV] = {"divide", true},
-    [OP_UREM] = {"remainder", true},
-    [OP_UMIN] = {"minimum", true},
-    [OP_UMAX] = {"maximum", true},
-    [OP_AND] = {"and", false},
-    [OP_OR] = {"or", false},
-    [OP_XOR] = {"xor", false},
-    [OP_SHL] = {"shift_left", false},
-    [OP_SHR] = {"shift_right_arithmetic", false},
-    [OP_USHR] = {"shift_right_logical", false},
-    [OP_NEG] = {"negate", false},
-    [OP_ABS] = {"abs", false},
-    [OP_NOT] = {"not", false},
-    [OP_SQRT] = {"sqrt", false},
-    [OP_EQ] = {"compare EQ,", false},
-    [OP_NE] = {"compare NE,", false},
-    [OP_LT] = {"compare LT,", false},
-    [OP_LE] = {"compare LE,", false},
-    [OP_GT] = {"compare GT,", false},
-    [OP_GE] = {"compare GE,", false},
-    [OP_ULT] = {"compare LT,", true},
-    [OP_ULE] = {"compare LE,", true},
-    [OP_UGT] = {"compare GT,", true},
-    [OP_UGE] = {"compare GE,", true},
-    [OP_SELECT] = {"select", false},
-    [OP_CONVERT] = {"convert", false},
-    [OP_UCONVERT] = {"convert", true},
+const HloSpelling hlo_spellings[OP_KIND_COUNT] = {
+    [OP_ADD] = {.head = "add"},
+    [OP_SUB] = {.head = "subtract"},
+    [OP_MUL] = {.head = "multiply"},
+    [OP_DIV] = {.head = "divide"},
+    [OP_REM] = {.head = "remainder"},
+    [OP_MIN] = {.head = "minimum"},
+    [OP_MAX] = {.head = "maximum"},
+    [OP_UDIV] = {"divide", .is_unsigned = true},
+    [OP_UREM] = {"remainder", .is_unsigned = true},
+    [OP_UMIN] = {"minimum", .is_unsigned = true},
+    [OP_UMAX] = {"maximum", .is_unsigned = true},
+    [OP_AND] = {.head = "and"},
+    [OP_OR] = {.head = "or"},
+    [OP_XOR] = {.head = "xor"},
+    [OP_SHL] = {.head = "shift_left"},
+    [OP_SHR] = {.head = "shift_right_arithmetic"},
+    [OP_USHR] = {.head = "shift_right_logical"},
+    [OP_NEG] = {.head = "negate"},
+    [OP_ABS] = {.head = "abs"},
+    [OP_NOT] = {.head = "not"},
+    [OP_SQRT] = {.head = "sqrt"},
+    [OP_EQ] = {.head = "compare EQ,"},
+    [OP_NE] = {.head = "compare NE,"},
+    [OP_LT] = {.head = "compare LT,"},
+    [OP_LE] = {.head = "compare LE,"},
+    [OP_GT] = {.head = "compare GT,"},
+    [OP_GE] = {.head = "compare GE,"},
+    [OP_ULT] = {"compare LT,", .is_unsigned = true},
+    [OP_ULE] = {"compare LE,", .is_unsigned = true},
+    [OP_UGT] = {"compare GT,", .is_unsigned = true},
+    [OP_UGE] = {"compare GE,", .is_unsigned = true},
+    [OP_SELECT] = {.head = "select"},
+    [OP_CONVERT] = {.head = "convert"},
+    [OP_UCONVERT] = {"convert", .is_unsigned = true},
+    [OP_BITCAST] = {.head = "bitcast_convert"},
+    [OP_POW] = {.head = "power"},
+    [OP_RSQRT] = {.head = "rsqrt"},
+    [OP_EXP] = {.head = "exponential"},
+    [OP_EXPM1] = {.head = "exponential_minus_one"},
+    [OP_LOG] = {.head = "log"},
+    [OP_LOG1P] = {.head = "log_plus_one"},
+    [OP_CBRT] = {.head = "cbrt"},
+    [OP_SIN] = {.head = "sine"},
+    [OP_COS] = {.head = "cosine"},
+    [OP_TAN] = {.head = "tan"},
+    [OP_TANH] = {.head = "tanh"},
+    [OP_ATAN2] = {.head = "atan2"},
+    [OP_FLOOR] = {.head = "floor"},
+    [OP_CEIL] = {.head = "ceil"},
+    [OP_ROUND] = {.head = "round_nearest_afz"},
+    [OP_ROUND_EVEN] = {.head = "round_nearest_even"},
+    [OP_POPCOUNT] = {.head = "popcnt"},
+    [OP_CLZ] = {.head = "count_leading_zeros"},
+    [OP_SIGMOID] = {.head = "logistic"},
+    [OP_ASIN] = {"asin", .is_chlo = true},
+    [OP_ACOS] = {"acos", .is_chlo = true},
+    [OP_ATAN] = {"atan", .is_chlo = true},
+    [OP_SINH] = {"sinh", .is_chlo = true},
+    [OP_COSH] = {"cosh", .is_chlo = true},
+    [OP_ASINH] = {"asinh", .is_chlo = true},
+    [OP_ACOSH] = {"acosh", .is_chlo = true},
+    [OP_ATANH] = {"atanh", .is_chlo = true},
+    [OP_ERF] = {"erf", .is_chlo = true},
+    [OP_ERFC] = {"erfc", .is_chlo = true},
 };
 
 static const char *list(HloEmitter *e, const char *key, const uint32_t *numbers, uint32_t count) {
   return arena_printf(e->arena, "%s = [%s]", key, hlo_numbers(e, numbers, count));
-}
-
-static HloValue broadcast(HloEmitter *e, ValueId value, const Shape *shape) {
-  const Type *type = value_type(e->m, value);
-  uint32_t axes[MAX_RANK] = {0};
-  for (uint32_t axis = 0; axis < type->shape.rank; axis++)
-    axes[axis] = shape->rank - type->shape.rank + axis;
-  return hlo_op(e, hlo_array_type(e, shape, type->elem, false), "broadcast_in_dim",
-                list(e, ", dims", axes, type->shape.rank), &e->values[value], 1);
 }
 
 static HloValue barrier(HloEmitter *e, HloValue x) {
@@ -80,12 +96,30 @@ static bool has_doubtful_divisor(const HloEmitter *e, const Op *op) {
 
 // An operand in the shape of the result.
 static HloValue stretched(HloEmitter *e, ValueId value, const Shape *shape) {
-  return shapes_equal(&value_type(e->m, value)->shape, shape) ? e->values[value]
-                                                              : broadcast(e, value, shape);
+  const Type *type = value_type(e->m, value);
+  return hlo_stretch(e, e->values[value], &type->shape, shape, type->elem);
+}
+
+HloValue hlo_with_sign(HloEmitter *e, HloValue x, const Shape *shape, Elem elem, bool is_unsigned) {
+  return hlo_retype(e, "bitcast_convert", x, hlo_array_type(e, shape, elem, is_unsigned));
+}
+
+HloValue hlo_apply(HloEmitter *e, OpKind kind, const Shape *shape, Elem from, Elem to, HloValue *x,
+                   uint32_t count) {
+  const HloSpelling *spelling = &hlo_spellings[kind];
+  const char *type = hlo_array_type(e, shape, to, spelling->is_unsigned);
+  if (spelling->is_chlo) {
+    HloValue result = hlo_fresh(e, type);
+    text_printf(hlo_line(e), "%s = chlo.%s %s : %s -> %s\n", result.name, spelling->head, x->name,
+                type, type);
+    return result;
+  }
+  for (uint32_t i = 0; spelling->is_unsigned && i < count; i++)
+    x[i] = hlo_with_sign(e, x[i], shape, from, true);
+  return hlo_with_sign(e, hlo_op(e, type, spelling->head, "", x, count), shape, to, false);
 }
 
 static HloValue elementwise(HloEmitter *e, const Op *op, const Type *result) {
-  const HloSpelling *spelling = &spellings[op->kind];
   const Shape *shape = &result->shape;
   HloValue x[3];
   const Op *raised = op->kind == OP_MIN ? value_op_if(e->m, op->operands[0], OP_MAX) : NULL;
@@ -102,53 +136,32 @@ static HloValue elementwise(HloEmitter *e, const Op *op, const Type *result) {
     x[i] = stretched(e, op->operands[i], stays ? &type->shape : shape);
     if (i && e->styles & HLO_BARRIERS && has_doubtful_divisor(e, op))
       x[i] = barrier(e, x[i]);
-    if (spelling->is_unsigned)
-      x[i] = hlo_retype(e, "convert", x[i], hlo_array_type(e, shape, type->elem, true));
   }
-  HloValue computed = hlo_op(e, hlo_array_type(e, shape, result->elem, spelling->is_unsigned),
-                             spelling->head, "", x, op->operand_count);
-  return hlo_retype(e, "convert", computed, hlo_array_type(e, shape, result->elem, false));
-}
-
-static uint64_t neutral(OpKind combine, Elem elem) {
-  if (elem_is_float(elem) && (combine == OP_MIN || combine == OP_MAX))
-    return cell_from_double(elem, combine == OP_MIN ? INFINITY : -INFINITY);
-  int64_t least = (int64_t)(UINT64_MAX << (elem_bits(elem) - 1));
-  if (combine == OP_MIN || combine == OP_MAX)
-    return (uint64_t)(combine == OP_MIN ? ~least : least);
-  if (combine == OP_AND || combine == OP_UMIN)
-    return cell_from_int(elem, -1);
-  return cell_from_small(elem, combine == OP_MUL);
+  return hlo_apply(e, op->kind, shape, value_type(e->m, op->operands[0])->elem, result->elem, x,
+                   op->operand_count);
 }
 
 static HloValue reduce(HloEmitter *e, const Op *op, const Type *from, const Type *to) {
-  const HloSpelling *spelling = &spellings[op->attrs.combine];
-  bool is_unsigned = spelling->is_unsigned;
-  HloValue x = hlo_retype(e, "convert", e->values[op->operands[0]],
-                          hlo_array_type(e, &from->shape, from->elem, is_unsigned));
-  HloValue start =
-      hlo_retype(e, "convert", hlo_scalar(e, to->elem, neutral(op->attrs.combine, to->elem)),
-                 hlo_array_type(e, &(Shape){0}, to->elem, is_unsigned));
-  const char *type = hlo_array_type(e, &to->shape, to->elem, is_unsigned);
-  HloValue result;
-  if (e->styles & HLO_WINDOW_OPS) {
-    Shape window = {from->shape.rank, {1, 1, 1, 1}}, rest = from->shape;
-    window.dims[op->attrs.axis] = rest.dims[op->attrs.axis];
-    rest.dims[op->attrs.axis] = 1;
-    result = hlo_generic(e, hlo_array_type(e, &rest, to->elem, is_unsigned), "reduce_window",
-                         arena_printf(e->arena, "window_dimensions = array<i64: %s>",
-                                      hlo_numbers(e, window.dims, window.rank)),
-                         spelling->head, start.type, HLO_VALUES(x, start));
-    result = hlo_retype(e, "reshape", result, type);
-  } else {
-    result = hlo_fresh(e, type);
-    text_printf(hlo_line(e),
-                "%s = stablehlo.reduce(%s init: %s) applies stablehlo.%s across dimensions = [%u]"
-                " : (%s, %s) -> %s\n",
-                result.name, x.name, start.name, spelling->head, (uint32_t)op->attrs.axis, x.type,
-                start.type, type);
+  uint32_t axis = (uint32_t)op->attrs.axis;
+  if (e->styles & HLO_WINDOW_OPS && from->cell_count) {
+    Window window = window_default();
+    Shape rest = from->shape;
+    window.size[axis] = (int32_t)rest.dims[axis];
+    rest.dims[axis] = 1;
+    return hlo_reshape(e, hlo_fold_windows(e, op, &window, &rest), to->shape, to->elem);
   }
-  return hlo_retype(e, "convert", result, hlo_array_type(e, &to->shape, to->elem, false));
+  const HloSpelling *spelling = &hlo_spellings[op->attrs.combine];
+  bool is_unsigned = spelling->is_unsigned;
+  HloValue x = hlo_with_sign(e, e->values[op->operands[0]], &from->shape, to->elem, is_unsigned);
+  HloValue start = hlo_scalar(e, to->elem, subset_neutral(op->attrs.combine, to->elem));
+  start = hlo_with_sign(e, start, &(Shape){0}, to->elem, is_unsigned);
+  HloValue result = hlo_fresh(e, hlo_array_type(e, &to->shape, to->elem, is_unsigned));
+  text_printf(hlo_line(e),
+              "%s = stablehlo.reduce(%s init: %s) applies stablehlo.%s across dimensions = [%u]"
+              " : (%s, %s) -> %s\n",
+              result.name, x.name, start.name, spelling->head, axis, x.type, start.type,
+              result.type);
+  return hlo_with_sign(e, result, &to->shape, to->elem, false);
 }
 
 static HloValue constant(HloEmitter *e, const Op *op, const Type *type, const char *type_name) {
@@ -172,16 +185,22 @@ HloValue hlo_math(HloEmitter *e, const Op *op) {
   const char *type = hlo_type(e, value_type_id(e->m, op->results[0]));
   if (op->kind == OP_CONST)
     return constant(e, op, to, type);
-  if (op_table[op->kind].family == FAMILY_ELEMENTWISE)
+  if (op->kind == OP_POISON || (op->kind == OP_FROM_ELEMENTS && !op->operand_count))
+    return hlo_zeros(e, &to->shape, to->elem);
+  if (hlo_spellings[op->kind].head)
     return elementwise(e, op, to);
   const Type *from = value_type(e->m, op->operands[0]);
   uint32_t count = op->operand_count, rank = from->shape.rank, axes[MAX_RANK] = {0};
   HloValue *x = ARENA_ARRAY(e->arena, HloValue, count);
   for (uint32_t i = 0; i < count; i++)
     x[i] = e->values[op->operands[i]];
+  if (kind_is_composite(op->kind))
+    return hlo_composite(e, op, x);
   switch (op->kind) {
+  case OP_DIM:
+    return hlo_scalar(e, to->elem, from->shape.dims[op->attrs.axis]);
   case OP_MATMUL:
-    if (e->styles & HLO_WINDOW_OPS)
+    if (e->styles & HLO_WINDOW_OPS && from->cell_count && to->cell_count)
       return convolve(e, type, x);
     return hlo_op(e, type, "dot_general", ", contracting_dims = [1] x [0]", x, 2);
   case OP_REDUCE:
@@ -193,7 +212,7 @@ HloValue hlo_math(HloEmitter *e, const Op *op) {
       axes[axis] = op->attrs.perm[axis];
     return hlo_op(e, type, "transpose", list(e, ", dims", axes, rank), x, 1);
   case OP_BROADCAST:
-    return broadcast(e, op->operands[0], &to->shape);
+    return stretched(e, op->operands[0], &to->shape);
   case OP_CONCAT:
   case OP_FROM_ELEMENTS:
     return hlo_concat(e, op, x);
@@ -203,7 +222,7 @@ HloValue hlo_math(HloEmitter *e, const Op *op) {
   case OP_INSERT:
   case OP_INSERT_SLICE:
     return hlo_insert(e, op, x);
-  default: // a copy
+  default: // a copy, cast or freeze
     return e->styles & HLO_BARRIERS ? barrier(e, x[0]) : x[0];
   }
 }

@@ -3,6 +3,7 @@
 #include "harness/targets/batch.h"
 #include "harness/targets/worker/wire.h"
 #include "harness/targets/xla/xla.h"
+#include "src/ir/print.h"
 
 #include <math.h>
 
@@ -11,12 +12,17 @@
 
 enum { SURVEYED_PROGRAMS = 4 };
 
-// A trial in a module, which runs as often as the trial with the most inputs needs.
+// A trial in a module, which runs as often as the trial with the most inputs needs. A trial with
+// dynamic sizes has a member for each program that its inputs make of it.
 typedef struct Member {
   Trial *trial;
+  const Module *program;
   IdVec inputs; // those to judge
   bool is_imported;
+  bool is_suspect; // it has failed beside others
 } Member;
+
+typedef VEC(Member) Members;
 
 static uint32_t input_of(const Member *member, size_t run) {
   return member->inputs.at[run % member->inputs.count];
@@ -56,7 +62,7 @@ static json_t *module_of(const XlaRun *x, Member *const *members, uint32_t count
   const Module **programs = ARENA_ARRAY(arena, const Module *, count);
   double seconds = 0;
   for (uint32_t i = 0; i < count; i++) {
-    programs[i] = members[i]->trial->c->module;
+    programs[i] = members[i]->program;
     seconds = fmax(seconds, worker_seconds(members[i]->trial));
   }
   const char *text = hlo_export(arena, programs, count, x->flags.styles);
@@ -92,18 +98,23 @@ static bool judge_runs(const json_t *runs, Member *const *members, uint32_t coun
       Outcome actual = trial->expected[input];
       actual.results = wire_read(&reader, trial->c->module, entry->results, entry->result_count);
       if (!actual.results) {
-        symptom_of_misfit(&reader, CULPRIT_PIPELINE, &trial->failure);
+        if (count == 1 && !trial_failed(trial))
+          symptom_of_misfit(&reader, CULPRIT_PIPELINE, &trial->failure);
         return false;
       }
-      if (!trial_failed(trial))
-        trial_compare(trial, input, &actual, CULPRIT_PIPELINE);
+      if (!trial_failed(trial) && !trial_compare(trial, input, &actual, CULPRIT_PIPELINE) &&
+          count > 1) {
+        members[i]->is_suspect = true;
+        trial->failure.kind = FAILURE_NONE;
+      }
     }
   }
   return true;
 }
 
 static void report_trouble(Trial *trial, const json_t *reply, const char *culprit) {
-  symptom_of_trouble(reply, culprit, "stablehlo-exporter", &trial->failure);
+  if (!trial_failed(trial))
+    symptom_of_trouble(reply, culprit, "stablehlo-exporter", &trial->failure);
 }
 
 // Importing a program costs a fraction of compiling it, and most crashes come that early. Fails the
@@ -142,13 +153,10 @@ static void settle_runs(Attempt *attempt, const json_t *runs) {
   Member *const *members = (Member *const *)attempt->members;
   bool is_read = judge_runs(runs, members, attempt->count);
   for (uint32_t i = 0; i < attempt->count; i++) {
-    Trial *trial = members[i]->trial;
-    if (attempt->count == 1 || (is_read && !trial_failed(trial))) {
-      attempt->fates[i] = FATE_SETTLED;
-    } else {
-      attempt->fates[i] = is_read ? FATE_SUSPECT : FATE_OPEN;
-      trial->failure.kind = FAILURE_NONE;
-    }
+    attempt->fates[i] = !is_read && attempt->count > 1 ? FATE_OPEN
+                        : members[i]->is_suspect       ? FATE_SUSPECT
+                                                       : FATE_SETTLED;
+    members[i]->is_suspect = false;
   }
 }
 
@@ -159,7 +167,7 @@ static void run_members(void *context, Attempt *attempt) {
   if (x->checker->settings.first_failure_suffices && finds_import_crashes(x, attempt))
     return;
   json_t *reply = compile_and_run(x, members, attempt->count);
-  if (*worker_text(reply, "after"))
+  if (*worker_text(reply, "after") && !trial_failed(members[0]->trial))
     members[0]->trial->evidence.after =
         arena_printf(&x->checker->arena, "%s", worker_text(reply, "after"));
   if (worker_has_trouble(reply))
@@ -197,26 +205,52 @@ static void count_passes(const XlaRun *x, Member *member, ItemSet items, bool is
   json_decref(replies);
 }
 
+static const char *text_of(Arena *arena, const Module *m) {
+  Text text = {.arena = arena};
+  module_print(&text, m);
+  return text_string(&text);
+}
+
+static void add_members(Members *members, Trial *trial) {
+  Arena *arena = &trial->checker->arena;
+  const Case *c = trial->c;
+  Diag diag;
+  if (!xla_takes(trial->checker->target, c->module, &diag))
+    trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+  bool is_dynamic = xla_has_dynamic_sizes(c->module);
+  const Module *program = NULL;
+  Map places = {0}; // of the members, counting from 1, by their programs
+  for (uint32_t input = 0; input < c->inputs.count; input++) {
+    if (!trial->judged[input])
+      continue;
+    if (is_dynamic || !program)
+      program = xla_program(arena, c->module, &c->inputs.at[input], &diag);
+    if (!program) {
+      trial_skip(trial, input, UNJUDGED_UNSUPPORTED);
+      continue;
+    }
+    const char *text = is_dynamic ? text_of(arena, program) : "static";
+    uint64_t *place = map_slot(arena, &places, hash_bytes(text, strlen(text)));
+    if (!*place) {
+      VEC_PUSH(arena, members, ((Member){trial, .program = program}));
+      *place = members->count;
+    }
+    VEC_PUSH(arena, &members->at[*place - 1].inputs, input);
+  }
+}
+
 void xla_run(Target *target, Trial **trials, uint32_t count) {
   Checker *checker = trials[0]->checker;
   Arena *arena = &checker->arena;
   XlaRun x = {checker, target->state, xla_flags(target, arena, trials[0]->c->passes)};
   ItemSet items = framework_items(target, arena, trials[0]->c->passes);
-  VEC(Member) members = {0};
-  for (uint32_t i = 0; i < count; i++) {
-    Member member = {.trial = trials[i]};
-    Diag diag;
-    if (!xla_checked_export(target, trials[i]->c->module, x.flags.styles, &diag))
-      trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
-    for (uint32_t input = 0; input < trials[i]->c->inputs.count; input++)
-      if (trials[i]->judged[input])
-        VEC_PUSH(arena, &member.inputs, input);
-    if (member.inputs.count)
-      VEC_PUSH(arena, &members, member);
-  }
+  Members members = {0};
+  for (uint32_t i = 0; i < count; i++)
+    add_members(&members, trials[i]);
   batch_run(&(Batch){&x, run_members, leave_untested, checker->settings.first_failure_suffices},
             members.at, sizeof *members.at, members.count);
   uint32_t surveyed = survey_size(&x.state->worker.survey, trials[0], count, SURVEYED_PROGRAMS);
   for (uint32_t i = 0; checker->stats && i < members.count; i++)
-    count_passes(&x, &members.at[i], items, i < surveyed && !trial_failed(members.at[i].trial));
+    if (!i || members.at[i].trial != members.at[i - 1].trial)
+      count_passes(&x, &members.at[i], items, i < surveyed && !trial_failed(members.at[i].trial));
 }

@@ -48,7 +48,14 @@ static bool xla_open(Target *target, const TargetOptions *options, Diag *diag) {
     profile->op_off[kind] |= family == FAMILY_BUFFER || family == FAMILY_EFFECT ||
                              kind == OP_CONCAT_LIST ||
                              (family == FAMILY_DATA && kind != OP_TUPLE && kind != OP_PROJECT);
+    profile->wide.ops[kind] |= hlo_spellings[kind].head || kind == OP_POISON || kind == OP_FREEZE;
   }
+  profile->wide.elems |= ELEM_SET(ELEM_I2) | ELEM_SET(ELEM_I4);
+  profile->wide.features[FEATURE_POISON] = true;
+  // StableHLO leaves all of these to the implementation. Most programs keep clear of them, but not
+  // of a division by zero, which must still give some value and has crashed the compiler.
+  profile->poisoned = HAZARDS_POISONABLE;
+  profile->avoided |= HAZARDS_POISONABLE & ~HAZARD_DIV_BY_ZERO;
   profile->feature_off[FEATURE_BUFFERS] = true;
   profile->favours_arrays = true;
   target->default_pool = framework_items_text(target, &target->arena, ITEMS(0, XLA_FIRST_PASS));
@@ -89,20 +96,29 @@ XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes) {
                     (HloStyles)((items & ITEMS(0, XLA_FIRST_PASS)) >> XLA_FIRST_STYLE)};
 }
 
-const char *xla_checked_export(const Target *target, const Module *m, HloStyles styles,
-                               Diag *diag) {
+bool xla_takes(const Target *target, const Module *m, Diag *diag) {
   XlaState *state = target->state;
   arena_reset(&state->arena);
   if (!subset_accepts(target, &state->arena, m, XLA_TYPES, diag))
-    return NULL;
-  const char *text = hlo_export(&state->arena, &m, 1, styles);
-  if (!text)
-    diag_fail(diag, "the program is too large for the target xla");
-  return text;
+    return false;
+  if (xla_has_dynamic_sizes(m))
+    return true;
+  m = xla_program(&state->arena, m, NULL, diag);
+  return hlo_export(&state->arena, &m, 1, 0) ||
+         diag_fail(diag, "the program is too large for the target xla");
 }
 
+// A program is refused for its sizes only if none of its inputs settles them.
 static bool xla_accepts(const Target *target, const Case *c, Diag *diag) {
-  return xla_checked_export(target, c->module, 0, diag) != NULL;
+  if (!xla_takes(target, c->module, diag))
+    return false;
+  XlaState *state = target->state;
+  for (uint32_t i = 0; i < c->inputs.count; i++) {
+    arena_reset(&state->arena);
+    if (xla_program(&state->arena, c->module, &c->inputs.at[i], diag))
+      return true;
+  }
+  return !c->inputs.count;
 }
 
 static const TargetLanguage language = {".py", xla_accepts, xla_export_script, NULL};

@@ -32,8 +32,15 @@ typedef struct XlaFlags {
 // The passes that these items let run.
 ItemSet xla_enabled(const Target *target, ItemSet items);
 XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes);
-// Resets the state's arena. NULL if the target cannot express the program.
-const char *xla_checked_export(const Target *target, const Module *m, HloStyles styles, Diag *diag);
+// Refuses what StableHLO lacks. Resets the state's arena.
+bool xla_takes(const Target *target, const Module *m, Diag *diag);
+
+// specialize.c
+bool xla_has_dynamic_sizes(const Module *m);
+// What hlo_export takes of a program that xla_takes: its sizes are those that it has on this input,
+// and StableHLO has all its ops. `input` may be NULL if the sizes are static. NULL if they cannot
+// be told without a run.
+const Module *xla_program(Arena *arena, const Module *m, const Input *input, Diag *diag);
 
 void xla_run(Target *target, Trial **trials, uint32_t count);
 void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);
