@@ -1,6 +1,6 @@
 // Reductions. PyTorch has no minimum of nothing, and no reduction at all for the bitwise ops.
 #include "harness/targets/torch/emit.h"
-#include "harness/targets/worker/subset.h"
+#include "oracle/arithmetic.h"
 
 // One slice after another.
 static Term fold_slices(Emitter *e, OpKind combine, Term array, Term dim, uint32_t length) {
@@ -49,7 +49,7 @@ static Term neutral_array(Emitter *e, const Op *op, const Type *type) {
   TermVec lengths = {0};
   torch_add_lengths(e, &lengths, op->operands[0], 0, axis);
   torch_add_lengths(e, &lengths, op->operands[0], axis + 1, type->shape.rank);
-  Term neutral = torch_number(e, type->elem, subset_neutral(op->attrs.combine, type->elem));
+  Term neutral = torch_number(e, type->elem, oracle_neutral(op->attrs.combine, type->elem));
   return torch_filled(e, torch_int_list(e, lengths), neutral, type->elem);
 }
 

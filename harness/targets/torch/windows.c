@@ -1,6 +1,6 @@
 // Padding, convolution and pooling.
 #include "harness/targets/torch/emit.h"
-#include "harness/targets/worker/subset.h"
+#include "oracle/arithmetic.h"
 
 // Widths below 0 are left out, or those above 0 if `cuts`: PyTorch cuts before it pads.
 static Term pad_ends(Emitter *e, Term array, const Window *w, uint32_t rank, Term number,
@@ -174,7 +174,7 @@ static Term fold_windows(Emitter *e, const Op *op, const Type *type) {
   const Window *w = op->attrs.window;
   uint32_t rank = type->shape.rank;
   Window roomy = with_room(e, op, *w, 0);
-  Term neutral = torch_number(e, type->elem, subset_neutral(op->attrs.combine, type->elem));
+  Term neutral = torch_number(e, type->elem, oracle_neutral(op->attrs.combine, type->elem));
   Term array = pad_ends(e, e->terms[op->operands[0]], &roomy, rank,
                         torch_numeric(e, neutral, type->elem), false);
   for (uint32_t axis = 0; axis < rank; axis++) {
@@ -193,7 +193,7 @@ Term torch_pool(Emitter *e, const Op *op) {
   const Type *type = value_type(e->m, op->operands[0]);
   Term folded = pools_images(e, op) ? pool_images(e, op, type->shape.rank) : fold_windows(e, op, type);
   const Op *start = value_op_if(e->m, op->operands[1], OP_CONST);
-  if (start && start->attrs.cell == subset_neutral(op->attrs.combine, type->elem))
+  if (start && start->attrs.cell == oracle_neutral(op->attrs.combine, type->elem))
     return folded;
   return torch_combine(e, op->attrs.combine, folded, torch_as_tensor(e, op->operands[1]));
 }

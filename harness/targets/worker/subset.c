@@ -3,14 +3,12 @@
 #include "src/ir/clone.h"
 #include "src/ir/expand/expand.h"
 
-#include <math.h>
-
 void subset_restrict(Profile *profile) {
   static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF,  OP_CLOSURE,
                                    OP_APPLY,     OP_PRINT, OP_RAND,      OP_ALL_REDUCE};
   static const Feature wide_features[] = {
       FEATURE_RANK_ZERO,         FEATURE_HIGH_RANKS, FEATURE_EMPTY_AXES,     FEATURE_DYNAMIC_SHAPES,
-      FEATURE_DYNAMIC_SIGNATURE, FEATURE_ROUNDING,   FEATURE_MIXED_PRODUCTS, FEATURE_MODEL_BLOCKS};
+      FEATURE_DYNAMIC_SIGNATURE, FEATURE_ROUNDING,   FEATURE_MIXED_PRODUCTS, FEATURE_MODEL_BLOCKS, FEATURE_VARYING_SIZES};
   for (size_t i = 0; i < COUNT_OF(missing); i++)
     profile->op_off[missing[i]] = true;
   profile->feature_off[FEATURE_RECURSION] = profile->feature_off[FEATURE_OPAQUE] = true;
@@ -35,21 +33,6 @@ const Module *subset_expanded(Arena *arena, const Module *m,
       return copy;
     }
   return m;
-}
-
-uint64_t subset_neutral(OpKind combine, Elem elem) {
-  if (combine == OP_MINNUM || combine == OP_MAXNUM)
-    return cell_from_double(elem, NAN);
-  if (elem_is_float(elem) && (combine == OP_MIN || combine == OP_MAX)) {
-    double most = elem_table[elem].has_infinity ? INFINITY : elem_greatest(elem);
-    return cell_from_double(elem, combine == OP_MIN ? most : -most);
-  }
-  int64_t least = (int64_t)(UINT64_MAX << (elem_bits(elem) - 1));
-  if (combine == OP_MIN || combine == OP_MAX)
-    return (uint64_t)(combine == OP_MIN ? ~least : least);
-  if (combine == OP_AND || combine == OP_UMIN)
-    return cell_from_int(elem, -1);
-  return cell_from_small(elem, combine == OP_MUL);
 }
 
 enum { SUBSET_FUEL = 20000000 };

@@ -15,8 +15,6 @@ void subset_restrict(Profile *profile);
 // The program without the composite ops that `keeps` refuses: itself, or a copy with the same ids.
 const Module *subset_expanded(Arena *arena, const Module *m,
                               bool (*keeps)(const Module *m, const Op *op));
-// The cell that a combiner leaves its other operand unchanged by.
-uint64_t subset_neutral(OpKind combine, Elem elem);
 // Refuses ops that the profile lacks, types other than `kinds` (a bit for each TypeKind), recursion
 // and deep nesting. Leaves nothing in `scratch`.
 bool subset_accepts(const Target *target, Arena *scratch, const Module *m, uint32_t kinds,

@@ -1,6 +1,6 @@
 // The composite ops that StableHLO has. JAX writes the others, such as softmax, as their expansions.
 #include "harness/targets/mlir_text.h"
-#include "harness/targets/worker/subset.h"
+#include "oracle/arithmetic.h"
 #include "harness/targets/xla/emit.h"
 
 #include <math.h>
@@ -168,7 +168,7 @@ static HloValue arg_extreme(HloEmitter *e, const Op *op, HloValue *x) {
   Elem elem = from->elem;
   bool is_max = op->kind == OP_ARGMAX;
   HloValue operands[4] = {*x, iota(e, &from->shape, ELEM_I64, op->attrs.axis)}, results[2], p[4];
-  operands[2] = hlo_scalar(e, elem, subset_neutral(is_max ? OP_MAX : OP_MIN, elem));
+  operands[2] = hlo_scalar(e, elem, oracle_neutral(is_max ? OP_MAX : OP_MIN, elem));
   operands[3] = hlo_scalar(e, ELEM_I64, INT64_MAX);
   for (uint32_t i = 0; i < COUNT_OF(results); i++)
     results[i] = hlo_fresh(e, hlo_array_type(e, rest, i ? ELEM_I64 : elem, false));

@@ -1,7 +1,7 @@
 // The ops on scalars and tensors. Where StableHLO leaves a corner open the oracle gives poison, so
 // nothing here is guarded.
 #include "harness/targets/mlir_text.h"
-#include "harness/targets/worker/subset.h"
+#include "oracle/arithmetic.h"
 #include "harness/targets/xla/emit.h"
 
 const HloSpelling hlo_spellings[OP_KIND_COUNT] = {
@@ -153,7 +153,7 @@ static HloValue reduce(HloEmitter *e, const Op *op, const Type *from, const Type
   const HloSpelling *spelling = &hlo_spellings[op->attrs.combine];
   bool is_unsigned = spelling->is_unsigned;
   HloValue x = hlo_with_sign(e, e->values[op->operands[0]], &from->shape, to->elem, is_unsigned);
-  HloValue start = hlo_scalar(e, to->elem, subset_neutral(op->attrs.combine, to->elem));
+  HloValue start = hlo_scalar(e, to->elem, oracle_neutral(op->attrs.combine, to->elem));
   start = hlo_with_sign(e, start, &(Shape){0}, to->elem, is_unsigned);
   HloValue result = hlo_fresh(e, hlo_array_type(e, &to->shape, to->elem, is_unsigned));
   text_printf(hlo_line(e),

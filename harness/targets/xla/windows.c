@@ -1,5 +1,5 @@
 // The ops that move a window over an array, or pad one.
-#include "harness/targets/worker/subset.h"
+#include "oracle/arithmetic.h"
 #include "harness/targets/xla/emit.h"
 
 // "1, -2, 3", of the axes from `first` on, each with `offset` added.
@@ -30,7 +30,7 @@ HloValue hlo_fold_windows(HloEmitter *e, const Op *op, const Window *window, con
   bool is_unsigned = spelling->is_unsigned;
   Elem elem = from->elem;
   HloValue x = hlo_with_sign(e, e->values[op->operands[0]], &from->shape, elem, is_unsigned);
-  HloValue start = hlo_scalar(e, elem, subset_neutral(op->attrs.combine, elem));
+  HloValue start = hlo_scalar(e, elem, oracle_neutral(op->attrs.combine, elem));
   start = hlo_with_sign(e, start, &(Shape){0}, elem, is_unsigned);
   const char *attributes = arena_printf(e->arena, "window_dimensions = array<i64: %s>, %s",
                                         entries(e, window->size, 0, result->rank, 0),
@@ -46,7 +46,7 @@ HloValue hlo_pool(HloEmitter *e, const Op *op, HloValue *x) {
   if (to->shape.rank)
     x[0] = hlo_fold_windows(e, op, op->attrs.window, &to->shape);
   const Op *start = value_op_if(e->m, op->operands[1], OP_CONST);
-  if (start && start->attrs.cell == subset_neutral(op->attrs.combine, to->elem))
+  if (start && start->attrs.cell == oracle_neutral(op->attrs.combine, to->elem))
     return x[0];
   x[1] = hlo_stretch(e, x[1], &(Shape){0}, &to->shape, to->elem);
   return hlo_apply(e, op->attrs.combine, &to->shape, to->elem, to->elem, x, 2);
