@@ -81,9 +81,14 @@ static bool has_one_name(const Module *m, ValueId value) {
   return ir_region(m, region)->func == module_main(m);
 }
 
+// The oracle runs a copy with the same ids, in which the composite ops' expansions come on top.
+static bool is_own_op(const AliasAudit *audit, OpId op) {
+  return op < ir_op_limit(audit->m);
+}
+
 static void on_define(void *context, ValueId value, const Datum *datum) {
   AliasAudit *audit = context;
-  if (audit->comparisons > MAX_COMPARISONS || !has_one_name(audit->m, value))
+  if (audit->comparisons > MAX_COMPARISONS || value >= ir_value_limit(audit->m) || !has_one_name(audit->m, value))
     return;
   for (uint32_t i = 0; i < audit->scope.count; i++) {
     const Binding *earlier = &audit->scope.at[i];
@@ -99,7 +104,7 @@ static void on_define(void *context, ValueId value, const Datum *datum) {
 
 static void on_access(void *context, OpId op, Access access, const void *object) {
   AliasAudit *audit = context;
-  if (access != ACCESS_WRITE)
+  if (access != ACCESS_WRITE || !is_own_op(audit, op))
     return;
   uint64_t *last = map_slot(audit->arena, &audit->last_holder, (uintptr_t)object);
   for (; *last; *last = audit->holders.at[*last - 1].previous)
@@ -108,6 +113,8 @@ static void on_access(void *context, OpId op, Access access, const void *object)
 
 static void on_step(void *context, OpId id) {
   AliasAudit *audit = context;
+  if (!is_own_op(audit, id))
+    return;
   const Op *op = ir_op(audit->m, id);
   while (kind_has(op->kind, TRAIT_TERMINATOR) && audit->scope.count &&
          value_region(audit->m, VEC_LAST(&audit->scope).value) == op->parent)

@@ -10,6 +10,32 @@ static Term shaped(Emitter *e, Term flat, const Shape *shape) {
   return shape->rank == 1 ? flat : torch_method(e, "view", flat, torch_dims(e, shape), "");
 }
 
+static Term join(Emitter *e, const char *name, Term list, Term axis) {
+  return torch_function(e, name, TERM_LIST(list, axis));
+}
+
+// TorchScript's torch.tensor rounds a list to float32. That listed bug would hide all others in the
+// programs that round, so only a constant that nothing computes with is left to show it.
+static bool would_lose_digits(const Module *m, const Op *op, const Type *type) {
+  bool is_computed_with = false;
+  FOR_USES(use, m, op->results[0])
+    is_computed_with |= ir_op(m, use_op(m, use))->kind != OP_RETURN;
+  for (uint32_t i = 0; is_computed_with && type->elem == ELEM_F64 && i < type->cell_count; i++) {
+    double number = cell_to_double(ELEM_F64, op->attrs.cells[i]);
+    if (number != (float)number)
+      return true;
+  }
+  return false;
+}
+
+static Term stacked(Emitter *e, const Type *type, const uint64_t *cells) {
+  Term *items = ARENA_ARRAY(e->arena, Term, type->cell_count);
+  for (uint32_t i = 0; i < type->cell_count; i++)
+    items[i] = torch_full(e, &(Shape){0}, torch_number(e, type->elem, cells[i]), type->elem);
+  return join(e, "stack", torch_list(e, "Tensor[]", (Terms){items, type->cell_count}),
+              torch_int(e, 0));
+}
+
 static Term constant(Emitter *e, const Op *op, const Type *type) {
   if (!type->cell_count)
     return torch_full(e, &type->shape, torch_number(e, type->elem, 0), type->elem);
@@ -20,6 +46,8 @@ static Term constant(Emitter *e, const Op *op, const Type *type) {
     Term number = torch_number(e, type->elem, *cells);
     return type->kind == TYPE_SCALAR ? number : torch_full(e, &type->shape, number, type->elem);
   }
+  if (e->dialect != DIALECT_PYTHON && would_lose_digits(e->m, op, type))
+    return shaped(e, stacked(e, type, cells), &type->shape);
   Term list = torch_numbers(e, type->elem, cells, type->cell_count);
   return shaped(e,
                 torch_emit(e, TENSOR, "aten::tensor($0, $1, #None, #False)",
@@ -65,10 +93,6 @@ static Term transpose(Emitter *e, Term array, const uint8_t *perm, uint32_t rank
     return torch_method(e, "t", array, NULL, "");
   Term first = torch_int(e, moved[0]);
   return torch_method(e, "transpose", array, torch_pair(e, first, torch_int(e, moved[1])), "");
-}
-
-static Term join(Emitter *e, const char *name, Term list, Term axis) {
-  return torch_emit(e, TENSOR, "aten::$0($1, $2)", "torch.$0($1, $2)", TERMS(name, list, axis));
 }
 
 static Term operand_list(Emitter *e, const Op *op) {

@@ -10,7 +10,8 @@
 
 typedef enum Dialect {
   DIALECT_GRAPH,  // TorchScript's IR, for parse_ir; it has no calls, so they are inlined
-  DIALECT_PYTHON, // for eager mode, TorchScript's front end and torch.compile
+  DIALECT_SCRIPT, // Python, for TorchScript's front end
+  DIALECT_PYTHON, // for eager mode and torch.compile
 } Dialect;
 
 // Other ways to write the same program, which reach other parts of the compiler.

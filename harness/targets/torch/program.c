@@ -271,7 +271,7 @@ static void emit_func(Emitter *e, Text *out, FuncId id) {
   for (uint32_t i = 0; i < body->param_count; i++)
     params[i] = take_param(e, &header, value_type_id(e->m, body->params[i]), is_main);
   Terms results = {emit_body(e, func->body, params, &(Exit){0}), func->result_count};
-  if (e->dialect == DIALECT_PYTHON) {
+  if (!torch_is_graph(e)) {
     emit_return(e, results);
     text_printf(out, "\n\ndef %s(%s):\n%s", is_main ? "main" : arena_printf(e->arena, "f%u", id),
                 text_string(&header), text_string(&e->body));
@@ -315,7 +315,7 @@ TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect, TorchS
   for (OpId op = 1; op < ir_op_limit(m); op++)
     e.keeps_row_major |= !op_is_erased(m, op) && ir_op(m, op)->kind == OP_VIEW_RESHAPE;
   Text out = {.arena = arena};
-  if (dialect == DIALECT_PYTHON)
+  if (dialect != DIALECT_GRAPH)
     emit_callees(&e, &out, ir_func(m, module_main(m))->body,
                  ARENA_ZEROED(arena, bool, ir_func_limit(m)));
   emit_func(&e, &out, module_main(m));

@@ -32,7 +32,7 @@ static bool refuses(OpKind kind, TypeKind on, Elem elem) {
   if (family == FAMILY_ELEMENTWISE)
     return kind != OP_CONST && kind != OP_CONVERT && kind != OP_SELECT && kind != OP_BITCAST;
   if (family == FAMILY_COMPOSITE)
-    return kind != OP_FLIP && kind != OP_PAD && kind != OP_GATHER;
+    return kind != OP_PAD && kind != OP_GATHER;
   return kind == OP_MATMUL || kind == OP_REDUCE || kind == OP_INPLACE;
 }
 

@@ -147,7 +147,7 @@ static void survey(const TorchTest *test, json_t *names, const IdVec *pipeline, 
     is_sent[i] = true;
   }
   json_t *request = json_pack("{sO sb sb}", "passes", names, "frontend",
-                              test->dialect == DIALECT_PYTHON, "survey", true);
+                              test->dialect == DIALECT_SCRIPT, "survey", true);
   json_t *replies = worker_ask(&state->worker, request, programs, false);
   for (uint32_t i = 0, sent = 0; i < count; i++)
     count_passes(trials[i], pipeline,
@@ -186,7 +186,7 @@ static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
     if (pipeline.at[i] >= FIRST_PASS)
       json_array_append_new(names, json_string(item_name(target, pipeline.at[i])));
   bool frontend = items & ITEM(FRONTEND), executor = items & ITEM(EXECUTOR);
-  TorchTest test = {frontend ? DIALECT_PYTHON : DIALECT_GRAPH,
+  TorchTest test = {frontend ? DIALECT_SCRIPT : DIALECT_GRAPH,
                     items,
                     executor ? EXECUTOR_REPEATS : 0,
                     items & ~TORCH_STYLE_ITEMS ? CULPRIT_PIPELINE : "interpreter",

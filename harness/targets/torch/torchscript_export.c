@@ -78,7 +78,7 @@ static bool print_script(Script *script, Checker *checker, const Case *c, const 
   bool as_source = !audits && script->items & ITEM(FRONTEND);
   if (!file_read(script->arena, path ? path : COMPOSED_PASSES, &script->composed, diag) ||
       !torch_script_start(script->out, checker, c, failure,
-                          as_source ? DIALECT_PYTHON : DIALECT_GRAPH, audits ? 0 : script->items,
+                          as_source ? DIALECT_SCRIPT : DIALECT_GRAPH, audits ? 0 : script->items,
                           true, diag))
     return false;
   if (audits) {
