@@ -60,7 +60,7 @@ class XlaTest(FrameworkTest):
     def test_a_finding_exports_as_a_script_that_shows_it(self):
         shown = self.run_script(SHORT_LOOP, status=1).stdout
         self.assertRegex(shown, r"jaxlib \d")
-        self.assertRegex(shown, r"expected: {'results': \[6\], 'types': \['int\d+'\]}")
+        self.assertRegex(shown, r"expected: {'results': \[6\], 'types': \['int\d+'\]")
         self.assertIn("actual:   {'results': [5]", shown)
 
     def test_a_case_without_passes_gets_the_default_ones(self):

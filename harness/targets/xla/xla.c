@@ -38,6 +38,12 @@ static const Pass xla_passes[] = {
 };
 // clang-format on
 
+// XLA puts CHLO's functions together from other ops, and does not widen 8-bit floats for that.
+static bool refuses(OpKind kind, TypeKind on, Elem elem) {
+  (void)on;
+  return hlo_spellings[kind].is_chlo && elem_bits(elem) == 8;
+}
+
 static bool xla_open(Target *target, const TargetOptions *options, Diag *diag) {
   (void)options;
   framework_register(target, xla_passes, COUNT_OF(xla_passes));
@@ -57,6 +63,7 @@ static bool xla_open(Target *target, const TargetOptions *options, Diag *diag) {
   profile->poisoned = HAZARDS_POISONABLE;
   profile->avoided |= HAZARDS_POISONABLE & ~HAZARD_DIV_BY_ZERO;
   profile->feature_off[FEATURE_BUFFERS] = true;
+  profile->refuses = refuses;
   profile->favours_arrays = true;
   target->default_pool = framework_items_text(target, &target->arena, ITEMS(0, XLA_FIRST_PASS));
   target->batch_size = 16;
