@@ -44,7 +44,7 @@ class XlaTest(FrameworkTest):
     def test_a_barrier_takes_a_division_past_the_folder(self):
         self.on_target("check", DIVISION, "--passes", "default,barriers")
 
-    def test_corners_are_judged_unguarded(self):
+    def test_odd_values_and_open_corners_are_judged(self):
         case = self.write("corners.pir", CORNERS)
         self.assertIn("2 of 2 inputs judged", self.on_target("check", case).stdout)
         self.assertEqual(self.run_script(case, status=0).stdout.count("actual:"), 2)
@@ -76,7 +76,7 @@ class XlaTest(FrameworkTest):
             "    return real(a, *rest, **more)\n"
             "numpy.asarray = asarray"
         )
-        without = "for,while,div,rem,udiv,urem"
+        without = "for,while,div,rem,udiv,urem,rounding,i2,i4,i16,i32"
         summary = self.fuzz("--without", without, "--size", 10, "--count", 16, tool=tool, status=1)
         [finding] = summary["findings"]
         self.assertEqual(finding["kind"], "crash")

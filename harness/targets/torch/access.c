@@ -44,7 +44,9 @@ static bool takes_whole_axis(const Part *part, uint32_t axis) {
 // Its value, if it is a constant below a static `end`; else -1.
 static int64_t constant_below(const Emitter *e, ValueId index, uint32_t end) {
   const Op *constant = value_op_if(e->m, index, OP_CONST);
-  return constant && end != DIM_DYNAMIC && constant->attrs.cell < end ? (int64_t)constant->attrs.cell : -1;
+  return constant && end != DIM_DYNAMIC && constant->attrs.cell < end
+             ? (int64_t)constant->attrs.cell
+             : -1;
 }
 
 // With operators, a constant index other than 0 counts from the end.
@@ -219,7 +221,8 @@ Term torch_access(Emitter *e, const Op *op) {
   switch (op->kind) {
   case OP_FILL:
   case OP_COPY_INTO:
-    write_all(e, e->terms[op->operands[0]], &value_type(e->m, op->operands[0])->shape, op->operands[1]);
+    write_all(e, e->terms[op->operands[0]], &value_type(e->m, op->operands[0])->shape,
+              op->operands[1]);
     return NULL;
   case OP_STORE:
   case OP_INSERT:

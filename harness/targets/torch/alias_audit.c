@@ -88,7 +88,8 @@ static bool is_own_op(const AliasAudit *audit, OpId op) {
 
 static void on_define(void *context, ValueId value, const Datum *datum) {
   AliasAudit *audit = context;
-  if (audit->comparisons > MAX_COMPARISONS || value >= ir_value_limit(audit->m) || !has_one_name(audit->m, value))
+  if (audit->comparisons > MAX_COMPARISONS || value >= ir_value_limit(audit->m) ||
+      !has_one_name(audit->m, value))
     return;
   for (uint32_t i = 0; i < audit->scope.count; i++) {
     const Binding *earlier = &audit->scope.at[i];
@@ -121,7 +122,8 @@ static void on_step(void *context, OpId id) {
     audit->scope.count--;
 }
 
-static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms, const Profile *profile) {
+static AliasAudit watch_runs(Arena *arena, const Case *c, const Term *terms,
+                             const Profile *profile) {
   AliasAudit audit = {.arena = arena, .m = c->module, .terms = terms};
   Observer observer = {
       .context = &audit, .step = on_step, .define = on_define, .access = on_access};

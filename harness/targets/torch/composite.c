@@ -54,8 +54,9 @@ static Term batch_norm(Emitter *e, const Op *op) {
 
 static Term iota(Emitter *e, const Op *op) {
   const Type *type = value_type(e->m, op->results[0]);
-  Term counts = torch_emit(e, TENSOR, "aten::arange($0, #None, #None, #None, #None)",
-                           "torch.arange($0)", TERMS(torch_result_length(e, op, (uint32_t)op->attrs.axis)));
+  Term counts =
+      torch_emit(e, TENSOR, "aten::arange($0, #None, #None, #None, #None)", "torch.arange($0)",
+                 TERMS(torch_result_length(e, op, (uint32_t)op->attrs.axis)));
   counts = torch_convert(e, counts, type->elem);
   for (uint64_t axis = op->attrs.axis + 1; axis < type->shape.rank; axis++)
     counts = torch_method(e, "unsqueeze", counts, torch_int(e, -1), "");
@@ -117,7 +118,8 @@ static Term scatter(Emitter *e, const Op *op) {
   if (op->attrs.combine == OP_ADD)
     return torch_method(e, "index_add", array, rest, ", #1");
   const char *name = index_reductions[op->attrs.combine];
-  return torch_emit(e, TENSOR, arena_printf(e->arena, "aten::index_reduce($0, $1, #%s, #True)", name),
+  return torch_emit(e, TENSOR,
+                    arena_printf(e->arena, "aten::index_reduce($0, $1, #%s, #True)", name),
                     "$0.index_reduce($1, \"$2\")", TERMS(array, rest, name));
 }
 

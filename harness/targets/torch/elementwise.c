@@ -189,8 +189,8 @@ static Term on_numbers(Emitter *e, const Op *op) {
 static Term choose(Emitter *e, const ValueId *x, const Type *result) {
   Term mask = torch_as_tensor(e, x[0]);
   bool has_masked_fill = !elem_is_float(result->elem) || elem_bits(result->elem) > 8;
-  if (e->styles & STYLE_LIBRARY && has_masked_fill && is_plain_number(e, x[1]) && !result->dynamic_count &&
-      shapes_equal(&value_type(e->m, x[2])->shape, &result->shape))
+  if (e->styles & STYLE_LIBRARY && has_masked_fill && is_plain_number(e, x[1]) &&
+      !result->dynamic_count && shapes_equal(&value_type(e->m, x[2])->shape, &result->shape))
     return torch_method(e, "masked_fill", torch_as_tensor(e, x[2]),
                         torch_pair(e, mask, e->terms[x[1]]), "");
   Term yes = torch_as_tensor(e, x[1]), no = torch_as_tensor(e, x[2]);

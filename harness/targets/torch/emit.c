@@ -149,8 +149,9 @@ Term torch_ints(Emitter *e, const uint32_t *numbers, uint32_t count) {
 Term torch_dtype(Emitter *e, Elem elem) {
   // The values of c10::ScalarType.
   static const uint8_t codes[ELEM_END] = {
-      [ELEM_BOOL] = 11, [ELEM_I8] = 1, [ELEM_I16] = 2, [ELEM_I32] = 3, [ELEM_I64] = 4,
-      [ELEM_F8E4M3FN] = 24, [ELEM_F8E5M2] = 23, [ELEM_F16] = 5, [ELEM_BF16] = 15, [ELEM_F32] = 6, [ELEM_F64] = 7};
+      [ELEM_BOOL] = 11, [ELEM_I8] = 1,        [ELEM_I16] = 2,     [ELEM_I32] = 3,
+      [ELEM_I64] = 4,   [ELEM_F8E4M3FN] = 24, [ELEM_F8E5M2] = 23, [ELEM_F16] = 5,
+      [ELEM_BF16] = 15, [ELEM_F32] = 6,       [ELEM_F64] = 7};
   return torch_is_graph(e) ? torch_int(e, codes[elem])
                            : arena_printf(e->arena, "torch.%s", python_dtype(elem));
 }

@@ -228,9 +228,12 @@ static const Term *emit_body(Emitter *e, RegionId id, const Term *params, const 
 // With its shape, the passes can fold what is asked of it.
 static const char *shaped_type(Emitter *e, const Type *type) {
   static const char *const names[ELEM_END] = {
-      [ELEM_BOOL] = "Bool", [ELEM_I8] = "Char", [ELEM_I16] = "Short", [ELEM_I32] = "Int", [ELEM_I64] = "Long",
-      [ELEM_F8E4M3FN] = "Float8_e4m3fn", [ELEM_F8E5M2] = "Float8_e5m2", [ELEM_F16] = "Half",
-      [ELEM_BF16] = "BFloat16", [ELEM_F32] = "Float", [ELEM_F64] = "Double"};
+      [ELEM_BOOL] = "Bool",          [ELEM_I8] = "Char",
+      [ELEM_I16] = "Short",          [ELEM_I32] = "Int",
+      [ELEM_I64] = "Long",           [ELEM_F8E4M3FN] = "Float8_e4m3fn",
+      [ELEM_F8E5M2] = "Float8_e5m2", [ELEM_F16] = "Half",
+      [ELEM_BF16] = "BFloat16",      [ELEM_F32] = "Float",
+      [ELEM_F64] = "Double"};
   Text text = {.arena = e->arena};
   text_printf(&text, "%s(", names[type->elem]);
   for (uint32_t axis = 0; axis < type->shape.rank; axis++)

@@ -31,7 +31,8 @@ Term torch_axis(Emitter *e, uint64_t axis, uint32_t rank) {
 // The compilers take lengths of 0 and 1 for constants in any case.
 void torch_offer_sizes(Emitter *e, Term argument, const Shape *shape) {
   for (uint32_t axis = 0; e->styles & STYLE_SIZES && axis < shape->rank; axis++)
-    if (shape->dims[axis] > 1 && shape->dims[axis] != DIM_DYNAMIC && !torch_size(e, shape->dims[axis])) {
+    if (shape->dims[axis] > 1 && shape->dims[axis] != DIM_DYNAMIC &&
+        !torch_size(e, shape->dims[axis])) {
       Term size = torch_emit(e, "int", "aten::size($0, $1)", "$0.size($1)",
                              TERMS(argument, torch_axis(e, axis, shape->rank)));
       *map_slot(e->arena, &e->sizes, shape->dims[axis]) = (uintptr_t)size;

@@ -102,10 +102,11 @@ static Term trim(Emitter *e, const Op *op, Term array, const Window *w, uint32_t
   for (uint32_t axis = first; axis < value_type(e->m, op->results[0])->shape.rank; axis++) {
     if (!may_lack_room(e, op, axis))
       continue;
-    Term places = count_places(e, torch_length(e, op->operands[0], axis),
-                               w->low[axis] + w->high[axis] - reach_of(w, axis), 1, w->stride[axis]);
-    array = torch_function(e, "narrow",
-                           TERM_LIST(array, torch_int(e, axis), torch_int(e, 0), places));
+    Term places =
+        count_places(e, torch_length(e, op->operands[0], axis),
+                     w->low[axis] + w->high[axis] - reach_of(w, axis), 1, w->stride[axis]);
+    array =
+        torch_function(e, "narrow", TERM_LIST(array, torch_int(e, axis), torch_int(e, 0), places));
   }
   return array;
 }
@@ -115,7 +116,8 @@ static Term entries(Emitter *e, const int32_t *list, uint32_t first, uint32_t ra
 }
 
 Term torch_conv(Emitter *e, const Op *op) {
-  const Type *image = value_type(e->m, op->operands[0]), *weights = value_type(e->m, op->operands[1]);
+  const Type *image = value_type(e->m, op->operands[0]),
+             *weights = value_type(e->m, op->operands[1]);
   Elem elem = value_type(e->m, op->results[0])->elem;
   uint32_t rank = image->shape.rank;
   Term x[2];
@@ -133,11 +135,11 @@ Term torch_conv(Emitter *e, const Op *op) {
     x[0] = pad_ends(e, x[0], &roomy, rank, torch_int(e, 0), false);
     memset(roomy.low, 0, sizeof roomy.low);
   }
-  Term result = torch_function(
-      e, arena_printf(e->arena, "conv%ud", rank - 2),
-      TERM_LIST(x[0], x[1], torch_word(e, "None"), entries(e, w.stride, 2, rank),
-                entries(e, roomy.low, 2, rank), entries(e, w.dilation, 2, rank),
-                torch_int(e, image->shape.dims[1] / weights->shape.dims[1])));
+  Term result =
+      torch_function(e, arena_printf(e->arena, "conv%ud", rank - 2),
+                     TERM_LIST(x[0], x[1], torch_word(e, "None"), entries(e, w.stride, 2, rank),
+                               entries(e, roomy.low, 2, rank), entries(e, w.dilation, 2, rank),
+                               torch_int(e, image->shape.dims[1] / weights->shape.dims[1])));
   result = trim(e, op, result, &w, 2);
   return elem_is_int(elem) ? torch_convert(e, result, elem) : result;
 }
@@ -147,9 +149,10 @@ static bool pools_images(const Emitter *e, const Op *op) {
   const Type *from = value_type(e->m, op->operands[0]);
   const Window *w = op->attrs.window;
   uint32_t rank = from->shape.rank;
-  bool fits = (rank == 3 || rank == 4) && elem_is_float(from->elem) && from->cell_count &&
-              value_type(e->m, op->results[0])->cell_count &&
-              (op->attrs.combine == OP_MAX || (op->attrs.combine == OP_ADD && are_ones(w->dilation)));
+  bool fits =
+      (rank == 3 || rank == 4) && elem_is_float(from->elem) && from->cell_count &&
+      value_type(e->m, op->results[0])->cell_count &&
+      (op->attrs.combine == OP_MAX || (op->attrs.combine == OP_ADD && are_ones(w->dilation)));
   for (uint32_t axis = 0; fits && axis < rank; axis++)
     fits = w->low[axis] == w->high[axis] && w->low[axis] <= w->size[axis] / 2 &&
            (axis + 2 >= rank || is_trivial(w, axis));
@@ -158,15 +161,15 @@ static bool pools_images(const Emitter *e, const Op *op) {
 
 static Term pool_images(Emitter *e, const Op *op, uint32_t rank) {
   const Window *w = op->attrs.window;
-  Term common = torch_join(e, TERM_LIST(e->terms[op->operands[0]], entries(e, w->size, rank - 2, rank),
-                                        entries(e, w->stride, rank - 2, rank),
-                                        entries(e, w->low, rank - 2, rank)));
+  Term common = torch_join(
+      e, TERM_LIST(e->terms[op->operands[0]], entries(e, w->size, rank - 2, rank),
+                   entries(e, w->stride, rank - 2, rank), entries(e, w->low, rank - 2, rank)));
   if (op->attrs.combine == OP_ADD)
     return torch_emit(e, TENSOR, "aten::avg_pool2d($0, #False, #True, #1)",
                       "torch.nn.functional.avg_pool2d($0, divisor_override=1)", TERMS(common));
-  return torch_function(e, "max_pool2d",
-                        TERM_LIST(common, entries(e, w->dilation, rank - 2, rank),
-                                  torch_word(e, "False")));
+  return torch_function(
+      e, "max_pool2d",
+      TERM_LIST(common, entries(e, w->dilation, rank - 2, rank), torch_word(e, "False")));
 }
 
 // One axis after another: its windows become a last axis, which is folded away.
@@ -191,7 +194,8 @@ static Term fold_windows(Emitter *e, const Op *op, const Type *type) {
 
 Term torch_pool(Emitter *e, const Op *op) {
   const Type *type = value_type(e->m, op->operands[0]);
-  Term folded = pools_images(e, op) ? pool_images(e, op, type->shape.rank) : fold_windows(e, op, type);
+  Term folded =
+      pools_images(e, op) ? pool_images(e, op, type->shape.rank) : fold_windows(e, op, type);
   const Op *start = value_op_if(e->m, op->operands[1], OP_CONST);
   if (start && start->attrs.cell == oracle_neutral(op->attrs.combine, type->elem))
     return folded;

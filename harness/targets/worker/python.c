@@ -72,11 +72,19 @@ void python_numbers(Text *out, const uint32_t *numbers, uint32_t count) {
 }
 
 const char *python_dtype(Elem elem) {
-  static const char *const names[ELEM_END] = {
-      [ELEM_BOOL] = "bool", [ELEM_I2] = "int2", [ELEM_I4] = "int4", [ELEM_I8] = "int8",
-      [ELEM_I16] = "int16", [ELEM_I32] = "int32", [ELEM_I64] = "int64",
-      [ELEM_F8E4M3FN] = "float8_e4m3fn", [ELEM_F8E5M2] = "float8_e5m2", [ELEM_F16] = "float16",
-      [ELEM_BF16] = "bfloat16", [ELEM_F32] = "float32", [ELEM_F64] = "float64"};
+  static const char *const names[ELEM_END] = {[ELEM_BOOL] = "bool",
+                                              [ELEM_I2] = "int2",
+                                              [ELEM_I4] = "int4",
+                                              [ELEM_I8] = "int8",
+                                              [ELEM_I16] = "int16",
+                                              [ELEM_I32] = "int32",
+                                              [ELEM_I64] = "int64",
+                                              [ELEM_F8E4M3FN] = "float8_e4m3fn",
+                                              [ELEM_F8E5M2] = "float8_e5m2",
+                                              [ELEM_F16] = "float16",
+                                              [ELEM_BF16] = "bfloat16",
+                                              [ELEM_F32] = "float32",
+                                              [ELEM_F64] = "float64"};
   return names[elem];
 }
 
@@ -101,7 +109,10 @@ void python_script_head(Text *out, const Target *target, const Failure *failure,
     add_to_comment(out, failure->detail);
     text_add_char(out, '\n');
   }
-  text_printf(out, "import re\nimport sys\nfrom collections import namedtuple\nfrom math import inf, nan\n%s", imports);
+  text_printf(
+      out,
+      "import re\nimport sys\nfrom collections import namedtuple\nfrom math import inf, nan\n%s",
+      imports);
 }
 
 static void print_values(Text *out, const char *key, Datum *const *leaves, uint32_t count) {
@@ -192,8 +203,7 @@ void python_script_tail(Text *out, Checker *checker, const Case *c, const Script
       Hazards touched =
           outcome.end == END_UNDEFINED ? 1U << outcome.cause : outcome.hazards & profile->avoided;
       text_printf(out, "    # An input is left out: %s.\n",
-                  touched ? hazard_summary(hazards_first(touched))
-                          : "it does not return");
+                  touched ? hazard_summary(hazards_first(touched)) : "it does not return");
       continue;
     }
     if (inputs->prepare && !inputs->prepare(inputs->context, out, input))

@@ -4,11 +4,12 @@
 #include "src/ir/expand/expand.h"
 
 void subset_restrict(Profile *profile) {
-  static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF,  OP_CLOSURE,
-                                   OP_APPLY,     OP_PRINT, OP_RAND,      OP_ALL_REDUCE};
+  static const OpKind missing[] = {OP_CONSTRUCT, OP_MATCH, OP_FUNC_REF, OP_CLOSURE,
+                                   OP_APPLY,     OP_PRINT, OP_RAND,     OP_ALL_REDUCE};
   static const Feature wide_features[] = {
-      FEATURE_RANK_ZERO,         FEATURE_HIGH_RANKS, FEATURE_EMPTY_AXES,     FEATURE_DYNAMIC_SHAPES,
-      FEATURE_DYNAMIC_SIGNATURE, FEATURE_ROUNDING,   FEATURE_MIXED_PRODUCTS, FEATURE_MODEL_BLOCKS, FEATURE_VARYING_SIZES};
+      FEATURE_RANK_ZERO,      FEATURE_HIGH_RANKS,        FEATURE_EMPTY_AXES,
+      FEATURE_DYNAMIC_SHAPES, FEATURE_DYNAMIC_SIGNATURE, FEATURE_ROUNDING,
+      FEATURE_MIXED_PRODUCTS, FEATURE_MODEL_BLOCKS,      FEATURE_VARYING_SIZES};
   for (size_t i = 0; i < COUNT_OF(missing); i++)
     profile->op_off[missing[i]] = true;
   profile->feature_off[FEATURE_RECURSION] = profile->feature_off[FEATURE_OPAQUE] = true;
@@ -84,8 +85,8 @@ static bool check_op(const Survey *s, const Op *op) {
     if (!check_type(s, value_type_id(s->m, op->results[i]), s->kinds, "the type"))
       return false;
   for (uint32_t i = 0; profile->refuses && i < op->operand_count + op->result_count; i++) {
-    const Type *type = value_type(
-        s->m, i < op->operand_count ? op->operands[i] : op->results[i - op->operand_count]);
+    const Type *type = value_type(s->m, i < op->operand_count ? op->operands[i]
+                                                              : op->results[i - op->operand_count]);
     if (type_has_cells(type) && profile->refuses(op->kind, type->kind, type->elem))
       return diag_fail(s->diag, "the target %s cannot express the op '%s' on '%s'",
                        s->target->class->name, name, elem_name(type->elem));

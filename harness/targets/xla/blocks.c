@@ -100,7 +100,7 @@ static bool find_filling(HloEmitter *e, ValueId array, HloValue *filling) {
   if (spread && !value_type(e->m, spread->operands[0])->shape.rank)
     *filling = e->values[spread->operands[0]];
   else if (cells && type->cell_count &&
- memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof *cells) == 0)
+           memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof *cells) == 0)
     *filling = hlo_scalar(e, type->elem, *cells);
   else
     return false;

@@ -1,7 +1,8 @@
-// The composite ops that StableHLO has. JAX writes the others, such as softmax, as their expansions.
+// The composite ops that StableHLO has. JAX writes the others, such as softmax, as their
+// expansions.
 #include "harness/targets/mlir_text.h"
-#include "oracle/arithmetic.h"
 #include "harness/targets/xla/emit.h"
+#include "oracle/arithmetic.h"
 
 #include <math.h>
 
@@ -36,9 +37,10 @@ static HloValue counting(HloEmitter *e, const Op *op, HloValue *x) {
 }
 
 static HloValue flip(HloEmitter *e, const Op *op, HloValue *x) {
-  return hlo_generic(e, x->type, "reverse",
-                     arena_printf(e->arena, "dimensions = array<i64: %u>", (uint32_t)op->attrs.axis),
-                     NULL, NULL, x, 1);
+  return hlo_generic(
+      e, x->type, "reverse",
+      arena_printf(e->arena, "dimensions = array<i64: %u>", (uint32_t)op->attrs.axis), NULL, NULL,
+      x, 1);
 }
 
 static HloValue batch_norm(HloEmitter *e, const Op *op, HloValue *x) {
@@ -123,8 +125,9 @@ static HloValue batch_matmul(HloEmitter *e, const Op *op, HloValue *x) {
   }
   const char *axes = axes_around(e, batches, 0, 0);
   return hlo_op(e, result_type(e, op), "dot_general",
-                arena_printf(e->arena, ", batching_dims = [%s] x [%s], contracting_dims = [%u] x [%u]",
-                             axes, axes, batches + 1, batches),
+                arena_printf(e->arena,
+                             ", batching_dims = [%s] x [%s], contracting_dims = [%u] x [%u]", axes,
+                             axes, batches + 1, batches),
                 x, 2);
 }
 
@@ -153,7 +156,9 @@ static HloValue sort(HloEmitter *e, const Op *op, HloValue *x) {
   HloRegionOp sorting = {
       "sort",
       arena_printf(e->arena, "dimension = %u : i64, is_stable = true", (uint32_t)op->attrs.axis),
-      {x, 1, 1}, HLO_LIST(result), HLO_LIST(pair)};
+      {x, 1, 1},
+      HLO_LIST(result),
+      HLO_LIST(pair)};
   hlo_open_region(e, &sorting);
   HloValue is_before =
       or_only_nan(e, elem, hlo_compare(e, "LT", pair[0], pair[1]), pair[1], pair[0]);

@@ -135,8 +135,8 @@ HloValue hlo_generic(HloEmitter *e, const char *type, const char *name, const ch
                      const char *combiner, const char *scalar, const HloValue *operands,
                      uint32_t count) {
   HloValue result[] = {hlo_fresh(e, type)};
-  HloRegionOp op = {name, attributes, {(HloValue *)operands, count, count},
-                    .results = HLO_LIST(result)};
+  HloRegionOp op = {
+      name, attributes, {(HloValue *)operands, count, count}, .results = HLO_LIST(result)};
   if (!combiner) {
     start_generic(e, &op);
     end_generic(e, &op);

@@ -1,4 +1,5 @@
-// Writes StableHLO, for programs whose sizes are static. A scalar is a tensor of rank 0. Tuples are values, but branches, loops and
+// Writes StableHLO, for programs whose sizes are static. A scalar is a tensor of rank 0. Tuples are
+// values, but branches, loops and
 // @main take and give their leaves, as StableHLO requires.
 #ifndef XLA_EMIT_H
 #define XLA_EMIT_H

@@ -1,8 +1,8 @@
 // The ops on scalars and tensors. Where StableHLO leaves a corner open the oracle gives poison, so
 // nothing here is guarded.
 #include "harness/targets/mlir_text.h"
-#include "oracle/arithmetic.h"
 #include "harness/targets/xla/emit.h"
+#include "oracle/arithmetic.h"
 
 const HloSpelling hlo_spellings[OP_KIND_COUNT] = {
     [OP_ADD] = {.head = "add"},

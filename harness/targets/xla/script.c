@@ -61,7 +61,8 @@ static bool print_own_program(void *script, Text *out, const Input *input) {
   if (text)
     text_printf(out, "    PROGRAMS.append('''\\\n%s''')\n", text);
   else
-    text_add(out, "    # An input is left out: the program's sizes are not known before it runs.\n");
+    text_add(out,
+             "    # An input is left out: the program's sizes are not known before it runs.\n");
   return text != NULL;
 }
 

@@ -1,5 +1,5 @@
-// XLA compiles static shapes only. As jax.jit does, we make a program for each input: its arguments'
-// sizes and its integer scalars are known, and every other size must follow from those.
+// XLA compiles static shapes only. As jax.jit does, we make a program for each input: its
+// arguments' sizes and its integer scalars are known, and every other size must follow from those.
 #include "harness/targets/worker/subset.h"
 #include "harness/targets/xla/xla.h"
 #include "oracle/arithmetic.h"
@@ -204,8 +204,9 @@ static bool copy_op(Specializer *s, const Builder *b, OpId id) {
 
 static TypeId type_of(Module *m, const Datum *datum) {
   if (datum->kind != TYPE_TUPLE)
-    return datum->kind == TYPE_SCALAR ? datum->elem
-                                      : type_shaped(&m->types, TYPE_TENSOR, datum->elem, datum->shape);
+    return datum->kind == TYPE_SCALAR
+               ? datum->elem
+               : type_shaped(&m->types, TYPE_TENSOR, datum->elem, datum->shape);
   TypeId *items = ARENA_ARRAY(m->arena, TypeId, datum->item_count);
   for (uint32_t i = 0; i < datum->item_count; i++)
     items[i] = type_of(m, datum->items[i]);

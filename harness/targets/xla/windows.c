@@ -1,6 +1,6 @@
 // The ops that move a window over an array, or pad one.
-#include "oracle/arithmetic.h"
 #include "harness/targets/xla/emit.h"
+#include "oracle/arithmetic.h"
 
 // "1, -2, 3", of the axes from `first` on, each with `offset` added.
 static const char *entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank,
@@ -78,13 +78,12 @@ HloValue hlo_conv(HloEmitter *e, const Op *op, HloValue *x) {
   const Shape *image = &value_type(e->m, op->operands[0])->shape;
   const Shape *weights = &value_type(e->m, op->operands[1])->shape;
   const char *spatial = hlo_numbers(e, axes, image->rank - 2);
-  const char *attributes =
-      arena_printf(e->arena,
-                   "dimension_numbers = #stablehlo.conv<[b, f, %s]x[o, i, %s]->[b, f, %s]>, %s, "
-                   "batch_group_count = 1 : i64, feature_group_count = %u : i64",
-                   spatial, spatial, spatial,
-                   movement(e, op->attrs.window, "rhs_dilation", 2, image->rank),
-                   image->dims[1] / weights->dims[1]);
+  const char *attributes = arena_printf(
+      e->arena,
+      "dimension_numbers = #stablehlo.conv<[b, f, %s]x[o, i, %s]->[b, f, %s]>, %s, "
+      "batch_group_count = 1 : i64, feature_group_count = %u : i64",
+      spatial, spatial, spatial, movement(e, op->attrs.window, "rhs_dilation", 2, image->rank),
+      image->dims[1] / weights->dims[1]);
   return hlo_generic(e, hlo_type(e, value_type_id(e->m, op->results[0])), "convolution", attributes,
                      NULL, NULL, x, 2);
 }
