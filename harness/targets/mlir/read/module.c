@@ -75,11 +75,11 @@ static uint64_t key_of(Word name) {
 
 static const KnownOp *known_op(Word name) {
   static const KnownOp *const tables[] = {
-      mlir_affine_ops,  mlir_arith_ops,  mlir_bufferization_ops, mlir_call_ops,
-      mlir_complex_ops, mlir_linalg_ops, mlir_llvm_ops,          mlir_llvm_memory_ops,
-      mlir_math_ops,    mlir_memref_ops, mlir_relayout_ops,      mlir_scf_ops,
-      mlir_tensor_ops,  mlir_vector_ops, mlir_vector_fold_ops,   mlir_vector_memory_ops,
-      mlir_view_ops};
+      mlir_affine_ops,  mlir_arith_ops,       mlir_bufferization_ops, mlir_call_ops,
+      mlir_complex_ops, mlir_linalg_ops,      mlir_llvm_ops,          mlir_llvm_memory_ops,
+      mlir_math_ops,    mlir_memref_ops,      mlir_relayout_ops,      mlir_scf_ops,
+      mlir_tensor_ops,  mlir_tosa_ops,        mlir_tosa_layout_ops,   mlir_tosa_window_ops,
+      mlir_vector_ops,  mlir_vector_fold_ops, mlir_vector_memory_ops, mlir_view_ops};
   static Arena arena;
   static Map by_name;
   if (UNLIKELY(!by_name.count))

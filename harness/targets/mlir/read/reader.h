@@ -280,6 +280,7 @@ ValueId mlir_tosa_limit(Reader *r, Elem elem, bool greatest);
 ValueId mlir_tosa_clip(Reader *r, ValueId x, Elem elem);
 // OP_MIN and OP_MAX become the kinds that pass over NaNs, if the op says so.
 OpKind mlir_tosa_kind(Reader *r, OpKind kind, Elem elem);
+void mlir_tosa_assume_finite(Reader *r, ValueId x);
 // On i64: x * multiplier, shifted right with rounding.
 ValueId mlir_tosa_scale(Reader *r, ValueId x, ValueId multiplier, ValueId shift, bool rounds_twice);
 
