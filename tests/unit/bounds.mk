@@ -1,0 +1,2 @@
+TEST_PACKAGES += libmpfr-dev
+$(BUILD)/tests/unit/bounds_test: LIBS += -lmpfr -lgmp
