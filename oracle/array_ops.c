@@ -3,44 +3,24 @@
 #include "oracle/view.h"
 #include "oracle/work.h"
 
-Row work_stretched(const Work *w, uint32_t i, const Shape *shape, uint32_t count, uint32_t which) {
-  if (w->in->operands[i].scalar) {
-    if (count == 1)
-      return row_of_slot(work_operand(w, i));
-    Row room = run_spare(w->run, which, count);
-    row_fill(room, *work_operand(w, i), count);
-    return room;
-  }
-  const Datum *array = array_read(w->run, w->in, work_array(w, i));
-  // Stretching keeps the order of the cells if it adds none.
-  if (view_dense_count(array) == count)
-    return row_of_array(array);
-  uint32_t strides[MAX_RANK] = {0}, added = shape->rank - array->shape.rank;
-  for (uint32_t axis = 0; axis < array->shape.rank; axis++)
-    strides[added + axis] = array->shape.dims[axis] == 1 ? 0 : array->strides[axis];
-  Row room = run_spare(w->run, which, count);
-  row_gather(room, row_of_array(array), shape, strides);
-  return room;
-}
-
 static void permute_strides(uint32_t *strides, const Datum *array, const Attrs *attrs) {
   for (uint32_t axis = 0; axis < array->shape.rank; axis++)
     strides[axis] = array->strides[attrs->perm[axis]];
 }
 
-static void transpose(const Work *w) {
+void work_transpose(const Work *w) {
   const Datum *array = array_read(w->run, w->in, work_array(w, 0));
   uint32_t strides[MAX_RANK] = {0};
   permute_strides(strides, array, w->in->attrs);
   row_gather(work_result(w), row_of_array(array), &w->type->shape, strides);
 }
 
-static void copy_elements(const Work *w) {
+void work_copy(const Work *w) {
   Row result = work_result(w);
   row_copy(result, array_read_dense(w->run, w->in, work_array(w, 0), 0), w->type->cell_count);
 }
 
-static void broadcast(const Work *w) {
+void work_broadcast(const Work *w) {
   uint32_t count = w->type->cell_count;
   Row result = work_result(w);
   if (w->in->operands[0].scalar)
@@ -58,19 +38,20 @@ static uint32_t add_part(const Work *w, const Datum *part, uint32_t filled) {
   return filled + part->shape.dims[axis];
 }
 
-static bool concat_list(const Work *w) {
+void work_concat_list(const Work *w) {
   const Datum *list = work_array(w, 0);
   uint32_t used = 0;
   work_result(w);
   run_access(w->run, w->in, ACCESS_READ, list);
   for (uint32_t filled = 0; filled < w->type->shape.dims[w->in->attrs->axis]; used++) {
-    if (used == list->item_count)
-      return run_trap(w->run, w->in, END_LIST_INDEX);
+    if (used == list->item_count) {
+      run_trap(w->run, w->in, END_LIST_INDEX);
+      return;
+    }
     filled = add_part(w, list->items[used], filled);
   }
   if (used < list->item_count)
     run_note(w->run, HAZARD_LONG_LIST);
-  return true;
 }
 
 // An index at which a run of `length` elements starts, clamped so that the run fits the axis.
@@ -103,7 +84,7 @@ static uint32_t block_place(const Work *w, const Datum *array, const Shape *bloc
   return shape_cells(block) ? place : 0;
 }
 
-static void insert(const Work *w) {
+void work_insert(const Work *w) {
   const Datum *tensor = work_array(w, 0);
   Row result = work_result(w);
   row_copy(result, row_of_array(tensor), w->type->cell_count);
@@ -116,13 +97,13 @@ static void insert(const Work *w) {
               tensor->strides, row_of_array(block));
 }
 
-static void extract_slice(const Work *w) {
+void work_extract_slice(const Work *w) {
   const Datum *tensor = work_array(w, 0);
   Row start = row_from(row_of_array(tensor), block_place(w, tensor, &w->type->shape, NULL));
   row_gather(work_result(w), start, &w->type->shape, tensor->strides);
 }
 
-static void load(const Work *w) {
+void work_load(const Work *w) {
   const Datum *array = work_array(w, 0);
   uint32_t place = element_place(w, array);
   bool is_buffer = array->kind == TYPE_BUFFER;
@@ -132,7 +113,7 @@ static void load(const Work *w) {
                                            : row_get(row_of_array(array), place));
 }
 
-static void store(const Work *w) {
+void work_store(const Work *w) {
   const Datum *buffer = work_array(w, 0);
   uint32_t place = element_place(w, buffer);
   run_access(w->run, w->in, ACCESS_WRITE, buffer->storage);
@@ -150,7 +131,7 @@ static Datum *result_view(const Work *w) {
   return view;
 }
 
-static void view_slice(const Work *w) {
+void work_view_slice(const Work *w) {
   Datum *view = result_view(w);
   const uint8_t *steps = w->in->attrs->steps;
   view_advance(view, block_place(w, work_array(w, 0), &view->shape, steps));
@@ -158,7 +139,7 @@ static void view_slice(const Work *w) {
     view->strides[axis] *= view->shape.dims[axis] > 1 ? steps[axis] : 1;
 }
 
-static void view_index(const Work *w) {
+void work_view_index(const Work *w) {
   const Datum *buffer = work_array(w, 0);
   Datum *view = result_view(w);
   uint32_t axis = (uint32_t)w->in->attrs->axis;
@@ -167,10 +148,10 @@ static void view_index(const Work *w) {
     view->strides[axis] = axis < view->shape.rank ? buffer->strides[axis + 1] : 0;
 }
 
-static void view_reshape(const Work *w) {
+void work_view_reshape(const Work *w) {
   if (view_dense_count(work_array(w, 0)) == NOT_DENSE) {
     run_note(w->run, HAZARD_COPYING_RESHAPE);
-    copy_elements(w);
+    work_copy(w);
     return;
   }
   Datum *view = result_view(w);
@@ -200,7 +181,7 @@ static bool share_elements(Arena *arena, const Datum *a, const Datum *b) {
   return shared;
 }
 
-static void write_all(const Work *w) {
+void work_write_all(const Work *w) {
   Run *run = w->run;
   const Datum *buffer = work_array(w, 0);
   const Datum *source = w->in->operands[1].scalar ? NULL : work_array(w, 1);
@@ -221,74 +202,34 @@ static void write_all(const Work *w) {
   array_write(run, w->in, buffer, w->in->kind == OP_INPLACE || may_overlap ? room : written);
 }
 
-bool work_move(const Work *w) {
-  switch (w->in->kind) {
-  case OP_TRANSPOSE:
-    transpose(w);
-    break;
-  case OP_BROADCAST:
-  case OP_ALLOC:
-    broadcast(w);
-    break;
-  case OP_CONCAT:
-    work_result(w);
-    for (uint32_t i = 0, filled = 0; i < w->count; i++)
-      filled = add_part(w, work_array(w, i), filled);
-    break;
-  case OP_CONCAT_LIST:
-    return concat_list(w);
-  case OP_FROM_ELEMENTS: {
-    Row result = work_result(w);
-    for (uint32_t i = 0; i < w->count; i++)
-      row_set(result, i, *work_operand(w, i));
-    break;
-  }
-  case OP_POISON:
-    row_fill(work_result(w), (Slot){.mark = MARK_POISON}, w->type->cell_count);
-    break;
-  case OP_DIM:
-    work_give(w, (Slot){.cell = work_array(w, 0)->shape.dims[w->in->attrs->axis]});
-    break;
-  case OP_STRIDE:
-    work_give(w, (Slot){.cell = (uint64_t)(int32_t)work_array(w, 0)->strides[w->in->attrs->axis]});
-    break;
-  case OP_CAST:
-    work_give(w, *work_operand(w, 0));
-    break;
-  case OP_EXTRACT:
-  case OP_LOAD:
-    load(w);
-    break;
-  case OP_STORE:
-    store(w);
-    break;
-  case OP_INSERT:
-  case OP_INSERT_SLICE:
-    insert(w);
-    break;
-  case OP_EXTRACT_SLICE:
-    extract_slice(w);
-    break;
-  case OP_VIEW_SLICE:
-    view_slice(w);
-    break;
-  case OP_VIEW_INDEX:
-    view_index(w);
-    break;
-  case OP_VIEW_TRANSPOSE:
-    permute_strides(result_view(w)->strides, work_array(w, 0), w->in->attrs);
-    break;
-  case OP_VIEW_RESHAPE:
-    view_reshape(w);
-    break;
-  case OP_INPLACE:
-  case OP_FILL:
-  case OP_COPY_INTO:
-    write_all(w);
-    break;
-  default: // reshape, copy, to_tensor and to_buffer
-    copy_elements(w);
-    break;
-  }
-  return true;
+void work_concat(const Work *w) {
+  work_result(w);
+  for (uint32_t i = 0, filled = 0; i < w->count; i++)
+    filled = add_part(w, work_array(w, i), filled);
+}
+
+void work_from_elements(const Work *w) {
+  Row result = work_result(w);
+  for (uint32_t i = 0; i < w->count; i++)
+    row_set(result, i, *work_operand(w, i));
+}
+
+void work_poison(const Work *w) {
+  row_fill(work_result(w), (Slot){.mark = MARK_POISON}, w->type->cell_count);
+}
+
+void work_dim(const Work *w) {
+  work_give(w, (Slot){.cell = work_array(w, 0)->shape.dims[w->in->attrs->axis]});
+}
+
+void work_stride(const Work *w) {
+  work_give(w, (Slot){.cell = (uint64_t)(int32_t)work_array(w, 0)->strides[w->in->attrs->axis]});
+}
+
+void work_cast(const Work *w) {
+  work_give(w, *work_operand(w, 0));
+}
+
+void work_view_transpose(const Work *w) {
+  permute_strides(result_view(w)->strides, work_array(w, 0), w->in->attrs);
 }

@@ -3,23 +3,12 @@
 #include "oracle/memory.h"
 #include "oracle/view.h"
 
-static void fill(uint64_t *to, uint64_t word, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    to[i] = word;
-}
-
-void row_fill(Row to, Slot element, uint32_t count) {
-  fill(to.cells, element.cell, count);
-  if (to.marks)
-    fill(to.marks, element.mark, count);
-}
-
 void row_copy(Row to, Row from, uint32_t count) {
   memcpy(to.cells, from.cells, count * sizeof *to.cells);
   if (to.marks && from.marks)
     memcpy(to.marks, from.marks, count * sizeof *to.marks);
   else if (to.marks)
-    fill(to.marks, MARK_NONE, count);
+    memset(to.marks, MARK_NONE, count * sizeof *to.marks);
 }
 
 void row_gather(Row to, Row from, const Shape *shape, const uint32_t *strides) {
@@ -34,14 +23,10 @@ void row_scatter(Row to, const Shape *shape, const uint32_t *strides, Row from) 
     VIEW_EACH(place, shape, strides, to.marks[place] = from.marks ? *from.marks++ : MARK_NONE);
 }
 
-Row run_spare(Run *run, uint32_t which, uint32_t count) {
-  Spare *spare = &run->spares[which];
-  if (UNLIKELY(count >= spare->capacity)) {
-    spare->capacity = (uint32_t)max_u64(count + 1, 2 * spare->capacity);
-    spare->row = (Row){ARENA_ARRAY(run->arena, uint64_t, spare->capacity),
-                       run->memory ? ARENA_ARRAY(run->arena, Mark, spare->capacity) : NULL};
-  }
-  return spare->row;
+void spare_grow(Run *run, Spare *spare, uint32_t count) {
+  spare->capacity = (uint32_t)max_u64(count + 1, 2 * spare->capacity);
+  spare->row = (Row){ARENA_ARRAY(run->arena, uint64_t, spare->capacity),
+                     run->memory ? ARENA_ARRAY(run->arena, Mark, spare->capacity) : NULL};
 }
 
 Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_t count) {
@@ -60,19 +45,28 @@ Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_
 }
 
 const Datum *array_read(Run *run, const Instruction *in, const Datum *array) {
-  if (array->kind != TYPE_BUFFER)
+  if (LIKELY(!run->observer && !run->memory) || array->kind != TYPE_BUFFER)
     return array;
   run_access(run, in, ACCESS_READ, array->storage);
   return run->memory ? memory_read(run, array) : array;
 }
 
-Row array_read_dense(Run *run, const Instruction *in, const Datum *array, uint32_t which) {
+Row array_read_stretched(Run *run, const Instruction *in, const Datum *array, const Shape *shape,
+                         uint32_t count, uint32_t which) {
   array = array_read(run, in, array);
-  if (view_dense_count(array) != NOT_DENSE)
+  // Stretching keeps the order of the cells if it adds none.
+  if (view_dense_count(array) == count)
     return row_of_array(array);
-  Row room = run_spare(run, which, shape_cells(&array->shape));
-  row_gather(room, row_of_array(array), &array->shape, array->strides);
+  uint32_t strides[MAX_RANK] = {0}, added = shape->rank - array->shape.rank;
+  for (uint32_t axis = 0; axis < array->shape.rank; axis++)
+    strides[added + axis] = array->shape.dims[axis] == 1 ? 0 : array->strides[axis];
+  Row room = run_spare(run, which, count);
+  row_gather(room, row_of_array(array), shape, strides);
   return room;
+}
+
+Row array_read_dense(Run *run, const Instruction *in, const Datum *array, uint32_t which) {
+  return array_read_stretched(run, in, array, &array->shape, shape_cells(&array->shape), which);
 }
 
 Datum *array_snapshot(Run *run, const Instruction *in, Datum *array) {

@@ -23,13 +23,21 @@ static inline Row row_of_array(const Datum *array) {
   return row_from((Row){array->cells, array->marks}, array->offset);
 }
 
-void row_fill(Row to, Slot element, uint32_t count);
+static inline void row_fill(Row to, Slot element, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    row_set(to, i, element);
+}
 void row_copy(Row to, Row from, uint32_t count);
 // From a strided block to row-major order, and back.
 void row_gather(Row to, Row from, const Shape *shape, const uint32_t *strides);
 void row_scatter(Row to, const Shape *shape, const uint32_t *strides, Row from);
 
-Row run_spare(Run *run, uint32_t which, uint32_t count);
+void spare_grow(Run *run, Spare *spare, uint32_t count);
+static inline Row run_spare(Run *run, uint32_t which, uint32_t count) {
+  if (UNLIKELY(count >= run->spares[which].capacity))
+    spare_grow(run, &run->spares[which], count);
+  return run->spares[which].row;
+}
 // A fresh row-major array of `count` elements, which the caller fills.
 Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_t count);
 
@@ -37,6 +45,8 @@ Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_
 const Datum *array_read(Run *run, const Instruction *in, const Datum *array);
 // Reads its elements in row-major order. They go to the spare row `which` unless they lie so.
 Row array_read_dense(Run *run, const Instruction *in, const Datum *array, uint32_t which);
+// The same, stretched to a shape of `count` elements.
+Row array_read_stretched(Run *run, const Instruction *in, const Datum *array, const Shape *shape, uint32_t count, uint32_t which);
 // A tensor with its present contents.
 Datum *array_snapshot(Run *run, const Instruction *in, Datum *array);
 // `from` shares no memory with the buffer.

@@ -14,6 +14,7 @@ typedef struct Ball {
   bool is_any_zero; // an exact zero of either sign
   // The rest is for LIBERTY_REORDER. Anything but a sum is one term.
   uint32_t terms;
+  uint32_t spared;  // of an exact value: the roundings that a term would have had if it were not
   double inherited; // the part of the radius that the terms had before they were added
   double summed;    // the sum of the terms' magnitudes
   double expanded;  // the same, with the sums in their factors multiplied out

@@ -50,7 +50,8 @@ static Ball ball_of(Liberties liberties, Elem elem, Slot x) {
 }
 
 double rounding_error(Elem elem) {
-  return power_of_two(-(int32_t)elem_precision(elem)) + DBL_EPSILON / 2;
+  // A rounding to a wider type may come first, and such a type has at least 8 more digits.
+  return power_of_two(-(int32_t)elem_precision(elem)) * (1 + 0x1p-8) + DBL_EPSILON / 2;
 }
 
 double underflow_error(const Estimate *e) {

@@ -38,6 +38,12 @@ static Mark estimate_extreme_operand(const Estimate *e) {
   return isnan(e->plain) ? MARK_NONE : estimate_exact(e);
 }
 
+// The relative error of k roundings, (1 + u)^k - 1. That is at most ku + (ku)^2 while ku is at most 1.
+static double compounded(const Estimate *e, double roundings) {
+  double first_order = roundings * rounding_error(e->elem);
+  return first_order <= 1 ? first_order * (1 + first_order) : INFINITY;
+}
+
 Mark estimate_sum(const Estimate *e) {
   const Ball *x = &e->x, *y = &e->y;
   if (!isfinite(x->bound.centre) || !isfinite(y->bound.centre))
@@ -55,20 +61,23 @@ Mark estimate_sum(const Estimate *e) {
   Span span = has_exact_operands(e) ? span_of_estimate(e) : 0;
   if (span && span_is_exact(span, e->elem)) {
     sum.span = span;
+    sum.spared = (uint32_t)max_u64(x->spared, y->spared);
     return estimate_give(e, sum);
   }
   sum.inherited += underflow_error(e);
   double worst = sum.expanded + sum.inherited;
-  // (1 + u)^k - 1 is at most ku + (ku)^2 while ku is at most 1.
-  double roundings = (sum.terms - 1) * rounding_error(e->elem);
-  sum.bound.radius = sum.inherited + roundings * (1 + roundings) * worst;
-  bool may_overflow = !(worst + sum.bound.radius <= elem_greatest(e->elem));
-  return roundings > 1 || may_overflow ? MARK_UNKNOWN : estimate_give(e, sum);
+  sum.bound.radius = sum.inherited + compounded(e, sum.terms - 1) * worst;
+  return worst + sum.bound.radius <= elem_greatest(e->elem) ? estimate_give(e, sum) : MARK_UNKNOWN;
 }
 
 // The magnitude with which a ball enters a product, if the other factor is moved into its terms.
 static double magnitude_as_factor(const Ball *ball) {
   return (ball->terms > 1 ? ball->summed : ball->expanded) + ball->bound.radius;
+}
+
+// An exact factor rounds after all if the other is taken into it first.
+static double spared_roundings(const Ball *ball) {
+  return ball_is_exact(ball) ? ball->spared + (ball->terms - 1.0) : 0;
 }
 
 static double growth_as_factor(const Ball *ball) {
@@ -113,10 +122,12 @@ Mark estimate_product(const Estimate *e) {
   double growth = growth_as_factor(x) * growth_as_factor(&y);
   Span span = reorders(e) && has_exact_operands(e) ? span_of_estimate(e) : 0;
   bool is_exact = span && span_is_exact(span, e->elem);
-  radius += rounding_error(e->elem) * expanded + underflow_error(e) * growth;
+  double roundings = 1 + spared_roundings(x) + spared_roundings(&e->y);
+  radius += compounded(e, roundings) * expanded + underflow_error(e) * growth;
   Ball product = is_exact ? ball_leaf(e->plain, 0) : ball_leaf(centre, radius);
   product.expanded = expanded;
   product.growth = growth;
+  product.spared = is_exact ? (uint32_t)fmin(roundings, UINT16_MAX) : 0;
   product.span = is_exact ? span : 0;
   return is_exact || growth <= elem_greatest(e->elem) ? estimate_give(e, product) : MARK_UNKNOWN;
 }

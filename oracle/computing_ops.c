@@ -36,7 +36,17 @@ void run_compute(Run *run, OpKind kind, Flags flags, Elem elem, Row out, Row x, 
                           : MARK_NONE;
 }
 
-static void select_elements(const Work *w, Row out, const Row *operands) {
+static Row as_result(const Work *w, uint32_t i) {
+  return work_stretched(w, i, &w->type->shape, w->type->cell_count, i);
+}
+
+void work_arithmetic(const Work *w) {
+  Row out = work_result(w), x = as_result(w, 0), y = w->count > 1 ? as_result(w, 1) : x;
+  run_compute(w->run, w->in->kind, w->in->attrs->flags, work_elem(w, 0), out, x, y, w->type->cell_count);
+}
+
+void work_select(const Work *w) {
+  Row out = work_result(w), operands[] = {as_result(w, 0), as_result(w, 1), as_result(w, 2)};
   for (uint32_t i = 0; i < w->type->cell_count; i++) {
     Slot condition = row_get(operands[0], i);
     out.cells[i] = operands[condition.cell ? 1 : 2].cells[i];
@@ -46,7 +56,8 @@ static void select_elements(const Work *w, Row out, const Row *operands) {
   }
 }
 
-static void convert(const Work *w, Row out, Row x) {
+void work_convert(const Work *w) {
+  Row out = work_result(w), x = as_result(w, 0);
   Run *run = w->run;
   OpKind kind = w->in->kind;
   Elem from = work_elem(w, 0), to = w->type->elem;
@@ -65,7 +76,8 @@ static void convert(const Work *w, Row out, Row x) {
   }
 }
 
-static void fused_multiply_add(const Work *w, Row out, const Row *operands) {
+void work_fma(const Work *w) {
+  Row out = work_result(w), operands[] = {as_result(w, 0), as_result(w, 1), as_result(w, 2)};
   Elem elem = w->type->elem;
   for (uint32_t i = 0; i < w->type->cell_count; i++) {
     Slot x = row_get(operands[0], i), y = row_get(operands[1], i), z = row_get(operands[2], i);
@@ -74,28 +86,6 @@ static void fused_multiply_add(const Work *w, Row out, const Row *operands) {
       note_corners(w->run, corners_of_fma(elem, x.cell, y.cell, z.cell));
     out.marks[i] = mark_of_fma(
         w->run, &(Calculation){OP_FMA, w->in->attrs->flags, elem, x, y, out.cells[i]}, z);
-  }
-}
-
-void work_elementwise(const Work *w) {
-  uint32_t count = w->type->cell_count;
-  Row out = work_result(w), operands[RUN_SPARES] = {0};
-  for (uint32_t i = 0; i < w->count; i++)
-    operands[i] = work_stretched(w, i, &w->type->shape, count, i);
-  switch (op_table[w->in->kind].rule) {
-  case RULE_SELECT:
-    select_elements(w, out, operands);
-    break;
-  case RULE_CONVERT:
-    convert(w, out, operands[0]);
-    break;
-  case RULE_TERNARY:
-    fused_multiply_add(w, out, operands);
-    break;
-  default:
-    run_compute(w->run, w->in->kind, w->in->attrs->flags, work_elem(w, 0), out, operands[0],
-                operands[w->count - 1], count);
-    break;
   }
 }
 

@@ -2,12 +2,12 @@
 #include "oracle/memory.h"
 #include "oracle/work.h"
 
-static void reserve(const Work *w, Life life) {
-  row_fill(work_result(w), (Slot){.mark = MARK_POISON}, w->type->cell_count);
-  memory_set_life(w->run, w->frame[w->in->result].datum, life);
+void work_reserve(const Work *w) {
+  work_poison(w);
+  memory_set_life(w->run, w->frame[w->in->result].datum, w->in->kind == OP_MALLOC ? LIFE_HEAP : LIFE_STACK);
 }
 
-static void global(const Work *w) {
+void work_global(const Work *w) {
   Map *globals = &w->run->memory->globals;
   Datum *buffer = (Datum *)map_get(globals, w->in->attrs->index);
   if (!buffer) {
@@ -22,7 +22,7 @@ static void global(const Work *w) {
   work_give(w, (Slot){.datum = buffer});
 }
 
-static void view_at(const Work *w) {
+void work_view_at(const Work *w) {
   int64_t strides[MAX_RANK] = {0};
   for (uint32_t axis = 0; axis < w->type->shape.rank; axis++)
     strides[axis] = (int64_t)work_known(w, 1 + axis);
@@ -30,7 +30,8 @@ static void view_at(const Work *w) {
   work_give(w, (Slot){.datum = arena_copy(w->run->arena, &view, sizeof view)});
 }
 
-static void access_at(const Work *w, Access access) {
+void work_access_at(const Work *w) {
+  Access access = w->in->kind == OP_LOAD_AT ? ACCESS_READ : ACCESS_WRITE;
   Elem elem = access == ACCESS_READ ? w->type->elem : work_elem(w, 1);
   Datum view = memory_view_at(w->run, work_known(w, 0), elem, &(Shape){0}, NULL);
   run_access(w->run, w->in, access, view.storage);
@@ -40,34 +41,15 @@ static void access_at(const Work *w, Access access) {
     memory_store(w->run, &view, 0, *work_operand(w, 1));
 }
 
-void work_on_memory(const Work *w) {
-  switch (w->in->kind) {
-  case OP_MALLOC:
-    reserve(w, LIFE_HEAP);
-    break;
-  case OP_ALLOCA:
-    reserve(w, LIFE_STACK);
-    break;
-  case OP_GLOBAL:
-    global(w);
-    break;
-  case OP_FREE:
-    memory_free(w->run, work_array(w, 0));
-    break;
-  case OP_PROTECT:
-    storage_of(work_array(w, 0))->is_read_only = true;
-    break;
-  case OP_ADDRESS:
-    work_give(w, (Slot){.cell = memory_address(w->run, work_array(w, 0)), .mark = MARK_ADDRESS});
-    break;
-  case OP_ORIGIN:
-    work_give(w, (Slot){.cell = memory_origin(w->run, work_array(w, 0)), .mark = MARK_ADDRESS});
-    break;
-  case OP_VIEW_AT:
-    view_at(w);
-    break;
-  default:
-    access_at(w, w->in->kind == OP_LOAD_AT ? ACCESS_READ : ACCESS_WRITE);
-    break;
-  }
+void work_free(const Work *w) {
+  memory_free(w->run, work_array(w, 0));
+}
+
+void work_protect(const Work *w) {
+  storage_of(work_array(w, 0))->is_read_only = true;
+}
+
+void work_address(const Work *w) {
+  uint64_t address = (w->in->kind == OP_ORIGIN ? memory_origin : memory_address)(w->run, work_array(w, 0));
+  work_give(w, (Slot){.cell = address, .mark = MARK_ADDRESS});
 }

@@ -45,21 +45,32 @@ void work_resolve_sizes(Work *w, Type *resolved);
 // Ends the run if an array cannot have this shape.
 uint32_t run_count_cells(Run *run, const Shape *shape);
 
-// array_ops.c. The elements of an operand, stretched to a shape of `count` elements, in row-major
-// order. They go to the spare row `which` unless they lie so.
-Row work_stretched(const Work *w, uint32_t i, const Shape *shape, uint32_t count, uint32_t which);
-// Tells whether the run goes on.
-bool work_move(const Work *w);
+// The elements of an operand, stretched to a shape of `count` elements, in row-major order. They go
+// to the spare row `which` unless they lie so.
+static inline Row work_stretched(const Work *w, uint32_t i, const Shape *shape, uint32_t count,
+                                 uint32_t which) {
+  if (!w->in->operands[i].scalar)
+    return array_read_stretched(w->run, w->in, work_array(w, i), shape, count, which);
+  if (count == 1)
+    return row_of_slot(work_operand(w, i));
+  Row room = run_spare(w->run, which, count);
+  row_fill(room, *work_operand(w, i), count);
+  return room;
+}
 
+typedef void WorkFunction(const Work *w);
+
+// array_ops.c
+WorkFunction work_transpose, work_copy, work_broadcast, work_concat, work_concat_list, work_insert,
+    work_extract_slice, work_from_elements, work_poison, work_dim, work_stride, work_cast, work_load,
+    work_store, work_view_slice, work_view_index, work_view_transpose, work_view_reshape, work_write_all;
+// memory_ops.c
+WorkFunction work_reserve, work_global, work_free, work_protect, work_address, work_view_at, work_access_at;
 // computing_ops.c
-void work_elementwise(const Work *w);
-void work_matmul(const Work *w);
-void work_reduce(const Work *w);
+WorkFunction work_arithmetic, work_select, work_convert, work_fma, work_matmul, work_reduce;
+
 // A unary, binary or comparing op on `count` elements. `out` is neither operand.
 void run_compute(Run *run, OpKind kind, Flags flags, Elem elem, Row out, Row x, Row y,
                  uint32_t count);
-
-// memory_ops.c
-void work_on_memory(const Work *w);
 
 #endif
