@@ -29,17 +29,27 @@ void spare_grow(Run *run, Spare *spare, uint32_t count) {
                      run->memory ? ARENA_ARRAY(run->arena, Mark, spare->capacity) : NULL};
 }
 
-Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_t count) {
+Type run_array_type(Run *run, TypeKind kind, Elem elem, const Shape *shape) {
+  if (shape_is_too_large(shape))
+    run_abandon(run, END_OUT_OF_MEMORY);
+  Type type = {.kind = kind, .elem = elem, .shape = *shape, .cell_count = shape_cells(shape)};
+  shape_row_major_strides(shape, type.strides);
+  return type;
+}
+
+Datum *array_new(Run *run, const Type *type) {
+  uint32_t count = type->cell_count;
+  run_spend(run, count);
   size_t words = run->memory ? 2 * (size_t)count : count;
   Datum *array = arena_alloc(run->arena, sizeof(Datum) + words * sizeof(uint64_t));
-  array->kind = kind;
-  array->elem = elem;
+  array->kind = type->kind;
+  array->elem = type->elem;
   array->storage = array->cells = (uint64_t *)(array + 1);
   array->marks = run->memory ? array->cells + count : NULL;
   array->offset = 0;
-  array->shape = *shape;
-  shape_row_major_strides(shape, array->strides);
-  if (run->memory && kind == TYPE_BUFFER)
+  array->shape = type->shape;
+  memcpy(array->strides, type->strides, sizeof array->strides);
+  if (run->memory && type->kind == TYPE_BUFFER)
     memory_add(run, array, count);
   return array;
 }
@@ -53,6 +63,8 @@ const Datum *array_read(Run *run, const Instruction *in, const Datum *array) {
 
 Row array_read_stretched(Run *run, const Instruction *in, const Datum *array, const Shape *shape,
                          uint32_t count, uint32_t which) {
+  if (array->kind == TYPE_TENSOR && shapes_equal(&array->shape, shape))
+    return row_of_array(array);
   array = array_read(run, in, array);
   // Stretching keeps the order of the cells if it adds none.
   if (view_dense_count(array) == count)
@@ -70,11 +82,12 @@ Row array_read_dense(Run *run, const Instruction *in, const Datum *array, uint32
 }
 
 Datum *array_snapshot(Run *run, const Instruction *in, Datum *array) {
-  uint32_t count = shape_cells(&array->shape);
-  run_spend(run, count);
-  if (array->kind == TYPE_TENSOR)
+  Type type = run_array_type(run, TYPE_TENSOR, array->elem, &array->shape);
+  if (array->kind == TYPE_TENSOR) {
+    run_spend(run, type.cell_count); // for comparing it
     return array;
-  Datum *tensor = array_new(run, TYPE_TENSOR, array->elem, &array->shape, count);
+  }
+  Datum *tensor = array_new(run, &type);
   const Datum *contents = array_read(run, in, array);
   row_gather(row_of_array(tensor), row_of_array(contents), &contents->shape, contents->strides);
   return tensor;

@@ -38,15 +38,19 @@ static inline Row run_spare(Run *run, uint32_t which, uint32_t count) {
     spare_grow(run, &run->spares[which], count);
   return run->spares[which].row;
 }
-// A fresh row-major array of `count` elements, which the caller fills.
-Datum *array_new(Run *run, TypeKind kind, Elem elem, const Shape *shape, uint32_t count);
+// The type of an array whose sizes the run has found. It ends the run if there can be no such
+// array.
+Type run_array_type(Run *run, TypeKind kind, Elem elem, const Shape *shape);
+// A fresh row-major array, which the caller fills.
+Datum *array_new(Run *run, const Type *type);
 
 // Counts as a read of all its elements. Gives an array with the same contents that is no far view.
 const Datum *array_read(Run *run, const Instruction *in, const Datum *array);
 // Reads its elements in row-major order. They go to the spare row `which` unless they lie so.
 Row array_read_dense(Run *run, const Instruction *in, const Datum *array, uint32_t which);
 // The same, stretched to a shape of `count` elements.
-Row array_read_stretched(Run *run, const Instruction *in, const Datum *array, const Shape *shape, uint32_t count, uint32_t which);
+Row array_read_stretched(Run *run, const Instruction *in, const Datum *array, const Shape *shape,
+                         uint32_t count, uint32_t which);
 // A tensor with its present contents.
 Datum *array_snapshot(Run *run, const Instruction *in, Datum *array);
 // `from` shares no memory with the buffer.

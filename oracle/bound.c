@@ -42,9 +42,11 @@ static Ball ball_of(Liberties liberties, Elem elem, Slot x) {
   const Ball *known = ball_of_mark(x.mark);
   Ball ball = known ? *known : ball_leaf(float_value(elem, x.cell), 0);
   double magnitude = fabs(ball.bound.centre), least = least_normal(elem);
-  if (is_flushed(liberties, elem) && magnitude != 0 && magnitude - ball.bound.radius < least)
-    return ball_leaf(ball.bound.centre,
-                     ball.bound.radius + fmin(least, magnitude + ball.bound.radius));
+  if (is_flushed(liberties, elem) && magnitude != 0 && magnitude - ball.bound.radius < least) {
+    double lost = fmin(least, magnitude + ball.bound.radius);
+    ball.bound.radius += lost;
+    ball.inherited += lost;
+  }
   ball.is_any_zero |= liberties & LIBERTY_ZERO_SIGN && magnitude == 0 && ball_is_exact(&ball);
   return ball;
 }

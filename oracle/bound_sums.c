@@ -38,7 +38,8 @@ static Mark estimate_extreme_operand(const Estimate *e) {
   return isnan(e->plain) ? MARK_NONE : estimate_exact(e);
 }
 
-// The relative error of k roundings, (1 + u)^k - 1. That is at most ku + (ku)^2 while ku is at most 1.
+// The relative error of k roundings, (1 + u)^k - 1. That is at most ku + (ku)^2 while ku is at
+// most 1.
 static double compounded(const Estimate *e, double roundings) {
   double first_order = roundings * rounding_error(e->elem);
   return first_order <= 1 ? first_order * (1 + first_order) : INFINITY;

@@ -42,7 +42,8 @@ static Row as_result(const Work *w, uint32_t i) {
 
 void work_arithmetic(const Work *w) {
   Row out = work_result(w), x = as_result(w, 0), y = w->count > 1 ? as_result(w, 1) : x;
-  run_compute(w->run, w->in->kind, w->in->attrs->flags, work_elem(w, 0), out, x, y, w->type->cell_count);
+  run_compute(w->run, w->in->kind, w->in->attrs->flags, work_elem(w, 0), out, x, y,
+              w->type->cell_count);
 }
 
 void work_select(const Work *w) {

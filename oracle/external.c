@@ -53,10 +53,9 @@ static Slot make_result(Run *run, Answers *answers, const Type *type, const Shap
   for (uint32_t axis = 0; axis < shape.rank; axis++)
     if (shape.dims[axis] == DIM_DYNAMIC)
       shape.dims[axis] = model && axis < model->rank ? model->dims[axis] : UNSTATED_SIZE;
-  uint32_t count = run_count_cells(run, &shape);
-  run_spend(run, count);
-  result.datum = array_new(run, type->kind, type->elem, &shape, count);
-  answer(answers, type->elem, row_of_array(result.datum), count);
+  Type sized = run_array_type(run, type->kind, type->elem, &shape);
+  result.datum = array_new(run, &sized);
+  answer(answers, type->elem, row_of_array(result.datum), sized.cell_count);
   return result;
 }
 

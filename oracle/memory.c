@@ -141,8 +141,8 @@ const Datum *memory_read(Run *run, const Datum *buffer) {
     check_near(run, buffer, ACCESS_READ);
     return buffer;
   }
-  Datum *tensor =
-      array_new(run, TYPE_TENSOR, buffer->elem, &buffer->shape, shape_cells(&buffer->shape));
+  Type type = run_array_type(run, TYPE_TENSOR, buffer->elem, &buffer->shape);
+  Datum *tensor = array_new(run, &type);
   uint32_t n = 0;
   VIEW_EACH(place, &buffer->shape, buffer->strides,
             row_set(row_of_array(tensor), n++, memory_load(run, buffer, place)));

@@ -4,7 +4,8 @@
 
 void work_reserve(const Work *w) {
   work_poison(w);
-  memory_set_life(w->run, w->frame[w->in->result].datum, w->in->kind == OP_MALLOC ? LIFE_HEAP : LIFE_STACK);
+  memory_set_life(w->run, w->frame[w->in->result].datum,
+                  w->in->kind == OP_MALLOC ? LIFE_HEAP : LIFE_STACK);
 }
 
 void work_global(const Work *w) {
@@ -50,6 +51,7 @@ void work_protect(const Work *w) {
 }
 
 void work_address(const Work *w) {
-  uint64_t address = (w->in->kind == OP_ORIGIN ? memory_origin : memory_address)(w->run, work_array(w, 0));
+  uint64_t address =
+      (w->in->kind == OP_ORIGIN ? memory_origin : memory_address)(w->run, work_array(w, 0));
   work_give(w, (Slot){.cell = address, .mark = MARK_ADDRESS});
 }

@@ -11,12 +11,6 @@ static void require(const Work *w, bool sizes_fit) {
     run_undefined(w->run, HAZARD_INDEX_SHAPE_MISMATCH);
 }
 
-uint32_t run_count_cells(Run *run, const Shape *shape) {
-  if (shape_is_too_large(shape))
-    run_abandon(run, END_OUT_OF_MEMORY);
-  return shape_cells(shape);
-}
-
 static Shape given_shape(Work *w) {
   Shape shape = w->type->shape;
   uint32_t next = w->count -= w->type->dynamic_count;
@@ -83,9 +77,8 @@ static Shape computed_shape(const Work *w) {
 }
 
 void work_resolve_sizes(Work *w, Type *resolved) {
-  *resolved = *w->type;
-  resolved->shape = kind_has(w->in->kind, TRAIT_SIZED) ? given_shape(w) : computed_shape(w);
-  require(w, shapes_agree(&resolved->shape, &w->type->shape));
-  resolved->cell_count = run_count_cells(w->run, &resolved->shape);
+  Shape shape = kind_has(w->in->kind, TRAIT_SIZED) ? given_shape(w) : computed_shape(w);
+  require(w, shapes_agree(&shape, &w->type->shape));
+  *resolved = run_array_type(w->run, w->type->kind, w->type->elem, &shape);
   w->type = resolved;
 }

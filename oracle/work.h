@@ -35,15 +35,12 @@ static inline Row work_result(const Work *w) {
   slot->mark = MARK_NONE;
   if (type->kind == TYPE_SCALAR)
     return (Row){&slot->cell, w->run->memory ? &slot->mark : NULL};
-  run_spend(w->run, type->cell_count);
-  slot->datum = array_new(w->run, type->kind, type->elem, &type->shape, type->cell_count);
+  slot->datum = array_new(w->run, type);
   return (Row){slot->datum->cells, slot->datum->marks};
 }
 
 // sizes.c. Fills in the result's dynamic sizes, and ends the run if the operands' do not fit.
 void work_resolve_sizes(Work *w, Type *resolved);
-// Ends the run if an array cannot have this shape.
-uint32_t run_count_cells(Run *run, const Shape *shape);
 
 // The elements of an operand, stretched to a shape of `count` elements, in row-major order. They go
 // to the spare row `which` unless they lie so.
@@ -62,10 +59,12 @@ typedef void WorkFunction(const Work *w);
 
 // array_ops.c
 WorkFunction work_transpose, work_copy, work_broadcast, work_concat, work_concat_list, work_insert,
-    work_extract_slice, work_from_elements, work_poison, work_dim, work_stride, work_cast, work_load,
-    work_store, work_view_slice, work_view_index, work_view_transpose, work_view_reshape, work_write_all;
+    work_extract_slice, work_from_elements, work_poison, work_dim, work_stride, work_cast,
+    work_load, work_store, work_view_slice, work_view_index, work_view_transpose, work_view_reshape,
+    work_write_all;
 // memory_ops.c
-WorkFunction work_reserve, work_global, work_free, work_protect, work_address, work_view_at, work_access_at;
+WorkFunction work_reserve, work_global, work_free, work_protect, work_address, work_view_at,
+    work_access_at;
 // computing_ops.c
 WorkFunction work_arithmetic, work_select, work_convert, work_fma, work_matmul, work_reduce;
 

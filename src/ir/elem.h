@@ -49,8 +49,8 @@ enum {
   ELEM_ODD_START = ELEM_BASIC_END WIDE_ELEM_TABLE(ELEM_PLUS_ONE), // integers of unusual widths
 };
 
-// Sets of element types.
-__extension__ typedef unsigned __int128 ElemSet;
+// Sets of element types. Arenas align to 8 bytes.
+__extension__ typedef unsigned __int128 ElemSet __attribute__((aligned(8)));
 #define ELEM_SET(elem) ((ElemSet)1 << (elem))
 #define ELEMS_NONE ((ElemSet)0)
 #define ELEMS_ALL (ELEM_SET(ELEM_END) - 2)

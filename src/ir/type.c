@@ -32,6 +32,7 @@ static TypeId add_array(TypeTable *types, TypeKind kind, Elem elem, const Shape 
   for (uint32_t axis = 0; axis < shape->rank; axis++)
     type.dynamic_count += shape->dims[axis] == DIM_DYNAMIC;
   type.cell_count = type.dynamic_count ? 0 : shape_cells(shape);
+  shape_row_major_strides(shape, type.strides);
   type.is_wide = scalar_types[elem].is_wide || !type.cell_count || !shape->rank ||
                  shape->rank > BASIC_MAX_RANK;
   return add_type(types, &type);

@@ -50,7 +50,8 @@ typedef struct Type {
   bool is_wide;          // is or contains a type that the basic language lacks
   uint8_t dynamic_count; // of its dimensions
   Shape shape;
-  uint32_t cell_count; // 1 for a scalar; 0 if a dimension is dynamic
+  uint32_t strides[MAX_RANK]; // row-major, if no dimension is dynamic
+  uint32_t cell_count;        // 1 for a scalar; 0 if a dimension is dynamic
   uint32_t part_count;
   // A tuple's items; the one item type of a list or ref; a function's parameters, then its results.
   const TypeId *members;

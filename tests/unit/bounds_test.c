@@ -87,7 +87,8 @@ static const struct { OpKind kind; Unary *unary; Binary *binary; } functions[] =
 };
 // clang-format on
 
-// A function of earlier nodes. A sum or product has several terms, which the program takes in order.
+// A function of earlier nodes. A sum or product has several terms, which the program takes in
+// order.
 typedef struct Node {
   uint32_t function, term_count, terms[MOST_TERMS];
 } Node;
@@ -104,9 +105,10 @@ typedef struct Formula {
 static double draw_leaf(Formula *f) {
   double fraction = (double)(int64_t)rng_next(&f->rng) * 0x1p-63;
   int32_t extreme = -elem_least_exponent(f->elem) + 8;
-  double number = rng_percent(&f->rng, 30)   ? rng_between(&f->rng, -8, 8) / 2.0
-                  : rng_percent(&f->rng, 90) ? 3 * fraction
-                                             : ldexp(fraction, rng_between(&f->rng, -extreme, extreme));
+  double number = rng_percent(&f->rng, 30) ? rng_between(&f->rng, -8, 8) / 2.0
+                  : rng_percent(&f->rng, 90)
+                      ? 3 * fraction
+                      : ldexp(fraction, rng_between(&f->rng, -extreme, extreme));
   return cell_to_double(f->elem, cell_from_double(f->elem, number));
 }
 
@@ -182,8 +184,8 @@ static void evaluate(Formula *f, uint32_t index) {
     functions[node->function].unary(result, f->parts[0], MPFR_RNDN);
   if (kind_has(kind, TRAIT_LIBRARY)) {
     // Three and a half digits of an f32 or f64, and then the rounding.
-    mpfr_mul_d(f->spare, result, (f->elem == ELEM_F64 ? 0x1p-53 : 0x1p-24) * rng_between(&f->rng, -7, 7),
-               MPFR_RNDN);
+    mpfr_mul_d(f->spare, result,
+               (f->elem == ELEM_F64 ? 0x1p-53 : 0x1p-24) * rng_between(&f->rng, -7, 7), MPFR_RNDN);
     if (mpfr_number_p(result) && !mpfr_zero_p(result))
       mpfr_add(result, result, f->spare, MPFR_RNDN);
   }
@@ -241,7 +243,8 @@ static void no_legal_evaluation_leaves_its_bound(void **state) {
                    outcome_string(&test_arena, &outcome));
         const Bound *bound = mark_bound(element->mark);
         bounded += bound != NULL;
-        sharp += bound && fabs(mpfr_get_d(f.values[i], MPFR_RNDN) - bound->centre) > bound->radius / 16;
+        sharp +=
+            bound && fabs(mpfr_get_d(f.values[i], MPFR_RNDN) - bound->centre) > bound->radius / 16;
       }
     }
   }

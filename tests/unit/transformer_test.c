@@ -1,5 +1,5 @@
-// The bounds are sharp enough for a model: on a transformer block they judge nearly every input, and
-// catch an error of 1% in any one op.
+// The bounds are sharp enough for a model: on a transformer block they judge nearly every input,
+// and catch an error of 1% in any one op.
 #include "oracle/compare.h"
 #include "oracle/oracle.h"
 #include "src/ir/clone.h"
@@ -74,8 +74,8 @@ static void an_error_in_any_op_is_caught(void **state) {
     fewest = min_u64(fewest, count_refuted(with_error_in(c.module, op), inputs, expected));
     ops++;
   }
-  print_message("%u of %u inputs judged; the error in each of %u ops shows on at least %u\n", judged,
-                INPUTS, ops, fewest);
+  print_message("%u of %u inputs judged; the error in each of %u ops shows on at least %u\n",
+                judged, INPUTS, ops, fewest);
   assert_true(fewest >= INPUTS / 2);
 }
 
