@@ -1,5 +1,6 @@
 #include "harness/check/check.h"
 
+#include "harness/check/baseline.h"
 #include "harness/check/sandbox.h"
 #include "oracle/compare.h"
 #include "src/ir/print.h"
@@ -327,6 +328,8 @@ void check_batch(Checker *checker, Trial *trials, uint32_t count) {
     watch_stage(watch, target->class->name, true);
     target->class->run(target, passing, passing_count);
   }
+  if (checker->baseline)
+    baseline_excuse(checker, trials, count);
   for (Trial *trial = trials; checker->stats && trial < trials + count; trial++)
     count_end(checker->stats, trial);
 }

@@ -50,11 +50,12 @@ struct Checker {
   CheckSettings settings;
   Target *target;
   Watch *watch;
-  Stats *stats;            // where tests are counted; may be NULL
-  Arena arena;             // outcomes and evidence; reset at the start of each check_batch
-  Arena scratch;           // for one step at a time
-  struct Sandbox *sandbox; // for check_isolated
-  Doubt doubt;             // the last that a target has had; whoever asks for it clears it first
+  Stats *stats;              // where tests are counted; may be NULL
+  Arena arena;               // outcomes and evidence; reset at the start of each check_batch
+  Arena scratch;             // for one step at a time
+  struct Baseline *baseline; // may be NULL
+  struct Sandbox *sandbox;   // for check_isolated
+  Doubt doubt;               // the last that a target has had; whoever asks for it clears it first
 };
 
 // One case on its way through a test.

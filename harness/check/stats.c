@@ -1,8 +1,8 @@
 #include "harness/check/stats.h"
 
 const char *unjudged_name(Unjudged reason) {
-  static const char *const others[] = {"out-of-fuel", "declined",   "unsupported",
-                                       "undecided",   "over-limit", "unfinished"};
+  static const char *const others[] = {"out-of-fuel", "declined", "unsupported", "undecided",
+                                       "over-limit",  "baseline", "unfinished"};
   return reason < UNJUDGED_OUT_OF_FUEL ? hazard_name((HazardIndex)reason)
                                        : others[reason - UNJUDGED_OUT_OF_FUEL];
 }

@@ -11,6 +11,7 @@ typedef enum Unjudged {
   UNJUDGED_UNSUPPORTED, // the target cannot express the program, or its output cannot be run
   UNJUDGED_UNDECIDED,   // the solver gave no verdict
   UNJUDGED_OVER_LIMIT,  // the source needs more memory or deeper calls than passfuzz allows
+  UNJUDGED_BASELINE,    // the program fails with the baseline too
   UNJUDGED_UNFINISHED,  // the compiler failed first, or the test was cut off; see stats_unjudged
   UNJUDGED_COUNT
 } Unjudged;
@@ -21,6 +22,7 @@ const char *unjudged_name(Unjudged reason);
 // clang-format off
 #define EVENT_TABLE(X) \
   X(RUN_ON_JIT, "run-on-jit") \
+  X(FAILS_ON_BASELINE, "fails-on-baseline") \
   X(PROVED, "proved") \
   X(PROVED_UP_TO_BOUND, "proved-up-to-bound") \
   X(PROOF_UNKNOWN, "proof-unknown")

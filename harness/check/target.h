@@ -21,7 +21,8 @@ typedef struct TargetOptions {
   bool trusts_files;         // a file may name any pass
   const char *const *plugins, *const *filters; // LIB.so; NAME=CMD
   uint32_t plugin_count, filter_count;
-  bool offline; // only for listing and exporting: do not look for the tool
+  const Target *reader; // for a baseline: the target that has read the user's files
+  bool offline;         // only for listing and exporting: do not look for the tool
 } TargetOptions;
 
 // The language of another compiler. Several targets may share one.

@@ -44,13 +44,17 @@ Verdict verdict_of_case(const Stats *stats) {
                               : with_reasons(verdict_undecided("no input could be judged"), stats);
 }
 
+Verdict verdict_of_share(uint64_t judged, uint64_t all, const char *noun) {
+  if (2 * judged >= all)
+    return (Verdict){0};
+  return verdict_undecided("%s%" PRIu64 " of %" PRIu64 " %s%s could be judged, and half are needed",
+                           judged ? "only " : "", judged, all, noun, all == 1 ? "" : "s");
+}
+
 static Verdict of_inputs(const Stats *stats) {
-  if (!stats->inputs_judged || 2 * stats->inputs_judged >= stats->inputs)
-    return verdict_of_case(stats);
-  return with_reasons(verdict_undecided("only %" PRIu64 " of %" PRIu64
-                                        " inputs could be judged, and half are needed",
-                                        stats->inputs_judged, stats->inputs),
-                      stats);
+  Verdict verdict = verdict_of_share(stats->inputs_judged, stats->inputs, "input");
+  return stats->inputs_judged && verdict.status == EXIT_UNDECIDED ? with_reasons(verdict, stats)
+                                                                  : verdict_of_case(stats);
 }
 
 Verdict verdict_of_cases(const Stats *stats) {

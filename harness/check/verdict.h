@@ -21,6 +21,8 @@ Verdict verdict_join(Verdict first, Verdict second);
 Verdict verdict_with_findings(Verdict evidence, uint64_t findings);
 
 // These tell whether tests that found nothing would be a success.
+// Half of all the inputs or functions must be judged. `noun` is singular.
+Verdict verdict_of_share(uint64_t judged, uint64_t all, const char *noun);
 // One case needs an input that was judged.
 Verdict verdict_of_case(const Stats *stats);
 // Cases that a user named each need that, and half of all their inputs must be judged.

@@ -46,6 +46,7 @@ typedef struct Args {
   int argc; // the whole command line
   char **argv;
   Checker *checker; // once cli_checker has made it
+  struct Baseline *baseline;
   const struct Command *command;
 } Args;
 

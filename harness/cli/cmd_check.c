@@ -1,4 +1,5 @@
 #include "harness/campaign/progress.h"
+#include "harness/cli/baseline.h"
 #include "harness/cli/case_files.h"
 #include "harness/cli/checking.h"
 #include "harness/cli/function_tests.h"
@@ -12,7 +13,7 @@
 enum { SLICE_BYTES = 16 << 10 };
 
 static const Option option_against = {
-    "against", "OTHER", "compare FILE with this file, and run no passes", OPTION_TEXT, 0, 0};
+    "against", "OTHER", "compare FILE with this file, and run no passes", OPTION_INPUT, 0, 0};
 
 typedef struct Gap {
   const char *reason, *place, *cause; // the last two are those of the first test
@@ -122,10 +123,9 @@ static void take(void *context, json_t *record) {
 
 // Half of the functions must be judged, and one in each file that the user has named.
 static Verdict verdict_of_functions(const Check *check) {
-  if (2 * check->functions_judged < check->functions)
-    return verdict_undecided("%s%u of %u function%s could be judged, and half are needed",
-                             check->functions_judged ? "only " : "", check->functions_judged,
-                             check->functions, plural(check->functions));
+  Verdict verdict = verdict_of_share(check->functions_judged, check->functions, "function");
+  if (verdict.status == EXIT_UNDECIDED)
+    return verdict;
   const char *file;
   const json_t *is_judged;
   json_object_foreach(check->named_files, file, is_judged) {
@@ -149,10 +149,11 @@ static void print_json(Check *check, const Verdict *verdict) {
                                     "tests", (int)gap->count, "first", cli_json_string(gap->place),
                                     "detail", cli_json_string(gap->cause)));
   cli_print_json(json_pack(
-      "{si si si sI sI sO so so}", "cases", (int)check->cases, "functions", (int)check->functions,
-      "functions_judged", (int)check->functions_judged, "inputs", (json_int_t)check->stats.inputs,
-      "inputs_judged", (json_int_t)check->stats.inputs_judged, "findings", check->findings,
-      "not_judged", gaps, "undecided",
+      "{si si si sI sI sI sO so so}", "cases", (int)check->cases, "functions",
+      (int)check->functions, "functions_judged", (int)check->functions_judged, "inputs",
+      (json_int_t)check->stats.inputs, "inputs_judged", (json_int_t)check->stats.inputs_judged,
+      "fails_on_baseline", (json_int_t)check->stats.events[EVENT_FAILS_ON_BASELINE], "findings",
+      check->findings, "not_judged", gaps, "undecided",
       verdict->status == EXIT_UNDECIDED ? cli_json_string(verdict->reason) : json_null()));
 }
 
@@ -171,6 +172,10 @@ static void print_summary(Check *check, const Verdict *verdict) {
   text_printf(&out, "%u case%s, %llu of %llu inputs judged, %zu failing\n", check->cases,
               plural(check->cases), (unsigned long long)check->stats.inputs_judged,
               (unsigned long long)check->stats.inputs, json_array_size(check->findings));
+  uint64_t excused = check->stats.events[EVENT_FAILS_ON_BASELINE];
+  if (excused)
+    text_printf(&out, "left out, since the baseline fails too: %s case%s\n", grouped(excused).chars,
+                plural(excused));
   cli_add_verdict(&out, verdict);
   fputs(text_string(&out), stdout);
 }
@@ -223,8 +228,9 @@ static bool check_against_option(Args *args, const Target *target, const PathVec
   const char *other = args_text(args, &option_against, NULL);
   if (!other)
     return true;
-  if (args_has(args, &option_passes))
-    return diag_fail(diag, "give --passes or --against, not both");
+  if (args_has(args, &option_passes) || args->baseline)
+    return diag_fail(diag, "give --%s or --against, not both",
+                     args->baseline ? "baseline" : "passes");
   if (paths->count != 1)
     return diag_fail(diag, "--against compares one file with another, but there are %u",
                      paths->count);
@@ -234,7 +240,7 @@ static bool check_against_option(Args *args, const Target *target, const PathVec
 
 static int run(Args *args, Diag *diag) {
   Checker *checker = cli_checker(args, diag);
-  if (!checker)
+  if (!checker || !cli_open_baseline(args, checker, diag))
     return EXIT_USAGE;
   checker->settings.source_fuel = FUEL_FOR_USERS_PROGRAMS;
   Target *target = checker->target;
@@ -274,7 +280,8 @@ const Command command_check = {
                    "each function is\n"
                    "a case for each RUN line.",
     .example = "passfuzz check corpus/regressions corpus/programs/fibonacci.pir",
-    .options = (const Option *const[]){&option_passes, &option_against, TARGET_OPTIONS,
-                                       &option_seed, &option_jobs, &option_json, NULL},
+    .options =
+        (const Option *const[]){&option_passes, &option_against, TARGET_OPTIONS, &option_baseline,
+                                &option_seed, &option_jobs, &option_json, NULL},
     .run = run,
 };

@@ -138,7 +138,9 @@ static bool accept_failures(Gate *gate, const char *note, Diag *diag) {
 }
 
 static bool fuzz(Gate *gate, Fuzzing *f, Diag *diag) {
+  gate->checker->baseline = gate->baseline;
   gate->campaign = fuzzing_run(f, diag);
+  gate->checker->baseline = NULL;
   gate->evidence = verdict_join(gate->evidence, f->result.evidence);
   if (gate->campaign && f->result.interrupted)
     return diag_fail(diag, "the gate was interrupted; what it found is in %s", f->store.path);
@@ -185,6 +187,8 @@ static int run_gate(Args *args, Diag *diag) {
   // A test that is under way at the end may be a hang, which takes some seconds to tell.
   f.plan.grace_seconds = fmax(f.plan.grace_seconds, LEAST_FINISHING_SECONDS);
   gate.checker = f.plan.checker;
+  gate.baseline = gate.checker->baseline;
+  gate.checker->baseline = NULL;
   gate.filer = (Filer){&f.store, &f.row};
   int status = run_steps(&gate, &f, args, &regressions, diag) ? write_results(args, &gate, diag)
                                                               : EXIT_USAGE;

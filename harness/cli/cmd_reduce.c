@@ -1,3 +1,4 @@
+#include "harness/cli/baseline.h"
 #include "harness/cli/function_tests.h"
 #include "harness/report/words.h"
 #include "harness/triage/command_judge.h"
@@ -73,7 +74,8 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
   const char *path = args->operands.at[0];
   Checker *checker = cli_checker(args, diag);
   FunctionTests tests;
-  if (!checker || !cli_read_all_tests(args, checker->target, path, &tests, diag))
+  if (!checker || !cli_open_baseline(args, checker, diag) ||
+      !cli_read_all_tests(args, checker->target, path, &tests, diag))
     return EXIT_USAGE;
   Case c = {0};
   Failure failure;
@@ -88,9 +90,9 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
   }
   if (verdict.status == EXIT_CLEAN) {
     diag_fail(diag,
-              "%s passes the test, so there is nothing to reduce; give --passes that it fails "
+              "%s passes the test%s, so there is nothing to reduce; give --passes that it fails "
               "with, or --test",
-              path);
+              path, args->baseline ? ", or fails with the baseline too" : "");
     return EXIT_USAGE;
   }
   Reduction reduction = {0};
@@ -111,6 +113,10 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
 }
 
 static int run(Args *args, Diag *diag) {
+  if (args_has(args, &option_test) && args_has(args, &option_baseline)) {
+    diag_fail(diag, "--test alone decides what is interesting, so --baseline cannot go with it");
+    return EXIT_USAGE;
+  }
   ReduceLimits limits = {args_seconds(args, &option_time, 0), cli_catch_interrupt()};
   return (args_has(args, &option_test) ? reduce_by_command : reduce_by_failure)(args, &limits,
                                                                                 diag);
@@ -126,7 +132,8 @@ const Command command_reduce = {
                    "Ctrl-C, it prints the best\n"
                    "case so far. With --test, any case for which CMD exits 0 will do.",
     .example = "passfuzz reduce corpus/programs/pea_nuts.pir --test 'grep -q while'",
-    .options = (const Option *const[]){&option_test, &option_test_time, &option_passes,
-                                       TARGET_OPTIONS, &option_time, &option_output, NULL},
+    .options =
+        (const Option *const[]){&option_test, &option_test_time, &option_passes, TARGET_OPTIONS,
+                                &option_baseline, &option_time, &option_output, NULL},
     .run = run,
 };

@@ -103,7 +103,7 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   plan->grace_seconds = fmin(1 + plan->seconds / 20, 30);
   plan->jobs = cli_jobs(args);
   if (!read_shard(args_text(args, &option_shard, "0/1"), plan, diag) ||
-      !(plan->checker = cli_checker(args, diag)) ||
+      !(plan->checker = cli_checker(args, diag)) || !cli_open_baseline(args, plan->checker, diag) ||
       !cli_recipe(args, plan->checker->target, &f->recipe, diag) ||
       !proving_switch_on(args, plan->checker, &f->recipe, diag) ||
       (args_has(args, &option_corpus) && !read_corpus(f, args, diag)))

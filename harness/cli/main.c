@@ -1,3 +1,4 @@
+#include "harness/check/baseline.h"
 #include "harness/cli/cli.h"
 
 #include <errno.h>
@@ -57,6 +58,10 @@ static int run_command(const Command *command, int argc, char **argv, Diag *diag
       fprintf(stderr, "passfuzz: %s\n", diag->message);
       _exit(EXIT_USAGE);
     }
+  }
+  if (args.baseline) {
+    baseline_destroy(args.baseline);
+    target_close(&args.baseline->target);
   }
   if (args.checker) {
     checker_destroy(args.checker);

@@ -25,6 +25,12 @@ static json_t *as_finding(Arena *arena, const Failure *failure) {
                    "fingerprint", arena_printf(arena, "%016" PRIx64, failure_fingerprint(failure)));
 }
 
+static const char note_on_baseline[] = "it fails with the baseline too";
+
+static bool fails_on_baseline(const Gate *gate, const Case *c) {
+  return gate->baseline && baseline_fails(gate->baseline, gate->checker, c);
+}
+
 static void run_case(Gate *gate, const Case *c, GateItem *item) {
   Arena scratch = {0};
   Stats *stats = gate->checker->stats = ARENA_ZEROED(&scratch, Stats, 1);
@@ -40,6 +46,10 @@ static void run_case(Gate *gate, const Case *c, GateItem *item) {
     item->finding = as_finding(gate->arena, &failure);
     item->note = known_note(&gate->known, gate->arena, item->finding);
     item->verdict = item->note ? GATE_KNOWN : GATE_REGRESSED;
+    if (!item->note && fails_on_baseline(gate, c)) {
+      item->verdict = GATE_OPEN;
+      item->note = note_on_baseline;
+    }
   } else if (verdict.status == EXIT_UNDECIDED) {
     item->verdict = GATE_SKIPPED;
     item->note = arena_printf(gate->arena, "%s", verdict.reason);
@@ -110,6 +120,8 @@ static void replay_one(Gate *gate, Arena *arena, json_t *finding, double deadlin
   if (!ran || replay.verdict.status == EXIT_UNDECIDED)
     *map_slot(gate->arena, &gate->skip_reasons, id) = (uintptr_t)printable(
         gate->arena, arena_printf(gate->arena, "%s", ran ? replay.verdict.reason : why.message));
+  else if (replay.fails && !replay.is_fatal && fails_on_baseline(gate, &replay.c))
+    *map_slot(gate->arena, &gate->fails_on_baseline, id) = true;
   else if (replay.fails && has_new_symptom(finding, &replay.failure))
     file_anew(gate, arena, &replay);
 }
@@ -125,8 +137,11 @@ static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadlin
       row_int(finding, "ours") && !strcmp(row_text(finding, "pass"), CULPRIT_TRIAGE);
   if (seconds > 0 && !breaks_triage &&
       replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &(Diag){0}) &&
-      replay.fails && !replay.is_fatal)
+      replay.fails && !replay.is_fatal) {
+    gate->checker->baseline = fails_on_baseline(gate, &replay.c) ? NULL : gate->baseline;
     replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
+    gate->checker->baseline = NULL;
+  }
 }
 
 void gate_finish_triage(Gate *gate, double seconds) {
@@ -160,6 +175,9 @@ static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline
     item.verdict = GATE_FIXED;
   } else if (item.note && !map_get(&gate->was_fixed, id)) { // a stale entry hides no comeback
     item.verdict = GATE_KNOWN;
+  } else if (map_get(&gate->fails_on_baseline, id) && !was_hit) {
+    item.verdict = GATE_OPEN;
+    item.note = note_on_baseline;
   } else if (!strcmp(status, "regressed")) {
     item.verdict = GATE_REGRESSED;
   } else {

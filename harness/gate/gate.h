@@ -3,6 +3,7 @@
 #define GATE_GATE_H
 
 #include "harness/campaign/record.h"
+#include "harness/check/baseline.h"
 #include "harness/gate/known.h"
 #include "src/support/map.h"
 
@@ -11,7 +12,7 @@ typedef enum GateVerdict {
   GATE_NEW,
   GATE_REGRESSED,
   GATE_KNOWN,   // it fails, and the known-findings file lists it
-  GATE_OPEN,    // it fails, as it did before any gate saw it
+  GATE_OPEN,    // it fails, as it did before any gate saw it, or with the baseline too
   GATE_SKIPPED, // it could not be run
   GATE_FIXED,
   GATE_PASSED,
@@ -35,6 +36,8 @@ typedef struct GateItem {
 typedef struct Gate {
   Arena *arena;
   Checker *checker;
+  // May be NULL. A replay records what this build does, so the checker has it only at other times.
+  Baseline *baseline;
   Filer filer;
   Known known;
   bool strict; // whatever fails and is not known fails the gate
@@ -44,7 +47,7 @@ typedef struct Gate {
   Stats *regressions, *replayed; // the tests of regression cases, and of stored findings
   Verdict evidence;              // of the campaign and the operands
   json_t *campaign;              // its summary; NULL if there was none
-  Map was_fixed, skip_reasons;   // by finding
+  Map was_fixed, skip_reasons, fails_on_baseline; // by finding
 } Gate;
 
 // The steps, in order. Errors stick in the store.

@@ -185,9 +185,10 @@ static Case search(Reducer *t, const Case *c, double hang_share) {
                  target_item_with_role(target, ROLE_QUICK)};
   double hang_seconds = checker->settings.hang_seconds, start = clock_wall_seconds();
   checker->settings.hang_seconds *= hang_share;
-  // The process of a batch dies with each crash or hang, so there is no gain in going on.
+  // The process of a batch dies with each crash or hang, so there is no gain in going on, unless
+  // a baseline may excuse that one.
   checker->settings.first_failure_suffices =
-      t->symptom.kind == FAILURE_CRASH || t->symptom.kind == FAILURE_HANG;
+      !checker->baseline && (t->symptom.kind == FAILURE_CRASH || t->symptom.kind == FAILURE_HANG);
   Case reduced = reduce_case(t->arena, c, &judge, &t->limits, &t->tries);
   checker->settings.first_failure_suffices = false;
   checker->settings.hang_seconds = hang_seconds;

@@ -192,6 +192,8 @@ static void lower_outputs(Mlir *mlir, Job *jobs, uint32_t count) {
 
 void mlir_run(Target *target, Trial **trials, uint32_t count) {
   Mlir *mlir = target->state;
+  if (target->options.reader)
+    mlir->imports = ((const Mlir *)target->options.reader->state)->imports;
   Checker *checker = trials[0]->checker;
   Arena *arena = &mlir->work;
   arena_reset(arena);
