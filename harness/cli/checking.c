@@ -153,13 +153,32 @@ void checking_case_file(const Checking *checking, const char *path) {
   arena_release(args->arena, mark);
 }
 
+static void check_function(const Checking *checking, const char *path, FunctionTest test,
+                           SeenFailures *seen) {
+  Arena arena = {0};
+  if (test.c.module)
+    test.c = case_copy(&arena, &test.c);
+  watch_stage(checking->checker->watch, "inputs", true);
+  cli_complete_test(checking->args, checking->checker->target, &test);
+  if (test.c.module) {
+    check_case(checking, path, test.function, &test.c, test.function->other, seen);
+  } else {
+    json_t *record = record_new(&arena, path, test.function);
+    set_text(record, "reason", test.reason);
+    set_text(record, "cause", test.detail);
+    json_object_set_new(record, "slip", json_boolean(test.is_slip));
+    checking->take(checking->context, record);
+  }
+  arena_destroy(&arena);
+}
+
 void checking_slice(const Checking *checking, const Slice *slice, SliceProgress *progress) {
   ImportRequest request = {slice->path, .from = slice->from, .to = slice->to,
                            .against = checking->against};
   FunctionTests tests = {0};
   Diag diag;
   watch_stage(checking->checker->watch, "reader", true);
-  if (!cli_read_function_tests(checking->args, checking->checker->target, &request, &tests,
+  if (!cli_list_function_tests(checking->args, checking->checker->target, &request, &tests,
                                &diag) &&
       !slice->from)
     report_error(checking, diag.message);
@@ -168,15 +187,7 @@ void checking_slice(const Checking *checking, const Slice *slice, SliceProgress 
     const FunctionTest *test = &tests.at[progress->next_test];
     *progress = (SliceProgress){progress->next_test + 1, true, .line = test->function->line};
     snprintf(progress->function, sizeof progress->function, "%s", test->function->name);
-    if (test->c.module) {
-      check_case(checking, slice->path, test->function, &test->c, test->function->other, &seen);
-      continue;
-    }
-    json_t *record = record_new(checking->args->arena, slice->path, test->function);
-    set_text(record, "reason", test->reason);
-    set_text(record, "cause", test->detail);
-    json_object_set_new(record, "slip", json_boolean(test->is_slip));
-    checking->take(checking->context, record);
+    check_function(checking, slice->path, *test, &seen);
   }
   arena_destroy(&seen.arena);
 }

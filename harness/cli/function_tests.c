@@ -41,24 +41,29 @@ static FunctionTests read_pipelines(Args *args, Target *target, const ImportRequ
   return patterns;
 }
 
-static FunctionTest test_of(Args *args, Target *target, const ImportedFunction *function,
-                            FunctionTest test) {
+static FunctionTest test_of(const ImportedFunction *function, const FunctionTest *pattern) {
+  FunctionTest test = *pattern;
   test.function = function;
-  if (test.reason)
-    return test;
-  const char *passes = test.c.passes;
-  test.c = function->c;
-  test.c.passes = passes;
-  if (!test.c.inputs.count)
-    gen_inputs_for_bare_case(&test.c, target, args_number(args, &option_seed, 0));
-  Diag diag;
-  if (function->other || target_accepts(target, &test.c, &diag))
-    return test;
-  return (FunctionTest){function, .reason = "the target cannot take its inputs",
-                        .detail = arena_printf(args->arena, "%s", diag.message), .is_slip = true};
+  if (!test.reason) {
+    test.c = function->c;
+    test.c.passes = pattern->c.passes;
+  }
+  return test;
 }
 
-bool cli_read_function_tests(Args *args, Target *target, const ImportRequest *request,
+void cli_complete_test(Args *args, Target *target, FunctionTest *test) {
+  if (!test->c.module)
+    return;
+  if (!test->c.inputs.count)
+    gen_inputs_for_bare_case(&test->c, target, args_number(args, &option_seed, 0));
+  Diag diag;
+  if (!test->function->other && !target_accepts(target, &test->c, &diag))
+    *test =
+        (FunctionTest){test->function, .reason = "the target cannot take its inputs",
+                       .detail = arena_printf(args->arena, "%s", diag.message), .is_slip = true};
+}
+
+bool cli_list_function_tests(Args *args, Target *target, const ImportRequest *request,
                              FunctionTests *tests, Diag *diag) {
   ImportedFile file;
   if (!target->class->language->import(target, args->arena, request, &file, diag))
@@ -68,12 +73,21 @@ bool cli_read_function_tests(Args *args, Target *target, const ImportRequest *re
   for (uint32_t i = 0; i < file.functions.count; i++) {
     const ImportedFunction *function = &file.functions.at[i];
     for (uint32_t k = 0; function->c.module && k < patterns.count; k++)
-      VEC_PUSH(args->arena, tests, test_of(args, target, function, patterns.at[k]));
+      VEC_PUSH(args->arena, tests, test_of(function, &patterns.at[k]));
     if (!function->c.module)
       VEC_PUSH(args->arena, tests,
                (FunctionTest){function, .reason = function->reason, .detail = function->detail,
                               .is_slip = function->is_broken});
   }
+  return true;
+}
+
+bool cli_read_function_tests(Args *args, Target *target, const ImportRequest *request,
+                             FunctionTests *tests, Diag *diag) {
+  if (!cli_list_function_tests(args, target, request, tests, diag))
+    return false;
+  for (uint32_t i = 0; i < tests->count; i++)
+    cli_complete_test(args, target, &tests->at[i]);
   return true;
 }
 

@@ -18,6 +18,10 @@ typedef VEC(FunctionTest) FunctionTests;
 // tests of one function stand together.
 bool cli_read_function_tests(Args *args, Target *target, const ImportRequest *request,
                              FunctionTests *tests, Diag *diag);
+// The same in two steps, so that only one test at a time has generated inputs.
+bool cli_list_function_tests(Args *args, Target *target, const ImportRequest *request,
+                             FunctionTests *tests, Diag *diag);
+void cli_complete_test(Args *args, Target *target, FunctionTest *test);
 // For commands that need all of a file: its cases, each with its place. A .pir file has one, and a
 // function that cannot be run has a reason. False for a slip.
 bool cli_read_all_tests(Args *args, Target *target, const char *path, FunctionTests *tests,
