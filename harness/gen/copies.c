@@ -105,7 +105,7 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
   OpId id = value ? value_op(g->m, value) : 0;
   // The cost of a call or a region may be too much here; twin runs copy those.
   if (!id || id < g->first_copyable || !kind_is_plain(ir_op(g->m, id)->kind) ||
-      gen_is_private(g, ir_op(g->m, id)))
+      gen_is_private(g, ir_op(g->m, id)) || kind_has(ir_op(g->m, id)->kind, TRAIT_MEMORY))
     return;
   const Op *op = ir_op(g->m, id);
   if (op->kind == OP_CONST && !op->attrs.cells && !g->profile.avoided && !g->bounds.rounds &&

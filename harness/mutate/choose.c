@@ -82,6 +82,8 @@ static ValueId get_value(Mutation *mu, OpId before, TypeId id, uint32_t depth) {
     return found;
   const Type *type = ir_type(mu->m, id);
   Builder here = builder_before(mu->m, before);
+  if (type->dynamic_count)
+    return 0;
   if (type_has_cells(type)) {
     ValueId constant = build_const(&here, type->kind == TYPE_TENSOR ? id : type->elem,
                                    cell_from_small(type->elem, rng_between(mu->rng, 0, 4)));

@@ -4,8 +4,7 @@
 enum { MOST_INPUTS = 6, LONGEST_PIPELINE = 8 };
 
 static bool is_const(const Module *m, const Op *op) {
-  (void)m;
-  return op->kind == OP_CONST;
+  return op->kind == OP_CONST && value_type(m, op->results[0])->cell_count;
 }
 
 bool mutation_constant(Mutation *mu) {
@@ -30,7 +29,8 @@ bool mutation_input(Mutation *mu) {
   Datum *argument = input && input->argument_count
                         ? input->arguments[rng_below(mu->rng, input->argument_count)]
                         : NULL;
-  if (argument && argument->kind <= TYPE_BUFFER && rng_percent(mu->rng, 70)) {
+  if (argument && argument->kind <= TYPE_BUFFER &&
+      (argument->kind == TYPE_SCALAR || shape_cells(&argument->shape)) && rng_percent(mu->rng, 70)) {
     uint64_t *cell = argument->kind == TYPE_SCALAR
                          ? &argument->cell
                          : &argument->cells[datum_cell_index(

@@ -23,7 +23,13 @@ static const struct {
     {"constant", mutation_constant, 12, false},
     {"input", mutation_input, 6, false},
     {"pipeline", mutation_pipeline, 14, false},
+    // Only for a wide profile.
+    {"flag", mutation_flag, 8, false},
+    {"expand", mutation_expand, 4, true},
+    {"element-type", mutation_elem, 6, false},
+    {"hide-size", mutation_hide_size, 5, true},
 };
+enum { WIDE_MUTATION_COUNT = 4 };
 
 const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng) {
   ArenaMark mark = arena_mark(mutator->scratch);
@@ -33,7 +39,8 @@ const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng) {
   for (uint32_t i = 0; i < c->inputs.count; i++)
     c->inputs.at[i].expected = NULL;
   uint32_t total = 0;
-  for (size_t i = 0; i < COUNT_OF(mutations); i++)
+  size_t count = COUNT_OF(mutations) - (profile_is_wide(&profile) ? 0 : WIDE_MUTATION_COUNT);
+  for (size_t i = 0; i < count; i++)
     total += mutations[i].weight;
   // This ends, since a change of input is always possible.
   for (;;) {
@@ -53,7 +60,8 @@ enum { FRESH_PERCENT = 3, MOST_STACKED = 4, TEXT_TRIES = 4 };
 static bool parse_bytes(const Mutator *mutator, Arena *arena, Word text, Case *c) {
   Source source = {"input", arena_string(arena, text.chars, text.length), text.length};
   Diag diag;
-  return text.length && case_parse(arena, mutator->scratch, &source, c, &diag) && !c->target;
+  return text.length && case_parse(arena, mutator->scratch, &source, c, &diag) && !c->target &&
+ target_accepts(mutator->recipe->target, c, &diag);
 }
 
 // An endless loop fills the engines' counters, so they would keep such mutants and breed from them.

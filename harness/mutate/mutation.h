@@ -28,6 +28,10 @@ bool mutation_splice(Mutation *mu);
 bool mutation_constant(Mutation *mu);
 bool mutation_input(Mutation *mu);
 bool mutation_pipeline(Mutation *mu);
+bool mutation_flag(Mutation *mu);
+bool mutation_expand(Mutation *mu);
+bool mutation_elem(Mutation *mu);
+bool mutation_hide_size(Mutation *mu);
 
 // A random op that `suits` (which may be NULL), outside fused regions, whose rules are strict. 0 if
 // none turns up.
@@ -35,7 +39,7 @@ OpId mutation_pick_op(Mutation *mu, bool (*suits)(const Module *m, const Op *op)
 bool mutation_is_not_terminator(const Module *m, const Op *op);
 // A random value of that type that is in scope before the op, or 0.
 ValueId mutation_find_value(Mutation *mu, OpId before, TypeId type);
-// The same, or else one that it builds there. 0 for a sum type that it cannot build.
+// The same, or else one that it builds there. 0 for a sum or dynamic type that it cannot build.
 ValueId mutation_get_value(Mutation *mu, OpId before, TypeId type);
 // Makes an op after `from` use the value, or else prints it, so that it is not dead.
 void mutation_use_value(Mutation *mu, OpId from, ValueId value);

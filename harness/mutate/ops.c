@@ -122,7 +122,7 @@ bool mutation_rewire(Mutation *mu) {
   const Type *type = value_type(m, old);
   Builder here = builder_before(m, id);
   ValueId other =
-      type->kind <= TYPE_TENSOR && rng_percent(mu->rng, 40)
+      type->kind <= TYPE_TENSOR && !type->dynamic_count && rng_percent(mu->rng, 40)
           ? build_const(&here, value_type_id(m, old), mutation_draw_cell(mu, type->elem, 0))
           : mutation_find_value(mu, id, value_type_id(m, old));
   if (other)
@@ -132,15 +132,26 @@ bool mutation_rewire(Mutation *mu) {
 
 static bool has_simple_rule(const Module *m, const Op *op) {
   (void)m;
-  return kind_is_plain(op->kind) && op->operand_count;
+  return kind_is_plain(op->kind) && op->operand_count && op->kind != OP_GLOBAL;
 }
 
-static OpKind draw_kind(Mutation *mu, OpRule rule) {
+// One with the same rule.
+static OpKind draw_kind(Mutation *mu, OpKind old) {
   OpKind kind;
+  bool is_wide = profile_is_wide(mu->profile) || kind_has(old, TRAIT_WIDE);
   do
-    kind = (OpKind)rng_below(mu->rng, OP_BASIC_COUNT);
-  while (op_table[kind].rule != rule);
+    kind = (OpKind)rng_below(mu->rng, is_wide ? OP_KIND_COUNT : OP_BASIC_COUNT);
+  while (op_table[kind].rule != op_table[old].rule);
   return kind;
+}
+
+// The same amount of padding, at other ends.
+static const Window *shifted_window(Mutation *mu, const Window *window, uint32_t axis) {
+  Window *shifted = arena_copy(mu->m->arena, window, sizeof *window);
+  int32_t shift = rng_percent(mu->rng, 50) ? 1 : -1;
+  shifted->low[axis] += shift;
+  shifted->high[axis] -= shift;
+  return shifted;
 }
 
 // Another op with the same rule, or other attributes, if the typing rule then gives the same type.
@@ -153,21 +164,24 @@ bool mutation_change_op(Mutation *mu) {
   const OpInfo *info = &op_table[op->kind];
   const Type *first = value_type(m, op->operands[0]);
   Attrs attrs = op->attrs;
-  OpKind kind = info->attrs ? op->kind : draw_kind(mu, info->rule);
+  OpKind kind = info->attrs && !kind_is_composite(op->kind) ? op->kind : draw_kind(mu, op->kind);
   if (info->attrs & ATTR_COMBINE && rng_percent(mu->rng, 70)) {
-    attrs.combine = draw_kind(mu, RULE_BINARY);
+    attrs.combine = draw_kind(mu, attrs.combine);
   } else if (info->attrs & ATTR_STEPS) {
     attrs.steps[rng_below(mu->rng, first->shape.rank)] ^= 3;
   } else if (info->attrs & ATTR_PERM) {
     uint32_t axis = rng_below(mu->rng, first->shape.rank);
     attrs.perm[0] = op->attrs.perm[axis];
     attrs.perm[axis] = op->attrs.perm[0];
-  } else if (info->attrs & ~ATTR_COMBINE) {
+  } else if (info->attrs & ATTRS_OF_WINDOW) {
+    attrs.window = shifted_window(mu, attrs.window, rng_below(mu->rng, first->shape.rank));
+  } else if (info->attrs & ~(ATTR_COMBINE | ATTR_HAZARD)) {
     attrs.number = rng_below(mu->rng, 4);
   }
+  attrs.flags &= kind_flags(kind, value_type(m, op->operands[kind == OP_SELECT])->elem);
   TypeId declared = op->result_count ? value_type_id(m, op->results[0]) : 0;
   Typing typing = op_result_type(m, kind, op->operands, op->operand_count, &attrs, declared);
-  if (typing.error || typing.result != declared || op_table[kind].attrs != info->attrs ||
+  if (typing.error || typing.result != declared || !profile_has_op(mu->profile, kind) || op_table[kind].attrs != info->attrs ||
       (kind == op->kind && op_attrs_equal(m, op, &(Op){.attrs = attrs})) ||
       !profile_allows(mu->profile, info->attrs & ATTR_COMBINE ? attrs.combine : kind, first->kind,
                       first->elem))

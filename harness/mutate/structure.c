@@ -110,17 +110,45 @@ static const Op *wrap_in_closure(Mutation *mu, const Run *run) {
   return add_wrapper(mu, run, OP_APPLY, closure->results, 1, 0);
 }
 
+// A block that jumps to the run or to its other outputs, or a scope that only holds it.
+static const Op *wrap_in_region(Mutation *mu, const Run *run, OpKind kind) {
+  if (kind == OP_SCOPE) {
+    const Op *scope = add_wrapper(mu, run, kind, NULL, 0, 1);
+    fill_region(mu, run, scope->regions[0], NULL);
+    return scope;
+  }
+  ValueId condition = mutation_get_value(mu, run->first, ELEM_BOOL);
+  const ValueId *others = other_outputs(mu, run);
+  const Op *blocks = add_wrapper(mu, run, kind, NULL, 0, 3);
+  Builder entry = builder_at_end(mu->m, blocks->regions[0]);
+  build_op(&entry, &(OpSpec){.kind = OP_JUMP_IF, .operands = &condition, .operand_count = 1, .attrs.block = 2});
+  build_op(&entry, &(OpSpec){.kind = OP_JUMP, .attrs.block = 1});
+  fill_region(mu, run, blocks->regions[1], others);
+  fill_region(mu, run, blocks->regions[2], NULL);
+  return blocks;
+}
+
+static bool holds_jump(const Module *m, const Run *run) {
+  for (OpId id = run->first; id != run->after; id = ir_op(m, id)->next)
+    if (ir_op(m, id)->kind == OP_JUMP_IF)
+      return true;
+  return false;
+}
+
 bool mutation_wrap(Mutation *mu) {
-  static const OpKind wrappers[] = {OP_IF, OP_IF, OP_FOR, OP_FOR, OP_SWITCH, OP_CLOSURE};
+  static const OpKind wrappers[] = {OP_IF, OP_IF, OP_FOR, OP_FOR, OP_SWITCH, OP_CLOSURE, OP_SCOPE, OP_BLOCKS};
+  enum { WIDE_WRAPPER_COUNT = 2 };
   Module *m = mu->m;
-  OpKind kind = wrappers[rng_below(mu->rng, COUNT_OF(wrappers))];
+  OpKind kind = wrappers[rng_below(
+      mu->rng, COUNT_OF(wrappers) - (profile_is_wide(mu->profile) ? 0 : WIDE_WRAPPER_COUNT))];
   Run run = pick_run(mu);
-  if (!run.first || mu->profile->op_off[kind] ||
+  if (!run.first || !profile_has_op(mu->profile, kind) || holds_jump(m, &run) ||
       region_depth(m, ir_op(m, run.first)->parent) > DEEPEST_WRAP)
     return false;
   const Op *wrapper = kind == OP_FOR       ? wrap_in_loop(mu, &run)
                       : kind == OP_CLOSURE ? wrap_in_closure(mu, &run)
-                                           : wrap_in_branch(mu, &run, kind);
+                      : kind_has(kind, TRAIT_BRANCH) ? wrap_in_branch(mu, &run, kind)
+                                           : wrap_in_region(mu, &run, kind);
   if (!wrapper)
     return false;
   for (uint32_t i = 0; i < run.outputs.count; i++)
@@ -165,8 +193,10 @@ bool mutation_widen(Mutation *mu) {
     op_add_operand(m, id, value);
   if (op->kind == OP_LIST)
     return true;
-  if (op->kind == OP_FOR)
+  if (op->kind == OP_FOR) {
     region_add_param(m, op->regions[0], type);
+    op_set_kind(m, id, OP_FOR, NULL); // what it now carries is no reduction
+  }
   for (uint32_t i = 0; i < op->region_count; i++) {
     OpId yield = ir_region(m, op->regions[i])->last;
     ValueId inner = mutation_find_value(mu, yield, type);
@@ -181,7 +211,7 @@ bool mutation_splice(Mutation *mu) {
   const Module *donor = mu->mutator->donor ? mu->mutator->donor->module : NULL;
   OpId before = mutation_pick_op(mu, NULL);
   FuncId original = donor ? 1 + rng_below(mu->rng, ir_func_limit(donor) - 1) : 0;
-  if (!donor || !before || !func_exists(donor, original) || mu->profile->op_off[OP_CALL] ||
+  if (!donor || !before || !func_exists(donor, original) || !profile_has_op(mu->profile, OP_CALL) ||
       m->types.sums.count + donor->types.sums.count > MAX_SUM_TYPES)
     return false;
   Cloner cloner = cloner_new(donor, m, mu->scratch);

@@ -19,50 +19,98 @@ const bool *draft_flags(const Draft *draft, uint32_t count, uint32_t first, uint
   return flags;
 }
 
+const Datum *draft_seen(const Draft *draft, ValueId value) {
+  const Datum *seen = value < draft->plan->seen_count ? draft->plan->seen[value] : NULL;
+  const Type *type = value_type(draft->m, value);
+  // An edit that was accepted since may have changed the type.
+  bool fits = seen && seen->elem == type->elem &&
+              (type->kind == TYPE_SCALAR ? seen->kind == TYPE_SCALAR
+                                         : seen->kind != TYPE_SCALAR && shapes_agree(&seen->shape, &type->shape));
+  return fits ? seen : NULL;
+}
+
+Shape draft_shape(const Draft *draft, ValueId value) {
+  const Module *m = draft->m;
+  const Datum *seen = draft_seen(draft, value);
+  bool is_argument = !value_op(m, value) && ir_region(m, value_region(m, value))->func == module_main(m);
+  if (!seen && is_argument && draft->c.inputs.count)
+    seen = draft->c.inputs.at[0].arguments[value_index(m, value)];
+  Shape shape = seen ? seen->shape : value_type(m, value)->shape;
+  for (uint32_t axis = 0; axis < shape.rank; axis++)
+    shape.dims[axis] = shape.dims[axis] == DIM_DYNAMIC ? 1 : shape.dims[axis];
+  return shape;
+}
+
 Datum *draft_contents(const Draft *draft, ValueId value) {
   const Type *type = value_type(draft->m, value);
-  const Datum *seen = value < draft->plan->seen_count ? draft->plan->seen[value] : NULL;
+  const Datum *seen = draft_seen(draft, value);
   const Op *constant = value_op_if(draft->m, value, OP_CONST);
   if (type->kind == TYPE_SCALAR)
     return datum_scalar(draft->arena, type->elem,
                         constant ? constant->attrs.cell
                         : seen   ? seen->cell
                                  : 0);
-  Datum *array = datum_array(draft->arena, type->kind, type->elem, &type->shape);
-  for (uint32_t i = 0; i < type->cell_count; i++)
+  Shape shape = draft_shape(draft, value);
+  Datum *array = datum_array(draft->arena, type->kind, type->elem, &shape);
+  for (uint32_t i = 0, count = shape_cells(&shape); i < count; i++)
     array->cells[i] = constant ? constant->attrs.cells[i] : seen ? seen->cells[i] : 0;
   return array;
 }
 
+static ValueId build_buffer(Draft *draft, const Builder *at, TypeId id, const uint64_t *cells) {
+  const Type *type = ir_type(draft->m, id);
+  const Profile *profile = draft->plan->judge->profile;
+  bool uniform = !type->cell_count ||
+                 memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof(uint64_t)) == 0;
+  if (uniform || !profile_has_op(profile, OP_TO_BUFFER) || !profile_has(profile, FEATURE_TENSORS)) {
+    ValueId filling = build_const(at, type->elem, type->cell_count ? cells[0] : 0);
+    return build_value(at, OP_ALLOC, id, &filling, 1, NULL);
+  }
+  TypeId tensor = type_shaped(&draft->m->types, TYPE_TENSOR, type->elem, type->shape);
+  return build_unary(at, OP_TO_BUFFER, build_const_cells(at, tensor, cells));
+}
+
 ValueId draft_stand_in(Draft *draft, Builder at, ValueId value) {
   Module *m = draft->m;
-  TypeId id = value_type_id(m, value);
-  const Type *type = ir_type(m, id);
-  if (!type_has_cells(type))
+  const Type *type = value_type(m, value);
+  const Datum *seen = draft_seen(draft, value);
+  if (!type_has_cells(type) || (seen && seen->kind == TYPE_SCALAR && seen->mark == MARK_ADDRESS))
     return 0;
   const Datum *contents = draft_contents(draft, value);
-  if (type->kind != TYPE_BUFFER)
-    return build_const_cells(&at, id,
-                             type->kind == TYPE_SCALAR ? &contents->cell : contents->cells);
+  if (type->kind == TYPE_SCALAR)
+    return build_const(&at, type->elem, contents->cell);
   OpId owner = ir_region(m, at.region)->owner;
-  if (ir_op(m, owner)->kind == OP_FUSED)
+  if (ir_op(m, owner)->kind == OP_FUSED && (type->kind == TYPE_BUFFER || type->dynamic_count))
     at = builder_before(m, owner);
-  const Profile *profile = draft->plan->judge->profile;
-  bool uniform =
-      memcmp(contents->cells, contents->cells + 1, (type->cell_count - 1) * sizeof(uint64_t)) == 0;
-  if (uniform || profile->op_off[OP_TO_BUFFER] || profile->feature_off[FEATURE_TENSORS]) {
-    ValueId filling = build_const(&at, type->elem, contents->cells[0]);
-    return build_value(&at, OP_ALLOC, id, &filling, 1, NULL);
-  }
-  TypeId tensor = type_array(&m->types, TYPE_TENSOR, type->elem, type->shape);
-  return build_unary(&at, OP_TO_BUFFER, build_const_cells(&at, tensor, contents->cells));
+  TypeId id = type_shaped(&m->types, type->kind, type->elem, contents->shape);
+  ValueId made = type->kind == TYPE_BUFFER ? build_buffer(draft, &at, id, contents->cells)
+                                           : build_const_cells(&at, id, contents->cells);
+  return type->dynamic_count ? build_value(&at, OP_CAST, value_type_id(m, value), &made, 1, NULL) : made;
 }
 
 bool draft_replace_by_stand_in(Draft *draft, Builder at, ValueId value) {
+  // A stand-in lives for ever.
+  FOR_USES(use, draft->m, value)
+    if (ir_op(draft->m, use_op(draft->m, use))->kind == OP_FREE) {
+      at.before = at.before == use_op(draft->m, use) ? ir_op(draft->m, at.before)->next : at.before;
+      op_erase(draft->m, use_op(draft->m, use));
+    }
   ValueId stand_in = value_use_count(draft->m, value) ? draft_stand_in(draft, at, value) : 0;
   if (stand_in)
     value_replace_uses(draft->m, value, stand_in);
   return !value_use_count(draft->m, value);
+}
+
+bool draft_inputs_fit(const Draft *draft) {
+  const Module *m = draft->m;
+  const Region *body = ir_region(m, ir_func(m, module_main(m))->body);
+  for (uint32_t n = 0; n < draft->c.inputs.count; n++)
+    for (uint32_t i = 0; i < body->param_count; i++) {
+      const Type *type = value_type(m, body->params[i]);
+      if (type_is_array(type) && !shapes_agree(&type->shape, &draft->c.inputs.at[n].arguments[i]->shape))
+        return false;
+    }
+  return true;
 }
 
 void draft_forget_expectations(Draft *draft) {
@@ -83,7 +131,7 @@ static bool is_orphan(const Module *m, const Module *base, OpId id) {
   const Op *op = ir_op(m, id);
   bool is_pure = !kind_has(op->kind, TRAIT_WRITES | TRAIT_TRAPS | TRAIT_ORDERED | TRAIT_CALLS |
                                          TRAIT_BRANCH | TRAIT_LOOP);
-  return op->result_count && is_pure && op_results_unused(m, id) &&
+  return op->result_count && is_pure && op->kind != OP_SCOPE && op_results_unused(m, id) &&
          (id >= ir_op_limit(base) || !op_results_unused(base, id));
 }
 

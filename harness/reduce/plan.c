@@ -1,9 +1,14 @@
 // What the steps know of the case that they edit.
 #include "harness/reduce/steps.h"
 
+#include "harness/gen/range.h"
 #include "oracle/oracle.h"
 
 enum { OBSERVING_FUEL = 100000, OBSERVING_FUEL_PER_OP = 200 };
+
+static uint64_t fuel_for(const Module *m) {
+  return OBSERVING_FUEL + (uint64_t)OBSERVING_FUEL_PER_OP * m->op_count;
+}
 
 void plan_add_chunks(Plan *plan, uint32_t count, uint32_t chunk, uint32_t variants) {
   for (uint32_t end = count; end > 0; end -= (uint32_t)min_u64(chunk, end))
@@ -35,7 +40,9 @@ typedef struct Recorder {
 
 static void record_step(void *context, OpId op) {
   Recorder *recorder = context;
-  if (kind_has(ir_op(recorder->m, op)->kind, TRAIT_ORDERED))
+  const Op *step = ir_op(recorder->m, op);
+  if (op_table[step->kind].family == FAMILY_EFFECT && kind_has(step->kind, TRAIT_ORDERED) &&
+      !(step->attrs.flags & FLAG_PURE))
     VEC_PUSH(recorder->arena, &recorder->traced, op);
 }
 
@@ -60,7 +67,10 @@ void plan_observe(Plan *plan) {
     print_params(m, ir_func(m, func)->body);
   for (uint32_t i = 0; i < plan->ops.count; i++) {
     const Op *op = ir_op(m, plan->ops.at[i]);
-    if (op->kind == OP_CONST || ir_op(m, op_parent(m, plan->ops.at[i]))->kind == OP_FUSED)
+    // To print a buffer there would be a race, and a view may reach past its storage.
+    if (op->attrs.flags & FLAG_PARALLEL)
+      op_set_kind(m, plan->ops.at[i], op->kind, NULL);
+    if (op->kind == OP_CONST || op->kind == OP_VIEW_AT || ir_op(m, op_parent(m, plan->ops.at[i]))->kind == OP_FUSED)
       continue;
     Builder after = builder_after(m, plan->ops.at[i]);
     print_values(&after, op->results, op->result_count);
@@ -69,8 +79,8 @@ void plan_observe(Plan *plan) {
   }
   Recorder recorder = {plan->arena, m, {0}};
   Observer observer = {.context = &recorder, .step = record_step};
-  OracleOptions options = {.fuel = OBSERVING_FUEL + (uint64_t)OBSERVING_FUEL_PER_OP * m->op_count,
-                           .watched = 0,
+  OracleOptions options = {.fuel = fuel_for(m),
+                           .poisoned = plan->judge->profile->poisoned,
                            .observer = &observer};
   Outcome outcome;
   oracle_run(oracle_new(plan->arena, m), &copy.inputs.at[0], &options, &outcome);
@@ -82,4 +92,21 @@ void plan_observe(Plan *plan) {
     if (op->kind == OP_PRINT && !plan->seen[op->operands[0]])
       plan->seen[op->operands[0]] = outcome.trace.at[i].value;
   }
+}
+
+bool case_is_defined(Arena *arena, const Case *c, const Profile *profile) {
+  // A float that rounds is still defined.
+  OracleOptions options = {.fuel = fuel_for(c->module),
+                           .watched = profile->avoided & ~(HAZARDS_OF_FLOATS | HAZARD_LIBRARY_MATH),
+                           .poisoned = profile->poisoned};
+  ArenaMark mark = arena_mark(arena);
+  Oracle *oracle = oracle_new(arena, c->module);
+  bool is_defined = true;
+  for (uint32_t i = 0; i < c->inputs.count && is_defined; i++) {
+    Outcome outcome;
+    oracle_run(oracle, &c->inputs.at[i], &options, &outcome);
+    is_defined = outcome.end != END_UNDEFINED && !(outcome.hazards & options.watched);
+  }
+  arena_release(arena, mark);
+  return is_defined;
 }

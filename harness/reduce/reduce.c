@@ -1,6 +1,7 @@
 // The search: big cuts first, then structure, and values last, each until nothing more gives.
 #include "harness/reduce/size.h"
 #include "harness/reduce/steps.h"
+#include "src/ir/expand/expand.h"
 #include "src/ir/verify.h"
 #include "src/support/clock.h"
 
@@ -10,6 +11,7 @@ typedef struct Reducer {
   double deadline;
   Case best;
   CaseSize best_size;
+  bool is_wide, stays_defined;
   Arena best_arena, plan_arena, draft_arena, scratch, lasting;
   Map rejected; // the hashes of the texts that were not interesting
   uint64_t tries, accepted;
@@ -71,7 +73,9 @@ static bool propose(Reducer *r, const Step *step, const Plan *plan, const Case *
       bool is_new = !map_get(&r->rejected, hash);
       for (uint32_t i = 0; i < batch->count; i++)
         is_new &= batch->hashes[i] != hash;
-      if (is_new) {
+      if (is_new && r->stays_defined && !case_is_defined(&r->scratch, &draft.c, r->judge->profile)) {
+        *map_slot(&r->lasting, &r->rejected, hash) = 1;
+      } else if (is_new) {
         batch->cases[batch->count] = draft.c;
         batch->edits[batch->count] = edit;
         batch->hashes[batch->count++] = hash;
@@ -189,21 +193,63 @@ static bool run_steps(Reducer *r, const Step *const *steps) {
   return r->accepted != accepted;
 }
 
-Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLimits *limits,
-                 uint64_t *tries) {
+static bool run_cuts(Reducer *r) {
   static const Step *const cuts[] = {&step_passes,  &step_inputs,   &step_funcs,  &step_results,
                                      &step_cut,     &step_unwrap,   &step_inline, &step_signatures,
                                      &step_forward, &step_operands, NULL};
+  static const Step *const wide[] = {&step_sizes, &step_flags, &step_blocks, &step_externs, NULL};
+  bool shrank = run_steps(r, cuts);
+  return (r->is_wide && run_steps(r, wide)) || shrank;
+}
+
+static bool run_values(Reducer *r) {
   static const Step *const values[] = {&step_shapes, &step_constants, &step_arguments, &step_types,
                                        NULL};
+  static const Step *const wide[] = {&step_windows, &step_axes, &step_elems, NULL};
+  bool shrank = run_steps(r, values);
+  return (r->is_wide && run_steps(r, wide)) || shrank;
+}
+
+static void run_all(Reducer *r) {
+  do
+    while (run_cuts(r))
+      ;
+  while (run_values(r));
+}
+
+// The failure may need only a part of a composite op. An expansion is larger at first, so it stays
+// only if it reduces to less.
+static void try_expansion(Reducer *r) {
+  Case before = case_copy(&r->lasting, &r->best), expanded = case_copy(&r->lasting, &r->best);
+  CaseSize size = r->best_size;
+  uint64_t edits = expanded.module->edit_count;
+  module_expand(expanded.module, NULL);
+  if (expanded.module->edit_count == edits || must_stop(r))
+    return;
+  bool interesting = false;
+  r->judge->judge(r->judge->context, &expanded, 1, &interesting);
+  r->tries++;
+  if (!interesting)
+    return;
+  accept(r, &expanded);
+  run_all(r);
+  if (!case_size_less(&r->best_size, &size))
+    accept(r, &before);
+}
+
+Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLimits *limits,
+                 uint64_t *tries) {
   Reducer r = {.judge = judge,
                .limits = limits,
                .deadline = limits->seconds ? clock_wall_seconds() + limits->seconds : 0};
   accept(&r, c);
-  do
-    while (run_steps(&r, cuts))
-      ;
-  while (run_steps(&r, values));
+  r.is_wide = module_wide_part(c->module, &r.lasting);
+  // A basic program is defined on every input, unless its target says otherwise.
+  r.stays_defined = (r.is_wide || judge->profile->avoided) && !judge->distrusts_oracle &&
+                    case_is_defined(&r.scratch, &r.best, judge->profile);
+  run_all(&r);
+  if (r.is_wide)
+    try_expansion(&r);
   run_step(&r, &step_quick_pass);
   Case reduced = case_copy(arena, &r.best);
   if (tries)

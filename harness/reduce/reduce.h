@@ -1,4 +1,5 @@
-// The reducer. It works on the IR, and shows its judge only cases that verify.
+// The reducer. It works on the IR, and shows its judge only cases that verify, and that are defined
+// if the first one was.
 #ifndef REDUCE_REDUCE_H
 #define REDUCE_REDUCE_H
 
@@ -17,7 +18,7 @@ typedef struct Judge {
   // Says of each candidate whether it is still interesting. They all have the same pipeline.
   void (*judge)(void *context, const Case *candidates, uint32_t count, bool *interesting);
   uint32_t batch_size;    // how many candidates it likes at a time
-  const Profile *profile; // what new ops may use
+  const Profile *profile; // what new ops may use, and what is undefined
   bool distrusts_oracle;  // the failure is in the oracle, so the reducer must not run it
   // Either may be NULL. One stays in the pipeline; the other speeds the judge up, so it goes last.
   const char *kept_pass, *quick_pass;

@@ -2,6 +2,8 @@
 
 // A constant counts for less than the op that it replaces, and one that holds others for more.
 enum { CONST_WEIGHT = 1, OP_WEIGHT = 4, ALLOCATION_WEIGHT = 2, NESTING_WEIGHT = 1 };
+// A cast only retypes, and a composite op is more than one op with a constant.
+enum { CAST_WEIGHT = 1, COMPOSITE_WEIGHT = 6, WIDE_ALLOCATION_WEIGHT = 5 };
 
 static uint64_t cell_weight(Elem elem, uint64_t cell) {
   for (int32_t small = 0; small <= 3; small++)
@@ -15,8 +17,30 @@ static void add_values(CaseSize *size, const Module *m, const ValueId *values, u
   size->parts[SIZE_WIRING] += count;
   for (uint32_t i = 0; i < count; i++) {
     const Type *type = value_type(m, values[i]);
-    size->parts[SIZE_CELLS] += type->cell_count + type->shape.rank + type->part_count;
+    size->parts[SIZE_WIRING] += type->dynamic_count;
+    size->parts[SIZE_CELLS] += type->cell_count + type->shape.rank + type->part_count +
+                               (type->elem >= (Elem)ELEM_BASIC_END);
   }
+}
+
+static uint32_t op_weight(OpKind kind) {
+  if (kind == OP_ALLOC || kind == OP_TO_BUFFER)
+    return ALLOCATION_WEIGHT;
+  if (op_table[kind].rule == RULE_RESERVE)
+    return WIDE_ALLOCATION_WEIGHT;
+  return kind == OP_CAST ? CAST_WEIGHT : kind_is_composite(kind) ? COMPOSITE_WEIGHT : OP_WEIGHT;
+}
+
+// The flags, and the entries of a window that are not at their defaults.
+static uint32_t detail_count(const Op *op) {
+  uint32_t count = __builtin_popcount(op->attrs.flags);
+  if (op_table[op->kind].attrs & ATTRS_OF_WINDOW) {
+    Window plain = window_default(), own = *op->attrs.window;
+    for (uint32_t list = 0; list < WINDOW_LIST_COUNT; list++)
+      for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+        count += window_list(&own, list)[axis] != window_list(&plain, list)[axis];
+  }
+  return count;
 }
 
 static void add_region(CaseSize *size, const Module *m, RegionId region) {
@@ -24,7 +48,7 @@ static void add_region(CaseSize *size, const Module *m, RegionId region) {
   size->parts[SIZE_OPS] += NESTING_WEIGHT;
   FOR_OPS(id, m, region) {
     const Op *op = ir_op(m, id);
-    size->parts[SIZE_WIRING] += op->operand_count;
+    size->parts[SIZE_WIRING] += op->operand_count + detail_count(op);
     add_values(size, m, op->results, op->result_count);
     for (uint32_t i = 0; i < op->region_count; i++)
       add_region(size, m, op->regions[i]);
@@ -34,8 +58,9 @@ static void add_region(CaseSize *size, const Module *m, RegionId region) {
       for (uint32_t i = 0; i < type->cell_count; i++)
         size->parts[SIZE_LITERALS] += cell_weight(type->elem, const_cells(op)[i]);
     } else if (op->next) {
-      size->parts[SIZE_OPS] +=
-          op->kind == OP_ALLOC || op->kind == OP_TO_BUFFER ? ALLOCATION_WEIGHT : OP_WEIGHT;
+      size->parts[SIZE_OPS] += op_weight(op->kind);
+    } else {
+      size->parts[SIZE_OPS] += op->kind == OP_JUMP;
     }
   }
 }

@@ -12,6 +12,12 @@ typedef struct CaseSize {
   uint64_t parts[SIZE_PARTS];
 } CaseSize;
 
+enum { WINDOW_LIST_COUNT = 5 };
+static inline int32_t *window_list(Window *window, uint32_t list) {
+  int32_t *lists[WINDOW_LIST_COUNT] = {window->size, window->stride, window->dilation, window->low, window->high};
+  return lists[list];
+}
+
 CaseSize case_size(Arena *scratch, const Case *c);
 bool case_size_less(const CaseSize *a, const CaseSize *b);
 

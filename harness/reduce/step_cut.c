@@ -38,6 +38,12 @@ static void add_argument(Draft *draft, ValueId value) {
   draft_forget_expectations(draft);
 }
 
+static bool is_stand_in(const Module *m, const Op *op) {
+  bool wraps = op->kind == OP_ALLOC || op->kind == OP_TO_BUFFER || op->kind == OP_CAST;
+  return op->kind == OP_CONST || (wraps && op->operand_count == 1 && value_op(m, op->operands[0]) &&
+                                  is_stand_in(m, ir_op(m, value_op(m, op->operands[0]))));
+}
+
 // Tells whether the op has no used result left.
 static bool replace_results(Draft *draft, OpId id, uint32_t variant) {
   Module *m = draft->m;
@@ -51,13 +57,12 @@ static bool replace_results(Draft *draft, OpId id, uint32_t variant) {
         add_argument(draft, op->results[i]);
     return true;
   }
-  // These are their own stand-ins.
-  if (op->kind == OP_CONST || ((op->kind == OP_ALLOC || op->kind == OP_TO_BUFFER) &&
-                               value_op_if(m, op->operands[0], OP_CONST)))
+  if (is_stand_in(m, op))
     return op_results_unused(m, id);
+  bool replaced = true;
   for (uint32_t i = 0; i < op->result_count; i++)
-    draft_replace_by_stand_in(draft, builder_before(m, id), op->results[i]);
-  return true;
+    replaced &= draft_replace_by_stand_in(draft, builder_before(m, id), op->results[i]);
+  return replaced;
 }
 
 static void expose(Draft *draft, ValueId value) {
@@ -76,7 +81,7 @@ static void expose(Draft *draft, ValueId value) {
     if (!is_observed)
       op_add_operand(m, end, value);
   } else if (type_has_cells(type) && !value_use_count(m, value) &&
-             !draft->plan->judge->profile->op_off[OP_PRINT] &&
+             profile_allows(draft->plan->judge->profile, OP_PRINT, type->kind, type->elem) &&
              ir_op(m, ir_region(m, region)->owner)->kind != OP_FUSED) {
     Builder before_end = builder_before(m, end);
     build_statement(&before_end, OP_PRINT, &value, 1);

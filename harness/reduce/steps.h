@@ -43,6 +43,9 @@ typedef struct Step {
 extern const Step step_passes, step_quick_pass, step_inputs, step_results, step_funcs, step_cut;
 extern const Step step_unwrap, step_inline, step_forward, step_operands, step_signatures;
 extern const Step step_shapes, step_constants, step_arguments, step_types;
+// For the wider language, in wide/.
+extern const Step step_flags, step_sizes, step_blocks, step_externs;
+extern const Step step_elems, step_axes, step_windows;
 
 static inline void plan_add(Plan *plan, uint32_t subject, uint32_t object, uint32_t variant) {
   VEC_PUSH(plan->arena, &plan->edits, (Edit){subject, object, variant});
@@ -52,19 +55,27 @@ void plan_add_chunks(Plan *plan, uint32_t count, uint32_t chunk, uint32_t varian
 void plan_list_ops(Plan *plan);
 // Runs the oracle to fill Plan.seen.
 void plan_observe(Plan *plan);
+// Whether no input leads to what the target leaves undefined, as far as a short run shows.
+bool case_is_defined(Arena *arena, const Case *c, const Profile *profile);
 
 bool draft_has_value(const Draft *draft, ValueId value);
 // A flag for each of `count` things, set from `first` up to `end`.
 const bool *draft_flags(const Draft *draft, uint32_t count, uint32_t first, uint32_t end);
+// What the value first held, or NULL.
+const Datum *draft_seen(const Draft *draft, ValueId value);
+// The shape that an array had, or else that of its type with 1 for each `?`.
+Shape draft_shape(const Draft *draft, ValueId value);
 // What a scalar, tensor or buffer held when it was observed, or else zeros.
 Datum *draft_contents(const Draft *draft, ValueId value);
-// Builds a constant, or a fresh buffer, with those contents. 0 for other types.
+// Builds a constant, or a fresh buffer, with those contents. 0 for other types, and an address.
 ValueId draft_stand_in(Draft *draft, Builder at, ValueId value);
 // Gives the value's uses a stand-in, and tells whether it has no use left.
 bool draft_replace_by_stand_in(Draft *draft, Builder at, ValueId value);
 // Declares what @main's return now gives as its results.
 void draft_retype_main(Draft *draft);
 void draft_forget_expectations(Draft *draft);
+// Whether the inputs' arrays have sizes that @main takes.
+bool draft_inputs_fit(const Draft *draft);
 // Removes the pure ops that were used in `base` and are no longer, and the functions likewise.
 void draft_sweep(Draft *draft, const Module *base);
 // For each function, whether @main can reach it.

@@ -39,7 +39,8 @@ static void drop_op_result(Draft *draft, OpId id, uint32_t index) {
     drop_param(draft, op->regions[1], index);
   } else {
     for (uint32_t i = 0; i < op->region_count; i++)
-      drop_yielded(draft, op->regions[i], index);
+      if (region_terminator(draft->m, op->regions[i])->kind != OP_JUMP)
+        drop_yielded(draft, op->regions[i], index);
   }
   drop_result(draft, id, index);
 }

@@ -21,7 +21,7 @@ static ValueId first_argument(Draft *draft, OpId id, uint32_t index, uint32_t pa
   const Op *op = ir_op(draft->m, id);
   if (op->kind == OP_FOR)
     return op->operands[param ? param + 2 : 0];
-  if (op->kind == OP_WHILE && !index)
+  if ((op->kind == OP_WHILE || op->kind == OP_BLOCKS) && !index)
     return op->operands[param];
   const Op *construct =
       op->kind == OP_MATCH ? value_op_if(draft->m, op->operands[0], OP_CONSTRUCT) : NULL;
@@ -72,6 +72,11 @@ static bool unwrap(Draft *draft, Edit edit) {
     return true;
   }
   const Region *region = ir_region(m, op->regions[edit.object]);
+  if (ir_op(m, region->last)->kind == OP_JUMP)
+    return false;
+  FOR_OPS_SAFE(id, m, op->regions[edit.object])
+    if (ir_op(m, id)->kind == OP_JUMP_IF)
+      op_erase(m, id);
   ValueId *arguments = ARENA_ARRAY(draft->arena, ValueId, region->param_count);
   for (uint32_t i = 0; i < region->param_count; i++)
     arguments[i] = first_argument(draft, edit.subject, edit.object, i);

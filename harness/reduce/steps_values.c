@@ -1,5 +1,15 @@
 // Making shapes, constants and arguments plain.
+#include "harness/reduce/retype.h"
 #include "harness/reduce/steps.h"
+
+static void list_lengths(Plan *plan, Map *listed, const Shape *shape) {
+  for (uint32_t axis = 0; axis < shape->rank; axis++) {
+    uint32_t length = shape->dims[axis];
+    if (length != DIM_DYNAMIC && !(*map_slot(plan->arena, listed, length))++)
+      for (uint32_t shorter = 1; shorter < length && shorter <= 2; shorter++)
+        plan_add(plan, length, shorter, 0);
+  }
+}
 
 // Every axis of the subject's length gets the object's. With a subject of 0, tensors become
 // scalars.
@@ -8,90 +18,28 @@ static void list_shapes(Plan *plan, uint32_t chunk) {
   const Module *m = plan->c->module;
   Map listed = {0};
   plan_add(plan, 0, 0, 0);
-  for (TypeId id = ELEM_END; id < m->types.all.count; id++) {
-    const Shape *shape = &ir_type(m, id)->shape;
-    for (uint32_t axis = 0; axis < shape->rank; axis++) {
-      uint32_t length = shape->dims[axis];
-      if (!(*map_slot(plan->arena, &listed, length))++)
-        for (uint32_t shorter = 1; shorter < length && shorter <= 2; shorter++)
-          plan_add(plan, length, shorter, 0);
-    }
-  }
+  for (TypeId id = ELEM_END; id < m->types.all.count; id++)
+    list_lengths(plan, &listed, &ir_type(m, id)->shape);
+  for (const Input *input = plan->c->inputs.at; input < plan->c->inputs.at + plan->c->inputs.count; input++)
+    for (uint32_t i = 0; i < input->argument_count; i++)
+      if (input->arguments[i]->kind == TYPE_TENSOR || input->arguments[i]->kind == TYPE_BUFFER)
+        list_lengths(plan, &listed, &input->arguments[i]->shape);
 }
 
-static Shape shrunk_shape(TypeKind kind, Shape shape, Edit edit) {
-  for (uint32_t axis = 0; axis < shape.rank; axis++)
-    if (shape.dims[axis] == edit.subject)
-      shape.dims[axis] = edit.object;
-  return !edit.subject && kind == TYPE_TENSOR ? (Shape){0} : shape;
-}
-
-static TypeId *shrunk_types(Draft *draft, const TypeId *types, uint32_t count, Edit edit);
-
-// Sum types keep their fields, so the verifier refuses a draft in which those should have changed.
-static TypeId shrunk_type(Draft *draft, TypeId id, Edit edit) {
-  const Type *type = ir_type(draft->m, id);
-  if (type_is_array(type))
-    return type_array(&draft->m->types, type->kind, type->elem,
-                      shrunk_shape(type->kind, type->shape, edit));
-  if (!type->member_count)
-    return id;
-  return type_with_members(&draft->m->types, type,
-                           shrunk_types(draft, type->members, type->member_count, edit));
-}
-
-static TypeId *shrunk_types(Draft *draft, const TypeId *types, uint32_t count, Edit edit) {
-  TypeId *shrunk = ARENA_ARRAY(draft->arena, TypeId, count);
-  for (uint32_t i = 0; i < count; i++)
-    shrunk[i] = shrunk_type(draft, types[i], edit);
-  return shrunk;
-}
-
-// An array keeps its first corner.
-static void shrink_array(Draft *draft, Datum *array, Edit edit) {
-  array->shape = shrunk_shape(array->kind, array->shape, edit);
-  if (array->kind == TYPE_BUFFER)
-    return;
-  Datum *packed = array->shape.rank
-                      ? datum_array(draft->arena, TYPE_TENSOR, array->elem, &array->shape)
-                      : datum_scalar(draft->arena, array->elem, array->cells[0]);
-  for (uint32_t i = 0; array->shape.rank && i < shape_cells(&array->shape); i++)
-    packed->cells[i] = array->cells[datum_cell_index(array, i)];
-  *array = *packed;
-}
-
-// A list or ref that is reached twice is shrunk twice, which changes nothing more.
-static void shrink_data(Draft *draft, Datum *const *data, uint32_t count, Edit edit) {
-  for (uint32_t i = 0; i < count; i++) {
-    if (data[i]->kind == TYPE_TENSOR || data[i]->kind == TYPE_BUFFER)
-      shrink_array(draft, data[i], edit);
-    else if (data[i]->kind != TYPE_SCALAR && data[i]->kind != TYPE_SUM)
-      shrink_data(draft, data[i]->items, data[i]->item_count, edit);
+static void shrink(const void *context, TypeKind *kind, Elem *elem, Shape *shape) {
+  (void)elem;
+  const Edit *edit = context;
+  for (uint32_t axis = 0; axis < shape->rank; axis++)
+    if (shape->dims[axis] == edit->subject)
+      shape->dims[axis] = edit->object;
+  if (!edit->subject && *kind == TYPE_TENSOR) {
+    *kind = TYPE_SCALAR;
+    *shape = (Shape){0};
   }
 }
 
 static bool shrink_shapes(Draft *draft, Edit edit) {
-  Module *m = draft->m;
-  for (ValueId value = 1; value < ir_value_limit(m); value++) {
-    if (!draft_has_value(draft, value))
-      continue;
-    if (value_op_if(m, value, OP_CONST) && !type_id_is_scalar(value_type_id(m, value))) {
-      Datum *literal = draft_contents(draft, value);
-      shrink_array(draft, literal, edit);
-      op_set_kind(m, value_op(m, value), OP_CONST,
-                  literal->kind == TYPE_SCALAR ? &(Attrs){.cell = literal->cell}
-                                               : &(Attrs){.cells = literal->cells});
-    }
-    value_set_type(m, value, shrunk_type(draft, value_type_id(m, value), edit));
-  }
-  FOR_FUNCS(id, m) {
-    const Func *func = ir_func(m, id);
-    func_set_results(m, id, shrunk_types(draft, func->results, func->result_count, edit),
-                     func->result_count);
-  }
-  for (uint32_t i = 0; i < draft->c.inputs.count; i++)
-    shrink_data(draft, draft->c.inputs.at[i].arguments, draft->c.inputs.at[i].argument_count, edit);
-  draft_forget_expectations(draft);
+  case_retype(&draft->c, (Retyping){shrink, &edit});
   return true;
 }
 

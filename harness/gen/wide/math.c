@@ -28,7 +28,11 @@ static ValueId inside_one(Gen *g, ValueId x) {
   Elem elem = gen_type_of(g, x)->elem;
   x = gen_confine(g, x, -1, 1);
   TypeId type = gen_has(g, FEATURE_BROADCASTING) ? elem : value_type_id(g->m, x);
-  return gen_binary(g, OP_MUL, x, gen_splat(g, type, cell_from_double(elem, 0.75)));
+  if (!gen_allows_on(g, OP_MUL, x))
+    return 0;
+  // It is not offered, or a write to it could come before a copy of its user.
+  ValueId operands[] = {x, gen_splat(g, type, cell_from_double(elem, 0.75))};
+  return gen_hidden(g, OP_MUL, 0, operands, 2, NULL, (Range){-1, 1, 0});
 }
 
 static ValueId in_domain(Gen *g, OpKind kind, ValueId x) {

@@ -8,9 +8,8 @@ typedef struct Flow {
   RegionId main_body;
 } Flow;
 
-static bool passes_poison_on(const Module *m, const Op *op, uint32_t operand) {
-  const OpInfo *info = &op_table[op->kind];
-  switch (info->rule) {
+static bool passes_poison_on(const Op *op, uint32_t operand) {
+  switch (op_table[op->kind].rule) {
   case RULE_EXTRACT:
   case RULE_EXTRACT_SLICE:
     return operand < 1;
@@ -22,9 +21,9 @@ static bool passes_poison_on(const Module *m, const Op *op, uint32_t operand) {
   case RULE_PAD:
     return true;
   default:
-    // A dividend of poison may be the least integer.
-    return kind_is_array_math(op->kind) &&
-           !(kind_divides(op->kind) && elem_is_int(value_type(m, op->operands[0])->elem));
+    // Poison may stand for any number, and so get past the guard of an op that needs one.
+    return kind_is_array_math(op->kind) && !kind_divides(op->kind) && op->kind != OP_SQRT &&
+           !kind_has(op->kind, TRAIT_LIBRARY);
   }
 }
 
@@ -46,7 +45,7 @@ static bool use_may_be_poison(const Flow *flow, UseId use) {
   if (op->kind == OP_YIELD)
     return (kind_has(owner->kind, TRAIT_BRANCH) || owner->kind == OP_SCOPE) &&
            flow->poisonable[owner->results[place]];
-  return kind_is_plain(op->kind) && passes_poison_on(m, op, place) &&
+  return kind_is_plain(op->kind) && passes_poison_on(op, place) &&
          flow->poisonable[op->results[0]];
 }
 
