@@ -120,7 +120,7 @@ static const struct {
     {{gen_empty_rule, 12}, FEATURE_EMPTY_AXES, OP_CONST},
 };
 
-// These need one of their flags.
+// These need one of their flags, or with none, only a wide program.
 static const struct {
   Weighted weighted;
   Flags flags;
@@ -128,6 +128,7 @@ static const struct {
 } flag_idioms[] = {
     {{gen_parallel_rule, 14}, FLAG_PARALLEL, OP_FOR},
     {{gen_promise_rule, 14}, FLAGS_OF_INTS, OP_CONST},
+    {{gen_overflow_rule, 24}, 0, OP_CONST},
 };
 
 // A ticket names an op, an idiom or a flag's idiom.
@@ -180,7 +181,8 @@ void gen_deal_tickets(Gen *g, const uint8_t op_factors[OP_KIND_COUNT]) {
                    idioms[i].weighted.weight * op_factors[idioms[i].around] *
                        (g->profile.feature_favoured[idioms[i].feature] ? FAVOUR : 1));
   for (uint32_t i = 0; i < COUNT_OF(flag_idioms); i++)
-    if (gen_has_flag(g, flag_idioms[i].flags) && gen_has_op(g, flag_idioms[i].around))
+    if ((flag_idioms[i].flags ? gen_has_flag(g, flag_idioms[i].flags) : g->is_wide) &&
+        gen_has_op(g, flag_idioms[i].around))
       count = deal(g, count, FIRST_FLAG_IDIOM + i, flag_idioms[i].weighted.weight);
   g->ticket_count = count;
 }

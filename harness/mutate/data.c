@@ -30,7 +30,8 @@ bool mutation_input(Mutation *mu) {
                         ? input->arguments[rng_below(mu->rng, input->argument_count)]
                         : NULL;
   if (argument && argument->kind <= TYPE_BUFFER &&
-      (argument->kind == TYPE_SCALAR || shape_cells(&argument->shape)) && rng_percent(mu->rng, 70)) {
+      (argument->kind == TYPE_SCALAR || shape_cells(&argument->shape)) &&
+      rng_percent(mu->rng, 70)) {
     uint64_t *cell = argument->kind == TYPE_SCALAR
                          ? &argument->cell
                          : &argument->cells[datum_cell_index(

@@ -61,7 +61,7 @@ static bool parse_bytes(const Mutator *mutator, Arena *arena, Word text, Case *c
   Source source = {"input", arena_string(arena, text.chars, text.length), text.length};
   Diag diag;
   return text.length && case_parse(arena, mutator->scratch, &source, c, &diag) && !c->target &&
- target_accepts(mutator->recipe->target, c, &diag);
+         target_accepts(mutator->recipe->target, c, &diag);
 }
 
 // An endless loop fills the engines' counters, so they would keep such mutants and breed from them.

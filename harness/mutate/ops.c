@@ -181,8 +181,10 @@ bool mutation_change_op(Mutation *mu) {
   attrs.flags &= kind_flags(kind, value_type(m, op->operands[kind == OP_SELECT])->elem);
   TypeId declared = op->result_count ? value_type_id(m, op->results[0]) : 0;
   Typing typing = op_result_type(m, kind, op->operands, op->operand_count, &attrs, declared);
-  if (typing.error || typing.result != declared || !profile_has_op(mu->profile, kind) || op_table[kind].attrs != info->attrs ||
-      (kind == op->kind && op_attrs_equal(m, op, &(Op){.attrs = attrs})) ||
+  if (typing.error || typing.result != declared || !profile_has_op(mu->profile, kind) ||
+      op_table[kind].attrs != info->attrs ||
+      (kind == op->kind &&
+       op_attrs_equal(m, op, &(Op){.kind = kind, .results = op->results, .attrs = attrs})) ||
       !profile_allows(mu->profile, info->attrs & ATTR_COMBINE ? attrs.combine : kind, first->kind,
                       first->elem))
     return false;

@@ -121,7 +121,9 @@ static const Op *wrap_in_region(Mutation *mu, const Run *run, OpKind kind) {
   const ValueId *others = other_outputs(mu, run);
   const Op *blocks = add_wrapper(mu, run, kind, NULL, 0, 3);
   Builder entry = builder_at_end(mu->m, blocks->regions[0]);
-  build_op(&entry, &(OpSpec){.kind = OP_JUMP_IF, .operands = &condition, .operand_count = 1, .attrs.block = 2});
+  build_op(
+      &entry,
+      &(OpSpec){.kind = OP_JUMP_IF, .operands = &condition, .operand_count = 1, .attrs.block = 2});
   build_op(&entry, &(OpSpec){.kind = OP_JUMP, .attrs.block = 1});
   fill_region(mu, run, blocks->regions[1], others);
   fill_region(mu, run, blocks->regions[2], NULL);
@@ -136,7 +138,8 @@ static bool holds_jump(const Module *m, const Run *run) {
 }
 
 bool mutation_wrap(Mutation *mu) {
-  static const OpKind wrappers[] = {OP_IF, OP_IF, OP_FOR, OP_FOR, OP_SWITCH, OP_CLOSURE, OP_SCOPE, OP_BLOCKS};
+  static const OpKind wrappers[] = {OP_IF,     OP_IF,      OP_FOR,   OP_FOR,
+                                    OP_SWITCH, OP_CLOSURE, OP_SCOPE, OP_BLOCKS};
   enum { WIDE_WRAPPER_COUNT = 2 };
   Module *m = mu->m;
   OpKind kind = wrappers[rng_below(
@@ -145,10 +148,10 @@ bool mutation_wrap(Mutation *mu) {
   if (!run.first || !profile_has_op(mu->profile, kind) || holds_jump(m, &run) ||
       region_depth(m, ir_op(m, run.first)->parent) > DEEPEST_WRAP)
     return false;
-  const Op *wrapper = kind == OP_FOR       ? wrap_in_loop(mu, &run)
-                      : kind == OP_CLOSURE ? wrap_in_closure(mu, &run)
+  const Op *wrapper = kind == OP_FOR                 ? wrap_in_loop(mu, &run)
+                      : kind == OP_CLOSURE           ? wrap_in_closure(mu, &run)
                       : kind_has(kind, TRAIT_BRANCH) ? wrap_in_branch(mu, &run, kind)
-                                           : wrap_in_region(mu, &run, kind);
+                                                     : wrap_in_region(mu, &run, kind);
   if (!wrapper)
     return false;
   for (uint32_t i = 0; i < run.outputs.count; i++)

@@ -16,8 +16,8 @@ bool mutation_flag(Mutation *mu) {
     return false;
   const Op *op = ir_op(mu->m, id);
   // The calls of one external function must agree, and a target has only some parallel loops.
-  Flags may_gain = op_allowed_flags(mu->m, op) & profile_flags(mu->profile) &
-                   (FLAGS_OF_INTS | FLAGS_FAST_MATH);
+  Flags may_gain =
+      op_allowed_flags(mu->m, op) & profile_flags(mu->profile) & (FLAGS_OF_INTS | FLAGS_FAST_MATH);
   Attrs attrs = op->attrs;
   attrs.flags ^= (may_gain | (attrs.flags & ~FLAG_PURE)) & rng_next(mu->rng);
   if (attrs.flags == op->attrs.flags)
@@ -26,14 +26,14 @@ bool mutation_flag(Mutation *mu) {
   return true;
 }
 
-// Whether the program verifies, and has no op that the profile lacks and that `before` had not.
+// Whether the program verifies, and the profile has its ops from `first_new` on.
 static bool is_allowed(Mutation *mu, Module *m, OpId first_new) {
   for (OpId id = first_new; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
-    ValueId subject = op->operand_count && op->kind != OP_SELECT ? op->operands[0] : op->results[0];
-    const Type *type = value_type(m, subject);
     if (op_is_erased(m, id))
       continue;
+    ValueId first = op->operand_count ? op->operands[op->kind == OP_SELECT] : 0;
+    const Type *type = value_type(m, first || !op->result_count ? first : op->results[0]);
     if (!profile_has_op(mu->profile, op->kind) ||
         (kind_is_plain(op->kind) && elem_in(type->elem, op_table[op->kind].elems) &&
          !profile_allows(mu->profile, op->kind, type->kind, type->elem)))
@@ -70,7 +70,8 @@ static bool gives_cells(const Module *m, const Op *op) {
 bool mutation_elem(Mutation *mu) {
   OpId id = mutation_pick_op(mu, gives_cells);
   Elem from = id ? value_type(mu->m, ir_op(mu->m, id)->results[0])->elem : ELEM_NONE;
-  Elem to = rng_between(mu->rng, ELEM_BOOL, rng_percent(mu->rng, 85) ? ELEM_ODD_START - 1 : ELEM_END - 1);
+  Elem to =
+      rng_between(mu->rng, ELEM_BOOL, rng_percent(mu->rng, 85) ? ELEM_ODD_START - 1 : ELEM_END - 1);
   if (from == to || elem_table[from].class != elem_table[to].class ||
       !elem_in(to, profile_elems(mu->profile)))
     return false;
@@ -106,11 +107,12 @@ bool mutation_hide_size(Mutation *mu) {
   Shape shape = type->shape;
   shape.dims[rng_below(mu->rng, shape.rank)] = DIM_DYNAMIC;
   Builder after = builder_after(m, id);
-  ValueId hidden =
-      build_value(&after, OP_CAST, type_shaped(&m->types, type->kind, type->elem, shape), &array, 1, NULL);
+  ValueId hidden = build_value(
+      &after, OP_CAST, type_shaped(&m->types, type->kind, type->elem, shape), &array, 1, NULL);
   ValueId changed = op_table[kind].rule == RULE_UNARY ? build_unary(&after, kind, hidden)
                                                       : build_binary(&after, kind, hidden, hidden);
-  value_replace_uses(m, array, build_value(&after, OP_CAST, value_type_id(m, array), &changed, 1, NULL));
+  value_replace_uses(m, array,
+                     build_value(&after, OP_CAST, value_type_id(m, array), &changed, 1, NULL));
   op_set_operand(m, value_op(m, hidden), 0, array);
   return true;
 }

@@ -24,15 +24,17 @@ const Datum *draft_seen(const Draft *draft, ValueId value) {
   const Type *type = value_type(draft->m, value);
   // An edit that was accepted since may have changed the type.
   bool fits = seen && seen->elem == type->elem &&
-              (type->kind == TYPE_SCALAR ? seen->kind == TYPE_SCALAR
-                                         : seen->kind != TYPE_SCALAR && shapes_agree(&seen->shape, &type->shape));
+              (type->kind == TYPE_SCALAR
+                   ? seen->kind == TYPE_SCALAR
+                   : seen->kind != TYPE_SCALAR && shapes_agree(&seen->shape, &type->shape));
   return fits ? seen : NULL;
 }
 
 Shape draft_shape(const Draft *draft, ValueId value) {
   const Module *m = draft->m;
   const Datum *seen = draft_seen(draft, value);
-  bool is_argument = !value_op(m, value) && ir_region(m, value_region(m, value))->func == module_main(m);
+  bool is_argument =
+      !value_op(m, value) && ir_region(m, value_region(m, value))->func == module_main(m);
   if (!seen && is_argument && draft->c.inputs.count)
     seen = draft->c.inputs.at[0].arguments[value_index(m, value)];
   Shape shape = seen ? seen->shape : value_type(m, value)->shape;
@@ -60,8 +62,8 @@ Datum *draft_contents(const Draft *draft, ValueId value) {
 static ValueId build_buffer(Draft *draft, const Builder *at, TypeId id, const uint64_t *cells) {
   const Type *type = ir_type(draft->m, id);
   const Profile *profile = draft->plan->judge->profile;
-  bool uniform = !type->cell_count ||
-                 memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof(uint64_t)) == 0;
+  bool uniform =
+      !type->cell_count || memcmp(cells, cells + 1, (type->cell_count - 1) * sizeof(uint64_t)) == 0;
   if (uniform || !profile_has_op(profile, OP_TO_BUFFER) || !profile_has(profile, FEATURE_TENSORS)) {
     ValueId filling = build_const(at, type->elem, type->cell_count ? cells[0] : 0);
     return build_value(at, OP_ALLOC, id, &filling, 1, NULL);
@@ -85,7 +87,8 @@ ValueId draft_stand_in(Draft *draft, Builder at, ValueId value) {
   TypeId id = type_shaped(&m->types, type->kind, type->elem, contents->shape);
   ValueId made = type->kind == TYPE_BUFFER ? build_buffer(draft, &at, id, contents->cells)
                                            : build_const_cells(&at, id, contents->cells);
-  return type->dynamic_count ? build_value(&at, OP_CAST, value_type_id(m, value), &made, 1, NULL) : made;
+  return type->dynamic_count ? build_value(&at, OP_CAST, value_type_id(m, value), &made, 1, NULL)
+                             : made;
 }
 
 bool draft_replace_by_stand_in(Draft *draft, Builder at, ValueId value) {
@@ -107,7 +110,8 @@ bool draft_inputs_fit(const Draft *draft) {
   for (uint32_t n = 0; n < draft->c.inputs.count; n++)
     for (uint32_t i = 0; i < body->param_count; i++) {
       const Type *type = value_type(m, body->params[i]);
-      if (type_is_array(type) && !shapes_agree(&type->shape, &draft->c.inputs.at[n].arguments[i]->shape))
+      if (type_is_array(type) &&
+          !shapes_agree(&type->shape, &draft->c.inputs.at[n].arguments[i]->shape))
         return false;
     }
   return true;

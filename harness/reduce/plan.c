@@ -40,7 +40,8 @@ typedef struct Recorder {
 
 static void record_step(void *context, OpId op) {
   Recorder *recorder = context;
-  const Op *step = ir_op(recorder->m, op);
+  // The later ops are those that the oracle has expanded composite ops into.
+  const Op *step = ir_op(recorder->m, op < ir_op_limit(recorder->m) ? op : 0);
   if (op_table[step->kind].family == FAMILY_EFFECT && kind_has(step->kind, TRAIT_ORDERED) &&
       !(step->attrs.flags & FLAG_PURE))
     VEC_PUSH(recorder->arena, &recorder->traced, op);
@@ -70,7 +71,8 @@ void plan_observe(Plan *plan) {
     // To print a buffer there would be a race, and a view may reach past its storage.
     if (op->attrs.flags & FLAG_PARALLEL)
       op_set_kind(m, plan->ops.at[i], op->kind, NULL);
-    if (op->kind == OP_CONST || op->kind == OP_VIEW_AT || ir_op(m, op_parent(m, plan->ops.at[i]))->kind == OP_FUSED)
+    if (op->kind == OP_CONST || op->kind == OP_VIEW_AT ||
+        ir_op(m, op_parent(m, plan->ops.at[i]))->kind == OP_FUSED)
       continue;
     Builder after = builder_after(m, plan->ops.at[i]);
     print_values(&after, op->results, op->result_count);
@@ -79,9 +81,8 @@ void plan_observe(Plan *plan) {
   }
   Recorder recorder = {plan->arena, m, {0}};
   Observer observer = {.context = &recorder, .step = record_step};
-  OracleOptions options = {.fuel = fuel_for(m),
-                           .poisoned = plan->judge->profile->poisoned,
-                           .observer = &observer};
+  OracleOptions options = {
+      .fuel = fuel_for(m), .poisoned = plan->judge->profile->poisoned, .observer = &observer};
   Outcome outcome;
   oracle_run(oracle_new(plan->arena, m), &copy.inputs.at[0], &options, &outcome);
   plan->seen_count = ir_value_limit(m);
@@ -94,19 +95,25 @@ void plan_observe(Plan *plan) {
   }
 }
 
-bool case_is_defined(Arena *arena, const Case *c, const Profile *profile) {
+Standing case_standing(Arena *arena, const Case *c, const Profile *profile) {
   // A float that rounds is still defined.
   OracleOptions options = {.fuel = fuel_for(c->module),
-                           .watched = profile->avoided & ~(HAZARDS_OF_FLOATS | HAZARD_LIBRARY_MATH),
+                           .watched = profile->avoided & ~(HAZARDS_OF_FLOATS | HAZARD_LIBRARY_MATH |
+                                                           HAZARD_UNDECIDED | HAZARD_WIDE_BOUND),
                            .poisoned = profile->poisoned};
   ArenaMark mark = arena_mark(arena);
   Oracle *oracle = oracle_new(arena, c->module);
-  bool is_defined = true;
-  for (uint32_t i = 0; i < c->inputs.count && is_defined; i++) {
+  Standing worst = STANDING_DEFINED;
+  for (uint32_t i = 0; i < c->inputs.count && worst != STANDING_UNDEFINED; i++) {
     Outcome outcome;
     oracle_run(oracle, &c->inputs.at[i], &options, &outcome);
-    is_defined = outcome.end != END_UNDEFINED && !(outcome.hazards & options.watched);
+    if (outcome.end == END_UNDEFINED && outcome.cause == HAZARD_INDEX_UNDECIDED)
+      worst = STANDING_UNDECIDED;
+    else if (outcome.end == END_UNDEFINED)
+      worst = STANDING_UNDEFINED;
+    if (outcome.hazards & options.watched)
+      worst = STANDING_UNDEFINED;
   }
   arena_release(arena, mark);
-  return is_defined;
+  return worst;
 }

@@ -11,7 +11,8 @@ typedef struct Reducer {
   double deadline;
   Case best;
   CaseSize best_size;
-  bool is_wide, stays_defined;
+  bool is_wide;
+  Standing standing; // no candidate may have a worse one
   Arena best_arena, plan_arena, draft_arena, scratch, lasting;
   Map rejected; // the hashes of the texts that were not interesting
   uint64_t tries, accepted;
@@ -73,7 +74,8 @@ static bool propose(Reducer *r, const Step *step, const Plan *plan, const Case *
       bool is_new = !map_get(&r->rejected, hash);
       for (uint32_t i = 0; i < batch->count; i++)
         is_new &= batch->hashes[i] != hash;
-      if (is_new && r->stays_defined && !case_is_defined(&r->scratch, &draft.c, r->judge->profile)) {
+      if (is_new && r->standing != STANDING_UNDEFINED &&
+          case_standing(&r->scratch, &draft.c, r->judge->profile) > r->standing) {
         *map_slot(&r->lasting, &r->rejected, hash) = 1;
       } else if (is_new) {
         batch->cases[batch->count] = draft.c;
@@ -245,8 +247,8 @@ Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLi
   accept(&r, c);
   r.is_wide = module_wide_part(c->module, &r.lasting);
   // A basic program is defined on every input, unless its target says otherwise.
-  r.stays_defined = (r.is_wide || judge->profile->avoided) && !judge->distrusts_oracle &&
-                    case_is_defined(&r.scratch, &r.best, judge->profile);
+  bool is_watched = (r.is_wide || judge->profile->avoided) && !judge->distrusts_oracle;
+  r.standing = is_watched ? case_standing(&r.scratch, &r.best, judge->profile) : STANDING_UNDEFINED;
   run_all(&r);
   if (r.is_wide)
     try_expansion(&r);

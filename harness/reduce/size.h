@@ -14,7 +14,8 @@ typedef struct CaseSize {
 
 enum { WINDOW_LIST_COUNT = 5 };
 static inline int32_t *window_list(Window *window, uint32_t list) {
-  int32_t *lists[WINDOW_LIST_COUNT] = {window->size, window->stride, window->dilation, window->low, window->high};
+  int32_t *lists[WINDOW_LIST_COUNT] = {window->size, window->stride, window->dilation, window->low,
+                                       window->high};
   return lists[list];
 }
 

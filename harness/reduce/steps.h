@@ -55,8 +55,9 @@ void plan_add_chunks(Plan *plan, uint32_t count, uint32_t chunk, uint32_t varian
 void plan_list_ops(Plan *plan);
 // Runs the oracle to fill Plan.seen.
 void plan_observe(Plan *plan);
-// Whether no input leads to what the target leaves undefined, as far as a short run shows.
-bool case_is_defined(Arena *arena, const Case *c, const Profile *profile);
+// The worst that a short run shows on any input, by what the target leaves undefined.
+typedef enum Standing { STANDING_DEFINED, STANDING_UNDECIDED, STANDING_UNDEFINED } Standing;
+Standing case_standing(Arena *arena, const Case *c, const Profile *profile);
 
 bool draft_has_value(const Draft *draft, ValueId value);
 // A flag for each of `count` things, set from `first` up to `end`.

@@ -127,7 +127,7 @@ static void assert_obeys(const Module *m, const Profile *profile) {
     const OpInfo *info = &op_table[op->kind];
     const Type *first =
         op->operand_count ? value_type(m, op->operands[op->kind == OP_SELECT]) : NULL;
-    bool computes = info->rule >= RULE_UNARY && info->rule <= RULE_CONVERT;
+    bool computes = info->family == FAMILY_ELEMENTWISE && op->kind != OP_CONST;
     if (profile->op_off[op->kind] ||
         (computes && first && !profile_allows(profile, op->kind, first->kind, first->elem)))
       fail_msg("%s is off in\n%s", info->name, fixture_print(m));
@@ -153,7 +153,8 @@ static void any_profile_is_obeyed(void **state) {
 
 static void each_hazard_is_reached_unless_avoided(void **state) {
   (void)state;
-  for (HazardIndex index = 0; index < HAZARD_COUNT; index++) {
+  for (Hazards rest = HAZARDS_OF_BASIC; rest; rest &= rest - 1) {
+    HazardIndex index = hazards_first(rest);
     Hazards hazard = 1U << index;
     Runs free = {0}, guarded = {0};
     for (uint64_t seed = 0; seed < 20000 && !free.hazardous; seed++) {

@@ -28,6 +28,8 @@ static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Att
       ir_type(g->m, typing.result)->shape.rank > g->max_rank)
     return 0;
   elem = ir_type(g->m, typing.result)->elem;
+  if (!gen_allows(g, kind, TYPE_TENSOR, elem))
+    return 0;
   // A part counts as a few ops, or it would be all of a program.
   g->end += g->end > 0 && gen_one_in(g, 2);
   return gen_emit(g, kind, typing.result, operands.at, operands.count, &attrs,

@@ -50,10 +50,13 @@ void gen_composite_rule(Gen *g, OpKind kind) {
   if (!a)
     return;
   const Type *type = gen_type_of(g, a);
-  bool keeps_shape = info->rule == RULE_ACTIVATION || info->rule == RULE_ALONG_AXIS;
+  // The others would divide by 0, or start from an infinity.
+  bool may_be_empty =
+      info->rule == RULE_ACTIVATION ||
+      (info->rule == RULE_ALONG_AXIS && !(rounds(kind) && gen_is_bounded(g, type->elem)));
   // The least error may change which element is the greatest.
   bool is_open = info->rule == RULE_ARG_EXTREME && gen_rounds(g, type->elem) && value_op(g->m, a);
-  if ((rounds(kind) && !gen_may_round(g, type->elem)) || (!type->cell_count && !keeps_shape) ||
+  if ((rounds(kind) && !gen_may_round(g, type->elem)) || (!type->cell_count && !may_be_empty) ||
       is_open)
     return;
   Attrs attrs = {.axis = info->attrs & ATTR_AXIS ? gen_below(g, type->shape.rank) : 0};
@@ -72,8 +75,10 @@ void gen_composite_rule(Gen *g, OpKind kind) {
     add_statistics(g, &operands, (uint32_t)attrs.axis);
   if (info->rule == RULE_NORM || info->rule == RULE_BATCH_NORM)
     values_add(&operands, epsilon(g, type->elem));
-  gen_charge(g, 4 * (uint64_t)type->cell_count);
-  gen_emit_if_fit(g, kind, 0, &operands, &attrs, range);
+  // To put an axis in order takes a step for each pair of its elements.
+  bool may_sort = info->rule == RULE_ALONG_AXIS && info->elems == ELEMS_NUMBER;
+  if (gen_spend(g, (uint64_t)type->cell_count * (may_sort ? length : 1)))
+    gen_emit_if_fit(g, kind, 0, &operands, &attrs, range);
 }
 
 void gen_iota_rule(Gen *g, OpKind kind) {
@@ -147,7 +152,6 @@ void gen_indexed_rule(Gen *g, OpKind kind) {
     range = range_union(gen_range(g, pair[0]), gen_range(g, pair[1]));
     range = range_of_partial_folds(attrs.combine, type->elem, range, count);
   }
-  gen_charge(g, 4 * (uint64_t)type->cell_count);
-  if (range_fits(&g->bounds, type->elem, range) || !combines)
+  if ((range_fits(&g->bounds, type->elem, range) || !combines) && gen_spend(g, type->cell_count))
     gen_emit_if_fit(g, kind, 0, &(Values){2 + writes, {pair[0], indices, pair[1]}}, &attrs, range);
 }

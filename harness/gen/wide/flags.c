@@ -1,5 +1,6 @@
 // Flags for the ops of a finished program: those that the ranges prove, and with `poison-values`
 // also others, where nothing depends on the result.
+#include "harness/gen/numbers.h"
 #include "harness/gen/wide/wide.h"
 
 // The ops in copied regions have no facts.
@@ -125,4 +126,21 @@ void gen_promise_rule(Gen *g, OpKind kind) {
   gen_binary(g, second, first,
              second == OP_OR ? gen_confine(g, gen_other(g, x), 0, (1 << number) - 1)
                              : gen_small_beside(g, x, kind_divides(second) ? 1 << number : number));
+}
+
+// Arithmetic on extremes whose result is returned as it is. A flag that a pass adds, or moves to
+// where it does not hold, shows only on a result that wraps.
+void gen_overflow_rule(Gen *g, OpKind kind) {
+  static const OpKind kinds[] = {OP_ADD, OP_ADD, OP_SUB, OP_MUL, OP_SHL};
+  kind = kinds[gen_below(g, COUNT_OF(kinds))];
+  ValueId x = gen_find_among(g, KINDS_PURE, ELEMS_INT & ~g->bounds.bounded);
+  if (!x || !gen_type_of(g, x)->cell_count)
+    return;
+  const Type *type = gen_type_of(g, x);
+  ValueId extreme = type->kind == TYPE_TENSOR
+                        ? gen_corners(g, value_type_id(g->m, x))
+                        : gen_splat(g, type->elem, number_extreme(&g->rng, type->elem));
+  ValueId result = gen_binary(g, kind, extreme, x);
+  if (result)
+    gen_fact(g, result)->watched = true;
 }

@@ -45,8 +45,7 @@ static bool use_may_be_poison(const Flow *flow, UseId use) {
   if (op->kind == OP_YIELD)
     return (kind_has(owner->kind, TRAIT_BRANCH) || owner->kind == OP_SCOPE) &&
            flow->poisonable[owner->results[place]];
-  return kind_is_plain(op->kind) && passes_poison_on(op, place) &&
-         flow->poisonable[op->results[0]];
+  return kind_is_plain(op->kind) && passes_poison_on(op, place) && flow->poisonable[op->results[0]];
 }
 
 bool *gen_find_poisonable(Gen *g) {

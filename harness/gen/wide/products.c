@@ -20,13 +20,12 @@ static Elem result_elem(Gen *g, OpKind kind, Elem elem) {
 static void emit_product(Gen *g, OpKind kind, ValueId a, ValueId b, uint32_t terms,
                          const Attrs *attrs) {
   Typing plain = op_result_type(g->m, kind, (ValueId[]){a, b}, 2, attrs, 0);
-  if (plain.error)
+  if (plain.error || !gen_spend(g, (uint64_t)ir_type(g->m, plain.result)->cell_count * terms))
     return;
   Elem elem = result_elem(g, kind, gen_type_of(g, a)->elem);
   gen_guard_product(g, &a, &b, terms);
   Range product = range_of_binary(OP_MUL, elem, gen_range(g, a), gen_range(g, b));
   Range range = range_of_fold(OP_ADD, elem, range_union(product, (Range){0}), terms);
-  gen_charge(g, 4 * (uint64_t)ir_type(g->m, plain.result)->cell_count * terms);
   gen_emit_if_fit(g, kind, type_with_elem(&g->m->types, plain.result, elem), &(Values){2, {a, b}},
                   attrs, range);
 }

@@ -20,6 +20,14 @@ ValueId gen_emit_if_fit(Gen *g, OpKind kind, TypeId type, const Values *operands
   return gen_emit(g, kind, typing.result, operands->at, operands->count, attrs, range);
 }
 
+bool gen_spend(Gen *g, uint64_t steps) {
+  enum { MOST_STEPS = 800, WORK_PER_STEP = 4 };
+  if (steps * g->frame.trips > MOST_STEPS)
+    return false;
+  gen_charge(g, WORK_PER_STEP * steps);
+  return true;
+}
+
 ValueId gen_tensor(Gen *g, Elem elem, Shape shape) {
   return gen_value(g, type_shaped(&g->m->types, TYPE_TENSOR, elem, shape));
 }

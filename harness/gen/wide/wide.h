@@ -32,6 +32,8 @@ Rule gen_dim_rule, gen_empty_rule;
 // As gen_emit, but 0 unless the op is well typed and its result has a shape that may be used.
 ValueId gen_emit_if_fit(Gen *g, OpKind kind, TypeId type, const Values *operands,
                         const Attrs *attrs, Range range);
+// Charges for an op whose expansion loops so many times, unless that is too much.
+bool gen_spend(Gen *g, uint64_t steps);
 // A value of the tensor type with that element type and shape.
 ValueId gen_tensor(Gen *g, Elem elem, Shape shape);
 
@@ -49,7 +51,7 @@ Rule gen_lifetime_rule, gen_scope_rule, gen_global_rule, gen_view_at_rule, gen_p
 Rule gen_parallel_rule, gen_blocks_rule, gen_extern_rule;
 
 // flags.c and poison.c
-Rule gen_promise_rule;
+Rule gen_promise_rule, gen_overflow_rule;
 void gen_add_flags(Gen *g);
 // For each value, whether the program stays defined if it is poison.
 bool *gen_find_poisonable(Gen *g);

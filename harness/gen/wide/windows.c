@@ -36,8 +36,8 @@ void gen_pad_rule(Gen *g, OpKind kind) {
   operands[1] = gen_one_in(g, 2) ? gen_constant(g, type->elem) : gen_value(g, type->elem);
   Range range = gen_joint_range(g, operands, 2);
   Attrs attrs = gen_window_attrs(g, &window);
-  gen_charge(g, 4 * (uint64_t)type->cell_count);
-  gen_emit_if_fit(g, kind, 0, &(Values){2, {operands[0], operands[1]}}, &attrs, range);
+  if (gen_spend(g, type->cell_count))
+    gen_emit_if_fit(g, kind, 0, &(Values){2, {operands[0], operands[1]}}, &attrs, range);
 }
 
 // Mostly the neutral element, as frameworks' pools have.
@@ -78,7 +78,7 @@ void gen_pool_rule(Gen *g, OpKind kind) {
       combine, type->elem, range_union(gen_range(g, a), gen_range(g, start)), count + 1);
   Attrs attrs = gen_window_attrs(g, &window);
   attrs.combine = combine;
-  gen_charge(g, 4 * (uint64_t)type->cell_count * count);
-  if (range_fits(&g->bounds, type->elem, range))
+  if (range_fits(&g->bounds, type->elem, range) &&
+      gen_spend(g, (uint64_t)type->cell_count * count * rank))
     gen_emit_if_fit(g, kind, 0, &(Values){2, {a, start}}, &attrs, range);
 }

@@ -48,7 +48,8 @@ static bool reset_entry(Draft *draft, Edit edit) {
   const Op *op = ir_op(draft->m, edit.subject);
   if (op_is_erased(draft->m, edit.subject))
     return false;
-  Window plain = window_default(), *window = arena_copy(draft->arena, op->attrs.window, sizeof plain);
+  Window plain = window_default(),
+         *window = arena_copy(draft->arena, op->attrs.window, sizeof plain);
   window_list(window, edit.variant)[edit.object] = window_list(&plain, edit.variant)[edit.object];
   Attrs attrs = op->attrs;
   attrs.window = window;

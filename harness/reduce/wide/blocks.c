@@ -103,7 +103,8 @@ static bool leave(Draft *draft, OpId id) {
     for (uint32_t k = unused; k-- > 0 && !results[i];)
       if (value_type_id(m, jump->operands[k]) == value_type_id(m, owner->results[i]))
         results[i] = jump->operands[unused = k];
-    if (!results[i] && !(results[i] = draft_stand_in(draft, builder_before(m, id), owner->results[i])))
+    if (!results[i] &&
+        !(results[i] = draft_stand_in(draft, builder_before(m, id), owner->results[i])))
       return false;
   }
   op_set_kind(m, id, OP_YIELD, NULL);
@@ -123,13 +124,15 @@ static bool drop_block_param(Draft *draft, ValueId param) {
   }
   if (!draft_replace_by_stand_in(draft, builder_at_start(m, block), param))
     return false;
-  region_drop_params(m, block, draft_flags(draft, ir_region(m, block)->param_count, place, place + 1));
+  region_drop_params(m, block,
+                     draft_flags(draft, ir_region(m, block)->param_count, place, place + 1));
   IdVec jumps = jumps_in(draft, id);
   for (uint32_t i = 0; i < jumps.count; i++) {
     const Op *jump = ir_op(m, jumps.at[i]);
     uint32_t operand = place + (jump->kind == OP_JUMP_IF);
     if (op->regions[jump->attrs.block] == block)
-      op_drop_operands(m, jumps.at[i], draft_flags(draft, jump->operand_count, operand, operand + 1));
+      op_drop_operands(m, jumps.at[i],
+                       draft_flags(draft, jump->operand_count, operand, operand + 1));
   }
   return true;
 }
