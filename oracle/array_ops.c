@@ -191,7 +191,7 @@ void work_write_all(const Work *w) {
   bool may_overlap = source && source->kind == TYPE_BUFFER && source->storage == buffer->storage;
   // To copy a view onto itself changes nothing, in whichever order it is done.
   if (may_overlap && run->watched & HAZARD_OVERLAPPING_WRITE &&
-      !(w->in->kind == OP_COPY_INTO && run->memory && are_one_view(source, buffer)) &&
+      !(w->in->kind == OP_COPY_INTO && are_one_view(source, buffer)) &&
       share_elements(run->arena, source, buffer))
     run_note(run, HAZARD_OVERLAPPING_WRITE);
   if (w->in->kind == OP_INPLACE)

@@ -176,7 +176,7 @@ Mark mark_of_convert(Run *run, const Calculation *c, Elem to) {
     return MARK_POISON;
   if (c->kind == OP_BITCAST) {
     bool hides_bits =
-        elem_is_float(c->elem) && !elem_is_float(to) &&
+        elem_is_float(c->elem) &&
         (isnan(float_value(c->elem, c->x.cell)) ||
          (run->liberties & LIBERTY_ZERO_SIGN && float_value(c->elem, c->x.cell) == 0));
     return to == c->elem ? c->x.mark : hides_bits ? MARK_UNKNOWN : mark_of_integer(c->x.mark);
