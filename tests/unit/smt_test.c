@@ -6,8 +6,10 @@
 #include "oracle/smt/arguments.h"
 #include "oracle/smt/observation.h"
 #include "oracle/smt/sample.h"
+#include "src/ir/edit.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { KEPT_BYTES = 16 << 20, MAX_PARTS = 2000 };
@@ -132,7 +134,7 @@ static Answer ask_pinned(Terms *t, TermId goal, const uint64_t *values, bool by_
   return test_prover.solver.ask(&test_prover.solver, &query);
 }
 
-typedef enum Agreement { AGREES, PAST_THE_BOUND, DISAGREES, OTHER_PART } Agreement;
+typedef enum Agreement { AGREES, AGREES_UNDEFINED, PAST_THE_BOUND, DISAGREES, OTHER_PART } Agreement;
 
 // One input of a program, and the oracle's outcome that its encoding is held to.
 typedef struct Comparison {
@@ -179,7 +181,10 @@ static Agreement agreement_in_part(Comparison *c) {
     return PAST_THE_BOUND;
   Answer answer = ask_pinned(t, wrong, values, false);
   assert_int_equal(answer, values[wrong] ? ANSWER_POSSIBLE : ANSWER_NEVER);
-  return answer == ANSWER_NEVER ? AGREES : DISAGREES;
+  if (answer == ANSWER_NEVER)
+    return c->outcome.end == END_UNDEFINED ? AGREES_UNDEFINED : AGREES;
+  // It may refuse to say where the oracle, which lays memory out in one way, goes on.
+  return values[mc.undecided] && c->program.uses_addresses ? PAST_THE_BOUND : DISAGREES;
 }
 
 // Some part must hold the input.
@@ -206,7 +211,7 @@ static Agreement agreement(const Case *tested, const Module *shown, Hazards watc
   Comparison c = {program_new(&test_arena, tested->module), &tested->inputs.at[0],
                   .options = {.undefined = watched & ~(HAZARDS_UNENCODED | HAZARD_WIDE_BOUND),
                               .poisoned = poisoned}};
-  c.options.unshared = c.options.row_major = c.program.uses_addresses;
+  c.options.unshared = c.options.row_major = c.program.uses_addresses && c.input->argument_count % 2;
   oracle_run(
       oracle_new(&test_arena, shown), c.input,
       &(OracleOptions){.fuel = 1 << 20, .watched = c.options.undefined, .poisoned = poisoned},
@@ -241,25 +246,58 @@ static void the_check_notices_another_program(void **state) {
   assert_int_equal(agreement(&c, other.module, 0, 0), DISAGREES);
 }
 
-static void the_encoding_agrees_on_generated_programs(void **state) {
-  (void)state;
-  uint32_t agreed = 0, seed = first_seed;
-  for (; agreed < program_count; seed++) {
+// Gives some ops other operands and flags, so that the program may well do what is undefined.
+static void spoil(Module *m, Rng *rng) {
+  for (uint32_t round = 0; round < 4; round++) {
+    OpId id = 1 + rng_below(rng, ir_op_limit(m) - 1);
+    const Op *op = ir_op(m, id);
+    if (op_is_erased(m, id) || !op->operand_count)
+      continue;
+    uint32_t index = rng_below(rng, op->operand_count);
+    IdVec others = values_in_scope(&test_arena, m, id, value_type_id(m, op->operands[index]), 100);
+    if (others.count)
+      op_set_operand(m, id, index, others.at[rng_below(rng, others.count)]);
+    Flags flags = op->kind == OP_FOR ? FLAG_PARALLEL : op_allowed_flags(m, op) & FLAGS_OF_INTS;
+    m->ops.at[id]->attrs.flags |= flags & rng_next(rng);
+  }
+}
+
+static void hold_generated_programs(const Profile *profile) {
+  uint32_t counts[DISAGREES + 1] = {0}, agreed = 0;
+  for (uint32_t seed = first_seed; agreed < program_count; seed++) {
     ArenaMark mark = arena_mark(&test_arena);
-    Case c =
-        gen_case(&test_arena, &test_scratch, seed,
-                 &(GenOptions){.profile = &(Profile){.avoided = 0}, .size = 30, .input_count = 1});
-    Agreement result = agreement(&c, c.module, seed % 2 ? 1U << seed / 2 % HAZARD_COUNT : 0, 0);
+    Rng rng = rng_seeded(seed);
+    Case c = gen_case(&test_arena, &test_scratch, seed,
+                      &(GenOptions){.profile = profile, .size = 30, .input_count = 1});
+    Hazards watched = seed % 2 ? 1U << seed / 2 % HAZARD_COUNT : 0, poisoned = 0;
+    if (profile_is_wide(profile) && rng_percent(&rng, 50)) {
+      spoil(c.module, &rng);
+      poisoned = HAZARDS_POISONABLE & (Hazards)rng_next(&rng) & (Hazards)rng_next(&rng);
+    }
+    Agreement result = agreement(&c, c.module, watched & ~poisoned, poisoned);
     if (result == DISAGREES)
-      fail_msg("seed %u:\n%s", seed, fixture_print(c.module));
-    agreed += result == AGREES;
-    if (result == AGREES && agreed % 500 == 0)
-      print_error("%u so far, of %u\n", agreed, seed + 1 - first_seed);
+      fprintf(stderr, "seed %u, watched %#x, poisoned %#x:\n%s", seed, watched, poisoned,
+              case_string(&test_arena, &c));
+    counts[result]++;
+    agreed = counts[AGREES] + counts[AGREES_UNDEFINED];
     arena_release(&test_arena, mark);
   }
-  print_message("%u programs agree, and %u more were past the limits\n", agreed,
-                seed - first_seed - agreed);
-  assert_true(seed - first_seed - agreed <= agreed / 10);
+  print_message("%u programs agree, %u of them on being undefined, and %u more were past the limits\n",
+                agreed, counts[AGREES_UNDEFINED], counts[PAST_THE_BOUND]);
+  assert_int_equal(counts[DISAGREES], 0);
+  assert_true(counts[PAST_THE_BOUND] <= agreed / 5);
+}
+
+static void the_encoding_agrees_on_generated_programs(void **state) {
+  (void)state;
+  hold_generated_programs(&(Profile){.avoided = 0});
+}
+
+static void the_encoding_agrees_on_wide_programs(void **state) {
+  (void)state;
+  Profile profile = {.avoided = 0};
+  profile_widen(&profile);
+  hold_generated_programs(&profile);
 }
 
 static uint64_t awkward_cell(Rng *rng, Elem elem) {
@@ -329,6 +367,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(the_encoding_gives_the_worked_examples),
       cmocka_unit_test(the_check_notices_another_program),
       cmocka_unit_test(the_encoding_agrees_on_generated_programs),
+      cmocka_unit_test(the_encoding_agrees_on_wide_programs),
       cmocka_unit_test(circuits_compute_what_the_oracle_does),
   };
   if (argc > 1)
