@@ -34,8 +34,8 @@ Machine arguments_machine(const Arguments *arguments, const Program *program, ui
 // The rest is in assignment.c.
 // The input of an evaluated assignment under which `valid` holds.
 Input arguments_to_input(const Arguments *arguments, const uint64_t *values, Arena *arena);
-// Gives the split the sizes of this input. False if an array within another value has a `?`.
-bool arguments_take_sizes(Split *split, const Module *m, const Input *input);
+// Gives the split the sizes of this input, provided that no array within another value has a `?`.
+void arguments_take_sizes(Split *split, const Module *m, const Input *input);
 // Sets the variables so that they describe this input. False if they cannot.
 bool arguments_assign(const Arguments *arguments, const Input *input, uint64_t *values);
 

@@ -94,18 +94,15 @@ Input arguments_to_input(const Arguments *arguments, const uint64_t *values, Are
   return input;
 }
 
-bool arguments_take_sizes(Split *split, const Module *m, const Input *input) {
+void arguments_take_sizes(Split *split, const Module *m, const Input *input) {
   const Region *body = ir_region(m, ir_func(m, module_main(m))->body);
   uint32_t count = 0;
   for (uint32_t i = 0; i < body->param_count; i++) {
     const Type *type = value_type(m, body->params[i]);
-    if (type->is_wide && !type_has_cells(type))
-      return false;
     for (uint32_t axis = 0; axis < type->shape.rank && count < MAX_OPEN_SIZES; axis++)
       if (type->shape.dims[axis] == DIM_DYNAMIC)
         split->sizes[count++] = input->arguments[i]->shape.dims[axis];
   }
-  return true;
 }
 
 // Steers a chain of `either` to the option `wanted`, or else to its last. Gives the one reached.

@@ -66,10 +66,11 @@ static bool cover(Attempt *a) {
 // A source may need sizes past the bound, and then its inputs show which.
 static void cover_sizes_of_inputs(Attempt *a) {
   const ProofOptions *options = a->task.replayer.options;
-  for (uint32_t i = 0; i < options->input_count && !a->has_telling_sizes; i++)
-    if (arguments_take_sizes(&a->task.split, a->source, &options->inputs[i]) &&
-        !(goes_on(&a->task) && cover(a)))
+  for (uint32_t i = 0; i < options->input_count && !a->has_telling_sizes; i++) {
+    arguments_take_sizes(&a->task.split, a->source, &options->inputs[i]);
+    if (!goes_on(&a->task) || !cover(a))
       return;
+  }
 }
 
 static void conclude(const Attempt *a, Proof *proof) {

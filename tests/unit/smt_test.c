@@ -193,8 +193,7 @@ static Agreement agreement_within(Comparison *c, uint32_t bound) {
   c->options.bound = bound;
   c->deadline = terms_clock() + UNROLLING_SECONDS;
   split_init(&c->split, bound);
-  if (!arguments_take_sizes(&c->split, c->program.module, c->input))
-    return PAST_THE_BOUND;
+  arguments_take_sizes(&c->split, c->program.module, c->input);
   for (uint32_t parts = 0; result == OTHER_PART; parts++) {
     if (parts && !split_next(&c->split))
       return DISAGREES;
