@@ -61,6 +61,9 @@ static int report(Args *args, const ProofResults *results, Diag *diag) {
     out = (Text){.arena = args->arena};
     if (json_object_get(whole, "function"))
       json_object_set(whole, "functions", functions);
+    json_object_set(whole, "undecided",
+                    gravest->status == EXIT_UNDECIDED ? json_object_get(whole, "reason")
+                                                      : json_null());
     text_add_json(&out, whole);
     text_add_char(&out, '\n');
   }

@@ -28,7 +28,9 @@ def run(folder: Path) -> None:
         for verdict, count in Counter(row[4] for row in rows).items():
             figure(f"{name}: {verdict}", count)
 
-    shown = timed(BUILD / "tests/unit/smt_test", PINNED_PROGRAMS, "*generated*").stdout
-    agreed, skipped = map(int, re.findall(r"(\d+) programs agree, and (\d+)", shown)[0])
-    figure("programs on which the encoding agrees with the oracle", agreed, least=PINNED_PROGRAMS)
-    figure("programs past the encoding's limits", skipped)
+    for language, test in (("basic", "*generated*"), ("wide", "*wide*")):
+        shown = timed(BUILD / "tests/unit/smt_test", PINNED_PROGRAMS, test).stdout
+        agreed, skipped = map(int, re.findall(r"(\d+) programs agree, .* and (\d+)", shown)[0])
+        name = f"{language} programs on which the encoding agrees with the oracle"
+        figure(name, agreed, least=PINNED_PROGRAMS)
+        figure(f"{language} programs past the encoding's limits", skipped)

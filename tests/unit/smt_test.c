@@ -134,7 +134,13 @@ static Answer ask_pinned(Terms *t, TermId goal, const uint64_t *values, bool by_
   return test_prover.solver.ask(&test_prover.solver, &query);
 }
 
-typedef enum Agreement { AGREES, AGREES_UNDEFINED, PAST_THE_BOUND, DISAGREES, OTHER_PART } Agreement;
+typedef enum Agreement {
+  AGREES,
+  AGREES_UNDEFINED,
+  PAST_THE_BOUND,
+  DISAGREES,
+  OTHER_PART
+} Agreement;
 
 // One input of a program, and the oracle's outcome that its encoding is held to.
 typedef struct Comparison {
@@ -210,7 +216,8 @@ static Agreement agreement(const Case *tested, const Module *shown, Hazards watc
   Comparison c = {program_new(&test_arena, tested->module), &tested->inputs.at[0],
                   .options = {.undefined = watched & ~(HAZARDS_UNENCODED | HAZARD_WIDE_BOUND),
                               .poisoned = poisoned}};
-  c.options.unshared = c.options.row_major = c.program.uses_addresses && c.input->argument_count % 2;
+  c.options.unshared = c.options.row_major =
+      c.program.uses_addresses && c.input->argument_count % 2;
   oracle_run(
       oracle_new(&test_arena, shown), c.input,
       &(OracleOptions){.fuel = 1 << 20, .watched = c.options.undefined, .poisoned = poisoned},
@@ -281,8 +288,9 @@ static void hold_generated_programs(const Profile *profile) {
     agreed = counts[AGREES] + counts[AGREES_UNDEFINED];
     arena_release(&test_arena, mark);
   }
-  print_message("%u programs agree, %u of them on being undefined, and %u more were past the limits\n",
-                agreed, counts[AGREES_UNDEFINED], counts[PAST_THE_BOUND]);
+  print_message(
+      "%u programs agree, %u of them on being undefined, and %u more were past the limits\n",
+      agreed, counts[AGREES_UNDEFINED], counts[PAST_THE_BOUND]);
   assert_int_equal(counts[DISAGREES], 0);
   assert_true(counts[PAST_THE_BOUND] <= agreed / 5);
 }
