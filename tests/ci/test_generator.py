@@ -12,6 +12,8 @@ int main(void) {
   Arena arena = {0}, scratch = {0};
   for (uint64_t seed = 0; seed < 6000; seed++) {
     Profile profile = {.avoided = seed % 3 ? 0 : (Hazards)hash_add(1, seed) & HAZARDS_ALL};
+    if (seed % 2)
+      profile_widen(&profile);
     Case c = gen_case(&arena, &scratch, seed, &(GenOptions){&profile, DEFAULT_PROGRAM_SIZE, 4});
     Text text = {.arena = &arena};
     case_print(&text, &c);
@@ -26,9 +28,16 @@ class CompilerTest(CommandTest):
     def test_gcc_and_clang_agree(self):
         printer = self.write("printer.c", PRINTER)
         folders = ("harness/gen", "src/ir", "src/support")
-        sources = [path for folder in folders for path in (ROOT / folder).glob("*.c")]
+        sources = [path for folder in folders for path in (ROOT / folder).rglob("*.c")]
+        sources += (ROOT / "oracle").glob("*.c")
         # What needs the rest of the program is never called, so the linker drops it.
-        flags = ["-std=c17", "-D_GNU_SOURCE", "-ffunction-sections", "-fdata-sections"]
+        flags = [
+            "-std=c17",
+            "-D_GNU_SOURCE",
+            "-ffp-contract=off",
+            "-ffunction-sections",
+            "-fdata-sections",
+        ]
         builds = [
             subprocess.Popen(
                 [
