@@ -15,8 +15,8 @@ static const uint8_t stated_errors[OP_KIND_COUNT] = {
 
 // XLA puts these together in a 16-bit type itself, and errs by up to 1.4 of that type's last digit.
 static bool rounds_on_the_way(OpKind kind) {
-  return kind == OP_EXPM1 || kind == OP_ASIN || kind == OP_ACOS || kind == OP_ASINH ||
-         kind == OP_ACOSH || kind == OP_ATANH;
+  return kind == OP_EXPM1 || kind == OP_TAN || kind == OP_ASIN || kind == OP_ACOS ||
+         kind == OP_ASINH || kind == OP_ACOSH || kind == OP_ATANH;
 }
 
 // A polynomial in place of the function may err by this part of the result, or of 1.

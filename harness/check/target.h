@@ -36,7 +36,13 @@ typedef struct TargetLanguage {
   // Reads a user's file. NULL if passfuzz cannot read the language.
   bool (*import)(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
                  Diag *diag);
+  const char *import_suffix; // NULL if it is `suffix`
+  bool only_runs;            // the compiler gives no program back
 } TargetLanguage;
+
+static inline const char *language_import_suffix(const TargetLanguage *language) {
+  return language->import_suffix ? language->import_suffix : language->suffix;
+}
 
 typedef struct TargetClass {
   const char *name, *summary;

@@ -60,7 +60,8 @@ bool case_files_find(Args *args, const Target *target, const char *path, PathVec
   return add_files(args, target, path, paths, diag) &&
          (paths->count > before ||
           diag_fail(diag, "there is no %s%s%s file in %s", target ? ".pir" : "case",
-                    imports ? " or " : "", imports ? target->class->language->suffix : "", path));
+                    imports ? " or " : "",
+                    imports ? language_import_suffix(target->class->language) : "", path));
 }
 
 bool case_files_find_if_any(Args *args, const Target *target, const char *path, PathVec *paths,

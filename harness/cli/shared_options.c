@@ -101,7 +101,7 @@ bool cli_recipe(Args *args, Target *target, Recipe *recipe, Diag *diag) {
 bool cli_is_native_file(const Target *target, const char *path) {
   const char *suffix = strrchr(path, '.');
   return target_imports(target) && suffix &&
-         strcasecmp(suffix, target->class->language->suffix) == 0;
+         strcasecmp(suffix, language_import_suffix(target->class->language)) == 0;
 }
 
 bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Diag *diag) {
@@ -116,7 +116,8 @@ bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Dia
   }
   const char *suffix = strrchr(path, '.');
   if (suffix && strcasecmp(suffix, ".mlir") == 0)
-    return diag_fail(diag, "%s is MLIR, so it needs --target mlir", path);
+    return diag_fail(diag, "%s is MLIR, so it needs --target mlir, or --target xla for StableHLO",
+                     path);
   return case_read(args->arena, args->scratch, path, c, diag);
 }
 

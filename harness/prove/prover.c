@@ -103,7 +103,7 @@ static void validate(Trial *trial, const Module *before, const Module *after, co
 
 bool prover_attach(Prover *prover, Checker *checker, Diag *diag) {
   const TargetClass *class = checker->target->class;
-  if (class->language && !target_imports(checker->target))
+  if (class->language && class->language->only_runs)
     return diag_fail(diag,
                      "the target %s runs programs without giving them back, so there is nothing "
                      "to prove; builtin and mlir can be proved",

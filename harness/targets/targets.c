@@ -22,7 +22,7 @@ const TargetClass *target_class_that_reads(const char *path) {
   const char *suffix = strrchr(path, '.');
   for (size_t i = 0; suffix && i < COUNT_OF(classes); i++) {
     const TargetLanguage *language = classes[i]->language;
-    if (language && language->import && strcasecmp(suffix, language->suffix) == 0)
+    if (language && language->import && strcasecmp(suffix, language_import_suffix(language)) == 0)
       return classes[i];
   }
   return NULL;

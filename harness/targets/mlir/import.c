@@ -27,7 +27,7 @@ typedef struct Reading {
   const char *generic; // its text, in the target's arena
 } Reading;
 
-static uint64_t program_hash(Arena *scratch, const Module *m) {
+uint64_t mlir_program_hash(Arena *scratch, const Module *m) {
   ArenaMark mark = arena_mark(scratch);
   Text text = {.arena = scratch};
   module_print(&text, m);
@@ -38,7 +38,7 @@ static uint64_t program_hash(Arena *scratch, const Module *m) {
 
 // Two functions may read alike, so the case's own comes first.
 const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c) {
-  uint64_t hash = mlir->imports.count ? program_hash(scratch, c->module) : 0;
+  uint64_t hash = mlir->imports.count ? mlir_program_hash(scratch, c->module) : 0;
   if (c->origin && mlir->imports.at[c->origin - 1].program_hash == hash)
     return &mlir->imports.at[c->origin - 1];
   for (uint32_t i = mlir->imports.count; i--;)
@@ -106,8 +106,8 @@ static bool owns_line(const Functions *functions, const Function *function, uint
 }
 
 // With no function, it takes all the lines.
-static bool read_inputs(Importer *im, const Part *part, const Function *function, Case *c,
-                        Diag *diag) {
+bool mlir_read_inputs(Arena *work, const Part *part, const Function *function, Case *c,
+                      Diag *diag) {
   Signature signature = main_signature(c->module);
   uint32_t line = part->first_line;
   for (const char *at = part->text.chars; signature.param_count && *at; line++) {
@@ -121,8 +121,8 @@ static bool read_inputs(Importer *im, const Part *part, const Function *function
       continue;
     comment += strlen("input:");
     size_t length = (size_t)(end - comment);
-    Source source = {arena_printf(im->work, "the input at %s:%u", part->path, line),
-                     arena_string(im->work, comment, length), length};
+    Source source = {arena_printf(work, "the input at %s:%u", part->path, line),
+                     arena_string(work, comment, length), length};
     if (!inputs_parse(&c->module->types, &signature, &source, &c->inputs, diag))
       return false;
   }
@@ -180,7 +180,7 @@ static void remember(Importer *im, Reading *r, const Function *function, Case *c
   bool is_public = mlir_is_public(function->op);
   const char *functions = arena_printf(&im->target->arena, "%s%s", excerpt.text, r->scripts);
   bool can_go_alone = excerpt.function_count < r->part->functions.count;
-  Import import = {.program_hash = program_hash(&im->scratch, c->module),
+  Import import = {.program_hash = mlir_program_hash(&im->scratch, c->module),
                    .part = r->number,
                    .module = is_public ? r->as_written : r->made_public,
                    .alone = can_go_alone ? module_of(&im->target->arena, functions, excerpt.printed)
@@ -235,7 +235,7 @@ static void import_function(Importer *im, Reading *r, const Function *function, 
     imported->c.module = read_function(im, &r->lowered, lowered, NULL, NULL, imported);
   else
     refuse(im, imported, "the reference passes remove it", "");
-  if (imported->c.module && !read_inputs(im, r->part, function, &imported->c, &diag)) {
+  if (imported->c.module && !mlir_read_inputs(im->work, r->part, function, &imported->c, &diag)) {
     refuse(im, imported, "an input is wrong", diag.message);
     imported->is_broken = true;
   }
@@ -327,7 +327,7 @@ static bool import_as_one(Importer *im, Part *part, Diag *diag) {
       true);
   ImportedFunction *imported = &VEC_LAST(&im->file->functions);
   imported->line = entries.at[0].op->line;
-  return !imported->c.module || read_inputs(im, part, NULL, &imported->c, diag);
+  return !imported->c.module || mlir_read_inputs(im->work, part, NULL, &imported->c, diag);
 }
 
 static void refuse_all(Importer *im, const Reading *r, const char *reason, const char *detail) {

@@ -41,6 +41,11 @@ bool mlir_is_public(const MlirOp *function);
 // The generic text of a parsed part, in which every function with a body is public.
 const char *mlir_made_public(Arena *arena, const Part *part);
 
+// Adds the inputs of the function's `// input:` lines, or of all the part's if it is NULL.
+bool mlir_read_inputs(Arena *work, const Part *part, const Function *function, Case *c, Diag *diag);
+// Tells whether a case still has the program that was read from a file.
+uint64_t mlir_program_hash(Arena *scratch, const Module *m);
+
 // Some ops of a module, with all that they refer to but the print functions.
 typedef struct Excerpt {
   const char *text;

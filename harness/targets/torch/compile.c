@@ -115,7 +115,7 @@ static bool compile_export(Checker *checker, const Case *c, const Failure *failu
   return true;
 }
 
-static const TargetLanguage language = {".py", torch_accepts, compile_export, NULL};
+static const TargetLanguage language = {".py", torch_accepts, compile_export, .only_runs = true};
 
 const TargetClass target_torch_compile = {
     .name = "torch-compile",

@@ -250,7 +250,8 @@ static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Fai
   torch_sign(checker, c, false, failure);
 }
 
-static const TargetLanguage language = {".py", torch_accepts, torchscript_export, NULL};
+static const TargetLanguage language = {".py", torch_accepts, torchscript_export,
+                                        .only_runs = true};
 
 const TargetClass target_torchscript = {
     .name = "torchscript",

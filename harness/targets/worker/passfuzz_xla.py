@@ -72,6 +72,23 @@ class Worker:
         devices = self.native.DeviceList((self.client.local_devices()[0],))
         return self.client.compile_and_load(text, devices, options)
 
+    def to_generic(self, program: Message) -> None:
+        from jax._src.interpreters.mlir import make_ir_context
+        from jaxlib.mlir import ir
+
+        with make_ir_context() as context:
+            context.allow_unregistered_dialects = True  # the reader then names what it lacks
+            try:
+                module = ir.Module.parse("\n" * (program["first_line"] - 1) + program["text"])
+            except ir.MLIRError as error:
+                first = error.error_diagnostics[0]
+                place = re.search(r"\d+:\d+", str(first.location))
+                program["reply"]["invalid"] = f"{place[0] if place else 1}: {first.message}"
+                return
+            program["reply"]["generic"] = module.operation.get_asm(
+                print_generic_op_form=True, use_local_scope=True, enable_debug_info=True
+            )
+
     def handle(self, batch: Batch) -> None:
         def import_module(program: Message) -> None:
             self.native.mlir.mlir_module_to_xla_computation(program["text"])
@@ -94,7 +111,9 @@ class Worker:
                 self.compile(batch.request, program["text"], **dumps, xla_dump_hlo_as_text=True)
                 program["reply"]["changes"] = xla_changes(folder)
 
-        if batch.request.get("survey"):
+        if batch.request.get("to_generic"):
+            batch.each("parse", self.to_generic)
+        elif batch.request.get("survey"):
             batch.each("survey", survey)
         elif batch.request.get("import_only"):
             batch.each("import", import_module)

@@ -95,6 +95,16 @@ static bool start(Worker *worker, Diag *diag) {
                    diag->message, framework->install);
 }
 
+bool worker_start(Worker *worker, Diag *diag) {
+  if (!worker->argv[2])
+    return diag_fail(diag, "%s is neither beside the program nor in ../lib/passfuzz/ from there",
+                     worker->framework->script);
+  if (worker->greeting || start(worker, diag))
+    return true;
+  worker_close(worker);
+  return false;
+}
+
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag) {
   const char *tool = target->options.tool ? target->options.tool : "python3";
   const char *script = locate_own_file(&target->arena, framework->script);
@@ -102,13 +112,8 @@ bool worker_open(Worker *worker, const Framework *framework, Target *target, Dia
   target->version = framework->name;
   if (target->options.offline)
     return true;
-  if (!script)
-    return diag_fail(diag, "%s is neither beside the program nor in ../lib/passfuzz/ from there",
-                     framework->script);
-  if (!start(worker, diag)) {
-    worker_close(worker);
+  if (!worker_start(worker, diag))
     return false;
-  }
   const char *version = worker_text(worker->greeting, "version");
   target->version = arena_printf(&target->arena, "%s %s", framework->name, version);
   if (strncmp(version, framework->known_version, strlen(framework->known_version)) != 0)

@@ -30,6 +30,8 @@ typedef struct Worker {
 
 // Starts the worker, unless the target is offline, and sets the target's version.
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag);
+// Starts it, if an offline target has not.
+bool worker_start(Worker *worker, Diag *diag);
 void worker_close(Worker *worker);
 
 // The factor on the time limits of a trial: it grows with the program, and with its runs.

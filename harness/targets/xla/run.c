@@ -17,7 +17,8 @@ enum { SURVEYED_PROGRAMS = 4 };
 typedef struct Member {
   Trial *trial;
   const Module *program;
-  IdVec inputs; // those to judge
+  const char *users_text; // if not NULL, the whole module
+  IdVec inputs;           // those to judge
   bool is_imported;
   bool is_suspect; // it has failed beside others
 } Member;
@@ -65,7 +66,8 @@ static json_t *module_of(const XlaRun *x, Member *const *members, uint32_t count
     programs[i] = members[i]->program;
     seconds = fmax(seconds, worker_seconds(members[i]->trial));
   }
-  const char *text = hlo_export(arena, programs, count, x->flags.styles);
+  const char *text = members[0]->users_text ? members[0]->users_text
+                                            : hlo_export(arena, programs, count, x->flags.styles);
   json_t *module = text ? worker_program(text, seconds) : NULL;
   json_object_set_new(module, "run_seconds", json_real(seconds * RUN_SHARE_OF_TIME));
   return module;
@@ -102,8 +104,8 @@ static bool judge_runs(const json_t *runs, Member *const *members, uint32_t coun
           symptom_of_misfit(&reader, CULPRIT_PIPELINE, &trial->failure);
         return false;
       }
-      if (!trial_failed(trial) && !trial_compare(trial, input, &actual, CULPRIT_PIPELINE) &&
-          count > 1) {
+      if (!trial_failed(trial) && trial->judged[input] &&
+          !trial_compare(trial, input, &actual, CULPRIT_PIPELINE) && count > 1) {
         members[i]->is_suspect = true;
         trial->failure.kind = FAILURE_NONE;
       }
@@ -145,7 +147,13 @@ static void settle_trouble(const XlaRun *x, Attempt *attempt, const json_t *repl
                        strcmp(worker_text(reply, "stage"), "compile") == 0;
   if ((may_be_import && finds_import_crashes(x, attempt)) || attempt->count > 1)
     return;
-  report_trouble(((Member *)attempt->members[0])->trial, reply, CULPRIT_PIPELINE);
+  Trial *trial = ((Member *)attempt->members[0])->trial;
+  if (strstr(worker_text(reply, "error"), "UNIMPLEMENTED")) { // to decline a program is no crash
+    trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
+    attempt->fates[0] = FATE_SETTLED;
+    return;
+  }
+  report_trouble(trial, reply, CULPRIT_PIPELINE);
   attempt->fates[0] = attempt->timed_out ? FATE_HUNG : FATE_CRASHED;
 }
 
@@ -247,6 +255,8 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
   Members members = {0};
   for (uint32_t i = 0; i < count; i++)
     add_members(&members, trials[i]);
+  if (count == 1 && members.count)
+    members.at[0].users_text = xla_users_text(target, &checker->scratch, trials[0]->c);
   batch_run(&(Batch){&x, run_members, leave_untested, checker->settings.first_failure_suffices},
             members.at, sizeof *members.at, members.count);
   uint32_t surveyed = survey_size(&x.state->worker.survey, trials[0], count, SURVEYED_PROGRAMS);

@@ -66,6 +66,16 @@ static bool print_own_program(void *script, Text *out, const Input *input) {
   return text != NULL;
 }
 
+// A user's file may have any text in its strings.
+static void print_program(Text *out, const char *program) {
+  text_add(out, "\nPROGRAM = '''\\\n");
+  for (; *program; program++) {
+    text_add(out, *program == '\\' || *program == '\'' ? "\\" : "");
+    text_add_char(out, *program);
+  }
+  text_add(out, "'''\n");
+}
+
 bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, Text *out,
                        Diag *diag) {
   XlaFlags flags = xla_flags(checker->target, &checker->scratch, c->passes);
@@ -73,12 +83,13 @@ bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, 
     return false;
   Script script = {&((XlaState *)checker->target->state)->arena, c->module, flags.styles};
   bool is_dynamic = xla_has_dynamic_sizes(c->module);
-  const char *program = is_dynamic ? "" : program_text(&script, NULL);
+  const char *program = xla_users_text(checker->target, &checker->scratch, c);
+  program = program ? program : is_dynamic ? "" : program_text(&script, NULL);
   if (!program)
     return diag_fail(diag, "the program is too large for the target xla");
   python_script_head(out, checker->target, failure, script_imports);
   if (!is_dynamic)
-    text_printf(out, "\nPROGRAM = '''\\\n%s'''\n", program);
+    print_program(out, program);
   text_add(out, "\nFLAGS = {");
   if (*flags.disabled)
     text_printf(out, "\n    \"xla_disable_hlo_passes\": \"%s\",", flags.disabled);

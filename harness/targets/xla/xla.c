@@ -128,7 +128,8 @@ static bool xla_accepts(const Target *target, const Case *c, Diag *diag) {
   return !c->inputs.count;
 }
 
-static const TargetLanguage language = {".py", xla_accepts, xla_export_script, NULL};
+static const TargetLanguage language = {".py",      xla_accepts, xla_export_script,
+                                        xla_import, ".mlir",     .only_runs = true};
 
 const TargetClass target_xla = {
     .name = "xla",

@@ -17,9 +17,16 @@ enum {
 
 #define CULPRIT_XLA_IMPORT "stablehlo-import"
 
+// A function of a user's file.
+typedef struct XlaImport {
+  uint64_t program_hash;
+  const char *text;
+} XlaImport;
+
 typedef struct XlaState {
   Worker worker;
   Arena arena; // for one compile
+  VEC(XlaImport) imports;
 } XlaState;
 
 // What a pipeline asks of the exporter and the compiler.
@@ -41,6 +48,12 @@ bool xla_has_dynamic_sizes(const Module *m);
 // and StableHLO has all its ops. `input` may be NULL if the sizes are static. NULL if they cannot
 // be told without a run.
 const Module *xla_program(Arena *arena, const Module *m, const Input *input, Diag *diag);
+
+// import.c
+bool xla_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
+                Diag *diag);
+// The module that XLA gets for a case that is still as it was read from a file; else NULL.
+const char *xla_users_text(const Target *target, Arena *scratch, const Case *c);
 
 void xla_run(Target *target, Trial **trials, uint32_t count);
 void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);

@@ -5,10 +5,15 @@
 
 #include <ctype.h>
 
+static const char *target_name(const Reader *r) {
+  return r->options->dialect ? r->options->dialect->target : "mlir";
+}
+
 void mlir_refuse_as(Reader *r, const char *reason, const char *why) {
   if (r->options->reason)
     *r->options->reason = arena_printf(r->m->arena, "%s", reason);
-  diag_fail(r->diag, "the mlir target cannot read `%.*s`%s", WORD_ARGS(r->op->name), why);
+  diag_fail(r->diag, "the %s target cannot read `%.*s`%s", target_name(r), WORD_ARGS(r->op->name),
+            why);
   if (r->options->file_name)
     diag_fail(r->diag, "%s:%u: %s", r->options->file_name, r->op->line, r->diag->message);
   longjmp(r->escape, 1);
@@ -99,7 +104,9 @@ void mlir_read_ops(Reader *r, const MlirOp *first, const MlirOp *end) {
     for (uint32_t i = 0; i < op->results.count; i++)
       mlir_type_id(r, op->results.at[i]->type);
     r->detail = known ? known->detail : 0;
-    if (known)
+    if (r->options->dialect)
+      r->options->dialect->read_op(r);
+    else if (known)
       known->read(r);
     else if (mlir_starts_with(op->name.chars, "linalg.") && op->regions.count)
       mlir_read_structured(r);
@@ -225,7 +232,7 @@ static bool read_and_verify(Reader *r) {
   if (r->options->reason)
     *r->options->reason = "ill-formed program";
   flaw_describe(r->m, &flaw, r->arena, r->diag);
-  return diag_fail(r->diag, "the mlir target cannot read %s: %s",
+  return diag_fail(r->diag, "the %s target cannot read %s: %s", target_name(r),
                    r->options->file_name ? r->options->file_name : "the module", r->diag->message);
 }
 

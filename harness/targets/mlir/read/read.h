@@ -12,6 +12,14 @@ enum {
   MLIR_POISONED = HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT,
 };
 
+typedef struct Reader Reader;
+
+// Another target's ops, in place of all of MLIR's own.
+typedef struct MlirDialect {
+  const char *target;
+  void (*read_op)(Reader *r);
+} MlirDialect;
+
 typedef struct MlirReadOptions {
   const char *entry;    // the function that @main stands for
   const MlirOp *module; // that holds it; if NULL, the first that has such a function
@@ -24,6 +32,7 @@ typedef struct MlirReadOptions {
   bool frees_results;    // the memrefs that the entry returns are the caller's to free
   const char *file_name; // for messages; may be NULL
   const char **reason;   // if not NULL, gets a few words on a refusal, such as "op tosa.custom"
+  const MlirDialect *dialect; // may be NULL
 } MlirReadOptions;
 
 // A verified program in `arena`, of the entry and all that it reaches; or NULL with the cause in
