@@ -2,6 +2,7 @@
 #include "harness/backend/backend.h"
 #include "harness/backend/reference.h"
 #include "harness/cli/cli.h"
+#include "harness/targets/targets.h"
 #include "oracle/compare.h"
 #include "src/support/clock.h"
 #include "src/support/file.h"
@@ -33,9 +34,20 @@ typedef struct Runner {
   InputVec inputs;
   bool on_vm, prints_json;
   VmOptions options;
+  Hazards poisoned;
   double engine_seconds;
   uint32_t unexpected, unfinished;
 } Runner;
+
+// What a corner gives is for the case's target to say.
+static bool take_corners_of_target(Runner *r, const char *name, Diag *diag) {
+  Target target;
+  if (!target_open(&target, &(TargetOptions){.name = name, .offline = true}, diag))
+    return false;
+  r->poisoned = target.profile.poisoned;
+  target_close(&target);
+  return true;
+}
 
 static bool read_program(Runner *r, Diag *diag) {
   Args *args = r->args;
@@ -61,7 +73,7 @@ static bool read_program(Runner *r, Diag *diag) {
                 .types = &c.module->types,
                 .signature = main_signature(c.module),
                 .inputs = c.inputs};
-  return true;
+  return !c.target || take_corners_of_target(r, c.target, diag);
 }
 
 static bool choose_engine(Runner *r, Diag *diag) {
@@ -189,7 +201,7 @@ static uint32_t run_some(Runner *r, uint32_t first, Oracle *oracle) {
   for (size_t room = arena->used_bytes + MOST_BYTES; done < count && arena->used_bytes < room;
        done++)
     if (oracle)
-      oracle_run(oracle, &inputs[done], &(OracleOptions){.fuel = r->options.fuel}, &outcomes[done]);
+      oracle_run(oracle, &inputs[done], &(OracleOptions){.fuel = r->options.fuel, .poisoned = r->poisoned}, &outcomes[done]);
     else
       reference_run(arena, r->program, &inputs[done], r->options.fuel, &outcomes[done]);
   r->engine_seconds += clock_cpu_seconds() - start;
