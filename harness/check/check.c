@@ -190,6 +190,11 @@ static void check_expectation(Trial *trial, uint32_t index) {
   if (outcome_compare_expected(&checker->scratch, input, &trial->expected[index], &difference) ==
       DIFFERENCE_NONE)
     return;
+  // The expectation may also be one of the values that the target's poison and bounds allow.
+  Input allowed = {.expected = &trial->expected[index], .expects_all = input->expects_all};
+  if (outcome_compare_expected(&checker->scratch, &allowed, input->expected, NULL) ==
+      DIFFERENCE_NONE)
+    return;
   failure_set(&trial->failure, FAILURE_WRONG_RESULT, CULPRIT_EXPECTATION, "",
               "the program itself does not give what its input expects: %s",
               text_string(&difference));

@@ -201,7 +201,9 @@ static uint32_t run_some(Runner *r, uint32_t first, Oracle *oracle) {
   for (size_t room = arena->used_bytes + MOST_BYTES; done < count && arena->used_bytes < room;
        done++)
     if (oracle)
-      oracle_run(oracle, &inputs[done], &(OracleOptions){.fuel = r->options.fuel, .poisoned = r->poisoned}, &outcomes[done]);
+      oracle_run(oracle, &inputs[done],
+                 &(OracleOptions){.fuel = r->options.fuel, .poisoned = r->poisoned},
+                 &outcomes[done]);
     else
       reference_run(arena, r->program, &inputs[done], r->options.fuel, &outcomes[done]);
   r->engine_seconds += clock_cpu_seconds() - start;
