@@ -162,7 +162,7 @@ static void parse_operands(Parser *p, MlirOp *op) {
     uint64_t key = parse_value_name(p);
     key += accept(p, '#') ? parse_number(p) : 0;
     VEC_PUSH(p->arena, &op->operands, value_for(p, key));
-    VEC_LAST(&op->operands)->is_used = true;
+    VEC_LAST(&op->operands)->use_count++;
   }
   if (accept(p, '[')) {
     do

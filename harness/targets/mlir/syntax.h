@@ -40,7 +40,7 @@ typedef struct MlirValue {
   MlirType *type;
   MlirBlock *block;
   const MlirOp *op; // NULL for a block's argument
-  bool is_used;
+  uint32_t use_count;
   ValueId id; // the reader's
 } MlirValue;
 

@@ -13,10 +13,11 @@ static void read_to_tensor(Reader *r) {
   mlir_give(r, EMIT(r, OP_TO_TENSOR, mlir_operand(r, 0)));
 }
 
-// The buffer is the tensor's own, so a pass need not keep a source's write to it apart.
+// The buffer is the tensor's own, so a write to it would change the tensor for all who have that.
 static void read_to_buffer(Reader *r) {
   ValueId buffer = mlir_allocate_copy(r, OP_ALLOC, mlir_result_type(r), mlir_operand(r, 0));
-  if (r->is_source || mlir_has(r, "read_only"))
+  const MlirValue *tensor = r->op->operands.at[0];
+  if (r->is_source || mlir_has(r, "read_only") || !tensor->op || tensor->use_count > 1)
     EMIT(r, OP_PROTECT, buffer);
   mlir_give(r, buffer);
 }

@@ -143,7 +143,7 @@ static Structured describe(Reader *r, Form form) {
 }
 
 static bool is_used(const Structured *s, uint32_t operand) {
-  return operand < s->body->arguments.count && s->body->arguments.at[operand]->is_used;
+  return operand < s->body->arguments.count && s->body->arguments.at[operand]->use_count;
 }
 
 // A bit for each loop that indexes an axis. In a projection, each axis has its own, or has size 1.

@@ -44,11 +44,11 @@ func.func @grown(%m: memref<3xi32>) -> i32 {
   return %r : i32
 }
 func.func @parallel(%m: memref<3x4xi32>) -> (i32, i32) {
-  %sum, %most = affine.parallel (%i, %j) = (0, 0) to (3, 4) reduce ("addi", "maxs") -> (i32, i32) {
+  %sum, %common = affine.parallel (%i, %j) = (0, 0) to (3, 4) reduce ("addi", "andi") -> (i32, i32) {
     %x = affine.load %m[%i, %j] : memref<3x4xi32>
     %y = arith.muli %x, %x : i32
     affine.store %y, %m[%i, %j] : memref<3x4xi32>
     affine.yield %x, %x : i32, i32
   }
-  return %sum, %most : i32, i32
+  return %sum, %common : i32, i32
 }

@@ -2,7 +2,7 @@
 func.func @arithmetic(%a: tensor<2x3xi8>, %b: tensor<1x3xi8>) -> (tensor<2x3xi32>, tensor<2x3xi32>, tensor<2x3xi8>, tensor<2x3xi8>, tensor<2x1xi32>, tensor<3xi32>) {
   %none = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %three = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
-  %counts = "tosa.const"() <{values = dense<[[0, 1, 5]]> : tensor<1x3xi8>}> : () -> tensor<1x3xi8>
+  %counts = "tosa.const"() <{values = dense<[[7, 1, 5]]> : tensor<1x3xi8>}> : () -> tensor<1x3xi8>
   %0 = tosa.mul %a, %b, %none : (tensor<2x3xi8>, tensor<1x3xi8>, tensor<1xi8>) -> tensor<2x3xi32>
   %1 = tosa.mul %0, %0, %three : (tensor<2x3xi32>, tensor<2x3xi32>, tensor<1xi8>) -> tensor<2x3xi32>
   %2 = tosa.arithmetic_right_shift %a, %counts {round = true} : (tensor<2x3xi8>, tensor<1x3xi8>) -> tensor<2x3xi8>
@@ -49,8 +49,8 @@ func.func @moves(%t: tensor<1x3x2xi32>, %fill: tensor<1xi32>) -> (tensor<2x3x4xi
 }
 func.func @resized(%x: tensor<1x2x3x1xi8>, %table: tensor<256xi8>) -> (tensor<1x4x5x1xi32>, tensor<1x4x5x1xi8>) {
   %scale = tosa.const_shape {values = dense<[4, 2, 2, 1]> : tensor<4xindex>} : () -> !tosa.shape<4>
-  %offset = tosa.const_shape {values = dense<[-1, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
-  %border = tosa.const_shape {values = dense<[1, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %offset = tosa.const_shape {values = dense<[1, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %border = tosa.const_shape {values = dense<[3, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
   %0 = tosa.resize %x, %scale, %offset, %border {mode = "BILINEAR"} : (tensor<1x2x3x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x4x5x1xi32>
   %n = tosa.resize %x, %scale, %offset, %border {mode = "NEAREST_NEIGHBOR"} : (tensor<1x2x3x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x4x5x1xi8>
   %1 = tosa.table %n, %table : (tensor<1x4x5x1xi8>, tensor<256xi8>) -> tensor<1x4x5x1xi8>
