@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 // Each program costs far more here than in the passes, and one that fails loses its group.
-enum { GROUP_SIZE = 16 };
+enum { GROUP_SIZE = 32 };
 
 #define RUN_SECONDS 5.0
 #define RUN_SECONDS_PER_BYTE 2e-5

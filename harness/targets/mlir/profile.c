@@ -2,22 +2,40 @@
 #include "harness/targets/mlir/mlir.h"
 
 static bool refuses(OpKind kind, TypeKind on, Elem elem) {
-  (void)elem;
-  return (kind == OP_PRINT || kind == OP_REF_NEW) && on != TYPE_SCALAR;
+  switch (kind) {
+  // The text does not tell `i1` from `bool`, and only values can be converted behind it.
+  case OP_CONST:
+    return on == TYPE_BUFFER && elem == ELEM_I1;
+  case OP_PRINT:
+    return on != TYPE_SCALAR || elem == ELEM_I1;
+  // The bufferizer declines a tensor for a function that it cannot see.
+  case OP_EXTERN:
+    return on == TYPE_TENSOR || elem == ELEM_I1;
+  case OP_REF_NEW:
+    return on != TYPE_SCALAR;
+  case OP_FREEZE:
+    return elem_is_float(elem) && elem_bits(elem) == 8;
+  default:
+    return false;
+  }
 }
 
 void mlir_set_profile(Profile *profile) {
-  static const OpKind missing_ops[] = {
-      OP_POW,         OP_RSQRT,    OP_CONCAT_LIST, OP_TUPLE,    OP_PROJECT,   OP_LIST,
-      OP_LIST_APPEND, OP_LIST_GET, OP_LIST_SET,    OP_LIST_LEN, OP_CONSTRUCT, OP_MATCH,
-      OP_FUNC_REF,    OP_CLOSURE,  OP_APPLY,       OP_RAND,     OP_ALL_REDUCE};
+  static const OpKind missing_ops[] = {OP_CONCAT_LIST, OP_TUPLE,    OP_PROJECT,    OP_LIST,
+                                       OP_LIST_APPEND, OP_LIST_GET, OP_LIST_SET,   OP_LIST_LEN,
+                                       OP_CONSTRUCT,   OP_MATCH,    OP_FUNC_REF,   OP_CLOSURE,
+                                       OP_APPLY,       OP_RAND,     OP_ALL_REDUCE, OP_ASSUME};
   static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS,     FEATURE_STRIDED_INPUTS,
                                              FEATURE_COMPOUND_SIGNATURE, FEATURE_BUFFER_RESULTS,
                                              FEATURE_NESTED_DATA,        FEATURE_EARLY_TRAPS};
+  profile_widen(profile);
   for (size_t i = 0; i < COUNT_OF(missing_ops); i++)
     profile->op_off[missing_ops[i]] = true;
   for (size_t i = 0; i < COUNT_OF(missing_features); i++)
     profile->feature_off[missing_features[i]] = true;
+  profile->op_off[OP_ERFC] = true; // not every release has it
+  profile->flags_off = FLAG_PURE | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG;
+  profile->refuses = refuses;
   profile->avoided = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_OVERSIZE_SHIFT |
                      HAZARD_SATURATED_CONVERT | HAZARD_CLAMPED_OFFSET | HAZARD_OVERLAPPING_WRITE |
                      HAZARD_COPYING_RESHAPE | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_TRAP |
@@ -27,12 +45,11 @@ void mlir_set_profile(Profile *profile) {
   profile->poisoned = HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT;
   // arith rounds each op by itself unless a flag says otherwise, and math states no accuracy.
   profile->liberties = LIBERTY_LIBRARY;
-  profile->refuses = refuses;
 }
 
 void mlir_restrict_profile(const Target *target, const char *passes, Profile *profile) {
-  if (mlir_bufferizer_declines_recursion(target->state) &&
-      strstr(passes, "bufferize-function-boundaries"))
+  const Mlir *mlir = target->state;
+  if (mlir_bufferizer_declines_recursion(mlir) && strstr(passes, "bufferize-function-boundaries"))
     profile->feature_off[FEATURE_RECURSION] = true;
   profile->feature_off[FEATURE_MUTABLE_RETURNS] |= mlir_deallocates(passes);
   profile->feature_off[FEATURE_FRESH_CARRIES] |=

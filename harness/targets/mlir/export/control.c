@@ -90,6 +90,18 @@ static Terms export_call(Writer *w, const Op *op) {
   return results;
 }
 
+// The bufferizer does not know alloca_scope, and its conversion to LLVM does not convert its
+// results. Without the op, stack memory only lives longer.
+static Terms export_scope(Writer *w, const Op *op) {
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    const Type *type = value_type(w->m, op->results[i]);
+    bool is_converted = type->kind != TYPE_SCALAR || type->elem == ELEM_INDEX;
+    if (type->kind == TYPE_TENSOR || (w->is_runnable && is_converted))
+      return export_once(w, op, "scf.execute_region", "scf.yield");
+  }
+  return export_once(w, op, "memref.alloca_scope", "memref.alloca_scope.return");
+}
+
 static Terms export_control(Writer *w, const Op *op) {
   switch (op->kind) {
   case OP_FOR:
@@ -105,7 +117,7 @@ static Terms export_control(Writer *w, const Op *op) {
   case OP_FUSED:
     return export_once(w, op, "scf.execute_region", "scf.yield");
   case OP_SCOPE:
-    return export_once(w, op, "memref.alloca_scope", "memref.alloca_scope.return");
+    return export_scope(w, op);
   default:
     return export_call(w, op);
   }

@@ -5,6 +5,10 @@
 #include "harness/targets/mlir/export/parts.h"
 #include "harness/targets/mlir_text.h"
 
+#define ONE_RUN MLIR_DRIVER "_once"
+
+enum { MOST_STORES = 4 };
+
 void mlir_export_print_declarations(Text *out, ElemSet elems) {
   for (; elems; elems &= elems - 1) {
     const char *name = mlir_text_elem(elems_first(elems));
@@ -80,8 +84,16 @@ static void print_line(Writer *w, const char *printer) {
   mlir_line(w, "func.call @printNewline() : () -> ()");
 }
 
-// With the sizes of the datum.
-static const Term *make_argument(Writer *w, const Datum *datum) {
+// MLIR's translation to LLVM takes an array of nothing but zeros for one of +0.
+static bool loses_signs(Elem elem, const uint64_t *cells, uint32_t count) {
+  uint64_t bits = 0;
+  for (uint32_t n = 0; n < count; n++)
+    bits |= cells[n];
+  return elem_is_float(elem) && bits == cell_from_double(elem, -0.0);
+}
+
+// With the sizes of the datum. A long buffer is a global, since each store costs the JIT time.
+static const Term *make_argument(Writer *w, const Datum *datum, Text *globals) {
   if (datum->kind == TYPE_SCALAR)
     return mlir_constant(w, term_scalar(datum->elem), datum->cell);
   Term type = term_array(datum->kind, datum->elem, datum->shape);
@@ -89,21 +101,22 @@ static const Term *make_argument(Writer *w, const Datum *datum) {
   uint64_t *cells = ARENA_ARRAY(w->arena, uint64_t, count + 1);
   for (uint32_t n = 0; n < count; n++)
     cells[n] = datum->cells[datum_cell_index(datum, n)];
+  if (loses_signs(type.elem, cells, count) || (type.kind == TYPE_BUFFER && count <= MOST_STORES)) {
+    const Term *buffer =
+        mlir_define(w, term_array(TYPE_BUFFER, type.elem, type.shape), "memref.alloc() : $r");
+    mlir_store_each(w, buffer, cells, NULL);
+    return mlir_as_kind(w, buffer, type.kind);
+  }
   if (type.kind == TYPE_TENSOR)
     return mlir_dense_constant(w, type, cells);
-  const Term *buffer = mlir_define(w, type, "memref.alloc() : $r");
-  mlir_store_each(w, buffer, cells, NULL);
-  return buffer;
+  const char *name = arena_printf(w->arena, "@%s" MLIR_DRIVER "_%u", w->prefix, w->next_number);
+  Writer outside = {.out = globals, .depth = 1};
+  mlir_put_global(&outside, name, &type, cells, true);
+  return mlir_define(w, type, "memref.get_global $s : $r", name);
 }
 
-static void run_input(Writer *w, const Input *input, const char *entry) {
-  FuncId id = module_main(w->m);
-  const Func *func = ir_func(w->m, id);
-  Terms made = mlir_terms(w, input->argument_count), arguments = mlir_terms(w, made.count);
-  for (uint32_t i = 0; i < made.count; i++) {
-    made.at[i] = make_argument(w, input->arguments[i]);
-    arguments.at[i] = mlir_cast(w, made.at[i], mlir_parameter_type(w, id, i));
-  }
+static void call_and_print(Writer *w, Terms arguments, const char *entry) {
+  const Func *func = ir_func(w->m, module_main(w->m));
   Terms results = mlir_terms(w, func->result_count);
   for (uint32_t i = 0; i < results.count; i++)
     results.at[i] = mlir_name(w, mlir_fresh_type(w, func->results[i]));
@@ -113,26 +126,53 @@ static void run_input(Writer *w, const Input *input, const char *entry) {
   print_line(w, "printOpen");
   for (uint32_t i = 0; i < results.count; i++)
     print_result(w, results.at[i]);
-  for (uint32_t i = 0; i < made.count; i++)
-    if (made.at[i]->kind == TYPE_BUFFER)
-      mlir_print_cells(w, made.at[i]);
+  for (uint32_t i = 0; i < arguments.count; i++)
+    if (arguments.at[i]->kind == TYPE_BUFFER)
+      mlir_print_cells(w, arguments.at[i]);
   print_line(w, "printClose");
+}
+
+// What all the runs share. A global has its first contents again afterwards.
+static void export_one_run(Writer *w, const char *entry, const Symbols *symbols) {
+  FuncId id = module_main(w->m);
+  Terms params = mlir_terms(w, ir_region(w->m, ir_func(w->m, id)->body)->param_count);
+  w->next_number = 0;
+  for (uint32_t i = 0; i < params.count; i++)
+    params.at[i] = mlir_name(w, mlir_parameter_type(w, id, i));
+  mlir_begin(w, "func.func private @$s" ONE_RUN "($P)", w->prefix, params);
+  mlir_open_region(w);
+  call_and_print(w, params, entry);
+  mlir_reset_globals(w, symbols);
+  mlir_line(w, "return");
+  mlir_close_region(w);
 }
 
 static void export_driver(Writer *w, const Case *c, const bool *wanted, const char *entry,
                           const Symbols *symbols) {
+  uint32_t runs = 0;
+  for (uint32_t i = 0; i < c->inputs.count; i++)
+    runs += wanted[i];
+  if (runs > 1)
+    export_one_run(w, entry, symbols);
+  Text globals = {.arena = w->arena};
   w->next_number = 0;
   mlir_begin(w, "func.func @$s" MLIR_DRIVER "()", w->prefix);
   mlir_open_region(w);
-  for (uint32_t i = 0, runs = 0; i < c->inputs.count; i++) {
-    if (!wanted[i])
+  for (const Input *input = c->inputs.at; input < c->inputs.at + c->inputs.count; input++) {
+    if (!wanted[input - c->inputs.at])
       continue;
-    if (runs++)
-      mlir_reset_globals(w, symbols);
-    run_input(w, &c->inputs.at[i], entry);
+    Terms arguments = mlir_terms(w, input->argument_count);
+    for (uint32_t i = 0; i < arguments.count; i++)
+      arguments.at[i] = mlir_cast(w, make_argument(w, input->arguments[i], &globals),
+                                  mlir_parameter_type(w, module_main(w->m), i));
+    if (runs > 1)
+      mlir_line(w, "func.call @$s" ONE_RUN "($V) : ($T) -> ()", w->prefix, arguments, arguments);
+    else
+      call_and_print(w, arguments, entry);
   }
   mlir_line(w, "return");
   mlir_close_region(w);
+  text_add(w->out, text_string(&globals));
 }
 
 ElemSet mlir_export_driver(Text *out, Arena *scratch, const Case *c, const bool *wanted,

@@ -15,9 +15,8 @@ static bool type_is_exportable(const Type *type) {
 }
 
 static bool is_allocation(const Module *m, ValueId buffer) {
-  OpRule rule = op_table[ir_op(m, value_op(m, buffer))->kind].rule;
-  return rule == RULE_RESERVE || rule == RULE_ALLOC || rule == RULE_GLOBAL ||
-         rule == RULE_TO_BUFFER;
+  OpKind kind = ir_op(m, value_op(m, buffer))->kind;
+  return kind == OP_GLOBAL || (kind_has(kind, TRAIT_ALLOCATES) && !kind_has(kind, TRAIT_VIEWS));
 }
 
 static bool is_input(const Module *m, ValueId value) {
@@ -65,7 +64,7 @@ static bool has_counterpart(Limits *limits, const Op *op) {
   case OP_EXTERN:
     return !(op->attrs.flags & FLAG_PURE) && !is_our_name(op->attrs.name);
   case OP_GLOBAL:
-    return value_op_if(m, op->operands[0], OP_CONST) || value_op_if(m, op->operands[0], OP_POISON);
+    return mlir_initializer(m, op) != NULL;
   case OP_ORIGIN:
     if (!is_allocation(m, op->operands[0]) && !is_input(m, op->operands[0]))
       limits->lost_origins[first->elem] = op;

@@ -19,9 +19,15 @@ typedef struct Symbols {
   const Op *clash; // the first op that gives a symbol another type or contents than before
 } Symbols;
 
+// The `const` or `poison` that gives a global its first contents, or NULL.
+const Op *mlir_initializer(const Module *m, const Op *global);
+// Each global must have one.
 Symbols mlir_find_symbols(Arena *arena, const Module *m);
 void mlir_export_symbols(Writer *w, const Symbols *symbols);
 void mlir_put_extern_name(Writer *w, const Op *call);
+// `cells` is NULL for one with no contents.
+void mlir_put_global(Writer *w, const char *name, const Term *type, const uint64_t *cells,
+                     bool is_writable);
 const Term *mlir_get_global(Writer *w, const Op *global);
 // Gives each global that can change its first contents again.
 void mlir_reset_globals(Writer *w, const Symbols *symbols);

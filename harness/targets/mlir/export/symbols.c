@@ -12,9 +12,12 @@ static bool have_same_types(const Module *m, const ValueId *a, const ValueId *b,
   return true;
 }
 
-// The op that gives a global its first contents.
-static const Op *initializer(const Module *m, const Op *global) {
-  return ir_op(m, value_op(m, global->operands[0]));
+const Op *mlir_initializer(const Module *m, const Op *global) {
+  ValueId value = global->operands[0];
+  while (value_op_if(m, value, OP_CAST))
+    value = ir_op(m, value_op(m, value))->operands[0];
+  const Op *constant = value_op_if(m, value, OP_CONST);
+  return constant ? constant : value_op_if(m, value, OP_POISON);
 }
 
 static bool mean_the_same(const Module *m, const Op *a, const Op *b) {
@@ -25,8 +28,9 @@ static bool mean_the_same(const Module *m, const Op *a, const Op *b) {
     return false;
   if (a->kind != OP_GLOBAL)
     return true;
-  const Op *x = initializer(m, a), *y = initializer(m, b);
-  return x->kind == y->kind && (x->kind != OP_CONST || !x->parent || op_attrs_equal(m, x, y));
+  const Op *x = mlir_initializer(m, a), *y = mlir_initializer(m, b);
+  return x->kind == y->kind && value_type_id(m, x->results[0]) == value_type_id(m, y->results[0]) &&
+         op_attrs_equal(m, x, y);
 }
 
 static void note_symbol(Arena *arena, const Module *m, Symbols *symbols, const Op *op) {
@@ -78,10 +82,10 @@ const Term *mlir_get_global(Writer *w, const Op *global) {
 
 // Row-major, with the broadcast done. NULL for poison.
 static const uint64_t *first_contents(Writer *w, const Op *global) {
-  const Op *constant = initializer(w->m, global);
+  const Op *constant = mlir_initializer(w->m, global);
   if (constant->kind != OP_CONST)
     return NULL;
-  const Shape *from = &value_type(w->m, global->operands[0])->shape;
+  const Shape *from = &value_type(w->m, constant->results[0])->shape;
   const Type *type = value_type(w->m, global->results[0]);
   uint64_t *cells = ARENA_ARRAY(w->arena, uint64_t, type->cell_count + 1);
   for (uint32_t n = 0; n < type->cell_count; n++) {
@@ -97,13 +101,12 @@ static const uint64_t *first_contents(Writer *w, const Op *global) {
   return cells;
 }
 
-static void export_global(Writer *w, const Op *global, bool is_writable) {
-  Term type = global_type(w, global);
-  const uint64_t *cells = first_contents(w, global);
-  mlir_begin(w, "memref.global \"private\" $s$s : $t = ", is_writable ? "" : "constant ",
-             global_name(w, global), &type);
+void mlir_put_global(Writer *w, const char *name, const Term *type, const uint64_t *cells,
+                     bool is_writable) {
+  mlir_begin(w, "memref.global \"private\" $s$s : $t = ", is_writable ? "" : "constant ", name,
+             type);
   if (cells)
-    mlir_text_dense(w->out, type.elem, &type.shape, cells);
+    mlir_text_dense(w->out, type->elem, &type->shape, cells);
   mlir_put(w, cells ? "\n" : "uninitialized\n");
 }
 
@@ -142,7 +145,9 @@ static void export_extern(Writer *w, const Op *call) {
 void mlir_export_symbols(Writer *w, const Symbols *symbols) {
   for (uint32_t i = 0; i < symbols->globals.count; i++) {
     const Op *global = symbols->globals.at[i];
-    export_global(w, global, map_get(&symbols->writable, global->attrs.index));
+    Term type = global_type(w, global);
+    mlir_put_global(w, global_name(w, global), &type, first_contents(w, global),
+                    map_get(&symbols->writable, global->attrs.index));
   }
   for (uint32_t i = 0; i < symbols->externs.count; i++)
     export_extern(w, symbols->externs.at[i]);

@@ -4,7 +4,7 @@
 // has: memref.global "private" constant @global_1
 // has: memref.view
 // has: memref.reinterpret_cast
-// has: func.func private @fetch(
+// has: func.func private @ext_fetch(
 passfuzz 2
 input 1, [1, 2, 3, 4, 5, 6]
 input 2, [9, 8, 7, 6, 5, 4]

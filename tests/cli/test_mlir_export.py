@@ -1,0 +1,73 @@
+"""The forms in which programs are written for MLIR, and what campaigns find with them."""
+
+import os
+import re
+import shlex
+import shutil
+import unittest
+
+from support import ROOT, CommandTest
+
+OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
+PROGRAMS = sorted((ROOT / "tests/cli/mlir/export").glob("*.pir"))
+ALWAYS_JIT = {**os.environ, "PASSFUZZ_MLIR_ALWAYS_JIT": "1"}
+NO_JIT = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
+
+
+class Limits(CommandTest):
+    def test_what_mlir_cannot_express_is_named(self):
+        start = (
+            "passfuzz 2\nfunc @main(%m: buffer<4xi32>, %x: i32) -> i64 {\n  %r = const 0 : i64\n"
+        )
+        for ops, named in [
+            ("%a = address %m\n print %a", "address %m"),
+            ("%a = address %m\n %v = view_at %a, %r : buffer<2xf32>", "view_at %a"),
+            ("%v = load_at %r : i32", "load_at %r"),
+            ("%g = global %x index=0 : buffer<i32>", "global %x"),
+            ("%g = global %r index=0 : buffer<i64>\n %h = global %r index=0 : buffer<2xi64>", "%h"),
+            ("extern @log(%x)\n extern @log(%r)", "extern @log(%r)"),
+            ("extern @print_i32(%x)", "extern @print_i32"),
+            ("%y = extern @f(%x) flags=[pure] : i32", "extern @f"),
+        ]:
+            with self.subTest(ops):
+                self.write("a.pir", f"{start}  {ops}\n  return %r\n}}\n")
+                message = self.refusal("export", "a.pir", "--target", "mlir")
+                self.assertRegex(message, f"cannot express `[^`]*{re.escape(named)}")
+
+
+@unittest.skipUnless(OPT, "mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
+class WithTheTool(CommandTest):
+    def on_mlir(self, command, *words, tool=OPT, **options):
+        return self.passfuzz(command, *words, "--target", "mlir", "--tool", tool, **options)
+
+    def fuzz(self, count, *words, tool=OPT, **options):
+        fixed = ("--count", count, "--seed", 1, "--jobs", 1, "--target", "mlir", "--tool", tool)
+        return self.passfuzz_json("fuzz", *fixed, *words, **options)
+
+    def test_each_form_is_written_and_means_the_same_to_the_reader_and_the_jit(self):
+        self.assertGreater(len(PROGRAMS), 5)
+        for path in PROGRAMS:
+            with self.subTest(path.name):
+                source = path.read_text()
+                text = self.on_mlir("export", path, "--passes", "").stdout
+                for form in re.findall(r"// has: (.*)", source):
+                    self.assertIn(form, text)
+                count = source.count("\ninput ")
+                for environment in (NO_JIT, ALWAYS_JIT):
+                    done = self.on_mlir("check", path, "--passes", "", env=environment)
+                    self.assertIn(f"{count} of {count} inputs", done.stdout)
+
+    def test_a_run_defines_an_external_function_under_a_name_of_its_own(self):
+        self.write("a.pir", "passfuzz 2\nfunc @main() {\n  extern @abort()\n  return\n}\n")
+        self.assertNotIn("func.call @abort", self.on_mlir("export", "a.pir", "--passes", "").stdout)
+        done = self.on_mlir("check", "a.pir", "--passes", "", env=ALWAYS_JIT)
+        self.assertIn("1 of 1 inputs", done.stdout)
+
+    def test_a_campaign_catches_a_tool_that_adds_overflow_flags(self):
+        script = "s/#arith.overflow<none>/#arith.overflow<nsw, nuw>/"
+        tool = self.write("adds-nsw", f"#!/bin/sh\n{shlex.quote(OPT)} \"$@\" | sed -u '{script}'\n")
+        tool.chmod(0o755)
+        words = ("--passes", "cse", "--stop-after", 1)
+        finding = self.fuzz(200, *words, tool=tool, env=NO_JIT, status=1)["findings"][0]
+        self.assertEqual(finding["kind"], "wrong-result")
+        self.assertIn("poison", self.passfuzz("show", finding["id"]).stdout)
