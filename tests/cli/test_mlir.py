@@ -29,6 +29,8 @@ PEELED = """func.func @last(%lower: index, %upper: index) -> index {
   return %r : index
 }
 """
+# An op that the reader does not know, and that the JIT can run.
+UNKNOWN = 'llvm.call_intrinsic "llvm.s{}.sat"(%0, %1) : (i32, i32) -> i32'
 
 
 def runner():
@@ -132,16 +134,16 @@ class NoFalseAlarm(MlirTest):
 
     def test_the_reader_agrees_with_the_jit_on_ops_that_only_passes_make(self):
         done = self.on_mlir("check", FILES / "more-ops.mlir", "--passes", "", env=ALWAYS_JIT)
-        self.assertIn("16 of 16 inputs judged", done.stdout)
+        self.assertRegex(done.stdout, r"^(\d+) of \1 functions judged; .* (\d+) of \2 inputs")
 
-    def test_a_program_that_reads_uninitialized_memory_is_not_judged(self):
+    def test_uninitialized_memory_may_become_any_value(self):
         self.write(
             "a.mlir",
             "func.func @f() -> i32 {\n  %m = memref.alloca() : memref<i32>\n"
             "  %x = memref.load %m[] : memref<i32>\n  return %x : i32\n}\n",
         )
-        done = self.on_mlir("check", "a.mlir", "--passes", "mem2reg", status=(0, 2, 3))
-        self.assertIn("no input could be judged", done.stdout + done.stderr)
+        done = self.on_mlir("check", "a.mlir", "--passes", "mem2reg", status=(0, 3))
+        self.assertIn("0 failing", done.stdout)
 
 
 class Forms(MlirTest):
@@ -176,11 +178,11 @@ class SeededBugs(MlirTest):
         high = "memref<3xi32, strided<[1], offset: 1>>"
         # The tool numbers the values: %arg1 is the argument, %0 the global, %alloc the heap memory.
         for ops, cause in [
-            ("memref.dealloc %alloc : memref<4xi32>", "a second dealloc"),
-            ("memref.dealloc %arg1 : memref<4xi32>", "memory that no alloc made"),
+            ("memref.dealloc %alloc : memref<4xi32>", "a second free"),
+            ("memref.dealloc %arg1 : memref<4xi32>", "memory that no malloc made"),
             ("memref.store %arg0, %alloc[%c0] : memref<4xi32>", "after its end"),
-            ("memref.store %arg0, %0[%c0] : memref<4xi32>", "a write to a constant"),
-            ("memref.store %arg0, %arg1[%c4] : memref<4xi32>", "out of bounds"),
+            ("memref.store %arg0, %0[%c0] : memref<4xi32>", "read-only"),
+            ("memref.store %arg0, %arg1[%c4] : memref<4xi32>", "out of range|outside"),
             (
                 "%s = func.call @scratch() : () -> memref<4xi32> "
                 "memref.store %arg0, %s[%c0] : memref<4xi32>",
@@ -188,7 +190,7 @@ class SeededBugs(MlirTest):
             ),
             (
                 f"memref.copy %subview_0, %subview : {high} to memref<3xi32, strided<[1]>>",
-                "overlapping memrefs",
+                "shares cells",
             ),
             (
                 f"%d = memref.cast %subview_0 : {high} to {dynamic} "
@@ -202,18 +204,19 @@ class SeededBugs(MlirTest):
             ),
         ]:
             with self.subTest(ops):
-                tool = self.rewriting_tool(f"s/return %2 : i32/{ops} &/")
+                edit = shlex.quote(f"s/return %2 : i32/{ops} &/")
+                tool = self.broken_tool(f'text=$(echo "$text" | {shlex.quote(OPT)} | sed {edit})')
                 words = (FILES / "memory.mlir", "--passes", "cse")
                 done = self.on_mlir("check", *words, tool=tool, env=NO_JIT, status=1)
-                self.assertRegex(done.stdout, f"undefined behaviour: .*{cause}")
+                self.assertRegex(done.stdout, f"undefined behaviour: .*({cause})")
 
     def test_unknown_output_is_judged_on_the_jit_or_not_at_all(self):
         self.write("a.pir", "input 5, 3\n" + SUBTRACT)
         environment = {**os.environ, "PASSFUZZ_MLIR_RUNNER": runner()}
         words = ("check", "a.pir", "--passes", "cse")
-        right = self.rewriting_tool("s/arith.subi/llvm.sub/")
+        right = self.rewriting_tool(f"s/arith.subi.*/{UNKNOWN.format('sub')}/")
         self.assertIn("1 of 1 inputs", self.on_mlir(*words, tool=right, env=environment).stdout)
-        wrong = self.rewriting_tool("s/arith.subi/llvm.add/")
+        wrong = self.rewriting_tool(f"s/arith.subi.*/{UNKNOWN.format('add')}/")
         done = self.on_mlir(*words, tool=wrong, env=environment, status=1)
         self.assertIn("expected 2, got 8", done.stdout)
         done = self.on_mlir(*words, tool=wrong, env=NO_JIT, status=(0, 2, 3))
@@ -225,7 +228,8 @@ class SeededBugs(MlirTest):
         (finding,) = summary["findings"]
         self.assertEqual((finding["kind"], finding["pass"], finding["ops"]), ("crash", "cse", 1))
         self.assertLess(finding["hits"], 12)
-        self.assertGreater(summary["inputs_judged"], 0.95 * summary["inputs"])
+        self.assertEqual(summary["unjudged"]["unfinished"], 4 * finding["hits"])
+        self.assertNotIn("unsupported", summary["unjudged"])
 
     def test_a_hang_is_ended(self):
         self.write("a.pir", SUBTRACT)
@@ -269,17 +273,28 @@ class UsersFiles(MlirTest):
         self.assertEqual(printed(pipelines[1:]), expected)
 
     def test_what_cannot_be_run_is_named_with_its_line(self):
-        start = "func.func private @system(f32) -> f32\nfunc.func @f(%x: f32) -> f32 {\n  %y = "
-        for op, cause in [
-            ("math.exp %x : f32", "`math.exp`"),
-            ("arith.addf %x, %x fastmath<fast> : f32", "fastmath<fast>"),
-            ("func.call @system(%x) : (f32) -> f32", "@system, which has no body"),
-            ("arith.addf %x : f32", "expected ','"),
+        start = "\nfunc.func @f(%x: f32) -> f32 {\n  %y = "
+        for op, cause, status in [
+            ('llvm.inline_asm "", "=r,r" %x : (f32) -> f32', "`llvm.inline_asm`", 3),
+            ("arith.addf %x : f32", "expected ','", 2),
         ]:
             self.write("a.mlir", f"{start}{op}\n  return %y : f32\n}}\n")
-            message = self.on_mlir("check", "a.mlir", "--passes", "cse", status=2).stderr
+            message = self.on_mlir("check", "a.mlir", "--passes", "cse", status=status).stderr
             self.assertIn("a.mlir:3:", message)
             self.assertIn(cause, message)
+
+    def test_the_jit_gets_no_external_call(self):
+        self.write(
+            "a.mlir",
+            "func.func private @exit(i32)\nfunc.func @f(%a: i32, %b: i32) {\n"
+            "  %r = arith.subi %a, %b : i32\n  call @exit(%r) : (i32) -> ()\n  return\n}\n",
+        )
+        tool = self.rewriting_tool("s/arith.subi/arith.addi/")
+        environment = {**os.environ, "PASSFUZZ_MLIR_RUNNER": runner()}
+        done = self.on_mlir(
+            "check", "a.mlir", "--passes", "cse", tool=tool, env=environment, status=1
+        )
+        self.assertIn("Not confirmed on the JIT: it has external calls", done.stdout)
 
     def test_a_run_line_gives_the_pipeline_in_either_syntax(self):
         for run in (
@@ -287,15 +302,15 @@ class UsersFiles(MlirTest):
             'mlir-opt %s -o - \\\r\n// RUN: --scf-for-loop-peeling="skip-partial=false"',
             "mlir-opt -pass-pipeline 'builtin.module(func.func(scf-for-loop-peeling))' %s",
         ):
-            self.write("a.mlir", f"// RUN: {run}\n// RUN: mlir-opt %s -a-pass\n{PEELED}")
+            self.write("a.mlir", f"// RUN: {run}\n{PEELED}")
             done = self.on_mlir("check", "a.mlir", env=NO_JIT, status=1)
             self.assertIn("wrong-result in scf-for-loop-peeling", done.stdout)
         self.write("a.mlir", f"// RUN: mlir-opt %s -snapshot-op-locations=filename=x\n{PEELED}")
         self.assertIn("not known to be", self.on_mlir("check", "a.mlir", status=2).stderr)
 
-    def test_a_file_of_several_tests_is_refused_with_the_way_out(self):
+    def test_export_refuses_several_tests_with_the_way_out(self):
         self.write("a.mlir", f"{PEELED}// -----\n{PEELED}")
-        self.assertIn("give one to a file", self.on_mlir("check", "a.mlir", status=2).stderr)
+        self.assertIn("give one to a file", self.on_mlir("export", "a.mlir", status=2).stderr)
 
     def test_a_decline_of_a_users_file_is_explained(self):
         self.write("a.mlir", f"module {{ module {{ {PEELED} }} }}")
