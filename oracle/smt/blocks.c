@@ -134,9 +134,9 @@ static bool run_from(Machine *mc, Blocks *b, OpId first, uint32_t stop, const Sy
     TermId taken = op->kind == OP_JUMP_IF ? machine_use(mc, (*arguments++)->cells[0]) : TERM_TRUE;
     if (mc->undefined == TERM_TRUE)
       return false;
-    if (taken <= TERM_TRUE && map_get(&b->open_jumps, id) && ++free_trips > MAX_FREE_TRIPS)
+    if (is_truth_value(taken) && map_get(&b->open_jumps, id) && ++free_trips > MAX_FREE_TRIPS)
       return machine_stop_at_bound(mc);
-    if (taken > TERM_TRUE) {
+    if (!is_truth_value(taken)) {
       Fork fork = {b, id, arguments, b->joins[block_of(b->op, op)]};
       next = fork.join;
       arguments = ARENA_ARRAY(mc->arena, const Sym *, value_count(mc, b->op, next));

@@ -17,7 +17,7 @@ uint32_t heap_add(Machine *mc, Slot slot) {
 }
 
 static Contents select_contents(Machine *mc, TermId condition, Contents x, Contents y) {
-  if (condition <= TERM_TRUE)
+  if (is_truth_value(condition))
     return condition == TERM_TRUE ? x : y;
   if (x.cell.value)
     return bytes_select(mc->terms, condition, x, y);

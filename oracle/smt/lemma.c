@@ -121,7 +121,7 @@ static Status examine(Finder *f, const Pattern *p, Lead *lead) {
   TermId left = copy_term(f, p, variables, &small, p->sides[0]);
   TermId differ =
       term_not(&small, term_same(&small, left, copy_term(f, p, variables, &small, p->sides[1])));
-  if (differ <= TERM_TRUE)
+  if (is_truth_value(differ))
     return differ == TERM_FALSE ? STATUS_HOLDS : STATUS_OPEN;
   Solver *solver = f->search->solver;
   uint64_t key = key_of(&small, differ), kept = map_get(&solver->lemmas, key);

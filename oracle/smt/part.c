@@ -42,7 +42,7 @@ static bool some_sample(const Part *p, TermId condition, uint32_t *lane) {
 
 static Answer can_hold(Part *p, TermId condition) {
   uint32_t lane = 0;
-  if (condition <= TERM_TRUE)
+  if (is_truth_value(condition))
     return condition == TERM_TRUE ? ANSWER_POSSIBLE : ANSWER_NEVER;
   p->samples = samples_take(&p->terms, (TermId[]){condition, p->arguments.valid}, 2, SAMPLES);
   return some_sample(p, condition, &lane) ? ANSWER_POSSIBLE : search_for(&p->search, condition);

@@ -33,9 +33,16 @@ static uint64_t corner(Rng *rng, Elem elem) {
   return ~int_greatest(elem) + rng_between(rng, -2, 1);
 }
 
-// The first quarter of the lanes has small numbers only, which keep clear of bounds and hazards.
+// A quarter of the lanes has small whole numbers only, which keep clear of bounds and hazards. Another
+// has floats that round, with no NaN or infinity to hide that.
+typedef enum LaneStyle { LANE_WHOLE, LANE_ROUNDING, LANE_WILD } LaneStyle;
+
+static LaneStyle style_of(uint32_t lane, uint32_t lanes) {
+  return lane < lanes / 4 ? LANE_WHOLE : lane < lanes / 2 ? LANE_ROUNDING : LANE_WILD;
+}
+
 static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec *constants,
-                     bool tame) {
+                     LaneStyle style) {
   Elem elem = variable->elem;
   if (variable->role == VARIABLE_KEPT)
     return variable->cell;
@@ -43,7 +50,9 @@ static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec
     return rng_percent(rng, 70) ? variable->cell : variable->cell + rng_between(rng, 1, 2);
   if (elem == ELEM_BOOL)
     return rng_percent(rng, variable->role == VARIABLE_CHOICE ? 30 : 50);
-  uint32_t way = tame ? 0 : rng_below(rng, 8);
+  if (style == LANE_ROUNDING && elem_is_float(elem))
+    return cell_from_double(elem, ldexp((double)(int64_t)rng_next(rng), -60));
+  uint32_t way = style == LANE_WHOLE ? 0 : rng_below(rng, 8);
   if (way < 3)
     return cell_from_small(elem, rng_between(rng, -2, 5));
   if (way == 3)
@@ -89,7 +98,7 @@ Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_
       row[lane] = term->kind == OP_CONST
                       ? term->cell
                       : term_canonical(term->elem,
-                                       draw(&rng, t, term, constants, lane < samples.lanes / 4));
+                                       draw(&rng, t, term, constants, style_of(lane, samples.lanes)));
   }
   return samples;
 }

@@ -149,7 +149,7 @@ static const Sym *select_at(Split *split, TermId condition, const Sym *x, const 
     return x ? x : y;
   if (x->cells && !shapes_equal(x->shape, y->shape))
     condition = split_fix(split, condition);
-  if (condition <= TERM_TRUE)
+  if (is_truth_value(condition))
     return condition == TERM_TRUE ? x : y;
   if (x->cells)
     return select_cells(t, condition, x, y);

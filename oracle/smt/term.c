@@ -110,7 +110,7 @@ static TermId negated(const Terms *t, TermId id) {
 }
 
 TermId term_not(Terms *t, TermId x) {
-  if (x <= TERM_TRUE)
+  if (is_truth_value(x))
     return x == TERM_TRUE ? TERM_FALSE : TERM_TRUE;
   return negated(t, x) ? negated(t, x) : make(t, OP_NOT, ELEM_BOOL, x, 0);
 }
@@ -150,7 +150,7 @@ static TermId under(const Terms *t, TermId id, TermId condition, bool holds) {
 }
 
 TermId term_select(Terms *t, TermId condition, TermId x, TermId y) {
-  if (condition <= TERM_TRUE)
+  if (is_truth_value(condition))
     return condition == TERM_TRUE ? x : y;
   if (negated(t, condition))
     return term_select(t, negated(t, condition), y, x);
@@ -273,7 +273,7 @@ static TermId same_bits(Terms *t, TermId x, TermId y) {
     return TERM_FALSE;
   if (a->elem != ELEM_BOOL)
     return fold_or_make(t, TERM_SAME, ELEM_BOOL, x, y);
-  if (x <= TERM_TRUE)
+  if (is_truth_value(x))
     return x == TERM_TRUE ? y : term_not(t, y);
   return opposite(t, x, y) ? TERM_FALSE : make(t, TERM_SAME, ELEM_BOOL, x, y);
 }

@@ -79,6 +79,9 @@ static inline const Term *term_at(const Terms *t, TermId id) {
 static inline Elem term_elem(const Terms *t, TermId id) {
   return term_at(t, id)->elem;
 }
+static inline bool is_truth_value(TermId id) {
+  return id == TERM_FALSE || id == TERM_TRUE;
+}
 static inline bool term_is_const(const Terms *t, TermId id) {
   return term_at(t, id)->kind == OP_CONST;
 }

@@ -5,7 +5,7 @@ static TermId storage_or_none(Terms *t, Cell cell) {
 }
 
 Cell cell_select(Terms *t, TermId condition, Cell x, Cell y) {
-  if (condition <= TERM_TRUE)
+  if (is_truth_value(condition))
     return condition == TERM_TRUE ? x : y;
   Cell merged = x.poison == TERM_TRUE ? y : x;
   merged.poison = term_select(t, condition, x.poison, y.poison);

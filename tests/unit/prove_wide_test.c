@@ -129,6 +129,7 @@ static void floats_are_proved_exactly_or_not_at_all(void **state) {
   (void)state;
   static const Pair pairs[] = {
       {"%a: f32", "%s = add %a, %a; %r = exp %s", "%c = const 2 : f32; %s = mul %a, %c; %r = exp %s", PROVED},
+      {"%a: tensor<4x8xf32>", "%s = reduce %a combine=add axis=0; %r = reduce %s combine=add axis=0", "%s = reduce %a combine=add axis=1; %r = reduce %s combine=add axis=0", REFUTED, ""},
       {"%a: f32", "%r = exp %a", "%r = exp2 %a", REFUTED, ""},
       {"%a: f32", "%r = cos %a", "%n = neg %a; %r = cos %n", UNKNOWN, "`cos`"},
       {"%a: f32, %b: f32", "%r = add %a, %b flags=[reassoc, nsz]", "%r = add %a, %b flags=[nsz]", PROVED},
