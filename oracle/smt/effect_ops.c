@@ -51,16 +51,18 @@ static const Sym *all_reduce(const Site *s) {
   return result;
 }
 
-// What an external function gives. To the solver it is any function of its name and arguments.
+// What an external function gives. To the solver, it is any function of the name, the arguments and
+// the number of the call. The traces must be equal, so that number stands for all earlier effects.
 typedef struct Answers {
-  TermId digest, unknown;
+  TermId digest, call, unknown;
   int64_t given;
 } Answers;
 
 static void digest_argument(Terms *t, Answers *answers, const Sym *argument) {
   for (uint32_t n = 0; n < argument->count; n++) {
     const Cell cell = argument->cells[n];
-    answers->digest = term_external(t, TERM_DIGEST, ELEM_I64, answers->digest, cell.value);
+    answers->digest =
+        term_external(t, TERM_DIGEST, ELEM_I64, (TermId[3]){answers->digest, cell.value});
     TermId open = term_or(t, term_or(t, cell.poison, cell.unknown), cell_is_address(t, cell));
     answers->unknown = term_or(t, answers->unknown, open);
   }
@@ -71,7 +73,8 @@ static const Sym *answer(Terms *t, Answers *answers, Elem elem, const Shape *sha
   Cell *out = sym_new_cells(t, shape, &result);
   for (uint32_t n = 0; n < result->count; n++) {
     TermId number = term_i64(t, answers->given++);
-    out[n] = cell_of(term_external(t, TERM_EXTERNAL, elem, answers->digest, number));
+    out[n] = cell_of(
+        term_external(t, TERM_EXTERNAL, elem, (TermId[]){answers->digest, number, answers->call}));
     out[n].unknown = answers->unknown;
   }
   return result;
@@ -87,23 +90,38 @@ static void overwrite(const Site *s, Answers *answers, uint32_t operand) {
     element_store(s->mc, storage, buffer->cells[n].value, elem, written->cells[n], is_writable);
 }
 
-// A run-time size is that of the first array among the arguments.
-static Shape shape_of_answer(const Site *s, uint32_t result) {
+// The oracle takes a run-time size from the first array among the arguments, but it may be any.
+static bool shape_answer(const Site *s, const Answers *answers, uint32_t result, Shape *shape) {
   enum { UNSTATED_SIZE = 2 };
   const Shape *model = &(Shape){0};
   for (uint32_t i = s->op->operand_count; i--;)
     model = type_is_array(operand_type(s, i)) ? s->operands[i]->shape : model;
-  Shape shape = result_type(s, result)->shape;
-  for (uint32_t axis = 0; axis < shape.rank; axis++)
-    if (shape.dims[axis] == DIM_DYNAMIC)
-      shape.dims[axis] = axis < model->rank ? model->dims[axis] : UNSTATED_SIZE;
-  return shape;
+  uint64_t key = hash_add(hash_add(answers->digest, answers->call), result);
+  *shape = result_type(s, result)->shape;
+  for (uint32_t axis = 0; axis < shape->rank; axis++) {
+    if (shape->dims[axis] != DIM_DYNAMIC)
+      continue;
+    TermId size = split_free_size(s->mc->split, hash_add(key, axis),
+                                  axis < model->rank ? model->dims[axis] : UNSTATED_SIZE);
+    if (!size)
+      return machine_stop_at_bound(s->mc);
+    shape->dims[axis] = (uint32_t)term_at(s->t, size)->cell;
+  }
+  return true;
 }
 
-static void call_external(const Site *s) {
+static TermId count_call(const Site *s) {
+  TermId calls = term_i64(s->t, SLOT_CALLS);
+  TermId call = term_op(s->t, OP_ADD, heap_read(s->mc, calls).cell.value, term_i64(s->t, 1));
+  heap_write(s->mc, calls, (Contents){.cell = cell_of(call)});
+  return call;
+}
+
+static bool call_external(const Site *s) {
   const Op *op = s->op;
   bool is_pure = op->attrs.flags & FLAG_PURE;
-  Answers answers = {term_first_digest(s->t, op->attrs.name), TERM_FALSE, 0};
+  Answers answers = {term_first_digest(s->t, op->attrs.name), .unknown = TERM_FALSE};
+  answers.call = is_pure ? term_i64(s->t, 0) : count_call(s);
   const Sym **arguments = ARENA_ARRAY(s->mc->arena, const Sym *, op->operand_count);
   for (uint32_t i = 0; i < op->operand_count; i++) {
     arguments[i] = site_contents(s, i);
@@ -117,10 +135,13 @@ static void call_external(const Site *s) {
       overwrite(s, &answers, i);
   for (uint32_t i = 0; i < op->result_count; i++) {
     const Type *type = result_type(s, i);
-    const Shape shape = shape_of_answer(s, i);
+    Shape shape;
+    if (!shape_answer(s, &answers, i, &shape))
+      return false;
     const Sym *result = answer(s->t, &answers, type->elem, &shape);
     s->results[i] = type->kind == TYPE_BUFFER ? buffer_new(s->mc, type->elem, result, 0) : result;
   }
+  return true;
 }
 
 bool machine_run_effect_op(const Site *s) {
@@ -132,8 +153,7 @@ bool machine_run_effect_op(const Site *s) {
     draw(s);
     return true;
   case OP_EXTERN:
-    call_external(s);
-    return true;
+    return call_external(s);
   case OP_ALL_REDUCE:
     s->results[0] = all_reduce(s);
     return true;

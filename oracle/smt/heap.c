@@ -7,6 +7,7 @@ void heap_init(Machine *mc, bool by_bytes) {
   for (uint32_t i = 0; i < FIXED_SLOTS; i++)
     storage_new(mc, 0);
   mc->heap.slots.at[SLOT_STREAM].contents.cell = cell_of(term_i64(mc->terms, 0));
+  mc->heap.slots.at[SLOT_CALLS].contents.cell = cell_of(term_i64(mc->terms, 0));
 }
 
 uint32_t heap_add(Machine *mc, Slot slot) {

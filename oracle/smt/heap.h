@@ -14,6 +14,7 @@ typedef struct Machine Machine;
 enum {
   SLOT_NO_STORAGE = NO_STORAGE, // the state of what an address that is a plain number points to
   SLOT_STREAM,                  // the state of `rand`
+  SLOT_CALLS,                   // the number of external calls so far that had effects
   SLOT_OUTSIDE,                 // stands for an element that lies outside its storage
   SLOT_BETWEEN,                 // for one in a buffer argument's storage that no argument shows
   FIXED_SLOTS,

@@ -125,6 +125,8 @@ static void explain_agreement(Part *p) {
   Tally *tally = &p->task->tally;
   if (values[p->after.beyond_bound]) {
     note_doubt(p, "the transformed program passes the bound where the source does not");
+  } else if (p->task->split.is_unusual) {
+    note_doubt(p, "the answer depends on the sizes that an external function gives");
   } else if (values[p->after.undecided] || !values[p->differs]) {
     note_doubt(p, "the transformed program depends on an unknown value where the source does not");
   } else if (p->options->liberties || p->task->source.leeway) {
@@ -165,9 +167,9 @@ static void decide(Part *p) {
   Leeway added = p->after.added_leeway | (task->transformed.leeway & ~task->source.leeway);
   if (answer == ANSWER_UNKNOWN)
     note_doubt(p, p->search.reason);
-  else if (answer == ANSWER_POSSIBLE && seen == REPLAY_NOT_JUDGED)
+  else if (answer == ANSWER_POSSIBLE && seen == REPLAY_NOT_JUDGED && !task->split.is_unusual)
     note_doubt(p, task->replayer.reason);
-  else if (answer == ANSWER_POSSIBLE && seen == REPLAY_AGREES)
+  else if (answer == ANSWER_POSSIBLE && seen != REPLAY_DIFFERS)
     explain_agreement(p);
   else if (answer == ANSWER_NEVER && p->after.unencoded)
     note_doubt(p, arena_printf(t->arena, "the encoding cannot rule out the hazard %s",

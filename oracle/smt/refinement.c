@@ -100,7 +100,7 @@ static TermId values_differ(Comparison *c, TermId when, TypeId id, const Sym *a,
     return TERM_FALSE;
   terms_spend(c->mc->terms, 1);
   machine_descend(c->mc);
-  TermId differ = type_has_cells(type) && !type->holds_mutable  ? cells_differ(c, a, b)
+  TermId differ = type_has_cells(type) && !type->holds_mutable ? cells_differ(c, a, b)
                   : type->kind == TYPE_TUPLE ? items_differ(c, when, type->members, a, b)
                   : type->kind == TYPE_SUM   ? headed_differ(c, when, type, a, b)
                                              : mutable_differ(c, when, type, a, b);

@@ -33,8 +33,8 @@ static uint64_t corner(Rng *rng, Elem elem) {
   return ~int_greatest(elem) + rng_between(rng, -2, 1);
 }
 
-// A quarter of the lanes has small whole numbers only, which keep clear of bounds and hazards. Another
-// has floats that round, with no NaN or infinity to hide that.
+// A quarter of the lanes has small whole numbers only, which keep clear of bounds and hazards.
+// Another has floats that round, with no NaN or infinity to hide that.
 typedef enum LaneStyle { LANE_WHOLE, LANE_ROUNDING, LANE_WILD } LaneStyle;
 
 static LaneStyle style_of(uint32_t lane, uint32_t lanes) {
@@ -97,8 +97,8 @@ Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_
     for (uint32_t lane = 0; !of[0] && lane < samples.lanes; lane++)
       row[lane] = term->kind == OP_CONST
                       ? term->cell
-                      : term_canonical(term->elem,
-                                       draw(&rng, t, term, constants, style_of(lane, samples.lanes)));
+                      : term_canonical(term->elem, draw(&rng, t, term, constants,
+                                                        style_of(lane, samples.lanes)));
   }
   return samples;
 }

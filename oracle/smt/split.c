@@ -17,7 +17,8 @@ void split_init(Split *split, uint32_t bound) {
 void split_start_run(Split *split, Terms *t) {
   split->terms = t;
   split->next_decision = split->wanted_size = 0;
-  split->fixed = (Map){0};
+  split->fixed = split->free_sizes = (Map){0};
+  split->is_unusual = false;
   split->holds = TERM_TRUE;
 }
 
@@ -109,6 +110,17 @@ static TermId fix(Split *split, TermId id, uint32_t depth) {
 
 TermId split_fix(Split *split, TermId term) {
   return fix(split, term, 0);
+}
+
+TermId split_free_size(Split *split, uint64_t key, uint32_t usual) {
+  Terms *t = split->terms;
+  uint64_t *size = map_slot(t->arena, &split->free_sizes, hash_add(key, usual));
+  if (!*size) {
+    bool is_other = split_fix(split, term_variable(t, ELEM_BOOL, VARIABLE_CHOICE, 0)) == TERM_TRUE;
+    split->is_unusual |= is_other;
+    *size = is_other ? term_variable(t, ELEM_I64, VARIABLE_DATA, 0) : term_i64(t, usual);
+  }
+  return split_fix(split, (TermId)*size);
 }
 
 TermId split_known(const Split *split, TermId term) {

@@ -27,6 +27,8 @@ typedef struct Split {
   uint32_t next_decision;
   Map fixed;            // the constant of each term that is fixed
   TermId holds;         // for the inputs of this part
+  Map free_sizes;       // the term of each
+  bool is_unusual;      // one of them is not the usual one
   uint32_t wanted_size; // 1 + the number of the open size at which the run gave up, or 0
 } Split;
 
@@ -37,6 +39,8 @@ bool split_next(Split *split);
 
 // The constant that the term is in this part; 0 if the part is that of the values past the bound.
 TermId split_fix(Split *split, TermId term);
+// The same for a size that nothing determines. One key always gets one size, `usual` first.
+TermId split_free_size(Split *split, uint64_t key, uint32_t usual);
 // The term's constant if it has been fixed, and else the term.
 TermId split_known(const Split *split, TermId term);
 // Gives the run up if the value has an open size: along one axis, or along any.

@@ -366,8 +366,10 @@ TermId term_fma(Terms *t, TermId x, TermId y, TermId z) {
       computed(t, &term, term_at(t, x)->cell, term_at(t, y)->cell, term_at(t, z)->cell));
 }
 
-TermId term_external(Terms *t, uint32_t kind, Elem elem, TermId digest, TermId y) {
-  return make(t, kind, plain_elem(elem), digest, y);
+TermId term_external(Terms *t, uint32_t kind, Elem elem, const TermId operands[3]) {
+  return intern(t, (Term){.kind = kind,
+                          .elem = plain_elem(elem),
+                          .operands = {operands[0], operands[1], operands[2]}});
 }
 
 TermId term_convert(Terms *t, OpKind kind, Elem to, TermId x) {
@@ -385,7 +387,7 @@ TermId term_convert(Terms *t, OpKind kind, Elem to, TermId x) {
 
 TermId term_like(Terms *t, const Term *like, const TermId *operands) {
   if (term_is_external(like))
-    return term_external(t, like->kind, like->elem, operands[0], operands[1]);
+    return term_external(t, like->kind, like->elem, operands);
   switch (like->kind == TERM_SAME ? RULE_COMPARE : op_table[like->kind].rule) {
   case RULE_SELECT:
     return term_select(t, operands[0], operands[1], operands[2]);

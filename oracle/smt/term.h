@@ -17,7 +17,7 @@ enum {
   TERM_SAME, // equal bits; a term's NaN always has the same bits
   // An external function, of which nothing is known, in two steps.
   TERM_DIGEST,   // of an i64 digest and one more element of the arguments
-  TERM_EXTERNAL, // the element of the results that a digest and an i64 number give
+  TERM_EXTERNAL, // an element of the results, by the digest, its number and that of the call
 };
 
 enum { SIDE_SOURCE = 1, SIDE_TRANSFORMED = 2 };
@@ -108,7 +108,7 @@ TermId term_op(Terms *t, uint32_t kind, TermId x, TermId y);
 TermId term_fma(Terms *t, TermId x, TermId y, TermId z);
 TermId term_first_digest(Terms *t, const char *name);
 // TERM_DIGEST or TERM_EXTERNAL.
-TermId term_external(Terms *t, uint32_t kind, Elem elem, TermId digest, TermId y);
+TermId term_external(Terms *t, uint32_t kind, Elem elem, const TermId operands[3]);
 // A conversion or a bitcast.
 TermId term_convert(Terms *t, OpKind kind, Elem to, TermId x);
 TermId term_select(Terms *t, TermId condition, TermId x, TermId y);

@@ -238,6 +238,9 @@ static void external_calls(void **state) {
       {"%a: i8", "%u = extern @f(%a) flags=[pure] : i8; return %a", "return %a", PROVED},
       {"%a: i8, %b: i8", "%r = extern @f(%a, %b) flags=[pure] : i8", "%r = extern @f(%b, %a) flags=[pure] : i8", REFUTED, ""},
       {"%a: buffer<2xi8>", "extern @f(%a); %r = to_tensor %a", "%r = to_tensor %a; extern @f(%a)", REFUTED, ""},
+      {"%a: i8", "%u = extern @f(%a) : i8; %r = extern @f(%a) : i8", "%r = extern @f(%a) : i8; %u = extern @f(%a) : i8", UNKNOWN, "external function"},
+      {"%a: tensor<?xi8>", "%u = extern @f(%a) : tensor<?xi8>; %r = neg %u", "%u = extern @f(%a) : tensor<?xi8>; %z = const 0 : i8; %r = sub %z, %u", BOUNDED, ""},
+      {"%a: tensor<?xi8>", "%u = extern @f(%a) : tensor<?xi8>; %r = dim %u axis=0", "%u = extern @f(%a) : tensor<?xi8>; %r = dim %a axis=0", UNKNOWN, "external function"},
       // The oracle's function gives only small numbers, but a proof is about any function.
       {"%a: i8", "%u = extern @f(%a) : i64; %k = const 1000; %r = lt %u, %k", "%u = extern @f(%a) : i64; %r = const true", UNKNOWN, "external function"},
   };
