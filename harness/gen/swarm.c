@@ -122,7 +122,7 @@ void gen_start(Gen *g, Module *m, Arena *scratch, Rng rng, const Profile *profil
   g->max_depth = gen_between(g, 2, size < 1000 ? 5 : 10);
   uint8_t factors[OP_KIND_COUNT];
   draw_topics(g, factors);
-  gen_draw_wide_parts(g, factors);
+  gen_draw_wide_parts(g, profile, factors);
   perturb_chances(g);
   find_usable_elems(g);
   bounds_init(&g->bounds, g->usable[TYPE_SCALAR] | ELEMS_BASIC, g->profile.avoided,

@@ -24,14 +24,15 @@ Range gen_rough_range(const Gen *g, Elem elem) {
   return gen_rounds(g, elem) ? (Range){-most - 1, most, 0} : RANGE_ANY;
 }
 
+// Mostly by scaling, since a clamp alone would turn most numbers into one of its ends.
 static ValueId inside_one(Gen *g, ValueId x) {
   Elem elem = gen_type_of(g, x)->elem;
-  x = gen_confine(g, x, -1, 1);
+  x = gen_confine(g, x, -4, 4);
   TypeId type = gen_has(g, FEATURE_BROADCASTING) ? elem : value_type_id(g->m, x);
   if (!gen_allows_on(g, OP_MUL, x))
     return 0;
   // It is not offered, or a write to it could come before a copy of its user.
-  ValueId operands[] = {x, gen_splat(g, type, cell_from_double(elem, 0.75))};
+  ValueId operands[] = {x, gen_splat(g, type, cell_from_double(elem, 0.2))};
   return gen_hidden(g, OP_MUL, 0, operands, 2, NULL, (Range){-1, 1, 0});
 }
 

@@ -104,8 +104,14 @@ static void draw_flags(Gen *g) {
     g->profile.avoided |= HAZARDS_OF_FLOATS;
 }
 
-static void make_parts_agree(Gen *g) {
+static void make_parts_agree(Gen *g, const Profile *given) {
   Profile *profile = &g->profile;
+  // Models need what the basic swarm may have dropped.
+  if (gen_has(g, FEATURE_MODEL_BLOCKS)) {
+    profile->feature_off[FEATURE_TENSORS] = given->feature_off[FEATURE_TENSORS];
+    for (OpKind kind = 0; kind < (OpKind)OP_BASIC_COUNT; kind++)
+      profile->op_off[kind] &= op_table[kind].family != FAMILY_ARRAY || given->op_off[kind];
+  }
   if (gen_has(g, FEATURE_ROUNDING)) {
     profile->avoided &= ~(HAZARD_ROUNDING | HAZARD_NEAR_ROUNDING | HAZARD_LIBRARY_MATH);
     if (profile->liberties & LIBERTY_ZERO_SIGN)
@@ -125,7 +131,7 @@ static bool favours_wide_feature(const Profile *profile) {
                 FEATURE_COUNT - FEATURE_BASIC_COUNT);
 }
 
-void gen_draw_wide_parts(Gen *g, uint8_t op_factors[OP_KIND_COUNT]) {
+void gen_draw_wide_parts(Gen *g, const Profile *given, uint8_t op_factors[OP_KIND_COUNT]) {
   Profile *profile = &g->profile;
   profile->avoided |= profile->poisoned; // poison.c brings these back, where they do no harm
   g->is_wide = profile_is_wide(profile) &&
@@ -140,7 +146,7 @@ void gen_draw_wide_parts(Gen *g, uint8_t op_factors[OP_KIND_COUNT]) {
   draw_ops(g, op_factors);
   draw_elems(g);
   draw_flags(g);
-  make_parts_agree(g);
+  make_parts_agree(g, given);
 }
 
 static void widen_elems(Gen *g) {

@@ -9,7 +9,7 @@
 enum { MOST_GROWTH = 2 };
 
 // swarm.c
-void gen_draw_wide_parts(Gen *g, uint8_t op_factors[OP_KIND_COUNT]);
+void gen_draw_wide_parts(Gen *g, const Profile *given, uint8_t op_factors[OP_KIND_COUNT]);
 void gen_widen_palette(Gen *g);
 
 // math.c
