@@ -21,11 +21,31 @@ static bool looks_for_corners(const Run *run, Elem elem) {
   return (run->watched | run->poisoned) & corners_of_elem(elem);
 }
 
+// Models start a maximum from an infinity, and mask scores with one before their `exp`. Every array
+// compiler keeps to IEEE there, and under reordering the bounds make an overflow unknown.
+static bool only_passes_infinities(const Run *run, OpKind kind, Elem elem, Row out, Row x, Row y,
+                                   uint32_t count) {
+  bool compares = op_table[kind].rule == RULE_COMPARE;
+  if (!(run->liberties & LIBERTY_REORDER) ||
+      !(compares || kind == OP_MIN || kind == OP_MAX || kind == OP_ADD || kind == OP_SUB ||
+        kind == OP_EXP))
+    return false;
+  for (uint32_t i = 0; i < count; i++)
+    if (isnan(float_value(elem, x.cells[i])) || isnan(float_value(elem, y.cells[i])) ||
+        (!compares && isnan(float_value(elem, out.cells[i]))))
+      return false;
+  return true;
+}
+
 void run_compute(Run *run, OpKind kind, Flags flags, Elem elem, Row out, Row x, Row y,
                  uint32_t count) {
   oracle_row_function(kind, elem)(elem, out.cells, x.cells, y.cells, count);
-  bool poisons = looks_for_corners(run, elem) &&
-                 note_corners(run, corners_of_row(kind, elem, out.cells, x.cells, y.cells, count));
+  Hazards corners = looks_for_corners(run, elem)
+                        ? corners_of_row(kind, elem, out.cells, x.cells, y.cells, count)
+                        : 0;
+  if (corners & HAZARD_NOT_FINITE && only_passes_infinities(run, kind, elem, out, x, y, count))
+    corners &= ~HAZARD_NOT_FINITE;
+  bool poisons = note_corners(run, corners);
   if (!run->memory)
     return;
   bool marked = poisons || flags || marks_may_start(run, kind, elem) || has_marks(x, count) ||

@@ -151,6 +151,18 @@ static ImportedFunction *add_function(Importer *im, const char *name, uint32_t l
   return &VEC_LAST(&im->file->functions);
 }
 
+static bool is_above_one(Word number) {
+  return number.chars && !mlir_starts_with(number.chars, "1 ");
+}
+
+static bool can_be_compiled(const Part *part, const Function *entry, const Module *m, Diag *diag) {
+  bool is_spread = is_above_one(mlir_attribute(entry->module, "mhlo.num_partitions")) ||
+                   is_above_one(mlir_attribute(entry->module, "mhlo.num_replicas"));
+  return (!is_spread && !xla_has_dynamic_sizes(m)) ||
+         diag_fail(diag, "%s:%u: the xla target compiles for one device, with static sizes",
+                   part->path, entry->op->line);
+}
+
 static void import_function(Importer *im, Part *part, const Function *entry) {
   ImportedFunction *imported = add_function(im, entry->name, entry->op->line);
   Case *c = &imported->c;
@@ -159,6 +171,8 @@ static void import_function(Importer *im, Part *part, const Function *entry) {
   if (c->module && !mlir_read_inputs(&im->work, part, entry, c, &diag)) {
     refuse(im, imported, "an input is wrong", &diag);
     imported->is_broken = true;
+  } else if (c->module && !can_be_compiled(part, entry, c->module, &diag)) {
+    refuse(im, imported, xla_has_dynamic_sizes(c->module) ? HLO_REASON_DYNAMIC : "it needs several devices", &diag);
   } else if (c->module && !xla_takes(im->target, c->module, &diag)) {
     refuse(im, imported, "XLA lacks one of its types or ops", &diag);
   }
