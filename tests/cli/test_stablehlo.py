@@ -81,12 +81,12 @@ class StableHloTest(FrameworkTest):
     def test_a_failing_file_is_reduced(self):
         done = self.on_target("reduce", self.write("clz.mlir", FOLDED_CLZ))
         self.assertIn("wrong-result in constant_folding", done.stderr)
-        self.assertIn("clz", done.stdout)
-        self.assertNotIn("exp", done.stdout)
+        self.assertIn("count_leading_zeros", done.stdout)
+        self.assertNotIn("exponential", done.stdout)
 
     def test_what_cannot_be_read_is_named_with_its_line(self):
         done = self.on_target("check", self.write("a.mlir", UNREADABLE), status=2)
         shown = done.stdout + done.stderr
-        self.assertRegex(shown, r"op stablehlo.custom_call +a.mlir:1")
-        self.assertRegex(shown, r"sizes that only a run knows +a.mlir:6")
+        self.assertIn("a.mlir:2: the xla target cannot read `stablehlo.custom_call`", shown)
+        self.assertIn("a.mlir:6: the xla target compiles for one device, with static sizes", shown)
         self.assertRegex(shown, r"a.mlir:10:\d+: .*stablehlo.nonsense")

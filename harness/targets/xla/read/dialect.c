@@ -14,8 +14,10 @@ static void check_types(Reader *r, MlirValues values) {
     MlirType *type = values.at[i]->type;
     if (type->is_complex)
       mlir_refuse_as(r, "type complex", " on complex numbers");
-    if (type->kind != TYPE_TENSOR || ir_type(r->m, mlir_type_id(r, type))->dynamic_count)
+    if (type->kind != TYPE_TENSOR)
       mlir_refuse_type(r, type);
+    if (ir_type(r->m, mlir_type_id(r, type))->dynamic_count)
+      mlir_refuse_as(r, HLO_REASON_DYNAMIC, " with sizes that only a run knows");
   }
 }
 
