@@ -26,9 +26,8 @@ static bool looks_for_corners(const Run *run, Elem elem) {
 static bool only_passes_infinities(const Run *run, OpKind kind, Elem elem, Row out, Row x, Row y,
                                    uint32_t count) {
   bool compares = op_table[kind].rule == RULE_COMPARE;
-  if (!(run->liberties & LIBERTY_REORDER) ||
-      !(compares || kind == OP_MIN || kind == OP_MAX || kind == OP_ADD || kind == OP_SUB ||
-        kind == OP_EXP))
+  if (!(run->liberties & LIBERTY_REORDER) || !(compares || kind == OP_MIN || kind == OP_MAX ||
+                                               kind == OP_ADD || kind == OP_SUB || kind == OP_EXP))
     return false;
   for (uint32_t i = 0; i < count; i++)
     if (isnan(float_value(elem, x.cells[i])) || isnan(float_value(elem, y.cells[i])) ||

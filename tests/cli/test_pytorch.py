@@ -29,7 +29,9 @@ class TorchScriptTest(FrameworkTest):
         self.assert_clean(self.fuzz("--pool", "operators,library-ops,sizes", "--count", 480), 480)
 
     def test_the_front_end_takes_the_python_source(self):
-        summary = self.fuzz("--passes", "frontend", "--without", "list,for,while,rounding", "--count", 100)
+        summary = self.fuzz(
+            "--passes", "frontend", "--without", "list,for,while,rounding", "--count", 100
+        )
         self.assert_clean(summary, 100)
 
     def test_odd_values_arrive_exactly(self):

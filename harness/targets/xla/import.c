@@ -172,7 +172,9 @@ static void import_function(Importer *im, Part *part, const Function *entry) {
     refuse(im, imported, "an input is wrong", &diag);
     imported->is_broken = true;
   } else if (c->module && !can_be_compiled(part, entry, c->module, &diag)) {
-    refuse(im, imported, xla_has_dynamic_sizes(c->module) ? HLO_REASON_DYNAMIC : "it needs several devices", &diag);
+    refuse(im, imported,
+           xla_has_dynamic_sizes(c->module) ? HLO_REASON_DYNAMIC : "it needs several devices",
+           &diag);
   } else if (c->module && !xla_takes(im->target, c->module, &diag)) {
     refuse(im, imported, "XLA lacks one of its types or ops", &diag);
   }
