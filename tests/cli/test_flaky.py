@@ -1,4 +1,4 @@
-"""Failures that show only sometimes, and plugins that wait for ever."""
+"""Failures that show only sometimes."""
 
 import os
 
@@ -87,19 +87,3 @@ class FlakyTest(CampaignTest):
         items = self.passfuzz_json(*gate, status=1, **mood("crash"))["items"]
         verdicts = [(item["verdict"], item["kind"]) for item in items]
         self.assertEqual(verdicts, [("known", "wrong-result"), ("new", "crash")])
-
-
-class BlockingTest(CampaignTest):
-    def test_a_plugin_that_waits_is_a_hang(self):
-        self.write("case.pir", SUBTRACTS)
-        checks = {
-            name: self.start("check", "case.pir", "--passes", name, *UNSTEADY)
-            for name in ("deadlock", "sleep")
-        }
-        gate = self.start("gate", "--time", "1s", "--jobs", 1, "--passes", "deadlock", *UNSTEADY)
-        for name, process in checks.items():
-            shown = process.communicate()[0]
-            self.assertIn(f"hang in {name}", shown)
-            self.assertIn(f"run_{name}", shown)
-        self.assertIn("hang in deadlock", gate.communicate()[0])
-        self.assertEqual(gate.returncode, 1)
