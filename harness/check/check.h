@@ -12,7 +12,7 @@ typedef struct Evidence {
   const char *after;             // the transformed program, or the target's own output
   const char *expected, *actual; // the outcomes of the failing input
   const char *note;              // such as whether a second engine confirmed it
-  const char *before; // the source in the form of `after`, where an empty pipeline gives another
+  const char *before; // what the last pass was given, if `after` is not in the usual form
   const char *input;  // the one that `expected` and `actual` are of; check_isolated fills it
 } Evidence;
 

@@ -81,7 +81,8 @@ static void print_tally(Text *out, const Gate *gate) {
   text_printf(out, "; %s", judged_text(out->arena, gate));
   if (gate->campaign)
     text_printf(out, "; %s program%s in %.1f s",
-                grouped((uint64_t)row_int(gate->campaign, "programs")).chars, plural((uint64_t)row_int(gate->campaign, "programs")),
+                grouped((uint64_t)row_int(gate->campaign, "programs")).chars,
+                plural((uint64_t)row_int(gate->campaign, "programs")),
                 row_real(gate->campaign, "seconds"));
 }
 

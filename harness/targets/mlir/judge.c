@@ -98,6 +98,12 @@ static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags
   return process_succeeded(result.status) ? result.output.chars : NULL;
 }
 
+static const char *without_last_pass(Mlir *mlir, const Trial *trial) {
+  WordVec items = pipeline_split(&mlir->work, trial->c->passes ? trial->c->passes : "");
+  const char *earlier = pipeline_join(&mlir->work, items.at, items.count - (items.count > 0));
+  return mlir_anchored_pipeline(mlir, &mlir->work, earlier);
+}
+
 static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   Trial *trial = job->trial;
   FailureKind kind = trial->failure.kind;
@@ -107,7 +113,7 @@ static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
   OptFlags flags = kind == FAILURE_INVALID_IR ? OPT_UNVERIFIED | OPT_GENERIC : 0;
   trial->evidence.after = printed_form(mlir, pipeline, flags, job);
   if (flags && trial->evidence.after)
-    trial->evidence.before = printed_form(mlir, "", flags, job);
+    trial->evidence.before = printed_form(mlir, without_last_pass(mlir, trial), flags, job);
   if (kind != FAILURE_WRONG_RESULT || trial->evidence.note ||
       strcmp(trial->failure.signature, hazard_summary(HAZARD_INDEX_LEAK)) == 0)
     return;
