@@ -1,7 +1,18 @@
 // Random pipelines.
 #include "harness/targets/mlir/pool.h"
 
-enum { MOST_DRAWN = 4, LONGEST_CHAIN = 4 };
+enum { MOST_DRAWN = 4, MOST_ITEMS = 32 };
+
+// From tensors to the LLVM dialect. A part of it would leave ops in bodies that cannot hold them.
+static const char *const whole_lowering[] = {"one-shot-bufferize",
+                                             "convert-linalg-to-loops",
+                                             "convert-vector-to-scf",
+                                             "expand-strided-metadata",
+                                             "lower-affine",
+                                             "convert-scf-to-cf",
+                                             "convert-vector-to-llvm",
+                                             "convert-to-llvm",
+                                             "reconcile-unrealized-casts"};
 
 static void draw_options(Rng *rng, const char *options, Text *out) {
   bool any = false;
@@ -26,7 +37,7 @@ typedef struct Drawn {
 } Drawn;
 
 typedef struct Draft {
-  Drawn at[MOST_DRAWN * LONGEST_CHAIN];
+  Drawn at[MOST_ITEMS];
   uint32_t count;
 } Draft;
 
@@ -35,6 +46,13 @@ static const Word *pool_item(const WordVec *pool, const char *name) {
     if (word_is(target_item_name(pool->at[i]), name))
       return &pool->at[i];
   return NULL;
+}
+
+static bool has_item(const Draft *draft, Word item) {
+  for (uint32_t i = 0; i < draft->count; i++)
+    if (draft->at[i].item.chars == item.chars)
+      return true;
+  return false;
 }
 
 // Also adds the passes that it needs, if the pool has them.
@@ -46,12 +64,24 @@ static void add_item(Draft *draft, const WordVec *pool, Word item) {
   for (uint32_t i = 0; i < draft->count && is_single; i++)
     if (draft->at[i].stage == stage)
       return;
+  const Word *before = known && known->after ? pool_item(pool, known->after) : NULL;
+  if (before && !has_item(draft, *before))
+    add_item(draft, pool, *before);
   if (draft->count == COUNT_OF(draft->at))
     return;
   draft->at[draft->count++] = (Drawn){item, stage};
-  const Word *before = known && known->after ? pool_item(pool, known->after) : NULL;
-  if (before)
-    add_item(draft, pool, *before);
+}
+
+// If the draft has any step to the LLVM dialect, it gets those of the rest that the pool has.
+static void complete_lowering(Draft *draft, const WordVec *pool) {
+  bool lowers = false;
+  for (uint32_t i = 0; i < draft->count; i++)
+    lowers |= draft->at[i].stage >= STAGE_TO_LLVM && draft->at[i].stage < STAGE_COUNT;
+  for (size_t i = 0; lowers && i < COUNT_OF(whole_lowering); i++) {
+    const Word *item = pool_item(pool, whole_lowering[i]);
+    if (item && !has_item(draft, *item))
+      add_item(draft, pool, *item);
+  }
 }
 
 static void print_item(Rng *rng, Word item, Text *out) {
@@ -71,6 +101,7 @@ void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Tex
   const Word *canonicalize = pool_item(pool, "canonicalize");
   if (canonicalize && rng_percent(rng, 25))
     add_item(&draft, pool, *canonicalize);
+  complete_lowering(&draft, pool);
   // The stages have the odd places, and the other passes go between them.
   uint32_t places[COUNT_OF(draft.at)];
   for (uint32_t i = 0; i < draft.count; i++) {

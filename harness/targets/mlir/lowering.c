@@ -29,10 +29,10 @@ static const LoweringStep steps[] = {
     {NULL, "expand-strided-metadata"},
     {"linearize_index", "affine-expand-index-ops"},
     {NULL, "lower-affine,convert-scf-to-cf"},
-    {"vector.", "convert-vector-to-llvm"},
+    {"vector.", "convert-func-to-llvm,convert-vector-to-llvm"},
     {"math.", "convert-math-to-llvm,convert-math-to-libm"},
     {NULL, "convert-arith-to-llvm,arith-expand"},
-    {"vector.", "convert-func-to-llvm,convert-vector-to-llvm"},
+    {"vector<", "convert-vector-to-llvm"},
     {NULL, "convert-to-llvm,reconcile-unrealized-casts"},
     {"linalg.softmax", "symbol-dce"},
 };

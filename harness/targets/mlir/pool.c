@@ -5,6 +5,7 @@
 #define TO_AFFINE "convert-linalg-to-affine-loops"
 #define TO_PARALLEL "convert-linalg-to-parallel-loops"
 #define FREE_ALL "buffer-deallocation-pipeline"
+#define OWNERSHIP "ownership-based-buffer-deallocation"
 #define PASS_ON(idiom, name_, stage, after, options, summary_)                                     \
   { {.name = (name_), .summary = (summary_)}, STAGE_##stage, FEATURE_##idiom, after, options }
 #define PASS(...) PASS_ON(COUNT, __VA_ARGS__)
@@ -24,6 +25,17 @@ static const PoolPass pool_passes[] = {
     PASS_ON(FORMULAS, "arith-unsigned-when-equivalent", ANY, NULL, NULL, "Makes ops on non-negative values unsigned"),
     PASS_ON(FORMULAS, "arith-int-range-narrowing", ANY, NULL, "!int-bitwidths-supported=8,32", "Computes in fewer bits where ranges allow"),
     PASS_ON(FORMULAS, "arith-expand", ANY, NULL, NULL, "Spells out min, max and rounding divisions"),
+    PASS_ON(FORMULAS, "arith-int-narrowing", ANY, NULL, "!int-bitwidths-supported=8,16,32", "Computes in fewer bits where extensions allow"),
+    PASS("arith-emulate-unsupported-floats", ANY, NULL, "!source-types=bf16,f16 !target-type=f32", "Computes on narrow floats in f32"),
+    PASS("math-extend-to-supported-types", ANY, NULL, NULL, "Does so for the math dialect"),
+    PASS("math-legalize-to-f32", ANY, NULL, NULL, "Its older form"),
+    PASS("math-uplift-to-fma", ANY, NULL, NULL, "Contracts a product and a sum whose flags allow it"),
+    PASS("convert-math-to-funcs", ANY, NULL, "!convert-ctlz", "Counts leading zeros in a function of its own"),
+    PASS("topological-sort", ANY, NULL, NULL, "Orders ops by their operands"),
+    PASS("generate-runtime-verification", STRUCTURED, NULL, NULL, "Asserts what each op needs of its operands"),
+    PASS_ON(DYNAMIC_SHAPES, "resolve-shaped-type-result-dims", STRUCTURED, NULL, NULL, "Takes the sizes of results from operands"),
+    PASS_ON(DYNAMIC_SHAPES, "resolve-ranked-shaped-type-result-dims", STRUCTURED, NULL, NULL, "The same, for ranked types alone"),
+    PASS_ON(DYNAMIC_SHAPES, "reify-result-shapes", TENSORS, NULL, NULL, "Makes the sizes of results static where it can"),
     PASS("mem2reg", ANY, NULL, NULL, "Turns stack slots into values"),
     PASS("sroa", ANY, NULL, NULL, "Splits stack arrays into slots"),
     PASS("scf-for-loop-peeling", STRUCTURED, NULL, "peel-front skip-partial=false", "Splits off a loop's first or partial iteration"),
@@ -31,6 +43,8 @@ static const PoolPass pool_passes[] = {
     PASS_ON(LOOP_NESTS, "scf-for-loop-canonicalization", STRUCTURED, NULL, NULL, "Simplifies what loop bounds decide"),
     PASS_ON(LOOP_NESTS, "scf-for-loop-specialization", STRUCTURED, NULL, NULL, "Copies a loop for its usual bound"),
     PASS("scf-for-to-while", STRUCTURED, NULL, NULL, "Turns for loops into while loops"),
+    PASS("scf-forall-to-for", STRUCTURED, NULL, NULL, "Turns scf.forall into for loops"),
+    PASS("scf-forall-to-parallel", STRUCTURED, NULL, NULL, "Turns scf.forall into scf.parallel"),
     PASS("test-scf-uplift-while-to-for", STRUCTURED, NULL, NULL, "Turns while loops into for loops"),
     PASS_ON(UPDATE_LOOPS, "loop-invariant-subset-hoisting", TENSORS, NULL, NULL, "Carries a slice through a loop in place of its tensor"),
     PASS_ON(UPDATE_LOOPS, "fold-tensor-subset-ops", TENSORS, NULL, NULL, "Merges slices of slices"),
@@ -40,6 +54,14 @@ static const PoolPass pool_passes[] = {
     PASS("linalg-generalize-named-ops", STRUCTURED, NULL, NULL, "Turns named ops into linalg.generic"),
     PASS("linalg-specialize-generic-ops", STRUCTURED, NULL, NULL, "Turns linalg.generic into named ops"),
     PASS("linalg-inline-scalar-operands", TENSORS, NULL, NULL, "Reads one-element operands inside the body"),
+    PASS("linalg-named-op-conversion", TENSORS, NULL, NULL, "Turns named ops into simpler ones"),
+    PASS_ON(CHAINS, "linalg-fold-into-elementwise", TENSORS, NULL, NULL, "Folds transposes into element-wise ops"),
+    PASS_ON(MATMUL_GROUPS, "linalg-block-pack-matmul", TENSORS, NULL, "!block-factors=2,2,2|block-factors=2,3,4 lhs-transpose-inner-blocks rhs-transpose-outer-blocks=false", "Packs matrix products into blocks"),
+    PASS_ON(RANK_ZERO, "linalg-detensorize", TENSORS, NULL, "aggressive-mode", "Turns tensors of rank 0 into scalars"),
+    PASS("convert-tensor-to-linalg", TENSORS, NULL, NULL, "Turns tensor.pad into a fill and an insertion"),
+    PASS("empty-tensor-to-alloc-tensor", TENSORS, NULL, NULL, "Gives each tensor.empty memory of its own"),
+    PASS("lower-vector-multi-reduction", STRUCTURED, NULL, "lowering-strategy=inner-reduction", "Reduces vectors along one axis at a time"),
+    PASS("convert-vector-to-scf", LOOPS, ONE_SHOT, "full-unroll", "Lowers transfers of vectors to loops"),
     PASS_ON(OLD_VERSIONS, ONE_SHOT, BUFFERIZE, NULL,
          "!bufferize-function-boundaries !allow-return-allocs-from-loops "
          "function-boundary-type-conversion=identity-layout-map|function-boundary-type-conversion=fully-dynamic-layout-map "
@@ -49,54 +71,67 @@ static const PoolPass pool_passes[] = {
     PASS("buffer-loop-hoisting", BUFFERS, ONE_SHOT, NULL, "Moves allocations out of loops"),
     PASS("promote-buffers-to-stack", BUFFERS, ONE_SHOT, NULL, "Turns small allocations into stack memory"),
     PASS("fold-memref-alias-ops", ANY, NULL, NULL, "Folds views into loads and stores"),
+    PASS("flatten-memref", DEALLOCATED, NULL, NULL, "Makes each access one of rank 1"),
+    PASS("memref-expand", DEALLOCATED, ONE_SHOT, NULL, "Spells out memref.reshape"),
     PASS("expand-strided-metadata", DEALLOCATED, NULL, NULL, "Spells out the offsets and strides of views"),
     PASS("convert-linalg-to-loops", TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to scf.for"),
     PASS(TO_PARALLEL, TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to scf.parallel"),
     PASS(TO_AFFINE, TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to affine.for"),
     PASS_ON(CHAINS, "scf-parallel-loop-fusion", LOOPS, TO_PARALLEL, NULL, "Fuses neighbouring parallel loops"),
     PASS("scf-parallel-loop-tiling", LOOPS, TO_PARALLEL, "!parallel-loop-tile-sizes=2,3,2,2 no-min-max-bounds", "Tiles parallel loops"),
+    PASS("scf-parallel-loop-specialization", LOOPS, "scf-parallel-loop-tiling", NULL, "Copies a parallel loop for its usual bounds"),
     PASS_ON(LOOP_NESTS, "affine-scalrep", LOOPS, TO_AFFINE, NULL, "Forwards stores to loads"),
     PASS_ON(LOOP_NESTS, "affine-loop-invariant-code-motion", LOOPS, TO_AFFINE, NULL, "Moves ops, loads and stores out of affine loops"),
-    PASS_ON(LOOP_NESTS, "affine-loop-unroll", LOOPS, TO_AFFINE, "unroll-factor=2|unroll-factor=3", "Unrolls affine loops"),
+    PASS_ON(LOOP_NESTS, "affine-loop-unroll", LOOPS, TO_AFFINE, "unroll-factor=2|unroll-factor=3 cleanup-unroll unroll-up-to-factor", "Unrolls affine loops"),
     PASS_ON(LOOP_NESTS, "affine-loop-fusion", LOOPS, NULL, "mode=producer|mode=sibling", "Fuses affine loop nests"),
     PASS_ON(LOOP_NESTS, "affine-loop-tile", LOOPS, NULL, "!tile-size=2|tile-size=3 separate", "Tiles affine loop nests"),
     PASS_ON(LOOP_NESTS, "affine-loop-coalescing", STRUCTURED, NULL, NULL, "Turns a nest of scf or affine loops into one loop"),
     PASS_ON(LOOP_NESTS, "affine-loop-normalize", LOOPS, NULL, "promote-single-iter", "Makes affine loops count from 0 by 1"),
+    PASS_ON(LOOP_NESTS, "affine-loop-unroll-jam", LOOPS, TO_AFFINE, "unroll-jam-factor=2|unroll-jam-factor=3", "Unrolls outer loops into inner ones"),
+    PASS_ON(LOOP_NESTS, "affine-parallelize", LOOPS, TO_AFFINE, "parallel-reductions max-nested=1", "Makes loops with independent rounds parallel"),
+    PASS_ON(LOOP_NESTS, "affine-super-vectorize", LOOPS, NULL, "!virtual-vector-size=2|virtual-vector-size=4 vectorize-reductions", "Vectorizes affine loops"),
+    PASS_ON(LOOP_NESTS, "affine-data-copy-generate", LOOPS, NULL, "!generate-dma=false !fast-mem-space=0", "Copies what a loop uses to a buffer of its own"),
+    PASS_ON(LOOP_NESTS, "affine-raise-from-memref", LOOPS, NULL, NULL, "Makes loads and stores affine"),
+    PASS_ON(LOOP_NESTS, "affine-simplify-structures", STRUCTURED, NULL, NULL, "Simplifies maps and sets"),
+    PASS_ON(LOOP_NESTS, "affine-simplify-min-max", STRUCTURED, NULL, NULL, "Decides affine.min and affine.max by bounds"),
+    PASS_ON(LOOP_NESTS, "affine-expand-index-ops", DEALLOCATED, "affine-loop-coalescing", NULL, "Spells out delinearize_index in arith"),
+    PASS_ON(LOOP_NESTS, "affine-expand-index-ops-as-affine", DEALLOCATED, "affine-loop-coalescing", NULL, "Spells it out in affine maps"),
     PASS_ON(LOOP_NESTS, "lower-affine", DEALLOCATED, NULL, NULL, "Lowers affine to scf, arith and memref"),
     PASS(FREE_ALL, DEALLOCATE, ONE_SHOT, "private-function-dynamic-ownership", "Frees each allocation once, after its last use"),
-    PASS("ownership-based-buffer-deallocation", DEALLOCATE, ONE_SHOT, "private-function-dynamic-ownership", "The first step of that, without its simplifications"),
+    PASS(OWNERSHIP, DEALLOCATE, ONE_SHOT, "private-function-dynamic-ownership", "The first step of that, without its simplifications"),
     PASS("optimize-allocation-liveness", DEALLOCATED, FREE_ALL, NULL, "Frees allocations earlier"),
+    PASS("buffer-deallocation-simplification", DEALLOCATED, OWNERSHIP, NULL, "Drops the checks for aliases that analysis decides"),
+    PASS("bufferization-lower-deallocations", DEALLOCATED, OWNERSHIP, NULL, "Spells out conditional deallocations"),
+    PASS("convert-bufferization-to-memref", DEALLOCATED, OWNERSHIP, NULL, "Does so too, and lowers clones"),
     PASS("convert-scf-to-cf", TO_BLOCKS, "convert-linalg-to-loops", NULL, "Lowers scf to branches"),
     PASS("lift-cf-to-scf", BLOCKS, "convert-scf-to-cf", NULL, "Finds scf in branches"),
+    PASS("convert-vector-to-llvm", TO_LLVM, NULL, NULL, "Lowers vector to the LLVM dialect"),
+    PASS("finalize-memref-to-llvm", TO_LLVM, NULL, "use-aligned-alloc", "Lowers memref to it"),
+    PASS("convert-math-to-llvm", TO_LLVM, NULL, NULL, "Lowers math to it"),
+    PASS("convert-arith-to-llvm", TO_LLVM, NULL, NULL, "Lowers arith to it"),
+    PASS("convert-to-llvm", ALL_TO_LLVM, NULL, NULL, "Lowers all that it can to it"),
+    PASS("reconcile-unrealized-casts", LLVM, NULL, NULL, "Removes the casts between the steps of a lowering"),
 };
 
 // More upstream passes that neither load code nor write files, whatever their options.
 static const char other_harmless_passes[] =
-    "affine-data-copy-generate affine-expand-index-ops affine-loop-unroll-jam affine-parallelize "
-    "affine-raise-from-memref affine-simplify-min-max affine-simplify-structures "
-    "affine-super-vectorize arith-emulate-unsupported-floats arith-emulate-wide-int "
-    "arith-int-narrowing buffer-deallocation buffer-deallocation-simplification "
-    "buffer-results-to-out-params bufferization-lower-deallocations convert-arith-to-llvm "
-    "convert-bufferization-to-memref convert-cf-to-llvm convert-elementwise-to-linalg "
-    "convert-func-to-llvm convert-index-to-llvm convert-math-to-llvm convert-tensor-to-linalg "
-    "convert-to-llvm convert-ub-to-llvm convert-vector-to-llvm convert-vector-to-scf "
-    "drop-equivalent-buffer-results empty-tensor-to-alloc-tensor expand-realloc "
-    "finalize-memref-to-llvm finalizing-bufferize flatten-memref func-bufferize "
-    "linalg-block-pack-matmul linalg-detensorize linalg-fold-into-elementwise "
-    "linalg-named-op-conversion math-uplift-to-fma memref-emulate-wide-int "
-    "memref-expand normalize-memrefs reconcile-unrealized-casts "
-    "resolve-ranked-shaped-type-result-dims resolve-shaped-type-result-dims scf-bufferize "
-    "scf-forall-to-for scf-forall-to-parallel scf-parallel-loop-specialization strip-debuginfo "
-    "symbol-privatize topological-sort test-affine-loop-unswitch test-commutativity-utils "
-    "test-compose-subview test-constant-fold test-control-flow-sink test-loop-unrolling "
-    "test-pass-crash test-pass-create-invalid-ir test-pass-failure "
-    "test-wrap-scf-while-loop-in-zero-trip-check";
+    "arith-emulate-wide-int buffer-deallocation buffer-results-to-out-params convert-cf-to-llvm "
+    "convert-elementwise-to-linalg convert-func-to-llvm convert-index-to-llvm convert-ub-to-llvm "
+    "drop-equivalent-buffer-results expand-realloc finalizing-bufferize func-bufferize "
+    "memref-emulate-wide-int normalize-memrefs scf-bufferize strip-debuginfo symbol-privatize "
+    "test-affine-loop-unswitch test-commutativity-utils test-compose-subview test-constant-fold "
+    "test-control-flow-sink test-loop-unrolling test-pass-crash test-pass-create-invalid-ir "
+    "test-pass-failure test-wrap-scf-while-loop-in-zero-trip-check convert-math-to-libm "
+    "lower-vector-mask";
 
 // Those of the pool that run on functions only. Others are found by asking the tool.
 static const char function_passes[] =
-    "affine-loop-coalescing affine-loop-invariant-code-motion affine-loop-normalize "
-    "affine-loop-tile affine-loop-unroll affine-scalrep buffer-hoisting "
-    "buffer-loop-hoisting optimize-allocation-liveness promote-buffers-to-stack";
+    "affine-data-copy-generate affine-loop-coalescing affine-loop-invariant-code-motion "
+    "affine-loop-normalize affine-loop-tile affine-loop-unroll affine-loop-unroll-jam "
+    "affine-parallelize affine-raise-from-memref affine-scalrep affine-simplify-min-max "
+    "affine-simplify-structures affine-super-vectorize arith-int-narrowing buffer-hoisting "
+    "buffer-loop-hoisting linalg-detensorize lower-vector-multi-reduction "
+    "optimize-allocation-liveness promote-buffers-to-stack";
 // clang-format on
 
 static bool is_listed(const char *list, Word name) {

@@ -14,6 +14,9 @@ typedef enum Stage {
   STAGE_DEALLOCATED,
   STAGE_TO_BLOCKS,
   STAGE_BLOCKS,
+  STAGE_TO_LLVM, // one dialect at a time
+  STAGE_ALL_TO_LLVM,
+  STAGE_LLVM,
   STAGE_COUNT,
   STAGE_STRUCTURED, // anywhere before the blocks
   STAGE_ANY,

@@ -3,9 +3,7 @@
 
 static bool refuses(OpKind kind, TypeKind on, Elem elem) {
   switch (kind) {
-  // The text does not tell `i1` from `bool`, and only values can be converted behind it.
-  case OP_CONST:
-    return on == TYPE_BUFFER && elem == ELEM_I1;
+  // The text does not tell `i1` from `bool`.
   case OP_PRINT:
     return on != TYPE_SCALAR || elem == ELEM_I1;
   // The bufferizer declines a tensor for a function that it cannot see.
@@ -54,5 +52,13 @@ void mlir_restrict_profile(const Target *target, const char *passes, Profile *pr
   profile->feature_off[FEATURE_MUTABLE_RETURNS] |= mlir_deallocates(passes);
   profile->feature_off[FEATURE_FRESH_CARRIES] |=
       strstr(passes, "one-shot-bufferize") && !strstr(passes, "allow-return-allocs-from-loops");
+  // These come before deallocation, which takes no loops of blocks either.
+  profile->op_off[OP_FREE] |= mlir_deallocates(passes) || strstr(passes, "buffer-hoisting") ||
+                              strstr(passes, "buffer-loop-hoisting") ||
+                              strstr(passes, "promote-buffers");
+  profile->op_off[OP_BLOCKS] |= mlir_deallocates(passes);
+  // LLVM has no floats of 8 bits.
+  if (strstr(passes, "-to-llvm"))
+    profile->elems_off |= ELEM_SET(ELEM_F8E4M3FN) | ELEM_SET(ELEM_F8E5M2);
   mlir_favour_idioms(passes, profile);
 }
