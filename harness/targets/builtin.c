@@ -70,7 +70,7 @@ void builtin_step_failure(const PipelineStep *step, const StepResult *result, co
 
 // A campaign tells changes from clean-up in the first runs of a pass, and then in a sample.
 static bool sifts_changes(const Checker *checker, const PassCounts *counts) {
-  enum { FIRST_RUNS = 500, SHARE = 32 };
+  enum { FIRST_RUNS = 128, SHARE = 64 };
   return counts && checker->settings.mode == CHECK_SAMPLED &&
          (pass_runs(counts) < FIRST_RUNS || pass_runs(counts) % SHARE == 0);
 }
