@@ -2,17 +2,19 @@
 
 from frameworks import BUGS, TORCH, XLA, FrameworkTest, Reproducers, needs_torch, needs_xla
 
-SQUARE_IN_A_BRANCH = """
-input -38
-func @main(%x: i8) -> i8 {
+SLICES_IN_A_BRANCH = """
+input [1, 2, 3, 4], 1
+func @main(%x: tensor<4xi32>, %n: i64) -> tensor<1xi32> {
   %always = const true : bool
-  %picked = if %always : i8 {
-    %square = mul %x, %x
-    yield %square
+  %two = add %n, %n
+  %picked = if %always : tensor<2xi32> {
+    %front = extract_slice %x, %n : tensor<2xi32>
+    yield %front
   } else {
-    yield %x
+    %back = extract_slice %x, %two : tensor<2xi32>
+    yield %back
   }
-  %r = abs %picked
+  %r = extract_slice %picked, %two : tensor<1xi32>
   return %r
 }
 """
@@ -52,7 +54,7 @@ class XlaBugs(Reproducers, FrameworkTest):
         )
 
     def test_reduction_drops_what_only_clears_the_way(self):
-        case = self.write_case("a.pir", "default", SQUARE_IN_A_BRANCH)
+        case = self.write_case("a.pir", "default", SLICES_IN_A_BRANCH)
         done = self.on_target("reduce", case)
         self.assertIn("wrong-result in algsimp", done.stderr)
         self.assertIn("\npasses default\n", done.stdout)
