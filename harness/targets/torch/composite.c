@@ -182,10 +182,14 @@ static const Spelling spellings[OP_KIND_COUNT] = {
 };
 
 bool torch_keeps(const Module *m, const Op *op) {
+  Elem elem = value_type(m, op->results[0])->elem;
   switch (op->kind) {
   case OP_BATCH_NORM:
     return operand_type(m, op, 0)->shape.rank > 1;
   case OP_SCATTER_REDUCE:
+    // Eager PyTorch fails an internal assert on some products of 16-bit floats.
+    if (op->attrs.combine == OP_MUL && elem_is_float(elem) && elem_bits(elem) == 16)
+      return false;
     return op->attrs.combine == OP_ADD || index_reductions[op->attrs.combine];
   case OP_SCAN:
     return scans[op->attrs.combine];
