@@ -99,6 +99,11 @@ static bool read_print_call(Reader *r, Word name) {
   return true;
 }
 
+static bool source_declares(Reader *r, Word name) {
+  const char *text = r->options->source_text;
+  return text && strstr(text, arena_printf(r->arena, "sym_name = \"%.*s\"", WORD_ARGS(name)));
+}
+
 static void read_call(Reader *r) {
   Word name = mlir_symbol_attribute(r->op, "callee");
   if (read_print_call(r, name))
@@ -114,7 +119,7 @@ static void read_call(Reader *r) {
     call_as_source_does(r, original);
   } else if (word_is(r->op->name, "llvm.call") && mlir_read_runtime_call(r, name)) {
     return;
-  } else if (r->is_source) {
+  } else if (r->is_source || source_declares(r, name)) {
     call_as_written(r, plain, 0);
   } else if (mlir_library_op(name) != OP_KIND_COUNT) {
     mlir_give(r, emit_arithmetic(r, mlir_library_op(name), 0, mlir_operands_from(r, 0)));

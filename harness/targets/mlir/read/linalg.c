@@ -2,25 +2,14 @@
 // its indexing maps unless it is element-wise, so all are read as linalg.generic is.
 //
 // An op becomes the loops that MLIR would lower it to, which keeps the order of its sums and the
-// effect of memrefs that overlap. An element-wise op on tensors becomes whole-array ops, which is
-// faster.
-#include "harness/targets/mlir/read/reader.h"
+// effect of memrefs that overlap. An element-wise op or a product of tensors becomes whole-array
+// ops, which is faster.
+#include "harness/targets/mlir/read/linalg.h"
+
+enum { MOST_POINTS = 1 << 25 };
 
 // Where the indexing maps come from, if the op has none written.
 typedef enum Form { FORM_OTHER, FORM_TRANSPOSE, FORM_BROADCAST, FORM_REDUCE } Form;
-
-typedef struct Operand {
-  ValueId id;
-  const MlirType *type;
-  IndexMap map;
-} Operand;
-
-typedef struct Structured {
-  Operand *operands;
-  uint32_t count, input_count;
-  const MlirBlock *body;
-  IdVec sizes; // of the loops
-} Structured;
 
 static _Noreturn void refuse_maps(Reader *r) {
   mlir_refuse(r, " with these indexing maps");
@@ -146,8 +135,7 @@ static bool is_used(const Structured *s, uint32_t operand) {
   return operand < s->body->arguments.count && s->body->arguments.at[operand]->use_count;
 }
 
-// A bit for each loop that indexes an axis. In a projection, each axis has its own, or has size 1.
-static uint32_t projected_loops(const Operand *x, bool *is_projection) {
+uint32_t mlir_projected_loops(const Operand *x, bool *is_projection) {
   uint32_t seen = 0;
   *is_projection = true;
   for (uint32_t axis = 0; axis < x->map.rank; axis++) {
@@ -176,7 +164,7 @@ static bool is_whole_array_op(Reader *r, const Structured *s) {
   for (uint32_t i = 0; i < s->count; i++) {
     const Operand *x = &s->operands[i];
     bool is_projection;
-    uint32_t loops = projected_loops(x, &is_projection);
+    uint32_t loops = mlir_projected_loops(x, &is_projection);
     if (x->type->kind == TYPE_BUFFER || x->type->rank != x->map.rank || !is_projection)
       return false;
     if (i >= s->input_count && (x->map.rank != s->sizes.count || loops + 1 != 1U << x->map.rank))
@@ -224,15 +212,13 @@ static IdVec indices_of(Reader *r, const IndexMap *map, IdVec counters) {
   return indices;
 }
 
-// The loops that a pass may run in any order, and whose iterations might then meet: on memrefs,
-// which may overlap, or on an output that they do not index.
-static uint32_t loops_that_may_race(Reader *r, const Structured *s) {
+uint32_t mlir_racing_loops(Reader *r, const Structured *s) {
   uint32_t indexing = UINT32_MAX, parallel = 0;
   bool has_memrefs = false, is_projection;
   for (uint32_t i = 0; i < s->count; i++) {
     has_memrefs |= s->operands[i].type->kind == TYPE_BUFFER;
     if (i >= s->input_count)
-      indexing &= projected_loops(&s->operands[i], &is_projection);
+      indexing &= mlir_projected_loops(&s->operands[i], &is_projection);
   }
   Word kinds = mlir_attribute(r->op, "iterator_types");
   const char *at = kinds.chars;
@@ -244,7 +230,7 @@ static uint32_t loops_that_may_race(Reader *r, const Structured *s) {
 
 static void read_as_loops(Reader *r, const Structured *s) {
   IdVec results = {0}, arguments = ids_repeated(r, 0, s->count);
-  uint32_t parallel = r->is_source ? loops_that_may_race(r, s) : 0;
+  uint32_t parallel = r->is_source ? mlir_racing_loops(r, s) : 0;
   for (Operand *x = s->operands + s->input_count; x < s->operands + s->count; x++)
     if (x->type->kind != TYPE_BUFFER)
       VEC_PUSH(r->arena, &results, x->id = EMIT(r, OP_TO_BUFFER, x->id));
@@ -268,11 +254,24 @@ static void read_as_loops(Reader *r, const Structured *s) {
   mlir_give_all(r, results);
 }
 
+// No check has the fuel for such an op, and it would take seconds to find that out on each input.
+static void refuse_if_too_long(Reader *r, const Structured *s) {
+  double points = 1;
+  for (uint32_t loop = 0; loop < s->sizes.count; loop++) {
+    int64_t size;
+    points *= is_known_index(r, s->sizes.at[loop], &size) ? (double)size : 1;
+  }
+  if (r->is_source && points > MOST_POINTS)
+    mlir_refuse_as(r, "a linalg op past the limit on iterations",
+                   arena_printf(r->arena, " with more than %d iterations", MOST_POINTS));
+}
+
 void mlir_read_structured(Reader *r) {
   Structured s = describe(r, (Form)r->detail);
+  refuse_if_too_long(r, &s);
   if (is_whole_array_op(r, &s))
     read_as_arrays(r, &s);
-  else
+  else if (!mlir_read_as_product(r, &s))
     read_as_loops(r, &s);
 }
 

@@ -52,3 +52,16 @@ func.func @threads(%t: tensor<4x2xi32>) -> tensor<4x2xi32> {
   }
   return %0 : tensor<4x2xi32>
 }
+func.func @products(%a: tensor<2x3x2x2xf16>, %b: tensor<2x2x2x4xf16>) -> tensor<4x2x3xf32> {
+  %zero = arith.constant dense<0.0> : tensor<4x2x3xf32>
+  %0 = linalg.generic {indexing_maps = [affine_map<(k, b, i, j, l) -> (l, i, b, k)>, affine_map<(k, b, i, j, l) -> (b, k, l, j)>, affine_map<(k, b, i, j, l) -> (j, b, i)>], iterator_types = ["reduction", "parallel", "parallel", "parallel", "reduction"]}
+    ins(%a, %b : tensor<2x3x2x2xf16>, tensor<2x2x2x4xf16>) outs(%zero : tensor<4x2x3xf32>) {
+  ^bb0(%x: f16, %y: f16, %sum: f32):
+    %wx = arith.extf %x : f16 to f32
+    %wy = arith.extf %y : f16 to f32
+    %p = arith.mulf %wx, %wy : f32
+    %r = arith.addf %p, %sum : f32
+    linalg.yield %r : f32
+  } -> tensor<4x2x3xf32>
+  return %0 : tensor<4x2x3xf32>
+}
