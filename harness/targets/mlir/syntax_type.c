@@ -53,7 +53,7 @@ static bool members_are_known(const MlirType *type) {
 // Signed and unsigned integers hold the same bits as the signless ones.
 static Elem parse_elem(TypeParser *p) {
   char name[16];
-  size_t length = strcspn(p->at, ",>) \n");
+  size_t length = strcspn(p->at, ",>)]} \n");
   const char *start = p->at + (mlir_starts_with(p->at, "si") || mlir_starts_with(p->at, "ui"));
   p->at += length;
   length = (size_t)(p->at - start);
