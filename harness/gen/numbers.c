@@ -71,7 +71,7 @@ uint64_t number_ordinary(Rng *rng, const Bounds *bounds, Elem elem) {
   if ((bits >> 2 & 3) == 0)
     number = -number;
   if (bounds->rounds && elem_is_float(elem))
-    return number_moderate(rng, elem, bounds->no_negative_zero);
+    return cell_from_double(elem, number_moderate(rng, bounds->no_negative_zero));
   if (elem_in(elem, bounds->bounded) && !elem_is_tiny(elem)) {
     Range tame = bounds->tame[elem];
     number = (number < tame.low ? -number : number) % (tame.high + 1);
@@ -81,9 +81,9 @@ uint64_t number_ordinary(Rng *rng, const Bounds *bounds, Elem elem) {
   return cell_from_small(elem, number);
 }
 
-uint64_t number_moderate(Rng *rng, Elem elem, bool is_positive) {
+double number_moderate(Rng *rng, bool is_positive) {
   double magnitude = rng_between(rng, is_positive ? 25 : 5, 200) / 100.0;
-  return cell_from_double(elem, is_positive || rng_percent(rng, 50) ? magnitude : -magnitude);
+  return is_positive || rng_percent(rng, 50) ? magnitude : -magnitude;
 }
 
 uint64_t number_near(Rng *rng, Elem elem, Elem source_elem, uint64_t source) {

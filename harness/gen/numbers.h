@@ -11,7 +11,7 @@ uint64_t number_extreme(Rng *rng, Elem elem);
 // Mostly small, so that values meet. Inside the tame range if the type is bounded.
 uint64_t number_ordinary(Rng *rng, const Bounds *bounds, Elem elem);
 // A float of the size that models hold, and not close to 0, where many functions are steep.
-uint64_t number_moderate(Rng *rng, Elem elem, bool is_positive);
+double number_moderate(Rng *rng, bool is_positive);
 // The same number, its negation or a neighbour, in any type.
 uint64_t number_near(Rng *rng, Elem elem, Elem source_elem, uint64_t source);
 

@@ -89,7 +89,8 @@ typedef struct Profile {
   Hazards poisoned;    // corners whose result is poison for the target
   Liberties liberties; // that it takes with floats, whatever the passes
   bool favours_arrays; // for compilers of array programs, where running a long array costs nothing
-  // Refuses an op on scalars, tensors or buffers of one element type. May be NULL.
+  // Refuses an op on scalars, tensors or buffers of one element type. To refuse `const` is to lack
+  // the type, and to refuse `cast` keeps its sizes static. May be NULL.
   bool (*refuses)(OpKind kind, TypeKind on, Elem elem);
 } Profile;
 

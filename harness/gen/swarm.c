@@ -63,6 +63,7 @@ static void find_usable_elems(Gen *g) {
     bool tensors = profile_allows(profile, OP_CONST, TYPE_TENSOR, elem);
     bool buffers = profile_allows(profile, OP_ALLOC, TYPE_BUFFER, elem) ||
                    (tensors && profile_allows(profile, OP_TO_BUFFER, TYPE_BUFFER, elem));
+    buffers &= !profile->refuses || !profile->refuses(OP_CONST, TYPE_BUFFER, elem);
     g->usable[TYPE_SCALAR] |= ELEM_SET(elem);
     g->usable[TYPE_TENSOR] |= (ElemSet)tensors << elem;
     g->usable[TYPE_BUFFER] |= (ElemSet)buffers << elem;

@@ -33,8 +33,7 @@ enum { WIDE_MUTATION_COUNT = 4 };
 
 const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng) {
   ArenaMark mark = arena_mark(mutator->scratch);
-  Profile profile = mutator->recipe->profile;
-  profile.avoided |= target_hazards(mutator->recipe->target, mutator->scratch, c->passes);
+  Profile profile = recipe_profile(mutator->recipe, mutator->scratch, c->passes);
   Mutation mu = {mutator, &profile, c, c->module, rng, mutator->scratch};
   for (uint32_t i = 0; i < c->inputs.count; i++)
     c->inputs.at[i].expected = NULL;

@@ -62,12 +62,17 @@ const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed) {
   return text_string(&text);
 }
 
-Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed) {
-  const char *passes = recipe_pipeline(recipe, arena, seed);
+Profile recipe_profile(const Recipe *recipe, Arena *arena, const char *passes) {
   Profile profile = recipe->profile;
   profile.avoided |= target_hazards(recipe->target, arena, passes);
-  if (recipe->target->class->restrict_profile)
+  if (passes && recipe->target->class->restrict_profile)
     recipe->target->class->restrict_profile(recipe->target, passes, &profile);
+  return profile;
+}
+
+Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed) {
+  const char *passes = recipe_pipeline(recipe, arena, seed);
+  Profile profile = recipe_profile(recipe, arena, passes);
   // The VM takes other paths when it has many lanes.
   uint32_t input_count = recipe->input_count;
   if (recipe->target->class == &target_builtin && seed % MANY_INPUTS_EVERY == MANY_INPUTS_EVERY - 1)

@@ -18,6 +18,8 @@ bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char 
                  const char *switched_off, uint32_t size, Diag *diag);
 // Seeds with the same quotient by the target's batch size get the same pipeline.
 const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed);
+// What a program for this pipeline, which may be NULL, may hold.
+Profile recipe_profile(const Recipe *recipe, Arena *arena, const char *passes);
 Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed);
 // Gives inputs to a case that has none, which suit the target and the case's pipeline.
 void gen_inputs_for_bare_case(Case *c, const Target *target, uint64_t seed);

@@ -78,6 +78,14 @@ static void indices_and_divisors_are_in_range(void **state) {
              "  %q = div %a, %b\n  return %q\n}\n");
 }
 
+static void offsets_and_extents_fit_the_sizes(void **state) {
+  (void)state;
+  all_judged("func @main(%a: tensor<?x?xi32>, %i: index, %j: index, %n: index) {\n"
+             "  %eight = const 8 : index\n  %enough = ge %n, %eight\n"
+             "  assume %enough hazard=precondition\n"
+             "  %s = extract_slice %a, %i, %j : tensor<8x8xi32>\n  return %s\n}\n");
+}
+
 static void inputs_for_generated_programs_are_found_again(void **state) {
   (void)state;
   static const Feature features[] = {FEATURE_DYNAMIC_SHAPES, FEATURE_MODEL_BLOCKS};
@@ -108,6 +116,7 @@ int main(void) {
       cmocka_unit_test(a_scalar_that_is_a_size_agrees_too),
       cmocka_unit_test(a_search_finds_what_no_equation_says),
       cmocka_unit_test(indices_and_divisors_are_in_range),
+      cmocka_unit_test(offsets_and_extents_fit_the_sizes),
       cmocka_unit_test(inputs_for_generated_programs_are_found_again),
       cmocka_unit_test(a_program_that_nothing_suits_still_gets_inputs),
   };

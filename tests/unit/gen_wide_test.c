@@ -165,6 +165,11 @@ static void any_wide_profile_is_obeyed(void **state) {
           !profile_allows(&profile, op->kind, first->kind, first->elem))
         fail_msg("seed %u has a refused %s", (uint32_t)seed, op_table[op->kind].name);
     }
+    for (ValueId value = 1; profile.refuses && value < ir_value_limit(c.module); value++) {
+      const Type *type = value_type(c.module, value);
+      if (type_is_array(type) && profile.refuses(OP_CONST, type->kind, type->elem))
+        fail_msg("seed %u has a refused type", (uint32_t)seed);
+    }
     assert_false(parts.flags & ~profile_flags(&profile));
     assert_false(parts.elems & ~profile_elems(&profile));
     run_inputs(&c, &profile, seed, &runs);

@@ -24,7 +24,7 @@ Profile wide_array_profile(void) {
 }
 
 static bool refuses_some(OpKind kind, TypeKind on, Elem elem) {
-  return kind != OP_CONST && hash_add(hash_add(kind, on), elem) % 5 == 0;
+  return (kind != OP_CONST || on != TYPE_SCALAR) && hash_add(hash_add(kind, on), elem) % 5 == 0;
 }
 
 Profile wide_random_profile(uint64_t seed) {

@@ -23,8 +23,7 @@ static uint64_t draw_tame_cell(Drawer *d, Elem elem) {
   if (!elem_is_float(elem))
     return cell_from_int(
         elem, rng_between(d->rng, tame[d->style].least_int, tame[d->style].greatest_int));
-  uint64_t moderate = number_moderate(d->rng, ELEM_F64, tame[d->style].is_positive);
-  return cell_from_double(elem, cell_to_double(ELEM_F64, moderate) * tame[d->style].scale);
+  return cell_from_double(elem, number_moderate(d->rng, tame[d->style].is_positive) * tame[d->style].scale);
 }
 
 static uint64_t draw_cell(Drawer *d, Elem elem, uint32_t extreme_percent) {

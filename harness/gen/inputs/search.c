@@ -52,6 +52,8 @@ static Choice fresh_choice(Search *s, Style style, uint32_t all) {
   for (uint32_t i = 0; i < s->open.demanded.count; i++)
     if (choice.sizes[i] == SIZE_UNSET)
       choice.sizes[i] = all ? all : 2 + (first + i) % 4;
+    else if (choice.sizes[i] == SIZE_ANY_NUMBER && all > 4)
+      choice.sizes[i] = rng_percent(s->drawer.rng, 50) ? all : 0; // an extent or an offset
   return choice;
 }
 
@@ -66,7 +68,7 @@ static uint32_t draw_size(Search *s, const Choice *choice) {
   // As a reshape, a concat or a convolution would need.
   if (way == 2 && a < 64 && b < 64)
     return rng_percent(rng, 40) ? a * b : a + b - (a && rng_percent(rng, 50));
-  return way == 3 ? a : likely[rng_below(rng, COUNT_OF(likely))];
+  return way == 3 && a != SIZE_ANY_NUMBER ? a : likely[rng_below(rng, COUNT_OF(likely))];
 }
 
 // The choice for the n-th try, while no input has been judged.
@@ -89,11 +91,13 @@ static Choice explore(Search *s, uint32_t n) {
 static Choice retreat(Search *s, uint32_t n, Choice first) {
   if (n == 1)
     return (Choice){s->best.style, first.sizes};
-  if (n == 2)
-    return (Choice){first.style, s->best.sizes};
   Choice choice = copy_of(s, s->best);
-  for (uint32_t i = 0; n == 3 && i < s->open.demanded.count; i++)
-    choice.sizes[i] *= s->open.demanded.at[i] == SIZE_UNSET ? 2 : 1;
+  choice.style = n == 2 || n == 5 ? first.style : choice.style;
+  for (uint32_t i = 0; n < 5 && i < s->open.demanded.count; i++)
+    if (s->open.demanded.at[i] == SIZE_ANY_NUMBER)
+      choice.sizes[i] = SIZE_ANY_NUMBER;
+    else if (s->open.demanded.at[i] == SIZE_UNSET && n == 3 && choice.sizes[i] <= 8)
+      choice.sizes[i] *= 2;
   return choice;
 }
 
@@ -117,10 +121,21 @@ static Input draw_input(Search *s, Choice choice) {
   Input input = drawer_input(&s->drawer, choice.style, shapes);
   for (const OpenSize *size = sizes; size < end; size++) {
     Datum *scalar = input.arguments[size->param];
-    if (size->axis == SIZE_OF_SCALAR)
+    if (size->axis == SIZE_OF_SCALAR && choice.sizes[size->group] != SIZE_ANY_NUMBER)
       scalar->cell = cell_from_int(scalar->elem, choice.sizes[size->group]);
   }
   return input;
+}
+
+static Choice choice_behind(Search *s, Style style, const Input *input) {
+  Choice choice = copy_of(s, (Choice){style, s->open.demanded.at});
+  for (const OpenSize *size = s->open.all.at; size < s->open.all.at + s->open.all.count; size++) {
+    const Datum *argument = input->arguments[size->param];
+    uint64_t number = size->axis == SIZE_OF_SCALAR ? argument->cell : argument->shape.dims[size->axis];
+    bool is_free = choice.sizes[size->group] == SIZE_ANY_NUMBER && number > MAX_ARRAY_CELLS;
+    choice.sizes[size->group] = is_free ? SIZE_ANY_NUMBER : (uint32_t)min_u64(number, MAX_ARRAY_CELLS);
+  }
+  return choice;
 }
 
 // A tame input that runs longer than a trial is taken on trust.
@@ -135,7 +150,7 @@ static bool passes_trial(Search *s, Choice choice, const Input *input) {
   bool passes = inputs_outcome_is_judged(&outcome, &s->options) ||
                 (outcome.end == END_OUT_OF_FUEL && choice.style >= STYLE_MODERATE);
   if (passes || (!s->has_judged && s->reached >= s->progress)) {
-    s->best = choice;
+    s->best = passes ? choice_behind(s, choice.style, input) : choice;
     s->progress = s->reached;
   }
   s->has_judged |= passes;
@@ -158,18 +173,6 @@ static Input find_input(Search *s, Choice first, uint32_t tries) {
   return draw_input(s, s->best);
 }
 
-// The sizes of an input that the case has are likely to fit.
-static void learn_from(Search *s, const Input *input) {
-  Choice choice = fresh_choice(s, STYLE_MODERATE, 0);
-  for (const OpenSize *size = s->open.all.at; size < s->open.all.at + s->open.all.count; size++) {
-    const Datum *argument = input->arguments[size->param];
-    choice.sizes[size->group] = size->axis == SIZE_OF_SCALAR
-                                    ? (uint32_t)min_u64(argument->cell, MOST_CHOSEN_CELLS)
-                                    : argument->shape.dims[size->axis];
-  }
-  passes_trial(s, choice, input);
-}
-
 static bool rounds(const Module *m) {
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
@@ -181,10 +184,18 @@ static bool rounds(const Module *m) {
   return false;
 }
 
-static Choice first_choice(Search *s, uint32_t n, bool program_rounds) {
-  static const Style for_rounding[] = {STYLE_MODERATE, STYLE_POSITIVE, STYLE_MODERATE, STYLE_MIXED};
+// With many, a trial is too short to judge a wild input, and to draw another takes long.
+static uint64_t static_cells(const Module *m, const Region *body) {
+  uint64_t cells = 0;
+  for (uint32_t i = 0; i < body->param_count; i++)
+    cells += value_type(m, body->params[i])->cell_count;
+  return cells;
+}
+
+static Choice first_choice(Search *s, uint32_t n, bool starts_tame) {
+  static const Style tame_first[] = {STYLE_MODERATE, STYLE_POSITIVE, STYLE_MODERATE, STYLE_MIXED};
   Choice choice = fresh_choice(
-      s, program_rounds ? for_rounding[n % COUNT_OF(for_rounding)] : drawer_usual_style(n), 0);
+      s, starts_tame ? tame_first[n % COUNT_OF(tame_first)] : drawer_usual_style(n), 0);
   // Corners of size, and sizes past a tile's or a vector's.
   static const uint8_t unusual[] = {1, 9, 0, 17};
   uint32_t size = unusual[n / 4 % COUNT_OF(unusual)];
@@ -208,16 +219,17 @@ static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *
   s.options.observer = s.open.all.count ? &observer : NULL;
   s.best = fresh_choice(&s, STYLE_MODERATE, 0);
   uint32_t first = c->inputs.count;
+  // The sizes of an input that the case has are likely to fit.
   if (first)
-    learn_from(&s, &c->inputs.at[0]);
-  bool program_rounds = rounds(m);
+    passes_trial(&s, s.best, &c->inputs.at[0]);
+  bool starts_tame = rounds(m), is_large = static_cells(m, s.body) > s.options.fuel / 4;
   for (uint32_t n = 0; n < count && !drawer_is_spent(&s.drawer); n++) {
     // A program that no input has suited twice gets no further search.
     uint32_t tries = s.has_judged       ? TRIES_OF_STYLES
                      : n > 1            ? 1
                      : s.open.all.count ? TRIES_OF_SIZES
                                         : TRIES_OF_STYLES;
-    Input input = find_input(&s, first_choice(&s, first + n, program_rounds), tries);
+    Input input = find_input(&s, first_choice(&s, is_large ? 0 : first + n, starts_tame || is_large), tries);
     VEC_PUSH(m->arena, &c->inputs, input);
   }
 }

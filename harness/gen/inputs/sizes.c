@@ -222,11 +222,14 @@ OpenSizes open_sizes_of(Arena *arena, const Module *m) {
                                  : type->shape.dims[axis] != DIM_DYNAMIC)
         continue;
       uint32_t root = root_of(&u, (Place){body->params[param], axis});
-      if (!u.nodes.at[root].is_size && u.nodes.at[root].demanded == SIZE_UNSET)
+      uint32_t demanded = u.nodes.at[root].demanded;
+      if (!u.nodes.at[root].is_size && demanded == SIZE_UNSET)
+        demanded = SIZE_ANY_NUMBER;
+      if (demanded == SIZE_ANY_NUMBER && !elem_is_index(type->elem))
         continue;
       uint64_t *group = map_slot(arena, &groups, root);
       if (!*group) {
-        VEC_PUSH(arena, &open.demanded, u.nodes.at[root].demanded);
+        VEC_PUSH(arena, &open.demanded, demanded);
         *group = open.demanded.count;
       }
       VEC_PUSH(arena, &open.all, (OpenSize){param, axis, (uint32_t)*group - 1});

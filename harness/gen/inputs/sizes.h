@@ -5,9 +5,9 @@
 
 #include "src/ir/ir.h"
 
-enum { SIZE_OF_SCALAR = MAX_RANK, SIZE_UNSET = UINT32_MAX };
+enum { SIZE_OF_SCALAR = MAX_RANK, SIZE_UNSET = UINT32_MAX, SIZE_ANY_NUMBER = UINT32_MAX - 1 };
 
-// A `?` of a parameter, or an integer parameter that serves as a size.
+// A `?` of a parameter, or an integer parameter that serves as a size or may be an index.
 typedef struct OpenSize {
   uint32_t param, axis; // the axis may be SIZE_OF_SCALAR
   uint32_t group;       // those of one group are equal
@@ -15,7 +15,7 @@ typedef struct OpenSize {
 
 typedef struct OpenSizes {
   VEC(OpenSize) all;
-  IdVec demanded; // for each group, its size or SIZE_UNSET
+  IdVec demanded; // for each group, its size, SIZE_UNSET, or SIZE_ANY_NUMBER if it is no size
   IdVec hints;    // small numbers that the program mentions
 } OpenSizes;
 
