@@ -2,6 +2,8 @@
 #include "tests/unit/fixture.h"
 #include "tests/unit/wide_profiles.h"
 
+#include <math.h>
+
 enum { COUNT = 16 };
 
 static uint32_t judged_inputs(Case *c, const Profile *profile, uint64_t seed) {
@@ -86,6 +88,26 @@ static void offsets_and_extents_fit_the_sizes(void **state) {
              "  %s = extract_slice %a, %i, %j : tensor<8x8xi32>\n  return %s\n}\n");
 }
 
+static void floats_meet_their_corners_in_pairs(void **state) {
+  (void)state;
+  Case c = all_judged("func @main(%a: f32, %n: i8, %b: tensor<?xf32>) {\n"
+                      "  %e = eq %b, %a\n  return %e\n}\n");
+  enum { LEFT_NAN, RIGHT_NAN, EQUAL, NEIGHBOURS, BOTH_ZEROS, INFINITIES, LEAST_INT, CORNERS };
+  uint32_t met = 0;
+  for (uint32_t i = 0; i < COUNT; i++) {
+    Datum **arguments = c.inputs.at[i].arguments;
+    if (!shape_cells(&arguments[2]->shape))
+      continue;
+    uint64_t left = arguments[0]->cell, right = arguments[2]->cells[0];
+    double a = cell_to_double(ELEM_F32, left), b = cell_to_double(ELEM_F32, right);
+    met |= (isnan(a) && isfinite(b)) << LEFT_NAN | (isfinite(a) && isnan(b)) << RIGHT_NAN |
+           (a == b && isnormal(a)) << EQUAL | ((left ^ right) == 1) << NEIGHBOURS |
+           (a == b && left != right) << BOTH_ZEROS | (isinf(a) && isinf(b)) << INFINITIES |
+           (arguments[1]->cell == (uint64_t)INT8_MIN) << LEAST_INT;
+  }
+  assert_int_equal(met, (1 << CORNERS) - 1);
+}
+
 static void inputs_for_generated_programs_are_found_again(void **state) {
   (void)state;
   static const Feature features[] = {FEATURE_DYNAMIC_SHAPES, FEATURE_MODEL_BLOCKS};
@@ -117,6 +139,7 @@ int main(void) {
       cmocka_unit_test(a_search_finds_what_no_equation_says),
       cmocka_unit_test(indices_and_divisors_are_in_range),
       cmocka_unit_test(offsets_and_extents_fit_the_sizes),
+      cmocka_unit_test(floats_meet_their_corners_in_pairs),
       cmocka_unit_test(inputs_for_generated_programs_are_found_again),
       cmocka_unit_test(a_program_that_nothing_suits_still_gets_inputs),
   };

@@ -23,7 +23,8 @@ static uint64_t draw_tame_cell(Drawer *d, Elem elem) {
   if (!elem_is_float(elem))
     return cell_from_int(
         elem, rng_between(d->rng, tame[d->style].least_int, tame[d->style].greatest_int));
-  return cell_from_double(elem, number_moderate(d->rng, tame[d->style].is_positive) * tame[d->style].scale);
+  return cell_from_double(elem, number_moderate(d->rng, tame[d->style].is_positive) *
+                                    tame[d->style].scale);
 }
 
 static uint64_t draw_cell(Drawer *d, Elem elem, uint32_t extreme_percent) {

@@ -2,20 +2,23 @@
 // that must be in range and floats that must be well conditioned, so each candidate is run on the
 // oracle, and gives way to a tamer one until a check could judge it.
 #include "harness/gen/gen.h"
+#include "harness/gen/inputs/corners.h"
 #include "harness/gen/inputs/inputs.h"
 #include "harness/gen/inputs/sizes.h"
 
 enum {
   TAME_STYLE_COUNT = STYLE_COUNT - STYLE_MODERATE,
   TRIES_OF_STYLES = 1 + 2 * TAME_STYLE_COUNT,
-  TRIES_OF_SIZES = 160,
+  TRIES_OF_SIZES = 256,
+  INPUTS_BEFORE_CORNERS = 6,
   SEARCH_FUEL = 4000000, // for all the runs together
-  MOST_CHOSEN_CELLS = 1 << 16,
+  MOST_CHOSEN_CELLS = 1 << 14,
 };
 
 typedef struct Choice {
   Style style;
   uint32_t *sizes; // for each group
+  uint32_t corner; // the one that is planted, plus 1; or 0
 } Choice;
 
 typedef struct Search {
@@ -47,13 +50,13 @@ static Choice copy_of(Search *s, Choice choice) {
 
 // Sizes that differ show a mixed-up axis. `all` is 0, or the size of every group that is free.
 static Choice fresh_choice(Search *s, Style style, uint32_t all) {
-  Choice choice = copy_of(s, (Choice){style, s->open.demanded.at});
+  Choice choice = copy_of(s, (Choice){.style = style, .sizes = s->open.demanded.at});
   uint32_t first = rng_below(s->drawer.rng, 4);
   for (uint32_t i = 0; i < s->open.demanded.count; i++)
     if (choice.sizes[i] == SIZE_UNSET)
       choice.sizes[i] = all ? all : 2 + (first + i) % 4;
     else if (choice.sizes[i] == SIZE_ANY_NUMBER && all > 4)
-      choice.sizes[i] = rng_percent(s->drawer.rng, 50) ? all : 0; // an extent or an offset
+      choice.sizes[i] = rng_percent(s->drawer.rng, 35) ? all : 0; // an extent or an offset
   return choice;
 }
 
@@ -78,10 +81,11 @@ static Choice explore(Search *s, uint32_t n) {
     return fresh_choice(s, STYLE_MODERATE + (n - 1) % TAME_STYLE_COUNT,
                         n > TAME_STYLE_COUNT ? 4 : 0);
   Choice choice = copy_of(s, s->best);
+  choice.corner = 0;
   uint32_t size = draw_size(s, &choice), way = rng_below(rng, 6);
   if (way == 0 || choice.style < STYLE_MODERATE)
     choice.style = STYLE_MODERATE + rng_below(rng, TAME_STYLE_COUNT);
-  if (way == 1 && size)
+  if (way <= 2 && way && size)
     return fresh_choice(s, choice.style, size);
   choice.sizes[rng_below(rng, s->open.demanded.count)] = size;
   return choice;
@@ -89,14 +93,18 @@ static Choice explore(Search *s, uint32_t n) {
 
 // The same once one has: it keeps what it can of the first try.
 static Choice retreat(Search *s, uint32_t n, Choice first) {
-  if (n == 1)
-    return (Choice){s->best.style, first.sizes};
+  if (n == 2)
+    return (Choice){.style = s->best.style, .sizes = first.sizes};
   Choice choice = copy_of(s, s->best);
-  choice.style = n == 2 || n == 5 ? first.style : choice.style;
+  if (n == 1 || n == 5) {
+    choice.style = first.style;
+    choice.corner = first.corner;
+  }
   for (uint32_t i = 0; n < 5 && i < s->open.demanded.count; i++)
     if (s->open.demanded.at[i] == SIZE_ANY_NUMBER)
       choice.sizes[i] = SIZE_ANY_NUMBER;
-    else if (s->open.demanded.at[i] == SIZE_UNSET && n == 3 && choice.sizes[i] <= 8)
+    else if (s->open.demanded.at[i] == SIZE_UNSET && n == 3 && choice.sizes[i] <= 4 &&
+             s->open.demanded.count <= 4)
       choice.sizes[i] *= 2;
   return choice;
 }
@@ -119,6 +127,8 @@ static Input draw_input(Search *s, Choice choice) {
     if (size->axis != SIZE_OF_SCALAR && shape_cells(&shapes[size->param]) > MAX_ARRAY_CELLS)
       shapes[size->param].dims[size->axis] = 1;
   Input input = drawer_input(&s->drawer, choice.style, shapes);
+  if (choice.corner)
+    input_plant_corner(&input, choice.corner - 1, ELEMS_NUMBER & ~s->drawer.bounds->bounded);
   for (const OpenSize *size = sizes; size < end; size++) {
     Datum *scalar = input.arguments[size->param];
     if (size->axis == SIZE_OF_SCALAR && choice.sizes[size->group] != SIZE_ANY_NUMBER)
@@ -128,12 +138,14 @@ static Input draw_input(Search *s, Choice choice) {
 }
 
 static Choice choice_behind(Search *s, Style style, const Input *input) {
-  Choice choice = copy_of(s, (Choice){style, s->open.demanded.at});
+  Choice choice = copy_of(s, (Choice){.style = style, .sizes = s->open.demanded.at});
   for (const OpenSize *size = s->open.all.at; size < s->open.all.at + s->open.all.count; size++) {
     const Datum *argument = input->arguments[size->param];
-    uint64_t number = size->axis == SIZE_OF_SCALAR ? argument->cell : argument->shape.dims[size->axis];
+    uint64_t number =
+        size->axis == SIZE_OF_SCALAR ? argument->cell : argument->shape.dims[size->axis];
     bool is_free = choice.sizes[size->group] == SIZE_ANY_NUMBER && number > MAX_ARRAY_CELLS;
-    choice.sizes[size->group] = is_free ? SIZE_ANY_NUMBER : (uint32_t)min_u64(number, MAX_ARRAY_CELLS);
+    choice.sizes[size->group] =
+        is_free ? SIZE_ANY_NUMBER : (uint32_t)min_u64(number, MAX_ARRAY_CELLS);
   }
   return choice;
 }
@@ -170,7 +182,7 @@ static Input find_input(Search *s, Choice first, uint32_t tries) {
     s->drawer.cells = cells;
     choice = s->has_judged ? retreat(s, n, first) : explore(s, n);
   }
-  return draw_input(s, s->best);
+  return draw_input(s, s->has_judged ? s->best : fresh_choice(s, s->best.style, 0));
 }
 
 static bool rounds(const Module *m) {
@@ -196,11 +208,15 @@ static Choice first_choice(Search *s, uint32_t n, bool starts_tame) {
   static const Style tame_first[] = {STYLE_MODERATE, STYLE_POSITIVE, STYLE_MODERATE, STYLE_MIXED};
   Choice choice = fresh_choice(
       s, starts_tame ? tame_first[n % COUNT_OF(tame_first)] : drawer_usual_style(n), 0);
+  if (n >= INPUTS_BEFORE_CORNERS && n < INPUTS_BEFORE_CORNERS + INPUT_CORNER_COUNT) {
+    choice.style = STYLE_MODERATE;
+    choice.corner = 1 + n - INPUTS_BEFORE_CORNERS;
+  }
   // Corners of size, and sizes past a tile's or a vector's.
-  static const uint8_t unusual[] = {1, 9, 0, 17};
-  uint32_t size = unusual[n / 4 % COUNT_OF(unusual)];
+  static const uint8_t unusual[] = {9, 1, 0, 17, 1, 8, 7, 16};
+  uint32_t size = unusual[n / 2 % COUNT_OF(unusual)];
   uint32_t group = rng_below(s->drawer.rng, s->open.demanded.count);
-  if (n % 4 == 3 && group < s->open.demanded.count && s->open.demanded.at[group] == SIZE_UNSET &&
+  if (n % 2 && group < s->open.demanded.count && s->open.demanded.at[group] == SIZE_UNSET &&
       (size || profile_has(s->drawer.profile, FEATURE_EMPTY_AXES)))
     choice.sizes[group] = size;
   return choice;
@@ -229,7 +245,8 @@ static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *
                      : n > 1            ? 1
                      : s.open.all.count ? TRIES_OF_SIZES
                                         : TRIES_OF_STYLES;
-    Input input = find_input(&s, first_choice(&s, is_large ? 0 : first + n, starts_tame || is_large), tries);
+    Input input =
+        find_input(&s, first_choice(&s, is_large ? 0 : first + n, starts_tame || is_large), tries);
     VEC_PUSH(m->arena, &c->inputs, input);
   }
 }
