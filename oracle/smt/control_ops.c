@@ -69,8 +69,7 @@ static bool run_for_body(Machine *mc, Progress *p) {
   RegionId body = s->op->regions[0];
   Cell counter = cell_of(p->counter);
   counter.storage = s->operands[0]->cells[0].storage;
-  s->frame->values[mc->program->places[ir_region(mc->module, body)->params[0]]] =
-      sym_of_cell(s->t, counter);
+  *frame_place(mc, s->frame, ir_region(mc->module, body)->params[0]) = sym_of_cell(s->t, counter);
   frame_set_params(mc, s->frame, body, 1, p->carried);
   p->carried = ARENA_ARRAY(mc->arena, const Sym *, s->op->result_count);
   if (p->parallel)
@@ -164,17 +163,15 @@ static bool run_while(const Site *s) {
   return while_test(s->mc, &p, &again) && loop_on(s->mc, p, again, s->results);
 }
 
-bool machine_call(Machine *mc, RegionId body, const Sym *captured, const Sym *const *arguments,
+bool machine_call(Machine *mc, RegionId body, const Map *captured, const Sym *const *arguments,
                   const Sym **results) {
   const Activation *outer = (Activation *)(uintptr_t)map_get(&mc->activations, body);
   Activation activation = {mc->path, outer ? outer->undecided + (outer->path != mc->path) : 0};
   if (activation.undecided > mc->bound)
     return machine_stop_at_bound(mc);
-  Frame frame = {.size = mc->program->frame_sizes[body]};
-  terms_spend(mc->terms, frame.size / 16);
-  frame.values = ARENA_ZEROED(mc->arena, const Sym *, frame.size);
-  if (captured)
-    copy_values(frame.values, captured->items, frame.size);
+  Extent extent = mc->program->extents[body];
+  terms_spend(mc->terms, extent.count / 16);
+  Frame frame = {extent, ARENA_ARRAY(mc->arena, const Sym *, extent.count), captured};
   frame_set_params(mc, &frame, body, 0, arguments);
   *map_slot(mc->arena, &mc->activations, body) = (uintptr_t)&activation;
   bool goes_on = machine_run_scope(mc, body, &frame, results);
@@ -195,7 +192,7 @@ static bool callee_or_next(Machine *mc, void *context, bool holds, const Sym **r
   const Slot callee = mc->heap.slots.at[slot];
   // A closure's first parameter is itself.
   s->operands[0] = sym_of_term(s->t, term_i64(s->t, (int64_t)slot));
-  const Sym *captured = callee.contents.held;
+  const Map *captured = callee.captured;
   return machine_call(mc, callee.region, captured, s->operands + !captured, results);
 }
 
@@ -205,8 +202,8 @@ static bool choose_callee(Machine *mc, Progress p, const Sym **results) {
   return branch(mc, taken, callee_or_next, p, results);
 }
 
-static bool give_function(const Site *s, RegionId body, const Sym *captured) {
-  uint32_t slot = heap_add(s->mc, (Slot){.contents.held = captured, .region = body});
+static bool give_function(const Site *s, RegionId body, const Map *captured) {
+  uint32_t slot = heap_add(s->mc, (Slot){.captured = captured, .region = body});
   s->results[0] = sym_of_term(s->t, term_i64(s->t, slot));
   return true;
 }
@@ -239,8 +236,7 @@ bool machine_run_control_op(const Site *s) {
   case OP_FUNC_REF:
     return give_function(s, callee_body(s), NULL);
   case OP_CLOSURE:
-    return give_function(s, op->regions[0],
-                         sym_of_items(s->t, 0, s->frame->values, s->frame->size));
+    return give_function(s, op->regions[0], frame_capture(s->mc, s->frame, op->regions[0]));
   default:
     terms_decline(s->t, op->kind);
   }

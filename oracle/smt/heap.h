@@ -33,13 +33,14 @@ enum {
 typedef struct Contents {
   Cell cell;
   uint32_t byte;   // in the slot of a byte: which of the cell's it is
-  const Sym *held; // by a list or ref; the frame that a closure was made in
+  const Sym *held; // by a list or ref
 } Contents;
 
 typedef struct Slot {
   Contents contents;
-  uint32_t region; // a function value's body
-  uint32_t size;   // in a storage's first slot: how many follow
+  const Map *captured; // by a closure
+  uint32_t region;     // a function value's body
+  uint32_t size;       // in a storage's first slot: how many follow
   bool is_byte;
   // Set for a buffer argument that may have any layout: the address of the element. Those with the
   // same address are one.

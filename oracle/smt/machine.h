@@ -28,19 +28,27 @@ static inline Leeway leeway_of(OpKind kind, Flags flags) {
          (kind == OP_MINNUM || kind == OP_MAXNUM ? LEEWAY_ZEROS : 0);
 }
 
-// A program without composite ops, with a place for each value in its function's frame.
+// The places of the values that a region defines, at any depth.
+typedef struct Extent {
+  uint32_t first, count;
+} Extent;
+
+// A program without composite ops, with a place for each value.
 typedef struct Program {
   const Module *module;
-  const uint32_t *places;      // by ValueId
-  const uint32_t *frame_sizes; // by RegionId
+  uint32_t *places; // by ValueId
+  Extent *extents;  // by RegionId
+  uint32_t place_count;
   VEC(const Op *) globals;
   bool uses_addresses;
   Leeway leeway; // of all its ops
 } Program;
 
+// The values of one call.
 typedef struct Frame {
+  Extent extent;
   const Sym **values;
-  uint32_t size;
+  const Map *captured; // by place, for a closure
 } Frame;
 
 // A trap.
@@ -151,6 +159,9 @@ static inline TermId machine_reached(Machine *mc) {
 // program.c: frames, and the running of regions.
 Program program_new(Arena *arena, const Module *m);
 const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *count); // of @main
+const Sym **frame_place(const Machine *mc, const Frame *frame, ValueId own);
+// The values from outside it that a closure's body uses.
+const Map *frame_capture(Machine *mc, const Frame *frame, RegionId body);
 void frame_set_params(Machine *mc, Frame *frame, RegionId region, uint32_t first,
                       const Sym *const *values);
 const Sym **frame_operands(Machine *mc, const Frame *frame, const Op *op);
@@ -166,8 +177,8 @@ bool machine_run_data_op(const Site *s);
 bool machine_run_control_op(const Site *s);
 bool machine_run_effect_op(const Site *s);
 bool machine_run_blocks(const Site *s);
-// `captured` is the frame of a closure, or NULL.
-bool machine_call(Machine *mc, RegionId body, const Sym *captured, const Sym *const *arguments,
+// `captured` is NULL unless it is a closure.
+bool machine_call(Machine *mc, RegionId body, const Map *captured, const Sym *const *arguments,
                   const Sym **results);
 // Runs a region, and then ends the lives of what `alloca` made in it.
 bool machine_run_scope(Machine *mc, RegionId region, Frame *frame, const Sym **results);

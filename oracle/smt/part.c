@@ -120,13 +120,15 @@ static Answer find_witness(Part *p, TermId doubt, Replay *seen) {
 }
 
 // The formula has a doubt about an input on which the oracle sees nothing wrong.
-static void explain_agreement(Part *p) {
+static void conclude_unconfirmed(Part *p, Replay seen) {
   const uint64_t *values = p->search.values;
   Tally *tally = &p->task->tally;
   if (values[p->after.beyond_bound]) {
     note_doubt(p, "the transformed program passes the bound where the source does not");
   } else if (p->task->split.is_unusual) {
     note_doubt(p, "the answer depends on the sizes that an external function gives");
+  } else if (seen == REPLAY_NOT_JUDGED) {
+    note_doubt(p, p->task->replayer.reason);
   } else if (values[p->after.undecided] || !values[p->differs]) {
     note_doubt(p, "the transformed program depends on an unknown value where the source does not");
   } else if (p->options->liberties || p->task->source.leeway) {
@@ -137,6 +139,24 @@ static void explain_agreement(Part *p) {
     note_doubt(p, "the encoding and the oracle disagree on an input");
     tally->is_our_fault = true;
   }
+  // A harmless difference on most inputs must not hide what is undefined on a few.
+  find_witness(p, term_and(&p->terms, p->counts, p->after.undefined), &seen);
+}
+
+// No input that counts tells the exact results apart.
+static void conclude_refined(Part *p) {
+  Arena *arena = p->terms.arena;
+  const Task *task = p->task;
+  Leeway added = p->after.added_leeway | (task->transformed.leeway & ~task->source.leeway);
+  if (p->after.unencoded)
+    note_doubt(p, arena_printf(arena, "the encoding cannot rule out the hazard %s",
+                               hazard_name(hazards_first(p->after.unencoded))));
+  else if (added)
+    note_doubt(p, arena_printf(arena, "the transformed program has %s where the source has not",
+                               added == LEEWAY_ZEROS ? "a choice between two zeros"
+                                                     : flag_table[__builtin_ctz(added)].name));
+  else
+    weigh_inputs(p);
 }
 
 static void decide(Part *p) {
@@ -164,22 +184,12 @@ static void decide(Part *p) {
     bound = 2 * bound + 1;
     answer = find_witness(p, run_transformed(p, bound), &seen);
   }
-  Leeway added = p->after.added_leeway | (task->transformed.leeway & ~task->source.leeway);
   if (answer == ANSWER_UNKNOWN)
     note_doubt(p, p->search.reason);
-  else if (answer == ANSWER_POSSIBLE && seen == REPLAY_NOT_JUDGED && !task->split.is_unusual)
-    note_doubt(p, task->replayer.reason);
-  else if (answer == ANSWER_POSSIBLE && seen != REPLAY_DIFFERS)
-    explain_agreement(p);
-  else if (answer == ANSWER_NEVER && p->after.unencoded)
-    note_doubt(p, arena_printf(t->arena, "the encoding cannot rule out the hazard %s",
-                               hazard_name(hazards_first(p->after.unencoded))));
-  else if (answer == ANSWER_NEVER && added)
-    note_doubt(p, arena_printf(t->arena, "the transformed program has %s where the source has not",
-                               added == LEEWAY_ZEROS ? "a choice between two zeros"
-                                                     : flag_table[__builtin_ctz(added)].name));
   else if (answer == ANSWER_NEVER)
-    weigh_inputs(p);
+    conclude_refined(p);
+  else if (seen != REPLAY_DIFFERS)
+    conclude_unconfirmed(p, seen);
 }
 
 bool part_prove(Task *task) {

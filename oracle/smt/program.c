@@ -3,49 +3,36 @@
 
 #include "src/ir/expand/expand.h"
 
-typedef struct Survey {
-  Arena *arena;
-  Program program;
-  uint32_t *places, place_count;
-  IdVec regions; // of the present function
-} Survey;
-
-static void survey_region(Survey *survey, RegionId id) {
-  Program *program = &survey->program;
+static void survey_region(Arena *arena, Program *program, RegionId id) {
   const Region *region = ir_region(program->module, id);
-  VEC_PUSH(survey->arena, &survey->regions, id);
+  uint32_t first = program->place_count;
   for (uint32_t i = 0; i < region->param_count; i++)
-    survey->places[region->params[i]] = survey->place_count++;
+    program->places[region->params[i]] = program->place_count++;
   FOR_OPS(op_id, program->module, id) {
     const Op *op = ir_op(program->module, op_id);
-    OpRule rule = op_table[op->kind].rule;
-    OpKind computes = op_table[op->kind].attrs & ATTR_COMBINE ? op->attrs.combine : op->kind;
-    program->leeway |= leeway_of(computes, op->attrs.flags);
+    const OpInfo *info = &op_table[op->kind];
+    program->leeway |=
+        leeway_of(info->attrs & ATTR_COMBINE ? op->attrs.combine : op->kind, op->attrs.flags);
     program->uses_addresses |=
-        rule == RULE_VIEW_AT || rule == RULE_LOAD_AT || rule == RULE_STORE_AT;
+        info->rule == RULE_VIEW_AT || info->rule == RULE_LOAD_AT || info->rule == RULE_STORE_AT;
     if (op->kind == OP_GLOBAL)
-      VEC_PUSH(survey->arena, &program->globals, op);
+      VEC_PUSH(arena, &program->globals, op);
     for (uint32_t i = 0; i < op->result_count; i++)
-      survey->places[op->results[i]] = survey->place_count++;
+      program->places[op->results[i]] = program->place_count++;
     for (uint32_t i = 0; i < op->region_count; i++)
-      survey_region(survey, op->regions[i]);
+      survey_region(arena, program, op->regions[i]);
   }
+  program->extents[id] = (Extent){first, program->place_count - first};
 }
 
-// A closure's frame is a copy of the one that it was made in, so a function has one numbering.
 Program program_new(Arena *arena, const Module *m) {
   m = module_expanded(arena, m);
-  uint32_t *places = ARENA_ZEROED(arena, uint32_t, ir_value_limit(m));
-  uint32_t *frame_sizes = ARENA_ZEROED(arena, uint32_t, ir_region_limit(m));
-  Survey survey = {
-      arena, {.module = m, .places = places, .frame_sizes = frame_sizes}, .places = places};
-  FOR_FUNCS(func, m) {
-    survey.place_count = 0;
-    survey_region(&survey, ir_func(m, func)->body);
-    while (survey.regions.count)
-      frame_sizes[VEC_POP(&survey.regions)] = survey.place_count;
-  }
-  return survey.program;
+  Program program = {.module = m,
+                     .places = ARENA_ZEROED(arena, uint32_t, ir_value_limit(m)),
+                     .extents = ARENA_ZEROED(arena, Extent, ir_region_limit(m))};
+  FOR_FUNCS(func, m)
+    survey_region(arena, &program, ir_func(m, func)->body);
+  return program;
 }
 
 const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *count) {
@@ -54,12 +41,46 @@ const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *count) {
   return value_types(m, body->params, body->param_count, arena);
 }
 
+static bool extent_has(Extent extent, uint32_t place) {
+  return place >= extent.first && place - extent.first < extent.count;
+}
+
+const Sym **frame_place(const Machine *mc, const Frame *frame, ValueId own) {
+  return frame->values + (mc->program->places[own] - frame->extent.first);
+}
+
+static const Sym *frame_value(const Machine *mc, const Frame *frame, ValueId value) {
+  uint32_t place = mc->program->places[value];
+  return extent_has(frame->extent, place) ? *frame_place(mc, frame, value)
+                                          : (const Sym *)(uintptr_t)map_get(frame->captured, place);
+}
+
+static void capture_in(Machine *mc, const Frame *frame, Extent own, RegionId region,
+                       Map *captured) {
+  FOR_OPS(id, mc->module, region) {
+    const Op *op = ir_op(mc->module, id);
+    terms_spend(mc->terms, 1);
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+      uint32_t place = mc->program->places[op->operands[i]];
+      if (!extent_has(own, place))
+        *map_slot(mc->arena, captured, place) = (uintptr_t)frame_value(mc, frame, op->operands[i]);
+    }
+    for (uint32_t i = 0; i < op->region_count; i++)
+      capture_in(mc, frame, own, op->regions[i], captured);
+  }
+}
+
+const Map *frame_capture(Machine *mc, const Frame *frame, RegionId body) {
+  Map *captured = ARENA_ZEROED(mc->arena, Map, 1);
+  capture_in(mc, frame, mc->program->extents[body], body, captured);
+  return captured;
+}
+
 void frame_set_params(Machine *mc, Frame *frame, RegionId id, uint32_t first,
                       const Sym *const *values) {
   const Region *region = ir_region(mc->module, id);
   if (first < region->param_count)
-    copy_values(frame->values + mc->program->places[region->params[first]], values,
-                region->param_count - first);
+    copy_values(frame_place(mc, frame, region->params[first]), values, region->param_count - first);
 }
 
 static const Sym *with_fixed_value(Machine *mc, const Sym *scalar) {
@@ -71,7 +92,7 @@ static const Sym *with_fixed_value(Machine *mc, const Sym *scalar) {
 const Sym **frame_operands(Machine *mc, const Frame *frame, const Op *op) {
   const Sym **values = ARENA_ARRAY(mc->arena, const Sym *, op->operand_count);
   for (uint32_t i = 0; i < op->operand_count; i++) {
-    values[i] = frame->values[mc->program->places[op->operands[i]]];
+    values[i] = frame_value(mc, frame, op->operands[i]);
     if (type_id_is_scalar(value_type_id(mc->module, op->operands[i])))
       values[i] = with_fixed_value(mc, values[i]);
     else if (op->kind != OP_DIM)
@@ -86,8 +107,7 @@ bool machine_run_op(Machine *mc, const Op *op, Frame *frame) {
       [FAMILY_BUFFER] = machine_run_buffer_op,     [FAMILY_DATA] = machine_run_data_op,
       [FAMILY_CONTROL] = machine_run_control_op,   [FAMILY_EFFECT] = machine_run_effect_op};
   terms_spend(mc->terms, 1);
-  const Sym **results =
-      frame->values + (op->result_count ? mc->program->places[op->results[0]] : 0);
+  const Sym **results = op->result_count ? frame_place(mc, frame, op->results[0]) : frame->values;
   const Site site = {mc, mc->terms, op, frame, frame_operands(mc, frame, op), results};
   bool goes_on = kind_has(op->kind, TRAIT_BRANCH) ? machine_run_control_op(&site)
                                                   : families[op_table[op->kind].family](&site);

@@ -56,9 +56,12 @@ static bool cover(Attempt *a) {
   if (!split->wanted_size)
     return !is_refuted(&a->task);
   uint32_t *size = &split->sizes[split->wanted_size - 1];
-  for (*size = 0; *size <= split->bound; ++*size)
+  // A counterexample with elements is easier to follow, so 0 comes last.
+  for (uint32_t i = 0; i <= split->bound; i++) {
+    *size = (i + 1) % (split->bound + 1);
     if (!goes_on(&a->task) || !cover(a))
       return false;
+  }
   *size = DIM_DYNAMIC;
   return true;
 }

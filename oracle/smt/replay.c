@@ -16,7 +16,7 @@ static HazardIndex first_touched(const Outcome *outcome, Hazards hazards) {
 
 static Replay not_judged(Replayer *r, HazardIndex touched) {
   r->reason = touched == HAZARD_COUNT
-                  ? "the source ran out of fuel on the input that was found"
+                  ? "the oracle reached a limit on the input that was found"
                   : arena_printf(r->scratch,
                                  "the differences found are on inputs that touch the hazard %s, "
                                  "which the encoding cannot rule out",
@@ -42,7 +42,8 @@ Replay replay_input(Replayer *r, const Input *input) {
   oracle_run(r->transformed, input, &run, &actual);
   Text how = {.arena = r->arena};
   touched = first_touched(&actual, options->forbidden);
-  if (touched == HAZARD_INDEX_UNDECIDED)
+  if (touched == HAZARD_INDEX_UNDECIDED ||
+      (touched == HAZARD_COUNT && actual.end == END_OUT_OF_MEMORY))
     return not_judged(r, touched);
   if (touched != HAZARD_COUNT)
     text_printf(&how, "only the transformed program touches the hazard %s", hazard_name(touched));

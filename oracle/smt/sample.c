@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MIN_LANES = 4, MAX_SAMPLED_CELLS = 1 << 21 };
+enum { CORNERS = 8, MIN_LANES = 8, MAX_SAMPLED_CELLS = 1 << 21 };
 
 uint64_t *assignment_new(const Terms *t) {
   uint64_t *values = ARENA_ARRAY(t->arena, uint64_t, t->all.count);
@@ -25,25 +25,33 @@ void assignment_evaluate(const Terms *t, uint64_t *values) {
   }
 }
 
-static uint64_t corner(Rng *rng, Elem elem) {
-  static const double floats[] = {0.0, -0.0, 1, -1, 0.5, NAN, INFINITY, -INFINITY};
+static uint64_t corner(uint32_t which, Elem elem) {
+  static const double floats[CORNERS] = {0.0, -0.0, 1, -1, 0.5, NAN, INFINITY, -INFINITY};
   if (elem_is_float(elem))
-    return cell_from_double(elem, floats[rng_below(rng, COUNT_OF(floats))]);
+    return cell_from_double(elem, floats[which]);
   // The ends of the type, and their neighbours.
-  return ~int_greatest(elem) + rng_between(rng, -2, 1);
+  return ~int_greatest(elem) + which % 4 - 2;
 }
 
-// A quarter of the lanes has small whole numbers only, which keep clear of bounds and hazards.
-// Another has floats that round, with no NaN or infinity to hide that.
-typedef enum LaneStyle { LANE_WHOLE, LANE_ROUNDING, LANE_WILD } LaneStyle;
+typedef enum LaneStyle {
+  LANE_WHOLE,    // small whole numbers, which keep clear of bounds and hazards
+  LANE_ROUNDING, // floats that round, with no NaN or infinity to hide that
+  LANE_ALIKE,    // all floats are one corner, as it takes to make a sum -0
+  LANE_WILD,
+} LaneStyle;
 
 static LaneStyle style_of(uint32_t lane, uint32_t lanes) {
-  return lane < lanes / 4 ? LANE_WHOLE : lane < lanes / 2 ? LANE_ROUNDING : LANE_WILD;
+  uint32_t eighth = 8 * lane / lanes;
+  return eighth < 2    ? LANE_WHOLE
+         : eighth == 2 ? LANE_ROUNDING
+         : eighth == 3 ? LANE_ALIKE
+                       : LANE_WILD;
 }
 
 static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec *constants,
-                     LaneStyle style) {
+                     uint32_t lane, uint32_t lanes) {
   Elem elem = variable->elem;
+  LaneStyle style = style_of(lane, lanes);
   if (variable->role == VARIABLE_KEPT)
     return variable->cell;
   if (variable->role == VARIABLE_LAYOUT)
@@ -52,11 +60,13 @@ static uint64_t draw(Rng *rng, const Terms *t, const Term *variable, const IdVec
     return rng_percent(rng, variable->role == VARIABLE_CHOICE ? 30 : 50);
   if (style == LANE_ROUNDING && elem_is_float(elem))
     return cell_from_double(elem, ldexp((double)(int64_t)rng_next(rng), -60));
+  if (style == LANE_ALIKE && elem_is_float(elem))
+    return corner(lane % CORNERS, elem);
   uint32_t way = style == LANE_WHOLE ? 0 : rng_below(rng, 8);
   if (way < 3)
     return cell_from_small(elem, rng_between(rng, -2, 5));
   if (way == 3)
-    return corner(rng, elem);
+    return corner(rng_below(rng, CORNERS), elem);
   uint64_t bits = rng_next(rng);
   if (way < 6 && constants[elem].count) {
     bits = term_at(t, constants[elem].at[rng_below(rng, constants[elem].count)])->cell;
@@ -95,10 +105,10 @@ Samples samples_take(Terms *t, const TermId *roots, uint32_t root_count, uint32_
           (const uint64_t *[]){samples.rows[of[0]], samples.rows[of[1]], samples.rows[of[2]]},
           samples.lanes);
     for (uint32_t lane = 0; !of[0] && lane < samples.lanes; lane++)
-      row[lane] = term->kind == OP_CONST
-                      ? term->cell
-                      : term_canonical(term->elem, draw(&rng, t, term, constants,
-                                                        style_of(lane, samples.lanes)));
+      row[lane] =
+          term->kind == OP_CONST
+              ? term->cell
+              : term_canonical(term->elem, draw(&rng, t, term, constants, lane, samples.lanes));
   }
   return samples;
 }

@@ -130,12 +130,14 @@ static void floats_are_proved_exactly_or_not_at_all(void **state) {
   static const Pair pairs[] = {
       {"%a: f32", "%s = add %a, %a; %r = exp %s", "%c = const 2 : f32; %s = mul %a, %c; %r = exp %s", PROVED},
       {"%a: tensor<4x8xf32>", "%s = reduce %a combine=add axis=0; %r = reduce %s combine=add axis=0", "%s = reduce %a combine=add axis=1; %r = reduce %s combine=add axis=0", REFUTED, ""},
+      {"%a: tensor<4x16xf32>", "%r = reduce %a combine=add axis=1", "%z = const 0 : tensor<4x1xf32>; %j = concat %z, %a axis=1; %r = reduce %j combine=add axis=1", REFUTED, "expected -0.0"},
       {"%a: f32", "%r = exp %a", "%r = exp2 %a", REFUTED, ""},
       {"%a: f32", "%r = cos %a", "%n = neg %a; %r = cos %n", UNKNOWN, "`cos`"},
       {"%a: f32, %b: f32", "%r = add %a, %b flags=[reassoc, nsz]", "%r = add %a, %b flags=[nsz]", PROVED},
       {"%a: f32, %b: f32", "%r = add %a, %b", "%r = add %a, %b flags=[reassoc]", UNKNOWN, "reassoc"},
       {"%a: f32, %b: f32", "%s = add %a, %b flags=[nsz]; %r = mul %s, %b", "%s = add %a, %b; %r = mul %s, %b flags=[nsz]", UNKNOWN, "nsz"},
       {"%a: f32", "%z = const 0 : f32; %r = add %a, %z flags=[nsz]", "return %a", UNKNOWN, "allow"},
+      {"%a: f32, %n: i64", "%z = const 0 : f32; %r = add %a, %z flags=[nsz]", "%k = const 1000003; %m = mul %n, %k; %j = const 77; %c = ne %m, %j; assume %c hazard=precondition; return %a", REFUTED, "precondition"},
       {"%a: f32, %b: f32", "%r = min %a, %b flags=[nnan]", "%r = minnum %a, %b", UNKNOWN, "two zeros"},
   };
   CHECK_PAIRS(pairs, 0);
