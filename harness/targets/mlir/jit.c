@@ -58,10 +58,10 @@ static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count, size_t *
   }
   mlir_export_print_definitions(&text, scratch, printed);
   if (count > 1) {
-    text_add(&text, "func.func @" MLIR_DRIVER "() {\n");
+    text_add(&text, "  func.func @" MLIR_DRIVER "() {\n");
     for (uint32_t i = 0; i < count; i++)
-      text_printf(&text, "func.call @p%u_" MLIR_DRIVER "() : () -> ()\n", i);
-    text_add(&text, "return\n}\n");
+      text_printf(&text, "    func.call @p%u_" MLIR_DRIVER "() : () -> ()\n", i);
+    text_add(&text, "    return\n  }\n");
   }
   text_add(&text, "}\n");
   return mlir_word(text_string(&text));

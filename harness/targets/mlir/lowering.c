@@ -75,17 +75,36 @@ const char *mlir_lowering_script(const char *text) {
 
 // A bufferization that stops at function boundaries leaves to_tensor ops that the next one declines
 // unless they are `restrict`. No op writes to those tensors, so the promise changes nothing.
-const char *mlir_ready_for_lowering(Arena *arena, Word text) {
+static const char *with_restrict(Arena *arena, const char *at) {
   static const char op[] = "bufferization.to_tensor %";
-  Text marked = {.arena = arena};
-  const char *at = text.chars, *end = memrchr(at, '}', text.length);
-  for (const char *next; (next = memmem(at, (size_t)(end - at), op, strlen(op))); at = next) {
+  Text text = {.arena = arena};
+  for (const char *next; (next = strstr(at, op)); at = next) {
     next = strchrnul(next + strlen(op), ' ');
-    text_add_chars(&marked, at, (size_t)(next - at));
-    text_add(&marked, mlir_starts_with(next, " restrict") ? "" : " restrict");
+    text_add_chars(&text, at, (size_t)(next - at));
+    text_add(&text, mlir_starts_with(next, " restrict") ? "" : " restrict");
   }
-  text_add_chars(&marked, at, (size_t)(end - at));
-  text_add(&marked, mlir_lowering_script(text.chars));
-  text_add(&marked, end);
-  return text_string(&marked);
+  text_add(&text, at);
+  return text_string(&text);
+}
+
+// Some folders crash on a scalar of poison, for which any value may stand.
+static const char *without_poison(Arena *arena, const char *at) {
+  static const char op[] = "= ub.poison : ";
+  Text text = {.arena = arena};
+  for (const char *next; (next = strstr(at, op)); at = next + strlen(op)) {
+    char kind = next[strlen(op)];
+    text_add_chars(&text, at, (size_t)(next - at));
+    text_add(&text, kind == 'i'                  ? "= arith.constant 0 : "
+                    : kind == 'f' || kind == 'b' ? "= arith.constant 0.0 : "
+                                                 : op);
+  }
+  text_add(&text, at);
+  return text_string(&text);
+}
+
+const char *mlir_ready_for_lowering(Arena *arena, Word module) {
+  const char *text = without_poison(arena, with_restrict(arena, module.chars));
+  const char *end = strstr(text, "\n}\n");
+  end = end ? end + 1 : strchr(text, 0);
+  return arena_printf(arena, "%.*s%s%s", (int)(end - text), text, mlir_lowering_script(text), end);
 }

@@ -170,7 +170,7 @@ bool mlir_lowering_is_unverified(const char *text);
 // What they need in the module beside this text; often nothing.
 const char *mlir_lowering_script(const char *text);
 // A module as the tool prints it, with that script and what else they need.
-const char *mlir_ready_for_lowering(Arena *arena, Word text);
+const char *mlir_ready_for_lowering(Arena *arena, Word module);
 
 // printed.c
 // Reads one run. The numbers have no types, so they take those of the expected outcome.

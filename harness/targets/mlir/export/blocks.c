@@ -35,6 +35,15 @@ static void start_block(Writer *w, int64_t label, Terms params) {
   w->depth++;
 }
 
+// The bufferizer, which a run needs, breaks a branch that takes tensors to one block either way.
+static bool can_share_branch(const Writer *w, const Op *taken, const Op *other) {
+  bool has_tensor = false;
+  for (uint32_t i = 0; i < other->operand_count; i++)
+    has_tensor |= value_type(w->m, other->operands[i])->kind == TYPE_TENSOR;
+  return !w->is_runnable || !has_tensor || other->kind != OP_JUMP ||
+         other->attrs.block != taken->attrs.block;
+}
+
 static void export_block(Writer *w, RegionId id, uint32_t label, uint32_t first) {
   const Region *region = ir_region(w->m, id);
   Terms params = mlir_name_joined(w, region->params, region->param_count);
@@ -46,7 +55,7 @@ static void export_block(Writer *w, RegionId id, uint32_t label, uint32_t first)
       mlir_export_op(w, op);
       continue;
     }
-    bool ends = op->next == region->last;
+    bool ends = op->next == region->last && can_share_branch(w, op, ir_op(w->m, op->next));
     Jump taken = prepare_jump(w, op, first);
     Jump other =
         ends ? prepare_jump(w, ir_op(w->m, op->next), first) : (Jump){.label = w->next_label++};
