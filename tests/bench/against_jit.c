@@ -50,6 +50,20 @@ static bool avoid_signed_zeros(Module *m, OpId id) {
   return true;
 }
 
+// Then no tensor shares its buffer with another.
+static bool copy_tensor_operands(Module *m, OpId id) {
+  const Op *op = ir_op(m, id);
+  bool changed = false;
+  for (uint32_t i = 0; i < op->operand_count && op->kind != OP_GLOBAL; i++) {
+    if (value_type(m, op->operands[i])->kind != TYPE_TENSOR)
+      continue;
+    Builder b = builder_before(m, id);
+    op_set_operand(m, id, i, build_unary(&b, OP_COPY, op->operands[i]));
+    changed = true;
+  }
+  return changed;
+}
+
 static bool change_all(Module *m, bool (*change)(Module *m, OpId id)) {
   bool changed = false;
   for (OpId id = 1, limit = ir_op_limit(m); id < limit; id++)
@@ -73,9 +87,9 @@ static const char *cause_of(Checker *checker, Arena *arena, Case c) {
     return "index_switch compares 32 bits";
   if (change_all(c.module, avoid_signed_zeros) && agrees(checker, &c))
     return "a constant of zeros loses its signs";
-  c.passes = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops "
-             "function-boundary-type-conversion=identity-layout-map copy-before-write}";
-  return agrees(checker, &c) ? "the bufferizer's analysis" : "not known";
+  return change_all(c.module, copy_tensor_operands) && agrees(checker, &c)
+             ? "the bufferizer writes in place wrongly"
+             : "not known";
 }
 
 // Gives the number of programs that were judged.

@@ -30,9 +30,7 @@ static const PoolPass pool_passes[] = {
     PASS("math-extend-to-supported-types", ANY, NULL, NULL, "Does so for the math dialect"),
     PASS("math-legalize-to-f32", ANY, NULL, NULL, "Its older form"),
     PASS("math-uplift-to-fma", ANY, NULL, NULL, "Contracts a product and a sum whose flags allow it"),
-    PASS("convert-math-to-funcs", ANY, NULL, "!convert-ctlz", "Counts leading zeros in a function of its own"),
     PASS("topological-sort", ANY, NULL, NULL, "Orders ops by their operands"),
-    PASS("generate-runtime-verification", STRUCTURED, NULL, NULL, "Asserts what each op needs of its operands"),
     PASS_ON(DYNAMIC_SHAPES, "resolve-shaped-type-result-dims", STRUCTURED, NULL, NULL, "Takes the sizes of results from operands"),
     PASS_ON(DYNAMIC_SHAPES, "resolve-ranked-shaped-type-result-dims", STRUCTURED, NULL, NULL, "The same, for ranked types alone"),
     PASS_ON(DYNAMIC_SHAPES, "reify-result-shapes", TENSORS, NULL, NULL, "Makes the sizes of results static where it can"),
@@ -115,6 +113,9 @@ static const PoolPass pool_passes[] = {
 
 // More upstream passes that neither load code nor write files, whatever their options.
 static const char other_harmless_passes[] =
+    // The first keeps state from one module of a batch to the next. The second refuses an empty
+    // slice at the end of an axis, on which the ops' definitions are silent.
+    "convert-math-to-funcs generate-runtime-verification "
     "arith-emulate-wide-int buffer-deallocation buffer-results-to-out-params convert-cf-to-llvm "
     "convert-elementwise-to-linalg convert-func-to-llvm convert-index-to-llvm convert-ub-to-llvm "
     "drop-equivalent-buffer-results expand-realloc finalizing-bufferize func-bufferize "
