@@ -1,4 +1,4 @@
-// The prover's verdicts. Given a number, it tries that many disguised faults.
+// The prover's verdicts. Arguments: [DISGUISED_FAULTS [TEST_PATTERN]]
 #include "tests/unit/op_examples.h"
 #include "tests/unit/test_prover.h"
 
@@ -147,24 +147,37 @@ static bool plant_fault(Case *c, Rng *rng) {
   return true;
 }
 
-static void no_disguised_fault_is_proved(void **state) {
-  (void)state;
+static bool has_size_past(const Input *input, uint32_t bound) {
+  for (uint32_t i = 0; i < input->argument_count; i++) {
+    const Datum *argument = input->arguments[i];
+    bool is_array = argument->kind == TYPE_TENSOR || argument->kind == TYPE_BUFFER;
+    for (uint32_t axis = 0; is_array && axis < argument->shape.rank; axis++)
+      if (argument->shape.dims[axis] > bound)
+        return true;
+  }
+  return false;
+}
+
+static void try_disguised_faults(const Profile *profile) {
+  enum { BOUND = 8 };
   uint32_t verdicts[PROOF_UNKNOWN + 1] = {0};
   for (uint32_t seed = 0, planted = 0; planted < fault_count; seed++) {
     ArenaMark mark = arena_mark(&test_arena);
     Rng rng = rng_seeded(seed);
     Case c =
         gen_case(&test_arena, &test_scratch, seed,
-                 &(GenOptions){.profile = &(Profile){.avoided = 0}, .size = 15, .input_count = 1});
+                 &(GenOptions){.profile = profile, .size = 15, .input_count = 1});
     const Module *modules[] = {module_copy(&test_arena, c.module), c.module};
     Outcome outcomes[2];
-    bool differ = plant_fault(&c, &rng);
+    bool may_pass_bound = profile_is_wide(profile) && has_size_past(&c.inputs.at[0], BOUND);
+    bool differ = !may_pass_bound && plant_fault(&c, &rng);
     for (uint32_t i = 0; differ && i < 2; i++)
       oracle_run(oracle_new(&test_arena, modules[i]), &c.inputs.at[0],
                  &(OracleOptions){.fuel = 100000}, &outcomes[i]);
+    differ = differ && outcome_finished(&outcomes[0]);
     if (differ && outcomes_compare(&test_scratch, &outcomes[0], &outcomes[1], NULL)) {
       planted++;
-      verdicts[proof_of(modules[0], modules[1], (ProofOptions){.bound = 8, .seconds = 0.5})
+      verdicts[proof_of(modules[0], modules[1], (ProofOptions){.bound = BOUND, .seconds = 0.5})
                    .verdict]++;
       if (verdicts[PROOF_PROVED] + verdicts[PROOF_PROVED_UP_TO_BOUND])
         fail_msg("seed %u:\n%s", seed, fixture_print(c.module));
@@ -175,14 +188,29 @@ static void no_disguised_fault_is_proved(void **state) {
   assert_true(verdicts[PROOF_COUNTEREXAMPLE] > 0);
 }
 
+static void no_disguised_fault_is_proved(void **state) {
+  (void)state;
+  try_disguised_faults(&(Profile){.avoided = 0});
+}
+
+static void nor_is_one_in_a_wide_program(void **state) {
+  (void)state;
+  Profile profile = {.avoided = 0};
+  profile_widen(&profile);
+  try_disguised_faults(&profile);
+}
+
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_verdict_is_given_where_it_is_due),
       cmocka_unit_test(a_target_may_leave_layouts_out),
       cmocka_unit_test(limits_give_unknown),
       cmocka_unit_test(no_disguised_fault_is_proved),
+      cmocka_unit_test(nor_is_one_in_a_wide_program),
   };
   if (argc > 1)
     fault_count = (uint32_t)strtoul(argv[1], NULL, 10);
+  if (argc > 2)
+    cmocka_set_test_filter(argv[2]);
   return cmocka_run_group_tests(tests, fixture_open_prover, fixture_close_prover);
 }
