@@ -164,9 +164,8 @@ static void try_disguised_faults(const Profile *profile) {
   for (uint32_t seed = 0, planted = 0; planted < fault_count; seed++) {
     ArenaMark mark = arena_mark(&test_arena);
     Rng rng = rng_seeded(seed);
-    Case c =
-        gen_case(&test_arena, &test_scratch, seed,
-                 &(GenOptions){.profile = profile, .size = 15, .input_count = 1});
+    Case c = gen_case(&test_arena, &test_scratch, seed,
+                      &(GenOptions){.profile = profile, .size = 15, .input_count = 1});
     const Module *modules[] = {module_copy(&test_arena, c.module), c.module};
     Outcome outcomes[2];
     bool may_pass_bound = profile_is_wide(profile) && has_size_past(&c.inputs.at[0], BOUND);
