@@ -13,10 +13,11 @@ static const uint8_t stated_errors[OP_KIND_COUNT] = {
     [OP_ASINH] = 8, [OP_ACOSH] = 8, [OP_ERFC] = 32, [OP_ERF] = 8,  [OP_CBRT] = 8,
     [OP_LOG1P] = 160, [OP_ATANH] = 96 /* XLA's f64 errs by 120 and by 73, near -0.414 and 0.414 */};
 
-// XLA puts these together in a 16-bit type itself, and errs by up to 1.4 of that type's last digit.
+// XLA puts these together in a 16-bit type itself, and errs by up to 1.8 of that type's last digit.
 static bool rounds_on_the_way(OpKind kind) {
-  return kind == OP_EXPM1 || kind == OP_TAN || kind == OP_ASIN || kind == OP_ACOS ||
-         kind == OP_ASINH || kind == OP_ACOSH || kind == OP_ATANH;
+  return kind == OP_EXPM1 || kind == OP_LOG1P || kind == OP_CBRT || kind == OP_TAN ||
+         kind == OP_ASIN || kind == OP_ACOS || kind == OP_ASINH || kind == OP_ACOSH ||
+         kind == OP_ATANH;
 }
 
 // A polynomial in place of the function may err by this part of the result, or of 1.
@@ -38,7 +39,7 @@ static double library_error(const Estimate *e, double magnitude) {
     // PyTorch's erf of an f32 is 1 minus a product, so its error does not shrink with the result.
     double scale = e->kind == OP_ERF && e->elem != ELEM_F64 ? 1 : magnitude;
     error = digits * digit * scale + digits * underflow_error(e);
-    if (elem_bits(e->elem) < 32 && rounds_on_the_way(e->kind))
+    if (elem_bits(e->elem) == 16 && rounds_on_the_way(e->kind))
       error += 3 * rounding_error(e->elem) * magnitude;
   }
   // Two roundings: that of rsqrt's root, or of a product for each unit of a whole exponent.

@@ -37,6 +37,21 @@ func @main(%a: i8, %b: i8) {
 }
 """
 
+# Where the frameworks' functions err most.
+LIBRARY_ERRORS = """
+input 1.55, 2.86, [-0.4141, 0.4142], -0.05
+func @main(%h: f16, %b: bf16, %d: tensor<2xf64>, %s: f32) {
+  %log = log1p %h
+  %tan = tan %h
+  %acosh = acosh %b
+  %logs = log1p %d
+  %atanh = atanh %d
+  %row = broadcast %s : tensor<33xf32>
+  %gelu = gelu %row
+  return %log, %tan, %acosh, %logs, %atanh, %gelu
+}
+"""
+
 SIZE_FROM_DATA = """
 input [2, 1]
 func @main(%x: tensor<2xi64>) {
@@ -94,7 +109,8 @@ class XlaLanguageTest(Language, FrameworkTest):
         self.write_case("cases/norm.pir", "default", LAYER_NORM)
         self.write_case("cases/sizes.pir", "default", SIZES)
         overflows = self.write_case("cases/overflows.pir", "default,window-ops", OVERFLOWS)
-        self.assertIn("4 of 4 inputs judged, 0 failing", self.on_target("check", "cases").stdout)
+        self.write_case("cases/library.pir", "default,quick-codegen", LIBRARY_ERRORS)
+        self.assertIn("5 of 5 inputs judged, 0 failing", self.on_target("check", "cases").stdout)
         self.assertRegex(self.on_target("export", overflows).stdout, r'"results": \[ANY, .*, 9\]')
 
     def test_a_size_that_the_data_give_is_refused(self):
@@ -110,3 +126,7 @@ class TorchLanguageTest(Language, FrameworkTest):
         ("neg %x", "i4"): "the type 'tensor<2xi4>'",
         ("add %x, %x", "f8e4m3fn"): "the op 'add' on 'f8e4m3fn'",
     }
+
+    def test_the_library_keeps_within_its_stated_errors(self):
+        case = self.write_case("library.pir", self.passes, LIBRARY_ERRORS)
+        self.assertIn("1 of 1 inputs judged, 0 failing", self.on_target("check", case).stdout)
