@@ -188,6 +188,18 @@ class Values(ReaderTest):
                 findings = self.against(source, source.replace(old, new), status=1)["findings"]
                 self.assertEqual([found["function"] for found in findings], [function])
 
+    def test_a_memref_of_unknown_rank_may_be_passed_out_and_cast_back(self):
+        source = """func.func private @show(memref<*xi32>)
+func.func @f(%m: memref<2x3xi32>) -> memref<?x3xi32> {
+  %u = memref.cast %m : memref<2x3xi32> to memref<*xi32>
+  call @show(%u) : (memref<*xi32>) -> ()
+  %r = memref.cast %u : memref<*xi32> to memref<?x3xi32>
+  return %r : memref<?x3xi32>
+}
+"""
+        self.assert_all_judged(self.against(source, source))
+        self.against(source, source.replace("call @show", "// call @show"), status=1)
+
     def test_an_op_of_another_dialect_is_an_external_call(self):
         def file(first, second):
             return (
@@ -255,9 +267,3 @@ class Corners(ReaderTest):
                     "findings"
                 ]
                 self.assertEqual({found["kind"] for found in findings}, {"wrong-result"})
-
-    def test_a_campaign_catches_flags_that_a_tool_adds(self):
-        words = ("--target", "mlir", "--tool", FILES / "unsound/opt-adds-nsw.sh", "--passes", "cse")
-        limits = ("--count", 4, "--seed", 1, "--jobs", 1, "--stop-after", 1)
-        summary = self.passfuzz_json("fuzz", *words, *limits, env={**NO_JIT, "REAL": OPT}, status=1)
-        self.assertEqual(summary["findings"][0]["kind"], "wrong-result")

@@ -16,8 +16,8 @@ typedef VEC(MlirType *) MlirTypes;
 // add axes at its end. LLVM's pointers are i64, and its structs and arrays are tuples.
 struct MlirType {
   Word text;
-  bool known;        // our IR has it
-  bool is_too_large; // and so not known
+  bool known;                     // our IR has it
+  bool is_too_large, is_unranked; // and so not known
   bool is_vector, is_pointer, is_complex;
   uint8_t scalable; // a bit for each such axis
   TypeKind kind;

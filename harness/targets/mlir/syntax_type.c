@@ -140,7 +140,8 @@ static bool parse_layout(TypeParser *p, MlirType *type) {
 
 static bool parse_array(TypeParser *p, MlirType *type, TypeKind kind) {
   type->kind = kind;
-  if (!parse_dims(p, type))
+  type->is_unranked = *p->at == '*';
+  if (type->is_unranked || !parse_dims(p, type))
     return false;
   const MlirType *element = parse_member(p, mlir_skip_item(p->at));
   if (!element->known || element->kind > TYPE_TENSOR)

@@ -162,8 +162,6 @@ static void read_index_width(Reader *r) {
   mlir_give(r, emit_index(r, elem_bits(ELEM_INDEX)));
 }
 
-enum { SIGNED, UNSIGNED };
-
 #define ON_INTEGERS(arith, index, read, detail)                                                    \
   {"arith." arith, read, detail}, {                                                                \
     "index." index, read, detail                                                                   \

@@ -16,7 +16,10 @@ static MlirValue *operand_at(Reader *r, uint32_t index) {
 }
 
 MlirType *mlir_operand_type(Reader *r, uint32_t index) {
-  return operand_at(r, index)->type;
+  MlirType *type = operand_at(r, index)->type;
+  if (type->is_unranked)
+    mlir_refuse_type(r, type);
+  return type;
 }
 
 ValueId mlir_operand(Reader *r, uint32_t index) {
@@ -61,7 +64,7 @@ const MlirRegion *mlir_region(Reader *r, uint32_t index) {
 
 static ValueId fit(Reader *r, ValueId x, TypeId id) {
   const Type *from = type_of(r, x), *to = ir_type(r->m, id);
-  if (from == to || (r->linalg && !r->linalg->counters))
+  if (from == to || !id || (r->linalg && !r->linalg->counters))
     return x;
   if (!type_has_cells(from) || from->elem != to->elem)
     mlir_refuse(r, " with these types");

@@ -20,12 +20,20 @@ static bool is_extern(const Module *m, OpId op) {
   return ir_op(m, op)->kind == OP_EXTERN && !op_is_erased(m, op);
 }
 
-static const Op *source_extern(const Reader *r, const char *name) {
+static uint64_t key_of(const char *name) {
+  return hash_bytes(name, strlen(name));
+}
+
+static const Op *source_extern(Reader *r, const char *name) {
   const Module *source = r->options->source;
-  for (OpId op = 1; source && op < ir_op_limit(source); op++)
-    if (is_extern(source, op) && strcmp(ir_op(source, op)->attrs.name, name) == 0)
-      return ir_op(source, op);
-  return NULL;
+  if (source && !r->source_externs.capacity) {
+    map_reserve(r->arena, &r->source_externs, 1);
+    for (OpId op = 1; op < ir_op_limit(source); op++)
+      if (is_extern(source, op))
+        *map_slot(r->arena, &r->source_externs, key_of(ir_op(source, op)->attrs.name)) = op;
+  }
+  OpId op = (OpId)map_get(&r->source_externs, key_of(name));
+  return op ? ir_op(source, op) : NULL;
 }
 
 static IdVec emit_extern(Reader *r, const char *name, Flags flags, IdVec arguments, IdVec types) {
@@ -59,9 +67,11 @@ static void give_returned(Reader *r, IdVec values) {
 
 static void call_as_written(Reader *r, const char *name, Flags flags) {
   IdVec arguments = mlir_operands_from(r, 0), types = {0};
-  for (uint32_t i = 0; i < arguments.count; i++)
-    if (mlir_operand_type(r, i)->kind > TYPE_BUFFER || mlir_operand_type(r, i)->is_pointer)
-      mlir_refuse_type(r, mlir_operand_type(r, i));
+  for (uint32_t i = 0; i < arguments.count; i++) {
+    const MlirType *type = r->op->operands.at[i]->type;
+    if (type->kind > TYPE_BUFFER || type->is_pointer)
+      mlir_refuse_type(r, type);
+  }
   for (uint32_t i = 0; i < r->op->results.count; i++) {
     const MlirType *result = r->op->results.at[i]->type;
     const Type *type = ir_type(r->m, result->id);
@@ -187,7 +197,7 @@ static void count_unknown_ops(Reader *r, const Module *m, Map *counts, uint64_t 
   for (OpId op = 1; op < ir_op_limit(m); op++) {
     const char *name = ir_op(m, op)->attrs.name;
     if (is_extern(m, op) && mlir_starts_with(name, OP_PREFIX))
-      *map_slot(r->arena, counts, hash_bytes(name, strlen(name))) += each;
+      *map_slot(r->arena, counts, key_of(name)) += each;
   }
 }
 

@@ -165,6 +165,8 @@ ValueId mlir_take_argument(Reader *r, IdVec *values, TypeId id) {
   ValueId x = ids_part(r, *values, 0, 1).at[0];
   uint32_t count = 1;
   if (type_is_array(type) && type_of(r, x)->kind == TYPE_SCALAR) {
+    if (!r->op->operands.at[r->op->operands.count - values->count]->type->is_pointer)
+      refuse_types(r);
     count = FIELD_SIZES + 2 * type->shape.rank;
     x = descriptor_of_fields(r, *values, type->shape.rank);
   }

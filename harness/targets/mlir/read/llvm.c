@@ -109,8 +109,6 @@ static void read_assume(Reader *r) {
   emit_assume(r, mlir_operand(r, 0), HAZARD_INDEX_PRECONDITION);
 }
 
-enum { SIGNED, UNSIGNED };
-
 #define REDUCE(name, kind)                                                                         \
   {"llvm.intr.vector.reduce." name, read_reduce, kind}, {                                          \
     "llvm.intr.vp.reduce." name, read_predicated_reduce, kind                                      \

@@ -276,8 +276,6 @@ bool mlir_read_runtime_call(Reader *r, Word name) {
   return true;
 }
 
-enum { STORES = 1, SCATTERED = 2, PACKED = 4 };
-
 // The operands are the vector to store, the address or addresses, the mask, and the pass-through.
 static void read_masked_access(Reader *r) {
   uint32_t stores = r->detail & STORES;

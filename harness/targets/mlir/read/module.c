@@ -27,12 +27,12 @@ void mlir_refuse(Reader *r, const char *why) {
 static const char *type_reason(Reader *r, const MlirType *type) {
   if (type->is_too_large)
     return "an array past the size limit";
+  if (type->is_unranked)
+    return "an array of unknown rank";
   Word text = type->text;
   if (type->kind == TYPE_TENSOR || type->kind == TYPE_BUFFER) {
     const char *start = strchr(text.chars, '<') + 1;
     start += strspn(start, "0123456789x?[]");
-    if (*start == '*')
-      return "an array of unknown rank";
     text = (Word){start, (size_t)(mlir_skip_item(start) - start)};
     if (mlir_type(r->syntax, text)->known)
       return "an array's rank, layout or encoding";
@@ -95,6 +95,12 @@ static const KnownOp *known_op(Word name) {
   return (const KnownOp *)(uintptr_t)map_get(&by_name, key_of(name));
 }
 
+// Such a value keeps its rank here. So it can be cast back, or passed to an external function.
+static bool hides_rank(const MlirOp *op) {
+  return op->results.at[0]->type->is_unranked &&
+         (word_is(op->name, "memref.cast") || word_is(op->name, "tensor.cast"));
+}
+
 void mlir_read_ops(Reader *r, const MlirOp *first, const MlirOp *end) {
   const MlirOp *outer = r->op;
   int detail = r->detail;
@@ -102,7 +108,8 @@ void mlir_read_ops(Reader *r, const MlirOp *first, const MlirOp *end) {
     r->op = op;
     const KnownOp *known = known_op(op->name);
     for (uint32_t i = 0; i < op->results.count; i++)
-      mlir_type_id(r, op->results.at[i]->type);
+      if (!hides_rank(op))
+        mlir_type_id(r, op->results.at[i]->type);
     r->detail = known ? known->detail : 0;
     if (r->options->dialect)
       r->options->dialect->read_op(r);
@@ -213,6 +220,7 @@ static void read_module(Reader *r) {
   for (const MlirOp *op = mlir_first_op_in(r->module); op; op = op->next)
     *map_slot(r->arena, &r->symbols, key_of(mlir_symbol_attribute(op, "sym_name"))) =
         (uintptr_t)arena_copy(r->arena, &(Symbol){op, count++, 0}, sizeof(Symbol));
+  r->has_byte_views = mlir_word_contains(r->module->text, "\"memref.view\"");
   func_add(r->m, "main");
   mlir_build_main(r, symbol_named(r, (Word){r->options->entry, strlen(r->options->entry)}));
   for (uint32_t i = 0; i < r->unread.count; i++)

@@ -48,12 +48,13 @@ struct Reader {
   bool is_source;
   const MlirOp *module;
   Map symbols;
+  Map source_externs; // by name, once one is asked for
   VEC(const Symbol *) unread;
   const MlirOp *op; // the one being read
   int detail;       // from its KnownOp
   const LinalgBody *linalg;
   ValueId mask, passthru; // of the enclosing vector.mask, until its op takes them
-  bool has_tuples;
+  bool has_tuples, has_byte_views;
   // The function being read, whose scalar constants stand once, at its start.
   RegionId body;
   OpId last_constant;
@@ -152,7 +153,8 @@ IdVec mlir_elementwise_operands(Reader *r);
 ValueId mlir_formula(Reader *r, FormulaId id, ValueId x, ValueId y);
 // The op of `detail`, with the flags that are written.
 void mlir_read_same(Reader *r);
-void mlir_read_convert(Reader *r); // `detail` tells whether it is unsigned
+enum { SIGNED, UNSIGNED }; // the `detail` of a conversion
+void mlir_read_convert(Reader *r);
 void mlir_read_bitcast(Reader *r);
 void mlir_read_cmpi(Reader *r);
 void mlir_read_cmpf(Reader *r);
@@ -252,6 +254,9 @@ ValueId mlir_fold_rows(Reader *r, OpKind kind, Flags flags, ValueId start, Value
 // Reads a vector of this type, or writes `x` if that is not 0.
 ValueId mlir_vector_access(Reader *r, ValueId buffer, IdVec indices, const MlirType *vector,
                            ValueId x);
+
+// The bits of the `detail` of a masked access.
+enum { STORES = 1, SCATTERED = 2, PACKED = 4 };
 
 // Where the lanes of a masked access lie: a place and offsets from it, or their own addresses.
 typedef struct Lanes {

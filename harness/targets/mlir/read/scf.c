@@ -43,9 +43,18 @@ static void read_switch(Reader *r) {
   mlir_give_all(r, emit_results(r, choice, read_arm(r, choice, cases.count, 0, NO_IDS)));
 }
 
+// Stack memory ends with each trip of a loop, though the lowerings let it live on.
 IdVec mlir_read_loop_body(Reader *r, const LoopNest *nest) {
   IdVec counters = {(ValueId *)nest->counters, nest->count, 0};
-  return mlir_read_region(r, mlir_region(r, 0), ids_joined(r, counters, nest->carried));
+  bool is_scope =
+      r->is_source && nest->carried.count && mlir_word_contains(r->op->text, "\"memref.alloca\"");
+  OpId scope = is_scope ? emit_open(r, OP_SCOPE, NO_IDS, 1) : 0;
+  if (scope)
+    emit_enter(r, scope, 0, NO_IDS);
+  IdVec yielded = mlir_read_region(r, mlir_region(r, 0), ids_joined(r, counters, nest->carried));
+  if (scope)
+    emit_leave(r, scope, yielded);
+  return scope ? emit_results(r, scope, yielded) : yielded;
 }
 
 // The counter's value after the last trip must fit its type. Our loop would just end; in a source,

@@ -182,8 +182,6 @@ ValueId mlir_access_lanes(Reader *r, const Lanes *lanes, ValueId x, bool stores)
   return stores ? 0 : EMIT(r, OP_TO_TENSOR, vector);
 }
 
-enum { STORES = 1, SCATTERED = 2, PACKED = 4 };
-
 // The operands are the array, its indices, any offsets, the mask and the vector. Offsets count on
 // from row to row.
 static void read_masked_access(Reader *r) {

@@ -30,22 +30,28 @@ static void assume_strides(Reader *r, ValueId buffer, IdVec actual, const MlirTy
       assume_stride(r, buffer, emit_size(r, buffer, axis), actual.at[axis], stated.at[axis]);
 }
 
-// The offset of a memref.view starts anew, and our buffers do not remember where.
-static bool knows_offsets(const Reader *r) {
-  return !mlir_word_contains(r->module->text, "\"memref.view\"");
-}
-
 static void read_cast(Reader *r) {
-  const MlirType *from = mlir_operand_type(r, 0), *to = mlir_result_type(r);
   ValueId buffer = mlir_operand(r, 0);
+  const MlirType *from = r->op->operands.at[0]->type, *to = mlir_result_type(r);
+  MlirType open = {.elem = elem_of(r, buffer), .layout = {true, MLIR_DYNAMIC}};
+  for (uint32_t axis = 0; axis < MAX_RANK; axis++)
+    open.layout.strides[axis] = MLIR_DYNAMIC;
+  from = from->is_unranked ? &open : from;
+  if (to->is_unranked) {
+    mlir_give(r, buffer);
+    return;
+  }
+  if (to->rank != rank_of(r, buffer))
+    mlir_refuse_form(r);
   bool states_more = from->layout.strided && !to->layout.strided;
   for (uint32_t axis = 0; axis < to->rank; axis++)
     states_more |= to->layout.strided && to->layout.strides[axis] != MLIR_DYNAMIC &&
                    to->layout.strides[axis] != mlir_stated_stride(from, axis);
   if (states_more)
     assume_strides(r, buffer, mlir_strides(r, buffer, from), to);
+  // The offset of a memref.view starts anew, and our buffers do not remember where.
   if (to->layout.offset != MLIR_DYNAMIC && to->layout.offset != from->layout.offset &&
-      knows_offsets(r))
+      !r->has_byte_views)
     emit_assume_equal(r, mlir_offset(r, buffer, from), emit_index(r, to->layout.offset),
                       HAZARD_INDEX_WRONG_LAYOUT);
   mlir_give(r, buffer);
