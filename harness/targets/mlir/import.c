@@ -410,6 +410,7 @@ bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, Imp
   Mlir *mlir = target->state;
   if (!mlir->opt && !mlir_find_tools(target, &target->options, diag))
     return false;
+  mlir->help = mlir->help ? mlir->help : mlir_tool_help(target);
   Arena work = {0};
   *file = (ImportedFile){0};
   Importer im = {target, mlir, request, file, arena, .work = &work};

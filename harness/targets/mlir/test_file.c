@@ -156,7 +156,7 @@ Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count) {
     VEC_PUSH(arena, &wanted, mlir_word(entries[i].name));
   while (wanted.count) {
     uint64_t number = map_get(&numbers, key_of(VEC_POP(&wanted)));
-    if (!number || symbols.at[number - 1].is_reached)
+    if (!number || number > symbols.count || symbols.at[number - 1].is_reached)
       continue;
     Symbol *symbol = &symbols.at[number - 1];
     symbol->is_reached = true;

@@ -53,7 +53,7 @@ def cleaned_hlo(text: str) -> list[int]:
 
 
 def xla_changes(folder: str) -> dict[str, bool]:
-    """For each pass that left a dump, as those that change the module do: was it beyond clean-up?"""
+    """For each pass that changed the module, and so left a dump: was it more than clean-up?"""
     changes: dict[str, bool] = {}
     before = None
     for path in sorted(Path(folder).glob("module_*.[0-9][0-9][0-9][0-9].*.after_*.txt")):
