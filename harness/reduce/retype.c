@@ -120,7 +120,8 @@ void case_retype(Case *c, Retyping retyping) {
     change_region(&r, func->body);
     func_set_results(r.m, id, new_types(&r, func->results, func->result_count), func->result_count);
   }
-  for (Input *input = c->inputs.at; input < c->inputs.at + c->inputs.count; input++) {
+  for (uint32_t n = 0; n < c->inputs.count; n++) {
+    Input *input = &c->inputs.at[n];
     change_data(&r, input->arguments, input->argument_count);
     input->expected = NULL;
   }

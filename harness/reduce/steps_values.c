@@ -20,11 +20,12 @@ static void list_shapes(Plan *plan, uint32_t chunk) {
   plan_add(plan, 0, 0, 0);
   for (TypeId id = ELEM_END; id < m->types.all.count; id++)
     list_lengths(plan, &listed, &ir_type(m, id)->shape);
-  for (const Input *input = plan->c->inputs.at; input < plan->c->inputs.at + plan->c->inputs.count;
-       input++)
+  for (uint32_t n = 0; n < plan->c->inputs.count; n++) {
+    const Input *input = &plan->c->inputs.at[n];
     for (uint32_t i = 0; i < input->argument_count; i++)
       if (input->arguments[i]->kind == TYPE_TENSOR || input->arguments[i]->kind == TYPE_BUFFER)
         list_lengths(plan, &listed, &input->arguments[i]->shape);
+  }
 }
 
 static void shrink(const void *context, TypeKind *kind, Elem *elem, Shape *shape) {

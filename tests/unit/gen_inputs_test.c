@@ -124,6 +124,24 @@ static void inputs_for_generated_programs_are_found_again(void **state) {
   }
 }
 
+static void a_costly_program_gets_fewer_inputs(void **state) {
+  (void)state;
+  static const uint32_t trips[] = {1000, 400000, 100000000}, least[] = {COUNT, 4, 2},
+                        most[] = {COUNT, 12, 2};
+  Profile profile = wide_strict_profile();
+  for (size_t i = 0; i < COUNT_OF(trips); i++) {
+    Case c = fixture_case(arena_printf(
+        &test_arena,
+        "func @main(%%x: i16) {\n  %%zero = const 0\n  %%one = const 1\n  %%end = const %u\n"
+        "  %%r = for %%zero, %%end, %%one, %%x : i16 do(%%i: i64, %%y: i16) {\n"
+        "    %%z = add %%y, %%x\n    yield %%z\n  }\n  return %%r\n}\n",
+        trips[i]));
+    Rng rng = rng_seeded(i);
+    gen_inputs(&c, &rng, &profile, COUNT);
+    assert_in_range(c.inputs.count, least[i], most[i]);
+  }
+}
+
 static void a_program_that_nothing_suits_still_gets_inputs(void **state) {
   (void)state;
   Profile profile = wide_strict_profile();
@@ -141,6 +159,7 @@ int main(void) {
       cmocka_unit_test(offsets_and_extents_fit_the_sizes),
       cmocka_unit_test(floats_meet_their_corners_in_pairs),
       cmocka_unit_test(inputs_for_generated_programs_are_found_again),
+      cmocka_unit_test(a_costly_program_gets_fewer_inputs),
       cmocka_unit_test(a_program_that_nothing_suits_still_gets_inputs),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

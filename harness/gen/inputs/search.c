@@ -12,6 +12,8 @@ enum {
   TRIES_OF_SIZES = 256,
   INPUTS_BEFORE_CORNERS = 6,
   SEARCH_FUEL = 4000000, // for all the runs together
+  CHECK_FUEL = 6000000,  // for all the inputs together, in a check
+  FEWEST_INPUTS = 2,
   MOST_CHOSEN_CELLS = 1 << 14,
 };
 
@@ -31,7 +33,7 @@ typedef struct Search {
   uint64_t fuel_used;
   Choice best;       // the last that was judged, or else the one that got furthest
   uint32_t progress; // of that one
-  bool has_judged;
+  bool has_judged, ran_out;
   uint32_t *last_run, runs, reached; // for each op, the last run that reached it
 } Search;
 
@@ -150,7 +152,8 @@ static Choice choice_behind(Search *s, Style style, const Input *input) {
   return choice;
 }
 
-// A tame input that runs longer than a trial is taken on trust.
+// A tame input that runs longer than a trial is taken on trust, unless another got further: its
+// sizes may only be too large to reach the op that they do not fit.
 static bool passes_trial(Search *s, Choice choice, const Input *input) {
   ArenaMark mark = arena_mark(s->arena);
   Outcome outcome;
@@ -158,15 +161,29 @@ static bool passes_trial(Search *s, Choice choice, const Input *input) {
   s->reached = 0;
   oracle_run(s->oracle, input, &s->options, &outcome);
   arena_release(s->arena, mark);
-  s->fuel_used += outcome.end == END_OUT_OF_FUEL ? SEARCH_FUEL / 4 : outcome.fuel_used;
+  s->fuel_used += outcome.end == END_OUT_OF_FUEL ? 2 * s->options.fuel : outcome.fuel_used;
   bool passes = inputs_outcome_is_judged(&outcome, &s->options) ||
-                (outcome.end == END_OUT_OF_FUEL && choice.style >= STYLE_MODERATE);
+                (outcome.end == END_OUT_OF_FUEL && choice.style >= STYLE_MODERATE &&
+                 s->reached >= s->progress);
   if (passes || (!s->has_judged && s->reached >= s->progress)) {
     s->best = passes ? choice_behind(s, choice.style, input) : choice;
     s->progress = s->reached;
   }
   s->has_judged |= passes;
+  s->ran_out = outcome.end == END_OUT_OF_FUEL;
   return passes;
+}
+
+// For an input that passed on trust: one with the least sizes, if that passes too.
+static Input with_least_sizes(Search *s, Choice choice, Input input) {
+  Choice least = fresh_choice(s, choice.style, 2);
+  if (!memcmp(least.sizes, choice.sizes, s->open.demanded.count * sizeof *least.sizes))
+    return input;
+  Input smaller = draw_input(s, least);
+  if (passes_trial(s, least, &smaller))
+    return smaller;
+  s->ran_out = true;
+  return input;
 }
 
 static Input find_input(Search *s, Choice first, uint32_t tries) {
@@ -176,7 +193,7 @@ static Input find_input(Search *s, Choice first, uint32_t tries) {
     uint64_t cells = s->drawer.cells;
     Input input = draw_input(s, choice);
     if (passes_trial(s, choice, &input))
-      return input;
+      return s->ran_out && s->open.all.count ? with_least_sizes(s, choice, input) : input;
     arena_release(s->drawer.m->arena, mark);
     s->fuel_used += s->drawer.cells - cells;
     s->drawer.cells = cells;
@@ -222,6 +239,17 @@ static Choice first_choice(Search *s, uint32_t n, bool starts_tame) {
   return choice;
 }
 
+// How many inputs like this one a check can afford.
+static uint32_t affordable_count(Search *s, const Input *input) {
+  OracleOptions options = inputs_trial_options(s->drawer.profile);
+  options.fuel = CHECK_FUEL / (FEWEST_INPUTS + 1);
+  ArenaMark mark = arena_mark(s->arena);
+  Outcome outcome;
+  oracle_run(s->oracle, input, &options, &outcome);
+  arena_release(s->arena, mark);
+  return outcome.end == END_OUT_OF_FUEL ? FEWEST_INPUTS : CHECK_FUEL / (outcome.fuel_used + 1);
+}
+
 static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *arena) {
   const Module *m = c->module;
   Search s = {.drawer = *drawer,
@@ -248,6 +276,8 @@ static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *
     Input input =
         find_input(&s, first_choice(&s, is_large ? 0 : first + n, starts_tame || is_large), tries);
     VEC_PUSH(m->arena, &c->inputs, input);
+    if (!n && s.ran_out && count > FEWEST_INPUTS)
+      count = (uint32_t)min_u64(count, affordable_count(&s, &input));
   }
 }
 

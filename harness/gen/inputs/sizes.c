@@ -203,6 +203,8 @@ static void add_hint(Arena *arena, IdVec *hints, uint64_t number) {
 OpenSizes open_sizes_of(Arena *arena, const Module *m) {
   Unifier u = {.arena = arena, .m = m};
   OpenSizes open = {0};
+  VEC_RESERVE(arena, &open.all, MAX_RANK);
+  VEC_RESERVE(arena, &open.demanded, MAX_RANK);
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
     if (op_is_erased(m, id))
