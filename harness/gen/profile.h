@@ -52,6 +52,7 @@
   X(POISON, "poison-values", "flags that may fail, unwritten memory and other poison, where nothing depends on it") \
   X(MIXED_PRODUCTS, "mixed-products", "products and convolutions whose result has a wider element type") \
   X(BYTE_VIEWS, "byte-views", "views of bytes as another element type") \
+  X(REVERSED_VIEWS, "reversed-views", "views with a negative stride") \
   X(IRREDUCIBLE, "irreducible", "loops of blocks with more than one entry") \
   X(ROUNDING, "rounding", "programs whose floats round, and are judged within bounds") \
   X(MODEL_BLOCKS, "model-blocks", "norms, activations, attention and other parts of models, in programs that round")

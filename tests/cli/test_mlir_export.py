@@ -71,3 +71,8 @@ class WithTheTool(CommandTest):
         finding = self.fuzz(200, *words, tool=tool, env=NO_JIT, status=1)["findings"][0]
         self.assertEqual(finding["kind"], "wrong-result")
         self.assertIn("poison", self.passfuzz("show", finding["id"]).stdout)
+
+    def test_a_select_of_tensors_by_poison_may_be_bufferized(self):
+        path = ROOT / "tests/cli/mlir/select-by-poison.pir"
+        done = self.on_mlir("check", path, "--passes", "one-shot-bufferize", env=NO_JIT)
+        self.assertIn("1 of 2 inputs", done.stdout)

@@ -79,6 +79,10 @@ static void note_op(const Module *m, const Op *op, Parts *parts) {
     const Op *address = ir_op(m, value_op(m, op->operands[0]));
     address = address->kind == OP_ADD ? ir_op(m, value_op(m, address->operands[0])) : address;
     parts->features[FEATURE_BYTE_VIEWS] |= value_type(m, address->operands[0])->elem != result;
+    for (uint32_t i = 1; i < op->operand_count; i++) {
+      const Op *stride = value_op_if(m, op->operands[i], OP_CONST);
+      parts->features[FEATURE_REVERSED_VIEWS] |= stride && (int64_t)stride->attrs.cell < 0;
+    }
   }
   parts->features[FEATURE_IRREDUCIBLE] |= op->kind == OP_BLOCKS && is_irreducible(m, op);
   parts->features[FEATURE_POISON] |= op->kind == OP_POISON;

@@ -41,7 +41,7 @@ static ValueId view_within(Gen *g, ValueId buffer, Elem elem, uint32_t room) {
   int32_t strides[MAX_RANK];
   uint32_t first = 0;
   for (uint32_t i = shape.rank, stride = step; i-- > 0; stride *= shape.dims[order[i]]) {
-    bool is_reversed = gen_one_in(g, 10);
+    bool is_reversed = gen_one_in(g, 10) && gen_has(g, FEATURE_REVERSED_VIEWS);
     strides[order[i]] = is_reversed ? -(int32_t)stride : (int32_t)stride;
     first += is_reversed ? (shape.dims[order[i]] - 1) * stride : 0;
   }

@@ -3,7 +3,9 @@
 
 static bool refuses(OpKind kind, TypeKind on, Elem elem) {
   switch (kind) {
-  // The text does not tell `i1` from `bool`.
+  // The text does not tell `i1` from `bool`, and only a value can be converted behind it.
+  case OP_CONST:
+    return on == TYPE_BUFFER && elem == ELEM_I1;
   case OP_PRINT:
     return on != TYPE_SCALAR || elem == ELEM_I1;
   // The bufferizer declines a tensor for a function that it cannot see.
@@ -25,7 +27,8 @@ void mlir_set_profile(Profile *profile) {
                                        OP_APPLY,       OP_RAND,     OP_ALL_REDUCE, OP_ASSUME};
   static const Feature missing_features[] = {FEATURE_ALIASED_INPUTS,     FEATURE_STRIDED_INPUTS,
                                              FEATURE_COMPOUND_SIGNATURE, FEATURE_BUFFER_RESULTS,
-                                             FEATURE_NESTED_DATA,        FEATURE_EARLY_TRAPS};
+                                             FEATURE_NESTED_DATA,        FEATURE_EARLY_TRAPS,
+                                             FEATURE_REVERSED_VIEWS};
   profile_widen(profile);
   for (size_t i = 0; i < COUNT_OF(missing_ops); i++)
     profile->op_off[missing_ops[i]] = true;

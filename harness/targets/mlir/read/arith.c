@@ -133,7 +133,9 @@ void mlir_read_select(Reader *r) {
   const MlirType *type = mlir_result_type(r);
   bool chooses_whole = mlir_operand_type(r, 0)->kind == TYPE_SCALAR;
   if (type->kind > TYPE_TENSOR || (chooses_whole && ir_type(r->m, type->id)->dynamic_count)) {
-    mlir_give_all(r, emit_end_when(r, emit_when(r, x.at[0]), IDS(x.at[1]), IDS(x.at[2])));
+    // A condition that is poison gives poison, where a branch on it would be undefined.
+    ValueId condition = EMIT(r, OP_FREEZE, x.at[0]);
+    mlir_give_all(r, emit_end_when(r, emit_when(r, condition), IDS(x.at[1]), IDS(x.at[2])));
   } else if (type->inner_rank && !chooses_whole) {
     IdVec units = ids_repeated(r, emit_index(r, 1), type->inner_rank);
     ValueId condition = emit_reshape(r, x.at[0], ids_joined(r, emit_sizes(r, x.at[0]), units));
