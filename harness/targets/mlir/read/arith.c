@@ -132,6 +132,9 @@ void mlir_read_select(Reader *r) {
   IdVec x = mlir_operands(r, 0, 3);
   const MlirType *type = mlir_result_type(r);
   bool chooses_whole = mlir_operand_type(r, 0)->kind == TYPE_SCALAR;
+  // Bufferized, a poison condition would give a poison memref, which nothing may read.
+  if (r->is_source && chooses_whole && mlir_starts_with(type->text.chars, "tensor<"))
+    emit_assume(r, EMIT(r, OP_EQ, x.at[0], x.at[0]), HAZARD_INDEX_POISON_USE);
   if (type->kind > TYPE_TENSOR || (chooses_whole && ir_type(r->m, type->id)->dynamic_count)) {
     // A condition that is poison gives poison, where a branch on it would be undefined.
     ValueId condition = EMIT(r, OP_FREEZE, x.at[0]);

@@ -71,6 +71,8 @@ ValueId mlir_allocate(Reader *r, OpKind kind, const MlirType *type, IdVec sizes)
       int64_t stated = type->layout.strides[axis];
       if ((stated == MLIR_DYNAMIC) != open)
         continue;
+      if (r->is_source && !open && stated <= 0)
+        emit_assume(r, emit_integer(r, ELEM_BOOL, 0), HAZARD_INDEX_WRONG_LAYOUT);
       strides.at[axis] = open ? extent : emit_index(r, stated);
       ValueId moves = emit_difference(r, EMIT(r, OP_MAX, sizes.at[axis], one), one);
       extent = emit_sum(r, extent, emit_product(r, moves, strides.at[axis]));

@@ -139,6 +139,8 @@ static void read_reinterpret(Reader *r) {
   ValueId view = emit_view_at(r, type->elem, emit_advance(r, base, offset, elem_bytes(type->elem)),
                               sizes, strides);
   assume_strides(r, view, strides, type);
+  for (uint32_t axis = 0; axis < strides.count && r->is_source; axis++)
+    emit_assume(r, EMIT(r, OP_GT, strides.at[axis], emit_index(r, 0)), HAZARD_INDEX_WRONG_LAYOUT);
   if (type->layout.offset != MLIR_DYNAMIC)
     emit_assume_equal(r, offset, emit_index(r, type->layout.offset), HAZARD_INDEX_WRONG_LAYOUT);
   mlir_give(r, view);
