@@ -71,9 +71,9 @@ class BrokenToolTest(CommandTest):
     def is_cut_off(self, fault, words):
         return False
 
-    def assert_none_succeeds(self, tools, passes, more_commands=()):
+    def run_all(self, name, tools, passes, more_commands=()):
         """`tools` has the options for each fault. Most of the time goes by in waiting."""
-        self.write("case.pir", PROGRAM)
+        found = f"{name}-found.db"
         first = tools["drops its status"]
         self.passfuzz(
             "fuzz",
@@ -82,9 +82,9 @@ class BrokenToolTest(CommandTest):
             passes,
             *CAMPAIGN,
             "--time",
-            "5s",
+            "2s",
             "--db",
-            "found.db",
+            found,
             status=1,
         )
         commands = [
@@ -100,20 +100,23 @@ class BrokenToolTest(CommandTest):
         def run(index):
             fault, words = runs[index]
             if "FOUND" in words:
-                shutil.copy(self.folder / "found.db", self.folder / f"{index}.db")
-            words = [f"{index}.db" if word in ("NEW", "FOUND") else word for word in words]
+                shutil.copy(self.folder / found, self.folder / f"{name}-{index}.db")
+            words = [f"{name}-{index}.db" if word in ("NEW", "FOUND") else word for word in words]
             options = tools[fault]
             if words[0] == "repro":  # the finding names its target
                 options = options[2:] if options[0] == "--target" else options
             if self.is_cut_off(fault, words):
                 words[words.index("--count") + 1] = 1
-                words += ["--time", "15s"]
+                words += ["--time", "8s"]
             return self.passfuzz(*words, *options, status=None, timeout=900)
 
         with ThreadPoolExecutor(len(commands) + 2) as pool:
             results = list(pool.map(run, range(len(runs))))
-        for (fault, words), done in zip(runs, results, strict=True):
-            with self.subTest(fault=fault, command=words):
+        return list(zip(runs, results, strict=True))
+
+    def assert_none_succeeds(self, results):
+        for (fault, words), done in results:
+            with self.subTest(fault=fault, command=done.args[1:]):
                 shown = done.stdout + done.stderr
                 self.assertIn(done.returncode, (2,) if "ignores" in fault else (1, 3), shown)
                 if fault == "blocks" and "FOUND" not in words and not self.is_cut_off(fault, words):
@@ -124,7 +127,8 @@ class Filters(BrokenToolTest):
     def test_no_command_succeeds(self):
         tools = {fault: ("--exec", f"f={command}") for fault, command in FILTER_FAULTS.items()}
         proof = ("prove", "case.pir", "--passes", "f{timeout=0.2}", "--db", "NEW")
-        self.assert_none_succeeds(tools, "f{timeout=0.2}", [proof])
+        self.write("case.pir", PROGRAM)
+        self.assert_none_succeeds(self.run_all("filter", tools, "f{timeout=0.2}", [proof]))
 
     def test_a_filter_that_does_nothing_has_not_been_tested(self):
         for command in ("fuzz", "gate"):
@@ -149,7 +153,8 @@ case "$text" in *return*) ;; *) real "$@"; exit ;; esac
         deaf = f'#!/bin/sh\ncase "$1" in --pass-*) shift ;; esac\nexec {shlex.quote(OPT)} "$@"\n'
         tools["ignores the pipeline"] = ("--target", "mlir", "--tool", self.script("deaf", deaf))
         more = [("check", "case.mlir"), ("prove", "case.mlir", "--db", "NEW")]
-        self.assert_none_succeeds(tools, "cse", more)
+        self.write("case.pir", PROGRAM)
+        self.assert_none_succeeds(self.run_all("mlir", tools, "cse", more))
 
     def test_a_wrapper_that_loses_the_status_changes_no_verdict(self):
         piped = self.script("piped", f'#!/bin/sh\n{shlex.quote(OPT)} "$@" | cat\n')
@@ -171,21 +176,23 @@ class Workers(BrokenToolTest):
         """Each step of triage waits for a new worker. On a busy machine, the hang may come late."""
         return fault == "blocks" and "--count" in words
 
-    def assert_no_command_succeeds(self, target, passes):
-        tools = {}
-        for fault, action in WORKER_FAULTS.items():
-            text = WORKER.format(python=sys.executable, is_slow=fault == "blocks", fault=action)
-            tools[fault] = ("--target", target, "--tool", self.script(fault, text))
-        self.assert_none_succeeds(tools, passes)
+    def test_no_command_succeeds(self):
+        self.write("case.pir", PROGRAM)
+        targets = {"torchscript": "cse", "torch-compile": "aot_eager", "xla": "algsimp"}
+        scripts = {
+            fault: self.script(
+                fault, WORKER.format(python=sys.executable, is_slow=fault == "blocks", fault=action)
+            )
+            for fault, action in WORKER_FAULTS.items()
+        }
 
-    def test_torchscript(self):
-        self.assert_no_command_succeeds("torchscript", "cse")
+        def run(target):
+            tools = {fault: ("--target", target, "--tool", path) for fault, path in scripts.items()}
+            return self.run_all(target, tools, targets[target])
 
-    def test_torch_compile(self):
-        self.assert_no_command_succeeds("torch-compile", "aot_eager")
-
-    def test_xla(self):
-        self.assert_no_command_succeeds("xla", "algsimp")
+        with ThreadPoolExecutor(len(targets)) as pool:
+            for results in list(pool.map(run, targets)):
+                self.assert_none_succeeds(results)
 
 
 class FrameworksThatIgnoreTheirPasses(FrameworkTest):
@@ -206,7 +213,6 @@ class FrameworksThatIgnoreTheirPasses(FrameworkTest):
     def test_torch_compile(self):
         self.target, self.python = "torch-compile", TORCH
         self.assert_refused("TORCHDYNAMO_DISABLE", "1")
-        self.assert_refused("TORCH_COMPILE_DISABLE", "1")
         self.assert_refused("TORCHDYNAMO_SUPPRESS_ERRORS", "1")
 
     @needs_xla

@@ -200,6 +200,7 @@ static void remember(Importer *im, Reading *r, const Function *function, Case *c
 // Both sides go through the reference passes, with nothing private that those could remove.
 static bool lower(Importer *im, const Part *part, Part *lowered, Diag *diag) {
   *lowered = *part;
+  lowered->functions = mlir_functions(im->work, part->syntax.root);
   if (!im->mlir->reference)
     return true;
   lowered->text = mlir_word(mlir_made_public(im->work, part));
@@ -337,6 +338,16 @@ static void refuse_all(Importer *im, const Reading *r, const char *reason, const
            reason, detail);
 }
 
+// Where a part has public functions, passes may remove or specialize the others, so two versions of
+// it are compared only by those.
+static void keep_comparable(Functions *functions) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < functions->count; i++)
+    if (mlir_is_public(functions->at[i].op))
+      functions->at[kept++] = functions->at[i];
+  functions->count = kept ? kept : functions->count;
+}
+
 static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
   Reading r = {part, .number = ++im->mlir->part_count};
   bool as_one = im->request->as_one_case;
@@ -349,6 +360,8 @@ static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
   } else if (!start_reading(im, &r, diag)) {
     refuse_all(im, &r, "the reference passes fail", diag->message);
   } else {
+    if (im->request->against)
+      keep_comparable(&part->functions);
     for (uint32_t i = 0; i < part->functions.count; i++)
       if (!mlir_printed_elem(mlir_word(part->functions.at[i].name)))
         import_function(im, &r, &part->functions.at[i], is_only && part->functions.count == 1);
@@ -365,6 +378,7 @@ static bool read_others(Importer *im, Diag *diag) {
     Part parsed = *part;
     if (!mlir_parse_part(im->mlir, im->work, &parsed, diag) || !lower(im, &parsed, part, diag))
       return false;
+    keep_comparable(&part->functions);
   }
   return true;
 }

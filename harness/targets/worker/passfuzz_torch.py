@@ -167,7 +167,7 @@ class Worker:
             )
 
     def compiled_counts(self) -> dict[str, int]:
-        """The graphs that Dynamo has captured and AOTAutograd has traced, and Inductor's kernels."""
+        """The graphs that Dynamo and AOTAutograd have traced, and Inductor's kernels."""
         if "torch._inductor.metrics" not in sys.modules:
             return {}
         counters = self.torch._dynamo.utils.counters
