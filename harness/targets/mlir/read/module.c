@@ -185,6 +185,11 @@ static void read_function(Reader *r, const Symbol *function) {
   for (uint32_t i = 0; i < params.count; i++)
     params.at[i] = region_add_param(r->m, r->body, mlir_type_id(r, arguments->at[i]->type));
   IdVec results = mlir_read_region(r, region, params);
+  // A conversion to LLVM that cannot take a signature still converts the return.
+  const Func *func = ir_func(r->m, function->func);
+  results = mlir_unpack_results(r, results, func->result_count);
+  for (uint32_t i = 0; i < results.count && i < func->result_count; i++)
+    results.at[i] = mlir_represent(r, results.at[i], func->results[i], NULL);
   build_statement(&r->b, OP_RETURN, results.at, results.count);
 }
 
