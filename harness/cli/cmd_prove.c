@@ -31,18 +31,23 @@ static void print_result(Args *args, Text *out, const json_t *result) {
   text_add_char(out, '\n');
 }
 
+static bool is_graver(const ProofResult *result, const ProofResult *other) {
+  if (result->status == other->status)
+    return result->is_bounded && !other->is_bounded;
+  Verdict joined = verdict_join((Verdict){.status = other->status}, (Verdict){.status = result->status});
+  return joined.status == result->status;
+}
+
 // Several results get the gravest verdict among them, which comes first.
 static int report(Args *args, const ProofResults *results, Diag *diag) {
+  if (!results->count) {
+    diag_fail(diag, "%s has no function to prove", args->operands.at[0]);
+    return EXIT_USAGE;
+  }
   const ProofResult *gravest = results->at;
   uint32_t like_it = 0;
-  for (const ProofResult *result = results->at; result < results->at + results->count; result++) {
-    int status =
-        verdict_join((Verdict){.status = gravest->status}, (Verdict){.status = result->status})
-            .status;
-    if (status != gravest->status ||
-        (status == EXIT_CLEAN && result->is_bounded && !gravest->is_bounded))
-      gravest = result;
-  }
+  for (uint32_t i = 1; i < results->count; i++)
+    gravest = is_graver(&results->at[i], gravest) ? &results->at[i] : gravest;
   for (uint32_t i = 0; i < results->count; i++)
     like_it += results->at[i].status == gravest->status;
 
@@ -110,7 +115,7 @@ static bool read_tests(Args *args, Target *target, FunctionTests *tests, const M
       return diag_fail(
           diag, "%s names no passes: give --passes, or a second file to compare it with", paths[0]);
   }
-  return tests->count || diag_fail(diag, "%s has no function to prove", paths[0]);
+  return true;
 }
 
 static int prove_files(Proving *proving, Diag *diag) {

@@ -162,7 +162,7 @@ const TypeId *parameter_types(const Module *m, Arena *arena, uint32_t *count); /
 const Sym **frame_place(const Machine *mc, const Frame *frame, ValueId own);
 // The values from outside it that a closure's body uses.
 const Map *frame_capture(Machine *mc, const Frame *frame, RegionId body);
-void frame_set_params(Machine *mc, Frame *frame, RegionId region, uint32_t first,
+void frame_set_params(Machine *mc, Frame *frame, RegionId id, uint32_t first,
                       const Sym *const *values);
 const Sym **frame_operands(Machine *mc, const Frame *frame, const Op *op);
 bool machine_run_op(Machine *mc, const Op *op, Frame *frame);

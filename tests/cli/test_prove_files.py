@@ -54,6 +54,17 @@ func.func @main(%m: memref<2x2xi32>, %i: index) -> i32 {
   return %r : i32
 }
 """
+CALLS_HELPER = """func.func private @helper(%a: i32, %k: i32) -> i32 {
+  %three = arith.constant 3 : i32
+  %r = arith.addi %a, %k : i32
+  return %r : i32
+}
+func.func @main(%a: i32) -> i32 {
+  %c = arith.constant 3 : i32
+  %r = call @helper(%a, %c) : (i32, i32) -> i32
+  return %r : i32
+}
+"""
 SUM = "func @main(%a: i16) -> i16 {\n  %r = add %a, %a FLAGS\n  return %r\n}\n"
 
 
@@ -117,3 +128,12 @@ class ProveFilesTest(CommandTest):
         text = "func @main(%a: i64) -> i64 {\n  %r = call @main(%a) : i64\n  return %r\n}\n"
         done = self.passfuzz("prove", self.write("endless.pir", text), "--passes", "licm", status=3)
         self.assertRegex(done.stdout, "^unknown: ")
+
+    @needs_mlir
+    def test_a_private_function_counts_only_through_its_callers(self):
+        source = self.write("calls.mlir", CALLS_HELPER)
+        special = CALLS_HELPER.replace("addi %a, %k", "addi %a, %three")
+        inlined = self.command("mlir-opt-19", source, "--inline").stdout
+        for other in (special, inlined):
+            done = self.passfuzz("prove", source, self.write("other.mlir", other), *TOOL)
+            self.assertEqual(done.stdout, "proved\n")
