@@ -34,7 +34,8 @@ static void print_result(Args *args, Text *out, const json_t *result) {
 static bool is_graver(const ProofResult *result, const ProofResult *other) {
   if (result->status == other->status)
     return result->is_bounded && !other->is_bounded;
-  Verdict joined = verdict_join((Verdict){.status = other->status}, (Verdict){.status = result->status});
+  Verdict joined =
+      verdict_join((Verdict){.status = other->status}, (Verdict){.status = result->status});
   return joined.status == result->status;
 }
 
