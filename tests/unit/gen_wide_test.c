@@ -142,7 +142,12 @@ static void every_part_comes_and_is_defined(void **state) {
     assert_in_range(features[feature], LEAST, PROGRAMS / 2);
   for (FlagIndex flag = 0; flag < FLAG_COUNT; flag++)
     assert_in_range(flags[flag], LEAST, PROGRAMS / 2);
-  assert_true(elems == ELEMS_ALL);
+  // Each unusual width comes in only a few of these programs, so one or two may be missing.
+  uint32_t missing = 0;
+  for (ElemSet rest = ELEMS_ALL & ~elems; rest; rest &= rest - 1)
+    missing++;
+  assert_true((elems | ELEMS_ODD) == ELEMS_ALL);
+  assert_in_range(missing, 0, 2);
   assert_in_range(100 * unused / results, 2, 15);
   assert_in_range(100 * runs.judged / runs.inputs, 98, 100);
   assert_in_range(1000 * runs.poison / runs.cells, 2, 40);

@@ -122,7 +122,9 @@ static const char other_harmless_passes[] =
     "memref-emulate-wide-int normalize-memrefs scf-bufferize strip-debuginfo symbol-privatize "
     "test-affine-loop-unswitch test-commutativity-utils test-compose-subview test-constant-fold "
     "test-control-flow-sink test-loop-unrolling test-pass-crash test-pass-create-invalid-ir "
-    "test-pass-failure test-wrap-scf-while-loop-in-zero-trip-check convert-math-to-libm "
+    "test-pass-failure test-wrap-scf-while-loop-in-zero-trip-check "
+    "tosa-infer-shapes tosa-layerwise-constant-fold tosa-make-broadcastable tosa-reduce-transposes "
+    "tosa-to-arith tosa-to-linalg tosa-to-linalg-named tosa-to-scf tosa-to-tensor convert-math-to-libm "
     "lower-vector-mask";
 
 // Those of the pool that run on functions only. Others are found by asking the tool.
