@@ -76,3 +76,15 @@ class WithTheTool(CommandTest):
         path = ROOT / "tests/cli/mlir/select-by-poison.pir"
         done = self.on_mlir("check", path, "--passes", "one-shot-bufferize", env=NO_JIT)
         self.assertIn("1 of 2 inputs", done.stdout)
+
+    def test_a_view_that_mlir_does_not_define_is_not_judged(self):
+        self.write(
+            "a.pir",
+            "passfuzz 2\ninput [1, 2, 3], 4, 1\ninput [1, 2, 3], 4, 0\ninput [1, 2, 3], 2, 1\n"
+            "func @main(%m: buffer<3xi32>, %bytes: i64, %stride: i64) {\n"
+            "  %first = address %m\n  %start = add %first, %bytes\n"
+            "  %view = view_at %start, %stride : buffer<2xi32>\n"
+            "  %x = const 7 : i32\n  fill %view, %x\n  return\n}\n",
+        )
+        words = ("a.pir", "--passes", "convert-linalg-to-parallel-loops")
+        self.assertIn("1 of 3 inputs", self.on_mlir("check", *words, env=NO_JIT, status=3).stdout)

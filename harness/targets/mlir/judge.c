@@ -28,7 +28,10 @@ void mlir_run_source(Trial *trial) {
   Checker *checker = trial->checker;
   trial->liberties |= mlir_liberties(&checker->arena, trial->c->passes) |
                       mlir_liberties(&checker->arena, checker->target->options.reference);
-  Oracle *oracle = oracle_new(&checker->arena, trial->c->module);
+  const Module *m = trial->c->module;
+  if (!mlir_find_import(checker->target->state, &checker->scratch, trial->c))
+    m = mlir_with_preconditions(&checker->arena, m);
+  Oracle *oracle = oracle_new(&checker->arena, m);
   for (uint32_t i = 0; i < trial->c->inputs.count; i++)
     trial_run_source(trial, oracle, i, NULL);
 }

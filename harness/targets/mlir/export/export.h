@@ -15,6 +15,9 @@ bool mlir_can_export(const Module *m, Arena *scratch, Diag *diag);
 // they print.
 ElemSet mlir_export_functions(Text *out, Arena *scratch, const Module *m);
 
+// The program, or a copy that is undefined wherever what is exported would be.
+const Module *mlir_with_preconditions(Arena *arena, const Module *m);
+
 // `print` is a call of @print_i64, @print_f32 and so on. The passes see only these declarations.
 void mlir_export_print_declarations(Text *out, ElemSet elems);
 // Their definitions for a run, which print one integer a line: the value, or a float's bits.

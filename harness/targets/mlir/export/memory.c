@@ -28,10 +28,6 @@ const Op *mlir_address_root(const Module *m, ValueId address) {
   return root_within(m, address, MOST_STEPS);
 }
 
-static bool is_access(const Op *op) {
-  return op->kind == OP_VIEW_AT || op->kind == OP_LOAD_AT || op->kind == OP_STORE_AT;
-}
-
 // Of two addresses of one buffer.
 static bool is_distance(const Module *m, const Op *op) {
   const Op *left = op->kind == OP_SUB ? mlir_address_root(m, op->operands[0]) : NULL;
@@ -45,7 +41,7 @@ bool mlir_stays_address(const Module *m, ValueId address) {
     uint32_t operand = use_operand_index(m, use);
     bool moves = moves_address(m, op, operand) && mlir_address_root(m, op->results[0]);
     if (moves ? !mlir_stays_address(m, op->results[0])
-              : !(is_access(op) && operand == 0) && !is_distance(m, op))
+              : !(op_reaches_address(op) && operand == 0) && !is_distance(m, op))
       return false;
   }
   return true;

@@ -141,6 +141,9 @@ const Term *mlir_elementwise(Writer *w, Computation what, Terms x, TypeKind kind
 const Term *mlir_map(Writer *w, Computation what, const Term *target, Terms x);
 
 // memory.c: allocations with a life of their own, and addresses.
+static inline bool op_reaches_address(const Op *op) {
+  return op->kind == OP_VIEW_AT || op->kind == OP_LOAD_AT || op->kind == OP_STORE_AT;
+}
 const Term *mlir_export_memory_op(Writer *w, const Op *op);
 // The `origin` or `address` op from which an address is a few sums away, or NULL.
 const Op *mlir_address_root(const Module *m, ValueId address);

@@ -134,7 +134,6 @@ static void note_loop_needs(Writer *w, const Op *op) {
 static void note_op_needs(Writer *w, const Op *op) {
   const Module *m = w->m;
   const Op *owner = ir_op(m, ir_region(m, op->parent)->owner);
-  OpRule rule = op_table[op->kind].rule;
   // An op that nothing uses is written all the same, for the passes to remove.
   if (op->result_count == 1 && !value_use_count(m, op->results[0]))
     mlir_need(w, op->results[0], w->bindings[op->results[0]].born_index);
@@ -152,7 +151,7 @@ static void note_op_needs(Writer *w, const Op *op) {
              mlir_loop_form(w, owner) == LOOP_PARALLEL) {
     for (uint32_t i = 0; i < op->operand_count; i++)
       mlir_need(w, mlir_reduced_operand(m, owner, i), false);
-  } else if (rule == RULE_VIEW_AT || rule == RULE_LOAD_AT || rule == RULE_STORE_AT) {
+  } else if (op_reaches_address(op)) {
     mlir_note_address_needs(w, op);
   } else if (op->kind != OP_ASSUME && op->kind != OP_GLOBAL) {
     note_operand_needs(w, op);
