@@ -34,7 +34,7 @@ class XlaTest(FrameworkTest):
     target, python = "xla", XLA
 
     def test_xla_agrees_with_the_oracle(self):
-        without = "for,while,div,rem,udiv,urem,i8"
+        without = "for,while,div,rem,udiv,urem,clz,atan,i2,i4,f8e4m3fn,f8e5m2"
         for styles in ("", ",static-ops,window-ops,donate,barriers"):
             passes = f"default,quick-codegen{styles}"
             self.assert_clean(

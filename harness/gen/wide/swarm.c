@@ -134,7 +134,9 @@ static bool favours_wide_feature(const Profile *profile) {
 
 void gen_draw_wide_parts(Gen *g, const Profile *given, uint8_t op_factors[OP_KIND_COUNT]) {
   Profile *profile = &g->profile;
-  profile->avoided |= profile->poisoned; // poison.c brings these back, where they do no harm
+  // poison.c brings these back, where they do no harm. The corners of a division can also crash a
+  // folder, so they stay unless the target avoids them.
+  profile->avoided |= profile->poisoned & ~(HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW);
   g->is_wide = profile_is_wide(profile) &&
                (!rng_percent(&g->rng, BASIC_PERCENT) || favours_wide_feature(profile));
   if (!g->is_wide) {

@@ -59,9 +59,9 @@ static bool xla_open(Target *target, const TargetOptions *options, Diag *diag) {
   profile->wide.elems |= ELEM_SET(ELEM_I2) | ELEM_SET(ELEM_I4);
   profile->wide.features[FEATURE_POISON] = true;
   // StableHLO leaves all of these to the implementation. Most programs keep clear of them, but not
-  // of a division by zero, which must still give some value and has crashed the compiler.
+  // of those of a division, which must still give some value and have crashed the compiler.
   profile->poisoned = HAZARDS_POISONABLE;
-  profile->avoided |= HAZARDS_POISONABLE & ~HAZARD_DIV_BY_ZERO;
+  profile->avoided |= HAZARDS_POISONABLE & ~(HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW);
   profile->feature_off[FEATURE_BUFFERS] = true;
   profile->refuses = refuses;
   profile->favours_arrays = true;
