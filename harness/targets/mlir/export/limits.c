@@ -84,11 +84,14 @@ static bool has_counterpart(Limits *limits, const Op *op) {
 // function's parameter.
 static const Op *first_foreign_op(Limits *limits, RegionId region) {
   FOR_OPS(id, limits->m, region) {
-    const Op *op = ir_op(limits->m, id), *foreign = has_counterpart(limits, op) ? NULL : op;
-    for (uint32_t i = 0; !foreign && i < op->region_count; i++)
-      foreign = first_foreign_op(limits, op->regions[i]);
-    if (foreign)
-      return foreign;
+    const Op *op = ir_op(limits->m, id);
+    if (!has_counterpart(limits, op))
+      return op;
+    for (uint32_t i = 0; i < op->region_count; i++) {
+      const Op *inner = first_foreign_op(limits, op->regions[i]);
+      if (inner)
+        return inner;
+    }
   }
   return NULL;
 }
