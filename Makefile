@@ -1,6 +1,6 @@
 # `make` builds build/passfuzz and installs nothing. README.md lists the other targets.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory
