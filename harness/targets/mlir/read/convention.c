@@ -125,10 +125,14 @@ static ValueId represent_cells(Reader *r, ValueId x, TypeId id) {
     return emit_cast(r, x, id);
   if (from->kind == TYPE_BUFFER && to->kind != TYPE_TENSOR)
     refuse_types(r);
-  if (from->elem != to->elem && (elem_is_float(from->elem) || elem_is_float(to->elem) ||
-                                 elem_bits(from->elem) != elem_bits(to->elem)))
+  // LLVM holds the 8-bit floats in bytes.
+  bool has_float = elem_is_float(from->elem) || elem_is_float(to->elem);
+  if (elem_bits(from->elem) != elem_bits(to->elem) ||
+      (has_float && from->elem != to->elem && from->elem != ELEM_I8 && to->elem != ELEM_I8))
     refuse_types(r);
-  x = emit_convert(r, emit_as_tensor(r, x), to->elem, false, 0);
+  x = emit_as_tensor(r, x);
+  x = has_float && from->elem != to->elem ? emit_bitcast(r, x, to->elem)
+                                          : emit_convert(r, x, to->elem, false, 0);
   if (from->shape.rank != to->shape.rank ||
       (from->kind == TYPE_SCALAR) != (to->kind == TYPE_SCALAR)) {
     if (from->cell_count != to->cell_count || from->dynamic_count || to->dynamic_count)

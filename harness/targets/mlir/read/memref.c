@@ -68,12 +68,23 @@ static bool is_left_undefined(const MlirOp *global) {
          (word_is(first->name, "llvm.mlir.undef") || word_is(first->name, "llvm.mlir.poison"));
 }
 
+// LLVM has no 8-bit floats, so its global of bytes may be given as such floats.
+static ValueId bits_of_literal(Reader *r, Word text, Elem elem, Shape shape) {
+  const char *colon = memrchr(text.chars, ':', text.length), *end = text.chars + text.length;
+  Elem written = ELEM_NONE;
+  if (elem == ELEM_I8 && colon && colon + 2 < end && !memchr(colon, '"', (size_t)(end - colon)))
+    written = mlir_type(r->syntax, (Word){colon + 2, (size_t)(end - colon - 2)})->elem;
+  if (!elem_is_float(written))
+    return mlir_literal_or_splat(r, text, elem, shape);
+  return emit_bitcast(r, mlir_literal_or_splat(r, text, written, shape), elem);
+}
+
 // One that is defined elsewhere holds what an external function of its name gives.
 static ValueId initial_value(Reader *r, const MlirOp *global, Elem elem, Shape shape) {
   bool is_llvm = word_is(global->name, "llvm.mlir.global");
   Word text = mlir_attribute(global, is_llvm ? "value" : "initial_value");
   if (text.length && !word_is(text, "unit"))
-    return mlir_literal_or_splat(r, text, elem, shape);
+    return bits_of_literal(r, text, elem, shape);
   if (text.chars || is_left_undefined(global))
     return emit_poison(r, elem);
   if (mlir_first_op_in(global))
