@@ -88,3 +88,15 @@ class WithTheTool(CommandTest):
         )
         words = ("a.pir", "--passes", "convert-linalg-to-parallel-loops")
         self.assertIn("1 of 3 inputs", self.on_mlir("check", *words, env=NO_JIT, status=3).stdout)
+
+    def test_a_view_that_overlaps_itself_is_not_judged(self):
+        self.write(
+            "a.pir",
+            "passfuzz 2\ninput [1, 2, 3, 4], 2\ninput [1, 2, 3, 4], 1\n"
+            "func @main(%m: buffer<4xi32>, %stride: i64) {\n"
+            "  %first = address %m\n  %one = const 1 : i64\n"
+            "  %view = view_at %first, %stride, %one : buffer<2x2xi32>\n"
+            "  %x = const 7 : i32\n  fill %view, %x\n  return\n}\n",
+        )
+        words = ("a.pir", "--passes", "convert-linalg-to-parallel-loops")
+        self.assertIn("1 of 2 inputs", self.on_mlir("check", *words, env=NO_JIT).stdout)
