@@ -3,6 +3,9 @@
 #include "oracle/arrays.h"
 #include "oracle/view.h"
 
+// The high half of the first address. No corner value of an integer lies near it.
+enum { FIRST_NUMBER = 0x25a7c3e1 };
+
 void memory_add(Run *run, Datum *buffer, uint32_t count) {
   Storage *storage = ARENA_ARRAY(run->arena, Storage, 1);
   *storage = (Storage){.row = {buffer->cells, buffer->marks}, .elem = buffer->elem, .count = count};
@@ -162,8 +165,8 @@ bool memory_write(Run *run, const Datum *buffer, Row from) {
 uint64_t memory_origin(Run *run, const Datum *buffer) {
   Storage *storage = storage_of(buffer);
   if (!storage->number && storage != &run->memory->nowhere) {
+    storage->number = FIRST_NUMBER + run->memory->numbered.count;
     VEC_PUSH(run->arena, &run->memory->numbered, storage);
-    storage->number = run->memory->numbered.count;
   }
   return (uint64_t)storage->number << 32;
 }
@@ -178,9 +181,8 @@ Datum memory_view_at(Run *run, uint64_t address, Elem elem, const Shape *shape,
   // Past this distance from its first element, a view has left any storage, and places would wrap.
   const int64_t farthest = (int64_t)1 << 30;
   Memory *memory = run->memory;
-  uint64_t number = (address + ((uint64_t)1 << 31)) >> 32;
-  Storage *storage =
-      number - 1 < memory->numbered.count ? memory->numbered.at[number - 1] : &memory->nowhere;
+  uint64_t index = ((address + ((uint64_t)1 << 31)) >> 32) - FIRST_NUMBER;
+  Storage *storage = index < memory->numbered.count ? memory->numbered.at[index] : &memory->nowhere;
   Datum view = {.kind = TYPE_BUFFER, .elem = elem, .offset = (uint32_t)address, .shape = *shape};
   int64_t size = elem_bytes(elem), reach = 0;
   bool is_near = elem == storage->elem && view.offset % size == 0;

@@ -28,6 +28,7 @@ def release():
 
 
 RELEASE = release() if OPT else 0
+OPT_21 = OPT if RELEASE >= 21 else os.environ.get("PASSFUZZ_MLIR_21_OPT")
 PACK = "linalg" if RELEASE >= 21 else "tensor"
 
 
@@ -157,13 +158,15 @@ class Values(ReaderTest):
         files = [FILES / f"dialects/{name}.mlir" for name in names]
         self.assert_all_judged(self.check(*files, "--passes", TO_LLVM))
 
-    @unittest.skipUnless(RELEASE >= 21, "the file has the syntax of MLIR 21")
+    @unittest.skipUnless(OPT_21, "MLIR 21 is missing; set PASSFUZZ_MLIR_21_OPT")
     def test_tosa_agrees_with_its_lowering(self):
         passes = (
             "func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,"
             "tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor)"
         )
-        self.assert_all_judged(self.check(FILES / "dialects/tosa.mlir", "--passes", passes))
+        self.assert_all_judged(
+            self.check(FILES / "dialects/tosa.mlir", "--passes", passes, tool=OPT_21)
+        )
 
     def test_ops_give_the_values_that_their_definitions_state(self):
         def file(bodies):

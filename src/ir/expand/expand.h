@@ -5,7 +5,7 @@
 #include "src/ir/ir.h"
 
 // Replaces a well-typed composite op by its expansion, which may hold other composite ops.
-void op_expand(Module *m, OpId op);
+void op_expand(Module *m, OpId id);
 // Expands each composite op of a verified program, but for those that `keeps` accepts. `keeps` may
 // be NULL.
 void module_expand(Module *m, bool (*keeps)(const Module *m, const Op *op));
