@@ -97,22 +97,36 @@ void follow_up_reductions(Worker *w) {
     next->recorder.c = &next->c;
     recorder_reduce_and_file(&next->recorder, &limits);
     uint64_t spent = charge_triage(w, start);
-    if (next->bug)
+    if (next->bug) {
       next->bug->microseconds[TRIAGE_REDUCED] += spent;
+      seen_bug_learn_change(next->bug, &next->recorder.hit.failure);
+    }
   }
   w->reductions.count = 0;
 }
 
 // Another reduction may give a smaller case, or show a second bug behind the same blame.
-static bool wants_another_reduction(const Worker *w, const SeenBug *bug, const Failure *raw) {
+static bool wants_another_reduction(const Worker *w, const SeenBug *bug, const Failure *raw,
+                                    const Failure *blamed) {
   uint64_t samples = bug->samples;
-  bool is_early = is_anonymous(w, raw) && samples <= EARLY_SAMPLES;
+  if (bug->is_upstream && blamed->kind != FAILURE_WRONG_RESULT)
+    return false;
+  bool is_early = !bug->is_upstream && identity_needs_reduction(w->checker->target, blamed) &&
+                  samples <= EARLY_SAMPLES;
   return (is_early || (samples & (samples - 1)) == 0 || samples % 64 == 0) &&
          within_budget(w, bug, TRIAGE_REDUCED, raw);
 }
 
+// The list has a reproducer already, and the symptom leaves no doubt. A campaign that is to stop at
+// a finding, or that has no time to keep, reduces even that once.
+static bool spares_reduction(const Worker *w, const Failure *blamed) {
+  return *blamed->known && blamed->kind != FAILURE_WRONG_RESULT && w->plan->seconds > 0 &&
+         !w->plan->count && !w->plan->stop_after;
+}
+
 // `presumed` is the bug that the failure was taken for, or NULL.
-static void triage(Worker *w, const Case *c, const Failure *raw, SeenBug *presumed, uint64_t lost) {
+static void triage(Worker *w, const Case *c, const Failure *raw, SeenBug *presumed,
+                   bool is_stranger, uint64_t lost) {
   SeenBugs *seen = &w->shared->seen;
   const Registry *registry = &w->checker->target->registry;
   Recorder r;
@@ -125,25 +139,26 @@ static void triage(Worker *w, const Case *c, const Failure *raw, SeenBug *presum
   }
 
   double start = clock_wall_seconds();
-  uint64_t fingerprint = recorder_blame(&r);
+  recorder_blame(&r);
   uint64_t spent = charge_triage(w, start);
   if (presumed)
     presumed->microseconds[TRIAGE_BLAMED] += spent;
 
   // A bug is filed before other workers can count hits of it.
-  bool is_filed = !presumed || !seen_bugs_find(seen, failure_fingerprint(raw), fingerprint);
+  bool is_filed = !presumed || !seen_bugs_find(seen, raw, &r.hit.failure);
   Filed filed = is_filed ? recorder_file_blamed(&r) : (Filed){0};
   SeenBug *bug = seen_bugs_learn(seen, registry, raw, &r.hit.failure, &w->clues, &w->cases);
   if (bug)
     charge_lost_time(bug, lost);
   if (!is_filed && bug) {
-    if (!wants_another_reduction(w, bug, raw)) {
+    if (!is_stranger && !wants_another_reduction(w, bug, raw, &r.hit.failure)) {
       bug->unsaved_hits++;
       return;
     }
     filed = recorder_file_blamed(&r);
   }
-  if (filed.needs_reducing || (!is_filed && filed.settled))
+  if ((filed.needs_reducing && !spares_reduction(w, &r.hit.failure)) ||
+      (!is_filed && filed.settled))
     VEC_PUSH(&w->lasting, &w->reductions, (WaitingCase){r, *c, w->slot->seed, bug});
 }
 
@@ -194,12 +209,17 @@ void follow_up_failure(Worker *w, uint64_t seed, const Case *failed, Failure *fa
   w->failed = failed;
   w->clues.passes = failed->passes;
   SeenBug *bug = heed_seen_bugs ? find_bug(w, failure) : NULL;
-  if (bug && !within_budget(w, bug, TRIAGE_BLAMED, failure)) {
+  bool is_plain =
+      bug && bug->is_upstream && failure->kind != FAILURE_WRONG_RESULT && *failure->signature;
+  bool is_stranger = bug && bug->has_changed_ops && !w->shared->stop_testing &&
+                     seen_bug_meets_stranger(bug, remake_case(w, w->clues.passes).module);
+  worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
+  if (is_plain || (bug && !is_stranger && !within_budget(w, bug, TRIAGE_BLAMED, failure))) {
     bug->unsaved_hits++;
     charge_lost_time(bug, lost);
   } else {
     Case c = remake_case(w, w->clues.passes);
-    triage(w, &c, failure, bug, lost);
+    triage(w, &c, failure, bug, is_stranger, lost);
   }
   w->failed = NULL;
 }

@@ -20,48 +20,32 @@ Filed recorder_file_raw(Recorder *r) {
   return filed;
 }
 
-uint64_t recorder_blame(Recorder *r) {
+void recorder_blame(Recorder *r) {
   triage_blame(r->checker, r->c, &r->hit.failure);
-  return failure_fingerprint(&r->hit.failure);
 }
 
 Filed recorder_file_blamed(Recorder *r) {
   return file_as(r, TRIAGE_BLAMED, r->c);
 }
 
-// What runs before the guilty pass; where passes have no order, all that runs but it.
-static const char *passes_before(Recorder *r, const char *passes, const char *culprit) {
-  const Target *target = r->checker->target;
-  if (target->class->pipeline_is_set) {
-    const char *rest = target_pipeline_without(target, r->arena, passes, culprit);
-    return rest ? rest : "";
-  }
-  WordVec items = pipeline_split(r->arena, passes);
-  while (items.count && !word_is(target_item_name(VEC_LAST(&items)), culprit))
-    items.count--;
-  return pipeline_join(r->arena, items.at, items.count - (items.count > 0));
-}
-
 // The program that the guilty pass was given, in the form of its output. NULL if that is the
 // case's.
 static const char *untransformed_text(Recorder *r, const Reduction *reduction) {
-  Case plain = reduction->reduced;
-  plain.passes = passes_before(r, plain.passes ? plain.passes : "", reduction->failure.culprit);
+  const Target *target = r->checker->target;
+  const char *culprit = reduction->failure.culprit;
   if (!reduction->evidence.after || reduction->evidence.before)
     return reduction->evidence.before;
-  if (!r->checker->target->class->language && !*plain.passes)
+  if (!target->class->language &&
+      !*passes_before_culprit(target, &reduction->reduced, culprit, r->arena))
     return NULL;
-  Failure failure;
-  Evidence evidence;
-  check_isolated(r->checker, &plain, r->arena, &failure, &evidence);
-  return evidence.after;
+  return program_before_culprit(r->checker, &reduction->reduced, culprit, r->arena);
 }
 
 Filed recorder_reduce_and_file(Recorder *r, const ReduceLimits *limits) {
   Hit *s = &r->hit;
   Reduction reduction;
   triage_reduce(r->checker, r->c, &s->failure, limits, r->arena, &reduction);
-  s->blamed_fingerprint = failure_fingerprint(&s->failure);
+  s->blamed_fingerprint = identity_fingerprint(&s->failure);
   s->failure = reduction.failure;
   s->ops = reduction.ops;
   s->reproduced = reduction.reproduced;

@@ -28,8 +28,7 @@ typedef struct Recorder {
 void recorder_start(Recorder *r, const Failure *failure);
 // Commits the case as it was seen.
 Filed recorder_file_raw(Recorder *r);
-// Returns the fingerprint.
-uint64_t recorder_blame(Recorder *r);
+void recorder_blame(Recorder *r);
 Filed recorder_file_blamed(Recorder *r);
 Filed recorder_reduce_and_file(Recorder *r, const ReduceLimits *limits);
 

@@ -2,8 +2,11 @@
 
 #include "harness/triage/flaky.h"
 
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { MOST_REPLAYED_VARIANTS = 32 };
 
 // Triage sees only a few runs of a case, so one that seemed steady may yet be flaky, or need what a
 // pass keeps from many earlier runs.
@@ -26,17 +29,54 @@ static bool fails(Checker *checker, Arena *arena, Tries tries, Replay *replay) {
   return true;
 }
 
-// The original holds other passes and much else, so a failure counts against this finding only if
-// it is in the same rewrite, or is of the same kind in the same pass.
-static bool original_fails(Checker *checker, Arena *arena, const json_t *finding, Replay *replay) {
-  const char *original = row_text(finding, "original");
-  return strcmp(original, finding_case_text(finding)) != 0 &&
-         finding_parse_case(checker->target, arena, original, &replay->c, &(Diag){0}) &&
+static bool is_reduced(const json_t *finding) {
+  return !strcmp(row_text(finding, "triage"), "reduced");
+}
+
+// Other cases may hold other bugs. What is not reduced yet is known only by its blame.
+static bool is_same_bug(Checker *checker, const json_t *finding, bool reduced, Replay *replay) {
+  Failure failure = replay->failure;
+  if (is_reduced(finding))
+    (reduced ? triage_identify_reduced : triage_identify)(checker, &replay->c, &failure);
+  uint64_t stored = strtoull(row_text(finding, "fingerprint"), NULL, 16);
+  return stored == (row_int(finding, "scheme") < IDENTITY_SCHEME
+                        ? identity_former_fingerprint(&failure)
+                        : identity_fingerprint(&failure));
+}
+
+static bool other_case_fails(Checker *checker, Arena *arena, const json_t *finding,
+                             const char *text, bool reduced, Replay *replay) {
+  return strcmp(text, finding_case_text(finding)) != 0 &&
+         finding_parse_case(checker->target, arena, text, &replay->c, &(Diag){0}) &&
          fails(checker, arena, (Tries){1, 1, 0}, replay) &&
-         (*replay->failure.rewrite ||
-          replay->failure.kind == failure_kind_named(row_text(finding, "kind"))) &&
-         (replay->failure.shared || !strcmp(replay->failure.culprit, row_text(finding, "pass"))) &&
-         !strcmp(replay->failure.rewrite, row_text(finding, "rewrite"));
+         is_same_bug(checker, finding, reduced, replay);
+}
+
+// A fix may cure the smallest case alone.
+static bool any_other_case_fails(Store *store, Checker *checker, Arena *arena,
+                                 const json_t *finding, Replay *replay) {
+  json_t *variants = store_variants(store, row_int(finding, "id"), MOST_REPLAYED_VARIANTS);
+  bool found = false;
+  for (size_t i = 0; i < json_array_size(variants) && !found; i++)
+    found = other_case_fails(
+        checker, arena, finding,
+        arena_printf(arena, "%s", json_string_value(json_array_get(variants, i))), true, replay);
+  json_decref(variants);
+  return found ||
+         other_case_fails(checker, arena, finding, row_text(finding, "original"), false, replay);
+}
+
+// A finding of an earlier scheme gets today's identity when its case fails as it did.
+static void renew_identity(Store *store, Checker *checker, const json_t *finding,
+                           const Replay *replay) {
+  if (row_int(finding, "scheme") >= IDENTITY_SCHEME || replay->is_fatal || replay->only_other ||
+      !strcmp(row_text(finding, "triage"), "raw") ||
+      replay->failure.kind != failure_kind_named(row_text(finding, "kind")))
+    return;
+  Failure failure = replay->failure;
+  if (is_reduced(finding))
+    triage_identify_reduced(checker, &replay->c, &failure);
+  store_set_identity(store, row_int(finding, "id"), &failure);
 }
 
 // On a target without a sandbox, a crash in passfuzz's own code would end this process too.
@@ -97,12 +137,15 @@ bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *
   Stats *stats = checker->stats;
   checker->stats = NULL;
   if (!replay->fails)
-    replay->fails = replay->only_original = original_fails(checker, arena, finding, replay);
+    replay->fails = replay->only_other =
+        any_other_case_fails(store, checker, arena, finding, replay);
+  if (replay->fails)
+    renew_identity(store, checker, finding, replay);
   checker->stats = stats;
   replay->verdict = verdict_with_findings(replay->verdict, replay->fails);
   if (replay->verdict.status != EXIT_UNDECIDED)
     store_set_failing(store, row_int(finding, "id"), replay->fails);
-  if (replay->fails && !replay->only_original && is_flaky(replay->failure.rate))
+  if (replay->fails && !replay->only_other && is_flaky(replay->failure.rate))
     store_set_rate(store, row_int(finding, "id"), replay->failure.rate);
   return store_ok(store, diag);
 }

@@ -7,14 +7,14 @@
 typedef struct Replay {
   Verdict verdict; // clean if it is fixed
   bool fails;
-  uint32_t runs;      // of the case that was tried first
-  bool is_fatal;      // to the process that tests it, so it cannot be reduced
-  bool only_original; // the reduced case passes, and the case that it came from does not
-  Case c;             // the one that fails
-  Failure failure;    // blamed
+  uint32_t runs;   // of the case that was tried first
+  bool is_fatal;   // to the process that tests it, so it cannot be reduced
+  bool only_other; // the smallest case passes, and its original or a variant does not
+  Case c;          // the one that fails
+  Failure failure; // blamed
 } Replay;
 
-// Runs the finding's reduced case, and if that passes its original one. It records that the finding
+// Runs the finding's smallest case, and if that passes its others. It records that the finding
 // fails, or, if the case was judged and passed often enough, that it is fixed. The checker's
 // `stats` may be NULL, and get the first run. `finding` has the columns of FINDING_DETAILS. False
 // if it cannot be run or recorded.

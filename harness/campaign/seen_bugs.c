@@ -1,5 +1,8 @@
 #include "harness/campaign/seen_bugs.h"
 
+#include "harness/triage/change.h"
+#include "harness/triage/identity.h"
+
 const char *pipeline_without(Arena *arena, const char *passes, const char *name) {
   WordVec items = pipeline_split(arena, passes ? passes : "");
   Text rest = {.arena = arena};
@@ -41,7 +44,7 @@ static Tie tie_to(const SeenBugs *seen, const SeenBug *bug, const Clues *clues, 
 }
 
 SeenBug *seen_bugs_match(SeenBugs *seen, const Failure *raw, const Clues *clues, Arena *arena) {
-  uint64_t fingerprint = failure_fingerprint(raw);
+  uint64_t fingerprint = identity_fingerprint(raw);
   SeenBug *best = NULL;
   for (uint32_t i = 0; i < seen_bugs_count(seen); i++) {
     SeenBug *bug = &seen->at[i];
@@ -54,10 +57,12 @@ SeenBug *seen_bugs_match(SeenBugs *seen, const Failure *raw, const Clues *clues,
   return best;
 }
 
-SeenBug *seen_bugs_find(SeenBugs *seen, uint64_t raw_fingerprint, uint64_t fingerprint) {
+SeenBug *seen_bugs_find(SeenBugs *seen, const Failure *raw, const Failure *blamed) {
+  uint64_t raw_fingerprint = identity_fingerprint(raw), fingerprint = identity_fingerprint(blamed);
   for (uint32_t i = 0; i < seen_bugs_count(seen); i++) {
     SeenBug *bug = &seen->at[i];
-    if (bug->ready && bug->raw_fingerprint == raw_fingerprint && bug->fingerprint == fingerprint)
+    if (bug->ready && bug->raw_fingerprint == raw_fingerprint && bug->fingerprint == fingerprint &&
+        strcmp(bug->culprit, blamed->culprit) == 0)
       return bug;
   }
   return NULL;
@@ -69,10 +74,11 @@ static SeenBug *add_bug(SeenBugs *seen, const Registry *registry, const Failure 
   if (index >= MAX_SEEN_BUGS)
     return NULL;
   SeenBug *bug = &seen->at[index];
-  bug->raw_fingerprint = failure_fingerprint(raw);
-  bug->fingerprint = failure_fingerprint(blamed);
+  bug->raw_fingerprint = identity_fingerprint(raw);
+  bug->fingerprint = identity_fingerprint(blamed);
   memcpy(bug->culprit, blamed->culprit, sizeof bug->culprit);
   bug->pass = registry_find(registry, (Word){blamed->culprit, strlen(blamed->culprit)}, NULL);
+  bug->is_upstream = *blamed->known;
   bug->rewrite = -1;
   const Pass *pass = bug->pass < 0 ? NULL : registry->passes[bug->pass];
   for (uint32_t i = 0; pass && i < pass->rewrite_count; i++)
@@ -83,7 +89,7 @@ static SeenBug *add_bug(SeenBugs *seen, const Registry *registry, const Failure 
 
 SeenBug *seen_bugs_learn(SeenBugs *seen, const Registry *registry, const Failure *raw,
                          const Failure *blamed, const Clues *clues, Arena *arena) {
-  SeenBug *bug = seen_bugs_find(seen, failure_fingerprint(raw), failure_fingerprint(blamed));
+  SeenBug *bug = seen_bugs_find(seen, raw, blamed);
   if (!bug && !(bug = add_bug(seen, registry, raw, blamed)))
     return NULL;
   Tie tie = tie_to(seen, bug, clues, arena);
@@ -92,4 +98,19 @@ SeenBug *seen_bugs_learn(SeenBugs *seen, const Registry *registry, const Failure
   bug->samples++;
   bug->ready = true;
   return bug;
+}
+
+void seen_bug_learn_change(SeenBug *bug, const Failure *reduced) {
+  const char *op = change_lost_op(reduced->change);
+  for (OpKind kind = 0; op && kind < OP_KIND_COUNT; kind++)
+    if (strcmp(op_table[kind].name, op) == 0)
+      bug->has_changed_ops = bug->changed_ops[kind] = true;
+}
+
+bool seen_bug_meets_stranger(SeenBug *bug, const Module *m) {
+  enum { MOST_STRANGERS = 16 };
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (!op_is_erased(m, id) && bug->changed_ops[ir_op(m, id)->kind])
+      return false;
+  return bug->strangers < MOST_STRANGERS && bug->strangers++ < MOST_STRANGERS;
 }

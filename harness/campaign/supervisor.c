@@ -76,9 +76,9 @@ static void announce(Supervisor *s, int64_t id) {
                               "WHERE id = ? AND campaign = ?",
                               SQL_VALUES(SQL_I(id), SQL_I(s->filer.campaign->id)));
   ticker_clear(&s->ticker);
-  const char *news = !strcmp(row_text(finding, "status"), "regressed") ? "regressed"
-                     : row_int(finding, "is_known")                    ? "known"
-                                                                       : "new";
+  const char *news = !strcmp(row_text(finding, "status"), "regressed")             ? "regressed"
+                     : row_int(finding, "is_known") || *row_text(finding, "known") ? "known"
+                                                                                   : "new";
   if (finding)
     fprintf(stderr, "%s finding %lld: %s, %s\n", news, (long long)id,
             finding_title(&s->scratch, finding), finding_size(&s->scratch, finding));
@@ -217,7 +217,6 @@ static bool supervise(Supervisor *s, Diag *diag) {
 bool campaign_run(const Plan *plan, Store *store, CampaignRow *row, CampaignResult *result,
                   Diag *diag) {
   *result = (CampaignResult){.cpu_seconds_to_first_finding = -1};
-  signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
   store_begin(store);
   store_add_campaign(store, row);
   if (!store_commit(store, diag))

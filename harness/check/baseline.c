@@ -12,13 +12,27 @@ static const char *without_new_passes(Target *target, Arena *arena, const char *
   return pipeline_join(arena, kept.at, kept.count);
 }
 
+static const char *without_own_passes(const Baseline *baseline, Arena *arena, const char *passes) {
+  WordVec items = pipeline_split(arena, passes), kept = {0};
+  for (uint32_t i = 0; i < items.count; i++) {
+    Word name = target_item_name(items.at[i]);
+    bool is_own = false;
+    for (uint32_t k = 0; k < baseline->left_out.count; k++)
+      is_own |= word_is(baseline->left_out.at[k], arena_string(arena, name.chars, name.length));
+    if (!is_own)
+      VEC_PUSH(arena, &kept, items.at[i]);
+  }
+  return pipeline_join(arena, kept.at, kept.count);
+}
+
 // Asking the tool which passes it has costs a launch.
 static const char *pipeline_for(Baseline *baseline, const char *passes) {
   Arena *arena = &baseline->target.arena;
   passes = passes ? passes : "";
   uint64_t key = hash_bytes(passes, strlen(passes));
   if (!map_get(&baseline->pipelines, key)) {
-    const char *known = without_new_passes(&baseline->target, arena, passes);
+    const char *known =
+        without_new_passes(&baseline->target, arena, without_own_passes(baseline, arena, passes));
     *map_slot(arena, &baseline->pipelines, key) = (uintptr_t)known;
   }
   return (const char *)(uintptr_t)map_get(&baseline->pipelines, key);

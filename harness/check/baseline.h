@@ -1,13 +1,15 @@
-// A second build of the compiler. What fails with that too is no news.
+// A second build of the compiler, or the same without the user's passes. What fails with that too
+// is no news.
 #ifndef CHECK_BASELINE_H
 #define CHECK_BASELINE_H
 
 #include "harness/check/check.h"
 
 typedef struct Baseline {
-  Target target;   // open, and of the class of the target under test
-  Checker checker; // all else may start zeroed
-  Map pipelines;   // from the hash of each one to what the baseline has of it
+  Target target;    // open, and of the class of the target under test
+  WordVec left_out; // the names of passes that it has, and is not to run
+  Checker checker;  // all else may start zeroed
+  Map pipelines;    // from the hash of each one to what the baseline has of it
 } Baseline;
 
 // Turns the failing trials that fail with checker->baseline too into passing ones, and counts them.

@@ -1,9 +1,8 @@
 #include "harness/check/failure.h"
 
-#include "src/support/map.h"
-
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static const char *const kind_names[] = {"none",  "wrong-result", "invalid-ir",
                                          "crash", "hang",         "unsound-analysis"};
@@ -30,14 +29,4 @@ void failure_set(Failure *failure, FailureKind kind, const char *culprit, const 
   vsnprintf(next.detail, sizeof next.detail, detail_format, arguments);
   va_end(arguments);
   *failure = next;
-}
-
-uint64_t failure_fingerprint(const Failure *failure) {
-  // One wrong rewrite may give a wrong result, invalid IR or an endless program, by turns.
-  uint64_t hash = *failure->rewrite ? FAILURE_NONE : failure->kind;
-  const char *parts[] = {failure->shared ? "" : failure->culprit, failure->rewrite,
-                         failure->signature};
-  for (size_t i = 0; i < COUNT_OF(parts); i++)
-    hash = hash_add(hash, hash_bytes(parts[i], strlen(parts[i])));
-  return hash;
 }

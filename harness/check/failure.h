@@ -32,6 +32,9 @@ typedef struct Failure {
       shared; // the bug lies in code that many passes use, so the culprit is only where it was seen
   char culprit[96]; // a pass, an analysis, a stage of lowering, or a part of passfuzz
   char rewrite[64]; // the guilty rewrite, or ""
+  bool is_pattern;  // that is a pattern of another compiler
+  char change[64];  // where there is no rewrite: what the pass did to the reduced case, or ""
+  char known[64];   // the name of the known upstream bug that it is, or ""
   // What tells this bug from others of its kind and culprit, such as a broken rule or the top of a
   // stack. It holds no names, numbers or addresses that vary from case to case.
   char signature[192];
@@ -46,7 +49,5 @@ FailureKind failure_kind_named(const char *name);
 
 void failure_set(Failure *failure, FailureKind kind, const char *culprit, const char *signature,
                  const char *detail_format, ...) PRINTF_LIKE(5, 6);
-// Equal for failures that are the same bug, and stable from run to run.
-uint64_t failure_fingerprint(const Failure *failure);
 
 #endif

@@ -6,6 +6,8 @@
 #include "harness/report/words.h"
 #include "oracle/smt/prove.h"
 
+#include <inttypes.h>
+
 static void set_text(json_t *object, const char *key, const char *text) {
   if (text)
     json_object_set_new(object, key, cli_json_string(text));
@@ -64,6 +66,27 @@ static void add_finding(Arena *arena, json_t *record, const Case *c, const Failu
                 cli_json_string(failure->detail), "flaky", failure->rate.runs != 0));
 }
 
+// A program that is compared with another has no pass to blame, so its failure is taken as it is.
+static void add_identity(Checker *checker, json_t *record, const Case *c, bool has_passes,
+                         Failure failure, Arena *arena) {
+  if (has_passes)
+    triage_identify_users_case(checker, c, &failure);
+  json_t *finding = json_object_get(record, "finding");
+  set_text(finding, "fingerprint",
+           arena_printf(arena, "%016" PRIx64, identity_fingerprint(&failure)));
+  set_text(finding, "signature", failure.signature);
+  set_text(finding, "change", failure.change);
+  set_text(finding, "pass", failure.culprit);
+  set_text(finding, "rewrite", failure.rewrite);
+  json_object_set_new(finding, "known", *failure.known ? json_string(failure.known) : json_null());
+  const char *text = row_text(record, "text");
+  if (failure.is_pattern)
+    text = arena_printf(arena, "%s  pattern:  %s\n", text, failure.rewrite);
+  if (*failure.known)
+    text = arena_printf(arena, "%s  It is the known upstream bug %s.\n", text, failure.known);
+  json_object_set_new(record, "text", json_string_nocheck(text));
+}
+
 static void add_doubt(json_t *record, const Doubt *doubt, const Stats *stats) {
   Unjudged most = 0;
   for (Unjudged reason = 1; reason < UNJUDGED_COUNT; reason++)
@@ -90,7 +113,7 @@ static bool is_seen(SeenFailures *seen, const ImportedFunction *function, const 
                     const Failure *failure) {
   if (!function || failure->kind == FAILURE_WRONG_RESULT)
     return false;
-  uint64_t key = hash_add(hash_add(failure_fingerprint(failure), function->part),
+  uint64_t key = hash_add(hash_add(identity_fingerprint(failure), function->part),
                           hash_bytes(c->passes, strlen(c->passes)));
   return (*map_slot(&seen->arena, &seen->fingerprints, key))++;
 }
@@ -117,6 +140,7 @@ static void check_case(const Checking *checking, const char *path, const Importe
     if (!other)
       triage_explain(checker, c, &arena, &failure, &evidence);
     add_finding(&arena, record, c, &failure, &evidence);
+    add_identity(checker, record, c, !other, failure, &arena);
   }
   if (is_judged || !function)
     stats_add(checking->stats, stats);

@@ -24,8 +24,8 @@ static void print_verdict(Text *out, const json_t *finding, const Replay *replay
   Rate rate = failure->rate.runs ? failure->rate : finding_rate(finding);
   if (rate.runs)
     text_printf(out, "It is %s.\n", rate_text(out->arena, rate));
-  if (replay->only_original)
-    text_add(out, "Its reduced case passes now, but its original case does not.\n");
+  if (replay->only_other)
+    text_add(out, "Its reduced case passes now, but its original case or a variant does not.\n");
   if (failure->kind != failure_kind_named(row_text(finding, "kind")) ||
       strcmp(culprit, row_text(finding, "pass")) != 0)
     text_printf(out, "It now fails as %s in %s.\n", failure_kind_name(failure->kind), culprit);
@@ -77,7 +77,7 @@ const Command command_repro = {
     .most_operands = 1,
     .summary = "Run a finding on today's build, and record it as fixed or regressed",
     .description =
-        "Runs the reduced case, and if that passes the original one. Exits with 1 if the finding\n"
+        "Runs the reduced case, and if that passes its other cases. Exits with 1 if the finding\n"
         "still fails, and with 3 if its case cannot be judged. Give --plugin, --exec and --tool "
         "again:\n"
         "they are never taken from the database.",

@@ -1,6 +1,7 @@
 #include "harness/campaign/replay.h"
 #include "harness/cli/stored.h"
 #include "harness/report/diff.h"
+#include "harness/report/reproducers.h"
 #include "harness/report/words.h"
 
 static const Option option_case = {
@@ -63,6 +64,10 @@ static void print_facts(Text *out, const json_t *f) {
     text_add(out, "It has not been reduced; `repro --reduce` does that.\n");
   else if (!row_int(f, "reproduced"))
     text_add(out, "It did not fail again when it was to be reduced.\n");
+  size_t variants = json_array_size(json_object_get(f, "variants"));
+  if (variants)
+    text_printf(out, "It has %zu other reduced case%s, which --json lists.\n", variants,
+                plural(variants));
   if (row_int(f, "flaky"))
     text_printf(out, "It is %s.\n", rate_text(out->arena, finding_rate(f)));
 }
@@ -101,12 +106,27 @@ static int export_finding(Args *args, Store *store, const json_t *finding, const
                                                                                 : EXIT_USAGE;
 }
 
+// A compiler that gives no program back has nothing to add to what is stored.
+static bool export_as_stored(const Args *args, const json_t *finding, Text *out) {
+  const TargetClass *class = target_class_named(row_text(finding, "target"), NULL);
+  if (!class || !class->language || !class->language->only_runs || args_has(args, &option_tool) ||
+      args_has(args, &option_target) || args_has(args, &option_original))
+    return false;
+  Reproducers reproducers = {0};
+  text_add(out, reproducer_of(&reproducers, args->arena, finding).text);
+  reproducers_destroy(&reproducers);
+  return out->length > 0;
+}
+
 static int show(Args *args, Store *store, json_t *finding, Text *out, Diag *diag) {
   bool wants_original = args_has(args, &option_original);
   const char *case_text =
       wants_original ? row_text(finding, "original") : finding_case_text(finding);
   if (args_has(args, &option_export))
-    return export_finding(args, store, finding, case_text, out, diag);
+    return export_as_stored(args, finding, out)
+               ? EXIT_CLEAN
+               : export_finding(args, store, finding, case_text, out, diag);
+  json_object_set_new(finding, "variants", store_variants(store, row_int(finding, "id"), -1));
   if (wants_original || args_has(args, &option_case)) {
     if (!*case_text) {
       diag_fail(diag, "the finding has no case, since the generator itself failed");
@@ -136,7 +156,7 @@ const Command command_show = {
     .summary = "Explain one finding, or write out its case",
     .description = "Shows what failed, the reduced case, the program before and after as a diff,\n"
                    "the input with the expected and the actual outcome, and the command that\n"
-                   "reproduces it. Only --export runs the target.",
+                   "reproduces it. Only --export may run the target.",
     .example = "passfuzz show 3 --case --output corpus/regressions/cse-across-store.pir",
     .options = (const Option *const[]){&option_db, &option_case, &option_original, &option_export,
                                        &option_output, TARGET_OPTIONS, &option_trusted_passes,

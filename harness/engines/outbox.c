@@ -1,6 +1,7 @@
 #include "harness/engines/outbox.h"
 
 #include "harness/engines/settings.h"
+#include "harness/triage/identity.h"
 #include "src/support/file.h"
 
 #include <errno.h>
@@ -45,7 +46,7 @@ static bool is_due(Outbox *outbox, uint64_t hash) {
 // too lets a rare bug through beside a frequent one.
 void outbox_put(Outbox *outbox, const Failure *failure, const char *passes, Word text) {
   arena_reset(&outbox->scratch);
-  uint64_t fingerprint = failure_fingerprint(failure);
+  uint64_t fingerprint = identity_fingerprint(failure);
   bool due = is_due(outbox, fingerprint);
   WordVec items = pipeline_split(&outbox->scratch, passes ? passes : "");
   uint64_t pass_set = 0;

@@ -117,8 +117,8 @@ void gate_print_json(Text *out, const Gate *gate) {
     const GateItem *item = &gate->items.at[i];
     json_t *entry = json_pack("{ss ss* ss*}", "verdict", gate_verdict_name(item->verdict), "path",
                               item->path, "note", item->note);
-    static const char *const columns[] = {"id",  "kind",  "pass", "rewrite",    "fingerprint",
-                                          "ops", "flaky", "runs", "failed_runs"};
+    static const char *const columns[] = {"id",  "kind",  "pass", "rewrite",     "fingerprint",
+                                          "ops", "flaky", "runs", "failed_runs", "known"};
     for (size_t c = 0; c < COUNT_OF(columns); c++)
       json_object_set(entry, columns[c], json_object_get(item->finding, columns[c]));
     json_array_append_new(items, entry);

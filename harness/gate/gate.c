@@ -2,6 +2,7 @@
 
 #include "harness/campaign/replay.h"
 #include "harness/store/printable.h"
+#include "harness/triage/upstream.h"
 #include "src/support/clock.h"
 
 #include <inttypes.h>
@@ -15,14 +16,17 @@ const char *gate_verdict_name(GateVerdict verdict) {
   return names[verdict];
 }
 
-static json_t *as_finding(Arena *arena, const Failure *failure) {
-  return json_pack("{ss ss ss ss si si si si ss ss}", "kind", failure_kind_name(failure->kind),
-                   "pass", printable(arena, failure->culprit), "rewrite",
-                   printable(arena, failure->rewrite), "signature",
-                   printable(arena, failure->signature), "ours", failure->ours, "runs",
-                   (int)failure->rate.runs, "failed_runs", (int)failure->rate.failures, "flaky",
-                   failure->rate.runs != 0, "detail", printable(arena, failure->detail),
-                   "fingerprint", arena_printf(arena, "%016" PRIx64, failure_fingerprint(failure)));
+static json_t *as_finding(Arena *arena, const Failure *failure, uint64_t as_blamed) {
+  return json_pack(
+      "{ss ss ss ss ss ss? si si si si ss ss ss}", "kind", failure_kind_name(failure->kind), "pass",
+      printable(arena, failure->culprit), "rewrite", printable(arena, failure->rewrite),
+      "signature", printable(arena, failure->signature), "change",
+      printable(arena, failure->change), "known", *failure->known ? failure->known : NULL, "ours",
+      failure->ours, "runs", (int)failure->rate.runs, "failed_runs", (int)failure->rate.failures,
+      "flaky", failure->rate.runs != 0, "detail", printable(arena, failure->detail), "fingerprint",
+      arena_printf(arena, "%016" PRIx64, identity_fingerprint(failure)), "former_fingerprints",
+      arena_printf(arena, "%016" PRIx64 " %016" PRIx64, identity_former_fingerprint(failure),
+                   as_blamed));
 }
 
 static const char note_on_baseline[] = "it fails with the baseline too";
@@ -43,7 +47,12 @@ static void run_case(Gate *gate, const Case *c, GateItem *item) {
   arena_destroy(&scratch);
   if (fails) {
     triage_blame(gate->checker, c, &failure);
-    item->finding = as_finding(gate->arena, &failure);
+    // Scheme 1 knew a regression case by its blame alone.
+    uint64_t as_blamed = identity_former_fingerprint(&failure);
+    Failure identified = failure;
+    triage_identify_users_case(gate->checker, c, &identified);
+    memcpy(identified.detail, failure.detail, sizeof failure.detail); // of the case as it stands
+    item->finding = as_finding(gate->arena, &identified, as_blamed);
     item->note = known_note(&gate->known, gate->arena, item->finding);
     item->verdict = item->note ? GATE_KNOWN : GATE_REGRESSED;
     if (!item->note && fails_on_baseline(gate, c)) {
@@ -99,7 +108,7 @@ static void for_findings(Gate *gate, bool only_unreduced, FindingStep *step, dou
 static bool has_new_symptom(const json_t *finding, const Failure *failure) {
   return failure->kind != failure_kind_named(row_text(finding, "kind")) &&
          !strcmp(row_text(finding, "triage"), "reduced") &&
-         failure_fingerprint(failure) != strtoull(row_text(finding, "fingerprint"), NULL, 16);
+         identity_fingerprint(failure) != strtoull(row_text(finding, "fingerprint"), NULL, 16);
 }
 
 static void file_anew(Gate *gate, Arena *arena, const Replay *replay) {
@@ -130,12 +139,19 @@ void gate_replay_findings(Gate *gate) {
   for_findings(gate, false, replay_one, 0);
 }
 
+static bool is_upstream_bug(const Gate *gate, const json_t *finding) {
+  return upstream_has_bug(gate->checker->target, row_text(finding, "known"));
+}
+
 static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
   Replay replay;
   double seconds = deadline - clock_wall_seconds();
   bool breaks_triage =
       row_int(finding, "ours") && !strcmp(row_text(finding, "pass"), CULPRIT_TRIAGE);
-  if (seconds > 0 && !breaks_triage &&
+  // Only a reduction tells whether a wrong result is the known bug that it was taken for.
+  bool is_plain = is_upstream_bug(gate, finding) &&
+                  failure_kind_named(row_text(finding, "kind")) != FAILURE_WRONG_RESULT;
+  if (seconds > 0 && !breaks_triage && !is_plain &&
       replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &(Diag){0}) &&
       replay.fails && !replay.is_fatal) {
     gate->checker->baseline = fails_on_baseline(gate, &replay.c) ? NULL : gate->baseline;
@@ -169,12 +185,15 @@ static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline
                    .note = known_note(&gate->known, arena, finding)};
   if (skip_reason && !was_hit) {
     item.verdict = GATE_SKIPPED;
-    item.is_undecided = !item.note;
+    item.is_undecided = !item.note && !is_upstream_bug(gate, finding);
     item.note = skip_reason;
   } else if (!strcmp(status, "fixed") && !was_hit) {
     item.verdict = GATE_FIXED;
   } else if (item.note && !map_get(&gate->was_fixed, id)) { // a stale entry hides no comeback
     item.verdict = GATE_KNOWN;
+  } else if (is_upstream_bug(gate, finding) && strcmp(status, "regressed") != 0) {
+    item.verdict = GATE_KNOWN;
+    item.note = "it is on the list of known upstream bugs";
   } else if (map_get(&gate->fails_on_baseline, id) && !was_hit) {
     item.verdict = GATE_OPEN;
     item.note = note_on_baseline;

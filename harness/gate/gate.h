@@ -11,7 +11,7 @@
 typedef enum GateVerdict {
   GATE_NEW,
   GATE_REGRESSED,
-  GATE_KNOWN,   // it fails, and the known-findings file lists it
+  GATE_KNOWN,   // it fails, and the known-findings file or the list of upstream bugs has it
   GATE_OPEN,    // it fails, as it did before any gate saw it, or with the baseline too
   GATE_SKIPPED, // it could not be run
   GATE_FIXED,

@@ -50,6 +50,7 @@ const char *known_note(const Known *known, Arena *scratch, const json_t *finding
   for (uint32_t i = 0; i < known->entries.count; i++) {
     const KnownEntry *entry = &known->entries.at[i];
     if (!strcmp(entry->key, row_text(finding, "fingerprint")) ||
+        strstr(row_text(finding, "former_fingerprints"), entry->key) ||
         fnmatch(entry->key, of_pass, 0) == 0 || fnmatch(entry->key, of_rewrite, 0) == 0)
       return entry->note;
   }

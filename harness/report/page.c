@@ -8,21 +8,16 @@
 #include "harness/store/findings.h"
 #include "harness/store/printable.h"
 #include "harness/triage/triage.h"
+#include "src/support/embed.h"
 
-// Makes a file of this folder a string in the program.
-#define EMBED(name, file)                                                                          \
-  __asm__(".pushsection .rodata\n" #name ": .incbin \"harness/report/" file "\"\n"                 \
-          ".byte 0\n.popsection");                                                                 \
-  extern const char(name)[] __attribute__((visibility("hidden")))
-
-EMBED(page_markup, "page.html");
-EMBED(page_style, "page.css");
-EMBED(page_charts, "charts.js");
-EMBED(page_data, "data.js");
-EMBED(page_address, "address.js");
-EMBED(page_table, "table.js");
-EMBED(page_findings, "findings.js");
-EMBED(page_script, "page.js");
+EMBED(page_markup, "harness/report/page.html");
+EMBED(page_style, "harness/report/page.css");
+EMBED(page_charts, "harness/report/charts.js");
+EMBED(page_data, "harness/report/data.js");
+EMBED(page_address, "harness/report/address.js");
+EMBED(page_table, "harness/report/table.js");
+EMBED(page_findings, "harness/report/findings.js");
+EMBED(page_script, "harness/report/page.js");
 
 enum {
   CHUNK_FINDINGS = 256,
@@ -95,10 +90,11 @@ static json_t *details_of(FindingWriter *w, const json_t *finding) {
 static void add_finding(void *writer, json_t *finding) {
   FindingWriter *w = writer;
   arena_reset(&w->scratch);
+  json_object_set_new(finding, "mark", json_string_nocheck(finding_mark(&w->scratch, finding)));
   json_t *row =
       pick(finding, (const char *const[]){"id", "status", "target", "kind", "pass", "rewrite",
-                                          "signature", "hits", "ops", "ours", "triage",
-                                          "fingerprint", "runs", "failed_runs", NULL});
+                                          "mark", "hits", "ops", "ours", "triage", "fingerprint",
+                                          "runs", "failed_runs", NULL});
   json_array_append_new(row,
                         json_integer(strstr(row_text(finding, "note"), NOTE_CUT_SHORT) != NULL));
   const char *id = arena_printf(&w->scratch, "%lld", row_int(finding, "id"));

@@ -47,6 +47,7 @@ Reproducer reproducer_of(Reproducers *all, Arena *arena, const json_t *finding) 
       !finding_parse_case(checker->target, arena, finding_case_text(finding), &c, &diag))
     return none;
   Failure failure = stored_failure(arena, finding, &c);
+  checker->target->version = row_text(finding, "target_version");
   Text text = {.arena = arena};
   arena_reset(&checker->scratch);
   if (!class->language->export_case(checker, &c, &failure, &text, &diag))

@@ -38,14 +38,21 @@ const char *on_one_line(Arena *arena, const char *text) {
   return line;
 }
 
+const char *finding_mark(Arena *arena, const json_t *finding) {
+  const char *mark = row_text(finding, *row_text(finding, "change") ? "change" : "signature");
+  const char *known = row_text(finding, "known");
+  return *known ? arena_printf(arena, "%s%s[known: %s]", mark, *mark ? " " : "", known) : mark;
+}
+
 static void add_culprit(Text *out, const json_t *finding) {
   if (row_int(finding, "ours"))
     text_add(out, "passfuzz's own ");
   text_add(out, row_text(finding, "pass"));
   if (*row_text(finding, "rewrite"))
     text_printf(out, " (%s)", row_text(finding, "rewrite"));
-  if (*row_text(finding, "signature"))
-    text_printf(out, ": %s", row_text(finding, "signature"));
+  const char *mark = finding_mark(out->arena, finding);
+  if (*mark)
+    text_printf(out, "%s %s", *mark == '[' ? "" : ":", mark);
 }
 
 const char *finding_title(Arena *arena, const json_t *finding) {

@@ -23,6 +23,8 @@ const char *on_one_line(Arena *arena, const char *text);
 // One line, such as "wrong-result in cse (merge-loads)".
 const char *finding_title(Arena *arena, const json_t *finding);
 // Such as "7 ops".
+// What sets it apart from others of its kind, pass and rewrite; may be "".
+const char *finding_mark(Arena *arena, const json_t *finding);
 const char *finding_size(Arena *arena, const json_t *finding);
 // Such as "flaky: fails 20 of 197 runs", or "" for a steady failure.
 const char *rate_text(Arena *arena, Rate rate);

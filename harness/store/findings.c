@@ -2,6 +2,7 @@
 
 #include "harness/check/sandbox.h"
 #include "harness/store/printable.h"
+#include "harness/triage/identity.h"
 
 #include <inttypes.h>
 
@@ -62,10 +63,24 @@ static void fold(const Filing *f, int64_t duplicate, int64_t finding) {
             "INSERT INTO hits SELECT ?2, campaign, count FROM hits WHERE finding = ?1"
             "  ON CONFLICT (finding, campaign) DO UPDATE SET count = count + excluded.count;"
             "UPDATE aliases SET finding = ?2 WHERE finding = ?1;"
+            "UPDATE OR REPLACE former_fingerprints SET finding = ?2 WHERE finding = ?1;"
             "DELETE FROM hits WHERE finding = ?1;"
             "DELETE FROM cases WHERE finding = ?1;"
             "DELETE FROM findings WHERE id = ?1",
             SQL_VALUES(SQL_I(duplicate), SQL_I(finding)));
+}
+
+void store_set_identity(Store *store, int64_t finding, const Failure *failure) {
+  store_run(store,
+            "INSERT OR IGNORE INTO former_fingerprints SELECT id, fingerprint FROM findings"
+            "  WHERE id = ?1 AND scheme < ?2 AND triage != 'raw';"
+            "UPDATE findings SET scheme = ?2, fingerprint = ?3, pass = ?4, rewrite = ?5,"
+            "  signature = ?6, change = ?7, known = nullif(?8, '') WHERE id = ?1",
+            SQL_VALUES(SQL_I(finding), SQL_I(IDENTITY_SCHEME),
+                       fingerprint_value(store, identity_fingerprint(failure)),
+                       tool_text(store, failure->culprit), tool_text(store, failure->rewrite),
+                       tool_text(store, failure->signature), tool_text(store, failure->change),
+                       SQL_T(failure->known)));
 }
 
 // Makes the hit the finding's case, or that of a new finding if `finding` is 0.
@@ -76,17 +91,16 @@ static int64_t write_finding(const Filing *f, int64_t finding) {
   const Failure *failure = &s->failure;
   finding = store_run(
       store,
-      "INSERT INTO findings VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 'open', 0, ?10,"
-      "  " SQL_NOW ", " SQL_NOW ", ?11, ?12) ON CONFLICT (id) DO UPDATE SET"
-      "  runs = ?11, failed_runs = ?12, fingerprint = ?3, kind = ?4,"
-      "  pass = ?5, rewrite = ?6, signature = ?7, ours = ?8, triage = ?9, ops = ?10;"
+      "INSERT INTO findings VALUES (nullif(?1, 0), ?2, '', ?3, '', '', '', ?4, ?5, 'open', 0, ?6,"
+      "  " SQL_NOW ", " SQL_NOW ", ?7, ?8, ?9, '', NULL) ON CONFLICT (id) DO UPDATE SET"
+      "  kind = ?3, ours = ?4, triage = ?5, ops = ?6, runs = ?7, failed_runs = ?8,"
+      "  scheme = iif(triage = 'raw', ?9, scheme);"
       "SELECT coalesce(nullif(?1, 0), last_insert_rowid())",
       SQL_VALUES(SQL_I(finding), SQL_T(f->campaign->target->class->name),
-                 fingerprint_value(store, failure_fingerprint(failure)),
-                 SQL_T(failure_kind_name(failure->kind)), tool_text(store, failure->culprit),
-                 tool_text(store, failure->rewrite), tool_text(store, failure->signature),
-                 SQL_I(failure->ours), SQL_T(triage_names[s->triage]), SQL_I(s->ops),
-                 SQL_I(failure->rate.runs), SQL_I(failure->rate.failures)));
+                 SQL_T(failure_kind_name(failure->kind)), SQL_I(failure->ours),
+                 SQL_T(triage_names[s->triage]), SQL_I(s->ops), SQL_I(failure->rate.runs),
+                 SQL_I(failure->rate.failures), SQL_I(IDENTITY_SCHEME)));
+  store_set_identity(store, finding, failure);
   store_run(store, "REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             SQL_VALUES(SQL_I(finding), SQL_I(f->campaign->id), SQL_T(s->texts[HIT_SEED]),
                        SQL_I(s->original_ops),
@@ -108,7 +122,7 @@ static Filed file_raw(const Filing *f) {
 static Filed file_blamed(const Filing *f) {
   int64_t raw = store_run(f->store, "SELECT id FROM findings WHERE id = ? AND triage = 'raw'",
                           SQL_VALUES(SQL_I(f->hit->raw_finding)));
-  int64_t finding = find_blamed(f, failure_fingerprint(&f->hit->failure));
+  int64_t finding = find_blamed(f, identity_fingerprint(&f->hit->failure));
   bool is_new = !finding;
   if (is_new)
     finding = write_finding(f, raw);
@@ -132,20 +146,58 @@ static bool improves_on(const Filing *f, int64_t finding) {
                               SQL_T(s->texts[HIT_REDUCED]), SQL_I(s->failure.rate.runs)));
 }
 
+// The reduced finding that the hit is, or 0. One of an earlier scheme takes the hit's identity.
+static int64_t find_reduced(const Filing *f) {
+#define REDUCED_FINDING                                                                            \
+  "SELECT id FROM findings WHERE fingerprint = ?1 AND target = ?2 AND triage = 'reduced'"
+  const Failure *failure = &f->hit->failure;
+  int64_t finding = run_on_fingerprint(f, REDUCED_FINDING, identity_fingerprint(failure), 0);
+  if (finding)
+    return finding;
+  finding = run_on_fingerprint(f, REDUCED_FINDING " AND scheme = 1",
+                               identity_former_fingerprint(failure), 0);
+  if (finding)
+    store_set_identity(f->store, finding, failure);
+  return finding;
+}
+
+// Keeps both the hit's reduced case and the finding's, if they differ.
+static void keep_variants(const Filing *f, int64_t finding) {
+  store_run(
+      f->store,
+      "INSERT OR IGNORE INTO variants SELECT finding, reduced FROM cases"
+      "  WHERE finding = ?1 AND reduced != ?2 AND reproduced"
+      "  UNION SELECT finding, ?2 FROM cases WHERE finding = ?1 AND reduced != ?2 AND ?3",
+      SQL_VALUES(SQL_I(finding), SQL_T(f->hit->texts[HIT_REDUCED]), SQL_I(f->hit->reproduced)));
+}
+
+json_t *store_variants(Store *store, int64_t finding, int64_t most) {
+  json_t *rows = store_rows(store,
+                            "SELECT v.reduced FROM variants AS v JOIN cases AS c USING (finding)"
+                            "  WHERE finding = ? AND v.reduced IS NOT c.reduced"
+                            "  ORDER BY length(v.reduced) LIMIT ?",
+                            SQL_VALUES(SQL_I(finding), SQL_I(most)));
+  for (size_t i = 0; i < json_array_size(rows); i++)
+    json_array_set(rows, i, json_object_get(json_array_get(rows, i), "reduced"));
+  return rows;
+}
+
 static Filed file_reduced(const Filing *f) {
   const Hit *s = f->hit;
-  uint64_t identity = failure_fingerprint(&s->failure);
+  uint64_t identity = identity_fingerprint(&s->failure);
   int64_t counted_under = find_blamed(f, s->blamed_fingerprint);
   // A row that is only blamed waits for this reduction; a reduced one has merely had a sample
   // taken.
   int64_t waiting = is_reduced(f, counted_under) ? 0 : counted_under;
-  int64_t finding = run_on_fingerprint(
-      f, "SELECT id FROM findings WHERE fingerprint = ?1 AND target = ?2 AND triage = 'reduced'",
-      identity, 0);
+  int64_t finding = find_reduced(f);
+  keep_variants(f, finding);
   if (!finding)
     finding = write_finding(f, waiting);
   else if (improves_on(f, finding))
     write_finding(f, finding);
+  if (identity_former_fingerprint(&s->failure) != identity)
+    run_on_fingerprint(f, "INSERT OR IGNORE INTO former_fingerprints VALUES (?3, ?1)",
+                       identity_former_fingerprint(&s->failure), finding);
 
   bool hit_moves = !waiting && counted_under != finding;
   if (waiting && waiting != finding)

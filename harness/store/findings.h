@@ -46,12 +46,16 @@ void store_add_hits(Store *store, const CampaignRow *campaign, uint64_t fingerpr
                     uint64_t count);
 // Records the verdict of a replay: fixed, or regressed if it was fixed and fails again.
 void store_set_failing(Store *store, int64_t finding, bool failing);
+// Gives a finding of an earlier scheme today's identity. Its old fingerprint still names it.
+void store_set_identity(Store *store, int64_t finding, const Failure *failure);
+// The texts of a finding's reduced cases but for the smallest: at most `most`, the shortest first.
+json_t *store_variants(Store *store, int64_t finding, int64_t most);
 void store_set_rate(Store *store, int64_t finding, Rate rate);
 
 // The columns that lists of findings show, from `findings AS f`; all but the hits.
 #define FINDING_COLUMNS                                                                            \
   "f.id, f.kind, f.pass, f.rewrite, f.signature, f.ops, f.ours, f.status, f.triage, f.target,"     \
-  "f.fingerprint, f.runs > 0 AS flaky, f.runs, f.failed_runs"
+  "f.fingerprint, f.runs > 0 AS flaky, f.runs, f.failed_runs, f.scheme, f.change, f.known"
 // Everything about findings; a WHERE clause may follow. The short form has the original case only
 // where there is no reduced one.
 #define FINDING_DETAILS FINDING_DETAILS_WITH("c.original")
@@ -60,7 +64,9 @@ void store_set_rate(Store *store, int64_t finding, Rate rate);
   "SELECT " FINDING_COLUMNS ", f.hits, datetime(f.first_seen, 'unixepoch') AS first_seen,"         \
   "  c.campaign, c.seed, c.original_ops, c.reproduced, c.detail, c.input, c.expected, c.actual,"   \
   "  c.note, c.reduced, c.untransformed, c.transformed, " original                                 \
-  ", m.engine, m.target_options, m.target_version"                                                 \
+  ", m.engine, m.target_options, m.target_version,"                                                \
+  "  (SELECT group_concat(fingerprint, ' ') FROM former_fingerprints WHERE finding = f.id)"        \
+  "  AS former_fingerprints"                                                                       \
   "  FROM findings AS f JOIN cases AS c ON c.finding = f.id"                                       \
   "  JOIN campaigns AS m ON m.id = c.campaign "
 

@@ -24,11 +24,18 @@ static const char merge_campaigns[] =
 // clang-format on
 
 // The same fingerprint makes the same finding. One that is only blamed also matches by alias, and
-// a raw one, whose fingerprint says little, only matches its like.
+// a raw one, whose fingerprint says little, only matches its like. Between two schemes of
+// identity, the fingerprint of the earlier one decides.
 #define MATCH_FINDINGS                                                                             \
   "UPDATE finding_map SET ours = (SELECT coalesce("                                                \
   "  (SELECT min(o.id) FROM main.findings AS o WHERE o.fingerprint = t.fingerprint"                \
   "    AND o.target = t.target AND (o.triage = 'raw') = (t.triage = 'raw')),"                      \
+  "  (SELECT min(o.id) FROM main.former_fingerprints AS e JOIN main.findings AS o"                 \
+  "    ON o.id = e.finding WHERE e.fingerprint = t.fingerprint AND o.target = t.target"            \
+  "    AND t.scheme < o.scheme AND t.triage != 'raw'),"                                            \
+  "  (SELECT min(o.id) FROM their_former_fingerprints AS e CROSS JOIN main.findings AS o"          \
+  "    USING (fingerprint) WHERE e.finding = t.id AND o.target = t.target"                         \
+  "    AND o.scheme < t.scheme AND o.triage != 'raw'),"                                            \
   "  (SELECT a.finding FROM main.aliases AS a WHERE a.fingerprint = t.fingerprint"                 \
   "    AND a.target = t.target AND t.triage = 'blamed'))"                                          \
   "  FROM their_findings AS t WHERE t.id = theirs) WHERE ours IS NULL;"
@@ -41,9 +48,22 @@ static const char match_findings[] =
     "  JOIN campaign_map AS c ON c.theirs = campaign WHERE finding = finding_map.theirs"
     "  AND is_newer);"
     "INSERT INTO main.findings SELECT NULL, target, fingerprint, kind, pass, rewrite, signature,"
-    "  t.ours, triage, status, 0, ops, first_seen, last_tested, runs, failed_runs"
+    "  t.ours, triage, status, 0, ops, first_seen, last_tested, runs, failed_runs,"
+    "  scheme, change, known"
     "  FROM finding_map AS m JOIN their_findings AS t ON id = theirs WHERE m.ours IS NULL"
     "  GROUP BY fingerprint, target, triage = 'raw' ORDER BY min(id);" MATCH_FINDINGS;
+
+static const char merge_variants[] =
+    "CREATE TEMP TABLE rivals AS SELECT m.ours, oc.reduced AS our_case, tc.reduced AS their_case"
+    "  FROM finding_map AS m JOIN source.cases AS tc ON tc.finding = theirs"
+    "  JOIN main.cases AS oc ON oc.finding = m.ours"
+    "  WHERE oc.reduced != tc.reduced AND oc.reproduced AND tc.reproduced;"
+    "INSERT OR IGNORE INTO main.variants SELECT ours, our_case FROM rivals"
+    "  UNION ALL SELECT ours, their_case FROM rivals"
+    "  UNION ALL SELECT ours, reduced FROM their_variants JOIN finding_map ON theirs = finding;"
+    "INSERT OR IGNORE INTO main.former_fingerprints SELECT ours, fingerprint"
+    "  FROM their_former_fingerprints JOIN finding_map ON theirs = finding;"
+    "DROP TABLE rivals";
 
 static const char merge_cases[] =
     "CREATE TEMP TABLE better AS SELECT theirs, m.ours FROM finding_map AS m"
@@ -97,6 +117,9 @@ static const char merge_hits[] =
     "DELETE FROM touched WHERE EXISTS (SELECT 1 FROM main.findings AS o WHERE o.id = touched.id);"
     "DELETE FROM main.cases WHERE finding IN touched;"
     "DELETE FROM main.aliases WHERE finding IN touched;"
+    "DELETE FROM main.variants WHERE finding IN touched;"
+    "DELETE FROM main.former_fingerprints WHERE finding IN touched;"
+    "DROP VIEW their_variants; DROP VIEW their_former_fingerprints;"
     "DROP TABLE folded; DROP VIEW their_findings; DROP VIEW their_pass_counts;"
     "DROP TABLE touched; DROP TABLE better; DROP TABLE finding_map; DROP TABLE campaign_map";
 
@@ -106,8 +129,8 @@ bool store_merge(Store *store, const char *path, Diag *diag) {
   store_view_as_upgraded(store, "source", "their_");
   // BEGIN IMMEDIATE would lock the source for writing too. This write takes our lock alone.
   store_run(store, "BEGIN; DELETE FROM main.campaigns WHERE 0", NULL);
-  const char *const steps[] = {merge_campaigns, match_findings, merge_cases, merge_statuses,
-                               merge_hits};
+  const char *const steps[] = {merge_campaigns, match_findings, merge_variants,
+                               merge_cases,     merge_statuses, merge_hits};
   for (size_t i = 0; i < COUNT_OF(steps); i++)
     store_run(store, steps[i], NULL);
   store_commit(store, diag);

@@ -8,6 +8,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -259,6 +260,8 @@ const char *store_file_name(Arena *arena, const char *path) {
 
 bool store_open(Store *store, const char *path, StoreMode mode, Diag *diag) {
   *store = (Store){.path = path};
+  if (mode >= STORE_UPDATE)
+    signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
   bool in_memory = mode == STORE_CREATE && strcmp(path, STORE_IN_MEMORY) == 0;
   off_t size = in_memory ? 0 : check_header(store, mode);
   connect_to(store, in_memory ? path : store_file_name(&store->scratch, path),

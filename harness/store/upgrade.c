@@ -1,15 +1,52 @@
-// From the databases of earlier releases to today's schema. So far each version only adds columns,
-// whose value in older rows is 0.
+// From the databases of earlier releases to today's schema. So far each version only adds columns
+// and tables. A finding gets today's identity later, when its case is next run.
 #include "harness/store/store.h"
 
 #include "src/support/text.h"
 
+typedef struct Column {
+  const char *name, *type;
+  const char *in_older_rows;
+} Column;
+
+#define COUNTER(name)                                                                              \
+  { name, "INTEGER NOT NULL", "0" }
+
 static const struct {
   int version;
-  const char *table, *columns[5];
+  const char *table;
+  Column columns[6];
+  const char *creation; // of a new table, whose columns need only their names
 } additions[] = {
-    {2, "findings", {"runs", "failed_runs"}},
-    {2, "pass_counts", {"unseen", "cleanups", "beyond_cleanup", "is_setting"}},
+    {2,
+     "findings",
+     {COUNTER("runs"),
+      COUNTER("failed_runs"),
+      {"scheme", "INTEGER NOT NULL", "1"},
+      {"change", "TEXT NOT NULL", "''"},
+      {"known", "TEXT", "NULL"}},
+     NULL},
+    {2,
+     "pass_counts",
+     {COUNTER("unseen"), COUNTER("cleanups"), COUNTER("beyond_cleanup"), COUNTER("is_setting")},
+     NULL},
+    {2,
+     "variants",
+     {{.name = "finding"}, {.name = "reduced"}},
+     "CREATE TABLE variants (\n"
+     "  finding INTEGER NOT NULL REFERENCES findings,\n"
+     "  reduced TEXT NOT NULL,\n"
+     "  PRIMARY KEY (finding, reduced)\n"
+     ") WITHOUT ROWID;"},
+    {2,
+     "former_fingerprints",
+     {{.name = "finding"}, {.name = "fingerprint"}},
+     "CREATE TABLE former_fingerprints (\n"
+     "  finding INTEGER NOT NULL REFERENCES findings,\n"
+     "  fingerprint TEXT NOT NULL,\n"
+     "  PRIMARY KEY (finding, fingerprint)\n"
+     ") WITHOUT ROWID;"
+     "CREATE INDEX former_by_fingerprint ON former_fingerprints (fingerprint);"},
 };
 
 static int64_t version_of(Store *store, const char *schema) {
@@ -26,11 +63,15 @@ void store_upgrade(Store *store) {
 
 void store_upgrade_from(Store *store, int64_t version) {
   Text sql = {.arena = &store->scratch};
-  for (size_t i = 0; i < COUNT_OF(additions); i++)
-    for (const char *const *column = additions[i].columns; *column; column++)
-      if (additions[i].version > version)
-        text_printf(&sql, "ALTER TABLE %s ADD %s INTEGER NOT NULL DEFAULT 0;", additions[i].table,
-                    *column);
+  for (size_t i = 0; i < COUNT_OF(additions); i++) {
+    if (additions[i].version <= version)
+      continue;
+    if (additions[i].creation)
+      text_add(&sql, additions[i].creation);
+    for (const Column *column = additions[i].columns; column->type; column++)
+      text_printf(&sql, "ALTER TABLE %s ADD %s %s DEFAULT %s;", additions[i].table, column->name,
+                  column->type, column->in_older_rows);
+  }
   text_printf(&sql, "PRAGMA user_version = %d", STORE_SCHEMA_VERSION);
   store_run(store, text_string(&sql), NULL);
 }
@@ -40,12 +81,15 @@ void store_view_as_upgraded(Store *store, const char *schema, const char *prefix
   Text sql = {.arena = &store->scratch};
   for (size_t i = 0; i < COUNT_OF(additions); i++) {
     const char *table = additions[i].table;
-    text_printf(&sql, "DROP VIEW IF EXISTS temp.%s%s; CREATE TEMP VIEW %s%s AS SELECT *", prefix,
-                table, prefix, table);
-    for (const char *const *column = additions[i].columns; *column; column++)
-      if (additions[i].version > version)
-        text_printf(&sql, ", 0 AS %s", *column);
-    text_printf(&sql, " FROM %s.%s;", schema, table);
+    bool is_older = additions[i].version > version, is_missing = is_older && additions[i].creation;
+    text_printf(&sql, "DROP VIEW IF EXISTS temp.%s%s; CREATE TEMP VIEW %s%s AS SELECT %s", prefix,
+                table, prefix, table, is_missing ? "0" : "*");
+    for (const Column *column = additions[i].columns; is_older && column->name; column++)
+      text_printf(&sql, ", %s AS %s", is_missing ? "NULL" : column->in_older_rows, column->name);
+    if (is_missing)
+      text_add(&sql, " WHERE 0;");
+    else
+      text_printf(&sql, " FROM %s.%s;", schema, table);
   }
   store_run(store, text_string(&sql), NULL);
 }

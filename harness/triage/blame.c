@@ -86,19 +86,15 @@ static uint32_t blame_builtin_pass(Blamer *b, const TestResult *whole, Failure *
   return count - 1;
 }
 
-// Each test of another compiler costs a launch, so this searches by halves.
+// A later pass may hide a wrong program, or one that cannot be judged may follow it, so a search by
+// halves could miss the first pass whose own output is wrong.
 static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
-  uint32_t passing = 0, failing = b->items.count;
-  while (failing - passing > 1) {
-    TestResult result;
-    uint32_t middle = (passing + failing) / 2;
-    if (fails(b, middle, REWRITES_UNLIMITED, &result)) {
-      *failure = result.failure;
-      failing = middle;
-    } else {
-      passing = middle;
-    }
-  }
+  uint32_t failing = 1;
+  TestResult result;
+  while (failing < b->items.count && !fails(b, failing, REWRITES_UNLIMITED, &result))
+    failing++;
+  if (failing < b->items.count)
+    *failure = result.failure;
   if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
     name_culprit(failure, pipeline_item_name(b->items.at[failing - 1]));
   b->c.passes = pipeline_join(&b->arena, b->items.at, failing);
@@ -205,6 +201,7 @@ void triage_blame_after(Checker *checker, const Case *c, Rate so_far, Failure *f
     rate = flaky_retest(checker, c, (TestRequest){0}, so_far, 1, &b.arena, &(TestResult){0});
   end_blame(&b);
   blame_failure(checker, c, false, rate, failure);
+  identity_complete(checker, c, false, NULL, failure);
 }
 
 void triage_blame(Checker *checker, const Case *c, Failure *failure) {
@@ -229,8 +226,8 @@ static void repeat_blamed_run(Checker *checker, const Case *c, const Failure *bl
     *result = again;
 }
 
-void blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
-                         TestResult *result) {
+Origin blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
+                           TestResult *result) {
   Failure blamed = result->failure;
   Origin origin = blame_failure(checker, c, reduced, rate, &blamed);
   const Failure *run = &result->failure;
@@ -250,6 +247,7 @@ void blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rat
     blamed.input = run->input;
   }
   result->failure = blamed;
+  return origin;
 }
 
 void triage_explain(Checker *checker, const Case *c, Arena *arena, Failure *failure,

@@ -17,7 +17,7 @@ Origin blame_failure(Checker *checker, const Case *c, bool reduced, Rate rate, F
 Origin blame_builtin(Checker *checker, const Case *c, Rate rate, Failure *failure);
 // Blames a run that failed and has evidence. If the blamed failure is that of another run, as with
 // fewer passes, the evidence becomes that run's too.
-void blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
-                         TestResult *result);
+Origin blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
+                           TestResult *result);
 
 #endif

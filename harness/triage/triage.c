@@ -238,6 +238,7 @@ static bool examine(Reducer *t, const Case *c, Reduction *reduction) {
   if (result.failure.kind != t->symptom.kind && result.failure.kind != FAILURE_UNSOUND_ANALYSIS)
     return false;
   blame_with_evidence(t->checker, c, true, rate, t->arena, &result);
+  identity_complete(t->checker, c, true, result.evidence.after, &result.failure);
   *reduction = (Reduction){.reduced = case_copy(t->arena, c),
                            .ops = module_size(c->module),
                            .failure = result.failure,

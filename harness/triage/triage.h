@@ -3,21 +3,29 @@
 #ifndef TRIAGE_TRIAGE_H
 #define TRIAGE_TRIAGE_H
 
-#include "harness/check/check.h"
 #include "harness/reduce/reduce.h"
+#include "harness/triage/identity.h"
 
 // About a second of the oracle: a program that someone wrote may run far longer than a generated
 // one.
 #define FUEL_FOR_USERS_PROGRAMS 30000000
 
-// Names the guilty pass, rewrite or stage, in a few tests. failure_fingerprint then tells which bug
-// this probably is, so that a known one need not be reduced again.
+// Names the guilty pass, rewrite or stage, in a few tests. identity_fingerprint then tells which
+// bug this probably is, so that a known one need not be reduced again.
 void triage_blame(Checker *checker, const Case *c, Failure *failure);
 // The same, where the failure took several runs to show.
 void triage_blame_after(Checker *checker, const Case *c, Rate so_far, Failure *failure);
 // The same as triage_blame, with evidence from the run that the failure then describes.
 void triage_explain(Checker *checker, const Case *c, Arena *arena, Failure *failure,
                     Evidence *evidence);
+
+// Gives a blamed failure the identity that it would have in a campaign. That may take a reduction.
+void triage_identify(Checker *checker, const Case *c, Failure *failure);
+// The same for a case that has been reduced.
+void triage_identify_reduced(Checker *checker, const Case *c, Failure *failure);
+// The same for a case that a user gives. On another compiler it is taken to be reduced: a reduction
+// would take long, and would not run the user's own text.
+void triage_identify_users_case(Checker *checker, const Case *c, Failure *failure);
 
 typedef struct Reduction {
   Case reduced;

@@ -1,5 +1,6 @@
-"""Each row of docs/bugs-mlir.md says what its reproducer does on this release of MLIR."""
+"""Each reproducer of a known bug of MLIR fails as the list says, and is recognized."""
 
+import json
 import os
 import re
 import shutil
@@ -8,23 +9,29 @@ import unittest
 from support import ROOT, CommandTest
 
 OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
-BUGS = ROOT / "corpus/bugs/mlir"
-ROW = r"^\| `([\w-]+)` \| ([\d, ]+) \| ([\w, -]+) \|.*?\(\.\./corpus/bugs/mlir/([\w.-]+)\)"
+BUGS = ROOT / "corpus/bugs"
+KNOWN = json.loads((BUGS / "known.json").read_text())["mlir"]
 
 
 @unittest.skipUnless(OPT, "mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
 class KnownBugs(CommandTest):
-    def test_each_reproducer_is_listed_and_fails_as_listed(self):
-        rows = re.findall(ROW, (ROOT / "docs/bugs-mlir.md").read_text(), re.MULTILINE)
-        self.assertCountEqual([row[3] for row in rows], [path.name for path in BUGS.iterdir()])
+    def test_each_reproducer_fails_as_listed_and_is_known(self):
         release = re.search(r"LLVM version (\d+)", self.command(OPT, "--version").stdout)[1]
+        bugs = {
+            str(BUGS / case["file"]): bug
+            for bug in KNOWN
+            for case in bug["cases"]
+            if release in case["releases"]
+        }
         without_jit = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
-        for name, releases, kinds, file in rows:
-            if release in releases:
-                with self.subTest(file):
-                    words = ("check", BUGS / file, "--target", "mlir", "--tool", OPT)
-                    done = self.passfuzz(*words, env=without_jit, status=1)
-                    self.assertRegex(done.stdout, f"({kinds.replace(', ', '|')}) in {name}")
+        words = ("check", *bugs, "--target", "mlir", "--tool", OPT)
+        findings = self.passfuzz_json(*words, env=without_jit, status=1, timeout=900)["findings"]
+        for file, bug in bugs.items():
+            with self.subTest(file):
+                first = next(finding for finding in findings if finding["file"] == file)
+                self.assertIn(first["kind"], bug["kinds"])
+                self.assertIn(first["pass"], bug["passes"])
+                self.assertIsNotNone(first["known"])
 
     def test_campaigns_find_bugs_that_need_an_idiom(self):
         for name in ("sccp", "loop-invariant-subset-hoisting"):

@@ -1,6 +1,10 @@
 """torch.compile, whose back ends are too slow for `make test`."""
 
-from frameworks import TORCH, FrameworkTest, Reproducers, needs_torch
+import os
+import shutil
+
+from databases import VERSION_1, query
+from frameworks import BUGS, TORCH, FrameworkTest, Reproducers, needs_torch
 
 WRITE_THROUGH_VIEW = """
 input &1 [[1, 2], [3, 4]], &1 {offset=2} [3, 4]
@@ -30,3 +34,16 @@ class TorchCompileTest(Reproducers, FrameworkTest):
     def test_inductor_writes_through_aliased_arguments(self):
         case = self.write_case("a.pir", "inductor", WRITE_THROUGH_VIEW)
         self.assertIn("1 of 1 inputs judged", self.on_target("check", case).stdout)
+
+    def test_a_finding_exports_as_a_short_script_without_the_framework(self):
+        case = BUGS / "torch-compile-view-of-strided-argument-reads-elsewhere.pir"
+        database = shutil.copy(VERSION_1, self.folder / "passfuzz.db")
+        query(database, "UPDATE findings SET target = 'torch-compile', kind = 'wrong-result'")
+        query(database, "UPDATE cases SET reduced = ?", case.read_text())
+        without_torch = {**os.environ, "PASSFUZZ_TORCH_PYTHON": "/absent"}
+        script = self.passfuzz("show", 1, "--export", env=without_torch).stdout
+        self.assertLessEqual(len(script.splitlines()), 30, script)
+        done = self.command(self.python, self.write("bug.py", script), status=1)
+        self.assertIn("AssertionError", done.stderr)
+        eager = script.replace("compiled = ", "compiled = main  # ")
+        self.command(self.python, self.write("eager.py", eager))

@@ -2,16 +2,15 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from support import ROOT, CommandTest
 
 BUGS = ROOT / "corpus/bugs"
-PAGE = (ROOT / "docs/bugs-pytorch-xla.md").read_text()
-KINDS = dict(re.findall(r"^\| `([\w-]+\.pir)` \| ([\w-]+) \|", PAGE, re.MULTILINE))
+KNOWN = json.loads((BUGS / "known.json").read_text())
 
 
 def python_with(module, variable):
@@ -72,15 +71,18 @@ class FrameworkTest(CommandTest):
 
 
 class Reproducers:
-    """Adds to a FrameworkTest the check of its target's part of the page of bugs."""
+    """Adds to a FrameworkTest the check of its target's known bugs."""
 
     def test_each_reproducer_fails_as_listed(self):
-        paths = sorted(BUGS.glob(f"{self.target}-*.pir"))
-        listed = {name: kind for name, kind in KINDS.items() if name.startswith(f"{self.target}-")}
-        shown = self.on_target("check", *paths, status=1).stdout
-        self.assertEqual(dict(re.findall(r"([\w-]+\.pir): ([\w-]+) in ", shown)), listed)
-        self.assertEqual(len(paths), len(listed))
-        self.assertNotIn("passfuzz's own", shown)
+        bugs = {case["file"]: bug for bug in KNOWN[self.target] for case in bug["cases"]}
+        done = self.on_target("check", *(BUGS / file for file in bugs), "--json", status=1)
+        findings = {Path(f["file"]).name: f for f in json.loads(done.stdout)["findings"]}
+        self.assertCountEqual(findings, bugs)
+        for file, finding in findings.items():
+            with self.subTest(file):
+                self.assertIn(finding["kind"], bugs[file]["kinds"])
+                self.assertIn(finding["pass"], bugs[file]["passes"])
+                self.assertIsNotNone(finding["known"])
 
     def reduced_findings(self, *words):
         findings = self.fuzz(*words, status=1)["findings"]

@@ -276,6 +276,7 @@ class DatabaseTest(CampaignTest):
             self.assertTrue(query(self.database, statement), statement)
 
     def test_a_database_that_cannot_grow_loses_nothing(self):
+        self.passfuzz("merge", VERSION_1)  # the upgrade needs room too
         size, before = self.database.stat().st_size, query(self.database, "SELECT * FROM cases")
 
         def limit():

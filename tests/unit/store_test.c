@@ -2,6 +2,7 @@
 #include "harness/report/diff.h"
 #include "harness/store/findings.h"
 #include "harness/store/printable.h"
+#include "harness/triage/identity.h"
 #include "tests/unit/fixture.h"
 
 static Store store;
@@ -38,7 +39,7 @@ static Hit hit_in(const char *pass, TriageStage triage, uint32_t ops) {
 
 static uint64_t fingerprint_of(const char *pass) {
   Hit hit = hit_in(pass, TRIAGE_BLAMED, 100);
-  return failure_fingerprint(&hit.failure);
+  return identity_fingerprint(&hit.failure);
 }
 
 static int64_t file_raw(void) {

@@ -1,5 +1,6 @@
 // What tells one bug of a pass from another, and a pass's own bug from one in a folder.
 #include "harness/targets/mlir/mlir.h"
+#include "harness/targets/mlir/patterns.h"
 
 #include <stdio.h>
 
@@ -19,8 +20,9 @@ static uint32_t interest_of(OpKind kind) {
   return !computes ? 0 : op_table[kind].rule == RULE_BINARY ? 2 : 1;
 }
 
-// One pass may have several bugs that give wrong values. What is left in a reduced case tells them
-// apart, and taking only one op of it keeps one bug from becoming many findings.
+// One pass may have several bugs that give wrong values. Where neither a pattern nor the pass's
+// output tells them apart, what is left in a reduced case does. Taking only one op of it keeps one
+// bug from becoming many findings.
 static void name_leading_op(const Module *m, Failure *failure) {
   OpKind leading = OP_CONST;
   for (OpId id = 1; id < ir_op_limit(m); id++) {
@@ -53,10 +55,13 @@ void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure)
              WORD_ARGS(target_item_name(VEC_LAST(&items))));
   if (reduced && failure->kind == FAILURE_WRONG_RESULT && !failure->signature[0])
     name_leading_op(c->module, failure);
-  if (reduced && items.count && failure->kind != FAILURE_HANG &&
+  if (items.count && failure->kind != FAILURE_HANG &&
       folding_alone_fails(checker, c, &items, &arena, failure->kind)) {
     snprintf(failure->rewrite, sizeof failure->rewrite, "folding");
     failure->shared = true;
+  } else if (reduced && items.count &&
+             (failure->kind == FAILURE_WRONG_RESULT || failure->kind == FAILURE_INVALID_IR)) {
+    mlir_blame_pattern(checker, c, failure);
   }
   arena_destroy(&arena);
 }

@@ -103,6 +103,13 @@ static void add_once(Arena *arena, Strings *pipelines, const char *passes) {
     VEC_PUSH(arena, pipelines, passes);
 }
 
+// The last launch in one of our own reproducers only lowers for the JIT, and may hide the bug.
+static bool feeds_our_driver(const ShellCommands *commands, uint32_t index) {
+  const ShellCommand *next = index + 1 < commands->count ? &commands->at[index + 1] : NULL;
+  return commands->at[index].is_piped && next && next->is_piped && next->words.count > 2 &&
+         !strcmp(next->words.at[1], "-e") && !strcmp(next->words.at[2], "run_inputs");
+}
+
 // Follows the test through pipes and temporary files. Filters between two tools are passed over.
 Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const Source *file) {
   ShellCommands commands = lit_commands(arena, file);
@@ -123,7 +130,8 @@ Strings mlir_pipelines_of_run_lines(const Mlir *mlir, Arena *arena, const Source
     const char *before = command->is_piped ? piped : NULL;
     if (input && (!before || passes_in(&files, input)))
       before = passes_in(&files, input);
-    const char *own = mlir_normalize_pipeline(mlir, arena, call.passes);
+    const char *own =
+        feeds_our_driver(&commands, i) ? "" : mlir_normalize_pipeline(mlir, arena, call.passes);
     piped = before ? arena_printf(arena, "%s%s%s", before, *before && *own ? "," : "", own) : NULL;
     if (output && strcmp(output, "%s") != 0)
       VEC_PUSH(arena, &files, (Product){output, piped});

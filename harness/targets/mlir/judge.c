@@ -28,8 +28,11 @@ void mlir_run_source(Trial *trial) {
   Checker *checker = trial->checker;
   trial->liberties |= mlir_liberties(&checker->arena, trial->c->passes) |
                       mlir_liberties(&checker->arena, checker->target->options.reference);
+  Mlir *mlir = checker->target->state;
+  if (checker->target->options.reader)
+    mlir->imports = ((const Mlir *)checker->target->options.reader->state)->imports;
   const Module *m = trial->c->module;
-  if (!mlir_find_import(checker->target->state, &checker->scratch, trial->c))
+  if (!mlir_find_import(mlir, &checker->scratch, trial->c))
     m = mlir_with_preconditions(&checker->arena, m);
   Oracle *oracle = oracle_new(&checker->arena, m);
   for (uint32_t i = 0; i < trial->c->inputs.count; i++)
@@ -201,8 +204,6 @@ static void lower_outputs(Mlir *mlir, Job *jobs, uint32_t count) {
 
 void mlir_run(Target *target, Trial **trials, uint32_t count) {
   Mlir *mlir = target->state;
-  if (target->options.reader)
-    mlir->imports = ((const Mlir *)target->options.reader->state)->imports;
   Checker *checker = trials[0]->checker;
   Arena *arena = &mlir->work;
   arena_reset(arena);

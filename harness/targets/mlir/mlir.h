@@ -51,18 +51,19 @@ typedef struct Hurry {
 } Hurry;
 
 typedef struct Mlir {
-  const char *opt;         // NULL if the target is offline and found none
-  const char *runner;      // NULL if there is no JIT
-  const char *runtime;     // the library that programs on the JIT call
-  uint32_t major;          // of LLVM's version, or 0
-  const char *help;        // the text of its --help, or NULL
-  bool has_markers;        // whether it has the pass that batches use to show their progress
-  bool always_jit;         // also runs on the JIT what the oracle has judged
-  bool explains;           // says why any program is not judged in the usual way
-  WordVec trusted;         // the pipeline items that the command line gives
-  WordVec function_passes; // found to need the anchor func.func
-  Map verdicts;            // whether the error with this signature was the verifier's
-  Map taken_pipelines;     // those that the tool has accepted
+  const char *opt;          // NULL if the target is offline and found none
+  const char *runner;       // NULL if there is no JIT
+  const char *runtime;      // the library that programs on the JIT call
+  uint32_t major;           // of LLVM's version, or 0
+  const char *help;         // the text of its --help, or NULL
+  bool has_markers;         // whether it has the pass that batches use to show their progress
+  bool always_jit;          // also runs on the JIT what the oracle has judged
+  bool explains;            // says why any program is not judged in the usual way
+  const char *blame_option; // one more word for each launch, while patterns are blamed; or NULL
+  WordVec trusted;          // the pipeline items that the command line gives
+  WordVec function_passes;  // found to need the anchor func.func
+  Map verdicts;             // whether the error with this signature was the verifier's
+  Map taken_pipelines;      // those that the tool has accepted
   Hurry hurry;
   Survey survey;
   uint32_t batch_count;  // of a campaign, in this process

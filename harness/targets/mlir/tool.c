@@ -50,7 +50,7 @@ ProcessStatus mlir_status_without_output(Word errors) {
 
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                            Word input, double seconds) {
-  const char *argv[12] = {mlir->opt,
+  const char *argv[13] = {mlir->opt,
                           arena_printf(arena, "--pass-pipeline=builtin.module(%s)", pipeline),
                           "--mlir-disable-threading",
                           "--mlir-print-local-scope",
@@ -67,6 +67,7 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
     argv[count++] = "--allow-unregistered-dialect";
   if (flags & OPT_UNVERIFIED)
     argv[count++] = "--verify-each=false";
+  argv[count] = mlir->blame_option;
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
   const char *environment[] = {"LLVM_DISABLE_SYMBOLIZATION=1",
                                flags & OPT_USUAL_MEMORY ? NULL : MLIR_SPOILED_MEMORY, NULL};

@@ -100,17 +100,16 @@ static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure
 static bool compile_export(Checker *checker, const Case *c, const Failure *failure, Text *out,
                            Diag *diag) {
   ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
+  const char *compiled = "main";
+  for (uint32_t i = DYNAMO; i <= INDUCTOR; i++)
+    if (items & ITEM(i))
+      compiled = arena_printf(out->arena, "torch.compile(main, backend=\"%s\"%s)", backend_names[i],
+                              items & ITEM(DYNAMIC) ? ", dynamic=True" : "");
+  if (failure && torch_short_script(out, checker, c, failure, items, compiled))
+    return true;
   if (!torch_script_start(out, checker, c, failure, DIALECT_PYTHON, items, false, diag))
     return false;
-  const char *backend = NULL;
-  for (uint32_t i = DYNAMO; i <= INDUCTOR; i++)
-    backend = items & ITEM(i) ? backend_names[i] : backend;
-  text_add(out, "\n\ndef compile_program():\n");
-  if (backend)
-    text_printf(out, "    return torch.compile(main, backend=\"%s\"%s)\n", backend,
-                items & ITEM(DYNAMIC) ? ", dynamic=True" : "");
-  else
-    text_add(out, "    return main\n");
+  text_printf(out, "\n\ndef compile_program():\n    return %s\n", compiled);
   torch_script_end(out, checker, c, 0);
   return true;
 }

@@ -1,6 +1,7 @@
 // The parts of the stand-alone scripts that both PyTorch targets have.
 #include "harness/targets/torch/torch.h"
 #include "harness/targets/worker/python.h"
+#include "harness/targets/worker/subset.h"
 
 bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failure *failure,
                         Dialect dialect, ItemSet items, bool as_text, Diag *diag) {
@@ -81,4 +82,83 @@ void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repea
   python_script_tail(
       out, checker, c,
       &(ScriptInputs){print_input, repeats, .are_mutable = true, .with_numbers = true});
+}
+
+static bool is_exact(Arena *arena, const Outcome *outcome) {
+  DatumVec leaves = {0};
+  wire_add_leaves(arena, &leaves, outcome->results, outcome->result_count);
+  wire_add_leaves(arena, &leaves, outcome->arguments, outcome->argument_count);
+  for (uint32_t i = 0; i < leaves.count; i++) {
+    const Datum *leaf = leaves.at[i];
+    for (uint32_t k = 0; leaf->kind != TYPE_SCALAR && k < shape_cells(&leaf->shape); k++)
+      if (datum_element(leaf, k).mark != MARK_NONE)
+        return false;
+    if (leaf->kind == TYPE_SCALAR && leaf->mark != MARK_NONE)
+      return false;
+  }
+  return true;
+}
+
+// False unless eager mode gives the one right answer on each input.
+static bool print_exact_inputs(Text *out, const Target *target, const Case *c) {
+  Oracle *oracle = oracle_new(out->arena, c->module);
+  for (const Input *input = c->inputs.at; input < c->inputs.at + c->inputs.count; input++) {
+    Outcome outcome;
+    if (!subset_run(oracle, input, &target->profile, &outcome) || !is_exact(out->arena, &outcome))
+      return false;
+    DatumVec leaves = {0};
+    wire_add_leaves(out->arena, &leaves, input->arguments, input->argument_count);
+    print_input(out, &leaves);
+    text_add(out, "    yield [");
+    for (uint32_t i = 0; i < leaves.count; i++)
+      text_printf(out, "%sa%u", i ? ", " : "", i);
+    text_add(out, "]\n");
+  }
+  return c->inputs.count > 0;
+}
+
+// assert_close sees neither the sign of a zero nor which tensors share storage.
+static bool assertion_shows(const Failure *failure) {
+  return !failure->ours &&
+         (failure->kind == FAILURE_CRASH ||
+          (failure->kind == FAILURE_WRONG_RESULT && !strstr(failure->detail, "-0.0") &&
+           strcmp(failure->signature, "wrong sharing") != 0));
+}
+
+static void print_imports(Text *out, const char *code) {
+  if (strstr(code, "inf") || strstr(code, "nan"))
+    text_add(out, "from math import inf, nan\n");
+  if (strstr(code, "List[") || strstr(code, "Tuple["))
+    text_add(out, "from typing import List, Tuple\n");
+  if (strstr(code, "Tensor"))
+    text_add(out, "from torch import Tensor\n");
+}
+
+bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failure *failure,
+                        ItemSet items, const char *compiled) {
+  const Target *target = checker->target;
+  const char *program =
+      assertion_shows(failure)
+          ? torch_checked_export(target, c->module, DIALECT_PYTHON, items, &(Diag){0})
+          : NULL;
+  if (!program)
+    return false;
+  Arena arena = {0};
+  Text code = {.arena = &arena};
+  text_printf(&code, "\n%s\ndef inputs():\n", program);
+  bool is_whole = print_exact_inputs(&code, target, c);
+  if (is_whole) {
+    text_add(out, "import torch\n");
+    print_imports(out, text_string(&code));
+    text_printf(out, "%s\n", text_string(&code));
+    python_comment_on(out, target, failure);
+    text_printf(out,
+                "compiled = %s\n"
+                "for a, b in zip(inputs(), inputs()):\n"
+                "    torch.testing.assert_close((compiled(*a), a), (main(*b), b), rtol=0, atol=0, "
+                "equal_nan=True)\n",
+                compiled);
+  }
+  arena_destroy(&arena);
+  return is_whole;
 }

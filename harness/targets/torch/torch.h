@@ -49,6 +49,10 @@ void torch_ask_eager(Trial *trial, ItemSet items);
 bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failure *failure,
                         Dialect dialect, ItemSet items, bool as_text, Diag *diag);
 void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats);
+// The function, eager against `compiled`, and one assertion. It writes nothing, and gives false, if
+// that would not show the failure.
+bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failure *failure,
+                        ItemSet items, const char *compiled);
 
 #define CULPRIT_TORCH_EXPORTER "pytorch-exporter"
 

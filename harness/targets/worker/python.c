@@ -94,21 +94,24 @@ static void add_to_comment(Text *out, const char *text) {
     text_add_char(out, (char)(isprint((unsigned char)*text) ? *text : '?'));
 }
 
+void python_comment_on(Text *out, const Target *target, const Failure *failure) {
+  text_printf(out, "# Found with ");
+  add_to_comment(out, target->version);
+  text_printf(out, ": %s in ", failure_kind_name(failure->kind));
+  add_to_comment(out, failure->culprit);
+  text_add(out, "\n# ");
+  add_to_comment(out, failure->detail);
+  text_add_char(out, '\n');
+}
+
 void python_script_head(Text *out, const Target *target, const Failure *failure,
                         const char *imports) {
   // Python looks for the name of an encoding in the first two lines, so those are fixed.
   text_add(out,
            "#!/usr/bin/env python3\n"
            "# Prints what is expected and what happens. The exit status is 1 if they differ.\n");
-  if (failure) {
-    text_printf(out, "# Found with ");
-    add_to_comment(out, target->version);
-    text_printf(out, ": %s in ", failure_kind_name(failure->kind));
-    add_to_comment(out, failure->culprit);
-    text_add(out, "\n# ");
-    add_to_comment(out, failure->detail);
-    text_add_char(out, '\n');
-  }
+  if (failure)
+    python_comment_on(out, target, failure);
   text_printf(
       out,
       "import re\nimport sys\nfrom collections import namedtuple\nfrom math import inf, nan\n%s",

@@ -35,4 +35,7 @@ typedef struct ScriptInputs {
 // and `observe(results, arguments, expected)`.
 void python_script_tail(Text *out, Checker *checker, const Case *c, const ScriptInputs *inputs);
 
+// Two lines of comment. They must not be among a script's first two, which may name an encoding.
+void python_comment_on(Text *out, const Target *target, const Failure *failure);
+
 #endif

@@ -1,0 +1,109 @@
+#include "harness/triage/identity.h"
+
+#include "harness/triage/change.h"
+#include "harness/triage/upstream.h"
+
+#include <stdio.h>
+
+static uint64_t hash_of(uint64_t hash, const char *first, const char *second, const char *third) {
+  const char *parts[] = {first, second, third};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    hash = hash_add(hash, hash_bytes(parts[i], strlen(parts[i])));
+  return hash;
+}
+
+static const char *owner_of(const Failure *failure) {
+  return failure->shared ? "" : failure->culprit;
+}
+
+// A transformed program that does not end is one more wrong result, unlike a pass that does not.
+static FailureKind symptom_of(const Failure *failure) {
+  return failure->kind == FAILURE_HANG && failure->input != NO_INPUT ? FAILURE_WRONG_RESULT
+                                                                     : failure->kind;
+}
+
+uint64_t identity_former_fingerprint(const Failure *failure) {
+  const char *rewrite = failure->is_pattern ? "" : failure->rewrite;
+  // One wrong rewrite may give a wrong result, invalid IR or an endless program, by turns.
+  return hash_of(*rewrite ? FAILURE_NONE : failure->kind, owner_of(failure), rewrite,
+                 failure->signature);
+}
+
+uint64_t identity_fingerprint(const Failure *failure) {
+  uint64_t start = hash_add(IDENTITY_SCHEME, symptom_of(failure));
+  if (*failure->known)
+    return hash_of(IDENTITY_SCHEME, "", "", failure->known);
+  // The symptoms of one cure vary with the program.
+  if (failure->is_pattern || *failure->change)
+    return hash_of(start, owner_of(failure), failure->rewrite, failure->change);
+  // In scheme 1 this stood for each wrong result of the pass, so accepting it would accept them
+  // all.
+  if (failure->kind == FAILURE_WRONG_RESULT && !*failure->rewrite && !*failure->signature)
+    return hash_of(start, owner_of(failure), "", "");
+  return identity_former_fingerprint(failure);
+}
+
+static bool is_pass(const Target *target, const char *name) {
+  return registry_find(&target->registry, (Word){name, strlen(name)}, NULL) >= 0;
+}
+
+bool identity_needs_reduction(const Target *target, const Failure *blamed) {
+  if (symptom_of(blamed) != FAILURE_WRONG_RESULT || blamed->ours ||
+      strcmp(blamed->culprit, CULPRIT_EXPECTATION) == 0)
+    return false;
+  return !target->class->traces_passes || (!*blamed->rewrite && is_pass(target, blamed->culprit));
+}
+
+const char *passes_before_culprit(const Target *target, const Case *c, const char *culprit,
+                                  Arena *arena) {
+  const char *passes = c->passes ? c->passes : "";
+  if (target->class->pipeline_is_set) {
+    const char *rest = target_pipeline_without(target, arena, passes, culprit);
+    return rest ? rest : "";
+  }
+  WordVec items = pipeline_split(arena, passes);
+  while (items.count && !word_is(target_item_name(VEC_LAST(&items)), culprit))
+    items.count--;
+  return pipeline_join(arena, items.at, items.count - (items.count > 0));
+}
+
+const char *program_before_culprit(Checker *checker, const Case *c, const char *culprit,
+                                   Arena *arena) {
+  Case plain = *c;
+  plain.passes = passes_before_culprit(checker->target, c, culprit, arena);
+  CheckSettings usual = checker->settings;
+  Stats *stats = checker->stats;
+  checker->settings.retries = 0; // this run is meant to pass
+  checker->stats = NULL;
+  Failure failure;
+  Evidence evidence;
+  check_isolated(checker, &plain, arena, &failure, &evidence);
+  checker->settings = usual;
+  checker->stats = stats;
+  return evidence.after;
+}
+
+static bool shows_each_pass(const Target *target) {
+  return target->class->traces_passes ||
+         (target_imports(target) && !target->class->language->only_runs &&
+          !target->class->pipeline_is_set);
+}
+
+void identity_complete(Checker *checker, const Case *c, bool reduced, const char *after,
+                       Failure *failure) {
+  const Target *target = checker->target;
+  failure->change[0] = failure->known[0] = 0;
+  if (failure->ours)
+    return;
+  Arena arena = {0};
+  bool wants_change = after && !failure->is_pattern && identity_needs_reduction(target, failure);
+  bool wants_program = wants_change || upstream_asks_for_program(target, failure);
+  const char *before = wants_program && shows_each_pass(target)
+                           ? program_before_culprit(checker, c, failure->culprit, &arena)
+                           : NULL;
+  if (wants_change && before)
+    snprintf(failure->change, sizeof failure->change, "%s", change_between(&arena, before, after));
+  const char *known = upstream_find(target, c, reduced, before, failure);
+  snprintf(failure->known, sizeof failure->known, "%s", known ? known : "");
+  arena_destroy(&arena);
+}
