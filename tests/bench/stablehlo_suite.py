@@ -19,7 +19,8 @@ from timing import BUILD, PASSFUZZ
 
 TYPE = r"tensor<(?:[^<>]|<[^<>]*>)*>"
 CONSTANT_CHECK = re.compile(
-    rf"check\.expect_(\w+)_const (%[\w#]+),\s*(dense<[^>]*>)\s*:\s*({TYPE})(?: \{{(tolerance.*)\}})?"
+    rf"check\.expect_(\w+)_const (%[\w#]+),\s*(dense<[^>]*>)\s*:\s*({TYPE})"
+    r"(?: \{(tolerance.*)\})?"
 )
 VALUE_CHECK = re.compile(
     rf"check\.expect_(eq|almost_eq) (%\w+), (%\w+)(?:, (tolerance = \S+))? : ({TYPE})"

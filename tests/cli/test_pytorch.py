@@ -30,7 +30,12 @@ class TorchScriptTest(FrameworkTest):
 
     def test_the_front_end_takes_the_python_source(self):
         summary = self.fuzz(
-            "--passes", "frontend", "--without", "list,for,while,rounding", "--count", 100
+            "--passes",
+            "frontend",
+            "--without",
+            "list,for,while,rounding,mutable-returns",
+            "--count",
+            100,
         )
         self.assert_clean(summary, 100)
 

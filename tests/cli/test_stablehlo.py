@@ -1,6 +1,7 @@
-"""StableHLO files on the xla target. Those in stablehlo/ are as jax.jit(f).lower().as_text() gave."""
+"""StableHLO files on the xla target. JAX printed those in stablehlo/."""
 
 from frameworks import XLA, FrameworkTest, needs_xla
+
 from support import ROOT
 
 MODELS = ROOT / "tests/cli/stablehlo"
