@@ -93,3 +93,10 @@ const char *target_pipeline_without(const Target *target, Arena *arena, const ch
   }
   return is_registered(target, name) ? pipeline_join(arena, kept.at, kept.count) : NULL;
 }
+
+Case target_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
+                   const ReduceLimits *limits, uint64_t *tries) {
+  return target && target->options.reduces_text
+             ? target->class->language->reduce(target, arena, c, judge, limits, tries)
+             : reduce_case(arena, c, judge, limits, tries);
+}

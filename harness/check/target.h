@@ -5,6 +5,7 @@
 #include "harness/check/failure.h"
 #include "harness/check/import.h"
 #include "harness/gen/profile.h"
+#include "harness/reduce/reduce.h"
 #include "src/ir/case.h"
 #include "src/passes/pipeline.h"
 
@@ -22,6 +23,9 @@ typedef struct TargetOptions {
   const char *const *plugins, *const *filters; // LIB.so; NAME=CMD
   uint32_t plugin_count, filter_count;
   const Target *reader; // for a baseline: the target that has read the user's files
+  // The user's own text is to be reduced. What cannot be read of it gives a case that is only
+  // compiled.
+  bool reduces_text;
   bool offline;         // only for listing and exporting: do not look for the tool
 } TargetOptions;
 
@@ -38,6 +42,11 @@ typedef struct TargetLanguage {
                  Diag *diag);
   const char *import_suffix; // NULL if it is `suffix`
   bool only_runs;            // the compiler gives no program back
+  // reduce_case for the text that an imported case was read from, and the number of ops in that
+  // text. Both or neither are NULL.
+  Case (*reduce)(Target *target, Arena *arena, const Case *c, const Judge *judge,
+                 const ReduceLimits *limits, uint64_t *tries);
+  uint32_t (*count_ops)(const Target *target, const Case *c);
 } TargetLanguage;
 
 static inline const char *language_import_suffix(const TargetLanguage *language) {
@@ -98,6 +107,9 @@ const char *target_pipeline(Target *target, Arena *arena, const char *passes, Di
 Hazards target_hazards(const Target *target, Arena *scratch, const char *passes);
 // Refuses a user's program that the target cannot express, and names the op.
 bool target_accepts(const Target *target, const Case *c, Diag *diag);
+// reduce_case, on the user's own text if that is asked for. `target` may be NULL.
+Case target_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
+                   const ReduceLimits *limits, uint64_t *tries);
 // Whether passfuzz can read files of the target's own language.
 bool target_imports(const Target *target);
 

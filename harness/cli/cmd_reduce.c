@@ -25,16 +25,30 @@ static int print_case(Args *args, const Case *c, const Failure *failure, Diag *d
   return cli_write(args, &text, EXIT_CLEAN, diag);
 }
 
-static void print_summary(const Case *c, const Case *reduced, uint64_t tries,
+static Checker *open_checker(Args *args, Diag *diag) {
+  Checker *checker = cli_checker(args, diag);
+  Target *target = checker ? checker->target : NULL;
+  if (target && cli_is_native_file(target, args->operands.at[0]))
+    target->options.reduces_text = target->class->language->reduce != NULL;
+  return checker;
+}
+
+static uint32_t count_ops(const Checker *checker, const Case *c) {
+  return checker && checker->target->options.reduces_text
+             ? checker->target->class->language->count_ops(checker->target, c)
+             : module_size(c->module);
+}
+
+static void print_summary(const Checker *checker, const Case *c, const Case *reduced, uint64_t tries,
                           const ReduceLimits *limits) {
   fprintf(stderr, "%s from %u ops to %u in %llu tries\n",
-          *limits->stop ? "interrupted; reduced so far" : "reduced", module_size(c->module),
-          module_size(reduced->module), (unsigned long long)tries);
+          *limits->stop ? "interrupted; reduced so far" : "reduced", count_ops(checker, c),
+          count_ops(checker, reduced), (unsigned long long)tries);
 }
 
 static int reduce_by_command(Args *args, const ReduceLimits *limits, Diag *diag) {
   const char *path = args->operands.at[0];
-  Checker *checker = args_has(args, &option_target) ? cli_checker(args, diag) : NULL;
+  Checker *checker = args_has(args, &option_target) ? open_checker(args, diag) : NULL;
   Case c;
   if (args_has(args, &option_target)
           ? !checker || !cli_read_case(args, checker->target, path, &c, diag)
@@ -49,7 +63,7 @@ static int reduce_by_command(Args *args, const ReduceLimits *limits, Diag *diag)
   uint64_t tries = 0;
   if (!command_judge_reduce(&command, args->arena, &c, limits, &reduced, &tries, diag))
     return EXIT_USAGE;
-  print_summary(&c, &reduced, tries, limits);
+  print_summary(checker, &c, &reduced, tries, limits);
   return print_case(args, &reduced, NULL, diag);
 }
 
@@ -72,7 +86,7 @@ static Verdict find_failure(Args *args, Checker *checker, const Case *c, double 
 
 static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag) {
   const char *path = args->operands.at[0];
-  Checker *checker = cli_checker(args, diag);
+  Checker *checker = open_checker(args, diag);
   FunctionTests tests;
   if (!checker || !cli_open_baseline(args, checker, diag) ||
       !cli_read_all_tests(args, checker->target, path, &tests, diag))
@@ -84,9 +98,12 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
   for (uint32_t i = 0; i < tests.count && verdict.status != EXIT_FINDING; i++) {
     c = tests.at[i].c;
     checker->settings.source_fuel = 0;
-    verdict = verdict_join(verdict,
-                           c.module ? find_failure(args, checker, &c, 1.0 / tests.count, &failure)
-                                    : verdict_undecided("%s", tests.at[i].detail));
+    Verdict own = c.module ? find_failure(args, checker, &c, 1.0 / tests.count, &failure)
+                           : verdict_undecided("%s", tests.at[i].detail);
+    const ImportedFunction *function = tests.at[i].function;
+    if (c.module && function && function->detail && own.status != EXIT_FINDING)
+      own = verdict_undecided("%s", function->detail); // it could only be compiled
+    verdict = verdict_join(verdict, own);
   }
   if (verdict.status == EXIT_CLEAN) {
     diag_fail(diag,
@@ -108,7 +125,7 @@ static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag)
   fprintf(stderr, "%s in %s: %.*s\n", failure_kind_name(reduction.failure.kind),
           reduction.failure.culprit, (int)strcspn(reduction.failure.detail, "\n"),
           reduction.failure.detail);
-  print_summary(&c, &reduction.reduced, reduction.tries, limits);
+  print_summary(checker, &c, &reduction.reduced, reduction.tries, limits);
   return print_case(args, &reduction.reduced, &reduction.failure, diag);
 }
 

@@ -76,7 +76,7 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
   const char *folder = file_make_temporary_folder(arena, diag);
   if (!folder)
     return false;
-  const Target *target = judge->exporter ? judge->exporter->target : NULL;
+  Target *target = judge->exporter ? judge->exporter->target : NULL;
   Runner runner = {.judge = *judge,
                    .stop = limits->stop,
                    .diag = diag,
@@ -87,8 +87,8 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
   static const Profile anything;
   bool started = check_first_run(&runner, c);
   if (started)
-    *reduced = reduce_case(
-        arena, c,
+    *reduced = target_reduce(
+        target, arena, c,
         &(Judge){&runner, judge_by_command, 1, .profile = target ? &target->profile : &anything},
         limits, tries);
   if (started && runner.broken)

@@ -189,7 +189,7 @@ static Case search(Reducer *t, const Case *c, double hang_share) {
   // a baseline may excuse that one.
   checker->settings.first_failure_suffices =
       !checker->baseline && (t->symptom.kind == FAILURE_CRASH || t->symptom.kind == FAILURE_HANG);
-  Case reduced = reduce_case(t->arena, c, &judge, &t->limits, &t->tries);
+  Case reduced = target_reduce(checker->target, t->arena, c, &judge, &t->limits, &t->tries);
   checker->settings.first_failure_suffices = false;
   checker->settings.hang_seconds = hang_seconds;
   if (t->limits.seconds) {

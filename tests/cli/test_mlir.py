@@ -147,8 +147,7 @@ class NoFalseAlarm(MlirTest):
 
 
 class Forms(MlirTest):
-    def test_a_users_ops_are_written_again_as_they_were(self):
-        """`reduce` can keep only what the exporter writes again from the program that was read."""
+    def test_a_users_ops_are_reduced_as_they_are(self):
         done = self.on_mlir("check", FILES / "forms.mlir", "--passes", "", env=ALWAYS_JIT)
         self.assertIn("3 of 3 inputs judged", done.stdout)
         wanted = re.findall(r"// kept: (.*)", (FILES / "forms.mlir").read_text())
@@ -156,8 +155,8 @@ class Forms(MlirTest):
         test = "--test=sh has-all.sh"
         greps = " && ".join(f'grep -qF {shlex.quote(text)} "$1"' for text in wanted)
         self.write("has-all.sh", greps)
-        done = self.on_mlir("reduce", FILES / "forms.mlir", "--passes", "", test, "--time", "0.5s")
-        self.assertIn("func.func @main(%0: i", done.stdout)
+        done = self.on_mlir("reduce", FILES / "forms.mlir", "--passes", "", test, "--time", "2s")
+        self.assertRegex(done.stdout, r"func.func @main\(%arg0: i[^)]*\) \{")  # with no results
         for text in wanted:
             self.assertIn(text, done.stdout)
 

@@ -3,13 +3,13 @@
 // A crash, hang or error loses the output of the whole launch. To learn whose it was, an empty
 // function stands before each module, and a pass that prints a line runs on those. The pass manager
 // takes ops in order, so the last line seen names the program. A user's file goes to the tool
-// alone and as it is.
+// alone and as it is, but for the reducer's candidates.
 #include "harness/targets/mlir/mlir.h"
 
 #include "harness/targets/batch.h"
 #include "harness/targets/mlir/syntax.h"
 
-enum { OPS_PER_LIMIT = 2000, MOST_HURRIED_BATCHES = 64 };
+enum { OPS_PER_LIMIT = 2000, BYTES_PER_OP = 50, MOST_HURRIED_BATCHES = 64 };
 // Spoiling freed memory slows the tool by 4%, so a campaign does it in one batch of this many.
 enum { SPOILING_PERIOD = 4 };
 // After a hang, the rest of a campaign's batch gets this share of the time limit, and no verdict
@@ -29,18 +29,27 @@ typedef struct Compile {
 
 static const char marker[] = MLIR_MARKER_LINE "\n-----------------------\n  func.func , 1\n";
 
+static bool goes_alone(const Job *job) {
+  return job->import && !job->import->is_batchable;
+}
+
+static uint64_t op_count(const Job *job) {
+  return job->import && job->import->is_unread ? job->text.length / BYTES_PER_OP
+                                               : job->trial->c->module->op_count;
+}
+
 static double time_limit(const Compile *b, Job **jobs, uint32_t count) {
   uint32_t largest = 0;
   for (uint32_t i = 0; i < count; i++)
-    largest = max_u64(largest, jobs[i]->trial->c->module->op_count);
+    largest = max_u64(largest, op_count(jobs[i]));
   double size = 1 + (double)largest / OPS_PER_LIMIT;
   return b->checker->settings.hang_seconds * (b->hurried ? HURRIED_SHARE : 1) * size * size;
 }
 
 static ProcessResult launch(const Compile *b, Job **jobs, uint32_t count, OptFlags flags) {
-  flags |= OPT_GENERIC | b->memory;
-  if (jobs[0]->import)
-    return mlir_run_opt(b->mlir, b->arena, b->pipeline, (flags & ~OPT_SPLIT) | OPT_UNREGISTERED,
+  flags |= OPT_GENERIC | b->memory | (jobs[0]->import ? OPT_UNREGISTERED : 0);
+  if (goes_alone(jobs[0]))
+    return mlir_run_opt(b->mlir, b->arena, b->pipeline, flags & ~OPT_SPLIT,
                         jobs[0]->text, time_limit(b, jobs, 1));
   Text input = {.arena = b->arena};
   size_t length = 0;
@@ -190,7 +199,7 @@ static bool read_markers(Compile *b, Attempt *attempt, const ProcessResult *resu
 static bool take_outputs(ProcessResult *result, Job **jobs, uint32_t count) {
   if (!process_succeeded(result->status))
     return false;
-  if (jobs[0]->import)
+  if (goes_alone(jobs[0]))
     jobs[0]->output = mlir_word_of(result->output);
   else if (!split_output(mlir_word_of(result->output), jobs, count))
     result->status = mlir_status_without_output(mlir_word_of(result->errors));
@@ -206,7 +215,7 @@ static void compile_some(void *context, Attempt *attempt) {
     for (uint32_t i = 0; i < attempt->count; i++)
       attempt->fates[i] = FATE_SETTLED;
     b->is_split = false;
-  } else if (!jobs[0]->import && read_markers(b, attempt, &result)) {
+  } else if (!goes_alone(jobs[0]) && read_markers(b, attempt, &result)) {
     bool is_error = !mlir_has_crashed(result.status, mlir_word_of(result.errors));
     // Once all have been reached, only the sound ones are left.
     b->is_split = (b->is_split || is_error) && attempt->fates[attempt->count - 1] == FATE_OPEN;
@@ -261,9 +270,9 @@ static void compile_all(Compile *b, Job *jobs, uint32_t count) {
   Batch batch = {b, compile_some, leave_untested,
                  !b->is_quiet && b->checker->settings.first_failure_suffices};
   for (uint32_t first = 0, end; first < count; first = end) {
-    for (end = first + 1; end < count && !jobs[first].import && !jobs[end].import;)
+    for (end = first + 1; end < count && !goes_alone(&jobs[first]) && !goes_alone(&jobs[end]);)
       end++;
-    if (jobs[first].import && !b->is_quiet)
+    if (goes_alone(&jobs[first]) && !b->is_quiet)
       compile_import(b, &batch, &jobs[first]);
     else
       batch_run(&batch, jobs + first, sizeof *jobs, end - first);

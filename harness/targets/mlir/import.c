@@ -12,6 +12,7 @@ typedef struct Importer {
   const ImportRequest *request;
   ImportedFile *file;
   Arena *arena; // of the cases
+  Arena *texts; // of the imports
   Arena *work, scratch;
   Parts others; // of the file `against`
   Map times_paired;
@@ -21,10 +22,10 @@ typedef struct Importer {
 typedef struct Reading {
   Part *part;
   uint32_t number;
-  const char *as_written, *made_public; // what the tool is to get, in the target's arena
+  const char *as_written, *made_public; // what the tool is to get
   const char *scripts;
   Part lowered;        // what the oracle is to run
-  const char *generic; // its text, in the target's arena
+  const char *generic; // its text
 } Reading;
 
 uint64_t mlir_program_hash(Arena *scratch, const Module *m) {
@@ -48,7 +49,7 @@ const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c) 
 }
 
 static const char *lasting(const Importer *im, const char *text) {
-  return text ? arena_string(&im->target->arena, text, strlen(text)) : NULL;
+  return text ? arena_string(im->texts, text, strlen(text)) : NULL;
 }
 
 static ImportedFunction *add_function(Importer *im, const char *name, uint32_t line,
@@ -152,7 +153,7 @@ static bool calls_out(const Module *m) {
   return false;
 }
 
-static const char *module_of(Arena *arena, const char *functions, ElemSet printed) {
+const char *mlir_module_of(Arena *arena, const char *functions, ElemSet printed) {
   Text text = {.arena = arena};
   text_printf(&text, "module {\n%s", functions);
   mlir_export_print_declarations(&text, printed);
@@ -160,30 +161,33 @@ static const char *module_of(Arena *arena, const char *functions, ElemSet printe
   return text_string(&text);
 }
 
-// The tool prints the ops between "module {" and "}". Those of the print functions come last.
-const Import *mlir_in_custom_form(const Mlir *mlir, Arena *arena, const Import *import) {
-  Word module = mlir_word(module_of(arena, import->functions, import->printed));
-  ProcessResult result = mlir_run_opt(mlir, arena, "", OPT_UNREGISTERED, module, 0);
-  if (!process_succeeded(result.status))
-    return import;
-  const char *start = strchr(result.output.chars, '\n') + 1;
-  const char *end =
-      import->printed ? strstr(start, "  func.func private @print_") : strrchr(start, '}');
-  Import *copy = arena_copy(arena, import, sizeof *import);
-  copy->functions = end ? arena_string(arena, start, (size_t)(end - start)) : import->functions;
-  return copy;
+static void add_import(Importer *im, const Import *import, Case *c) {
+  VEC_PUSH(&im->target->arena, &im->mlir->imports, *import);
+  c->origin = im->mlir->imports.count;
+  c->target = im->target->class->name;
+}
+
+static void remember_unread(Importer *im, const Part *part, Case *c) {
+  static const char empty[] = "func @main() {\n  return\n}\n";
+  case_parse(im->arena, &im->scratch, &(Source){"empty", empty, strlen(empty)}, c, &(Diag){0});
+  Import import = {.program_hash = mlir_program_hash(&im->scratch, c->module),
+                   .part = ++im->mlir->part_count,
+                   .module = lasting(im, part->text.chars),
+                   .generic = lasting(im, part->generic),
+                   .is_unread = true};
+  add_import(im, &import, c);
 }
 
 static void remember(Importer *im, Reading *r, const Function *function, Case *c) {
   Excerpt excerpt = mlir_excerpt(im->work, function, 1);
   MlirAdapter adapter = mlir_adapt(&r->part->syntax, function, 1);
   bool is_public = mlir_is_public(function->op);
-  const char *functions = arena_printf(&im->target->arena, "%s%s", excerpt.text, r->scripts);
+  const char *functions = arena_printf(im->texts, "%s%s", excerpt.text, r->scripts);
   bool can_go_alone = excerpt.function_count < r->part->functions.count;
   Import import = {.program_hash = mlir_program_hash(&im->scratch, c->module),
                    .part = r->number,
                    .module = is_public ? r->as_written : r->made_public,
-                   .alone = can_go_alone ? module_of(&im->target->arena, functions, excerpt.printed)
+                   .alone = can_go_alone ? mlir_module_of(im->texts, functions, excerpt.printed)
                                          : NULL,
                    .generic = r->generic,
                    .entry = lasting(im, function->name),
@@ -192,9 +196,7 @@ static void remember(Importer *im, Reading *r, const Function *function, Case *c
                    .adapter = adapter.is_needed ? lasting(im, adapter.text) : NULL,
                    .printed = excerpt.printed,
                    .may_run = !excerpt.takes_library_name && !calls_out(c->module) && !*r->scripts};
-  VEC_PUSH(&im->target->arena, &im->mlir->imports, import);
-  c->origin = im->mlir->imports.count;
-  c->target = im->target->class->name;
+  add_import(im, &import, c);
 }
 
 // Both sides go through the reference passes, with nothing private that those could remove.
@@ -274,7 +276,7 @@ static bool narrow_part(Importer *im, Part *part, const Functions *entries, Diag
   text_add(&text, mlir_scripts(im->work, part));
   if (entries->count > 1)
     text_add(&text, mlir_adapt(&part->syntax, entries->at, entries->count).text);
-  part->text = mlir_word(module_of(im->work, text_string(&text), excerpt.printed));
+  part->text = mlir_word(mlir_module_of(im->work, text_string(&text), excerpt.printed));
   return mlir_parse_part(im->mlir, im->work, part, diag);
 }
 
@@ -300,7 +302,7 @@ static bool start_reading(Importer *im, Reading *r, Diag *diag) {
   r->as_written = lasting(im, r->part->text.chars);
   for (uint32_t i = 0; i < r->part->functions.count && !r->made_public; i++)
     if (!mlir_is_public(r->part->functions.at[i].op))
-      r->made_public = mlir_made_public(&im->target->arena, r->part);
+      r->made_public = mlir_made_public(im->texts, r->part);
   if (!lower(im, r->part, &r->lowered, diag))
     return false;
   r->generic = lasting(im, r->lowered.generic);
@@ -348,15 +350,30 @@ static void keep_comparable(Functions *functions) {
   functions->count = kept ? kept : functions->count;
 }
 
+// A crash needs no reader, so `reduce` takes those functions too, or a part that has none.
+static void keep_unread(Importer *im, const Reading *r, uint32_t first) {
+  if (im->file->functions.count == first)
+    refuse(im, add_function(im, "", r->part->first_line, r->number), "it has no function",
+           arena_printf(im->work, "%s has no function to run", r->part->path));
+  for (uint32_t i = first; i < im->file->functions.count; i++)
+    if (!im->file->functions.at[i].c.module && !im->file->functions.at[i].is_broken)
+      remember_unread(im, r->part, &im->file->functions.at[i].c);
+}
+
 static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
   Reading r = {part, .number = ++im->mlir->part_count};
-  bool as_one = im->request->as_one_case;
+  bool as_one = im->request->as_one_case, keeps_unread = im->target->options.reduces_text;
+  uint32_t first = im->file->functions.count;
   if (!mlir_parse_part(im->mlir, im->work, part, diag)) {
     refuse_unparsed(im, &r, diag->message);
   } else if (!im->request->against && !has_harmless_scripts(im, part, diag)) {
     refuse_all(im, &r, "a pass needs --trust", diag->message);
   } else if (as_one || mlir_find_function(&part->functions, MLIR_DRIVER, 0)) {
-    return import_as_one(im, part, diag);
+    if ((!keeps_unread || entries_of(im, part).count) && !import_as_one(im, part, diag))
+      return false;
+    if (keeps_unread)
+      keep_unread(im, &r, first);
+    return true;
   } else if (!start_reading(im, &r, diag)) {
     refuse_all(im, &r, "the reference passes fail", diag->message);
   } else {
@@ -365,6 +382,8 @@ static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
     for (uint32_t i = 0; i < part->functions.count; i++)
       if (!mlir_printed_elem(mlir_word(part->functions.at[i].name)))
         import_function(im, &r, &part->functions.at[i], is_only && part->functions.count == 1);
+    if (keeps_unread)
+      keep_unread(im, &r, first);
   }
   return !as_one;
 }
@@ -419,6 +438,22 @@ static bool import_file(Importer *im, Diag *diag) {
          diag_fail(diag, "%s", im->file->functions.at[0].detail);
 }
 
+Import *mlir_import_part(Target *target, Arena *arena, Part *part, const Function *function,
+                         Case *c) {
+  ImportedFile file = {0};
+  Importer im = {target, target->state, &(ImportRequest){0}, &file, arena, arena, .work = arena};
+  Reading r = {part, .number = ++im.mlir->part_count};
+  *c = (Case){0};
+  if (!function) {
+    remember_unread(&im, part, c);
+  } else if (start_reading(&im, &r, &(Diag){0})) {
+    import_function(&im, &r, function, true);
+    *c = file.functions.at[0].c;
+  }
+  arena_destroy(&im.scratch);
+  return c->module ? &VEC_LAST(&im.mlir->imports) : NULL;
+}
+
 bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
                  Diag *diag) {
   Mlir *mlir = target->state;
@@ -427,7 +462,7 @@ bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, Imp
   mlir->help = mlir->help ? mlir->help : mlir_tool_help(target);
   Arena work = {0};
   *file = (ImportedFile){0};
-  Importer im = {target, mlir, request, file, arena, .work = &work};
+  Importer im = {target, mlir, request, file, arena, &target->arena, .work = &work};
   bool imported = import_file(&im, diag);
   arena_destroy(&im.scratch);
   arena_destroy(&work);

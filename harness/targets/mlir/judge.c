@@ -177,7 +177,9 @@ static bool has_judged_input(const Trial *trial) {
 // Tells whether the job is left to the JIT.
 static bool judge(Mlir *mlir, Job *job, const char *passes, bool must_free) {
   Trial *trial = job->trial;
-  if (is_outside_contract(trial->c->module, passes)) {
+  if (job->import && job->import->is_unread) {
+    mlir_explain(mlir, job, "it cannot be read", mlir_word("it is only compiled"));
+  } else if (is_outside_contract(trial->c->module, passes)) {
     mlir_explain(mlir, job, "deallocation may copy a result",
                  mlir_word("a function returns a memref that it did not allocate"));
   } else if (!has_judged_input(trial) && !trial->checker->settings.validate) {

@@ -22,6 +22,11 @@ typedef struct Import {
   const char *adapter;   // gives the entry the types that the driver passes; NULL if it has them
   ElemSet printed;
   bool may_run; // it calls nothing that the oracle has not run
+  bool is_unread; // its case is an empty program, and the module is only compiled
+  // For the reducer:
+  bool is_whole;      // a failure of the tool may need all of the module
+  bool is_batchable;  // it may go to the tool as a nested module, beside others
+  const char *custom; // mlir_shown_module as the tool prints it, if that is known
 } Import;
 
 // What a pipeline made of a part, for the functions of it that have yet to be judged.
@@ -193,8 +198,13 @@ bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, Imp
                  Diag *diag);
 // NULL unless this is a user's file as it was read.
 const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c);
-// A copy whose functions are as people write them.
-const Import *mlir_in_custom_form(const Mlir *mlir, Arena *arena, const Import *import);
+// A module of these functions, and the declarations of the print functions.
+const char *mlir_module_of(Arena *arena, const char *functions, ElemSet printed);
+
+// reduce/search.c
+Case mlir_reduce_text(Target *target, Arena *arena, const Case *c, const Judge *judge,
+                 const ReduceLimits *limits, uint64_t *tries);
+uint32_t mlir_count_ops(const Target *target, const Case *c);
 
 // blame.c
 void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure);
@@ -206,6 +216,8 @@ Liberties mlir_liberties(Arena *arena, const char *passes);
 bool mlir_promises_to_free(Arena *arena, const char *passes);
 
 // reproducer.c
+// What the reproducer shows of a user's file. `failure` may be NULL.
+const char *mlir_shown_module(Arena *arena, const Import *import, const Failure *failure);
 bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,
                       Diag *diag);
 

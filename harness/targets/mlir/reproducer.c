@@ -35,16 +35,16 @@ static bool needs_spoiled_memory(const Checker *checker, Arena *arena, const cha
                                  Word module) {
   const Mlir *mlir = checker->target->state;
   ProcessResult spoiled =
-      mlir_run_opt(mlir, arena, pipeline, 0, module, checker->settings.hang_seconds);
+      mlir_run_opt(mlir, arena, pipeline, OPT_UNREGISTERED, module, checker->settings.hang_seconds);
   ProcessResult usual =
-      mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY, module, checker->settings.hang_seconds);
+      mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY | OPT_UNREGISTERED, module, checker->settings.hang_seconds);
   return spoiled.status.end != usual.status.end ||
          strcmp(spoiled.output.chars, usual.output.chars) != 0;
 }
 
 static void add_run_lines(Text *out, Arena *arena, const Mlir *mlir, bool spoils_memory,
-                          const char *pipeline, const char *to_lower) {
-  text_printf(out, "// RUN: %smlir-opt %%s ", spoils_memory ? "env " MLIR_SPOILED_MEMORY " " : "");
+                          const char *flags, const char *pipeline, const char *to_lower) {
+  text_printf(out, "// RUN: %smlir-opt %%s %s", spoils_memory ? "env " MLIR_SPOILED_MEMORY " " : "", flags);
   add_quoted_pipeline(out, pipeline);
   if (to_lower) {
     text_add(out, " \\\n// RUN: | mlir-opt ");
@@ -96,10 +96,45 @@ static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_
   }
 }
 
+static bool is_run(const Import *import, const Failure *failure) {
+  return (!import || !import->is_unread) && (!failure || failure->kind == FAILURE_WRONG_RESULT);
+}
+
+static bool is_shown_whole(const Import *import, const Failure *failure) {
+  return import && (import->is_unread || (import->is_whole && !is_run(import, failure)));
+}
+
+const char *mlir_shown_module(Arena *arena, const Import *import, const Failure *failure) {
+  return is_shown_whole(import, failure)
+             ? import->module
+             : mlir_module_of(arena, import->functions, import->printed);
+}
+
+// A copy whose text is as people write it.
+static const Import *in_custom_form(const Mlir *mlir, Arena *arena, const Import *import,
+                                    const Failure *failure) {
+  const char *custom = failure ? NULL : import->custom;
+  if (!custom) {
+    Word module = mlir_word(mlir_shown_module(arena, import, failure));
+    ProcessResult result = mlir_run_opt(mlir, arena, "", OPT_UNREGISTERED, module, 0);
+    if (!process_succeeded(result.status))
+      return import;
+    custom = result.output.chars;
+  }
+  Import *copy = arena_copy(arena, import, sizeof *import);
+  copy->custom = custom;
+  // The ops stand between "module {" and "}". Those of the print functions come last.
+  const char *start = strchr(custom, '\n') + 1;
+  const char *end =
+      import->printed ? strstr(start, "  func.func private @print_") : strrchr(start, '}');
+  copy->functions = end ? arena_string(arena, start, (size_t)(end - start)) : import->functions;
+  return copy;
+}
+
 static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
                        const Failure *failure, const Import *import) {
   const Mlir *mlir = checker->target->state;
-  bool runs = !failure || failure->kind == FAILURE_WRONG_RESULT;
+  bool runs = is_run(import, failure);
   Evidence evidence = {0};
   if (failure && runs) {
     Failure again;
@@ -119,6 +154,8 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
     bool *wanted = ARENA_ZEROED(arena, bool, c->inputs.count);
     add_inputs(out, checker, c, failure ? failure->input : NO_INPUT, wanted, &checks);
     mlir_write_runnable(&module, &checker->scratch, c, import, wanted);
+  } else if (is_shown_whole(import, failure)) {
+    text_add(&module, import->custom ? import->custom : import->module);
   } else {
     mlir_write_module(&module, &checker->scratch, c, import);
   }
@@ -134,7 +171,9 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
   bool spoils_memory =
       failure && failure->kind != FAILURE_HANG && mlir->opt &&
       needs_spoiled_memory(checker, arena, pipeline, mlir_word(text_string(&module)));
-  add_run_lines(out, arena, mlir, spoils_memory, pipeline, checks.count ? to_lower : NULL);
+  // The ops of a dialect that the tool lacks stay in generic form.
+  bool has_generic_op = import && import->custom && strstr(import->custom, "\"(");
+  add_run_lines(out, arena, mlir, spoils_memory, has_generic_op ? "--allow-unregistered-dialect " : "", pipeline, checks.count ? to_lower : NULL);
   if (checks.count)
     text_printf(out,
                 "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n"
@@ -149,7 +188,7 @@ bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, T
   if (!import && !mlir_can_export(c->module, &checker->scratch, diag))
     return false;
   Arena arena = {0};
-  import = import ? mlir_in_custom_form(checker->target->state, &arena, import) : NULL;
+  import = import ? in_custom_form(checker->target->state, &arena, import, failure) : NULL;
   write_file(out, &arena, checker, c, failure, import);
   arena_destroy(&arena);
   return true;

@@ -43,6 +43,10 @@ const char *mlir_made_public(Arena *arena, const Part *part);
 
 // Adds the inputs of the function's `// input:` lines, or of all the part's if it is NULL.
 bool mlir_read_inputs(Arena *work, const Part *part, const Function *function, Case *c, Diag *diag);
+// Makes a case without inputs of a function of a parsed part; with no function, one that is only
+// compiled. All of it lives in `arena`. NULL if the function cannot be read.
+Import *mlir_import_part(Target *target, Arena *arena, Part *part, const Function *function,
+                         Case *c);
 // Tells whether a case still has the program that was read from a file.
 uint64_t mlir_program_hash(Arena *scratch, const Module *m);
 

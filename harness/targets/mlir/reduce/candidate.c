@@ -1,0 +1,113 @@
+#include "harness/targets/mlir/reduce/candidate.h"
+
+#include "harness/gen/gen.h"
+
+// New parameters get so many values. Half of them stand beside the parent's other arguments.
+enum { NEW_INPUTS = 8 };
+
+static const char separator[] = "// -----\n";
+
+void mlir_reprint(const Mlir *mlir, Arena *arena, OptFlags flags, const char **texts,
+                  uint32_t count) {
+  if (!count)
+    return;
+  Text input = {.arena = arena};
+  for (uint32_t i = 0; i < count; i++)
+    text_printf(&input, "%s%s\n", i ? separator : "", texts[i]);
+  ProcessResult result = mlir_run_opt(mlir, arena, "", flags | OPT_SPLIT | OPT_UNREGISTERED,
+                                      (Word){input.chars, input.length}, 0);
+  Parts parts = mlir_split_file(arena, &result.output);
+  bool is_whole = parts.count == count && !mlir_word_contains(mlir_word_of(result.errors), "Stack dump");
+  if (!is_whole && count > 1) {
+    mlir_reprint(mlir, arena, flags, texts, count / 2);
+    mlir_reprint(mlir, arena, flags, texts + count / 2, count - count / 2);
+    return;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    const char *text = is_whole ? parts.at[i].text.chars : "";
+    text += strspn(text, "\n");
+    texts[i] = *text ? text : NULL;
+  }
+}
+
+uint64_t mlir_keep_defined_inputs(const Target *target, Arena *arena, uint64_t fuel, Case *c) {
+  InputVec kept = {0};
+  uint64_t most = 0;
+  Hazards undefined = target->profile.avoided & ~HAZARD_LIBRARY_MATH;
+  OracleOptions options = {fuel, undefined, NULL, target->profile.poisoned,
+                           target->profile.liberties};
+  for (uint32_t i = 0; i < c->inputs.count; i++) {
+    Outcome outcome;
+    ArenaMark mark = arena_mark(arena);
+    oracle_run(oracle_new(arena, c->module), &c->inputs.at[i], &options, &outcome);
+    arena_release(arena, mark);
+    if (!outcome_finished(&outcome) || (outcome.hazards & undefined))
+      continue;
+    VEC_PUSH(arena, &kept, c->inputs.at[i]);
+    most = max_u64(most, outcome.fuel_used);
+  }
+  c->inputs = kept;
+  return most;
+}
+
+// An input passes through its text, which checks it against the new signature.
+static void inherit_input(Arena *arena, const IdVec *origins, const Input *old, const Input *fresh,
+                          Case *c) {
+  Input mixed = {.arguments = ARENA_ARRAY(arena, Datum *, origins->count),
+                 .argument_count = origins->count};
+  for (uint32_t i = 0; i < origins->count; i++) {
+    bool is_old = origins->at[i] < old->argument_count;
+    if (!is_old && !fresh)
+      return;
+    mixed.arguments[i] = is_old ? old->arguments[origins->at[i]] : fresh->arguments[i];
+  }
+  const char *text = input_string(arena, &mixed);
+  Signature signature = main_signature(c->module);
+  inputs_parse(&c->module->types, &signature, &(Source){"input", text, strlen(text)}, &c->inputs,
+               &(Diag){0});
+}
+
+static void give_inputs(const Target *target, Arena *arena, const Case *parent,
+                        Candidate *candidate) {
+  Case *c = &candidate->c, fresh = *c;
+  const IdVec *origins = &candidate->origins;
+  uint32_t param_count = main_signature(c->module).param_count;
+  uint32_t inherited = param_count && param_count == origins->count ? parent->inputs.count : 0;
+  for (uint32_t i = 0; i < inherited; i++)
+    inherit_input(arena, origins, &parent->inputs.at[i], NULL, c);
+  if (c->inputs.count)
+    return;
+  Rng rng = rng_seeded(0);
+  gen_inputs(&fresh, &rng, &target->profile, param_count ? NEW_INPUTS : 1);
+  for (uint32_t i = 0; i < fresh.inputs.count; i++) {
+    if (inherited && i % 2 == 0)
+      inherit_input(arena, origins, &parent->inputs.at[i / 2 % inherited], &fresh.inputs.at[i], c);
+    else
+      VEC_PUSH(arena, &c->inputs, fresh.inputs.at[i]);
+  }
+}
+
+bool mlir_cast_candidate(const Casting *casting, Arena *arena, const Case *parent,
+                         Candidate *candidate) {
+  Part part = {"candidate", mlir_word(candidate->text), .first_line = 1,
+               .generic = candidate->text};
+  if (!mlir_parse(arena, part.generic, &part.syntax, &(Diag){0}))
+    return false;
+  part.functions = mlir_functions(arena, part.syntax.root);
+  const Function *entry =
+      candidate->entry ? mlir_find_function(&part.functions, candidate->entry, candidate->ordinal)
+                       : NULL;
+  Case *c = &candidate->c;
+  Import *import =
+      entry || !candidate->entry ? mlir_import_part(casting->target, arena, &part, entry, c) : NULL;
+  if (!import)
+    return false;
+  import->alone = NULL;
+  import->is_whole = true;
+  import->is_batchable = casting->is_batchable;
+  c->passes = parent->passes;
+  give_inputs(casting->target, arena, parent, candidate);
+  if (casting->fuel)
+    mlir_keep_defined_inputs(casting->target, arena, casting->fuel, c);
+  return c->inputs.count;
+}
