@@ -26,8 +26,10 @@ static const Licence licences[] = {
     {"affine-super-vectorize", "vectorize-reductions", LIBERTY_REORDER},
     {"affine-parallelize", "parallel-reductions", LIBERTY_REORDER},
     {"affine-loop-unroll-jam", NULL, LIBERTY_REORDER},
+    // vector.fma becomes llvm.intr.fmuladd, which need not be fused.
+    {"convert-vector-to-llvm", NULL, LIBERTY_CONTRACT},
+    {"convert-vector-to-llvm", "reassociate-fp-reductions", LIBERTY_REORDER},
     // Contractions and reductions of vectors state no order, and become fused multiply-adds.
-    {"convert-vector-to-llvm", NULL, VECTOR_LIBERTIES},
     {"lower-vector-multi-reduction", NULL, LIBERTY_REORDER},
     {"test-vector-", NULL, VECTOR_LIBERTIES},
     {"test-lower-to-llvm", NULL, VECTOR_LIBERTIES | MATH_LIBERTIES},
