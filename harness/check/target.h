@@ -26,7 +26,7 @@ typedef struct TargetOptions {
   // The user's own text is to be reduced. What cannot be read of it gives a case that is only
   // compiled.
   bool reduces_text;
-  bool offline;         // only for listing and exporting: do not look for the tool
+  bool offline; // only for listing and exporting: do not look for the tool
 } TargetOptions;
 
 // The language of another compiler. Several targets may share one.

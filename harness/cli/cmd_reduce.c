@@ -39,8 +39,8 @@ static uint32_t count_ops(const Checker *checker, const Case *c) {
              : module_size(c->module);
 }
 
-static void print_summary(const Checker *checker, const Case *c, const Case *reduced, uint64_t tries,
-                          const ReduceLimits *limits) {
+static void print_summary(const Checker *checker, const Case *c, const Case *reduced,
+                          uint64_t tries, const ReduceLimits *limits) {
   fprintf(stderr, "%s from %u ops to %u in %llu tries\n",
           *limits->stop ? "interrupted; reduced so far" : "reduced", count_ops(checker, c),
           count_ops(checker, reduced), (unsigned long long)tries);

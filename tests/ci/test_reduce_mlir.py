@@ -80,7 +80,9 @@ exec {shlex.quote(OPT)} "$@"
         return path
 
     def test_a_wrong_result_keeps_only_its_op_and_pass(self):
-        tool = self.tool("""text=$(echo "$text" | sed 's/cmpf ult/cmpf ugt/; s/predicate = 11/predicate = 9/')""")
+        tool = self.tool(
+            """text=$(echo "$text" | sed 's/cmpf ult/cmpf ugt/; s/predicate = 11/predicate = 9/')"""
+        )
         file, ops = self.reduce(NESTED, "--passes", "symbol-dce,cse", tool=tool)
         self.assertEqual(ops, ["arith.cmpf"])
         self.assertIn("--pass-pipeline='builtin.module(cse)'", file)

@@ -49,8 +49,8 @@ static double time_limit(const Compile *b, Job **jobs, uint32_t count) {
 static ProcessResult launch(const Compile *b, Job **jobs, uint32_t count, OptFlags flags) {
   flags |= OPT_GENERIC | b->memory | (jobs[0]->import ? OPT_UNREGISTERED : 0);
   if (goes_alone(jobs[0]))
-    return mlir_run_opt(b->mlir, b->arena, b->pipeline, flags & ~OPT_SPLIT,
-                        jobs[0]->text, time_limit(b, jobs, 1));
+    return mlir_run_opt(b->mlir, b->arena, b->pipeline, flags & ~OPT_SPLIT, jobs[0]->text,
+                        time_limit(b, jobs, 1));
   Text input = {.arena = b->arena};
   size_t length = 0;
   for (uint32_t i = 0; i < count; i++)

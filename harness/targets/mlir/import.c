@@ -187,8 +187,8 @@ static void remember(Importer *im, Reading *r, const Function *function, Case *c
   Import import = {.program_hash = mlir_program_hash(&im->scratch, c->module),
                    .part = r->number,
                    .module = is_public ? r->as_written : r->made_public,
-                   .alone = can_go_alone ? mlir_module_of(im->texts, functions, excerpt.printed)
-                                         : NULL,
+                   .alone =
+                       can_go_alone ? mlir_module_of(im->texts, functions, excerpt.printed) : NULL,
                    .generic = r->generic,
                    .entry = lasting(im, function->name),
                    .ordinal = function->ordinal,

@@ -21,7 +21,7 @@ typedef struct Import {
   const char *functions; // it, what it refers to, and the part's transform scripts
   const char *adapter;   // gives the entry the types that the driver passes; NULL if it has them
   ElemSet printed;
-  bool may_run; // it calls nothing that the oracle has not run
+  bool may_run;   // it calls nothing that the oracle has not run
   bool is_unread; // its case is an empty program, and the module is only compiled
   // For the reducer:
   bool is_whole;      // a failure of the tool may need all of the module
@@ -203,7 +203,7 @@ const char *mlir_module_of(Arena *arena, const char *functions, ElemSet printed)
 
 // reduce/search.c
 Case mlir_reduce_text(Target *target, Arena *arena, const Case *c, const Judge *judge,
-                 const ReduceLimits *limits, uint64_t *tries);
+                      const ReduceLimits *limits, uint64_t *tries);
 uint32_t mlir_count_ops(const Target *target, const Case *c);
 
 // blame.c

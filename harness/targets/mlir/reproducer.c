@@ -36,15 +36,16 @@ static bool needs_spoiled_memory(const Checker *checker, Arena *arena, const cha
   const Mlir *mlir = checker->target->state;
   ProcessResult spoiled =
       mlir_run_opt(mlir, arena, pipeline, OPT_UNREGISTERED, module, checker->settings.hang_seconds);
-  ProcessResult usual =
-      mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY | OPT_UNREGISTERED, module, checker->settings.hang_seconds);
+  ProcessResult usual = mlir_run_opt(mlir, arena, pipeline, OPT_USUAL_MEMORY | OPT_UNREGISTERED,
+                                     module, checker->settings.hang_seconds);
   return spoiled.status.end != usual.status.end ||
          strcmp(spoiled.output.chars, usual.output.chars) != 0;
 }
 
 static void add_run_lines(Text *out, Arena *arena, const Mlir *mlir, bool spoils_memory,
                           const char *flags, const char *pipeline, const char *to_lower) {
-  text_printf(out, "// RUN: %smlir-opt %%s %s", spoils_memory ? "env " MLIR_SPOILED_MEMORY " " : "", flags);
+  text_printf(out, "// RUN: %smlir-opt %%s %s", spoils_memory ? "env " MLIR_SPOILED_MEMORY " " : "",
+              flags);
   add_quoted_pipeline(out, pipeline);
   if (to_lower) {
     text_add(out, " \\\n// RUN: | mlir-opt ");
@@ -173,7 +174,9 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
       needs_spoiled_memory(checker, arena, pipeline, mlir_word(text_string(&module)));
   // The ops of a dialect that the tool lacks stay in generic form.
   bool has_generic_op = import && import->custom && strstr(import->custom, "\"(");
-  add_run_lines(out, arena, mlir, spoils_memory, has_generic_op ? "--allow-unregistered-dialect " : "", pipeline, checks.count ? to_lower : NULL);
+  add_run_lines(out, arena, mlir, spoils_memory,
+                has_generic_op ? "--allow-unregistered-dialect " : "", pipeline,
+                checks.count ? to_lower : NULL);
   if (checks.count)
     text_printf(out,
                 "\n// @" MLIR_DRIVER " prints one element a line, and a float as its bits.\n"

@@ -89,7 +89,12 @@ static bool accepts(const Target *target, const Case *c, Diag *diag) {
          mlir_can_export(c->module, &mlir->program, diag);
 }
 
-static const TargetLanguage language = {".mlir", accepts, mlir_export_case, .import = mlir_import, .reduce = mlir_reduce_text, .count_ops = mlir_count_ops};
+static const TargetLanguage language = {".mlir",
+                                        accepts,
+                                        mlir_export_case,
+                                        .import = mlir_import,
+                                        .reduce = mlir_reduce_text,
+                                        .count_ops = mlir_count_ops};
 
 const TargetClass target_mlir = {
     .name = "mlir",

@@ -17,7 +17,8 @@ void mlir_reprint(const Mlir *mlir, Arena *arena, OptFlags flags, const char **t
   ProcessResult result = mlir_run_opt(mlir, arena, "", flags | OPT_SPLIT | OPT_UNREGISTERED,
                                       (Word){input.chars, input.length}, 0);
   Parts parts = mlir_split_file(arena, &result.output);
-  bool is_whole = parts.count == count && !mlir_word_contains(mlir_word_of(result.errors), "Stack dump");
+  bool is_whole =
+      parts.count == count && !mlir_word_contains(mlir_word_of(result.errors), "Stack dump");
   if (!is_whole && count > 1) {
     mlir_reprint(mlir, arena, flags, texts, count / 2);
     mlir_reprint(mlir, arena, flags, texts + count / 2, count - count / 2);

@@ -20,7 +20,7 @@ typedef struct Candidate {
 // How candidates become cases.
 typedef struct Casting {
   Target *target;
-  uint64_t fuel;     // if not 0, a candidate keeps only inputs on which it is defined, and needs one
+  uint64_t fuel; // if not 0, a candidate keeps only inputs on which it is defined, and needs one
   bool is_batchable; // the failure shows in a nested module too
 } Casting;
 

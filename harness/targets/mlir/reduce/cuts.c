@@ -223,8 +223,9 @@ static uint32_t *drop_unreachable_blocks(Draft *d, const MlirRegion *region) {
 // Of a switch, only the default is taken.
 static uint32_t count_successors(Draft *d, const MlirOp *op) {
   (void)d;
-  return word_is(op->name, "cf.cond_br") ? 2
-                                         : word_is(op->name, "cf.br") || word_is(op->name, "cf.switch");
+  return word_is(op->name, "cf.cond_br")
+             ? 2
+             : word_is(op->name, "cf.br") || word_is(op->name, "cf.switch");
 }
 
 // The branch always goes one way. A block that nothing else leads to joins the branch's own.

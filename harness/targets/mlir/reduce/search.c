@@ -1,5 +1,5 @@
-// Reduces a user's own ops. Each round cuts the best module so far in many ways, has the tool verify
-// them all in one launch, and gives the judge those that are smaller.
+// Reduces a user's own ops. Each round cuts the best module so far in many ways, has the tool
+// verify them all in one launch, and gives the judge those that are smaller.
 #include "harness/targets/mlir/reduce/candidate.h"
 #include "harness/targets/mlir/reduce/cuts.h"
 #include "src/support/clock.h"
@@ -165,8 +165,8 @@ static void offer_cut(Search *s, const Cut *cut, uint32_t site, uint32_t run) {
     *map_slot(&s->scratch, &numbers, (uintptr_t)params->at[i]) = i + 1;
   for (uint32_t i = site; i < sites.count && i < site + run; i++)
     cut->apply(&draft, sites.at[i].op, sites.at[i].index);
-  Candidate candidate = {draft_print(&draft, &s->round), s->best.entry, s->best.ordinal,
-                         .run = run, .site = site};
+  Candidate candidate = {draft_print(&draft, &s->round), s->best.entry, s->best.ordinal, .run = run,
+                         .site = site};
   for (uint32_t i = 0; i < params->count; i++) {
     uint64_t number = map_get(&numbers, (uintptr_t)params->at[i]);
     VEC_PUSH(&s->round, &candidate.origins, number ? (uint32_t)number - 1 : NEW_PARAM);
@@ -315,9 +315,9 @@ static bool search_from(Search *s, const Case *c, const char *entry, const Impor
 }
 
 Case mlir_reduce_text(Target *target, Arena *arena, const Case *c, const Judge *judge,
-                 const ReduceLimits *limits, uint64_t *tries) {
-  Search s = {{.target = target}, target->state, judge, limits, clock_wall_seconds(), .arena = arena,
-              .width = NARROWEST_ROUND};
+                      const ReduceLimits *limits, uint64_t *tries) {
+  Search s = {{.target = target}, target->state,           judge, limits, clock_wall_seconds(),
+              .arena = arena,     .width = NARROWEST_ROUND};
   Import import = *mlir_find_import(s.mlir, &s.scratch, c);
   Case defined = *c;
   uint64_t fuel = mlir_keep_defined_inputs(target, arena, FIRST_FUEL, &defined);
