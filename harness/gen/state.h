@@ -124,11 +124,11 @@ typedef struct Gen {
   Shape last_block;
   Elem echo_elem;
   uint64_t echo_cell;
-  uint32_t channels;
   IdVec globals, externs; // ops that later ones may name again
   RegionId main_body;     // 0 if @main calls itself, or was written elsewhere
   ValueId model_stream;   // what the last block of a model gave
   uint32_t model_count;
+  uint32_t channels;
   IdVec poisoned;      // values of @main that may hold poison, and that only its return uses
   OpId first_copyable; // the operands of earlier ops may be unknown, or hidden here
 } Gen;

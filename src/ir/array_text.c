@@ -209,10 +209,10 @@ Datum *array_parse(Scanner *s, Arena *arena, const Type *type, bool is_input, bo
   *has_geometry = header.has_offset || header.has_strides;
   Filling f = {.s = s, .elem = type->elem, .shape = &header.shape, .arena = arena};
   if (type->kind == TYPE_SCALAR) {
-    Datum *scalar = datum_scalar(arena, type->elem, 0);
-    f.cells = &scalar->cell;
-    f.marks = is_input ? NULL : &scalar->mark;
-    parse_axis(&f, 0);
+    uint64_t cell = 0;
+    Mark mark = is_input ? MARK_NONE : parse_marked(&f, &cell);
+    Datum *scalar = datum_scalar(arena, type->elem, is_input ? cell_parse(s, type->elem) : cell);
+    scalar->mark = mark;
     return scalar;
   }
   Datum *array = datum_array(arena, type->kind, type->elem, &header.shape);

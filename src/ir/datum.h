@@ -115,8 +115,8 @@ static inline bool outcome_finished(const Outcome *outcome) {
 typedef struct Input {
   Datum **arguments;
   uint32_t argument_count;
-  const Outcome *expected; // may be NULL
   bool expects_all;        // else only the results, or the trap, were given
+  const Outcome *expected; // may be NULL
 } Input;
 
 #endif

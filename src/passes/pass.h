@@ -38,15 +38,14 @@ typedef enum PassRole {
 typedef struct Pass {
   const char *name, *summary;
   PassRole role;
+  Hazards undefined; // the most that it may add to PassRun.undefined
   // Tells whether it changed the program; the pipeline checks the answer. NULL for the passes of
   // another compiler.
   bool (*run)(PassRun *run);
   const PassOption *options;
-  uint32_t option_count;
+  uint32_t option_count, rewrite_count;
   const char *const *rewrites; // their names
-  uint32_t rewrite_count;
-  Hazards undefined; // the most that it may add to PassRun.undefined
-  void *data;        // for plugins and filters
+  void *data;                  // for plugins and filters
 } Pass;
 
 // Each rewrite asks for one unit, so that a failure can be bisected to a single rewrite.

@@ -121,7 +121,7 @@ HloValue hlo_apply(HloEmitter *e, OpKind kind, const Shape *shape, Elem from, El
 
 static HloValue elementwise(HloEmitter *e, const Op *op, const Type *result) {
   const Shape *shape = &result->shape;
-  HloValue x[3];
+  HloValue x[3] = {0};
   const Op *raised = op->kind == OP_MIN ? value_op_if(e->m, op->operands[0], OP_MAX) : NULL;
   if (raised && e->styles & HLO_STATIC_OPS) {
     const ValueId operands[] = {raised->operands[1], raised->operands[0], op->operands[1]};

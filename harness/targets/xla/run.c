@@ -253,6 +253,7 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
   XlaRun x = {checker, target->state, xla_flags(target, arena, trials[0]->c->passes)};
   ItemSet items = framework_items(target, arena, trials[0]->c->passes);
   Members members = {0};
+  VEC_RESERVE(arena, &members, count + 1);
   for (uint32_t i = 0; i < count; i++)
     add_members(&members, trials[i]);
   if (count == 1 && members.count)

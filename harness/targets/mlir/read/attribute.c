@@ -108,6 +108,7 @@ Numbers mlir_numbers(Reader *r, const char *attribute, uint32_t least_count) {
   Word text = mlir_required(r, attribute);
   const char *at = text.chars, *end = at + text.length;
   Numbers numbers = {0};
+  VEC_RESERVE(r->arena, &numbers, MAX_RANK);
   if (*at == 'a') // array<i64: ...>
     at += strcspn(at, ":>") + 1;
   bool is_list = *text.chars == '[';

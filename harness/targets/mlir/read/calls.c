@@ -33,7 +33,7 @@ static const Op *source_extern(Reader *r, const char *name) {
         *map_slot(r->arena, &r->source_externs, key_of(ir_op(source, op)->attrs.name)) = op;
   }
   OpId op = (OpId)map_get(&r->source_externs, key_of(name));
-  return op ? ir_op(source, op) : NULL;
+  return source && op ? ir_op(source, op) : NULL;
 }
 
 static IdVec emit_extern(Reader *r, const char *name, Flags flags, IdVec arguments, IdVec types) {

@@ -12,8 +12,10 @@ IdVec ids_repeated(Reader *r, uint32_t id, uint32_t count) {
 
 IdVec ids_joined(Reader *r, IdVec first, IdVec second) {
   IdVec ids = ids_repeated(r, 0, first.count + second.count);
-  for (uint32_t i = 0; i < ids.count; i++)
-    ids.at[i] = i < first.count ? first.at[i] : second.at[i - first.count];
+  for (uint32_t i = 0; i < first.count; i++)
+    ids.at[i] = first.at[i];
+  for (uint32_t i = 0; i < second.count; i++)
+    ids.at[first.count + i] = second.at[i];
   return ids;
 }
 

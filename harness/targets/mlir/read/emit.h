@@ -42,7 +42,7 @@ ValueId emit_product(Reader *r, ValueId x, ValueId y);
 // Of two conditions, either of which may be 0 for true.
 ValueId emit_both(Reader *r, ValueId x, ValueId y);
 // Of scalars, tensors and tuples of them, of static sizes.
-ValueId emit_poison(Reader *r, TypeId type);
+ValueId emit_poison(Reader *r, TypeId id);
 ValueId emit_item(Reader *r, ValueId tuple, uint64_t index);
 ValueId emit_tuple(Reader *r, IdVec items);
 // The condition may be a tensor, all of whose elements must hold.
@@ -96,7 +96,7 @@ ValueId emit_sized(Reader *r, OpKind op, TypeKind kind, Elem elem, IdVec operand
                    const Attrs *attrs);
 ValueId emit_cast(Reader *r, ValueId array, TypeId type);
 // The type that states none of the sizes.
-TypeId type_without_sizes(Reader *r, TypeId type);
+TypeId type_without_sizes(Reader *r, TypeId id);
 ValueId emit_as_tensor(Reader *r, ValueId array);
 // These two take a scalar too. A buffer must be contiguous.
 ValueId emit_reshape(Reader *r, ValueId array, IdVec sizes);

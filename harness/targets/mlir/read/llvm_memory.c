@@ -97,7 +97,7 @@ static ValueId access_packed(Reader *r, ValueId address, const MlirType *type, V
 }
 
 // Loads, or stores `x` if that is not 0.
-static ValueId access(Reader *r, ValueId address, const MlirType *type, ValueId x) {
+static ValueId load_or_store(Reader *r, ValueId address, const MlirType *type, ValueId x) {
   if (type->kind == TYPE_SCALAR)
     return x ? EMIT(r, OP_STORE_AT, address, x)
              : emit_op(r, OP_LOAD_AT, type->elem, IDS(address), NULL);
@@ -111,17 +111,18 @@ static ValueId access(Reader *r, ValueId address, const MlirType *type, ValueId 
     mlir_refuse_type(r, type);
   IdVec items = ids_repeated(r, 0, type->dims[0]);
   for (uint32_t i = 0; i < items.count; i++)
-    items.at[i] = access(r, emit_advance(r, address, emit_index(r, 1), member_offset(type, i)),
-                         mlir_member(type, i), x ? emit_item(r, x, i) : 0);
+    items.at[i] =
+        load_or_store(r, emit_advance(r, address, emit_index(r, 1), member_offset(type, i)),
+                      mlir_member(type, i), x ? emit_item(r, x, i) : 0);
   return x ? 0 : emit_tuple(r, items);
 }
 
 static void read_load(Reader *r) {
-  mlir_give(r, access(r, mlir_operand(r, 0), mlir_result_type(r), 0));
+  mlir_give(r, load_or_store(r, mlir_operand(r, 0), mlir_result_type(r), 0));
 }
 
 static void read_store(Reader *r) {
-  access(r, mlir_operand(r, 1), mlir_operand_type(r, 0), mlir_operand(r, 0));
+  load_or_store(r, mlir_operand(r, 1), mlir_operand_type(r, 0), mlir_operand(r, 0));
 }
 
 static void read_atomic(Reader *r) {
@@ -130,18 +131,19 @@ static void read_atomic(Reader *r) {
                                  OP_UMIN, OP_ADD, OP_SUB, OP_MAXNUM, OP_MINNUM};
   OpKind kind = kinds[mlir_number_below(r, "bin_op", COUNT_OF(kinds))];
   ValueId address = mlir_operand(r, 0), x = mlir_operand(r, 1),
-          old = access(r, address, mlir_result_type(r), 0);
+          old = load_or_store(r, address, mlir_result_type(r), 0);
   if (kind != OP_COPY)
     x = kind == OP_NOT ? EMIT(r, OP_NOT, EMIT(r, OP_AND, old, x))
                        : emit_arithmetic(r, kind, 0, IDS(old, x));
-  access(r, address, mlir_result_type(r), x);
+  load_or_store(r, address, mlir_result_type(r), x);
   mlir_give(r, old);
 }
 
 static void read_compare_and_swap(Reader *r) {
   IdVec x = mlir_operands(r, 0, 3);
-  ValueId old = access(r, x.at[0], mlir_operand_type(r, 1), 0), same = EMIT(r, OP_EQ, old, x.at[1]);
-  access(r, x.at[0], mlir_operand_type(r, 1), EMIT(r, OP_SELECT, same, x.at[2], old));
+  ValueId old = load_or_store(r, x.at[0], mlir_operand_type(r, 1), 0),
+          same = EMIT(r, OP_EQ, old, x.at[1]);
+  load_or_store(r, x.at[0], mlir_operand_type(r, 1), EMIT(r, OP_SELECT, same, x.at[2], old));
   mlir_give(r, emit_tuple(r, IDS(old, same)));
 }
 

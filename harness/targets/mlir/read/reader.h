@@ -82,13 +82,13 @@ char *mlir_plain_name(Arena *arena, Word name);
 const MlirOp *mlir_locate_function(const MlirOp *module, const char *name, const MlirOp **holder);
 
 // entry.c
-void mlir_build_main(Reader *r, Symbol *entry);
+void mlir_build_main(Reader *r, Symbol *symbol);
 
 // convention.c: one value as a tensor, a memref, or what LLVM has for these.
 // `layout` is the memref's, if a descriptor is made of it; it may be NULL.
-ValueId mlir_represent(Reader *r, ValueId x, TypeId type, const MlirType *layout);
+ValueId mlir_represent(Reader *r, ValueId x, TypeId id, const MlirType *layout);
 // Takes the values that pass one of this type: several, if they are the fields of a descriptor.
-ValueId mlir_take_argument(Reader *r, IdVec *values, TypeId type);
+ValueId mlir_take_argument(Reader *r, IdVec *values, TypeId id);
 // The opposite, for the next of these parameters.
 void mlir_pass_argument(Reader *r, ValueId x, const MlirType *layout, MlirTypes *params,
                         IdVec *arguments);
@@ -144,7 +144,7 @@ static inline Flags mlir_any_order(const Reader *r) {
 
 // literal.c: a scalar, dense or sparse literal, as a scalar if all its elements are alike.
 ValueId mlir_literal_or_splat(Reader *r, Word text, Elem elem, Shape shape);
-ValueId mlir_literal(Reader *r, Word text, TypeId type);
+ValueId mlir_literal(Reader *r, Word text, TypeId id);
 void mlir_read_constant(Reader *r);
 
 // arith.c
@@ -189,7 +189,7 @@ typedef struct IndexMap {
 } IndexMap;
 
 // Parses the next affine_map<> from *at on.
-IndexMap mlir_index_map(Reader *r, const char **at);
+IndexMap mlir_index_map(Reader *r, const char **text);
 // Puts the axes in the order of their loops, with size 1 for the loops that the array lacks.
 ValueId mlir_align_with_loops(Reader *r, ValueId array, const IndexMap *map);
 
@@ -234,7 +234,7 @@ void mlir_read_structured(Reader *r);
 
 // vector.c
 // The same bits, in elements of another width along the last axis.
-ValueId mlir_regroup_bits(Reader *r, ValueId vector, Elem elem);
+ValueId mlir_regroup_bits(Reader *r, ValueId x, Elem elem);
 void mlir_read_shuffle(Reader *r);
 void mlir_read_step(Reader *r);
 void mlir_read_vscale(Reader *r);

@@ -121,7 +121,7 @@ static void read_forall(Reader *r) {
     uint32_t i = nest.count;
     while (i < body->arguments.count && body->arguments.at[i] != target)
       i++;
-    if (i >= body->arguments.count || !word_is(op->name, "tensor.parallel_insert_slice"))
+    if (!target || i >= body->arguments.count || !word_is(op->name, "tensor.parallel_insert_slice"))
       mlir_refuse(r, " with this terminator");
     // Only this operand changes, since the block to write may be the shared tensor too.
     MlirValue stand_in = {target->type, .id = buffers.at[i - nest.count]};
