@@ -6,6 +6,7 @@
 
 #include <fnmatch.h>
 #include <jansson.h>
+#include <regex.h>
 
 EMBED(upstream_bugs_text, "corpus/bugs/known.json");
 EMBED(upstream_mlir_passes, "harness/triage/mlir_passes.txt");
@@ -80,19 +81,18 @@ static const char *facts_of(const Target *target, const Case *c, const char *pro
                       runs_empty_loop(target, c, failure->input, arena) ? "<empty loop>" : "");
 }
 
-static bool has_one_of(const char *facts, const char *choices) {
-  for (const char *end;; choices = end + 1) {
-    end = strchrnul(choices, '|');
-    if (memmem(facts, strlen(facts), choices, (size_t)(end - choices)))
-      return true;
-    if (!*end)
-      return false;
-  }
+static bool has_match(const char *facts, const char *expression) {
+  regex_t regex;
+  if (regcomp(&regex, expression, REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0)
+    return false;
+  bool found = regexec(&regex, facts, 0, NULL, 0) == 0;
+  regfree(&regex);
+  return found;
 }
 
 static bool has_needs(const json_t *needs, const char *facts) {
   for (size_t i = 0; i < json_array_size(needs); i++)
-    if (!has_one_of(facts, json_string_value(json_array_get(needs, i))))
+    if (!has_match(facts, json_string_value(json_array_get(needs, i))))
       return false;
   return true;
 }
