@@ -33,6 +33,8 @@ void triage_identify_reduced(Checker *checker, const Case *c, Failure *failure) 
       guilty.passes = pipeline_join(&arena, items.at, origin.step + 1);
     identity_complete(checker, &guilty, true, result.evidence.after, &result.failure);
     *failure = result.failure;
+  } else { // it fails only sometimes
+    identity_complete(checker, c, true, NULL, failure);
   }
   checker->stats = stats;
   arena_destroy(&arena);

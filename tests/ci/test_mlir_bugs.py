@@ -11,6 +11,8 @@ from support import ROOT, CommandTest
 OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
 BUGS = ROOT / "corpus/bugs"
 KNOWN = json.loads((BUGS / "known.json").read_text())["mlir"]
+# A pass that reads stray memory crashes in only some launches.
+TRIES = 30
 
 
 @unittest.skipUnless(OPT, "mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
@@ -24,11 +26,15 @@ class KnownBugs(CommandTest):
             if release in case["releases"]
         }
         without_jit = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
-        words = ("check", *bugs, "--target", "mlir", "--tool", OPT)
-        findings = self.passfuzz_json(*words, env=without_jit, status=1, timeout=900)["findings"]
+        findings = {}
+        for _ in range(TRIES):
+            if missing := [file for file in bugs if file not in findings]:
+                words = ("check", *missing, "--target", "mlir", "--tool", OPT)
+                result = self.passfuzz_json(*words, env=without_jit, status=(0, 1), timeout=900)
+                findings.update({finding["file"]: finding for finding in result["findings"][::-1]})
         for file, bug in bugs.items():
             with self.subTest(file):
-                first = next(finding for finding in findings if finding["file"] == file)
+                first = findings[file]
                 self.assertIn(first["kind"], bug["kinds"])
                 self.assertIn(first["pass"], bug["passes"])
                 self.assertIsNotNone(first["known"])
