@@ -110,7 +110,7 @@ exec {shlex.quote(OPT)} "$@"
         test = r"grep -q 'subi %arg0, %arg0' $1 && grep -Eq 'divui %\w+, %[01] ' $1"
         file, ops = self.reduce(text, "--passes", "cse", "--test", test)
         self.assertEqual(ops, ["arith.subi", "arith.ori", "arith.divui"])
-        self.on_mlir("check", file)
+        self.on_mlir("check", file, "--passes", "cse")
 
     def test_a_crash_needs_no_reader(self):
         self.on_mlir("reduce", UNREADABLE, "--passes", "cse", status=3)
@@ -131,3 +131,13 @@ exec {shlex.quote(OPT)} "$@"
         file, ops = self.reduce(text, "--test", "grep -q @g5")
         self.assertEqual(ops, ["memref.global"])
         self.assertIn("@g5 : memref<1xi32>", file)
+
+    def test_a_command_sees_a_driver_only_if_the_file_has_one(self):
+        test = "grep -q 'call @' $1"
+        file, ops = self.reduce(NESTED, "--passes", "cse", "--test", test)
+        self.assertEqual(ops, ["func.call"])
+        self.assertNotIn("run_inputs", file)
+        self.on_mlir("check", file, "--passes", "cse")
+        exported = self.on_mlir("export", NESTED, "--passes", "cse").stdout
+        file, ops = self.reduce(exported, "--test", "grep -q @run_inputs $1 && grep -q addf $1")
+        self.assertEqual(ops, ["arith.addf"])

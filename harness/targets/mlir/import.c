@@ -371,8 +371,12 @@ static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
   } else if (as_one || mlir_find_function(&part->functions, MLIR_DRIVER, 0)) {
     if ((!keeps_unread || entries_of(im, part).count) && !import_as_one(im, part, diag))
       return false;
-    if (keeps_unread)
+    if (keeps_unread) {
       keep_unread(im, &r, first);
+      if (VEC_LAST(&im->file->functions).c.module)
+        VEC_LAST(&im->mlir->imports).is_bare =
+            !mlir_find_function(&part->functions, MLIR_DRIVER, 0);
+    }
     return true;
   } else if (!start_reading(im, &r, diag)) {
     refuse_all(im, &r, "the reference passes fail", diag->message);

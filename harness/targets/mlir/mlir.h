@@ -25,6 +25,7 @@ typedef struct Import {
   bool is_unread; // its case is an empty program, and the module is only compiled
   // For the reducer:
   bool is_whole;      // a failure of the tool may need all of the module
+  bool is_bare;       // its file gets no driver, which could satisfy a user's test by itself
   bool is_batchable;  // it may go to the tool as a nested module, beside others
   const char *custom; // mlir_shown_module as the tool prints it, if that is known
 } Import;

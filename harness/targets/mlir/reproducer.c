@@ -98,11 +98,13 @@ static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_
 }
 
 static bool is_run(const Import *import, const Failure *failure) {
-  return (!import || !import->is_unread) && (!failure || failure->kind == FAILURE_WRONG_RESULT);
+  return !(import && (import->is_unread || import->is_bare)) &&
+         (!failure || failure->kind == FAILURE_WRONG_RESULT);
 }
 
 static bool is_shown_whole(const Import *import, const Failure *failure) {
-  return import && (import->is_unread || (import->is_whole && !is_run(import, failure)));
+  return import &&
+         (import->is_unread || import->is_bare || (import->is_whole && !is_run(import, failure)));
 }
 
 const char *mlir_shown_module(Arena *arena, const Import *import, const Failure *failure) {
@@ -132,6 +134,23 @@ static const Import *in_custom_form(const Mlir *mlir, Arena *arena, const Import
   return copy;
 }
 
+// The inputs stand above their function.
+static void write_whole_module(Text *out, const Checker *checker, const Case *c,
+                               const Import *import) {
+  Arena *arena = out->arena;
+  const char *rest = import->custom ? import->custom : import->module;
+  const char *entry = import->is_bare && !import->is_unread
+                          ? strstr(rest, arena_printf(arena, "  func.func @%s(", import->entry))
+                          : NULL;
+  if (entry) {
+    text_add_chars(out, rest, (size_t)(entry - rest));
+    add_inputs(out, checker, c, NO_INPUT, ARENA_ZEROED(arena, bool, c->inputs.count),
+               &(Checks){.text.arena = arena});
+    rest = entry;
+  }
+  text_add(out, rest);
+}
+
 static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
                        const Failure *failure, const Import *import) {
   const Mlir *mlir = checker->target->state;
@@ -156,7 +175,7 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
     add_inputs(out, checker, c, failure ? failure->input : NO_INPUT, wanted, &checks);
     mlir_write_runnable(&module, &checker->scratch, c, import, wanted);
   } else if (is_shown_whole(import, failure)) {
-    text_add(&module, import->custom ? import->custom : import->module);
+    write_whole_module(&module, checker, c, import);
   } else {
     mlir_write_module(&module, &checker->scratch, c, import);
   }

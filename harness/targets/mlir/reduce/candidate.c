@@ -105,6 +105,7 @@ bool mlir_cast_candidate(const Casting *casting, Arena *arena, const Case *paren
     return false;
   import->alone = NULL;
   import->is_whole = true;
+  import->is_bare = casting->is_bare;
   import->is_batchable = casting->is_batchable;
   c->passes = parent->passes;
   give_inputs(casting->target, arena, parent, candidate);

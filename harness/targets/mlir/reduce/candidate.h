@@ -22,6 +22,7 @@ typedef struct Casting {
   Target *target;
   uint64_t fuel; // if not 0, a candidate keeps only inputs on which it is defined, and needs one
   bool is_batchable; // the failure shows in a nested module too
+  bool is_bare;
 } Casting;
 
 // Puts each text as the tool prints it, or NULL where it is invalid; in one launch, unless the tool

@@ -322,6 +322,7 @@ Case mlir_reduce_text(Target *target, Arena *arena, const Case *c, const Judge *
   Case defined = *c;
   uint64_t fuel = mlir_keep_defined_inputs(target, arena, FIRST_FUEL, &defined);
   s.casting.fuel = defined.inputs.count ? FUEL_MULTIPLE * fuel + SPARE_FUEL : 0;
+  s.casting.is_bare = import.is_bare;
   const char *entry = import.is_unread ? NULL : import.entry;
   bool is_reduced = false;
   // Resources belong to a whole file, so modules that have them cannot share one.
