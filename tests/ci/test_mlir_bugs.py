@@ -44,5 +44,7 @@ class KnownBugs(CommandTest):
             with self.subTest(name):
                 words = ("--target", "mlir", "--tool", OPT, "--passes", name, "--db", f"{name}.db")
                 limits = ("--seed", 1, "--jobs", 1, "--count", 20000, "--stop-after", 1)
+                # With run-time sizes the hoisting also hangs, which takes minutes to reduce.
+                limits += ("--without", "dim")
                 summary = self.passfuzz_json("fuzz", *words, *limits, status=1)
                 self.assertEqual(summary["findings"][0]["pass"], name)

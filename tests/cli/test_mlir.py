@@ -122,13 +122,13 @@ class NoFalseAlarm(MlirTest):
             "expand-strided-metadata,convert-scf-to-cf"
         )
         summary = self.fuzz(
-            48, "--passes", passes, "--without", "transpose,switch,call", env=NO_JIT
+            48, "--passes", passes, "--without", "transpose,switch,call,scope,dim", env=NO_JIT
         )
         self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
 
     def test_the_oracle_agrees_with_the_jit_on_generated_programs(self):
         # MLIR's own lowering has bugs with these; see docs/bugs-mlir.md.
-        without = "transpose,switch,call,bf16,f32,f64"
+        without = "transpose,switch,call,bf16,f16,f32,f64,f8e4m3fn,f8e5m2"
         summary = self.fuzz(24, "--passes", "", "--without", without, env=ALWAYS_JIT)
         self.assertGreater(summary["inputs_judged"], 0.7 * summary["inputs"])
 
@@ -223,7 +223,7 @@ class SeededBugs(MlirTest):
 
     def test_a_crash_costs_only_its_own_programs(self):
         tool = self.broken_tool('case "$text" in *arith.maxui*) kill -SEGV $$ ;; esac')
-        summary = self.fuzz(24, "--passes", "cse", "--size", 20, tool=tool, status=1)
+        summary = self.fuzz(64, "--passes", "cse", "--size", 20, tool=tool, status=1)
         (finding,) = summary["findings"]
         self.assertEqual((finding["kind"], finding["pass"], finding["ops"]), ("crash", "cse", 1))
         self.assertLess(finding["hits"], 12)

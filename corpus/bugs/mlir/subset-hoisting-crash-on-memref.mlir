@@ -20,7 +20,43 @@ module {
     %6 = arith.index_cast %1 : i64 to index
     %7 = arith.index_cast %2 : i64 to index
     %8 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
-    %9 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+    // The pass reads before the start of an op, so whether one loop crashes it depends on the heap.
+    %r0 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r1 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r2 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r3 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r4 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r5 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r6 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
+      bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
+      %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
+      scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
+    }
+    %r7 = scf.for %12 = %7 to %6 step %5 iter_args(%11 = %8) -> (memref<1xi64, strided<[?], offset: ?>>) {
       bufferization.materialize_in_destination %3 in writable %11 : (tensor<1xi64>, memref<1xi64, strided<[?], offset: ?>>) -> ()
       %13 = memref.cast %4 : memref<1xi64> to memref<1xi64, strided<[?], offset: ?>>
       scf.yield %13 : memref<1xi64, strided<[?], offset: ?>>
