@@ -49,9 +49,10 @@ typedef union SingleBits {
 } SingleBits;
 
 ORACLE_INLINE double float_value(Elem elem, uint64_t cell) {
-  return elem == ELEM_F64   ? (DoubleBits){.bits = cell}.number
-         : elem == ELEM_F32 ? (SingleBits){.bits = (uint32_t)cell}.number
-                            : cell_to_double(elem, cell);
+  return elem == ELEM_F64    ? (DoubleBits){.bits = cell}.number
+         : elem == ELEM_F32  ? (SingleBits){.bits = (uint32_t)cell}.number
+         : elem == ELEM_BF16 ? (SingleBits){.bits = (uint32_t)cell << 16}.number
+                             : cell_to_double(elem, cell);
 }
 
 // Rounds once, to the nearest value of the type.

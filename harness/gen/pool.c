@@ -157,7 +157,6 @@ static bool is_constant(const Gen *g, ValueId value) {
   return (op != 0) & (ir_op(g->m, op)->kind == OP_CONST);
 }
 
-// `sorts` may be NULL for any.
 static ValueId latest_unused(Gen *g, const IdVec *values, const Sorts *sorts) {
   if (!gen_chance(g, CHANCE_CONSUME))
     return 0;
@@ -165,15 +164,14 @@ static ValueId latest_unused(Gen *g, const IdVec *values, const Sorts *sorts) {
   ValueId latest = 0;
   for (uint32_t i = values->count - min_u64(UNUSED_WINDOW, values->count); i < values->count; i++) {
     const Fact *fact = gen_fact(g, values->at[i]);
-    if (!fact->used &&
-        (!sorts || (sorts->kinds >> fact->kind & 1 && elem_in(fact->elem, sorts->elems))))
-      latest = max_u64(latest, values->at[i]);
+    bool fits = (sorts->kinds >> fact->kind & 1) & elem_in(fact->elem, sorts->elems) & !fact->used;
+    latest = max_u64(latest, values->at[i] & mask_if(fits));
   }
   return latest >= g->frame.floor ? latest : 0;
 }
 
 static ValueId choose(Gen *g, const IdVec *values) {
-  ValueId value = latest_unused(g, values, NULL);
+  ValueId value = latest_unused(g, values, &(Sorts){~(KindSet)0, ~ELEMS_NONE});
   return value ? value : sample(g, values);
 }
 

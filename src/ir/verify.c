@@ -227,6 +227,13 @@ static const char *check_terminator(const Module *m, const Op *op) {
 
 static const char *check_simple(Module *m, const Op *op) {
   TypeId declared = value_type_id(m, op->results[0]);
+  // The commonest ops by far: those whose operands and result all have one type.
+  const OpInfo *info = &op_table[op->kind];
+  if (info->rule == RULE_BINARY && op->operand_count == 2 && op->result_count == 1 &&
+      value_type_id(m, op->operands[0]) == declared &&
+      value_type_id(m, op->operands[1]) == declared &&
+      elem_in(ir_type(m, declared)->elem, info->elems))
+    return NULL;
   Typing typing =
       op_result_type(m, op->kind, op->operands, op->operand_count, &op->attrs, declared);
   if (typing.error)

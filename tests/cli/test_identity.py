@@ -5,6 +5,7 @@ import shutil
 
 from campaigns import CampaignTest
 from databases import query
+
 from support import BUILD, ROOT
 
 PLUGIN = ("--plugin", BUILD / "tests/swapping_passes.so")

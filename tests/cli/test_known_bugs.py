@@ -7,6 +7,7 @@ import sys
 import unittest
 
 from campaigns import CampaignTest
+
 from support import ROOT
 
 OPT = shutil.which("mlir-opt-19")

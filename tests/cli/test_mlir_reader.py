@@ -1,5 +1,7 @@
 """What MLIR's ops mean to the reader: their values, their poison and their undefined corners."""
 
+# ruff: noqa: E501 (the tables hold lines of MLIR, which read best unbroken)
+
 import os
 import re
 import shutil

@@ -86,7 +86,7 @@ static void read_parallel(Reader *r) {
     emit_loop(r, &nest, lower, upper, emit_index(r, steps.at[i]), FLAG_PARALLEL);
   }
   IdVec values = ids_part(r, mlir_read_loop_body(r, &nest), 0, nest.carried.count);
-  for (uint32_t i = 0; i < values.count; i++) {
+  for (uint32_t i = 0; i < nest.carried.count; i++) {
     OpKind kind = mlir_atomic_kind(r, kinds.at[i]);
     if (kind != OP_COPY)
       values.at[i] =
