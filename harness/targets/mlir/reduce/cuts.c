@@ -183,7 +183,7 @@ static uint32_t count_call(Draft *d, const MlirOp *op) {
 // The callee goes, so this is valid for its only call.
 static void inline_call(Draft *d, MlirOp *call, uint32_t index) {
   (void)index;
-  for (const MlirOp *outer = call; outer; outer = draft_parent(d, outer))
+  for (const MlirOp *outer = draft_parent(d, call); outer; outer = draft_parent(d, outer))
     if (calls(call, outer))
       return;
   for (MlirOp **op = d->ops.at; op < d->ops.at + d->ops.count; op++) {
@@ -268,7 +268,9 @@ static uint32_t count_attributes(Draft *d, const MlirOp *op) {
 }
 
 static void drop_attribute(Draft *d, MlirOp *op, uint32_t index) {
-  draft_set_attribute(d, op, attribute_names(d, op).at[index], NULL);
+  Strings names = attribute_names(d, op);
+  if (index < names.count)
+    draft_set_attribute(d, op, names.at[index], NULL);
 }
 
 const Cut mlir_cuts[] = {

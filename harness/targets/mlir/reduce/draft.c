@@ -209,7 +209,8 @@ static void mend_op(Draft *d, Scope *scope, MlirOp *op) {
     keep_living(d, &op->operands);
   }
   Scope own = {.function = op};
-  bool is_isolated = mlir_body(op) && (!scope || mlir_attribute(op, "sym_name").chars);
+  bool is_isolated =
+      mlir_first_op_in(op) && (op == d->syntax.root || mlir_attribute(op, "sym_name").chars);
   for (uint32_t i = 0; i < op->regions.count; i++)
     mend_region(d, is_isolated ? &own : scope, op->regions.at[i]);
   for (MlirOp *constant = own.constants, *next; constant; constant = next) {
@@ -223,7 +224,7 @@ static void mend_op(Draft *d, Scope *scope, MlirOp *op) {
 
 const char *draft_print(Draft *draft, Arena *arena) {
   MlirOp *root = draft->syntax.root;
-  mend_op(draft, NULL, root);
+  mend_op(draft, &(Scope){.function = root}, root);
   Text text = {.arena = arena};
   mlir_print_op(&text, draft, root);
   text_add(&text, root->text.chars + root->text.length); // its resources
