@@ -129,7 +129,8 @@ bool profile_allows(const Profile *profile, OpKind kind, TypeKind on, Elem elem)
   const bool *off = profile->feature_off;
   bool buffers_off = off[FEATURE_BUFFERS] | (kind_is_array_math(kind) & off[FEATURE_BUFFER_MATH]);
   bool allowed =
-      profile_has_op(profile, kind) & elem_in(elem, op_table[kind].elems & profile_elems(profile)) &
+      profile_has_op(profile, kind) &&
+      elem_in(elem, op_table[kind].elems & profile_elems(profile)) &&
       !((on == TYPE_TENSOR) & off[FEATURE_TENSORS]) & !((on == TYPE_BUFFER) & buffers_off);
   return profile->refuses ? allowed && !profile->refuses(kind, on, elem) : allowed;
 }

@@ -33,7 +33,7 @@ static void assume_strides(Reader *r, ValueId buffer, IdVec actual, const MlirTy
 static void read_cast(Reader *r) {
   ValueId buffer = mlir_operand(r, 0);
   const MlirType *from = r->op->operands.at[0]->type, *to = mlir_result_type(r);
-  MlirType open = {.elem = elem_of(r, buffer), .layout = {true, MLIR_DYNAMIC}};
+  MlirType open = {.elem = elem_of(r, buffer), .layout = {.strided = true, .offset = MLIR_DYNAMIC}};
   for (uint32_t axis = 0; axis < MAX_RANK; axis++)
     open.layout.strides[axis] = MLIR_DYNAMIC;
   from = from->is_unranked ? &open : from;
