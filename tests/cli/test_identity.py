@@ -10,7 +10,9 @@ from support import BUILD, ROOT
 
 PLUGIN = ("--plugin", BUILD / "tests/swapping_passes.so")
 CAMPAIGN = ("--passes", "swapping", "--size", 20, "--count", 600, "--seed", 1, "--jobs", 1)
-# 0.2.0 wrote these, with `gate --accept` on the same campaign and SWAPPED=shl.
+# A swap can also keep a loop from ending, which is another symptom.
+CAMPAIGN += ("--without", "for,while,recursion")
+# 0.2.0 wrote these, with `gate --accept` on such a campaign and SWAPPED=shl.
 OLD_DATABASE = ROOT / "tests/fixtures/version-1-swapping.db"
 OLD_KNOWN = ROOT / "tests/fixtures/version-1-known.txt"
 
