@@ -70,7 +70,7 @@ static void run_again_from_text(Trial *trial, const StackProgram *p) {
 
 bool backend_constant_changes(Arena *arena, const StackProgram *p) {
   bool *written = ARENA_ZEROED(arena, bool, p->vars.count);
-  for (const Instr *instr = p->instrs.at; instr < p->instrs.at + p->instrs.count; instr++)
+  for (const Instr *instr = p->instrs.at; instr != VEC_END(&p->instrs); instr++)
     if (instr->kind != INSTR_POP && p->vars.at[instr->output].storage == STORAGE_CONSTANT) {
       if (written[instr->output] || instr->kind != OP_CONST)
         return true;

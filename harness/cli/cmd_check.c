@@ -143,7 +143,7 @@ static int by_count(const void *first, const void *second) {
 
 static void print_json(Check *check, const Verdict *verdict) {
   json_t *gaps = json_array();
-  for (const Gap *gap = check->gaps.at; gap < check->gaps.at + check->gaps.count; gap++)
+  for (const Gap *gap = check->gaps.at; gap != VEC_END(&check->gaps); gap++)
     json_array_append_new(gaps,
                           json_pack("{so si so so}", "reason", cli_json_string(gap->reason),
                                     "tests", (int)gap->count, "first", cli_json_string(gap->place),
@@ -164,7 +164,7 @@ static void print_summary(Check *check, const Verdict *verdict) {
     width = (int)max_u64((uint64_t)width, strlen(check->gaps.at[i].reason));
   if (check->gaps.count)
     text_printf(&out, "not judged  %-*s  first\n", width, "because");
-  for (const Gap *gap = check->gaps.at; gap < check->gaps.at + check->gaps.count; gap++)
+  for (const Gap *gap = check->gaps.at; gap != VEC_END(&check->gaps); gap++)
     text_printf(&out, "%10u  %-*s  %s\n", gap->count, width, gap->reason, gap->place);
   if (check->functions)
     text_printf(&out, "%u of %u function%s judged; ", check->functions_judged, check->functions,

@@ -41,7 +41,7 @@ static bool replay_case_file(Gate *gate, Args *args, const char *path, bool *ran
   FunctionTests tests;
   if (!cli_read_all_tests(&plain, target, path, &tests, diag))
     return false;
-  for (const FunctionTest *test = tests.at; test < tests.at + tests.count; test++) {
+  for (const FunctionTest *test = tests.at; test != VEC_END(&tests); test++) {
     const char *name = tests.count == 1 ? path : function_place(args->arena, path, test->function);
     if (test->c.module)
       gate_replay_case(gate, name, &test->c);

@@ -57,7 +57,7 @@ static int report(Args *args, const ProofResults *results, Diag *diag) {
   if (results->count > 1)
     text_printf(&out, "%s: %u of %u functions\n", verdict_text(args->arena, whole), like_it,
                 results->count);
-  for (const ProofResult *result = results->at; result < results->at + results->count; result++) {
+  for (const ProofResult *result = results->at; result != VEC_END(results); result++) {
     if (results->count > 1)
       text_printf(&out, "%s: ", result->place);
     print_result(args, &out, result->json);
@@ -109,7 +109,7 @@ static bool read_tests(Args *args, Target *target, FunctionTests *tests, const M
                     args, target, &(ImportRequest){paths[0], .against = paths[1]}, tests, diag)
               : !cli_read_all_tests(args, target, paths[0], tests, diag))
     return false;
-  for (const FunctionTest *test = tests->at; test < tests->at + tests->count; test++) {
+  for (const FunctionTest *test = tests->at; test != VEC_END(tests); test++) {
     if (test->is_slip)
       return diag_fail(diag, "%s", test->detail);
     if (!is_pair && test->c.module && (!test->c.passes || !*test->c.passes))
@@ -128,7 +128,7 @@ static int prove_files(Proving *proving, Diag *diag) {
   if (!read_tests(args, proving->checker->target, &tests, &other, diag) ||
       (!is_pair && !prover_attach(proving->prover, &proving->attached, diag)))
     return EXIT_USAGE;
-  for (FunctionTest *test = tests.at; test < tests.at + tests.count; test++) {
+  for (FunctionTest *test = tests.at; test != VEC_END(&tests); test++) {
     const ImportedFunction *function = test->function;
     ProofResult result = !test->c.module ? proving_decline(proving, test->reason, test->detail)
                          : is_pair

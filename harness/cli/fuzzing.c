@@ -76,8 +76,7 @@ static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
     ImportedFile file;
     if (!read_programs(args, target, paths.at[i], &file, diag))
       return false;
-    for (ImportedFunction *seed = file.functions.at;
-         seed < file.functions.at + file.functions.count; seed++) {
+    for (ImportedFunction *seed = file.functions.at; seed != VEC_END(&file.functions); seed++) {
       if (seed->c.module && !seed->c.inputs.count)
         gen_inputs_for_bare_case(&seed->c, target, 0);
       if (seed->c.module ? target_accepts(target, &seed->c, &refusal)

@@ -26,8 +26,7 @@ static bool is_same_file(Arena *arena, const char *output, const char *path) {
 }
 
 static bool spares(const Args *args, const Option *own, const char *path, Diag *diag) {
-  for (const GivenOption *given = args->options.at; given < args->options.at + args->options.count;
-       given++)
+  for (const GivenOption *given = args->options.at; given != VEC_END(&args->options); given++)
     if (given->option->kind == OPTION_OUTPUT && given->option != own &&
         is_same_file(args->scratch, given->text, path))
       return diag_fail(diag, "--%s would overwrite %s, which this command also %s",

@@ -25,8 +25,7 @@ static void list_runs(Plan *plan, uint32_t chunk) {
 
 static void add_argument(Draft *draft, ValueId value) {
   Module *m = draft->m;
-  for (Input *input = draft->c.inputs.at; input < draft->c.inputs.at + draft->c.inputs.count;
-       input++) {
+  for (Input *input = draft->c.inputs.at; input != VEC_END(&draft->c.inputs); input++) {
     Datum **arguments = ARENA_ARRAY(draft->arena, Datum *, input->argument_count + 1);
     for (uint32_t i = 0; i < input->argument_count; i++)
       arguments[i] = input->arguments[i];

@@ -71,8 +71,7 @@ static void drop_func_param(Draft *draft, FuncId func, uint32_t index) {
   if (func != module_main(draft->m))
     return;
   draft_forget_expectations(draft);
-  for (Input *input = draft->c.inputs.at; input < draft->c.inputs.at + draft->c.inputs.count;
-       input++)
+  for (Input *input = draft->c.inputs.at; input != VEC_END(&draft->c.inputs); input++)
     memmove(input->arguments + index, input->arguments + index + 1,
             (--input->argument_count - index) * sizeof(Datum *));
 }

@@ -103,7 +103,7 @@ static const Line *leading_loss(Arena *arena, const Lines *lines, const Lines *o
   for (uint32_t i = 0; i < others->count; i++)
     ++*map_slot(arena, &counts, others->at[i].hash);
   const Line *leading = NULL;
-  for (const Line *line = lines->at; line < lines->at + lines->count; line++) {
+  for (const Line *line = lines->at; line != VEC_END(lines); line++) {
     uint64_t *count = map_slot(arena, &counts, line->hash);
     if (*count)
       --*count;

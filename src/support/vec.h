@@ -44,6 +44,8 @@ static inline void ids_add_if(IdVec *ids, uint32_t id, bool condition) {
   ids->count += condition;
 }
 
+// Behind the last item. An empty vector may have no array, and C allows no offset from NULL.
+#define VEC_END(vec) ((vec)->count ? (vec)->at + (vec)->count : (vec)->at)
 #define VEC_POP(vec) ((vec)->at[--(vec)->count])
 #define VEC_LAST(vec) ((vec)->at[(vec)->count - 1])
 

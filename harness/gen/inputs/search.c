@@ -141,7 +141,7 @@ static Input draw_input(Search *s, Choice choice) {
 
 static Choice choice_behind(Search *s, Style style, const Input *input) {
   Choice choice = copy_of(s, (Choice){.style = style, .sizes = s->open.demanded.at});
-  for (const OpenSize *size = s->open.all.at; size < s->open.all.at + s->open.all.count; size++) {
+  for (const OpenSize *size = s->open.all.at; size != VEC_END(&s->open.all); size++) {
     const Datum *argument = input->arguments[size->param];
     uint64_t number =
         size->axis == SIZE_OF_SCALAR ? argument->cell : argument->shape.dims[size->axis];

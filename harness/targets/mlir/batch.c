@@ -246,7 +246,7 @@ static void compile_import(Compile *b, const Batch *batch, Job *job) {
     arena_reset(&mlir->shared_arena);
   }
   bool is_known = false;
-  for (SharedOutput *old = mlir->shared.at; old < mlir->shared.at + mlir->shared.count; old++) {
+  for (SharedOutput *old = mlir->shared.at; old != VEC_END(&mlir->shared); old++) {
     if (old->module != own.module || old->pipeline != own.pipeline)
       continue;
     is_known = true;

@@ -214,7 +214,7 @@ static void read_counterpart(Importer *im, const Reading *r, bool is_only,
                              ImportedFunction *imported) {
   uint64_t earlier = (*map_slot(im->work, &im->times_paired,
                                 hash_bytes(imported->name, strlen(imported->name))))++;
-  for (Part *part = im->others.at; part < im->others.at + im->others.count; part++) {
+  for (Part *part = im->others.at; part != VEC_END(&im->others); part++) {
     for (uint32_t i = 0; i < part->functions.count; i++) {
       const Function *other = &part->functions.at[i];
       bool are_only = is_only && im->others.count == 1 && part->functions.count == 1;
@@ -287,7 +287,7 @@ static Functions entries_of(Importer *im, const Part *part) {
   bool has_inputs =
       strstr(part->text.chars, "// input:") || mlir_find_function(&part->functions, MLIR_DRIVER, 0);
   Functions entries = {0};
-  for (const Function *f = part->functions.at; f < part->functions.at + part->functions.count; f++)
+  for (const Function *f = part->functions.at; f != VEC_END(&part->functions); f++)
     if (main_function && (has_inputs || strcmp(main_function->name, MLIR_ADAPTER) == 0)
             ? f == main_function
             : (mlir_is_public(f->op) || f == main_function) && strcmp(f->name, MLIR_DRIVER) != 0 &&
@@ -397,7 +397,7 @@ static bool read_others(Importer *im, Diag *diag) {
   if (!file_read(im->work, im->request->against, &source, diag))
     return false;
   im->others = mlir_split_file(im->work, &source);
-  for (Part *part = im->others.at; part < im->others.at + im->others.count; part++) {
+  for (Part *part = im->others.at; part != VEC_END(&im->others); part++) {
     Part parsed = *part;
     if (!mlir_parse_part(im->mlir, im->work, &parsed, diag) || !lower(im, &parsed, part, diag))
       return false;
@@ -434,7 +434,7 @@ static bool import_file(Importer *im, Diag *diag) {
                          ? "%s holds several tests, which `// -----` separates; give one to a file"
                          : "%s has no public function to run",
                      request->path);
-  for (Part *part = filled.at; part < filled.at + filled.count; part++)
+  for (Part *part = filled.at; part != VEC_END(&filled); part++)
     if ((!request->to || (part->offset >= request->from && part->offset < request->to)) &&
         !import_part(im, part, filled.count == 1, diag))
       return false;

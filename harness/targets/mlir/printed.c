@@ -124,8 +124,7 @@ static void expect_datum(Lines *lines, const Datum *datum) {
 
 Strings mlir_expected_lines(Arena *arena, const Module *m, const Outcome *outcome, uint32_t most) {
   Lines lines = {arena, {0}, most};
-  for (const TraceEntry *entry = outcome->trace.at;
-       entry < outcome->trace.at + outcome->trace.count; entry++) {
+  for (const TraceEntry *entry = outcome->trace.at; entry != VEC_END(&outcome->trace); entry++) {
     if (entry->callee)
       expect_number(&lines, external_digest_start(entry->callee));
     for (uint32_t i = 0; i < (entry->callee ? entry->value->item_count : 1); i++)

@@ -166,7 +166,7 @@ Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count) {
   }
   Excerpt excerpt = {0};
   Text text = {.arena = arena};
-  for (const Symbol *symbol = symbols.at; symbol < symbols.at + symbols.count; symbol++) {
+  for (const Symbol *symbol = symbols.at; symbol != VEC_END(&symbols); symbol++) {
     Elem printed = symbol->is_reached ? mlir_printed_elem(symbol->name) : ELEM_NONE;
     excerpt.printed |= printed ? ELEM_SET(printed) : 0;
     if (printed || !symbol->is_reached)

@@ -102,7 +102,7 @@ static bool is_exact(Arena *arena, const Outcome *outcome) {
 // False unless eager mode gives the one right answer on each input.
 static bool print_exact_inputs(Text *out, const Target *target, const Case *c) {
   Oracle *oracle = oracle_new(out->arena, c->module);
-  for (const Input *input = c->inputs.at; input < c->inputs.at + c->inputs.count; input++) {
+  for (const Input *input = c->inputs.at; input != VEC_END(&c->inputs); input++) {
     Outcome outcome;
     if (!subset_run(oracle, input, &target->profile, &outcome) || !is_exact(out->arena, &outcome))
       return false;

@@ -220,7 +220,7 @@ static bool import_file(Importer *im, Diag *diag) {
     return diag_fail(diag, "%s is not text; for a module of JAX's, write its as_text()",
                      request->path);
   Parts parts = mlir_split_file(&im->work, &source);
-  for (Part *part = parts.at; part < parts.at + parts.count; part++)
+  for (Part *part = parts.at; part != VEC_END(&parts); part++)
     if (!request->to || (part->offset >= request->from && part->offset < request->to))
       import_part(im, part);
   uint32_t count = im->file->functions.count;

@@ -158,7 +158,7 @@ static void export_driver(Writer *w, const Case *c, const bool *wanted, const ch
   w->next_number = 0;
   mlir_begin(w, "func.func @$s" MLIR_DRIVER "()", w->prefix);
   mlir_open_region(w);
-  for (const Input *input = c->inputs.at; input < c->inputs.at + c->inputs.count; input++) {
+  for (const Input *input = c->inputs.at; input != VEC_END(&c->inputs); input++) {
     if (!wanted[input - c->inputs.at])
       continue;
     Terms arguments = mlir_terms(w, input->argument_count);

@@ -82,7 +82,7 @@ static uint32_t count_results(Draft *d, const MlirOp *op) {
 }
 
 static void drop_result(Draft *d, MlirOp *function, uint32_t index) {
-  for (MlirOp **op = d->ops.at; op < d->ops.at + d->ops.count; op++) {
+  for (MlirOp **op = d->ops.at; op != VEC_END(&d->ops); op++) {
     if (word_is((*op)->name, "func.return") && draft_parent(d, *op) == function)
       (*op)->operands.at[index] = NULL;
     else if (calls(*op, function) && index < (*op)->results.count)
@@ -97,7 +97,7 @@ static uint32_t count_params(Draft *d, const MlirOp *op) {
 
 static void drop_param(Draft *d, MlirOp *function, uint32_t index) {
   draft_drop_value(d, mlir_body(function)->arguments.at[index], NULL);
-  for (MlirOp **op = d->ops.at; op < d->ops.at + d->ops.count; op++)
+  for (MlirOp **op = d->ops.at; op != VEC_END(&d->ops); op++)
     if (calls(*op, function) && index < (*op)->operands.count)
       (*op)->operands.at[index] = NULL;
 }
@@ -186,7 +186,7 @@ static void inline_call(Draft *d, MlirOp *call, uint32_t index) {
   for (const MlirOp *outer = draft_parent(d, call); outer; outer = draft_parent(d, outer))
     if (calls(call, outer))
       return;
-  for (MlirOp **op = d->ops.at; op < d->ops.at + d->ops.count; op++) {
+  for (MlirOp **op = d->ops.at; op != VEC_END(&d->ops); op++) {
     if (mlir_is_func(*op) && *op != d->entry && calls(call, *op)) {
       replace_by_region(d, call, (*op)->regions.at[0]);
       draft_drop_op(d, *op);
