@@ -66,9 +66,6 @@ ORACLE_INLINE uint64_t float_cell(Elem elem, double number) {
 static inline double power_of_two(int32_t exponent) {
   return (DoubleBits){.bits = (uint64_t)(1023 + exponent) << 52}.number;
 }
-static inline double least_normal(Elem elem) {
-  return power_of_two(elem_least_exponent(elem));
-}
 
 // Whether the number, cut to a whole one, lies in the range of an integer type.
 static inline bool float_fits(double number, Elem to, bool is_unsigned) {

@@ -41,7 +41,7 @@ Ball ball_between(double a, double b) {
 static Ball ball_of(Liberties liberties, Elem elem, Slot x) {
   const Ball *known = ball_of_mark(x.mark);
   Ball ball = known ? *known : ball_leaf(float_value(elem, x.cell), 0);
-  double magnitude = fabs(ball.bound.centre), least = least_normal(elem);
+  double magnitude = fabs(ball.bound.centre), least = elem_least_normal(elem);
   if (is_flushed(liberties, elem) && magnitude != 0 && magnitude - ball.bound.radius < least) {
     double lost = fmin(least, magnitude + ball.bound.radius);
     ball.bound.radius += lost;
@@ -57,7 +57,7 @@ double rounding_error(Elem elem) {
 }
 
 double underflow_error(const Estimate *e) {
-  double least = least_normal(e->elem);
+  double least = elem_least_normal(e->elem);
   return is_flushed(e->liberties, e->elem)
              ? least
              : least * power_of_two(1 - (int32_t)elem_precision(e->elem));
@@ -73,7 +73,7 @@ Mark estimate_give(const Estimate *e, Ball ball) {
     return (uintptr_t)arena_copy(e->arena, &ball, sizeof ball);
   }
   double magnitude = fabs(ball.bound.centre);
-  if (is_flushed(e->liberties, e->elem) && magnitude != 0 && magnitude < least_normal(e->elem))
+  if (is_flushed(e->liberties, e->elem) && magnitude != 0 && magnitude < elem_least_normal(e->elem))
     return estimate_give(e, ball_leaf(ball.bound.centre, magnitude));
   ball.is_any_zero = magnitude == 0 && (ball.is_any_zero || e->liberties & LIBERTY_ZERO_SIGN ||
                                         e->x.is_any_zero || e->y.is_any_zero);

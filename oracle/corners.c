@@ -44,7 +44,7 @@ static Hazards int_corners(OpKind kind, Elem elem, int64_t result, int64_t a, in
 
 ORACLE_INLINE Hazards class_of(Elem elem, double number) {
   double magnitude = fabs(number);
-  if (LIKELY(magnitude >= least_normal(elem) && magnitude <= DBL_MAX))
+  if (LIKELY(magnitude >= elem_least_normal(elem) && magnitude <= DBL_MAX))
     return 0;
   if (number == 0)
     return signbit(number) ? HAZARD_NEGATIVE_ZERO : 0;

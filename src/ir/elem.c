@@ -26,10 +26,6 @@ Elem elem_int_of(uint32_t bits) {
   return ELEM_NONE;
 }
 
-double elem_least_normal(Elem elem) {
-  return ldexp(1, elem_least_exponent(elem));
-}
-
 double elem_greatest(Elem elem) {
   int32_t exponent = 1 - elem_least_exponent(elem);
   double last_digit = ldexp(1, 1 - (int)elem_precision(elem));

@@ -112,7 +112,12 @@ static inline uint32_t elem_precision(Elem elem) {
 static inline int32_t elem_least_exponent(Elem elem) {
   return 2 - (1 << (elem_bits(elem) - elem_precision(elem) - 1));
 }
-double elem_least_normal(Elem elem);
+static inline double elem_least_normal(Elem elem) {
+  uint64_t bits = (uint64_t)(1023 + elem_least_exponent(elem)) << 52;
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
 double elem_greatest(Elem elem);
 
 #endif

@@ -1,14 +1,11 @@
 """`reduce` on the ops of a user's MLIR file."""
 
-import os
 import re
-import shlex
-import shutil
 import unittest
 
-from support import CommandTest
+from mlir_tools import OPT, BrokenOpt
 
-OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
+from support import CommandTest
 
 NESTED = """func.func @other(%x: i32) -> i32 {
   return %x : i32
@@ -51,7 +48,7 @@ UNREADABLE = """func.func @f(%x: i32, %n: index) -> i32 {
 
 
 @unittest.skipUnless(OPT, "mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
-class OwnOps(CommandTest):
+class OwnOps(BrokenOpt, CommandTest):
     def on_mlir(self, command, text, *words, tool=OPT, **options):
         path = self.write("a.mlir", text)
         return self.passfuzz(command, path, "--target", "mlir", "--tool", tool, *words, **options)
@@ -64,23 +61,8 @@ class OwnOps(CommandTest):
         own = re.split(r'"func.func".*"run_inputs"', generic)[0]
         return file, re.findall(r'"(?!builtin.module|func.func|func.return)([\w.]+)"\(', own)
 
-    def tool(self, action):
-        """An mlir-opt that first runs a shell command on its input, $text, if asked for `cse`."""
-        script = f"""#!/bin/sh
-case "$1" in --pass-pipeline=*cse*)
-  text=$(cat)
-  {action}
-  printf '%s\\n' "$text" | {shlex.quote(OPT)} "$@"
-  exit ;;
-esac
-exec {shlex.quote(OPT)} "$@"
-"""
-        path = self.write("broken-opt", script)
-        path.chmod(0o755)
-        return path
-
     def test_a_wrong_result_keeps_only_its_op_and_pass(self):
-        tool = self.tool(
+        tool = self.broken_tool(
             """text=$(echo "$text" | sed 's/cmpf ult/cmpf ugt/; s/predicate = 11/predicate = 9/')"""
         )
         file, ops = self.reduce(NESTED, "--passes", "symbol-dce,cse", tool=tool)
@@ -114,7 +96,7 @@ exec {shlex.quote(OPT)} "$@"
 
     def test_a_crash_needs_no_reader(self):
         self.on_mlir("reduce", UNREADABLE, "--passes", "cse", status=3)
-        tool = self.tool('case "$text" in *async.create_group*) kill -SEGV $$ ;; esac')
+        tool = self.broken_tool('case "$text" in *async.create_group*) kill -SEGV $$ ;; esac')
         file, ops = self.reduce(UNREADABLE, "--passes", "canonicalize,cse", tool=tool)
         self.assertEqual(ops, ["async.create_group"])
         self.assertIn("// crash in cse", file)

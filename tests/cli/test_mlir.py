@@ -6,9 +6,10 @@ import shlex
 import shutil
 import unittest
 
+from mlir_tools import OPT, BrokenOpt
+
 from support import BUILD, ROOT, CommandTest
 
-OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
 FILES = ROOT / "tests/cli/mlir"
 ALWAYS_JIT = {**os.environ, "PASSFUZZ_MLIR_ALWAYS_JIT": "1"}
 NO_JIT = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
@@ -73,28 +74,13 @@ class WithoutTheTool(CommandTest):
 
 
 @unittest.skipUnless(OPT, "mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
-class MlirTest(CommandTest):
+class MlirTest(BrokenOpt, CommandTest):
     def on_mlir(self, command, *words, tool=OPT, **options):
         return self.passfuzz(command, *words, "--target", "mlir", "--tool", tool, **options)
 
     def fuzz(self, count, *words, tool=OPT, **options):
         fixed = ("--count", count, "--seed", 1, "--jobs", 1, "--target", "mlir", "--tool", tool)
         return self.passfuzz_json("fuzz", *fixed, *words, **options)
-
-    def broken_tool(self, action):
-        """An mlir-opt that first runs a shell command on its input, $text, if asked for `cse`."""
-        script = f"""#!/bin/sh
-case "$1" in --pass-pipeline=*cse*)
-  text=$(cat)
-  {action}
-  printf '%s\\n' "$text" | {shlex.quote(OPT)} "$@"
-  exit ;;
-esac
-exec {shlex.quote(OPT)} "$@"
-"""
-        path = self.write("broken-opt", script)
-        path.chmod(0o755)
-        return path
 
     def rewriting_tool(self, sed_script):
         return self.broken_tool(f"text=$(printf '%s\\n' \"$text\" | sed {shlex.quote(sed_script)})")

@@ -143,7 +143,7 @@ static bool takes(Formula *f, Liberties liberty) {
 
 static void round_step(Formula *f, mpfr_t x) {
   round_to(x, f->elem, takes(f, LIBERTY_WIDEN) ? 8 + rng_below(&f->rng, 40) : 0);
-  if (elem_bits(f->elem) >= 32 && fabs(mpfr_get_d(x, MPFR_RNDN)) < least_normal(f->elem) &&
+  if (elem_bits(f->elem) >= 32 && fabs(mpfr_get_d(x, MPFR_RNDN)) < elem_least_normal(f->elem) &&
       takes(f, LIBERTY_FLUSH))
     mpfr_set_zero(x, mpfr_signbit(x) ? -1 : 1);
 }
