@@ -51,7 +51,10 @@ class Engines(CommandTest):
             sizes.append(len(list((self.folder / "corpus").iterdir())))
             self.assertGreater(sizes[-1], sizes[-2])
         self.command("make", "minimize-corpus", f"CORPUS={self.folder / 'corpus'}", cwd=ROOT)
-        self.assertLess(self.passfuzz_json("check", "corpus")["cases"], sizes[-1])
+        # A case can reach new code though none of its inputs is judged, which is status 3.
+        kept = self.passfuzz_json("check", "corpus", status=(0, 3))
+        self.assertLess(kept["cases"], sizes[-1])
+        self.assertGreater(kept["inputs_judged"], 0.9 * kept["inputs"])
 
     def test_a_seeded_fault_is_found_reduced_and_blamed(self):
         (fault,) = all_faults(["const-pool-merges-zeros"])
