@@ -15,7 +15,8 @@ const Option option_target =
     TEXT_OPTION("target", "NAME", "builtin (the default), mlir, torchscript, torch-compile or xla");
 const Option option_tool = {"tool", "PATH", "the target's mlir-opt or Python", OPTION_INPUT, 0, 0};
 const Option option_plugin = {
-    "plugin", "LIB.so", "load the passes of a plugin; may be repeated", OPTION_INPUTS, 0, 0};
+    "plugin",      "FILE", "load the passes of a LIB.so or FILE.py; may be repeated",
+    OPTION_INPUTS, 0,      0};
 const Option option_exec = {
     "exec",       "NAME=CMD", "add a pass that filters the program's text; may be repeated",
     OPTION_TEXTS, 0,          0};

@@ -1,6 +1,7 @@
 #include "harness/targets/targets.h"
 
 #include "harness/gen/gen.h"
+#include "harness/targets/worker/user_passes.h"
 
 static const TargetClass *const classes[] = {&target_builtin, &target_mlir, &target_torchscript,
                                              &target_torch_compile, &target_xla};
@@ -28,6 +29,10 @@ const TargetClass *target_class_that_reads(const char *path) {
   return NULL;
 }
 
+static bool has_loaded_passes(const Registry *registry) {
+  return registry->count && pass_is_users(registry->passes[registry->count - 1]);
+}
+
 bool target_open(Target *target, const TargetOptions *options, Diag *diag) {
   const TargetClass *class =
       target_class_named(options->name ? options->name : target_builtin.name, diag);
@@ -39,19 +44,22 @@ bool target_open(Target *target, const TargetOptions *options, Diag *diag) {
                      .hang_seconds = 1};
   if (!class)
     return false;
-  if (class != &target_builtin && (options->plugin_count || options->filter_count))
-    return diag_fail(diag, "--plugin and --exec add passes to the builtin target, not to %s",
-                     class->name);
+  if (class != &target_builtin && options->filter_count)
+    return diag_fail(diag, "--exec adds passes to the builtin target, not to %s", class->name);
   if (class == &target_builtin && options->tool)
     return diag_fail(diag, "--tool names another compiler, so it needs --target");
   if (options->reference && class != &target_mlir)
     return diag_fail(diag, "--reference lowers MLIR, so it needs --target mlir");
   target->class = class;
-  if (class->open(target, options, diag))
+  if (!class->open(target, options, diag)) {
+    target->class = NULL;
+    arena_destroy(&target->arena);
+    return false;
+  }
+  if (class == &target_builtin || !options->plugin_count || has_loaded_passes(&target->registry))
     return true;
-  target->class = NULL;
-  arena_destroy(&target->arena);
-  return false;
+  target_close(target);
+  return diag_fail(diag, "the target %s takes no --plugin", class->name);
 }
 
 void target_close(Target *target) {

@@ -10,7 +10,7 @@ enum {
 };
 
 static const Framework pytorch = {"PyTorch", "passfuzz_torch.py", "pip install torch numpy",
-                                  "2.13."};
+                                  .known_version = "2.13."};
 
 static const Pass style_passes[TORCH_STYLE_COUNT] = {
     FRAMEWORK_ITEM(STYLE, "operators",

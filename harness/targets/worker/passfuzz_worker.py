@@ -13,7 +13,9 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
+
+from passfuzz_plugins import UserError, load_plugin, user_line
 
 Message = dict[str, Any]
 
@@ -95,6 +97,8 @@ def describe(error: BaseException) -> Message:
     frames = traceback.extract_tb(error.__traceback__)
     inside = frames and not os.path.basename(frames[-1].filename).startswith(("passfuzz_", "<"))
     place = f" in {frames[-1].name}" if inside else ""
+    if line := user_line(error):
+        detail = f"It is raised at {line}.\n{detail[-3500:]}"
     return {
         "error": f"{type(error).__name__}{place}: {headline}",
         "detail": detail[-4000:],
@@ -103,9 +107,9 @@ def describe(error: BaseException) -> Message:
 
 
 def _serve_requests(
-    handle: Handler, progress: Progress, reply: Callable[[Message], None]
+    requests: BinaryIO, handle: Handler, progress: Progress, reply: Callable[[Message], None]
 ) -> NoReturn:
-    while (line := sys.stdin.buffer.readline()).strip():
+    while (line := requests.readline()).strip():
         progress.enter("worker")
         request = json.loads(line)
         replies: list[Message] = []
@@ -127,6 +131,9 @@ def serve(load: Callable[[], tuple[Message, Handler]]) -> NoReturn:
     # Whatever the framework prints must stay out of the replies.
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
+    # And a user's code must not read the requests.
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def reply(message: Message) -> None:
         replies.write(json.dumps(message) + "\n")
@@ -134,6 +141,10 @@ def serve(load: Callable[[], tuple[Message, Handler]]) -> NoReturn:
 
     try:
         greeting, handle = load()
+        greeting["user_passes"] = [item for path in sys.argv[2:] for item in load_plugin(path)]
+    except UserError as error:
+        reply({"user_error": str(error).encode(errors="replace").decode()})
+        os._exit(1)
     except Exception as error:
         reply(describe(error))
         os._exit(1)
@@ -145,7 +156,7 @@ def serve(load: Callable[[], tuple[Message, Handler]]) -> NoReturn:
         progress.enter("")
         child = os.fork()
         if child == 0:
-            _serve_requests(handle, progress, reply)
+            _serve_requests(requests, handle, progress, reply)
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if progress.stage():
             cause = signal.Signals(-code).name if code < 0 else f"exit status {code}"

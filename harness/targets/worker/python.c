@@ -71,6 +71,13 @@ void python_numbers(Text *out, const uint32_t *numbers, uint32_t count) {
   text_add_char(out, ']');
 }
 
+void python_bytes(Text *out, const char *text) {
+  text_add(out, "b\"");
+  for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+    text_printf(out, isprint(*at) && !strchr("\"\\", *at) ? "%c" : "\\x%02x", *at);
+  text_add_char(out, '"');
+}
+
 const char *python_dtype(Elem elem) {
   static const char *const names[ELEM_END] = {[ELEM_BOOL] = "bool",
                                               [ELEM_I2] = "int2",

@@ -10,6 +10,8 @@ void python_cell(Text *out, Elem elem, uint64_t cell);
 void python_cells(Text *out, Elem elem, const uint64_t *cells, uint32_t count);
 // A scalar, or an array as nested lists.
 void python_datum(Text *out, const Datum *leaf);
+// b"text", whatever it holds.
+void python_bytes(Text *out, const char *text);
 // [2, 3]
 void python_numbers(Text *out, const uint32_t *numbers, uint32_t count);
 // NumPy's and PyTorch's name, such as "float32".

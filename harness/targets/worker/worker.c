@@ -2,6 +2,7 @@
 
 #include "harness/process/locate.h"
 #include "harness/targets/batch.h"
+#include "harness/targets/worker/user_passes.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -82,6 +83,8 @@ static bool start(Worker *worker, Diag *diag) {
     if (*worker_text(worker->greeting, "switched_off"))
       return diag_fail(diag, "%s, so nothing would be tested",
                        worker_text(worker->greeting, "switched_off"));
+    if (*worker_text(worker->greeting, "user_error"))
+      return diag_fail(diag, "%s", worker_text(worker->greeting, "user_error"));
     if (*worker_text(worker->greeting, "version")) {
       worker->is_visible = process_cpu_seconds(&worker->process) >= VISIBLE_START_SECONDS;
       return true;
@@ -108,12 +111,26 @@ bool worker_start(Worker *worker, Diag *diag) {
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag) {
   const char *tool = target->options.tool ? target->options.tool : "python3";
   const char *script = locate_own_file(&target->arena, framework->script);
-  *worker = (Worker){.framework = framework, .argv = {tool, "-B", script, target->class->name}};
+  uint32_t plugin_count = framework->takes_plugins ? target->options.plugin_count : 0;
+  const char *first_words[] = {tool, "-B", script, target->class->name};
+  const char **argv =
+      ARENA_ZEROED(&target->arena, const char *, COUNT_OF(first_words) + plugin_count + 1);
+  memcpy(argv, first_words, sizeof first_words);
+  *worker = (Worker){.framework = framework, .argv = argv};
+  for (uint32_t i = 0; i < plugin_count; i++) {
+    argv[COUNT_OF(first_words) + i] = target->options.plugins[i];
+    if (!user_file_check("--plugin", target->options.plugins[i], diag))
+      return false;
+  }
   target->version = framework->name;
-  if (target->options.offline)
+  if (target->options.offline && !plugin_count)
     return true;
   if (!worker_start(worker, diag))
     return false;
+  if (!user_passes_register(target, worker, diag)) {
+    worker_close(worker);
+    return false;
+  }
   const char *version = worker_text(worker->greeting, "version");
   target->version = arena_printf(&target->arena, "%s %s", framework->name, version);
   if (strncmp(version, framework->known_version, strlen(framework->known_version)) != 0)

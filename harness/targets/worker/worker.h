@@ -14,21 +14,25 @@
 
 typedef struct Framework {
   const char *name;
-  const char *script;        // the worker's file
-  const char *install;       // what a user can type to get the framework
-  const char *known_version; // the one that passfuzz is tested with, up to its second dot
+  const char *script;               // the worker's file
+  const char *install;              // what a user can type to get the framework
+  const char *known_version;        // the one that passfuzz is tested with, up to its second dot
+  bool takes_plugins;               // see user_passes.h
+  const PassOption *plugin_options; // those of each user's pass
+  uint32_t plugin_option_count;
 } Framework;
 
 typedef struct Worker {
   const Framework *framework;
-  const char *argv[5];
+  const char **argv; // the Python, its script, the target, and then the plugins
   Process process;
   json_t *greeting; // NULL if the target is offline
   bool is_visible;  // its work shows in the CPU time of its own processes
   Survey survey;
 } Worker;
 
-// Starts the worker, unless the target is offline, and sets the target's version.
+// Starts the worker, unless the target is offline and has no plugins. Sets the target's version,
+// and registers the plugins' passes after those that are there.
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag);
 // Starts it, if an offline target has not.
 bool worker_start(Worker *worker, Diag *diag);

@@ -4,7 +4,8 @@
 
 enum { XLA_TYPES = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR | 1 << TYPE_TUPLE };
 
-static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax==0.10.2", "0.10."};
+static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax==0.10.2",
+                                 .known_version = "0.10."};
 
 // The passes that the CPU pipeline can do without. Those that mostly clear the way for others come
 // first, since blame names the last one that a failure needs.
