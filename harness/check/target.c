@@ -32,6 +32,14 @@ bool target_accepts(const Target *target, const Case *c, Diag *diag) {
                                  : module_require_basic(c->module, "the built-in compiler", diag);
 }
 
+bool target_read_source(Target *target, Arena *arena, Case *c, Diag *diag) {
+  const TargetLanguage *language = target->class->language;
+  if (c->source && language && language->read_source)
+    return language->read_source(target, arena, c, diag);
+  c->source = NULL; // the program stands for itself
+  return true;
+}
+
 bool target_imports(const Target *target) {
   return target->class->language && target->class->language->import;
 }
@@ -96,7 +104,7 @@ const char *target_pipeline_without(const Target *target, Arena *arena, const ch
 
 Case target_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
                    const ReduceLimits *limits, uint64_t *tries) {
-  return target && target->options.reduces_text
+  return target && (target->options.reduces_text || c->source)
              ? target->class->language->reduce(target, arena, c, judge, limits, tries)
              : reduce_case(arena, c, judge, limits, tries);
 }

@@ -47,6 +47,11 @@ typedef struct TargetLanguage {
   Case (*reduce)(Target *target, Arena *arena, const Case *c, const Judge *judge,
                  const ReduceLimits *limits, uint64_t *tries);
   uint32_t (*count_ops)(const Target *target, const Case *c);
+  // For campaigns on users' own text; both or neither are NULL. `mutate` replaces each imported
+  // case by a mutant that has a `source`, and those last until its next call. `read_source` makes
+  // the program of a parsed case anew from its `source`.
+  void (*mutate)(Target *target, Rng *rng, Case *cases, uint32_t count);
+  bool (*read_source)(Target *target, Arena *arena, Case *c, Diag *diag);
 } TargetLanguage;
 
 static inline const char *language_import_suffix(const TargetLanguage *language) {
@@ -107,7 +112,10 @@ const char *target_pipeline(Target *target, Arena *arena, const char *passes, Di
 Hazards target_hazards(const Target *target, Arena *scratch, const char *passes);
 // Refuses a user's program that the target cannot express, and names the op.
 bool target_accepts(const Target *target, const Case *c, Diag *diag);
-// reduce_case, on the user's own text if that is asked for. `target` may be NULL.
+// For a case that has just been parsed. Does nothing unless it has a `source`.
+bool target_read_source(Target *target, Arena *arena, Case *c, Diag *diag);
+// reduce_case, on the user's own text if the case has a `source` or that is asked for. `target` may
+// be NULL.
 Case target_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
                    const ReduceLimits *limits, uint64_t *tries);
 // Whether passfuzz can read files of the target's own language.

@@ -119,7 +119,9 @@ bool cli_read_program(Args *args, Target *target, const char *path, Case *c, Dia
   if (suffix && strcasecmp(suffix, ".mlir") == 0)
     return diag_fail(diag, "%s is MLIR, so it needs --target mlir, or --target xla for StableHLO",
                      path);
-  return case_read(args->arena, args->scratch, path, c, diag);
+  return case_read(args->arena, args->scratch, path, c, diag) &&
+         (target_read_source(target, args->arena, c, diag) ||
+          diag_fail(diag, "%s: %s", path, diag->message));
 }
 
 bool cli_read_case(Args *args, Target *target, const char *path, Case *c, Diag *diag) {

@@ -274,7 +274,7 @@ bool finding_parse_case(Target *target, Arena *arena, const char *text, Case *c,
   Arena scratch = {0};
   bool parsed = case_parse(arena, &scratch, &(Source){"its case", text, strlen(text)}, c, diag);
   arena_destroy(&scratch);
-  if (!parsed)
+  if (!parsed || !target_read_source(target, arena, c, diag))
     return false;
   if (c->passes && !(c->passes = target_pipeline(target, arena, c->passes, diag)))
     return false;

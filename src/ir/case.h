@@ -16,6 +16,9 @@ typedef struct Case {
   const char *passes; // NULL if the case names no pipeline; "" is the empty one
   InputVec inputs;
   uint32_t origin; // a target's number for the user's file that it was read from, or 0
+  // The text in the target's own language that the program was read from, and that the target gets
+  // in its place; or NULL.
+  const char *source;
 } Case;
 
 // Parses, infers omitted types and verifies. All of the case lives in `arena`, and none of it

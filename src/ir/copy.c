@@ -62,7 +62,8 @@ Case case_copy(Arena *arena, const Case *c) {
   Case copy = {.module = module_copy(arena, c->module),
                .target = copy_string(arena, c->target),
                .passes = copy_string(arena, c->passes),
-               .origin = c->origin};
+               .origin = c->origin,
+               .source = copy_string(arena, c->source)};
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     Input input = c->inputs.at[i];
     input.arguments = data_copy(arena, input.arguments, input.argument_count);

@@ -73,6 +73,7 @@ static _Noreturn void fail_keyword(Scanner *s, Word word) {
 static Places parse_lines(Parser *p, Case *c) {
   Scanner *s = &p->s;
   Places inputs = {0};
+  Text source = {.arena = p->m->arena};
   for (; *s->at; scan_end_line(s)) {
     Word word = scan_word(s);
     bool opaque = word_is(word, "opaque");
@@ -90,10 +91,15 @@ static Places parse_lines(Parser *p, Case *c) {
       if (word_is(word, "input"))
         VEC_PUSH(p->scratch, &inputs, s->at);
       s->at = strchrnul(s->at, '\n');
+    } else if (word_is(word, "source")) {
+      s->at += *s->at == ' ';
+      text_printf(&source, "%.*s\n", (int)strcspn(s->at, "\r\n"), s->at);
+      s->at = strchrnul(s->at, '\n');
     } else {
       fail_keyword(s, word);
     }
   }
+  c->source = source.length ? text_string(&source) : NULL;
   return inputs;
 }
 

@@ -241,8 +241,8 @@ void value_print(Text *out, const Module *m, ValueId value) {
 }
 
 void case_print(Text *out, const Case *c) {
-  text_printf(out, "passfuzz %d\n",
-              module_wide_part(c->module, out->arena) ? CASE_FORMAT_VERSION : BASIC_FORMAT_VERSION);
+  bool is_wide = c->source || module_wide_part(c->module, out->arena);
+  text_printf(out, "passfuzz %d\n", is_wide ? CASE_FORMAT_VERSION : BASIC_FORMAT_VERSION);
   if (c->target)
     text_printf(out, "target %s\n", c->target);
   if (c->passes)
@@ -258,6 +258,12 @@ void case_print(Text *out, const Case *c) {
     text_add_char(out, '\n');
   }
   text_add_char(out, '\n');
+  for (const char *at = c->source, *end; at && *at; at = end + (*end == '\n')) {
+    end = strchrnul(at, '\n');
+    if (end > at)
+      text_printf(out, "source %.*s\n", (int)(end - at), at);
+  }
+  text_add(out, c->source ? "\n" : "");
   module_print(out, c->module);
 }
 
