@@ -1,5 +1,6 @@
 #include "harness/process/process.h"
 
+#include "harness/process/fork_server.h"
 #include "harness/process/meter.h"
 #include "src/support/vec.h"
 
@@ -70,10 +71,6 @@ static const char *const *command_line(Arena *arena, const ProcessSpec *spec) {
   return argv;
 }
 
-static void set_limit(int resource, rlim_t most) {
-  setrlimit(resource, &(struct rlimit){most, most});
-}
-
 static bool sets_variable(const char *const *items, const char *item) {
   for (size_t length = strcspn(item, "=") + 1; *items; items++)
     if (strncmp(*items, item, length) == 0)
@@ -106,29 +103,42 @@ typedef struct Launch {
 
 // Only the parent holds the ends of the lifeline. When either is closed, as both are when the
 // parent is killed outright, the kernel signals the owner of the other: the child's whole group.
-static void tie_group_to(const int lifeline[2]) {
+static void tie_group_to(pid_t group, const int lifeline[2]) {
   for (int end = READ_END; end <= WRITE_END; end++) {
-    fcntl(lifeline[end], F_SETOWN, -getpid());
+    fcntl(lifeline[end], F_SETOWN, -group);
     fcntl(lifeline[end], F_SETSIG, SIGKILL);
     fcntl(lifeline[end], F_SETFL, O_ASYNC);
   }
 }
 
-// It shares the parent's memory until the exec, so it may only make system calls.
-__attribute__((no_sanitize("address"), noinline)) static void become_child(Launch *launch) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  tie_group_to(launch->lifeline);
-  set_limit(RLIMIT_CORE, 0);
+static void set_limit(pid_t pid, int resource, rlim_t most) {
+  prlimit(pid, resource, &(struct rlimit){most, most}, NULL);
+}
+
+static void confine(pid_t pid, const Launch *launch) {
+  setpgid(pid, pid);
+  if (launch->lifeline)
+    tie_group_to(pid, launch->lifeline);
+  set_limit(pid, RLIMIT_CORE, 0);
   if (launch->spec->memory_limit)
-    set_limit(RLIMIT_DATA, launch->spec->memory_limit);
+    set_limit(pid, RLIMIT_DATA, launch->spec->memory_limit);
   // A descendant that has left the group may outlive it, so this ends one that spins.
   if (launch->seconds > 0 && launch->seconds < 1e6)
-    set_limit(RLIMIT_CPU, (rlim_t)(4 * launch->seconds) + 60);
+    set_limit(pid, RLIMIT_CPU, (rlim_t)(4 * launch->seconds) + 60);
+}
+
+static int child_end(const Launch *launch, int stream) {
+  return launch->pipes[stream][stream == STDIN_FILENO ? READ_END : WRITE_END];
+}
+
+// It shares the parent's memory until the exec, so it may only make system calls.
+__attribute__((no_sanitize("address"), noinline)) static void become_child(Launch *launch) {
+  confine(getpid(), launch);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A pipe may have the number of a standard stream that was closed, so all move up first.
   int ends[STREAM_COUNT];
   for (int i = 0; i < STREAM_COUNT; i++)
-    ends[i] = fcntl(launch->pipes[i][i == STDIN_FILENO ? READ_END : WRITE_END], F_DUPFD_CLOEXEC, 3);
+    ends[i] = fcntl(child_end(launch, i), F_DUPFD_CLOEXEC, 3);
   for (int i = 0; i < STREAM_COUNT; i++)
     dup2(ends[i], i);
   // The parent's handlers must not run here.
@@ -159,6 +169,30 @@ static pid_t spawn(Launch *launch) {
   if (pid < 0)
     launch->error = errno;
   sigprocmask(SIG_SETMASK, &old, NULL);
+  return pid;
+}
+
+static pid_t fork_or_spawn(Launch *launch) {
+  const ProcessSpec *spec = launch->spec;
+  int streams[] = {child_end(launch, 0), child_end(launch, 1), child_end(launch, 2)};
+  pid_t pid = spec->server ? fork_server_fork(spec, streams) : -1;
+  if (pid < 0)
+    return spawn(launch);
+  confine(pid, launch);
+  return pid;
+}
+
+pid_t process_start_silent(const ProcessSpec *spec, int fd) {
+  Arena arena = {0};
+  int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  Launch launch = {.spec = spec,
+                   .argv = (char *const *)spec->argv,
+                   .environment = environment_with(&arena, spec->environment),
+                   .parent = getpid(),
+                   .pipes = {{fd, -1}, {-1, nowhere}, {-1, nowhere}}};
+  pid_t pid = spawn(&launch);
+  close_fd(&nowhere);
+  arena_destroy(&arena);
   return pid;
 }
 
@@ -210,7 +244,7 @@ static bool start(Process *p, Arena *arena, const ProcessSpec *spec, double seco
   launch.error = pipe2(p->lifeline, O_CLOEXEC) ? errno : 0;
   for (int i = 0; i < STREAM_COUNT && !launch.error; i++)
     launch.error = pipe2(launch.pipes[i], O_CLOEXEC) ? errno : 0;
-  pid_t pid = launch.error ? -1 : spawn(&launch);
+  pid_t pid = launch.error ? -1 : fork_or_spawn(&launch);
   if (pid > 0) {
     p->pid = pid;
     p->input_fd = keep_end(&launch.pipes[STDIN_FILENO][WRITE_END]);

@@ -27,6 +27,9 @@ typedef struct ProcessSpec {
   double start_seconds;
   double blocked_seconds; // if not 0, sleep of the whole group for so long in a row is a time-out
   const volatile sig_atomic_t *stop; // optional: once it is set, process_run times out
+  // Optional: the child is a fork of this server, if the tool can be served.
+  struct ForkServer *server;
+  bool recurs; // so will this command line, and the fork may be made at its first read of input
 } ProcessSpec;
 
 typedef enum ProcessEnd {
@@ -81,6 +84,9 @@ typedef struct Process {
 bool process_is_running(const Process *process);
 // `process` is zeroed or stopped.
 bool process_start(Process *process, const ProcessSpec *spec, Diag *diag);
+// Starts a child whose standard input is `fd`, and whose output is thrown away. Gives its id, or
+// -1.
+pid_t process_start_silent(const ProcessSpec *spec, int fd);
 // Queues bytes for its standard input. They are written while the caller waits for output.
 void process_send(Process *process, const char *bytes, size_t size);
 // Waits at most `seconds` (0 for no limit) for a line, given without its newline and terminated,

@@ -10,8 +10,6 @@
 #include "harness/targets/mlir/syntax.h"
 
 enum { OPS_PER_LIMIT = 2000, BYTES_PER_OP = 50, MOST_HURRIED_BATCHES = 64 };
-// Spoiling freed memory slows the tool by 4%, so a campaign does it in one batch of this many.
-enum { SPOILING_PERIOD = 4 };
 // After a hang, the rest of a campaign's batch gets this share of the time limit, and no verdict
 // past it. So do its next batches, the more the more often that pipeline has hung.
 #define HURRIED_SHARE 0.1
@@ -21,7 +19,6 @@ typedef struct Compile {
   Arena *arena;
   Checker *checker;
   const char *pipeline;
-  OptFlags memory;
   bool hurried;
   bool is_quiet; // failures are not reported
   bool is_split; // each program is an input of its own: slower, but one error stops no other
@@ -47,7 +44,7 @@ static double time_limit(const Compile *b, Job **jobs, uint32_t count) {
 }
 
 static ProcessResult launch(const Compile *b, Job **jobs, uint32_t count, OptFlags flags) {
-  flags |= OPT_GENERIC | b->memory | (jobs[0]->import ? OPT_UNREGISTERED : 0);
+  flags |= OPT_GENERIC | (jobs[0]->import ? OPT_UNREGISTERED : 0);
   if (goes_alone(jobs[0]))
     return mlir_run_opt(b->mlir, b->arena, b->pipeline, flags & ~OPT_SPLIT, jobs[0]->text,
                         time_limit(b, jobs, 1));
@@ -285,7 +282,6 @@ void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count) {
   Compile b = {mlir, &mlir->work, jobs[0].trial->checker, pipeline, .hurried = false};
   // A lone program is one that is being looked into.
   bool is_campaign = count > 1 && b.checker->settings.mode == CHECK_SAMPLED;
-  b.memory = is_campaign && mlir->batch_count++ % SPOILING_PERIOD ? OPT_USUAL_MEMORY : 0;
   b.hurried = is_campaign && mlir->hurry.left &&
               mlir->hurry.pipeline == hash_bytes(pipeline, strlen(pipeline));
   mlir->hurry.left -= b.hurried;
@@ -300,8 +296,7 @@ void mlir_compile_further(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t 
       next[next_count++] = (Job){jobs[i].trial, jobs[i].import, .text = jobs[i].output};
   if (!next_count)
     return;
-  Compile b = {mlir,     &mlir->work,      jobs[0].trial->checker,
-               pipeline, OPT_USUAL_MEMORY, .is_quiet = true};
+  Compile b = {mlir, &mlir->work, jobs[0].trial->checker, pipeline, .is_quiet = true};
   compile_all(&b, next, next_count);
   for (uint32_t i = 0; i < count; i++)
     if (jobs[i].output.chars)

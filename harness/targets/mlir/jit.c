@@ -93,8 +93,7 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
     text = lowers ? mlir_word(mlir_ready_for_lowering(arena, text)) : text;
     const char *passes = lowers ? mlir_lowering(arena, text.chars, without_analysis) : pipeline;
     OptFlags flags = lowers && mlir_lowering_is_unverified(text.chars) ? OPT_UNVERIFIED : 0;
-    result =
-        mlir_run_opt(mlir, arena, passes, lowers ? flags | OPT_USUAL_MEMORY : 0, text, seconds);
+    result = mlir_run_opt(mlir, arena, passes, flags, text, seconds);
     if (!process_succeeded(result.status)) {
       bool is_as_written = !lowers || !*pipeline;
       size_t place = is_as_written ? place_of_error(text, result.errors.chars) : SIZE_MAX;

@@ -2,6 +2,7 @@
 #ifndef MLIR_MLIR_H
 #define MLIR_MLIR_H
 
+#include "harness/process/fork_server.h"
 #include "harness/process/process.h"
 #include "harness/targets/mlir/lit.h"
 #include "harness/targets/survey.h"
@@ -58,6 +59,7 @@ typedef struct Hurry {
 
 typedef struct Mlir {
   const char *opt;          // NULL if the target is offline and found none
+  ForkServer *server;       // of that tool
   const char *runner;       // NULL if there is no JIT
   const char *runtime;      // the library that programs on the JIT call
   uint32_t major;           // of LLVM's version, or 0
@@ -72,7 +74,6 @@ typedef struct Mlir {
   Map taken_pipelines;      // those that the tool has accepted
   Hurry hurry;
   Survey survey;
-  uint32_t batch_count;  // of a campaign, in this process
   const char *reference; // anchored; NULL if there is none
   bool trusts_files;
   VEC(Import) imports;
@@ -92,7 +93,7 @@ typedef enum OptFlags {
   OPT_LOCATIONS = 1 << 1,
   OPT_UNVERIFIED = 1 << 2,
   OPT_SPLIT = 1 << 3,
-  OPT_USUAL_MEMORY = 1 << 4, // without MLIR_SPOILED_MEMORY
+  OPT_USUAL_MEMORY = 1 << 4, // without MLIR_SPOILED_MEMORY, in a launch of its own
   OPT_UNREGISTERED = 1 << 5, // takes ops of dialects that it does not have
 } OptFlags;
 

@@ -63,6 +63,8 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
 
 static void close_target(Target *target) {
   Mlir *mlir = target->state;
+  if (mlir->server)
+    fork_server_stop(mlir->server);
   arena_destroy(&mlir->work);
   arena_destroy(&mlir->program);
   arena_destroy(&mlir->shared_arena);

@@ -15,10 +15,16 @@ enum { NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 19 };
 // A tool that sleeps for this many times its limit is blocked, however much it has to parse.
 #define BLOCKED_FACTOR 4
 
-static ProcessResult run_tool(Arena *arena, const ProcessSpec *spec, Word input, double seconds) {
+static ProcessResult run_tool(const Mlir *mlir, Arena *arena, ProcessSpec spec, OptFlags flags,
+                              Word input, double seconds) {
+  bool is_usual = flags & OPT_USUAL_MEMORY;
+  // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
+  spec.environment =
+      (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", is_usual ? NULL : MLIR_SPOILED_MEMORY, NULL};
+  spec.server = is_usual ? NULL : mlir->server;
   ProcessResult result;
   Diag diag;
-  if (process_run(arena, spec, input.chars, input.length, seconds, &result, &diag))
+  if (process_run(arena, &spec, input.chars, input.length, seconds, &result, &diag))
     return result;
   size_t length = strlen(diag.message);
   return (ProcessResult){.status = {.end = PROCESS_EXITED, .code = 127},
@@ -68,16 +74,13 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
   if (flags & OPT_UNVERIFIED)
     argv[count++] = "--verify-each=false";
   argv[count] = mlir->blame_option;
-  // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
-  const char *environment[] = {"LLVM_DISABLE_SYMBOLIZATION=1",
-                               flags & OPT_USUAL_MEMORY ? NULL : MLIR_SPOILED_MEMORY, NULL};
   seconds = seconds > 0 ? seconds : QUERY_SECONDS;
   ProcessSpec spec = {.argv = argv,
-                      .environment = environment,
+
                       .blocked_seconds = BLOCKED_FACTOR * (seconds + START_SECONDS),
                       .progress_mark = MLIR_MARKER_LINE,
                       .start_seconds = START_SECONDS + SECONDS_PER_BYTE * (double)input.length};
-  ProcessResult result = run_tool(arena, &spec, input, seconds);
+  ProcessResult result = run_tool(mlir, arena, spec, flags, input, seconds);
   // A wrapper may have lost the tool's own status.
   if (process_succeeded(result.status) && !is_whole(result.output, flags))
     result.status = mlir_status_without_output(mlir_word_of(result.errors));
@@ -86,8 +89,9 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
 
 static ProcessResult query(Target *target, const char *flag) {
   const Mlir *mlir = target->state;
-  return run_tool(&target->arena, &(ProcessSpec){.argv = (const char *[]){mlir->opt, flag, NULL}},
-                  mlir_word(""), QUERY_SECONDS);
+  return run_tool(mlir, &target->arena,
+                  (ProcessSpec){.argv = (const char *[]){mlir->opt, flag, NULL}}, 0, mlir_word(""),
+                  QUERY_SECONDS);
 }
 
 const char *mlir_tool_help(Target *target) {
@@ -165,6 +169,7 @@ bool mlir_find_tools(Target *target, const TargetOptions *options, Diag *diag) {
   if (!mlir->opt)
     return diag_fail(diag, "cannot find mlir-opt on PATH; install MLIR (Debian: mlir-19-tools), or "
                            "name the program with --tool");
+  mlir->server = ARENA_ZEROED(arena, ForkServer, 1);
   if (!try_tool(target, diag))
     return false;
   read_version(target);
