@@ -55,7 +55,11 @@
   X(REVERSED_VIEWS, "reversed-views", "views with a negative stride") \
   X(IRREDUCIBLE, "irreducible", "loops of blocks with more than one entry") \
   X(ROUNDING, "rounding", "programs whose floats round, and are judged within bounds") \
-  X(MODEL_BLOCKS, "model-blocks", "norms, activations, attention and other parts of models, in programs that round")
+  X(MODEL_BLOCKS, "model-blocks", "norms, activations, attention and other parts of models, in programs that round") \
+  X(FOLDING_CHAINS, "folding-chains", "chains of ops on constants, of conversions and of changes of shape") \
+  X(INDEX_MAPS, "index-maps", "sums, multiples, quotients and remainders of a few small integers") \
+  X(STRUCTURED_OPS, "structured-ops", "products, convolutions, pools, blocked layouts and folds in their usual shapes") \
+  X(SPELLINGS, "spellings", "a note that has the exporter choose other ops with the same meaning")
 #define FEATURE_TABLE(X) BASIC_FEATURE_TABLE(X) WIDE_FEATURE_TABLE(X)
 // clang-format on
 
@@ -90,6 +94,8 @@ typedef struct Profile {
   Hazards poisoned;    // corners whose result is poison for the target
   Liberties liberties; // that it takes with floats, whatever the passes
   bool favours_arrays; // for compilers of array programs, where running a long array costs nothing
+  // The bits that the layout of the note of `spellings` may have, and those that it must have.
+  uint32_t spellings, wanted_spellings;
   // Refuses an op on scalars, tensors or buffers of one element type. To refuse `const` is to lack
   // the type, and to refuse `cast` keeps its sizes static. May be NULL.
   bool (*refuses)(OpKind kind, TypeKind on, Elem elem);

@@ -4,7 +4,7 @@
 
 #include "src/passes/pass.h"
 
-enum { MAX_PASSES = 128, MAX_PASS_NAME = 63 };
+enum { MAX_PASSES = 256, MAX_PASS_NAME = 63 };
 
 typedef struct Registry {
   const Pass *passes[MAX_PASSES];

@@ -25,22 +25,24 @@ typedef struct JitRun {
   uint32_t blamed;    // the program that an error of the lowering names, or the count of programs
 } JitRun;
 
-static ElemSet write_program(Text *out, Arena *scratch, const Case *c, const Import *import,
-                             const bool *wanted, const char *prefix) {
+static ElemSet write_program(const Mlir *mlir, Text *out, Arena *scratch, const Case *c,
+                             const Import *import, const bool *wanted, const char *prefix) {
   if (!import)
-    return mlir_export_runnable(out, scratch, c, wanted, prefix);
+    return mlir_export_runnable(out, scratch, c, wanted, prefix, mlir->major);
   text_add(out, import->functions);
   text_add(out, import->adapter ? import->adapter : "");
   const char *entry = import->adapter ? MLIR_ADAPTER : import->entry;
   return import->printed | mlir_export_driver(out, scratch, c, wanted, entry);
 }
 
-void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
-                         const bool *wanted) {
+void mlir_write_runnable(const Mlir *mlir, Text *out, Arena *scratch, const Case *c,
+                         const Import *import, const bool *wanted) {
   size_t start = out->length;
   text_add(out, "module {\n");
-  mlir_export_print_definitions(out, scratch, write_program(out, scratch, c, import, wanted, ""));
+  mlir_export_print_definitions(out, scratch,
+                                write_program(mlir, out, scratch, c, import, wanted, ""));
   text_add(out, mlir_lowering_script(text_string(out) + start));
+  text_add(out, mlir_scripts_for(scratch, c->passes, text_string(out) + start));
   text_add(out, "}\n");
 }
 
@@ -51,12 +53,13 @@ static Word write_batch(Arena *arena, Job *const *jobs, uint32_t count, size_t *
   Arena *scratch = &jobs[0]->trial->checker->scratch;
   ElemSet printed = 0;
   for (uint32_t i = 0; i < count; i++) {
-    printed |=
-        write_program(&text, scratch, jobs[i]->trial->c, jobs[i]->import, jobs[i]->trial->judged,
-                      count > 1 ? arena_printf(arena, "p%u_", i) : "");
+    printed |= write_program(jobs[i]->trial->checker->target->state, &text, scratch,
+                             jobs[i]->trial->c, jobs[i]->import, jobs[i]->trial->judged,
+                             count > 1 ? arena_printf(arena, "p%u_", i) : "");
     ends[i] = text.length;
   }
   mlir_export_print_definitions(&text, scratch, printed);
+  text_add(&text, mlir_scripts_for(arena, jobs[0]->trial->c->passes, text_string(&text)));
   if (count > 1) {
     text_add(&text, "  func.func @" MLIR_DRIVER "() {\n");
     for (uint32_t i = 0; i < count; i++)

@@ -5,12 +5,15 @@
 
 #include <stdio.h>
 
-void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import) {
+void mlir_write_module(const Mlir *mlir, Text *out, Arena *scratch, const Case *c,
+                       const Import *import) {
+  size_t start = out->length;
   text_add(out, "module {\n");
   if (import)
     text_add(out, import->functions);
-  mlir_export_print_declarations(out, import ? import->printed
-                                             : mlir_export_functions(out, scratch, c->module));
+  mlir_export_print_declarations(
+      out, import ? import->printed : mlir_export_functions(out, scratch, c->module, mlir->major));
+  text_add(out, mlir_scripts_for(scratch, c->passes, text_string(out) + start));
   text_add(out, "}\n");
 }
 
@@ -140,7 +143,7 @@ static bool make_job(Mlir *mlir, Trial *trial, Job *job) {
   }
   arena_reset(&mlir->program);
   Text text = {.arena = &mlir->program};
-  mlir_write_module(&text, scratch, trial->c, job->import);
+  mlir_write_module(mlir, &text, scratch, trial->c, job->import);
   job->text = (Word){arena_string(&mlir->work, text.chars, text.length), text.length};
   return true;
 }

@@ -34,6 +34,7 @@ static const LoweringStep steps[] = {
     {NULL, "convert-arith-to-llvm,arith-expand"},
     {"vector<", "convert-vector-to-llvm"},
     {NULL, "convert-to-llvm,reconcile-unrealized-casts"},
+    {"transform.named_sequence", "symbol-dce"},
     {"linalg.softmax", "symbol-dce"},
 };
 // clang-format on

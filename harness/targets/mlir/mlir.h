@@ -49,6 +49,7 @@ typedef struct SharedOutput {
 
 // Folds, and removes dead ops.
 #define MLIR_CLEANUP "canonicalize{enable-patterns=none}"
+#define MLIR_SCRIPT_PASS "transform-interpreter"
 #define MLIR_PRELOAD_PASS "transform-preload-library"
 
 // The batches of a campaign that get a short time limit, since their pipeline keeps hanging.
@@ -127,6 +128,12 @@ bool mlir_pass_needs_function(Word name);
 // draw.c
 void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out);
 
+// scripts.c: an item such as transform-interpreter{entry-point=tile_2_3} names its own script.
+// The scripts that these passes name and that `module` lacks, as ops for the end of its body.
+const char *mlir_scripts_for(Arena *arena, const char *passes, const char *module);
+// The name of such an item's script without its numbers, or NULL.
+const char *mlir_script_name(Word item);
+
 // pipeline.c
 const char *mlir_normalize_pipeline(const Mlir *mlir, Arena *arena, const char *passes);
 const char *mlir_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag);
@@ -166,8 +173,8 @@ void mlir_judge_on_jit(Mlir *mlir, const char *pipeline, Job **jobs, uint32_t co
 // A sentence on whether the JIT also shows the wrong result of this trial.
 const char *mlir_confirm_on_jit(Mlir *mlir, const char *pipeline, Job *job);
 // The module with a driver for the wanted inputs.
-void mlir_write_runnable(Text *out, Arena *scratch, const Case *c, const Import *import,
-                         const bool *wanted);
+void mlir_write_runnable(const Mlir *mlir, Text *out, Arena *scratch, const Case *c,
+                         const Import *import, const bool *wanted);
 
 // lowering.c
 // The passes that take this text to the LLVM dialect. `without_analysis` copies each tensor that is
@@ -193,7 +200,8 @@ void mlir_run(Target *target, Trial **trials, uint32_t count);
 // Notes why a program is not judged in the usual way, and says so if the user has asked.
 void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause);
 // The module as the passes see it.
-void mlir_write_module(Text *out, Arena *scratch, const Case *c, const Import *import);
+void mlir_write_module(const Mlir *mlir, Text *out, Arena *scratch, const Case *c,
+                       const Import *import);
 
 // import.c
 bool mlir_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,

@@ -37,7 +37,7 @@ static Strings tried_patterns(Checker *checker, const Case *c, Arena *arena) {
   if (import)
     text_add(&module, import->module);
   else
-    mlir_write_module(&module, &checker->scratch, c, NULL);
+    mlir_write_module(checker->target->state, &module, &checker->scratch, c, NULL);
   mlir->blame_option = "--log-actions-to=-";
   ProcessResult result =
       mlir_run_opt(mlir, arena, mlir_anchored_pipeline(mlir, arena, c->passes),

@@ -5,7 +5,11 @@
 
 // Pipelines keep this order, since a pass may not be valid or useful in another.
 typedef enum Stage {
+  STAGE_TOSA,
+  STAGE_FROM_TOSA,
   STAGE_TENSORS,
+  STAGE_TO_VECTORS,
+  STAGE_VECTORS,
   STAGE_BUFFERIZE,
   STAGE_BUFFERS,
   STAGE_TO_LOOPS, // from linalg
@@ -18,6 +22,7 @@ typedef enum Stage {
   STAGE_ALL_TO_LLVM,
   STAGE_LLVM,
   STAGE_COUNT,
+  STAGE_LINALG,     // on tensors, or else on buffers
   STAGE_STRUCTURED, // anywhere before the blocks
   STAGE_ANY,
 } Stage;
@@ -32,5 +37,9 @@ typedef struct PoolPass {
 
 // NULL unless it is in the default pool.
 const PoolPass *mlir_pool_pass(Word name);
+
+// scripts.c: writes an item that runs a random script of that stage, or of any, and gives its
+// stage.
+Stage mlir_draw_script(const Mlir *mlir, Rng *rng, Stage wanted, Text *out);
 
 #endif

@@ -173,11 +173,11 @@ static void write_file(Text *out, Arena *arena, Checker *checker, const Case *c,
   if (runs) {
     bool *wanted = ARENA_ZEROED(arena, bool, c->inputs.count);
     add_inputs(out, checker, c, failure ? failure->input : NO_INPUT, wanted, &checks);
-    mlir_write_runnable(&module, &checker->scratch, c, import, wanted);
+    mlir_write_runnable(mlir, &module, &checker->scratch, c, import, wanted);
   } else if (is_shown_whole(import, failure)) {
     write_whole_module(&module, checker, c, import);
   } else {
-    mlir_write_module(&module, &checker->scratch, c, import);
+    mlir_write_module(mlir, &module, &checker->scratch, c, import);
   }
   if (evidence.actual)
     add_comment(out, "actual: ", evidence.actual);

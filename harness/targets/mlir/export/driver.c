@@ -185,9 +185,9 @@ ElemSet mlir_export_driver(Text *out, Arena *scratch, const Case *c, const bool 
 }
 
 ElemSet mlir_export_runnable(Text *out, Arena *scratch, const Case *c, const bool *wanted,
-                             const char *prefix) {
+                             const char *prefix, uint32_t release) {
   ArenaMark mark = arena_mark(scratch);
-  Writer w = mlir_writer(out, scratch, c->module, prefix);
+  Writer w = mlir_writer(out, scratch, c->module, prefix, release);
   w.is_runnable = true;
   mlir_export_module(&w);
   Symbols symbols = mlir_find_symbols(scratch, w.m);

@@ -12,8 +12,8 @@
 // `scratch`, which must not be the arena of `out`.
 bool mlir_can_export(const Module *m, Arena *scratch, Diag *diag);
 // The functions and globals, and declarations of the external functions. Returns the types that
-// they print.
-ElemSet mlir_export_functions(Text *out, Arena *scratch, const Module *m);
+// they print. `release` is the major version of the MLIR that is to read them, or 0.
+ElemSet mlir_export_functions(Text *out, Arena *scratch, const Module *m, uint32_t release);
 
 // The program, or a copy that is undefined wherever what is exported would be.
 const Module *mlir_with_preconditions(Arena *arena, const Module *m);
@@ -35,6 +35,6 @@ ElemSet mlir_export_driver(Text *out, Arena *scratch, const Case *c, const bool 
 // defined: each prints the digest of its name and then its arguments, and answers as the oracle
 // does.
 ElemSet mlir_export_runnable(Text *out, Arena *scratch, const Case *c, const bool *wanted,
-                             const char *prefix);
+                             const char *prefix, uint32_t release);
 
 #endif

@@ -17,12 +17,14 @@ static const Module *with_spelled_ops(Arena *scratch, const Module *m) {
   return m;
 }
 
-Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefix) {
+Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefix,
+                   uint32_t release) {
   m = with_spelled_ops(scratch, m);
   return (Writer){.out = out,
                   .arena = scratch,
                   .m = m,
                   .prefix = prefix,
+                  .release = release,
                   .bindings = ARENA_ZEROED(scratch, Binding, ir_value_limit(m)),
                   .depth = 1,
                   .main_is_called = mlir_main_is_called(m)};
@@ -61,9 +63,9 @@ void mlir_export_module(Writer *w) {
   mlir_export_symbols(w, &symbols);
 }
 
-ElemSet mlir_export_functions(Text *out, Arena *scratch, const Module *m) {
+ElemSet mlir_export_functions(Text *out, Arena *scratch, const Module *m, uint32_t release) {
   ArenaMark mark = arena_mark(scratch);
-  Writer w = mlir_writer(out, scratch, m, "");
+  Writer w = mlir_writer(out, scratch, m, "", release);
   mlir_export_module(&w);
   arena_release(scratch, mark);
   return w.printed;

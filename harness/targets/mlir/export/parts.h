@@ -6,7 +6,8 @@
 
 // module.c
 // A writer for the program with those composite ops expanded that MLIR has no op for.
-Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefix);
+Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefix,
+                   uint32_t release);
 void mlir_export_module(Writer *w);
 void mlir_put_function_name(Writer *w, FuncId func);
 

@@ -52,6 +52,7 @@ typedef struct Writer {
   const char *prefix;
   struct Binding *bindings; // by value
   uint32_t next_number, next_label, depth;
+  uint32_t release; // of MLIR, or 0
   SizeId unknown_sizes;
   bool main_is_called;
   bool is_runnable; // external functions are defined
