@@ -1,4 +1,5 @@
 // The ops that move elements, or make views of them.
+#include "oracle/last_uses.h"
 #include "oracle/memory.h"
 #include "oracle/view.h"
 #include "oracle/work.h"
@@ -86,8 +87,15 @@ static uint32_t block_place(const Work *w, const Datum *array, const Shape *bloc
 
 void work_insert(const Work *w) {
   const Datum *tensor = work_array(w, 0);
-  Row result = work_result(w);
-  row_copy(result, row_of_array(tensor), w->type->cell_count);
+  Row result = row_of_array(tensor);
+  if (w->in->is_last_use && work_operand(w, 0)->mark == SLOT_IS_SOLE) {
+    run_spend(w->run, w->in->kind == OP_INSERT ? 0 : shape_cells(&work_array(w, 1)->shape));
+    work_give(w, *work_operand(w, 0));
+  } else {
+    result = work_result(w);
+    row_copy(result, row_of_array(tensor), w->type->cell_count);
+    w->frame[w->in->result].mark = SLOT_IS_SOLE;
+  }
   if (w->in->kind == OP_INSERT) {
     row_set(result, element_place(w, tensor), *work_operand(w, 1));
     return;

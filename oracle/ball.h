@@ -30,7 +30,7 @@ typedef struct Estimate {
   Elem elem; // of the result, if that is a float
   Ball x, y;
   double plain;    // the value of the result's cell
-  bool is_rounded; // the cell is not the exact result for the operands' cells
+  bool is_rounded; // the cell is not the exact result for the operands' cells, and a liberty cares
 } Estimate;
 
 static inline bool ball_is_exact(const Ball *ball) {

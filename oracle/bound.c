@@ -38,7 +38,7 @@ Ball ball_between(double a, double b) {
   return ball;
 }
 
-static Ball ball_of(Liberties liberties, Elem elem, Slot x) {
+ORACLE_INLINE Ball ball_of(Liberties liberties, Elem elem, Slot x) {
   const Ball *known = ball_of_mark(x.mark);
   Ball ball = known ? *known : ball_leaf(float_value(elem, x.cell), 0);
   double magnitude = fabs(ball.bound.centre), least = elem_least_normal(elem);
@@ -153,7 +153,7 @@ static Mark estimate_whole(const Estimate *e) {
   return estimate_give(e, ball_between(low, oracle_on_doubles(e->kind, ball_high(&e->x), 0)));
 }
 
-static Estimate estimate_of(Arena *arena, Liberties liberties, const Calculation *c) {
+ORACLE_INLINE Estimate estimate_of(Arena *arena, Liberties liberties, const Calculation *c) {
   liberties = with_implied(liberties);
   return (Estimate){.arena = arena,
                     .liberties = liberties,
@@ -168,7 +168,9 @@ Mark bound_of_arithmetic(Arena *arena, Liberties liberties, const Calculation *c
   Estimate e = estimate_of(arena, liberties, c);
   if (op_table[c->kind].rule == RULE_COMPARE)
     return estimate_comparison(&e, c);
-  if (ball_is_exact(&e.x) && ball_is_exact(&e.y))
+  bool span_decides = liberties & LIBERTY_REORDER && span_op_regroups(c->kind);
+  if (liberties & (LIBERTY_WIDEN | LIBERTY_CONTRACT | LIBERTY_RECIPROCAL) && !span_decides &&
+      ball_is_exact(&e.x) && ball_is_exact(&e.y))
     e.is_rounded =
         corners_of_row(c->kind, c->elem, &c->result, &c->x.cell, &c->y.cell, 1) & HAZARD_ROUNDING;
   switch (c->kind) {
@@ -289,6 +291,14 @@ bool mark_describes(Mark mark, Elem elem, uint64_t cell) {
   const Ball *ball = ball_of_mark(mark);
   return ball && elem_is_float(elem) &&
          fabs(float_value(elem, cell) - ball->bound.centre) <= ball->bound.radius;
+}
+
+bool mark_has_ball(Mark mark) {
+  return ball_of_mark(mark) != NULL;
+}
+
+Mark mark_copy(Arena *arena, Mark mark) {
+  return (uintptr_t)arena_copy(arena, ball_of_mark(mark), sizeof(Ball)) | (mark & MARK_EXACT_BALL);
 }
 
 Mark mark_keep(Arena *arena, ArenaMark start, Mark mark) {

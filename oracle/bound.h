@@ -10,9 +10,8 @@
 // - The centre is the op on the centres, and the radius starts as the most that the operands' radii
 //   can move it.
 // - A rounding adds u times the magnitude, where u is half the last digit of the type, and the
-// least
-//   step of the type for underflow. To round later, in a wider type or not at all errs less, so
-//   this also covers contraction and wider intermediates.
+//   least step of the type for underflow. To round later, in a wider type or not at all errs less,
+//   so this also covers contraction and wider intermediates.
 // - A sum of n terms errs, in any order, by at most ((1 + u)^(n-1) - 1) times the sum of their
 //   magnitudes. So under LIBERTY_REORDER a sum keeps n and that sum while it grows. A factor may be
 //   moved into a sum, so a product counts a sum by the magnitudes of its terms. The error of a
@@ -55,6 +54,9 @@ bool bounds_say_nothing(const Outcome *outcome);
 
 // Whether the mark is what is known of this very float.
 bool mark_describes(Mark mark, Elem elem, uint64_t cell);
+// Whether the mark points into an arena. If so, mark_copy gives one that points into another.
+bool mark_has_ball(Mark mark);
+Mark mark_copy(Arena *arena, Mark mark);
 // Releases the arena to `start`, and gives a mark that outlasts that.
 Mark mark_keep(Arena *arena, ArenaMark start, Mark mark);
 

@@ -1,11 +1,9 @@
 #include "oracle/code.h"
 
+#include "oracle/last_uses.h"
 #include "src/ir/expand/expand.h"
 
-// Where a value is found: in this slot of the body that is nested in `level` closures.
-typedef struct Place {
-  uint32_t slot, level;
-} Place;
+enum { LARGE_TENSOR = 256 }; // elements; an insert may as well copy a smaller one
 
 typedef struct Captured {
   ValueId value;
@@ -23,7 +21,8 @@ typedef struct Translator {
   Place *places;
   Body *functions;
   Scope *scope;
-  bool needs_memory, has_composites;
+  const bool *is_last_use; // may be NULL
+  bool needs_memory, has_composites, has_large_insert;
 } Translator;
 
 // What a run's outcome may point to is copied, since the outcome outlasts the module.
@@ -53,7 +52,9 @@ void oracle_prepare_plain(Arena *arena, Instruction *in, const Type *result_type
     if (kind == OP_CONSTRUCT)
       in->name = own_name(arena, result_type->constructors[in->attrs->constructor].name);
   } else {
-    in->action = ACTION_CELLS;
+    in->action = kind == OP_LOAD || kind == OP_EXTRACT ? ACTION_LOAD
+                 : kind == OP_STORE                    ? ACTION_STORE
+                                                       : ACTION_CELLS;
   }
 }
 
@@ -153,6 +154,23 @@ static void translate_control(Translator *t, const Op *op, Instruction *in, bool
   }
 }
 
+// Puts an ACTION_SHARE before the op for each tensor that it may keep while the value lives on.
+static const Instruction **share_operands(Translator *t, OpId id, const Instruction **link) {
+  const Op *op = ir_op(t->m, id);
+  bool may_keep = !kind_is_plain(op->kind) || op->kind == OP_CAST || op->kind == OP_PRINT ||
+                  op->kind == OP_EXTERN || op_table[op->kind].family == FAMILY_DATA;
+  for (uint32_t i = 0; may_keep && i < op->operand_count; i++) {
+    if (value_type(t->m, op->operands[i])->kind != TYPE_TENSOR || t->is_last_use[op->first_use + i])
+      continue;
+    Instruction *in = arena_alloc(t->arena, sizeof *in + sizeof(Operand));
+    *in = (Instruction){.action = ACTION_SHARE, .id = id};
+    in->operands[0] = operand_for(t, op->operands[i]);
+    *link = in;
+    link = &in->next;
+  }
+  return link;
+}
+
 static Arm translate_region(Translator *t, RegionId id, const Instruction *owner, Action ending,
                             bool is_tail) {
   const Module *m = t->m;
@@ -171,6 +189,12 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
                         .operand_count = count,
                         .fuel = 1 + count / 4,
                         .attrs = &op->attrs};
+    if (UNLIKELY(op->kind == OP_INSERT || op->kind == OP_INSERT_SLICE)) {
+      t->has_large_insert |= result_type->cell_count >= LARGE_TENSOR || result_type->dynamic_count;
+      in->is_last_use = t->is_last_use && t->is_last_use[op->first_use];
+    }
+    if (UNLIKELY(t->is_last_use))
+      link = share_operands(t, op_id, link);
     *link = in;
     link = &in->next;
     in->operands[0] = (Operand){0};
@@ -201,19 +225,29 @@ static Arm translate_region(Translator *t, RegionId id, const Instruction *owner
   return arm;
 }
 
+static void translate_module(Translator *t) {
+  FOR_FUNCS(func, t->m)
+    translate_body(t, &t->functions[func], ir_func(t->m, func)->body);
+}
+
 Oracle *oracle_new(Arena *arena, const Module *m) {
-  ArenaMark mark = arena_mark(arena);
+  ArenaMark start = arena_mark(arena);
   Translator t = {.arena = arena,
                   .m = m,
                   .places = ARENA_ARRAY(arena, Place, ir_value_limit(m)),
                   .functions = ARENA_ARRAY(arena, Body, ir_func_limit(m))};
-  FOR_FUNCS(func, m)
-    translate_body(&t, &t.functions[func], ir_func(m, func)->body);
+  ArenaMark before_code = arena_mark(arena);
+  translate_module(&t);
   if (t.has_composites) {
-    arena_release(arena, mark);
+    arena_release(arena, start);
     return oracle_new(arena, module_expanded(arena, m));
   }
+  if (t.has_large_insert) {
+    arena_release(arena, before_code);
+    t.is_last_use = last_uses_of_tensors(arena, m);
+    translate_module(&t);
+  }
   Oracle *oracle = ARENA_ARRAY(arena, Oracle, 1);
-  *oracle = (Oracle){arena, m, &t.functions[module_main(m)], t.needs_memory};
+  *oracle = (Oracle){arena, m, &t.functions[module_main(m)], t.places, t.needs_memory};
   return oracle;
 }

@@ -11,7 +11,7 @@ typedef struct Slot {
     uint64_t cell; // a scalar
     Datum *datum;  // anything else
   };
-  Mark mark; // of a scalar
+  Mark mark; // of a scalar; for that of a tensor, see last_uses.h
 } Slot;
 
 typedef struct Operand {
@@ -23,8 +23,11 @@ typedef struct Operand {
 typedef enum Action {
   ACTION_CONSTANT,
   ACTION_SCALAR, // a unary, binary or comparing op on scalars
-  ACTION_CELLS,  // any other op on scalars and arrays
-  ACTION_DATA,   // an op on tuples, lists, refs or sums, or an assert or assume
+  ACTION_LOAD,   // with ACTION_STORE, the commonest of ACTION_CELLS in a kernel
+  ACTION_STORE,
+  ACTION_CELLS, // any other op on scalars and arrays
+  ACTION_SHARE, // no op; see last_uses.h
+  ACTION_DATA,  // an op on tuples, lists, refs or sums, or an assert or assume
   ACTION_EXTERNAL,
   ACTION_IF,
   ACTION_SWITCH,
@@ -76,8 +79,9 @@ struct Instruction {
   bool is_tail_call;
   bool may_give_mutable; // which an observer is told of
   OpId id;
-  bool is_dynamic; // an operand or the result has a dynamic size
-  uint32_t result; // the slot of the first; the others follow
+  bool is_dynamic;  // an operand or the result has a dynamic size
+  bool is_last_use; // of the tensor that an insert takes
+  uint32_t result;  // the slot of the first; the others follow
   uint32_t operand_count;
   uint32_t fuel; // without that for the elements of arrays
   const Instruction *next;
@@ -99,11 +103,17 @@ struct Instruction {
   Operand operands[]; // at least one
 };
 
+// Where a value is found: in this slot of the body that is nested in `level` closures.
+typedef struct Place {
+  uint32_t slot, level;
+} Place;
+
 struct Oracle {
   Arena *arena;
   const Module *module;
   const Body *main;
-  bool needs_memory; // see Run.memory
+  const Place *places; // for each value
+  bool needs_memory;   // see Run.memory
 };
 
 // Sets the action and the last two members of a plain op other than func_ref. A zeroed Type stands

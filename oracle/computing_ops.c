@@ -17,10 +17,6 @@ static bool note_corners(Run *run, Hazards corners) {
   return corners & run->poisoned;
 }
 
-static bool looks_for_corners(const Run *run, Elem elem) {
-  return (run->watched | run->poisoned) & corners_of_elem(elem);
-}
-
 // Models start a maximum from an infinity, and mask scores with one before their `exp`. Every array
 // compiler keeps to IEEE there, and under reordering the bounds make an overflow unknown.
 static bool only_passes_infinities(const Run *run, OpKind kind, Elem elem, Row out, Row x, Row y,
@@ -39,7 +35,7 @@ static bool only_passes_infinities(const Run *run, OpKind kind, Elem elem, Row o
 void run_compute(Run *run, OpKind kind, Flags flags, Elem elem, Row out, Row x, Row y,
                  uint32_t count) {
   oracle_row_function(kind, elem)(elem, out.cells, x.cells, y.cells, count);
-  Hazards corners = looks_for_corners(run, elem)
+  Hazards corners = run_seeks_corners(run, kind, elem)
                         ? corners_of_row(kind, elem, out.cells, x.cells, y.cells, count)
                         : 0;
   if (corners & HAZARD_NOT_FINITE && only_passes_infinities(run, kind, elem, out, x, y, count))
@@ -102,7 +98,7 @@ void work_fma(const Work *w) {
   for (uint32_t i = 0; i < w->type->cell_count; i++) {
     Slot x = row_get(operands[0], i), y = row_get(operands[1], i), z = row_get(operands[2], i);
     out.cells[i] = oracle_fma(elem, x.cell, y.cell, z.cell);
-    if (looks_for_corners(w->run, elem))
+    if (run_seeks_corners(w->run, OP_MUL, elem))
       note_corners(w->run, corners_of_fma(elem, x.cell, y.cell, z.cell));
     out.marks[i] = mark_of_fma(
         w->run, &(Calculation){OP_FMA, w->in->attrs->flags, elem, x, y, out.cells[i]}, z);
@@ -136,7 +132,7 @@ void work_matmul(const Work *w) {
   Row out = work_result(w);
   Row a = array_read_dense(run, w->in, left, 0), b = array_read_dense(run, w->in, right, 1);
   oracle_matmul(elem, out.cells, a.cells, b.cells, rows, inner, columns);
-  bool poisons = looks_for_corners(run, elem) &&
+  bool poisons = run_seeks_corners(run, OP_MUL, elem) &&
                  note_corners(run, corners_of_matmul(elem, a.cells, b.cells, rows, inner, columns));
   if (!run->memory)
     return;

@@ -12,9 +12,14 @@ enum {
                   HAZARD_LIBRARY_MATH | HAZARD_SATURATED_CONVERT,
 };
 
-// Those that arithmetic on this type can touch.
-static inline Hazards corners_of_elem(Elem elem) {
-  return elem_is_float(elem) ? FLOAT_CORNERS : INT_CORNERS;
+// Those that arithmetic of this kind can touch. A product of matrices counts as OP_MUL.
+static inline Hazards corners_of_op(OpKind kind, Elem elem) {
+  if (elem_is_float(elem))
+    return FLOAT_CORNERS & ~HAZARD_SATURATED_CONVERT &
+           ~(kind_has(kind, TRAIT_LIBRARY) ? 0 : HAZARD_LIBRARY_MATH);
+  return kind == OP_ADD || kind == OP_SUB || kind == OP_MUL ? HAZARD_INT_OVERFLOW
+         : op_table[kind].rule == RULE_COMPARE              ? 0
+                                                            : INT_CORNERS;
 }
 
 // For a unary op, `y` is `x`.

@@ -1,6 +1,7 @@
 // Control flow and calls.
 #include "oracle/bound.h"
-#include "oracle/corners.h"
+#include "oracle/frames.h"
+#include "oracle/marks.h"
 #include "oracle/memory.h"
 #include "oracle/work.h"
 
@@ -9,27 +10,8 @@ enum {
   CHUNK_SLOTS = 1 << 14,
   SLOTS_FOR_ONE_FUEL = 16, // so that fuel bounds the memory of frames too
   SHORT_ROW = 64,
+  REVIEWS_PER_FUEL = 8,
 };
-
-// Frames lie in a chain of chunks, so that a deep run never copies them.
-typedef struct Chunk {
-  struct Chunk *next;
-  Slot *slots, *end;
-} Chunk;
-
-// Stands before the slots of each frame.
-typedef struct Link {
-  const Instruction *call; // NULL for the run's first frame
-  Slot *caller;
-  Chunk *chunk; // of this frame
-  Slot *end;    // of this frame
-} Link;
-
-enum { LINK_SLOTS = sizeof(Link) / sizeof(Slot) };
-
-ORACLE_INLINE Link *link_of(Slot *frame) {
-  return (Link *)(frame - LINK_SLOTS);
-}
 
 static Chunk *next_chunk(Arena *arena, Chunk *chunk, size_t needed) {
   if (!chunk->next || (size_t)(chunk->next->end - chunk->next->slots) < needed) {
@@ -87,6 +69,16 @@ ORACLE_INLINE const Instruction *enter(const Run *run, const Module *m, const Ar
     report_values(run, m, region->params, region->param_count, frame + arm->params);
   }
   return arm->first;
+}
+
+// The same where a run can go round: at the next trip of a loop, a jump or a call.
+ORACLE_INLINE const Instruction *enter_again(Run *run, const Module *m, const Arm *arm, Slot *frame,
+                                             bool observed) {
+  if (UNLIKELY(run->fuel < run->review_at))
+    review_progress(run, frame, arm->first->id);
+  if (UNLIKELY(run->arena->used_bytes > run->collect_at))
+    collector_collect(run, frame, arm->first->id);
+  return enter(run, m, arm, frame, observed);
 }
 
 // The step that takes control past an op, whose results are set.
@@ -153,12 +145,18 @@ ORACLE_INLINE void run_scalar(Run *run, const Instruction *in, Slot *frame) {
   Slot *x = &frame[in->operands[0].slot], *y = &frame[in->operands[in->operand_count - 1].slot];
   Slot *result = &frame[in->result];
   Elem elem = in->operands[0].scalar;
+  Flags flags = in->attrs->flags;
   result->mark = MARK_NONE;
-  if (LIKELY(!run->watched && !run->memory))
-    in->row(elem, &result->cell, &x->cell, &y->cell, 1);
-  else
-    run_compute(run, in->kind, in->attrs->flags, elem, row_of_slot(result), row_of_slot(x),
-                row_of_slot(y), 1);
+  bool is_bare = !run->watched && !run->memory;
+  if (!is_bare && run_seeks_corners(run, in->kind, elem)) {
+    run_compute(run, in->kind, flags, elem, row_of_slot(result), row_of_slot(x), row_of_slot(y), 1);
+    return;
+  }
+  in->row(elem, &result->cell, &x->cell, &y->cell, 1);
+  if (!is_bare && run->memory &&
+      (flags || x->mark || y->mark || marks_may_start(run, in->kind, elem)))
+    result->mark =
+        mark_of_arithmetic(run, &(Calculation){in->kind, flags, elem, *x, *y, result->cell});
 }
 
 // The block that a jump goes to, with its parameters set; NULL if its condition does not hold.
@@ -187,7 +185,8 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
   const Module *m = oracle->module;
   const Observer *observer = run->observer;
   Outcome *outcome = run->outcome;
-  Slot *frame = push_frame(run->arena, first_chunk, first_chunk->slots, oracle->main, NULL, NULL);
+  Slot *frame =
+      push_frame(oracle->arena, first_chunk, first_chunk->slots, oracle->main, NULL, NULL);
   for (uint32_t i = 0; i < outcome->argument_count; i++)
     frame[i] = run_unbox(outcome->arguments[i]);
   if (observed && observer->enter)
@@ -195,7 +194,7 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
 
   for (const Instruction *in = enter(run, m, &oracle->main->arm, frame, observed);;) {
     run_spend(run, in->fuel);
-    if (observed && observer->step)
+    if (observed && observer->step && in->action != ACTION_SHARE)
       observer->step(observer->context, in->id);
     switch (in->action) {
     case ACTION_CONSTANT:
@@ -210,6 +209,18 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
       if (!oracle_run_cells(run, in, frame))
         return;
       in = finish(run, m, in, frame, observed);
+      break;
+    case ACTION_LOAD:
+      work_load(&(Work){run, in, frame, in->type, in->operand_count});
+      in = in->next;
+      break;
+    case ACTION_STORE:
+      work_store(&(Work){run, in, frame, in->type, in->operand_count});
+      in = in->next;
+      break;
+    case ACTION_SHARE:
+      frame[in->operands[0].slot].mark = MARK_NONE;
+      in = in->next;
       break;
     case ACTION_DATA:
       if (!oracle_run_data(run, in, frame))
@@ -248,7 +259,7 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
       break;
     case ACTION_JUMP: {
       const Arm *block = jump(run, in, frame);
-      in = block ? enter(run, m, block, frame, observed) : in->next;
+      in = block ? enter_again(run, m, block, frame, observed) : in->next;
       break;
     }
     case ACTION_LEAVE_SCOPE:
@@ -275,7 +286,7 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
       if (loop_continues(run, loop, frame)) {
         for (uint32_t i = 0; i < in->operand_count; i++)
           frame[loop->arms->params + 1 + i] = frame[loop->result + i];
-        in = enter(run, m, loop->arms, frame, observed);
+        in = enter_again(run, m, loop->arms, frame, observed);
       } else {
         in = finish(run, m, loop, frame, observed);
       }
@@ -291,7 +302,7 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
     }
     case ACTION_WHILE_NEXT:
       move_operands(frame + in->owner->arms->params, in, 0, frame);
-      in = enter(run, m, in->owner->arms, frame, observed);
+      in = enter_again(run, m, in->owner->arms, frame, observed);
       break;
     case ACTION_CLOSURE:
       frame[in->result] = (Slot){.datum = make_closure(run->arena, in->body, frame)};
@@ -306,10 +317,10 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
       }
       uint32_t skipped = closure && !body->takes_itself;
       const Link *link = link_of(frame);
-      Slot *callee = push_frame(run->arena, link->chunk, link->end, body, in, frame);
+      Slot *callee = push_frame(oracle->arena, link->chunk, link->end, body, in, frame);
       move_operands(callee, in, skipped, frame);
       if (!observed && in->is_tail_call && !(run->memory && run->memory->stack.count)) {
-        callee = replace_frame(run->arena, first_chunk, frame, callee, body,
+        callee = replace_frame(oracle->arena, first_chunk, frame, callee, body,
                                in->operand_count - skipped);
       } else if (UNLIKELY(++run->depth > ORACLE_MAX_DEPTH)) {
         run_abandon(run, END_TOO_DEEP);
@@ -320,7 +331,7 @@ ORACLE_INLINE void interpret(Run *run, const Oracle *oracle, Chunk *first_chunk,
       run_spend(run, body->slot_count / SLOTS_FOR_ONE_FUEL);
       if (observed && observer->enter)
         observer->enter(observer->context, in->id, body->arm.region);
-      in = enter(run, m, &body->arm, frame, observed);
+      in = enter_again(run, m, &body->arm, frame, observed);
       break;
     }
     case ACTION_RETURN: {
@@ -361,10 +372,12 @@ __attribute__((noinline)) static void start(Run *run, const Oracle *oracle, cons
   uint64_t cells[RUN_SPARES][SHORT_ROW], marks[RUN_SPARES][SHORT_ROW];
   for (uint32_t i = 0; i < RUN_SPARES; i++)
     run->spares[i] = (Spare){{cells[i], run->memory ? marks[i] : NULL}, SHORT_ROW};
+  collector_start(run);
   if (run->observer)
     interpret(run, oracle, &chunk, true);
   else
     interpret(run, oracle, &chunk, false);
+  collector_finish(run);
   if (oracle->needs_memory)
     memory_finish(run);
   if ((oracle->needs_memory || run->liberties) && bounds_say_nothing(outcome))
@@ -385,9 +398,16 @@ void oracle_run(Oracle *oracle, const Input *input, const OracleOptions *options
   const Arena before = *arena;
   Hazards covered = bound_covered_hazards(options->liberties);
   jmp_buf escape;
+  Collector collector;
+  collector.has_started = false;
+  uint64_t fuel = max_u64(options->fuel, options->most_fuel);
   Run run = {.arena = arena,
+             .oracle = oracle,
              .outcome = outcome,
-             .fuel = options->fuel,
+             .collector = &collector,
+             .fuel = fuel,
+             .review_at = fuel - options->fuel,
+             .review_interval = options->fuel / REVIEWS_PER_FUEL,
              .watched = options->watched & ~covered,
              .poisoned = options->poisoned,
              .liberties = options->liberties,
@@ -400,7 +420,8 @@ void oracle_run(Oracle *oracle, const Input *input, const OracleOptions *options
   if (!start_guarded(&run, oracle, input) && outcome_finished(outcome))
     outcome->end = END_OUT_OF_MEMORY;
   outcome->hazards &= ~covered;
-  outcome->fuel_used = options->fuel - run.fuel;
+  outcome->fuel_used = fuel - run.fuel;
+  collector_destroy(&collector);
   arena->on_exhausted = before.on_exhausted;
   arena->limit = before.limit;
   if (!outcome_finished(outcome)) {

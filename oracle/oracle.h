@@ -7,7 +7,8 @@
 #include "src/ir/liberty.h"
 
 // A run that passes one of these ends with END_TOO_DEEP or END_OUT_OF_MEMORY. A tail call adds no
-// depth unless there is an observer. Memory is not reclaimed during a run.
+// depth unless there is an observer. Only the memory of scalars, arrays and tuples is
+// reclaimed during a run; see collect.c.
 enum { ORACLE_MAX_DEPTH = 2000000, ORACLE_MAX_BYTES = 1 << 30 };
 
 typedef enum Access { ACCESS_READ, ACCESS_WRITE } Access;
@@ -36,6 +37,8 @@ typedef struct OracleOptions {
   // If there are any, each float gets a bound, and rounding is no hazard. The program's fast-math
   // flags add their own.
   Liberties liberties;
+  // A run may go past `fuel`, up to this, while its loops show that it will end within that.
+  uint64_t most_fuel;
 } OracleOptions;
 
 typedef struct Oracle Oracle;

@@ -18,10 +18,28 @@ typedef struct Spare {
 
 enum { RUN_SPARES = 3 };
 
+// The arenas of a run that has outgrown the oracle's.
+typedef struct Collector {
+  bool has_started; // nothing else is set before
+  Arena spaces[2], scratch;
+} Collector;
+
+// How far a long run had come at its last review.
+typedef struct Progress {
+  uint64_t place; // stands for the outermost loop, and the calls that lead to it
+  double done;    // the part of that loop
+  uint64_t fuel;  // that was left; 0 before the first review
+} Progress;
+
 typedef struct Run {
   Arena *arena;
+  const Oracle *oracle;
   Outcome *outcome;
   uint64_t fuel; // that is left
+  uint64_t review_at, review_interval;
+  Progress progress;
+  size_t collect_at; // bytes in the arena
+  Collector *collector;
   Hazards watched, poisoned;
   Liberties liberties;
   const Observer *observer; // may be NULL

@@ -12,6 +12,7 @@
 enum {
   BASE_FUEL = 200000,
   FUEL_PER_OP = 2000,
+  LARGE_KERNEL_FUEL = 2000000000,
   // A transformed program may use this many times the fuel of its source, plus BASE_FUEL.
   FUEL_MULTIPLE = 32,
   // Each of these earns a test one more time limit for each stage.
@@ -160,11 +161,22 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
   return !trial_failed(trial);
 }
 
+// A program that ends soon on some input is no large kernel: its other inputs are only extreme. The
+// first of many inputs may be such a one.
+static bool may_be_large_kernel(const Trial *trial, uint32_t input, uint64_t usual_fuel) {
+  for (uint32_t i = 0; i < input; i++)
+    if (outcome_finished(&trial->expected[i]) && trial->expected[i].fuel_used < usual_fuel / 8)
+      return false;
+  return trial->checker->settings.source_fuel >= FUEL_FOR_USERS_PROGRAMS &&
+         (input || trial->c->inputs.count <= 2);
+}
+
 void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observer *observer) {
   Checker *checker = trial->checker;
   uint64_t fuel = checker->settings.source_fuel ? checker->settings.source_fuel : BASE_FUEL;
   fuel += (uint64_t)(fuel < BASE_FUEL ? 0 : FUEL_PER_OP) * trial->c->module->op_count;
-  be_patient(trial, fuel);
+  uint64_t most_fuel = may_be_large_kernel(trial, input, fuel) ? LARGE_KERNEL_FUEL : 0;
+  be_patient(trial, max_u64(fuel, most_fuel));
   watch_stage(checker->watch, "oracle", true);
   Outcome *outcome = &trial->expected[input];
   ArenaMark mark = arena_mark(&checker->arena);
@@ -174,7 +186,8 @@ void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observ
                               .watched = trial->watched,
                               .observer = observer,
                               .poisoned = checker->target->profile.poisoned,
-                              .liberties = trial->liberties},
+                              .liberties = trial->liberties,
+                              .most_fuel = most_fuel},
              outcome);
   checker->arena.limit = 0;
   if (outcome_finished(outcome))

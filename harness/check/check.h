@@ -7,6 +7,10 @@
 #include "harness/check/watch.h"
 #include "oracle/oracle.h"
 
+// A source_fuel for programs that people wrote. A kernel whose loops show that it will end gets
+// more.
+#define FUEL_FOR_USERS_PROGRAMS 30000000
+
 // What people want to see of a failure. Any part may be NULL. It lives in the checker's arena.
 typedef struct Evidence {
   const char *after;             // the transformed program, or the target's own output

@@ -6,10 +6,6 @@
 #include "harness/reduce/reduce.h"
 #include "harness/triage/identity.h"
 
-// About a second of the oracle: a program that someone wrote may run far longer than a generated
-// one.
-#define FUEL_FOR_USERS_PROGRAMS 30000000
-
 // Names the guilty pass, rewrite or stage, in a few tests. identity_fingerprint then tells which
 // bug this probably is, so that a known one need not be reduced again.
 void triage_blame(Checker *checker, const Case *c, Failure *failure);

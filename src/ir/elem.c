@@ -27,8 +27,7 @@ Elem elem_int_of(uint32_t bits) {
 }
 
 double elem_greatest(Elem elem) {
-  int32_t exponent = 1 - elem_least_exponent(elem);
-  double last_digit = ldexp(1, 1 - (int)elem_precision(elem));
-  return elem_table[elem].has_infinity ? ldexp(2 - last_digit, exponent)
-                                       : ldexp(2 - 2 * last_digit, exponent + 1);
+  double power = 2 / elem_least_normal(elem);
+  double last_digit = 2 / (double)((int64_t)1 << elem_precision(elem));
+  return (elem_table[elem].has_infinity ? 2 - last_digit : 4 - 4 * last_digit) * power;
 }

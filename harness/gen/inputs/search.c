@@ -239,15 +239,17 @@ static Choice first_choice(Search *s, uint32_t n, bool starts_tame) {
   return choice;
 }
 
-// How many inputs like this one a check can afford.
-static uint32_t affordable_count(Search *s, const Input *input) {
+// How many inputs like this one a check can afford. One of large arrays tries many values.
+static uint32_t affordable_count(Search *s, const Input *input, bool is_large) {
   OracleOptions options = inputs_trial_options(s->drawer.profile);
   options.fuel = CHECK_FUEL / (FEWEST_INPUTS + 1);
   ArenaMark mark = arena_mark(s->arena);
   Outcome outcome;
   oracle_run(s->oracle, input, &options, &outcome);
   arena_release(s->arena, mark);
-  return outcome.end == END_OUT_OF_FUEL ? FEWEST_INPUTS : CHECK_FUEL / (outcome.fuel_used + 1);
+  if (outcome.end != END_OUT_OF_FUEL)
+    return CHECK_FUEL / (outcome.fuel_used + 1);
+  return is_large ? 1 : FEWEST_INPUTS;
 }
 
 static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *arena) {
@@ -276,8 +278,8 @@ static void search_inputs(Case *c, const Drawer *drawer, uint32_t count, Arena *
     Input input =
         find_input(&s, first_choice(&s, is_large ? 0 : first + n, starts_tame || is_large), tries);
     VEC_PUSH(m->arena, &c->inputs, input);
-    if (!n && s.ran_out && count > FEWEST_INPUTS)
-      count = (uint32_t)min_u64(count, affordable_count(&s, &input));
+    if (!n && s.ran_out && count > 1)
+      count = (uint32_t)min_u64(count, affordable_count(&s, &input, is_large));
   }
 }
 

@@ -79,7 +79,10 @@ static void add_inputs(Text *out, const Checker *checker, const Case *c, uint32_
   Oracle *oracle = oracle_new(arena, c->module);
   const Profile *profile = &checker->target->profile;
   Hazards undefined = profile->avoided & ~HAZARD_LIBRARY_MATH;
-  OracleOptions options = {FUEL, undefined, NULL, profile->poisoned, profile->liberties};
+  OracleOptions options = {.fuel = FUEL,
+                           .watched = undefined,
+                           .poisoned = profile->poisoned,
+                           .liberties = profile->liberties};
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     Outcome outcome;
     if (failing != NO_INPUT && i != failing)

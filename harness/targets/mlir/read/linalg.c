@@ -6,7 +6,7 @@
 // ops, which is faster.
 #include "harness/targets/mlir/read/linalg.h"
 
-enum { MOST_POINTS = 1 << 25 };
+enum { MOST_POINTS = 1 << 28 };
 
 // Where the indexing maps come from, if the op has none written.
 typedef enum Form { FORM_OTHER, FORM_TRANSPOSE, FORM_BROADCAST, FORM_REDUCE } Form;

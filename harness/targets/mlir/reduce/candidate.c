@@ -35,8 +35,10 @@ uint64_t mlir_keep_defined_inputs(const Target *target, Arena *arena, uint64_t f
   InputVec kept = {0};
   uint64_t most = 0;
   Hazards undefined = target->profile.avoided & ~HAZARD_LIBRARY_MATH;
-  OracleOptions options = {fuel, undefined, NULL, target->profile.poisoned,
-                           target->profile.liberties};
+  OracleOptions options = {.fuel = fuel,
+                           .watched = undefined,
+                           .poisoned = target->profile.poisoned,
+                           .liberties = target->profile.liberties};
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     Outcome outcome;
     ArenaMark mark = arena_mark(arena);
