@@ -1,8 +1,7 @@
 #include "harness/cli/fuzzing.h"
 
 #include "harness/campaign/usage.h"
-#include "harness/cli/case_files.h"
-#include "harness/cli/function_tests.h"
+#include "harness/cli/corpus.h"
 #include "harness/report/pass_table.h"
 #include "harness/report/summary.h"
 #include "harness/report/words.h"
@@ -52,47 +51,6 @@ static Case generate(const void *recipe, Arena *arena, Arena *scratch, uint64_t 
   return recipe_case(recipe, arena, scratch, seed);
 }
 
-// A .pir file gives one, with no name.
-static bool read_programs(Args *args, Target *target, const char *path, ImportedFile *file,
-                          Diag *diag) {
-  if (cli_is_native_file(target, path))
-    return target->class->language->import(target, args->arena, &(ImportRequest){.path = path},
-                                           file, diag);
-  *file = (ImportedFile){0};
-  VEC_PUSH(args->arena, &file->functions, (ImportedFunction){0});
-  return cli_read_program(args, target, path, &file->functions.at[0].c, diag);
-}
-
-static bool read_corpus(Fuzzing *f, Args *args, Diag *diag) {
-  Target *target = f->plan.checker->target;
-  PathVec paths = {0};
-  for (uint32_t i = 0; i < args->options.count; i++)
-    if (args->options.at[i].option == &option_corpus &&
-        !case_files_find(args, target, args->options.at[i].text, &paths, diag))
-      return false;
-  f->corpus.recipe = &f->recipe;
-  Diag refusal = {""};
-  for (uint32_t i = 0; i < paths.count; i++) {
-    ImportedFile file;
-    if (!read_programs(args, target, paths.at[i], &file, diag))
-      return false;
-    for (ImportedFunction *seed = file.functions.at; seed != VEC_END(&file.functions); seed++) {
-      if (seed->c.module && !seed->c.inputs.count)
-        gen_inputs_for_bare_case(&seed->c, target, 0);
-      if (seed->c.module ? target_accepts(target, &seed->c, &refusal)
-                         : diag_fail(&refusal, "%s", seed->detail))
-        VEC_PUSH(args->arena, &f->corpus.cases, seed->c);
-      else
-        fprintf(stderr, "leaving out %s: %s\n",
-                function_place(args->arena, paths.at[i], seed->name ? seed : NULL),
-                refusal.message);
-    }
-  }
-  f->plan.source = (CaseSource){corpus_mutant, &f->corpus};
-  return f->corpus.cases.count ||
-         diag_fail(diag, "the corpus has no usable case: %s", refusal.message);
-}
-
 bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   *f = (Fuzzing){.plan.source = {generate, &f->recipe}};
   Plan *plan = &f->plan;
@@ -105,7 +63,7 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
       !(plan->checker = cli_checker(args, diag)) || !cli_open_baseline(args, plan->checker, diag) ||
       !cli_recipe(args, plan->checker->target, &f->recipe, diag) ||
       !proving_switch_on(args, plan->checker, &f->recipe, diag) ||
-      (args_has(args, &option_corpus) && !read_corpus(f, args, diag)))
+      (args_has(args, &option_corpus) && !cli_read_corpus(f, args, diag)))
     return false;
   f->validate = plan->checker->settings.validate;
   plan->checker->settings.validate = NULL;

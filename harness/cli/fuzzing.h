@@ -5,7 +5,7 @@
 #include "harness/campaign/campaign.h"
 #include "harness/cli/baseline.h"
 #include "harness/cli/proving.h"
-#include "harness/mutate/corpus.h"
+#include "harness/mutate/own_text.h"
 
 extern const Option option_count, option_shard, option_corpus, option_stop_after;
 #define FUZZING_OPTIONS                                                                            \
@@ -16,6 +16,7 @@ typedef struct Fuzzing {
   Plan plan;
   Recipe recipe;
   Corpus corpus;
+  TextCorpus texts;
   CampaignRow row;
   Store store;
   CampaignResult result;

@@ -37,13 +37,15 @@ uint64_t mlir_program_hash(Arena *scratch, const Module *m) {
   return hash;
 }
 
-// Two functions may read alike, so the case's own comes first.
+// Two functions may read alike, so the case's own comes first. The text of a mutant or of a reduced
+// case may be gone, so only its own case finds it.
 const Import *mlir_find_import(const Mlir *mlir, Arena *scratch, const Case *c) {
   uint64_t hash = mlir->imports.count ? mlir_program_hash(scratch, c->module) : 0;
-  if (c->origin && mlir->imports.at[c->origin - 1].program_hash == hash)
+  if (c->origin && c->origin <= mlir->imports.count &&
+      mlir->imports.at[c->origin - 1].program_hash == hash)
     return &mlir->imports.at[c->origin - 1];
   for (uint32_t i = mlir->imports.count; i--;)
-    if (mlir->imports.at[i].program_hash == hash)
+    if (mlir->imports.at[i].program_hash == hash && !mlir->imports.at[i].is_whole)
       return &mlir->imports.at[i];
   return NULL;
 }
@@ -167,14 +169,23 @@ static void add_import(Importer *im, const Import *import, Case *c) {
   c->target = im->target->class->name;
 }
 
-static void remember_unread(Importer *im, const Part *part, Case *c) {
+// `function` may be NULL.
+static void remember_unread(Importer *im, Reading *r, const Function *function, Case *c) {
+  const Part *part = r->part;
+  r->as_written = r->as_written ? r->as_written : lasting(im, part->text.chars);
+  r->generic = r->generic && !im->mlir->reference ? r->generic : lasting(im, part->generic);
   static const char empty[] = "func @main() {\n  return\n}\n";
   case_parse(im->arena, &im->scratch, &(Source){"empty", empty, strlen(empty)}, c, &(Diag){0});
   Import import = {.program_hash = mlir_program_hash(&im->scratch, c->module),
                    .part = ++im->mlir->part_count,
-                   .module = lasting(im, part->text.chars),
-                   .generic = lasting(im, part->generic),
+                   .module = r->as_written,
+                   .generic = r->generic,
                    .is_unread = true};
+  Excerpt excerpt = function ? mlir_excerpt(im->work, function, 1) : (Excerpt){0};
+  if (function && excerpt.function_count < part->functions.count)
+    import.alone = mlir_module_of(
+        im->texts, arena_printf(im->work, "%s%s", excerpt.text, mlir_scripts(im->work, part)),
+        excerpt.printed);
   add_import(im, &import, c);
 }
 
@@ -246,26 +257,6 @@ static void import_function(Importer *im, Reading *r, const Function *function, 
     read_counterpart(im, r, is_only, imported);
   else if (imported->c.module)
     remember(im, r, function, &imported->c);
-}
-
-// A script can run any pass, so a file could get round the check of its RUN lines.
-static bool has_harmless_scripts(const Importer *im, const Part *part, Diag *diag) {
-  static const char op[] = "\"transform.apply_registered_pass\"(", label[] = "pass_name = \"";
-  for (const char *at = part->generic;
-       !im->target->options.trusts_files && (at = strstr(at, op));) {
-    at += strlen(op);
-    Word line = {at, strcspn(at, "\n")};
-    const char *name = memmem(line.chars, line.length, label, strlen(label));
-    Word pass =
-        name ? (Word){name + strlen(label), strcspn(name + strlen(label), "\"")} : mlir_word("");
-    if (!mlir_pass_is_harmless(pass) || at[strcspn(at, ",)")] == ',' ||
-        mlir_word_contains(line, "pipeline="))
-      return diag_fail(diag,
-                       "%s:%u: its transform script runs '%.*s', which is not known to be "
-                       "harmless, so it needs --trust",
-                       part->path, part->first_line, WORD_ARGS(pass));
-  }
-  return true;
 }
 
 // Puts these functions, or one that calls them all, in place of what the part has.
@@ -351,13 +342,16 @@ static void keep_comparable(Functions *functions) {
 }
 
 // A crash needs no reader, so `reduce` takes those functions too, or a part that has none.
-static void keep_unread(Importer *im, const Reading *r, uint32_t first) {
+static void keep_unread(Importer *im, Reading *r, uint32_t first) {
   if (im->file->functions.count == first)
     refuse(im, add_function(im, "", r->part->first_line, r->number), "it has no function",
            arena_printf(im->work, "%s has no function to run", r->part->path));
-  for (uint32_t i = first; i < im->file->functions.count; i++)
-    if (!im->file->functions.at[i].c.module && !im->file->functions.at[i].is_broken)
-      remember_unread(im, r->part, &im->file->functions.at[i].c);
+  for (uint32_t i = first; i < im->file->functions.count; i++) {
+    ImportedFunction *imported = &im->file->functions.at[i];
+    if (!imported->c.module && !imported->is_broken)
+      remember_unread(im, r, mlir_find_function(&r->part->functions, imported->name, 0),
+                      &imported->c);
+  }
 }
 
 static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
@@ -366,7 +360,7 @@ static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
   uint32_t first = im->file->functions.count;
   if (!mlir_parse_part(im->mlir, im->work, part, diag)) {
     refuse_unparsed(im, &r, diag->message);
-  } else if (!im->request->against && !has_harmless_scripts(im, part, diag)) {
+  } else if (!im->request->against && !mlir_has_harmless_scripts(im->target, part, diag)) {
     refuse_all(im, &r, "a pass needs --trust", diag->message);
   } else if (as_one || mlir_find_function(&part->functions, MLIR_DRIVER, 0)) {
     if ((!keeps_unread || entries_of(im, part).count) && !import_as_one(im, part, diag))
@@ -449,7 +443,7 @@ Import *mlir_import_part(Target *target, Arena *arena, Part *part, const Functio
   Reading r = {part, .number = ++im.mlir->part_count};
   *c = (Case){0};
   if (!function) {
-    remember_unread(&im, part, c);
+    remember_unread(&im, &r, NULL, c);
   } else if (start_reading(&im, &r, &(Diag){0})) {
     import_function(&im, &r, function, true);
     *c = file.functions.at[0].c;

@@ -58,6 +58,8 @@ typedef struct Hurry {
   uint32_t length, left;
 } Hurry;
 
+typedef struct Mutants Mutants;
+
 typedef struct Mlir {
   const char *opt;          // NULL if the target is offline and found none
   ForkServer *server;       // of that tool
@@ -78,6 +80,7 @@ typedef struct Mlir {
   const char *reference; // anchored; NULL if there is none
   bool trusts_files;
   VEC(Import) imports;
+  Mutants *mutants; // NULL until a campaign makes some
   uint32_t part_count, shared_part;
   VEC(SharedOutput) shared; // of that part
   Arena shared_arena;

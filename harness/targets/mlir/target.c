@@ -1,6 +1,8 @@
 // The MLIR target: upstream's mlir-opt, or any tool like it that has the upstream dialects.
 #include "harness/targets/mlir/mlir.h"
+#include "harness/targets/mlir/mutate/mutants.h"
 #include "harness/targets/mlir/read/read.h"
+#include "harness/targets/mlir/source.h"
 
 #include "harness/targets/mlir/export/export.h"
 
@@ -65,6 +67,7 @@ static void close_target(Target *target) {
   Mlir *mlir = target->state;
   if (mlir->server)
     fork_server_stop(mlir->server);
+  mlir_destroy_mutants(mlir);
   arena_destroy(&mlir->work);
   arena_destroy(&mlir->program);
   arena_destroy(&mlir->shared_arena);
@@ -95,7 +98,9 @@ static const TargetLanguage language = {".mlir",
                                         accepts,
                                         mlir_export_case,
                                         .import = mlir_import,
-                                        .reduce = mlir_reduce_text,
+                                        .reduce = mlir_reduce_source,
+                                        .mutate = mlir_mutate,
+                                        .read_source = mlir_read_source,
                                         .count_ops = mlir_count_ops};
 
 const TargetClass target_mlir = {

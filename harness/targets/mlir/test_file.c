@@ -200,3 +200,22 @@ const char *mlir_scripts(Arena *arena, const Part *part) {
                             text_string(&text))
              : "";
 }
+
+// A script can run any pass, so a file could get round the check of its RUN lines.
+bool mlir_has_harmless_scripts(const Target *target, const Part *part, Diag *diag) {
+  static const char op[] = "\"transform.apply_registered_pass\"(", label[] = "pass_name = \"";
+  for (const char *at = part->generic; !target->options.trusts_files && (at = strstr(at, op));) {
+    at += strlen(op);
+    Word line = {at, strcspn(at, "\n")};
+    const char *name = memmem(line.chars, line.length, label, strlen(label));
+    Word pass =
+        name ? (Word){name + strlen(label), strcspn(name + strlen(label), "\"")} : mlir_word("");
+    if (!mlir_pass_is_harmless(pass) || at[strcspn(at, ",)")] == ',' ||
+        mlir_word_contains(line, "pipeline="))
+      return diag_fail(diag,
+                       "%s:%u: its transform script runs '%.*s', which is not known to be "
+                       "harmless, so it needs --trust",
+                       part->path, part->first_line, WORD_ARGS(pass));
+  }
+  return true;
+}

@@ -61,5 +61,7 @@ typedef struct Excerpt {
 Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count);
 // A module with all the transform scripts of a parsed part, or "".
 const char *mlir_scripts(Arena *arena, const Part *part);
+// Whether they apply only passes that are known to be harmless, or the user trusts files.
+bool mlir_has_harmless_scripts(const Target *target, const Part *part, Diag *diag);
 
 #endif
