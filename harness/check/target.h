@@ -71,8 +71,8 @@ typedef struct TargetClass {
   bool (*open)(Target *target, const TargetOptions *options, Diag *diag);
   // Turns the forms that users write into a flat list. NULL for unknown passes and bad options.
   const char *(*read_pipeline)(Target *target, Arena *arena, const char *passes, Diag *diag);
-  // Compiles and runs trials that share a pipeline, and reports through the trial_* functions and
-  // failure_set.
+  // Compiles and runs trials, which share a pipeline unless it mixes them, and reports through the
+  // trial_* functions and failure_set.
   void (*run)(Target *target, Trial **trials, uint32_t count);
 
   // The rest may be NULL.
@@ -101,6 +101,7 @@ struct Target {
   const char *default_pool; // NULL for the whole registry
   const char *named_passes; // a campaign's --passes or --pool as read_pipeline gives it, or NULL
   uint32_t batch_size;      // the programs that share a pipeline and one call of `run`
+  bool mixes_pipelines;     // they need not share it
   uint32_t program_size, input_count; // the generator's defaults
   double hang_seconds;
   void *state;

@@ -26,6 +26,10 @@ typedef struct ForkServer {
 // -1 if the tool cannot be served: if it is a script, is linked statically, or starts threads
 // early.
 pid_t fork_server_fork(const ProcessSpec *spec, const int streams[3]);
+// Whether the last attempt at a fork found the tool fit for it.
+static inline bool fork_server_serves(const ForkServer *server) {
+  return server->at_main.pid >= 0;
+}
 // The next fork starts it again.
 void fork_server_stop(ForkServer *server);
 

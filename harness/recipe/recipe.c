@@ -42,7 +42,8 @@ const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed) {
   const Target *target = recipe->target;
   if (recipe->passes)
     return recipe->passes;
-  Rng rng = rng_seeded(seed / target->batch_size ^ PIPELINE_STREAM << 32);
+  Rng rng =
+      rng_seeded(seed / (target->mixes_pipelines ? 1 : target->batch_size) ^ PIPELINE_STREAM << 32);
   Text text = {.arena = arena};
   if (target->class->draw_pipeline) {
     target->class->draw_pipeline(target, &rng, &recipe->pool, &text);

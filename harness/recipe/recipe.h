@@ -16,7 +16,8 @@ typedef struct Recipe {
 // `passes`, `pool` and `switched_off` may be NULL, and `size` 0, for the target's defaults.
 bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char *pool,
                  const char *switched_off, uint32_t size, Diag *diag);
-// Seeds with the same quotient by the target's batch size get the same pipeline.
+// Seeds with the same quotient by the target's batch size get the same pipeline, unless it
+// mixes pipelines.
 const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed);
 // What a program for this pipeline, which may be NULL, may hold.
 Profile recipe_profile(const Recipe *recipe, Arena *arena, const char *passes);

@@ -17,7 +17,7 @@ typedef struct Recovery {
 } Recovery;
 
 static Attempt attempt_at(Recovery *r, void *const *members, uint32_t count) {
-  Attempt attempt = {members, count, ARENA_ZEROED(&r->arena, Fate, count), false};
+  Attempt attempt = {members, count, ARENA_ZEROED(&r->arena, Fate, count), false, false};
   r->batch->attempt(r->batch->context, &attempt);
   if (count == 1 && attempt.fates[0] < FATE_SETTLED) {
     r->batch->abandon(r->batch->context, members[0]);
@@ -72,7 +72,8 @@ static void try_window(Recovery *r) {
     r->window = (count + 1) / 2;
   } else if (died) {
     // What lies behind a crash is sent in vain, so frequent crashes make the window small.
-    r->window = max_u64(2 * r->since_death, count > 1 ? SMALLEST_WINDOW : 1);
+    r->window = attempt.is_streamed ? waiting
+                                    : max_u64(2 * r->since_death, count > 1 ? SMALLEST_WINDOW : 1);
     r->singles = attempt.fates[0] == FATE_HUNG && count == 1;
     r->since_death = 0;
   } else {

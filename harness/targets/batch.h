@@ -21,8 +21,9 @@ typedef enum Fate {
 typedef struct Attempt {
   void *const *members;
   uint32_t count;
-  Fate *fates;    // for each member; all are FATE_OPEN at first
-  bool timed_out; // matters only if all stay open
+  Fate *fates;      // for each member; all are FATE_OPEN at first
+  bool timed_out;   // matters only if all stay open
+  bool is_streamed; // the members behind a crash have cost nothing
 } Attempt;
 
 typedef struct Batch {

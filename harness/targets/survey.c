@@ -9,6 +9,8 @@ enum {
   FREE_LOOKS = 8,
   DUE_PERIOD = 4,
   USUAL_PERIOD = 32,
+  // Where each program has a pipeline of its own, so many of them count as one batch.
+  PROGRAMS_AS_A_BATCH = 16,
 };
 
 static bool is_named(const Target *target, const char *name) {
@@ -24,7 +26,8 @@ uint32_t survey_size(Survey *survey, const Trial *first, uint32_t count, uint32_
     return 0;
   WordVec items = pipeline_split(&checker->arena, passes);
   IdVec silent = {0};
-  bool is_due = survey->batches++ % USUAL_PERIOD == 0 || survey->looks < FREE_LOOKS;
+  uint32_t scale = target->mixes_pipelines && !target->options.passes ? PROGRAMS_AS_A_BATCH : 1;
+  bool is_due = survey->batches++ % (scale * USUAL_PERIOD) == 0 || survey->looks < FREE_LOOKS;
   bool is_awaited = false, is_new = false;
   for (uint32_t i = 0; i < items.count; i++) {
     int index = registry_find(&target->registry, target_item_name(items.at[i]), NULL);
@@ -38,7 +41,7 @@ uint32_t survey_size(Survey *survey, const Trial *first, uint32_t count, uint32_
       is_new |= survey->passes[index].programs_seen < FREE_LOOKS * target->batch_size;
     }
   }
-  bool can_afford = survey->looks < FREE_LOOKS + survey->batches / DUE_PERIOD;
+  bool can_afford = survey->looks < FREE_LOOKS + survey->batches / (scale * DUE_PERIOD);
   if (!is_new && !((is_due || is_awaited) && can_afford))
     return 0;
   survey->looks++;

@@ -10,6 +10,9 @@
 // If this is set, the standard input is the socket. Its value is what LD_PRELOAD was before.
 #define SERVE_VARIABLE "PASSFUZZ_SERVE"
 
+// What follows this on standard error is written in large pieces, as long as it is an op.
+#define DUMP_HEADING "// -----// IR Dump"
+
 enum {
   REQUEST_STREAMS = 3,
   REQUEST_MOST_FDS,

@@ -1,34 +1,27 @@
-// Many programs in one launch of mlir-opt, each in a nested module.
-//
-// A crash, hang or error loses the output of the whole launch. To learn whose it was, an empty
-// function stands before each module, and a pass that prints a line runs on those. The pass manager
-// takes ops in order, so the last line seen names the program. A user's file goes to the tool
-// alone and as it is, but for the reducer's candidates.
-#include "harness/targets/mlir/mlir.h"
+// Compiles a batch of programs, and reports each crash, hang and error to the trial that caused it.
+#include "harness/targets/mlir/launch.h"
 
 #include "harness/targets/batch.h"
 #include "harness/targets/mlir/syntax.h"
 
-enum { OPS_PER_LIMIT = 2000, BYTES_PER_OP = 50, MOST_HURRIED_BATCHES = 64 };
-// After a hang, the rest of a campaign's batch gets this share of the time limit, and no verdict
-// past it. So do its next batches, the more the more often that pipeline has hung.
-#define HURRIED_SHARE 0.1
+#include <math.h>
+
+enum { OPS_PER_LIMIT = 2000, BYTES_PER_OP = 50 };
+// A chunk costs a third as much as a program, but a failure in it loses all its programs. So they
+// share chunks as far as the tool has not failed lately.
+enum { MOST_TOGETHER = 32, CALM_PER_MEMBER = 4, CALM = MOST_TOGETHER * CALM_PER_MEMBER };
+// A campaign's programs get this share of the time limit at first. It doubles when one has ended
+// within the whole limit after all, and sinks again with each batch.
+#define HURRIED_SHARE 0.05
+#define HURRY_RECOVERY 0.8
 
 typedef struct Compile {
   Mlir *mlir;
   Arena *arena;
   Checker *checker;
-  const char *pipeline;
-  bool hurried;
+  double share;  // of the time limit
   bool is_quiet; // failures are not reported
-  bool is_split; // each program is an input of its own: slower, but one error stops no other
 } Compile;
-
-static const char marker[] = MLIR_MARKER_LINE "\n-----------------------\n  func.func , 1\n";
-
-static bool goes_alone(const Job *job) {
-  return job->import && !job->import->is_batchable;
-}
 
 static uint64_t op_count(const Job *job) {
   return job->import && job->import->is_unread ? job->text.length / BYTES_PER_OP
@@ -40,50 +33,12 @@ static double time_limit(const Compile *b, Job **jobs, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     largest = max_u64(largest, op_count(jobs[i]));
   double size = 1 + (double)largest / OPS_PER_LIMIT;
-  return b->checker->settings.hang_seconds * (b->hurried ? HURRIED_SHARE : 1) * size * size;
+  return b->checker->settings.hang_seconds * b->share * size * size;
 }
 
-static ProcessResult launch(const Compile *b, Job **jobs, uint32_t count, OptFlags flags) {
-  flags |= OPT_GENERIC | (jobs[0]->import ? OPT_UNREGISTERED : 0);
-  if (goes_alone(jobs[0]))
-    return mlir_run_opt(b->mlir, b->arena, b->pipeline, flags & ~OPT_SPLIT, jobs[0]->text,
-                        time_limit(b, jobs, 1));
-  Text input = {.arena = b->arena};
-  size_t length = 0;
-  for (uint32_t i = 0; i < count; i++)
-    length += jobs[i]->text.length + 32;
-  text_grow(&input, length);
-  for (uint32_t i = 0; i <= count; i++) {
-    text_add(&input, i && (flags & OPT_SPLIT) ? "// -----\n" : "");
-    text_add(&input, "func.func private @m");
-    text_add_uint(&input, i);
-    text_add(&input, "()\n");
-    if (i < count)
-      text_add_chars(&input, jobs[i]->text.chars, jobs[i]->text.length);
-  }
-  const char *nested = mlir_nested_pipeline(b->arena, b->pipeline);
-  if (*nested && b->mlir->has_markers)
-    nested = arena_printf(b->arena, "%s,func.func(" MLIR_MARKER_PASS ")", nested);
-  return mlir_run_opt(b->mlir, b->arena, nested, flags, (Word){input.chars, input.length},
-                      time_limit(b, jobs, count));
-}
-
-// Only the modules of the batch stand at this depth of indentation.
-static bool split_output(Word output, Job **jobs, uint32_t count) {
-  static const char opening[] = "\n  \"builtin.module\"", closing[] = "\n  })";
-  const char *at = output.chars, *end = at + output.length;
-  for (uint32_t i = 0; i < count; i++) {
-    const char *start = memmem(at, (size_t)(end - at), opening, strlen(opening));
-    at = start ? memmem(start, (size_t)(end - start), closing, strlen(closing)) : NULL;
-    if (!at) {
-      while (i--)
-        jobs[i]->output = (Word){0};
-      return false;
-    }
-    at = strchrnul(at + 1, '\n');
-    jobs[i]->output = (Word){start + 1, (size_t)(at - start - 1)};
-  }
-  return true;
+static Launched launch(const Compile *b, Job **jobs, uint32_t count, OptFlags flags) {
+  uint32_t together = max_u64((CALM - b->mlir->unrest) / CALM_PER_MEMBER, 1);
+  return mlir_launch(b->mlir, b->arena, jobs, count, flags, together, time_limit(b, jobs, count));
 }
 
 // The verifier's errors go away when it is switched off, and those of a pass do not.
@@ -91,28 +46,65 @@ static bool is_verifier_error(Compile *b, Job *job, Word message, const char *si
   uint64_t key = hash_bytes(signature, strlen(signature));
   uint64_t *verdict = map_slot(&b->checker->target->arena, &b->mlir->verdicts, key);
   if (!*verdict) {
-    Word again = mlir_first_error(mlir_word_of(launch(b, &job, 1, OPT_UNVERIFIED).errors));
+    Job *copy = &(Job){job->trial, job->import, job->text, .pipeline = job->pipeline};
+    Word again = mlir_first_error(mlir_word_of(launch(b, &copy, 1, OPT_UNVERIFIED).result.errors));
     const char *repeated = mlir_error_signature(b->arena, again);
     *verdict = 1 + (message.length && strcmp(repeated, signature) != 0);
   }
   return *verdict == 2;
 }
 
-static void report_hang(Compile *b, Job *job) {
-  if (b->hurried) {
-    trial_skip(job->trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
-    return;
+static uint64_t *hang_count(const Compile *b, Word item) {
+  Word name = target_item_name(item);
+  return map_slot(&b->checker->target->arena, &b->mlir->hangs, hash_bytes(name.chars, name.length));
+}
+
+// Once a pass has hung, only its 8th, 64th... slow program is given the whole limit.
+static bool deserves_whole_limit(const Compile *b, const WordVec *items) {
+  for (uint32_t i = 0; i < items->count; i++) {
+    uint64_t *count = hang_count(b, items->at[i]);
+    if (*count) {
+      ++*count;
+      return (*count & (*count - 1)) == 0 && __builtin_ctzll(*count) % 3 == 0;
+    }
   }
+  return true;
+}
+
+static Fate settle(Compile *b, Job *job, const JobEnd *end, const ProcessResult *alone);
+
+// The steps tell which pass hangs.
+static Fate try_with_whole_limit(Compile *b, Job *job) {
+  Mlir *mlir = b->mlir;
+  Case *c = job->trial->c;
+  WordVec items = pipeline_split(b->arena, c->passes ? c->passes : "");
+  if (!deserves_whole_limit(b, &items)) {
+    trial_skip(job->trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
+    return FATE_CRASHED;
+  }
+  Compile patient = *b;
+  patient.share = 1;
+  job->is_stepped = mlir->has_dumps && !job->import && !mlir->reference;
+  Launched launched = launch(&patient, &job, 1, 0);
+  Fate fate = settle(&patient, job, launched.ends, &launched.result);
+  uint32_t step = mlir_steps_in(b->arena, mlir_word_of(launched.result.errors)).count;
+  if (fate != FATE_HUNG) {
+    b->share = mlir->hurried_share = fmin(2 * b->share, 1);
+  } else if (step < items.count) {
+    uint64_t *count = hang_count(b, items.at[step]);
+    *count += !*count;
+    if (job->is_stepped)
+      c->passes = pipeline_join(c->module->arena, items.at, step + 1);
+  }
+  return fate;
+}
+
+static Fate report_hang(Compile *b, Job *job) {
+  if (b->share < 1)
+    return try_with_whole_limit(b, job);
   failure_set(&job->trial->failure, FAILURE_HANG, CULPRIT_PIPELINE, "",
               "the tool has not finished after %.2g s of CPU time", time_limit(b, &job, 1));
-  if (b->checker->settings.mode != CHECK_SAMPLED)
-    return;
-  Hurry *hurry = &b->mlir->hurry;
-  uint64_t key = hash_bytes(b->pipeline, strlen(b->pipeline));
-  uint32_t length = hurry->pipeline == key ? 2 * hurry->length + 2 : 0;
-  hurry->pipeline = key;
-  hurry->left = hurry->length = min_u64(length, MOST_HURRIED_BATCHES);
-  b->hurried = true;
+  return FATE_HUNG;
 }
 
 static void report_decline(const Compile *b, Job *job, Word message) {
@@ -135,8 +127,7 @@ static Fate report(Compile *b, Job *job, ProcessStatus status, Word errors) {
     failure_set(&job->trial->failure, FAILURE_INVALID_IR, CULPRIT_PIPELINE, signature, "%.*s",
                 (int)message.length, message.chars);
   } else if (status.end == PROCESS_TIMED_OUT) {
-    report_hang(b, job);
-    return FATE_HUNG;
+    return report_hang(b, job);
   } else if (mlir_has_crashed(status, errors)) {
     mlir_describe_crash(b->arena, status, errors, &job->trial->failure);
     return FATE_CRASHED;
@@ -152,7 +143,7 @@ static Fate report_alone(Compile *b, Job *job, const ProcessResult *result) {
   if (job->import || b->is_quiet)
     return report(b, job, result->status, errors);
   ProcessResult plain = mlir_run_opt(b->mlir, b->arena, "", 0, job->text, 0);
-  bool is_unstarted = b->mlir->has_markers && !mlir_word_contains(errors, marker) &&
+  bool is_unstarted = b->mlir->has_markers && !mlir_word_contains(errors, MLIR_MARKER_LINE) &&
                       !mlir_has_crashed(result->status, errors);
   bool is_refused = !process_succeeded(plain.status) && plain.status.end != PROCESS_CUT_SHORT;
   if (!is_refused && !is_unstarted)
@@ -167,60 +158,34 @@ static Fate report_alone(Compile *b, Job *job, const ProcessResult *result) {
   return FATE_SETTLED;
 }
 
-static const char *after_marker(const char *at, const char *end) {
-  at = memmem(at, (size_t)(end - at), marker, strlen(marker));
-  return at ? at + strlen(marker) : NULL;
-}
-
-// Tells whether the failed launch blames a job. Some releases stop at the first error, and others
-// go on.
-static bool read_markers(Compile *b, Attempt *attempt, const ProcessResult *result) {
-  const char *end = result->errors.chars + result->errors.length;
-  const char *at = after_marker(result->errors.chars, end);
-  bool blames = false;
-  for (uint32_t i = 0; at && i < attempt->count; i++) {
-    const char *next = after_marker(at, end);
-    Word errors = {at, (size_t)((next ? next : end) - at)};
-    ProcessStatus status =
-        next ? (ProcessStatus){.end = PROCESS_EXITED, .code = 1} : result->status;
-    bool has_failed = !next || mlir_first_error(errors).length;
-    attempt->fates[i] = has_failed ? report(b, attempt->members[i], status, errors) : FATE_SOUND;
-    blames |= has_failed;
-    at = next;
-  }
-  for (uint32_t i = 0; !blames && i < attempt->count; i++)
-    attempt->fates[i] = FATE_OPEN;
-  return blames;
-}
-
-static bool take_outputs(ProcessResult *result, Job **jobs, uint32_t count) {
-  if (!process_succeeded(result->status))
-    return false;
-  if (goes_alone(jobs[0]))
-    jobs[0]->output = mlir_word_of(result->output);
-  else if (!split_output(mlir_word_of(result->output), jobs, count))
-    result->status = mlir_status_without_output(mlir_word_of(result->errors));
-  return process_succeeded(result->status);
+// `alone` is the result of a launch that had no other job, or NULL.
+static Fate settle(Compile *b, Job *job, const JobEnd *end, const ProcessResult *alone) {
+  if (end->progress == PROGRESS_NONE || end->progress == PROGRESS_TOGETHER)
+    return FATE_OPEN;
+  Word errors = end->errors;
+  if (job->is_stepped && errors.chars)
+    errors = mlir_judge_steps(b->mlir, job, errors);
+  if (end->progress == PROGRESS_DONE || (job->is_stepped && trial_failed(job->trial)))
+    return FATE_SETTLED;
+  if (errors.chars)
+    return report(b, job, end->status, errors);
+  return alone ? report_alone(b, job, alone) : b->is_quiet ? FATE_SETTLED : FATE_SUSPECT;
 }
 
 static void compile_some(void *context, Attempt *attempt) {
   Compile *b = context;
   Job **jobs = (Job **)attempt->members;
-  ProcessResult result = launch(b, jobs, attempt->count, b->is_split ? OPT_SPLIT : 0);
-  attempt->timed_out = result.status.end == PROCESS_TIMED_OUT;
-  if (take_outputs(&result, jobs, attempt->count)) {
-    for (uint32_t i = 0; i < attempt->count; i++)
-      attempt->fates[i] = FATE_SETTLED;
-    b->is_split = false;
-  } else if (!goes_alone(jobs[0]) && read_markers(b, attempt, &result)) {
-    bool is_error = !mlir_has_crashed(result.status, mlir_word_of(result.errors));
-    // Once all have been reached, only the sound ones are left.
-    b->is_split = (b->is_split || is_error) && attempt->fates[attempt->count - 1] == FATE_OPEN;
-  } else {
-    b->is_split = false;
-    if (attempt->count == 1)
-      attempt->fates[0] = report_alone(b, jobs[0], &result);
+  Launched launched = launch(b, jobs, attempt->count, 0);
+  attempt->is_streamed = true;
+  for (uint32_t i = 0; i < attempt->count && launched.ends[i].progress != PROGRESS_NONE; i++) {
+    uint32_t *unrest = &b->mlir->unrest;
+    *unrest = launched.ends[i].progress == PROGRESS_DONE ? *unrest - (*unrest > 0) : CALM;
+    attempt->fates[i] =
+        settle(b, jobs[i], &launched.ends[i], attempt->count == 1 ? &launched.result : NULL);
   }
+  for (uint32_t i = 0; i < attempt->count; i++)
+    if (launched.ends[i].progress == PROGRESS_TOGETHER)
+      b->mlir->unrest = CALM;
 }
 
 static void leave_untested(void *context, void *job) {
@@ -234,7 +199,7 @@ static void compile_import(Compile *b, const Batch *batch, Job *job) {
   Mlir *mlir = b->mlir;
   const Import *import = job->import;
   SharedOutput own = {import->module,
-                      hash_bytes(b->pipeline, strlen(b->pipeline)),
+                      hash_bytes(job->pipeline, strlen(job->pipeline)),
                       (uint32_t)(import - mlir->imports.at),
                       {0}};
   if (mlir->shared_part != import->part) {
@@ -267,24 +232,22 @@ static void compile_all(Compile *b, Job *jobs, uint32_t count) {
   Batch batch = {b, compile_some, leave_untested,
                  !b->is_quiet && b->checker->settings.first_failure_suffices};
   for (uint32_t first = 0, end; first < count; first = end) {
-    for (end = first + 1; end < count && !goes_alone(&jobs[first]) && !goes_alone(&jobs[end]);)
+    for (end = first + 1;
+         end < count && !mlir_goes_alone(&jobs[first]) && !mlir_goes_alone(&jobs[end]);)
       end++;
-    if (goes_alone(&jobs[first]) && !b->is_quiet)
+    if (mlir_goes_alone(&jobs[first]) && !b->is_quiet)
       compile_import(b, &batch, &jobs[first]);
     else
       batch_run(&batch, jobs + first, sizeof *jobs, end - first);
   }
 }
 
-void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count) {
+void mlir_compile(Mlir *mlir, Job *jobs, uint32_t count) {
   if (!count)
     return;
-  Compile b = {mlir, &mlir->work, jobs[0].trial->checker, pipeline, .hurried = false};
-  // A lone program is one that is being looked into.
-  bool is_campaign = count > 1 && b.checker->settings.mode == CHECK_SAMPLED;
-  b.hurried = is_campaign && mlir->hurry.left &&
-              mlir->hurry.pipeline == hash_bytes(pipeline, strlen(pipeline));
-  mlir->hurry.left -= b.hurried;
+  Compile b = {mlir, &mlir->work, jobs[0].trial->checker, .share = 1};
+  if (b.checker->settings.mode == CHECK_SAMPLED)
+    b.share = mlir->hurried_share = fmax(HURRY_RECOVERY * mlir->hurried_share, HURRIED_SHARE);
   compile_all(&b, jobs, count);
 }
 
@@ -293,10 +256,11 @@ void mlir_compile_further(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t 
   uint32_t next_count = 0;
   for (uint32_t i = 0; i < count; i++)
     if (jobs[i].output.chars)
-      next[next_count++] = (Job){jobs[i].trial, jobs[i].import, .text = jobs[i].output};
+      next[next_count++] = (Job){jobs[i].trial, jobs[i].import, .text = jobs[i].output,
+                                 .pipeline = pipeline ? pipeline : jobs[i].pipeline};
   if (!next_count)
     return;
-  Compile b = {mlir, &mlir->work, jobs[0].trial->checker, pipeline, .is_quiet = true};
+  Compile b = {mlir, &mlir->work, jobs[0].trial->checker, .share = 1, .is_quiet = true};
   compile_all(&b, next, next_count);
   for (uint32_t i = 0; i < count; i++)
     if (jobs[i].output.chars)

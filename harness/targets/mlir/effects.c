@@ -1,61 +1,92 @@
-// What each pass of a pipeline changes. A sample of a batch goes through the passes one at a time,
-// and what stands before and after a change is then cleaned up and compared.
+// What each pass of a pipeline changes. A sample of a batch goes through each start of its
+// pipeline, and what stands before and after a change is then cleaned up and compared.
 #include "harness/targets/mlir/mlir.h"
 
 enum { SURVEYED_PROGRAMS = 12 };
 
-// The programs of the sample before each pass, and after the last.
-typedef struct Stages {
-  Job *at;
-  uint32_t size, pass_count;
-} Stages;
+// A program of the sample after `done` passes.
+typedef struct Stage {
+  const Job *job;
+  uint32_t done;
+  Word pass;         // the last of those
+  Snapshot snapshot; // a hash of 0 is not known
+} Stage;
 
-static Job *stage_job(const Stages *stages, uint32_t stage, uint32_t program) {
-  return &stages->at[stage * stages->size + program];
+typedef VEC(Stage) Stages;
+
+static const char *passes_of(const Job *job) {
+  return job->trial->c->passes ? job->trial->c->passes : "";
 }
 
-static Stages run_stages(Mlir *mlir, const WordVec *items, const Job *jobs, uint32_t size) {
-  Arena *arena = &mlir->work;
-  Stages stages = {ARENA_ARRAY(arena, Job, (items->count + 1) * size), size, items->count};
-  for (uint32_t i = 0; i < size; i++) {
-    *stage_job(&stages, items->count, i) = *stage_job(&stages, 0, i) = jobs[i];
-    stage_job(&stages, 0, i)->output = jobs[i].output.chars ? jobs[i].text : (Word){0};
-  }
-  mlir_compile_further(mlir, "", stages.at, size);
-  WordVec step = {0}; // the libraries so far, and one pass
-  for (uint32_t pass = 0; pass + 1 < items->count; pass++) {
-    Job *next =
-        memcpy(stage_job(&stages, pass + 1, 0), stage_job(&stages, pass, 0), size * sizeof *next);
-    VEC_PUSH(arena, &step, items->at[pass]);
-    if (word_is(target_item_name(items->at[pass]), MLIR_PRELOAD_PASS))
-      continue;
-    const char *passes = pipeline_join(arena, step.at, step.count--);
-    mlir_compile_further(mlir, mlir_anchored_pipeline(mlir, arena, passes), next, size);
+// Counts the passes of the jobs that are not in the sample.
+static Stages choose_stages(Mlir *mlir, const Job *jobs, uint32_t count) {
+  Stages stages = {0};
+  for (uint32_t first = 0, end; first < count; first = end) {
+    for (end = first + 1; end < count && !strcmp(passes_of(&jobs[end]), passes_of(&jobs[first]));)
+      end++;
+    WordVec items = pipeline_split(&mlir->work, passes_of(&jobs[first]));
+    uint32_t size = survey_size(&mlir->survey, jobs[first].trial, end - first, SURVEYED_PROGRAMS);
+    for (uint32_t done = 0; done <= items.count; done++) {
+      Word pass = done ? target_item_name(items.at[done - 1]) : (Word){0};
+      for (const Job *job = jobs + first; job < jobs + end; job++)
+        if (job < jobs + first + size && job->output.chars)
+          VEC_PUSH(&mlir->work, &stages, (Stage){job, done, pass, {0}});
+        else if (done)
+          survey_count(&mlir->survey, job->trial, pass, EFFECT_UNSEEN);
+    }
   }
   return stages;
+}
+
+static Job *run_stages(Mlir *mlir, const Stages *stages) {
+  Arena *arena = &mlir->work;
+  Job *jobs = ARENA_ARRAY(arena, Job, stages->count);
+  bool *is_last = ARENA_ARRAY(arena, bool, stages->count);
+  for (uint32_t i = 0; i < stages->count; i++) {
+    jobs[i] = *stages->at[i].job;
+    WordVec items = pipeline_split(arena, jobs[i].pipeline);
+    is_last[i] = stages->at[i].done == items.count;
+    jobs[i].pipeline = pipeline_join(arena, items.at, stages->at[i].done);
+    jobs[i].output = is_last[i] ? (Word){0} : jobs[i].text;
+  }
+  mlir_compile_further(mlir, NULL, jobs, stages->count);
+  for (uint32_t i = 0; i < stages->count; i++)
+    jobs[i].output = is_last[i] ? stages->at[i].job->output : jobs[i].output;
+  return jobs;
 }
 
 static uint64_t hash_of(Mlir *mlir, const Job *job, const char *constant_op) {
   return job->output.chars ? survey_hash(&mlir->program, job->output, constant_op) : 0;
 }
 
-// One for each job of the stages. A hash of 0 is not known.
-static Snapshot *take_snapshots(Mlir *mlir, Stages *stages) {
-  uint32_t size = stages->size, count = (stages->pass_count + 1) * size;
-  Snapshot *snapshots = ARENA_ZEROED(&mlir->work, Snapshot, count);
-  for (uint32_t i = 0; i < count; i++)
-    snapshots[i].whole = hash_of(mlir, &stages->at[i], NULL);
-  // Only the first of a run of equal programs is cleaned up, and none that no pass changes.
-  for (uint32_t i = 0; i < count; i++)
-    if (i < size ? snapshots[i].whole == snapshots[count - size + i].whole
-                 : snapshots[i].whole == snapshots[i - size].whole)
-      stages->at[i].output = (Word){0};
-  mlir_compile_further(mlir, MLIR_CLEANUP, stages->at, count);
-  for (uint32_t i = 0; i < count; i++)
-    snapshots[i].cleaned = i >= size && snapshots[i].whole == snapshots[i - size].whole
-                               ? snapshots[i - size].cleaned
-                               : hash_of(mlir, &stages->at[i], "\"arith.constant\"");
-  return snapshots;
+// The stage of the same program before this one, which must not be its first.
+static Stage *stage_before(Stage *stage) {
+  Stage *before = stage - 1;
+  while (before->job != stage->job)
+    before--;
+  return before;
+}
+
+// Only the two sides of a change are cleaned up, and of a run of equal programs only the first.
+static void take_snapshots(Mlir *mlir, Stages *stages) {
+  Job *jobs = run_stages(mlir, stages);
+  uint32_t *firsts = ARENA_ARRAY(&mlir->work, uint32_t, stages->count);
+  bool *is_side = ARENA_ZEROED(&mlir->work, bool, stages->count);
+  for (uint32_t i = 0; i < stages->count; i++) {
+    Stage *stage = &stages->at[i], *before = stage->done ? stage_before(stage) : NULL;
+    stage->snapshot.whole = hash_of(mlir, &jobs[i], NULL);
+    firsts[i] = i;
+    if (before && before->snapshot.whole == stage->snapshot.whole)
+      firsts[i] = firsts[before - stages->at];
+    else if (before)
+      is_side[i] = is_side[firsts[before - stages->at]] = true;
+  }
+  for (uint32_t i = 0; i < stages->count; i++)
+    jobs[i].output = is_side[i] ? jobs[i].output : (Word){0};
+  mlir_compile_further(mlir, MLIR_CLEANUP, jobs, stages->count);
+  for (uint32_t i = 0; i < stages->count; i++)
+    stages->at[i].snapshot.cleaned = firsts[i] < i ? stages->at[firsts[i]].snapshot.cleaned
+                                                   : hash_of(mlir, &jobs[i], "\"arith.constant\"");
 }
 
 static PassEffect effect_between(Snapshot before, Snapshot after) {
@@ -66,17 +97,13 @@ static PassEffect effect_between(Snapshot before, Snapshot after) {
   return survey_effect(before, after);
 }
 
-void mlir_count_passes(Mlir *mlir, const char *passes, const Job *jobs, uint32_t count) {
+void mlir_count_passes(Mlir *mlir, const Job *jobs, uint32_t count) {
   if (!count || !jobs[0].trial->checker->stats)
     return;
-  WordVec items = pipeline_split(&mlir->work, passes);
-  uint32_t size = survey_size(&mlir->survey, jobs[0].trial, count, SURVEYED_PROGRAMS);
-  Stages stages = size ? run_stages(mlir, &items, jobs, size) : (Stages){0};
-  const Snapshot *snapshots = take_snapshots(mlir, &stages);
-  for (uint32_t i = 0; i < count; i++)
-    for (uint32_t pass = 0; pass < items.count; pass++)
-      survey_count(
-          &mlir->survey, jobs[i].trial, target_item_name(items.at[pass]),
-          i < size ? effect_between(snapshots[pass * size + i], snapshots[(pass + 1) * size + i])
-                   : EFFECT_UNSEEN);
+  Stages stages = choose_stages(mlir, jobs, count);
+  take_snapshots(mlir, &stages);
+  for (Stage *stage = stages.at; stage != VEC_END(&stages); stage++)
+    if (stage->done)
+      survey_count(&mlir->survey, stage->job->trial, stage->pass,
+                   effect_between(stage_before(stage)->snapshot, stage->snapshot));
 }

@@ -107,13 +107,18 @@ static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags
   return process_succeeded(result.status) ? result.output.chars : NULL;
 }
 
+static const char *passes_of(const Trial *trial) {
+  return trial->c->passes ? trial->c->passes : "";
+}
+
 static const char *without_last_pass(Mlir *mlir, const Trial *trial) {
-  WordVec items = pipeline_split(&mlir->work, trial->c->passes ? trial->c->passes : "");
+  WordVec items = pipeline_split(&mlir->work, passes_of(trial));
   const char *earlier = pipeline_join(&mlir->work, items.at, items.count - (items.count > 0));
   return mlir_anchored_pipeline(mlir, &mlir->work, earlier);
 }
 
-static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
+static void add_evidence(Mlir *mlir, Job *job) {
+  const char *pipeline = job->pipeline;
   Trial *trial = job->trial;
   FailureKind kind = trial->failure.kind;
   if (kind == FAILURE_CRASH || kind == FAILURE_HANG)
@@ -134,7 +139,9 @@ static void add_evidence(Mlir *mlir, const char *pipeline, Job *job) {
 
 static bool make_job(Mlir *mlir, Trial *trial, Job *job) {
   Arena *scratch = &trial->checker->scratch;
-  *job = (Job){.trial = trial, .import = mlir_find_import(mlir, scratch, trial->c)};
+  *job = (Job){.trial = trial,
+               .import = mlir_find_import(mlir, scratch, trial->c),
+               .pipeline = mlir_anchored_pipeline(mlir, &mlir->work, trial->c->passes)};
   if (!job->import && !mlir_can_export(trial->c->module, scratch, &(Diag){0}))
     return false;
   if (job->import) {
@@ -178,8 +185,10 @@ static bool has_judged_input(const Trial *trial) {
 }
 
 // Tells whether the job is left to the JIT.
-static bool judge(Mlir *mlir, Job *job, const char *passes, bool must_free) {
+static bool judge(Mlir *mlir, Job *job) {
   Trial *trial = job->trial;
+  const char *passes = passes_of(trial);
+  bool must_free = !mlir->reference && mlir_promises_to_free(&mlir->work, passes);
   if (job->import && job->import->is_unread) {
     mlir_explain(mlir, job, "it cannot be read", mlir_word("it is only compiled"));
   } else if (is_outside_contract(trial->c->module, passes)) {
@@ -194,6 +203,33 @@ static bool judge(Mlir *mlir, Job *job, const char *passes, bool must_free) {
   }
   trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
   return false;
+}
+
+void mlir_judge_aside(Mlir *mlir, Job *job, const char *passes) {
+  Trial *trial = job->trial;
+  Checker *checker = trial->checker;
+  if (!has_judged_input(trial) || is_outside_contract(trial->c->module, passes))
+    return;
+  Trial aside = *trial;
+  aside.judged = arena_copy(&mlir->work, trial->judged, trial->c->inputs.count);
+  Checker usual = *checker;
+  checker->stats = NULL;
+  checker->settings.validate = NULL;
+  judge_on_oracle(mlir, &(Job){&aside, .output = job->output},
+                  mlir_promises_to_free(&mlir->work, passes));
+  checker->stats = usual.stats;
+  checker->settings = usual.settings;
+  checker->doubt = usual.doubt;
+  trial->failure = aside.failure;
+}
+
+// Neighbours with one pipeline run together.
+static void judge_on_jit(Mlir *mlir, Job **jobs, uint32_t count) {
+  for (uint32_t first = 0, end; first < count; first = end) {
+    for (end = first + 1; end < count && strcmp(jobs[end]->pipeline, jobs[first]->pipeline) == 0;)
+      end++;
+    mlir_judge_on_jit(mlir, jobs[first]->pipeline, jobs + first, end - first);
+  }
 }
 
 static void lower_outputs(Mlir *mlir, Job *jobs, uint32_t count) {
@@ -212,28 +248,26 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
   Checker *checker = trials[0]->checker;
   Arena *arena = &mlir->work;
   arena_reset(arena);
-  const char *passes = trials[0]->c->passes ? trials[0]->c->passes : "";
-  bool may_run = mlir->opt && mlir_pipeline_is_allowed(mlir, arena, passes, &(Diag){0});
   Job *jobs = ARENA_ARRAY(arena, Job, count), **unknown = ARENA_ARRAY(arena, Job *, count);
   uint32_t job_count = 0, unknown_count = 0;
   watch_stage(checker->watch, "exporter", true);
   for (uint32_t i = 0; i < count; i++)
-    if (may_run && make_job(mlir, trials[i], &jobs[job_count]))
+    if (mlir->opt && mlir_pipeline_is_allowed(mlir, arena, passes_of(trials[i]), &(Diag){0}) &&
+        make_job(mlir, trials[i], &jobs[job_count]))
       job_count++;
     else
       trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
 
-  const char *pipeline = mlir_anchored_pipeline(mlir, arena, passes);
-  mlir_compile(mlir, pipeline, jobs, job_count);
-  mlir_count_passes(mlir, passes, jobs, job_count);
+  mlir_choose_stepped(mlir, jobs, job_count);
+  mlir_compile(mlir, jobs, job_count);
+  mlir_count_passes(mlir, jobs, job_count);
   if (mlir->reference)
     lower_outputs(mlir, jobs, job_count);
-  bool must_free = !mlir->reference && mlir_promises_to_free(arena, passes);
   for (Job *job = jobs; job < jobs + job_count; job++)
-    if (job->output.chars && judge(mlir, job, passes, must_free))
+    if (job->output.chars && judge(mlir, job))
       unknown[unknown_count++] = job;
   watch_stage(checker->watch, "mlir-jit", true);
-  mlir_judge_on_jit(mlir, pipeline, unknown, unknown_count);
+  judge_on_jit(mlir, unknown, unknown_count);
   for (uint32_t i = 0; i < job_count && checker->settings.wants_evidence; i++)
-    add_evidence(mlir, pipeline, &jobs[i]);
+    add_evidence(mlir, &jobs[i]);
 }

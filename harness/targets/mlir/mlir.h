@@ -47,16 +47,14 @@ typedef struct SharedOutput {
 #define MLIR_MARKER_PASS "print-op-stats"
 #define MLIR_MARKER_LINE "Operations encountered:"
 
+#define MLIR_DUMP_PASS "print-ir"
+// Between the chunks of a split input, and of its output.
+#define MLIR_SEPARATOR "// -----"
+
 // Folds, and removes dead ops.
 #define MLIR_CLEANUP "canonicalize{enable-patterns=none}"
 #define MLIR_SCRIPT_PASS "transform-interpreter"
 #define MLIR_PRELOAD_PASS "transform-preload-library"
-
-// The batches of a campaign that get a short time limit, since their pipeline keeps hanging.
-typedef struct Hurry {
-  uint64_t pipeline;
-  uint32_t length, left;
-} Hurry;
 
 typedef struct Mutants Mutants;
 
@@ -68,6 +66,7 @@ typedef struct Mlir {
   uint32_t major;           // of LLVM's version, or 0
   const char *help;         // the text of its --help, or NULL
   bool has_markers;         // whether it has the pass that batches use to show their progress
+  bool has_dumps;           // and the one that prints a module
   bool always_jit;          // also runs on the JIT what the oracle has judged
   bool explains;            // says why any program is not judged in the usual way
   const char *blame_option; // one more word for each launch, while patterns are blamed; or NULL
@@ -75,7 +74,9 @@ typedef struct Mlir {
   WordVec function_passes;  // found to need the anchor func.func
   Map verdicts;             // whether the error with this signature was the verifier's
   Map taken_pipelines;      // those that the tool has accepted
-  Hurry hurry;
+  Map hangs; // for each pass that has hung in a campaign, how many programs have been slow since
+  double hurried_share; // of the time limit, which a campaign's programs get at first
+  uint32_t unrest;      // rises when the tool fails, and sinks with each program that it takes
   Survey survey;
   const char *reference; // anchored; NULL if there is none
   bool trusts_files;
@@ -99,11 +100,12 @@ typedef enum OptFlags {
   OPT_SPLIT = 1 << 3,
   OPT_USUAL_MEMORY = 1 << 4, // without MLIR_SPOILED_MEMORY, in a launch of its own
   OPT_UNREGISTERED = 1 << 5, // takes ops of dialects that it does not have
+  OPT_FLUSHED = 1 << 6,      // a crash loses no output of earlier chunks
 } OptFlags;
 
-// `pipeline` is what stands inside the outer builtin.module(). `seconds` is for the passes alone. A
-// tool that cannot be started ends with status 127 and the cause as its errors. Success
-// means that the output is whole.
+// `pipeline` is what stands inside the outer builtin.module(), or NULL if the input names it.
+// `seconds` is for the passes alone. A tool that cannot be started ends with status 127 and the
+// cause as its errors. Success means that the output is whole.
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                            Word input, double seconds);
 // For a launch that claims success, though its output is not all there.
@@ -159,16 +161,26 @@ typedef struct Job {
   const Import *import; // NULL for an exported program
   Word text;            // its module
   Word output;          // in generic form; `chars` is NULL if the trial has failed or is skipped
+  const char *pipeline; // anchored
+  bool is_stepped;      // the output of each pass is printed and judged
 } Job;
 
-// Runs the anchored pipeline on each job, and reports crashes, hangs and errors to its trial.
-void mlir_compile(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count);
-// Runs a pipeline on the output of each job that has one, and replaces it. Where that fails, the
-// output is gone, and the trial hears nothing of it.
+// Runs its pipeline on each job, and reports crashes, hangs and errors to its trial.
+void mlir_compile(Mlir *mlir, Job *jobs, uint32_t count);
+// Runs a pipeline, or its own for NULL, on the output of each job that has one, and replaces it.
+// Where that fails, the output is gone, and the trial hears nothing of it.
 void mlir_compile_further(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t count);
 
+// steps.c
+void mlir_choose_stepped(Mlir *mlir, Job *jobs, uint32_t count);
+const char *mlir_stepped_pipeline(Arena *arena, const char *pipeline);
+// The outputs that such a pipeline has printed.
+WordVec mlir_steps_in(Arena *arena, Word errors);
+// If one is wrong, the case's pipeline is cut behind its pass. Gives the errors after the last.
+Word mlir_judge_steps(Mlir *mlir, Job *job, Word errors);
+
 // effects.c: counts the passes of jobs that have been compiled.
-void mlir_count_passes(Mlir *mlir, const char *passes, const Job *jobs, uint32_t count);
+void mlir_count_passes(Mlir *mlir, const Job *jobs, uint32_t count);
 
 // jit.c
 // Judges programs whose output the reader does not know.
@@ -200,6 +212,8 @@ Strings mlir_expected_lines(Arena *arena, const Module *m, const Outcome *outcom
 // judge.c
 void mlir_run_source(Trial *trial);
 void mlir_run(Target *target, Trial **trials, uint32_t count);
+// Judges the output of some of the passes, if it can. Only a failure changes the trial.
+void mlir_judge_aside(Mlir *mlir, Job *job, const char *passes);
 // Notes why a program is not judged in the usual way, and says so if the user has asked.
 void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause);
 // The module as the passes see it.

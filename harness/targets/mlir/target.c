@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 
-// A launch costs as much as 20 programs. Larger batches would try fewer pipelines.
 enum { BATCH_SIZE = 128, PROGRAM_SIZE = 60, INPUT_COUNT = 4 };
 // Lowered code takes many steps for each element of an array op.
 enum { FUEL_MULTIPLE = 256 };
@@ -37,6 +36,7 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
     return false;
   const char *help = mlir->help = mlir->opt ? mlir_tool_help(target) : NULL;
   mlir->has_markers = help && strstr(help, " --" MLIR_MARKER_PASS " ");
+  mlir->has_dumps = help && strstr(help, " --" MLIR_DUMP_PASS " ");
   mlir->always_jit = is_switched_on("PASSFUZZ_MLIR_ALWAYS_JIT");
   mlir->explains = is_switched_on("PASSFUZZ_MLIR_EXPLAIN");
   if (mlir->always_jit && mlir->opt && !mlir->runner)
@@ -51,6 +51,7 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   target->profile.poisoned = MLIR_POISONED;
   target->fuel_multiple = FUEL_MULTIPLE;
   target->batch_size = BATCH_SIZE;
+  target->mixes_pipelines = true;
   target->program_size = PROGRAM_SIZE;
   target->input_count = INPUT_COUNT;
   target->hang_seconds = 1;

@@ -5,6 +5,7 @@
 #include "harness/targets/mlir/syntax.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 19 };
 
@@ -56,8 +57,10 @@ ProcessStatus mlir_status_without_output(Word errors) {
 
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                            Word input, double seconds) {
-  const char *argv[13] = {mlir->opt,
-                          arena_printf(arena, "--pass-pipeline=builtin.module(%s)", pipeline),
+  const char *argv[15] = {mlir->opt,
+                          pipeline
+                              ? arena_printf(arena, "--pass-pipeline=builtin.module(%s)", pipeline)
+                              : "--run-reproducer",
                           "--mlir-disable-threading",
                           "--mlir-print-local-scope",
                           "--mlir-print-op-on-diagnostic=false",
@@ -69,6 +72,10 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
     argv[count++] = "--mlir-print-debuginfo";
   if (flags & OPT_SPLIT)
     argv[count++] = "--split-input-file";
+  // The tool's buffer holds a page, and a longer separator pushes out what stands before it.
+  if (flags & OPT_FLUSHED)
+    argv[count++] =
+        arena_printf(arena, "--output-split-marker=" MLIR_SEPARATOR "%*s", getpagesize() + 8, "");
   if (flags & OPT_UNREGISTERED)
     argv[count++] = "--allow-unregistered-dialect";
   if (flags & OPT_UNVERIFIED)
@@ -78,6 +85,7 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
   ProcessSpec spec = {.argv = argv,
 
                       .blocked_seconds = BLOCKED_FACTOR * (seconds + START_SECONDS),
+                      .recurs = !(pipeline && *pipeline) && !mlir->blame_option,
                       .progress_mark = MLIR_MARKER_LINE,
                       .start_seconds = START_SECONDS + SECONDS_PER_BYTE * (double)input.length};
   ProcessResult result = run_tool(mlir, arena, spec, flags, input, seconds);

@@ -1,0 +1,35 @@
+// One run of the tool on many programs. Its input is cut into chunks, which it takes one by one, so
+// a crash or an error loses one chunk. Each chunk can name its own pipeline.
+#ifndef MLIR_LAUNCH_H
+#define MLIR_LAUNCH_H
+
+#include "harness/targets/mlir/mlir.h"
+
+typedef enum Progress {
+  PROGRESS_NONE,     // the tool did not come to it
+  PROGRESS_DONE,     // the job has its output
+  PROGRESS_FAILED,   // in a chunk of its own
+  PROGRESS_TOGETHER, // its chunk failed, and holds others too
+} Progress;
+
+typedef struct JobEnd {
+  Progress progress;
+  ProcessStatus status; // if it failed
+  Word errors; // from the start of its passes; `chars` is NULL if they cannot be told from others'
+} JobEnd;
+
+typedef struct Launched {
+  ProcessResult result;
+  JobEnd *ends; // for each job
+} Launched;
+
+// Neighbours with one pipeline share a chunk, up to `most_together` of them. A user's file that is
+// not batchable must be the only job, and goes to the tool as it is.
+Launched mlir_launch(const Mlir *mlir, Arena *arena, Job **jobs, uint32_t count, OptFlags flags,
+                     uint32_t most_together, double seconds);
+
+static inline bool mlir_goes_alone(const Job *job) {
+  return job->import && !job->import->is_batchable;
+}
+
+#endif
