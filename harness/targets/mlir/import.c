@@ -180,6 +180,8 @@ static void remember_unread(Importer *im, Reading *r, const Function *function, 
                    .part = ++im->mlir->part_count,
                    .module = r->as_written,
                    .generic = r->generic,
+                   .entry = function ? lasting(im, function->name) : NULL,
+                   .ordinal = function ? function->ordinal : 0,
                    .is_unread = true};
   Excerpt excerpt = function ? mlir_excerpt(im->work, function, 1) : (Excerpt){0};
   if (function && excerpt.function_count < part->functions.count)

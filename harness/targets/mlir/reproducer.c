@@ -120,6 +120,8 @@ const char *mlir_shown_module(Arena *arena, const Import *import, const Failure 
 static const Import *in_custom_form(const Mlir *mlir, Arena *arena, const Import *import,
                                     const Failure *failure) {
   const char *custom = failure ? NULL : import->custom;
+  if (!mlir->opt)
+    return import;
   if (!custom) {
     Word module = mlir_word(mlir_shown_module(arena, import, failure));
     ProcessResult result = mlir_run_opt(mlir, arena, "", OPT_UNREGISTERED, module, 0);

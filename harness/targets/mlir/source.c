@@ -48,11 +48,14 @@ static Import *import_whole(Target *target, Arena *arena, Part *part, MlirSource
   return import;
 }
 
+Import *mlir_import_source(Target *target, Arena *arena, MlirSource source, Case *c) {
+  Part part = {"its source", mlir_word(source.generic), .first_line = 1};
+  return parse_generic(arena, &part, &(Diag){0}) ? import_whole(target, arena, &part, source, c)
+                                                 : NULL;
+}
+
 bool mlir_case_of_source(Target *target, Arena *arena, MlirSource source, Case *c) {
-  Part part = {"mutant", mlir_word(source.generic), .first_line = 1};
-  Import *import = parse_generic(arena, &part, &(Diag){0})
-                       ? import_whole(target, arena, &part, source, c)
-                       : NULL;
+  Import *import = mlir_import_source(target, arena, source, c);
   if (!import)
     return false;
   // Resources belong to a whole file, so modules that have them cannot share one.

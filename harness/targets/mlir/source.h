@@ -13,6 +13,8 @@ typedef struct MlirSource {
 } MlirSource;
 
 // For a text that the tool has just printed. The case has no inputs, and lives in `arena`.
+Import *mlir_import_source(Target *target, Arena *arena, MlirSource source, Case *c);
+// The same, and the case carries the text.
 bool mlir_case_of_source(Target *target, Arena *arena, MlirSource source, Case *c);
 // The `source` for an imported case.
 const char *mlir_source_of(const Mlir *mlir, Arena *arena, const Case *c);

@@ -1,5 +1,5 @@
 // The tool verifies all the mutants of a batch in one launch. One that is invalid, or undefined on
-// all its inputs, gives way to one with fewer changes, and in the end to its seed. So the passes
+// its first input, gives way to one with fewer changes, and in the end to its seed. So the passes
 // never see it, and it can be no finding.
 #include "harness/targets/mlir/mutate/mutants.h"
 
@@ -12,6 +12,9 @@
 
 // What a campaign gives a generated program, and the arrays that it gets through with that.
 enum { MUTANT_FUEL = 200000, MOST_CELLS = 1 << 14 };
+// A program that needs more costs more than the tool does, and gets only one input.
+enum { QUICK_FUEL = 20000 };
+#define NEVER_JUDGED UINT64_MAX
 
 static const uint8_t most_changes_in_round[] = {4, 2, 1, 0};
 
@@ -40,43 +43,48 @@ static bool is_small(const Module *m) {
   return true;
 }
 
-// Tells whether the case has an input that can be judged. `seed` may have some of the user's.
-static bool give_inputs(Target *target, Rng *rng, const Case *seed, Case *c) {
+// The fuel that the case needs for its first input, or NEVER_JUDGED. `seed` may have some of the
+// user's inputs.
+static uint64_t give_first_input(Target *target, Rng *rng, const Case *seed, Case *c) {
   Arena *scratch = &((Mlir *)target->state)->program;
   if (!is_small(c->module))
-    return false;
+    return NEVER_JUDGED;
   arena_reset(scratch);
   if (seed->inputs.count && signatures_match(seed->module, c->module, scratch))
     VEC_PUSH(c->module->arena, &c->inputs, seed->inputs.at[rng_below(rng, seed->inputs.count)]);
-  // The order of the styles is fixed, and the later ones have the corners.
-  bool has_parameters = main_signature(c->module).param_count;
-  uint32_t drawn = rng_percent(rng, 25) ? 3 * target->input_count : target->input_count;
-  if (has_parameters || !c->inputs.count)
-    gen_inputs(c, rng, &target->profile, has_parameters ? drawn : 1);
-  while (c->inputs.count > target->input_count) {
-    uint32_t dropped = rng_below(rng, c->inputs.count);
-    c->inputs.at[dropped] = VEC_POP(&c->inputs);
-  }
+  else
+    gen_inputs(c, rng, &target->profile, 1);
   Case defined = *c;
-  mlir_keep_defined_inputs(target, scratch, MUTANT_FUEL, &defined);
-  return defined.inputs.count;
+  uint64_t fuel = mlir_keep_defined_inputs(target, scratch, MUTANT_FUEL, &defined);
+  return defined.inputs.count ? fuel : NEVER_JUDGED;
 }
 
-static bool make_case(Target *target, Arena *arena, Rng *rng, MlirSource source, const Case *seed,
-                      Case *c) {
-  return source.generic && mlir_case_of_source(target, arena, source, c) &&
-         give_inputs(target, rng, seed, c);
+// The styles of inputs come in a fixed order, and the late ones have the corners.
+static void give_more_inputs(const Target *target, Rng *rng, Case *c) {
+  uint32_t count = target->input_count;
+  gen_inputs(c, rng, &target->profile, rng_percent(rng, 25) ? 3 * count : count - 1);
+  while (c->inputs.count > count) {
+    uint32_t dropped = 1 + rng_below(rng, c->inputs.count - 1);
+    c->inputs.at[dropped] = VEC_POP(&c->inputs);
+  }
+}
+
+static uint64_t make_case(Target *target, Arena *arena, Rng *rng, MlirSource source,
+                          const Case *seed, Case *c) {
+  return source.generic && mlir_case_of_source(target, arena, source, c)
+             ? give_first_input(target, rng, seed, c)
+             : NEVER_JUDGED;
 }
 
 // It does not depend on the batch, so that a campaign's seed gives the same mutants on any number
 // of jobs.
-static bool can_be_judged(Target *target, MlirSource source, const Case *seed) {
+static uint64_t fuel_of(Target *target, MlirSource source, const Case *seed) {
   Mlir *mlir = target->state;
   Rng rng = rng_seeded(0);
   Case c;
-  bool can = make_case(target, &mlir->mutants->scratch, &rng, source, seed, &c);
+  uint64_t fuel = make_case(target, &mlir->mutants->scratch, &rng, source, seed, &c);
   mlir->imports.count = mlir->mutants->import_count;
-  return can;
+  return fuel;
 }
 
 static const char *shrunk(Arena *arena, const char *generic, size_t way) {
@@ -88,25 +96,30 @@ static const char *shrunk(Arena *arena, const char *generic, size_t way) {
   return generic;
 }
 
-// A seed that cannot be judged at any size is only compiled.
+// Takes the largest form of the seed that is quick, or else the quickest. A seed that cannot be
+// judged in any form is only compiled.
 static void fit_seed(Target *target, Seed *seed, const Case *c) {
   Mlir *mlir = target->state;
   Arena *scratch = &mlir->mutants->scratch;
-  if (!seed->source.generic || can_be_judged(target, seed->source, c))
+  MlirSource form = seed->source;
+  uint64_t least = fuel_of(target, form, c);
+  if (least <= QUICK_FUEL || !form.generic)
     return;
   const char *texts[COUNT_OF(shrinkings)];
-  for (size_t i = 0; i < COUNT_OF(texts); i++)
-    texts[i] = shrunk(scratch, seed->source.generic, i);
-  uint32_t count = texts[COUNT_OF(texts) - 1] == seed->source.generic ? 0 : COUNT_OF(texts);
-  mlir_reprint(mlir, scratch, OPT_GENERIC, texts, count);
-  for (uint32_t i = 0; i < count; i++) {
-    if (can_be_judged(target, (MlirSource){texts[i], seed->source.entry, seed->source.ordinal},
-                      c)) {
-      seed->source.generic = arena_printf(&target->arena, "%s", texts[i]);
-      return;
-    }
+  uint32_t count = 0;
+  for (size_t i = 0; i < COUNT_OF(shrinkings); i++) {
+    texts[count] = shrunk(scratch, form.generic, i);
+    count += texts[count] != form.generic;
   }
-  seed->source.entry = NULL;
+  mlir_reprint(mlir, scratch, OPT_GENERIC, texts, count);
+  for (uint32_t i = 0; i < count && least > QUICK_FUEL; i++) {
+    form.generic = texts[i];
+    uint64_t fuel = fuel_of(target, form, c);
+    if (fuel < least)
+      seed->source.generic = arena_printf(&target->arena, "%s", form.generic);
+    least = min_u64(least, fuel);
+  }
+  seed->source.entry = least == NEVER_JUDGED ? NULL : form.entry;
 }
 
 static void prepare_seeds(Target *target, const Case *cases, uint32_t count) {
@@ -153,10 +166,14 @@ static IdVec run_round(Target *target, Rng *rng, Case *cases, IdVec open, uint32
     Case *seed = &cases[open.at[i]], mutant;
     MlirSource source = all->seeds[seed->origin - 1]->source;
     source.generic = texts[i];
-    if (make_case(target, &all->arena, rng, source, seed, &mutant))
-      *seed = mutant;
-    else
+    uint64_t fuel = make_case(target, &all->arena, rng, source, seed, &mutant);
+    if (fuel == NEVER_JUDGED) {
       VEC_PUSH(&all->arena, &left, open.at[i]);
+      continue;
+    }
+    if (fuel <= QUICK_FUEL && main_signature(mutant.module).param_count)
+      give_more_inputs(target, rng, &mutant);
+    *seed = mutant;
   }
   return left;
 }

@@ -1,6 +1,7 @@
 #include "harness/targets/mlir/reduce/candidate.h"
 
 #include "harness/gen/gen.h"
+#include "harness/targets/mlir/source.h"
 
 // New parameters get so many values. Half of them stand beside the parent's other arguments.
 enum { NEW_INPUTS = 8 };
@@ -92,21 +93,11 @@ static void give_inputs(const Target *target, Arena *arena, const Case *parent,
 
 bool mlir_cast_candidate(const Casting *casting, Arena *arena, const Case *parent,
                          Candidate *candidate) {
-  Part part = {"candidate", mlir_word(candidate->text), .first_line = 1,
-               .generic = candidate->text};
-  if (!mlir_parse(arena, part.generic, &part.syntax, &(Diag){0}))
-    return false;
-  part.functions = mlir_functions(arena, part.syntax.root);
-  const Function *entry =
-      candidate->entry ? mlir_find_function(&part.functions, candidate->entry, candidate->ordinal)
-                       : NULL;
   Case *c = &candidate->c;
-  Import *import =
-      entry || !candidate->entry ? mlir_import_part(casting->target, arena, &part, entry, c) : NULL;
+  MlirSource source = {candidate->text, candidate->entry, candidate->ordinal};
+  Import *import = mlir_import_source(casting->target, arena, source, c);
   if (!import)
     return false;
-  import->alone = NULL;
-  import->is_whole = true;
   import->is_bare = casting->is_bare;
   import->is_batchable = casting->is_batchable;
   c->passes = parent->passes;
