@@ -12,7 +12,7 @@ lint-scripts:
 	shellcheck $(SHELL_FILES)
 	ruff check --no-cache .
 	ruff format --no-cache --check .
-	mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy harness/targets/worker docs/bug_tables.py
+	mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy harness/targets/worker docs/bug_tables.py docs/add_bug.py
 	actionlint docs/examples/github/*.yml
 
 # It runs clang's own warnings too. The analyzer's default depth would not fit CI's time.

@@ -69,9 +69,9 @@ static void add_finding(Arena *arena, json_t *record, const Case *c, const Failu
 // A program that is compared with another has no pass to blame, so its failure is taken as it is.
 static void add_identity(Checker *checker, json_t *record, const Case *c, bool has_passes,
                          Failure failure, Arena *arena) {
-  if (has_passes)
-    triage_identify_users_case(checker, c, &failure);
+  const char *traits = has_passes ? triage_identify_users_case(checker, c, arena, &failure) : NULL;
   json_t *finding = json_object_get(record, "finding");
+  set_text(finding, "traits", traits);
   set_text(finding, "fingerprint",
            arena_printf(arena, "%016" PRIx64, identity_fingerprint(&failure)));
   set_text(finding, "signature", failure.signature);

@@ -50,7 +50,7 @@ static void run_case(Gate *gate, const Case *c, GateItem *item) {
     // Scheme 1 knew a regression case by its blame alone.
     uint64_t as_blamed = identity_former_fingerprint(&failure);
     Failure identified = failure;
-    triage_identify_users_case(gate->checker, c, &identified);
+    triage_identify_users_case(gate->checker, c, gate->arena, &identified);
     memcpy(identified.detail, failure.detail, sizeof failure.detail); // of the case as it stands
     item->finding = as_finding(gate->arena, &identified, as_blamed);
     item->note = known_note(&gate->known, gate->arena, item->finding);

@@ -1,5 +1,7 @@
 #include "harness/recipe/recipe.h"
 
+#include "harness/targets/listed_bugs.h"
+
 enum { FEWEST_PASSES = 2, MOST_PASSES = 5, MANY_INPUTS_EVERY = 64, INPUTS_FOR_A_BARE_CASE = 16 };
 
 // Keeps the stream of pipelines apart from that of programs.
@@ -74,6 +76,7 @@ Profile recipe_profile(const Recipe *recipe, Arena *arena, const char *passes) {
 Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed) {
   const char *passes = recipe_pipeline(recipe, arena, seed);
   Profile profile = recipe_profile(recipe, arena, passes);
+  listed_bugs_steer(recipe->target, passes, seed, &profile);
   // The VM takes other paths when it has many lanes.
   uint32_t input_count = recipe->input_count;
   if (recipe->target->class == &target_builtin && seed % MANY_INPUTS_EVERY == MANY_INPUTS_EVERY - 1)

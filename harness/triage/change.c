@@ -1,129 +1,58 @@
-// Both languages print one op on a line, indent regions, and start the names of values with `%`. So
-// this works on text, and needs no reader for a user's dialect. Each line gets a hash of what it
-// computes, in which a value stands for the line that defines it; names and order do not count.
 #include "harness/triage/change.h"
 
 #include "src/support/map.h"
 #include "src/support/text.h"
-#include "src/support/vec.h"
-
-#include <ctype.h>
 
 #define CHANGES "changes "
 
-typedef struct Line {
-  const char *op;
-  uint64_t hash;
-  size_t indent;
-  bool has_region;
-} Line;
-
-typedef VEC(Line) Lines;
-
-typedef struct Definition {
-  uint64_t name, hash;
-  size_t least_indent; // of the lines that may use it
-} Definition;
-
-typedef VEC(Definition) Scope;
-
-static size_t name_length(const char *at) {
-  size_t length = 0;
-  while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.')
-    length++;
-  return length;
-}
-
-static bool is_named(const Line *line, const char *ours, const char *mlirs) {
-  return strcmp(line->op, ours) == 0 || strcmp(line->op, mlirs) == 0;
-}
-
-static bool is_function(const Line *line) {
-  return is_named(line, "func", "func.func") || is_named(line, "opaque", "module");
-}
-
-static const Definition *look_up(const Scope *scope, uint64_t name) {
-  for (uint32_t i = scope->count; i-- > 0;)
-    if (scope->at[i].name == name)
-      return &scope->at[i];
-  return NULL;
-}
-
-// A name that is not in scope is one that the line defines: a result, or a region's parameter.
-static Line read_line(Arena *arena, Scope *scope, const char *at, const char *end) {
-  Line line = {.indent = strspn(at, " "), .has_region = end > at && end[-1] == '{'};
-  at += line.indent;
-  while (scope->count && VEC_LAST(scope).least_indent > line.indent)
-    scope->count--;
-  const char *equals = *at == '%' ? memmem(at, (size_t)(end - at), " = ", 3) : NULL;
-  const char *op = equals ? equals + 3 : at;
-  op += *op == '"';
-  line.op = arena_string(arena, op, name_length(op));
-  uint32_t first_new = scope->count;
-  while (at < end) {
-    if (*at != '%') {
-      line.hash = hash_add(line.hash, (unsigned char)*at++);
-      continue;
-    }
-    size_t length = name_length(++at);
-    uint64_t name = hash_bytes(at, length);
-    const Definition *used = at < op ? NULL : look_up(scope, name);
-    line.hash = hash_add(line.hash, used ? used->hash : 0);
-    if (!used)
-      VEC_PUSH(arena, scope, (Definition){name, 0, line.indent + (at > op)});
-    at += length;
-  }
-  // A new signature does not make each user of a parameter a changed op.
-  for (uint32_t i = first_new; i < scope->count; i++)
-    scope->at[i].hash = hash_add(is_function(&line) ? 1 : line.hash, i - first_new + 1);
-  return line;
-}
-
 // Constants and signatures change along with other ops, and so tell no bugs apart.
-static Lines read_ops(Arena *arena, const char *text) {
-  Lines lines = {0};
-  Scope scope = {0};
-  for (const char *end; *text; text = end + (*end != 0)) {
-    end = strchrnul(text, '\n');
-    Line line = read_line(arena, &scope, text, end);
-    if (!is_named(&line, "case", "default")) {
-      if (*line.op && !is_function(&line) && !is_named(&line, "const", "arith.constant"))
-        VEC_PUSH(arena, &lines, line);
-    } else if (lines.count && VEC_LAST(&lines).indent == line.indent) {
-      VEC_LAST(&lines).has_region = true; // a switch opens its regions on lines of their own
-    }
-  }
-  return lines;
+static bool is_telling(const Line *line) {
+  return !line_is_function(line) && !line_is_constant(line);
 }
 
-// Of the ops that `others` lacks, the first that has a region, since the ops around a loop vary
-// more than it does. Else the first: those after it may differ only through their operands.
-static const Line *leading_loss(Arena *arena, const Lines *lines, const Lines *others) {
+const bool *change_starts(Arena *arena, const Listing *lines, const Listing *other) {
   Map counts = {0};
-  for (uint32_t i = 0; i < others->count; i++)
-    ++*map_slot(arena, &counts, others->at[i].hash);
-  const Line *leading = NULL;
-  for (const Line *line = lines->at; line != VEC_END(lines); line++) {
+  for (uint32_t i = 0; i < other->count; i++)
+    ++*map_slot(arena, &counts, other->at[i].hash);
+  bool *is_lost = ARENA_ZEROED(arena, bool, lines->count);
+  bool *starts = ARENA_ZEROED(arena, bool, lines->count);
+  for (uint32_t i = 0; i < lines->count; i++) {
+    const Line *line = &lines->at[i];
     uint64_t *count = map_slot(arena, &counts, line->hash);
-    if (*count)
-      --*count;
-    else if (!leading || (line->has_region && !leading->has_region))
-      leading = line;
+    starts[i] = is_lost[i] = !*count && is_telling(line);
+    *count -= *count > 0;
+    for (uint32_t k = 0; k < line->operands.count; k++)
+      starts[i] &= line->operands.at[k].line == i || !is_lost[line->operands.at[k].line];
   }
+  return starts;
+}
+
+// The first that has a region, since the ops around a loop vary more than it does. Else the first.
+static const Line *leading_change(Arena *arena, const Listing *lines, const Listing *other) {
+  const bool *starts = change_starts(arena, lines, other);
+  const Line *leading = NULL;
+  for (uint32_t i = 0; i < lines->count; i++)
+    if (starts[i] && (!leading || (lines->at[i].has_region && !leading->has_region)))
+      leading = &lines->at[i];
   return leading;
 }
 
+static uint64_t order_of(const Listing *lines) {
+  uint64_t hash = 0;
+  for (uint32_t i = 0; i < lines->count; i++)
+    if (is_telling(&lines->at[i]))
+      hash = hash_add(hash_add(hash, lines->at[i].hash), lines->at[i].depth);
+  return hash;
+}
+
 const char *change_between(Arena *arena, const char *before, const char *after) {
-  Lines old = read_ops(arena, before), new = read_ops(arena, after);
-  const Line *line = leading_loss(arena, &old, &new);
+  Listing old = listing_read(arena, before), new = listing_read(arena, after);
+  const Line *line = leading_change(arena, &old, &new);
   if (line)
     return arena_printf(arena, CHANGES "%s", line->op);
-  if ((line = leading_loss(arena, &new, &old)))
+  if ((line = leading_change(arena, &new, &old)))
     return arena_printf(arena, "adds %s", line->op);
-  for (uint32_t i = 0; i < old.count; i++)
-    if (old.at[i].hash != new.at[i].hash || old.at[i].indent != new.at[i].indent)
-      return "moves an op";
-  return "";
+  return order_of(&old) != order_of(&new) ? "moves an op" : "";
 }
 
 const char *change_lost_op(const char *change) {

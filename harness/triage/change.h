@@ -2,8 +2,10 @@
 #ifndef TRIAGE_CHANGE_H
 #define TRIAGE_CHANGE_H
 
-#include "src/support/arena.h"
+#include "harness/triage/listing.h"
 
+// For each line, whether a change starts there: `other` lacks it, but has all that it uses.
+const bool *change_starts(Arena *arena, const Listing *lines, const Listing *other);
 // The texts are both in our IR or both in MLIR, as their printers write them. Gives "changes OP",
 // "moves an op", "adds OP", or "" if only the names of values differ.
 const char *change_between(Arena *arena, const char *before, const char *after);

@@ -1,6 +1,8 @@
 #include "harness/triage/identity.h"
 
 #include "harness/triage/change.h"
+#include "harness/triage/outline.h"
+#include "harness/triage/traits.h"
 #include "harness/triage/upstream.h"
 
 #include <stdio.h>
@@ -33,7 +35,9 @@ uint64_t identity_fingerprint(const Failure *failure) {
   uint64_t start = hash_add(IDENTITY_SCHEME, symptom_of(failure));
   if (*failure->known)
     return hash_of(IDENTITY_SCHEME, "", "", failure->known);
-  // The symptoms of one cure vary with the program.
+  if (failure->is_pattern && failure->kind == FAILURE_INVALID_IR)
+    return hash_of(start, owner_of(failure), failure->rewrite, failure->signature);
+  // The symptoms of one wrong result vary with the program.
   if (failure->is_pattern || *failure->change)
     return hash_of(start, owner_of(failure), failure->rewrite, failure->change);
   // In scheme 1 this stood for each wrong result of the pass, so accepting it would accept them
@@ -89,21 +93,48 @@ static bool shows_each_pass(const Target *target) {
           !target->class->pipeline_is_set);
 }
 
+static const char *traits_of(const Target *target, const Case *c, const char *before,
+                             const char *after, const Failure *failure, Arena *arena) {
+  Traits traits = {.lines.arena = arena};
+  traits_add_program(
+      &traits, before ? arena_printf(arena, "passes %s\n%s", c->passes ? c->passes : "", before)
+                      : case_string(arena, c));
+  if (before && after && failure->kind == FAILURE_WRONG_RESULT)
+    traits_add_change(&traits, before, after);
+  traits_add_run(&traits, target, c, failure->input);
+  return text_string(&traits.lines);
+}
+
+static const char *guilty_input(Checker *checker, const Case *c, const Failure *failure,
+                                Arena *arena) {
+  return shows_each_pass(checker->target)
+             ? program_before_culprit(checker, c, failure->culprit, arena)
+             : NULL;
+}
+
+const char *identity_traits(Checker *checker, const Case *c, const char *after,
+                            const Failure *failure, Arena *arena) {
+  return traits_of(checker->target, c, guilty_input(checker, c, failure, arena), after, failure,
+                   arena);
+}
+
 void identity_complete(Checker *checker, const Case *c, bool reduced, const char *after,
                        Failure *failure) {
   const Target *target = checker->target;
   failure->change[0] = failure->known[0] = 0;
   if (failure->ours)
     return;
+  if (reduced)
+    outline_sign(target, c, failure);
   Arena arena = {0};
-  bool wants_change = after && !failure->is_pattern && identity_needs_reduction(target, failure);
-  bool wants_program = wants_change || upstream_asks_for_program(target, failure);
-  const char *before = wants_program && shows_each_pass(target)
-                           ? program_before_culprit(checker, c, failure->culprit, &arena)
-                           : NULL;
+  bool wants_change = after && identity_needs_reduction(target, failure);
+  bool wants_traits = upstream_asks_for_traits(target, failure);
+  const char *before =
+      wants_change || wants_traits ? guilty_input(checker, c, failure, &arena) : NULL;
   if (wants_change && before)
     snprintf(failure->change, sizeof failure->change, "%s", change_between(&arena, before, after));
-  const char *known = upstream_find(target, c, reduced, before, failure);
+  const char *traits = wants_traits ? traits_of(target, c, before, after, failure, &arena) : "";
+  const char *known = upstream_find(target, failure, traits, reduced);
   snprintf(failure->known, sizeof failure->known, "%s", known ? known : "");
   arena_destroy(&arena);
 }

@@ -18,10 +18,14 @@ uint64_t identity_fingerprint(const Failure *failure);
 uint64_t identity_former_fingerprint(const Failure *failure);
 // Whether other bugs may look the same as this blamed failure until its case is reduced.
 bool identity_needs_reduction(const Target *target, const Failure *blamed);
-// Fills `change` and `known` of a blamed failure. `after` is the guilty pass's output for a reduced
-// case, or NULL.
+// Fills `change`, `known` and a missing signature of a blamed failure. `after` is the guilty pass's
+// output for a reduced case, or NULL.
 void identity_complete(Checker *checker, const Case *c, bool reduced, const char *after,
                        Failure *failure);
+
+// The lines of traits.h, for a reduced case.
+const char *identity_traits(Checker *checker, const Case *c, const char *after,
+                            const Failure *failure, Arena *arena);
 
 // What the guilty pass is given, in the form of its output; NULL if that cannot be had.
 const char *program_before_culprit(Checker *checker, const Case *c, const char *culprit,

@@ -2,6 +2,7 @@
 #include "harness/triage/triage.h"
 
 #include "harness/triage/blame.h"
+#include "harness/triage/upstream.h"
 #include "src/support/clock.h"
 
 #include <math.h>
@@ -28,6 +29,8 @@ typedef struct Reducer {
   Rate rate;
   bool keeps_defined_input; // without one, the case could never be judged once the bug is fixed
   const Failure *blamed;    // if not NULL, each candidate must also be blamed alike, which is slow
+  const char *culprit;
+  uint64_t corners, corners_left; // upstream_corners of the best case, and of a batch's candidates
   uint64_t tries;
 } Reducer;
 
@@ -61,6 +64,22 @@ static void judge_in_sandbox(void *context, const Case *candidates, uint32_t cou
   }
 }
 
+static uint64_t corners_of(const Reducer *t, const Case *c, const Failure *failure) {
+  return failure->kind == FAILURE_WRONG_RESULT
+             ? upstream_corners(t->checker->target, t->culprit, c, failure->input)
+             : 0;
+}
+
+// Small values lead into corners, such as a loop with no trip. A candidate that comes into that of
+// a listed bug may fail for that bug alone, and a new one would then pass for known.
+static bool stays_clear(Reducer *t, const Trial *trial) {
+  uint64_t corners = corners_of(t, trial->c, &trial->failure);
+  if (corners & ~t->corners)
+    return false;
+  t->corners_left |= corners;
+  return true;
+}
+
 // Tells whether any candidate is interesting.
 static bool judge_batch_once(Reducer *t, const Case *candidates, uint32_t count,
                              bool *interesting) {
@@ -77,17 +96,20 @@ static bool judge_batch_once(Reducer *t, const Case *candidates, uint32_t count,
     trials[trial_count++].c = arena_copy(&t->scratch, &candidates[i], sizeof(Case));
   }
   bool found = false;
+  t->corners_left = 0;
   for (uint32_t next = 0; next < trial_count;) {
     check_batch(t->checker, trials + next, trial_count - next);
     // A target that stops at the first failure leaves the rest untested, even if that is no use.
     for (bool is_stale = false; next < trial_count && !is_stale; next++) {
-      interesting[owners[next]] =
-          is_interesting(t, trials[next].c, trials[next].has_defined_input, &trials[next].failure);
+      interesting[owners[next]] = is_interesting(t, trials[next].c, trials[next].has_defined_input,
+                                                 &trials[next].failure) &&
+                                  stays_clear(t, &trials[next]);
       found |= interesting[owners[next]];
       is_stale =
           t->checker->settings.first_failure_suffices && trial_failed(&trials[next]) && !found;
     }
   }
+  t->corners = found ? t->corners_left : t->corners;
   return found;
 }
 
@@ -185,6 +207,7 @@ static Case search(Reducer *t, const Case *c, double hang_share) {
                  target_item_with_role(target, ROLE_QUICK)};
   double hang_seconds = checker->settings.hang_seconds, start = clock_wall_seconds();
   checker->settings.hang_seconds *= hang_share;
+  t->corners = corners_of(t, c, &t->symptom);
   // The process of a batch dies with each crash or hang, so there is no gain in going on, unless
   // a baseline may excuse that one.
   checker->settings.first_failure_suffices =
@@ -340,7 +363,7 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
   checker->settings.mode = CHECK_THOROUGH;
   checker->stats = NULL;
   checker->settings.wants_evidence = false;
-  Reducer t = {.checker = checker, .limits = *limits, .arena = arena};
+  Reducer t = {.checker = checker, .limits = *limits, .arena = arena, .culprit = failure->culprit};
   reduce_failure(&t, reduction->reduced, reduction);
   reduction->tries = t.tries;
   if (reduction->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))

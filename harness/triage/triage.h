@@ -19,9 +19,11 @@ void triage_explain(Checker *checker, const Case *c, Arena *arena, Failure *fail
 void triage_identify(Checker *checker, const Case *c, Failure *failure);
 // The same for a case that has been reduced.
 void triage_identify_reduced(Checker *checker, const Case *c, Failure *failure);
-// The same for a case that a user gives. On another compiler it is taken to be reduced: a reduction
-// would take long, and would not run the user's own text.
-void triage_identify_users_case(Checker *checker, const Case *c, Failure *failure);
+// The same for a case that a user gives, whose own text is reduced if it has one. For a new failure
+// of another compiler it returns the traits, from which an entry of the known bugs is made; else
+// NULL.
+const char *triage_identify_users_case(Checker *checker, const Case *c, Arena *arena,
+                                       Failure *failure);
 
 typedef struct Reduction {
   Case reduced;

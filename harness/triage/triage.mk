@@ -1,5 +1,5 @@
 # The assembler includes these, so neither the compiler's list of dependencies nor ccache sees them.
-UPSTREAM_DATA := corpus/bugs/known.json harness/triage/mlir_passes.txt
-$(BUILD)/obj/harness/triage/upstream.o: $(UPSTREAM_DATA)
-$(BUILD)/obj/harness/triage/upstream.o: private FILE_CFLAGS = \
-  -frandom-seed=$(firstword $(shell cat $(UPSTREAM_DATA) | cksum))
+$(BUILD)/obj/harness/targets/listed_bugs.o: corpus/bugs/known.json
+$(BUILD)/obj/harness/triage/upstream.o: harness/triage/mlir_passes.txt
+$(BUILD)/obj/harness/targets/listed_bugs.o $(BUILD)/obj/harness/triage/upstream.o: private FILE_CFLAGS = \
+  -frandom-seed=$(firstword $(shell cat $(filter %.json %.txt,$^) | cksum))

@@ -37,7 +37,7 @@ class KnownBugs(CommandTest):
                 first = findings[file]
                 self.assertIn(first["kind"], bug["kinds"])
                 self.assertIn(first["pass"], bug["passes"])
-                self.assertIsNotNone(first["known"])
+                self.assertEqual(first["known"], bug["name"])
 
     def test_campaigns_find_bugs_that_need_an_idiom(self):
         for name in ("sccp", "loop-invariant-subset-hoisting"):

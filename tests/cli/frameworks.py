@@ -82,7 +82,7 @@ class Reproducers:
             with self.subTest(file):
                 self.assertIn(finding["kind"], bugs[file]["kinds"])
                 self.assertIn(finding["pass"], bugs[file]["passes"])
-                self.assertIsNotNone(finding["known"])
+                self.assertEqual(finding["known"], bugs[file]["name"])
 
     def reduced_findings(self, *words):
         findings = self.fuzz(*words, status=1)["findings"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import unittest
@@ -16,20 +17,15 @@ NO_JIT = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
 FOLDER = ROOT / "corpus/bugs"
 BUGS = [bug for bugs in json.loads((FOLDER / "known.json").read_text()).values() for bug in bugs]
 
-# Coalescing replaces the outer loop's carried value with the inner one's.
-OTHER_COALESCING_BUG = """// RUN: mlir-opt %s --affine-loop-coalescing
-// input: 7
-func.func @main(%seed: i32) -> i32 {
-  %lo = arith.constant 0 : index
-  %by = arith.constant 1 : index
-  %hi = arith.constant 3 : index
-  %r = scf.for %y = %lo to %hi step %by iter_args(%outer = %seed) -> i32 {
-    %row = scf.for %x = %lo to %hi step %by iter_args(%inner = %outer) -> i32 {
-      %next = arith.addi %inner, %outer : i32
-      scf.yield %next : i32
-    }
-    scf.yield %row : i32
+OTHER_COALESCING_BUG = FOLDER / "mlir/coalescing-confuses-outer-carried-value.mlir"
+# It has what sets off peeling-runs-empty-loop, a loop with no trip, and yet does not show that bug.
+IDLE_LOOP_AND_PRODUCT = """// RUN: mlir-opt %s --scf-for-loop-peeling
+// input: 3, 0, 5, 7
+func.func @main(%step: index, %none: index, %x: i32, %y: i32) -> i32 {
+  %kept = scf.for %i = %none to %none step %step iter_args(%a = %x) -> i32 {
+    scf.yield %y : i32
   }
+  %r = arith.muli %kept, %y : i32
   return %r : i32
 }
 """
@@ -41,6 +37,15 @@ class ListTest(CampaignTest):
         listed = [case["file"] for bug in BUGS for case in bug["cases"]]
         self.assertCountEqual([*listed, "known.json"], files)
         self.assertEqual(len({bug["name"] for bug in BUGS}), len(BUGS))
+
+    def test_each_entry_says_what_sets_it_off_in_words_that_passfuzz_knows(self):
+        for bug in BUGS:
+            with self.subTest(bug["name"]):
+                self.assertTrue(bug.get("needs") or all(bug.get("signatures", [""])))
+                for need in bug.get("needs", []):
+                    re.compile(need)
+        switches = {bug["without"] for bug in BUGS if "without" in bug}
+        self.passfuzz("gen", "--seed", 1, "--without", ",".join(switches))
 
     def test_the_pages_show_the_list(self):
         self.command(sys.executable, "-B", ROOT / "docs/bug_tables.py", "--check")
@@ -56,12 +61,27 @@ class StockMlirTest(CampaignTest):
         (finding,) = self.passfuzz_json(*words, env=NO_JIT, status=1)["findings"]
         return finding
 
-    def test_another_bug_of_the_same_pass_is_not_known(self):
+    def test_two_bugs_of_one_pass_are_two(self):
         known = self.check(FOLDER / "mlir/coalescing-runs-empty-nest.mlir")
-        other = self.check(self.write("other.mlir", OTHER_COALESCING_BUG))
-        self.assertEqual((known["known"], other["known"]), ("coalescing-runs-empty-nest", None))
+        other = self.check(OTHER_COALESCING_BUG)
+        self.assertEqual(
+            (known["known"], other["known"]),
+            ("coalescing-runs-empty-nest", OTHER_COALESCING_BUG.stem),
+        )
         self.assertEqual((known["kind"], known["pass"]), (other["kind"], other["pass"]))
         self.assertNotEqual(known["fingerprint"], other["fingerprint"])
+
+    def test_a_new_bug_beside_the_trigger_of_a_known_one_is_new(self):
+        edit = '[[ "$*" == *peeling* ]] && edit=s/arith.muli/arith.addi/'
+        script = f'#!/bin/bash\nset -o pipefail\n{edit}\n{OPT} "$@" | sed "$edit"\n'
+        self.write("wrong-opt", script).chmod(0o755)
+        case = self.write("a.mlir", IDLE_LOOP_AND_PRODUCT)
+        words = ("check", case, "--target", "mlir", "--tool", "./wrong-opt")
+        (finding,) = self.passfuzz_json(*words, env=NO_JIT, status=1)["findings"]
+        self.assertEqual((finding["known"], finding["change"]), (None, "changes arith.muli"))
+        traits = finding["traits"].splitlines()
+        self.assertIn("pass adds arith.addi", traits)
+        self.assertNotIn("scf.for", traits)
 
     def test_blame_names_the_pattern_of_the_first_wrong_pass(self):
         passes = "canonicalize,scf-for-loop-peeling,cse,canonicalize"
@@ -91,7 +111,7 @@ case "$*" in *my-pass*) {OPT} "${{@//my-pass/cse}}" | sed "$BUG";; *) exec {OPT}
         self.assertEqual(self.passfuzz_json(*peeling, *passes, env=NO_JIT)["fails_on_baseline"], 1)
         self.passfuzz(*peeling, *passes, "--baseline", "none", env=NO_JIT, status=1)
         wrong = {**NO_JIT, "BUG": "s/arith.addi/arith.subi/"}
-        loops = self.write("a.mlir", OTHER_COALESCING_BUG)
         self.assertIn(
-            "in my-pass", self.passfuzz(*check, loops, *passes, env=wrong, status=1).stdout
+            "in my-pass",
+            self.passfuzz(*check, OTHER_COALESCING_BUG, *passes, env=wrong, status=1).stdout,
         )

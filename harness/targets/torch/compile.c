@@ -87,14 +87,13 @@ static void compile_run(Target *target, Trial **trials, uint32_t count) {
 
 // The first back end that fails alike is the guilty one.
 static void compile_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+  (void)reduced;
   ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
   uint32_t backend = DYNAMO;
   while (backend < INDUCTOR && !(items & ITEM(backend)) &&
          !framework_fails_alike(checker, c, (items & ~BACKENDS) | ITEM(backend), failure))
     backend++;
   snprintf(failure->culprit, sizeof failure->culprit, "%s", item_name(backend));
-  if (reduced)
-    torch_sign(checker, c, true, failure);
 }
 
 static bool compile_export(Checker *checker, const Case *c, const Failure *failure, Text *out,

@@ -2,8 +2,6 @@
 
 #include "harness/targets/worker/subset.h"
 
-#include <stdio.h>
-
 enum {
   TORCH_TYPES = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR | 1 << TYPE_BUFFER | 1 << TYPE_TUPLE |
                 1 << TYPE_LIST | 1 << TYPE_REF
@@ -67,16 +65,6 @@ void torch_close(Target *target) {
 
 ItemSet torch_draw_styles(Rng *rng, ItemSet pool) {
   return framework_draw_items(rng, pool & TORCH_STYLE_ITEMS, 35);
-}
-
-void torch_sign(Checker *checker, const Case *c, bool names_writes, Failure *failure) {
-  if (failure->kind != FAILURE_WRONG_RESULT || *failure->signature)
-    return;
-  ItemSet styles =
-      framework_items(checker->target, &checker->scratch, c->passes) & TORCH_STYLE_ITEMS;
-  snprintf(failure->signature, sizeof failure->signature, "%s",
-           framework_items_text(checker->target, &checker->scratch, styles));
-  symptom_add_structure(c->module, names_writes, failure);
 }
 
 const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,

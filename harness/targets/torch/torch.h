@@ -19,9 +19,6 @@ typedef struct TorchState {
 bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag);
 void torch_close(Target *target);
 ItemSet torch_draw_styles(Rng *rng, ItemSet pool);
-// Gives a reduced wrong result its signature, unless it has one: the styles that it needs, and then
-// what symptom_add_structure adds.
-void torch_sign(Checker *checker, const Case *c, bool names_writes, Failure *failure);
 // Resets the state's arena. NULL if the target cannot express the program.
 const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,
                                  ItemSet items, Diag *diag);

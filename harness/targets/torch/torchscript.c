@@ -247,7 +247,6 @@ static void torchscript_blame(Checker *checker, const Case *c, bool reduced, Fai
     failure->input = seen.input;
     failure->shared = cause.shared;
   }
-  torch_sign(checker, c, false, failure);
 }
 
 static const TargetLanguage language = {".py", torch_accepts, torchscript_export,

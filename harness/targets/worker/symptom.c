@@ -59,38 +59,3 @@ void symptom_of_misfit(const WireReader *reader, const char *culprit, Failure *f
   failure_set(failure, FAILURE_WRONG_RESULT, culprit, "wrong type or shape",
               "a value has the wrong type or shape: %s", reader->diag.message);
 }
-
-static void add_word(Failure *failure, const char *word) {
-  size_t length = strlen(failure->signature);
-  snprintf(failure->signature + length, sizeof failure->signature - length, "%s%s",
-           length ? ", " : "", word);
-}
-
-// A bug that needs a loop or a write shows with any arithmetic around it, so there only the
-// structure counts. In other programs the ops are all that there is to go by.
-void symptom_add_structure(const Module *m, bool names_writes, Failure *failure) {
-  bool present[OP_KIND_COUNT] = {false}, has_write = false;
-  for (OpId id = 1; id < ir_op_limit(m); id++)
-    if (!op_is_erased(m, id))
-      present[ir_op(m, id)->kind] = true;
-  bool has_loop = present[OP_FOR] || present[OP_WHILE];
-  bool has_list = present[OP_LIST] || present[OP_REF_NEW];
-  if (has_loop)
-    add_word(failure, "loop");
-  if (has_list)
-    add_word(failure, "list");
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++) {
-    if (!present[kind] || !kind_has(kind, TRAIT_WRITES))
-      continue;
-    if (names_writes || !has_write)
-      add_word(failure, names_writes ? op_table[kind].name : "write");
-    has_write = true;
-  }
-  if (has_write && present[OP_CALL])
-    add_word(failure, "call");
-  if (has_loop || has_list || has_write)
-    return;
-  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
-    if (present[kind] && kind != OP_CONST && !kind_has(kind, TRAIT_TERMINATOR | TRAIT_CALLS))
-      add_word(failure, op_table[kind].name);
-}

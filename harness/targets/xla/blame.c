@@ -29,11 +29,10 @@ static const char *find_culprit(Checker *checker, const Case *c, ItemSet items,
 }
 
 void xla_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
+  (void)reduced;
   if (strcmp(failure->culprit, CULPRIT_XLA_IMPORT) == 0)
     return;
   ItemSet items = framework_items(checker->target, &checker->scratch, c->passes);
   snprintf(failure->culprit, sizeof failure->culprit, "%s",
            find_culprit(checker, c, items, failure));
-  if (reduced && failure->kind == FAILURE_WRONG_RESULT && !*failure->signature)
-    symptom_add_structure(c->module, false, failure);
 }

@@ -1,0 +1,143 @@
+#include "harness/triage/traits.h"
+
+#include "harness/triage/change.h"
+
+#include <ctype.h>
+
+void traits_add(Traits *traits, const char *format, ...) {
+  Text *lines = &traits->lines;
+  size_t start = lines->length;
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(lines, format, arguments);
+  va_end(arguments);
+  text_add_char(lines, '\n');
+  uint64_t hash = hash_bytes(lines->chars + start, lines->length - start);
+  if ((*map_slot(lines->arena, &traits->seen, hash))++)
+    lines->length = start;
+}
+
+static bool is_letter(char c) {
+  return isalpha((unsigned char)c) || c == '_';
+}
+
+// As in `peel-front` and `combine=or`.
+static size_t word_length(const char *at) {
+  size_t length = 0;
+  while (is_letter(at[length]) || isdigit((unsigned char)at[length]) ||
+         (at[length] && strchr("-=.", at[length]) && is_letter(at[length + 1])))
+    length++;
+  return length;
+}
+
+// Types, attributes and keywords, without the names of values and functions, and without numbers.
+static void add_words(Traits *traits, const Line *line) {
+  for (const char *at = line->rest.chars, *end = at + line->rest.length; at < end;) {
+    size_t size_length = strspn(at, "0123456789?");
+    if (size_length && at[size_length] == 'x' && strchr("<x", at[-1])) {
+      if (*at == '?')
+        traits_add(traits, "%s with a run-time size", line->op);
+      else if (size_length == 1 && *at < '2')
+        traits_add(traits, "%s with size %c", line->op, *at);
+      at += size_length + 1;
+    } else if (*at == '?') {
+      traits_add(traits, "%s with a run-time layout", line->op);
+      at++;
+    } else if (strchr("%@^#", *at)) {
+      at += 1 + word_length(at + 1);
+    } else {
+      size_t length = word_length(at);
+      if (is_letter(*at))
+        traits_add(traits, "%s with %.*s", line->op, (int)length, at);
+      at += length ? length : 1;
+    }
+  }
+}
+
+static void add_source(Traits *traits, const Line *maker, Operand operand, const Line *user) {
+  if (!operand.is_parameter) {
+    traits_add(traits, "%s feeds %s", maker->op, user->op);
+    return;
+  }
+  const char *place = operand.line == user->parent ? "" : " further in";
+  traits_add(traits, "%s parameter of %s feeds %s%s", operand.is_first ? "first" : "later",
+             maker->op, user->op, place);
+  if (operand.is_last)
+    traits_add(traits, "last parameter of %s feeds %s%s", maker->op, user->op, place);
+}
+
+// The last line of each kind of op that has used a value.
+typedef VEC(const Line *) Users;
+
+static void add_operands(Traits *traits, const Listing *lines, const Line *line, Map *users_of) {
+  Arena *arena = traits->lines.arena;
+  for (uint32_t i = 0; i < line->operands.count; i++) {
+    Operand operand = line->operands.at[i];
+    if (!operand.is_parameter || !line_is_function(&lines->at[operand.line]))
+      add_source(traits, &lines->at[operand.line], operand, line);
+    uint64_t *slot = map_slot(arena, users_of, operand.identity);
+    *slot = *slot ? *slot : (uintptr_t)ARENA_ZEROED(arena, Users, 1);
+    Users *users = (Users *)(uintptr_t)*slot;
+    bool is_new = true;
+    for (const Line **user = users->at; user != VEC_END(users); user++) {
+      if (*user == line)
+        traits_add(traits, "%s repeats an operand", line->op);
+      else
+        traits_add(traits, "%s reuses an operand of %s", line->op, (*user)->op);
+      if (strcmp((*user)->op, line->op) == 0) {
+        *user = line;
+        is_new = false;
+      }
+    }
+    if (is_new)
+      VEC_PUSH(arena, users, line);
+  }
+}
+
+static uint64_t name_hash(const Line *line) {
+  return hash_bytes(line->op, strlen(line->op));
+}
+
+void traits_add_program(Traits *traits, const char *text) {
+  enum { MOST_LEVELS = 16 }; // so that deep nests take linear time
+  Arena *arena = traits->lines.arena;
+  Listing lines = listing_read(arena, text);
+  Map counts = {0}, users_of = {0};
+  for (const Line *line = lines.at; line != VEC_END(&lines); line++) {
+    bool is_again = (*map_slot(arena, &counts, name_hash(line)))++;
+    traits_add(traits, "%s%s", is_again ? "several " : "", line->op);
+    add_words(traits, line);
+    add_operands(traits, &lines, line, &users_of);
+    if (line->result_count > 1)
+      traits_add(traits, "%s has several results", line->op);
+    for (uint32_t outer = line->parent, level = 0; outer != NO_LINE && level < MOST_LEVELS;
+         outer = lines.at[outer].parent, level++)
+      if (!line_is_function(&lines.at[outer]))
+        traits_add(traits, "%s in %s", line->op, lines.at[outer].op);
+  }
+}
+
+static void add_surplus(Traits *traits, const Listing *lines, const Listing *other,
+                        const char *verb) {
+  Map counts = {0};
+  for (const Line *line = other->at; line != VEC_END(other); line++)
+    ++*map_slot(traits->lines.arena, &counts, name_hash(line));
+  for (const Line *line = lines->at; line != VEC_END(lines); line++) {
+    uint64_t *count = map_slot(traits->lines.arena, &counts, name_hash(line));
+    if (*count)
+      --*count;
+    else
+      traits_add(traits, TRAIT_OF_OUTPUT "%s %s", verb, line->op);
+  }
+}
+
+void traits_add_change(Traits *traits, const char *before, const char *after) {
+  Arena *arena = traits->lines.arena;
+  Listing old = listing_read(arena, before), new = listing_read(arena, after);
+  add_surplus(traits, &old, &new, "drops");
+  add_surplus(traits, &new, &old, "adds");
+  const bool *starts = change_starts(arena, &old, &new);
+  for (uint32_t i = 0; i < old.count; i++)
+    if (starts[i])
+      traits_add(traits, TRAIT_OF_OUTPUT "changes %s", old.at[i].op);
+}
