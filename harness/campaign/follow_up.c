@@ -7,15 +7,19 @@
 #include <stdio.h>
 #include <unistd.h>
 
-// Later hits of known bugs get this share of the workers' time for blame, and as much again for
-// reduction. The head start lets a short campaign look at all of them.
+// Later hits of seen bugs get this share of the workers' time for blame, and as much again for
+// reduction; less if the bug is on the list of known ones. The head start lets a short campaign look
+// at all of them.
 #define SAMPLING_SHARE 0.1
+#define KNOWN_SAMPLING_SHARE 0.025
 #define SAMPLING_HEAD_START_SECONDS 0.25
 // So many hits of an anonymous bug are all reduced, if there is time.
 #define EARLY_SAMPLES 16
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 1.0
+// The first hit of a known bug is reduced only while triage has taken less than this share.
+#define KNOWN_TRIAGE_SHARE 0.2
 
 static Filed file_with_supervisor(void *worker, const Hit *hit) {
   const Worker *w = worker;
@@ -34,7 +38,8 @@ static void start_recorder(Worker *w, Recorder *r, const Case *c, const Failure 
 
 // A program that only runs out of fuel costs little, and so do a few crashes in a batch.
 static bool is_costly(const Worker *w, const Failure *failure) {
-  return failure->input == NO_INPUT && (failure->kind == FAILURE_HANG || w->batch_kept_stopping);
+  // A target that mixes pipelines keeps its hangs short itself.
+  return !w->checker->target->mixes_pipelines && failure->input == NO_INPUT && (failure->kind == FAILURE_HANG || w->batch_kept_stopping);
 }
 
 // By the clock, as the campaign's time is: under load, a hang takes longer than its limit.
@@ -65,7 +70,8 @@ static bool within_budget(const Worker *w, const SeenBug *bug, TriageStage stage
   for (uint32_t i = 0; is_anonymous(w, raw) && i < seen_bugs_count(seen); i++)
     total += seen->at[i].microseconds[stage];
   uint64_t spent = is_anonymous(w, raw) ? min_u64(total, equal_parts) : equal_parts;
-  double budget = SAMPLING_HEAD_START_SECONDS + SAMPLING_SHARE * worker_seconds(w);
+  double share = bug->is_upstream ? KNOWN_SAMPLING_SHARE : SAMPLING_SHARE;
+  double budget = SAMPLING_HEAD_START_SECONDS + share * worker_seconds(w);
   return !w->shared->stop_testing && (double)spent * 1e-6 < budget;
 }
 
@@ -86,9 +92,18 @@ static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
   return fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, share));
 }
 
+// The list has a reproducer already. A campaign that is to stop at a finding, or that has no time
+// to keep, reduces even that once.
+static bool spares_reduction(const Worker *w, const Failure *blamed) {
+  return *blamed->known && w->plan->seconds > 0 && !w->plan->count && !w->plan->stop_after &&
+         w->slot->triage_seconds >= KNOWN_TRIAGE_SHARE * w->plan->seconds;
+}
+
 void follow_up_reductions(Worker *w) {
   for (uint32_t i = 0; i < w->reductions.count && !w->shared->stop_triage; i++) {
     WaitingCase *next = &w->reductions.at[i];
+    if (spares_reduction(w, &next->recorder.hit.failure) && next->is_first)
+      continue;
     ReduceLimits limits = {seconds_for_reduction(w, w->reductions.count - i),
                            &w->shared->stop_triage};
     w->slot->seed = next->seed;
@@ -115,13 +130,6 @@ static bool wants_another_reduction(const Worker *w, const SeenBug *bug, const F
                   samples <= EARLY_SAMPLES;
   return (is_early || (samples & (samples - 1)) == 0 || samples % 64 == 0) &&
          within_budget(w, bug, TRIAGE_REDUCED, raw);
-}
-
-// The list has a reproducer already, and the symptom leaves no doubt. A campaign that is to stop at
-// a finding, or that has no time to keep, reduces even that once.
-static bool spares_reduction(const Worker *w, const Failure *blamed) {
-  return *blamed->known && blamed->kind != FAILURE_WRONG_RESULT && w->plan->seconds > 0 &&
-         !w->plan->count && !w->plan->stop_after;
 }
 
 // `presumed` is the bug that the failure was taken for, or NULL.
@@ -157,9 +165,11 @@ static void triage(Worker *w, const Case *c, const Failure *raw, SeenBug *presum
     }
     filed = recorder_file_blamed(&r);
   }
-  if ((filed.needs_reducing && !spares_reduction(w, &r.hit.failure)) ||
-      (!is_filed && filed.settled))
-    VEC_PUSH(&w->lasting, &w->reductions, (WaitingCase){r, *c, w->slot->seed, bug});
+  // It may be a new bug, even if an earlier campaign has reduced one that looked the same.
+  bool is_doubtful = bug && bug->samples == 1 && !bug->is_upstream &&
+                     identity_needs_reduction(w->checker->target, &r.hit.failure);
+  if (filed.needs_reducing || is_doubtful || (!is_filed && filed.settled))
+    VEC_PUSH(&w->lasting, &w->reductions, (WaitingCase){r, *c, w->slot->seed, bug, is_filed});
 }
 
 // A test changes the program, so it is made anew. The inputs stay: a proof may have added one.

@@ -15,6 +15,7 @@ typedef struct WaitingCase {
   Case c;
   uint64_t seed;
   SeenBug *bug; // may be NULL
+  bool is_first; // of its finding; a further one has been chosen within a budget
 } WaitingCase;
 
 typedef struct Worker {

@@ -86,10 +86,16 @@ static uint32_t blame_builtin_pass(Blamer *b, const TestResult *whole, Failure *
   return count - 1;
 }
 
+// Whether the target has judged the output of each pass itself.
+static bool is_stepped(const Checker *checker, const WordVec *items, const Failure *failure) {
+  return checker->target->mixes_pipelines && items->count &&
+         word_is(target_item_name(VEC_LAST(items)), failure->culprit);
+}
+
 // A later pass may hide a wrong program, or one that cannot be judged may follow it, so a search by
 // halves could miss the first pass whose own output is wrong.
 static uint32_t blame_foreign_pass(Blamer *b, Failure *failure) {
-  uint32_t failing = 1;
+  uint32_t failing = is_stepped(b->checker, &b->items, failure) ? b->items.count : 1;
   TestResult result;
   while (failing < b->items.count && !fails(b, failing, REWRITES_UNLIMITED, &result))
     failing++;
@@ -195,8 +201,9 @@ void triage_blame_after(Checker *checker, const Case *c, Rate so_far, Failure *f
   Blamer b = start_blame(checker, c, (Rate){0});
   Rate rate = {0};
   // A search takes a run that passes for a sound pass, so it must know how far to trust one.
-  bool searches =
-      needs_tests(checker, failure) && (checker->target->class->traces_passes || b.items.count > 1);
+  bool searches = needs_tests(checker, failure) && !is_stepped(checker, &b.items, failure) &&
+                  (checker->target->class->traces_passes || b.items.count > 1);
+  checker->settings.hang_seconds *= is_time_out(failure) ? SHORT_HANG_SHARE : 1;
   if (searches || is_flaky(so_far))
     rate = flaky_retest(checker, c, (TestRequest){0}, so_far, 1, &b.arena, &(TestResult){0});
   end_blame(&b);

@@ -20,4 +20,12 @@ Origin blame_builtin(Checker *checker, const Case *c, Rate rate, Failure *failur
 Origin blame_with_evidence(Checker *checker, const Case *c, bool reduced, Rate rate, Arena *arena,
                            TestResult *result);
 
+// Each run that hangs costs the whole limit, so those between the first and the last have a short
+// one.
+#define SHORT_HANG_SHARE 0.02
+
+static inline bool is_time_out(const Failure *failure) {
+  return failure->kind == FAILURE_HANG && failure->input == NO_INPUT;
+}
+
 #endif

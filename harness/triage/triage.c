@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-// Each candidate that still hangs costs the whole limit, so the search uses a short one, and the
-// result must then hang at the full one.
-#define SHORT_HANG_SHARE 0.02
 // While another failure is reduced, a candidate gets this many times what the whole case took.
 #define TIME_MULTIPLE 20
 // Many candidates loop for ever, so they get only this many times the case's fuel, and a little
@@ -243,7 +240,7 @@ static bool has_slipped(const Reducer *t, const Case *c, const Case *reduced,
 }
 
 static bool is_timed_out(const Reducer *t) {
-  return t->symptom.kind == FAILURE_HANG && t->symptom.input == NO_INPUT;
+  return is_time_out(&t->symptom);
 }
 
 // Fills the reduction from a fresh test of its case, and tells whether that failed.
@@ -318,9 +315,13 @@ static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   if (is_lost(reduction->failure.rate))
     return;
   sandbox_restart(checker); // what a pass keeps from earlier runs is no part of the case
+  double hang_seconds = checker->settings.hang_seconds;
+  bool is_foreign = !checker->target->class->traces_passes;
+  checker->settings.hang_seconds *= is_foreign && is_time_out(&reduction->failure) ? SHORT_HANG_SHARE : 1;
   t->rate = reduction->failure.rate =
       flaky_retest(checker, &c, (TestRequest){0}, reduction->failure.rate, FIRST_CONFIRMATIONS,
                    t->arena, &result);
+  checker->settings.hang_seconds = hang_seconds;
   if (result.failure.kind == FAILURE_NONE)
     return;
   double ample_share = TIME_MULTIPLE * result.seconds / checker->settings.hang_seconds;

@@ -94,7 +94,7 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
     uint64_t *count = hang_count(b, items.at[step]);
     *count += !*count;
     if (job->is_stepped)
-      c->passes = pipeline_join(c->module->arena, items.at, step + 1);
+      mlir_cut_pipeline(mlir, job, step, false);
   }
   return fate;
 }

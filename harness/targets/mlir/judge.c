@@ -205,22 +205,22 @@ static bool judge(Mlir *mlir, Job *job) {
   return false;
 }
 
-void mlir_judge_aside(Mlir *mlir, Job *job, const char *passes) {
-  Trial *trial = job->trial;
+bool mlir_judge_aside(Mlir *mlir, Trial *trial, Word output, const char *passes) {
   Checker *checker = trial->checker;
   if (!has_judged_input(trial) || is_outside_contract(trial->c->module, passes))
-    return;
+    return true;
   Trial aside = *trial;
   aside.judged = arena_copy(&mlir->work, trial->judged, trial->c->inputs.count);
   Checker usual = *checker;
   checker->stats = NULL;
   checker->settings.validate = NULL;
-  judge_on_oracle(mlir, &(Job){&aside, .output = job->output},
+  bool is_read = judge_on_oracle(mlir, &(Job){&aside, .output = output},
                   mlir_promises_to_free(&mlir->work, passes));
   checker->stats = usual.stats;
   checker->settings = usual.settings;
   checker->doubt = usual.doubt;
   trial->failure = aside.failure;
+  return is_read;
 }
 
 // Neighbours with one pipeline run together.
@@ -268,6 +268,8 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
       unknown[unknown_count++] = job;
   watch_stage(checker->watch, "mlir-jit", true);
   judge_on_jit(mlir, unknown, unknown_count);
+  for (uint32_t i = 0; i < job_count; i++)
+    mlir_find_guilty_step(mlir, &jobs[i]);
   for (uint32_t i = 0; i < job_count && checker->settings.wants_evidence; i++)
     add_evidence(mlir, &jobs[i]);
 }

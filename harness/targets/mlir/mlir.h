@@ -178,6 +178,11 @@ const char *mlir_stepped_pipeline(Arena *arena, const char *pipeline);
 WordVec mlir_steps_in(Arena *arena, Word errors);
 // If one is wrong, the case's pipeline is cut behind its pass. Gives the errors after the last.
 Word mlir_judge_steps(Mlir *mlir, Job *job, Word errors);
+// Ends the failed case's pipeline with this item, and blames that if no earlier one can be guilty.
+void mlir_cut_pipeline(Mlir *mlir, Job *job, uint32_t guilty, bool is_first);
+// In a campaign, names the pass of a failure that says nothing else of its cause. That takes one
+// run, and keeps it from being counted as a known bug of another pass in its pipeline.
+void mlir_find_guilty_step(Mlir *mlir, Job *job);
 
 // effects.c: counts the passes of jobs that have been compiled.
 void mlir_count_passes(Mlir *mlir, const Job *jobs, uint32_t count);
@@ -212,8 +217,8 @@ Strings mlir_expected_lines(Arena *arena, const Module *m, const Outcome *outcom
 // judge.c
 void mlir_run_source(Trial *trial);
 void mlir_run(Target *target, Trial **trials, uint32_t count);
-// Judges the output of some of the passes, if it can. Only a failure changes the trial.
-void mlir_judge_aside(Mlir *mlir, Job *job, const char *passes);
+// Judges the output of some of the passes, and tells whether it could be read. Only a failure changes the trial.
+bool mlir_judge_aside(Mlir *mlir, Trial *trial, Word output, const char *passes);
 // Notes why a program is not judged in the usual way, and says so if the user has asked.
 void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause);
 // The module as the passes see it.

@@ -1,9 +1,11 @@
 // Each pass's own output, from the run of a whole pipeline. A later pass may hide what is wrong
 // with it, decline the program or die.
-#include "harness/targets/mlir/mlir.h"
+#include "harness/targets/mlir/launch.h"
 
 #include "harness/process/preload/protocol.h"
 #include "harness/targets/mlir/syntax.h"
+
+#include <stdio.h>
 
 // Printing and judging an output costs a third as much as the rest of a test, and a wrong program
 // mostly stays wrong. So a campaign does it for one program of this many.
@@ -19,12 +21,15 @@ const char *mlir_stepped_pipeline(Arena *arena, const char *pipeline) {
 }
 
 // A tool that is not served writes its dumps a token at a time, which takes ten times as long.
+static bool may_step(const Mlir *mlir, const Job *job) {
+  return job->trial->checker->settings.mode == CHECK_SAMPLED && mlir->has_dumps &&
+         mlir->has_markers && !mlir->reference && fork_server_serves(mlir->server) &&
+         !job->import && !strstr(job->pipeline, MLIR_DUMP_PASS);
+}
+
 void mlir_choose_stepped(Mlir *mlir, Job *jobs, uint32_t count) {
-  if (!count || jobs[0].trial->checker->settings.mode != CHECK_SAMPLED || !mlir->has_dumps ||
-      !mlir->has_markers || mlir->reference || !fork_server_serves(mlir->server))
-    return;
   for (uint32_t i = 0; i * STEPPED_ONE_IN < count; i++)
-    jobs[i].is_stepped = !jobs[i].import && !strstr(jobs[i].pipeline, MLIR_DUMP_PASS);
+    jobs[i].is_stepped = may_step(mlir, &jobs[i]);
 }
 
 WordVec mlir_steps_in(Arena *arena, Word errors) {
@@ -45,21 +50,63 @@ static bool is_same(Word a, Word b) {
   return a.length == b.length && memcmp(a.chars, b.chars, a.length) == 0;
 }
 
-Word mlir_judge_steps(Mlir *mlir, Job *job, Word errors) {
-  Arena *arena = &mlir->work;
+void mlir_cut_pipeline(Mlir *mlir, Job *job, uint32_t guilty, bool is_first) {
   Case *c = job->trial->c;
-  WordVec steps = mlir_steps_in(arena, errors), items = pipeline_split(arena, c->passes);
-  for (uint32_t i = 0; i < steps.count && i < items.count && !trial_failed(job->trial); i++) {
-    if (i && is_same(steps.at[i - 1], steps.at[i]))
+  WordVec items = pipeline_split(&mlir->work, c->passes ? c->passes : "");
+  if (guilty >= items.count)
+    return;
+  c->passes = pipeline_join(c->module->arena, items.at, guilty + 1);
+  Failure *failure = &job->trial->failure;
+  if (is_first)
+    snprintf(failure->culprit, sizeof failure->culprit, "%.*s",
+             WORD_ARGS(target_item_name(items.at[guilty])));
+}
+
+// Tells whether all of them could be read.
+static bool judge_steps(Mlir *mlir, Job *job, const WordVec *steps) {
+  const char *passes = job->trial->c->passes;
+  WordVec items = pipeline_split(&mlir->work, passes ? passes : "");
+  bool are_read = true;
+  for (uint32_t i = 0; i < steps->count && i < items.count && !trial_failed(job->trial); i++) {
+    if (i && is_same(steps->at[i - 1], steps->at[i]))
       continue;
-    Job step = *job;
-    step.output = steps.at[i];
-    mlir_judge_aside(mlir, &step, pipeline_join(arena, items.at, i + 1));
+    are_read &= mlir_judge_aside(mlir, job->trial, steps->at[i], pipeline_join(&mlir->work, items.at, i + 1));
     if (trial_failed(job->trial)) {
-      c->passes = pipeline_join(c->module->arena, items.at, i + 1);
+      mlir_cut_pipeline(mlir, job, i, are_read);
       job->output = (Word){0};
     }
   }
+  return are_read;
+}
+
+Word mlir_judge_steps(Mlir *mlir, Job *job, Word errors) {
+  WordVec steps = mlir_steps_in(&mlir->work, errors);
+  judge_steps(mlir, job, &steps);
   const char *rest = steps.count ? VEC_LAST(&steps).chars + VEC_LAST(&steps).length : errors.chars;
   return (Word){rest, errors.length - (size_t)(rest - errors.chars)};
+}
+
+void mlir_find_guilty_step(Mlir *mlir, Job *job) {
+  Failure *failure = &job->trial->failure;
+  bool is_anonymous = failure->kind == FAILURE_WRONG_RESULT ||
+                      (failure->kind == FAILURE_CRASH && !*failure->signature);
+  if (!is_anonymous || strcmp(failure->culprit, CULPRIT_PIPELINE) != 0 || !may_step(mlir, job))
+    return;
+  if (pipeline_split(&mlir->work, job->pipeline).count == 1) {
+    mlir_cut_pipeline(mlir, job, 0, true);
+    return;
+  }
+  Job *again = &(Job){job->trial, .text = job->text, .pipeline = job->pipeline, .is_stepped = true};
+  Launched launched = mlir_launch(mlir, &mlir->work, &again, 1, 0, 1, job->trial->checker->settings.hang_seconds);
+  bool ends_alike = (launched.ends[0].progress == PROGRESS_DONE) == (failure->kind == FAILURE_WRONG_RESULT);
+  if (!launched.ends[0].errors.chars || !ends_alike)
+    return;
+  WordVec steps = mlir_steps_in(&mlir->work, launched.ends[0].errors);
+  Failure whole = *failure;
+  failure->kind = FAILURE_NONE;
+  bool are_read = judge_steps(mlir, again, &steps);
+  if (trial_failed(job->trial))
+    return;
+  *failure = whole;
+  mlir_cut_pipeline(mlir, job, steps.count, are_read);
 }
