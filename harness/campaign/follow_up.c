@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 // Later hits of seen bugs get this share of the workers' time for blame, and as much again for
-// reduction; less if the bug is on the list of known ones. The head start lets a short campaign look
-// at all of them.
+// reduction; less if the bug is on the list of known ones. The head start lets a short campaign
+// look at all of them.
 #define SAMPLING_SHARE 0.1
 #define KNOWN_SAMPLING_SHARE 0.025
 #define SAMPLING_HEAD_START_SECONDS 0.25
@@ -39,7 +39,8 @@ static void start_recorder(Worker *w, Recorder *r, const Case *c, const Failure 
 // A program that only runs out of fuel costs little, and so do a few crashes in a batch.
 static bool is_costly(const Worker *w, const Failure *failure) {
   // A target that mixes pipelines keeps its hangs short itself.
-  return !w->checker->target->mixes_pipelines && failure->input == NO_INPUT && (failure->kind == FAILURE_HANG || w->batch_kept_stopping);
+  return !w->checker->target->mixes_pipelines && failure->input == NO_INPUT &&
+         (failure->kind == FAILURE_HANG || w->batch_kept_stopping);
 }
 
 // By the clock, as the campaign's time is: under load, a hang takes longer than its limit.

@@ -14,7 +14,7 @@ typedef struct WaitingCase {
   Recorder recorder;
   Case c;
   uint64_t seed;
-  SeenBug *bug; // may be NULL
+  SeenBug *bug;  // may be NULL
   bool is_first; // of its finding; a further one has been chosen within a budget
 } WaitingCase;
 

@@ -143,9 +143,16 @@ static bool same_chunk(const Step *step, Edit a, Edit b) {
   return step->count && a.subject == b.subject && a.object == b.object;
 }
 
+// Each accepted edit makes all later candidates cheaper, so large ones go a few at a time.
+static uint32_t batch_capacity(const Reducer *r) {
+  enum { OPS_IN_A_BATCH = 200, LEAST_CAPACITY = 3 };
+  uint64_t fitting = OPS_IN_A_BATCH / max_u64(r->best.module->op_count, 1);
+  return (uint32_t)min_u64(max_u64(fitting, LEAST_CAPACITY), r->judge->batch_size);
+}
+
 static void try_edits(Reducer *r, const Step *step, const Plan *plan) {
-  uint32_t capacity = step->changes_pipeline ? 1 : r->judge->batch_size;
   for (uint32_t next = 0; next < plan->edits.count && !must_stop(r);) {
+    uint32_t capacity = step->changes_pipeline ? 1 : batch_capacity(r);
     arena_reset(&r->draft_arena);
     Batch batch = new_batch(&r->draft_arena, capacity);
     for (; next < plan->edits.count && batch.count < capacity && !must_stop(r); next++)

@@ -317,7 +317,8 @@ static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   sandbox_restart(checker); // what a pass keeps from earlier runs is no part of the case
   double hang_seconds = checker->settings.hang_seconds;
   bool is_foreign = !checker->target->class->traces_passes;
-  checker->settings.hang_seconds *= is_foreign && is_time_out(&reduction->failure) ? SHORT_HANG_SHARE : 1;
+  checker->settings.hang_seconds *=
+      is_foreign && is_time_out(&reduction->failure) ? SHORT_HANG_SHARE : 1;
   t->rate = reduction->failure.rate =
       flaky_retest(checker, &c, (TestRequest){0}, reduction->failure.rate, FIRST_CONFIRMATIONS,
                    t->arena, &result);

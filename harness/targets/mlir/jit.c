@@ -112,9 +112,11 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
                         "-O0",        arena_printf(arena, "--shared-libs=%s", mlir->runtime),
                         NULL};
   // A runner that is built for perf leaves a dump of each run, unless it has no folder for it.
-  ProcessSpec spec = {.argv = argv,
-                      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1",
-                                                      "JITDUMPDIR=/dev/null", NULL}};
+  ProcessSpec spec = {
+      .argv = argv,
+      .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", "JITDUMPDIR=/dev/null", NULL},
+      .server = &mlir->runner_server,
+      .recurs = true};
   if (!process_run(arena, &spec, text.chars, text.length, seconds, &result, &(Diag){0}))
     return (JitRun){JIT_NOT_BUILT, "", "the runner does not start", count};
   if (process_succeeded(result.status))

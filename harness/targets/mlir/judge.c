@@ -215,7 +215,7 @@ bool mlir_judge_aside(Mlir *mlir, Trial *trial, Word output, const char *passes)
   checker->stats = NULL;
   checker->settings.validate = NULL;
   bool is_read = judge_on_oracle(mlir, &(Job){&aside, .output = output},
-                  mlir_promises_to_free(&mlir->work, passes));
+                                 mlir_promises_to_free(&mlir->work, passes));
   checker->stats = usual.stats;
   checker->settings = usual.settings;
   checker->doubt = usual.doubt;

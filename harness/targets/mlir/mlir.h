@@ -59,9 +59,10 @@ typedef struct SharedOutput {
 typedef struct Mutants Mutants;
 
 typedef struct Mlir {
-  const char *opt;          // NULL if the target is offline and found none
-  ForkServer *server;       // of that tool
-  const char *runner;       // NULL if there is no JIT
+  const char *opt;    // NULL if the target is offline and found none
+  ForkServer *server; // of that tool
+  const char *runner; // NULL if there is no JIT
+  ForkServer runner_server;
   const char *runtime;      // the library that programs on the JIT call
   uint32_t major;           // of LLVM's version, or 0
   const char *help;         // the text of its --help, or NULL
@@ -217,7 +218,8 @@ Strings mlir_expected_lines(Arena *arena, const Module *m, const Outcome *outcom
 // judge.c
 void mlir_run_source(Trial *trial);
 void mlir_run(Target *target, Trial **trials, uint32_t count);
-// Judges the output of some of the passes, and tells whether it could be read. Only a failure changes the trial.
+// Judges the output of some of the passes, and tells whether it could be read. Only a failure
+// changes the trial.
 bool mlir_judge_aside(Mlir *mlir, Trial *trial, Word output, const char *passes);
 // Notes why a program is not judged in the usual way, and says so if the user has asked.
 void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause);

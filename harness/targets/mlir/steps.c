@@ -70,7 +70,8 @@ static bool judge_steps(Mlir *mlir, Job *job, const WordVec *steps) {
   for (uint32_t i = 0; i < steps->count && i < items.count && !trial_failed(job->trial); i++) {
     if (i && is_same(steps->at[i - 1], steps->at[i]))
       continue;
-    are_read &= mlir_judge_aside(mlir, job->trial, steps->at[i], pipeline_join(&mlir->work, items.at, i + 1));
+    are_read &= mlir_judge_aside(mlir, job->trial, steps->at[i],
+                                 pipeline_join(&mlir->work, items.at, i + 1));
     if (trial_failed(job->trial)) {
       mlir_cut_pipeline(mlir, job, i, are_read);
       job->output = (Word){0};
@@ -97,8 +98,10 @@ void mlir_find_guilty_step(Mlir *mlir, Job *job) {
     return;
   }
   Job *again = &(Job){job->trial, .text = job->text, .pipeline = job->pipeline, .is_stepped = true};
-  Launched launched = mlir_launch(mlir, &mlir->work, &again, 1, 0, 1, job->trial->checker->settings.hang_seconds);
-  bool ends_alike = (launched.ends[0].progress == PROGRESS_DONE) == (failure->kind == FAILURE_WRONG_RESULT);
+  Launched launched =
+      mlir_launch(mlir, &mlir->work, &again, 1, 0, 1, job->trial->checker->settings.hang_seconds);
+  bool ends_alike =
+      (launched.ends[0].progress == PROGRESS_DONE) == (failure->kind == FAILURE_WRONG_RESULT);
   if (!launched.ends[0].errors.chars || !ends_alike)
     return;
   WordVec steps = mlir_steps_in(&mlir->work, launched.ends[0].errors);

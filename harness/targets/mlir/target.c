@@ -69,6 +69,7 @@ static void close_target(Target *target) {
   if (mlir->server)
     fork_server_stop(mlir->server);
   mlir_destroy_mutants(mlir);
+  fork_server_stop(&mlir->runner_server);
   arena_destroy(&mlir->work);
   arena_destroy(&mlir->program);
   arena_destroy(&mlir->shared_arena);
