@@ -98,7 +98,8 @@ static bool survey_region(Survey *s, RegionId region, uint32_t depth, uint32_t *
 
 static bool survey_func(Survey *s, FuncId func, uint32_t depth, uint32_t *deepest) {
   if (s->funcs[func] == OPEN)
-    return refuse(s, "the recursion of", ir_func(s->m, func)->name);
+    return !s->target->profile.feature_off[FEATURE_RECURSION] ||
+           refuse(s, "the recursion of", ir_func(s->m, func)->name);
   if (s->funcs[func] == UNSEEN) {
     s->funcs[func] = OPEN;
     uint32_t reached = depth;
@@ -119,7 +120,8 @@ static bool survey_region(Survey *s, RegionId region, uint32_t depth, uint32_t *
     const Op *op = ir_op(s->m, id);
     if (!check_op(s, op))
       return false;
-    if (op->kind == OP_CALL && !survey_func(s, (FuncId)op->attrs.callee, depth + 1, deepest))
+    if (op_table[op->kind].attrs & ATTR_CALLEE &&
+        !survey_func(s, (FuncId)op->attrs.callee, depth + 1, deepest))
       return false;
     for (uint32_t i = 0; i < op->region_count; i++)
       if (!survey_region(s, op->regions[i], depth + 1, deepest))

@@ -1,0 +1,177 @@
+"""Optimizes ONNX models, and runs them with ONNX Runtime's CPU provider."""
+
+import importlib.util
+import os
+import re
+import tempfile
+from functools import partial
+from typing import Any
+from unittest import mock
+
+from passfuzz_graphs import Declined, GraphWorker, Run, Snapshot, effect, left_out
+from passfuzz_onnx_files import describe_model
+from passfuzz_worker import Batch, Handler, Message, serve
+
+# The rules inside the rule-based transformers. The log names only the transformers.
+RULES = """EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropout ExpandElimination
+    CastElimination PreShapeNodeElimination NoopElimination DivMulFusion FuseReluClip GemmSumFusion
+    GemmTransposeFusion NotWhereFusion ConvAddFusion ConvMulFusion ConvBNFusion Pad_Fusion
+    MatMul_BatchNormalization_Fusion""".split()
+CLEARING = (
+    "EliminateIdentity ConstantSharing ConstantFolding CommonSubexpressionElimination".split()
+)
+OPTIMIZERS = ("onnxscript", "onnxoptimizer", "onnxslim")
+EMPTY = '<ir_version: 10, opset_import: ["": 21]> g (float x) => (float y) { y = Neg(x) }'
+
+
+def rule_name(rule: Any) -> str:
+    return str(rule.name or "no_op")
+
+
+class Worker(GraphWorker):
+    def __init__(self) -> None:
+        super().__init__()
+        import onnx
+        import onnxruntime
+
+        self.onnx, self.runtime, self.kind = onnx, onnxruntime, onnx.ModelProto
+
+    def transformers(self) -> list[str]:
+        with tempfile.TemporaryFile("w+") as log:
+            errors = os.dup(2)
+            os.dup2(log.fileno(), 2)
+            self.session({"name": "onnxruntime"}, self.parse(EMPTY), log_severity_level=1)
+            os.dup2(errors, 2)
+            log.seek(0)
+            names = re.findall(r"GraphTransformer (\w+) modified", log.read())
+        return [name for name in dict.fromkeys(CLEARING + RULES + names) if "RuleBased" not in name]
+
+    def parts(self, name: str) -> list[str]:
+        if name == "onnxruntime":
+            return self.transformers()
+        tool = importlib.import_module(name)
+        if name == "onnxscript":
+            return ["folding", *dict.fromkeys(map(rule_name, tool.rewriter._DEFAULT_REWRITE_RULES))]
+        if name == "onnxoptimizer":
+            clearing = [
+                "extract_constant_to_initializer",
+                "eliminate_identity",
+                "eliminate_deadend",
+            ]
+            return list(dict.fromkeys(clearing + tool.get_fuse_and_elimination_passes()))
+        from onnxslim.core import OptimizationSettings
+        from onnxslim.core.pattern.registry import get_fusion_patterns
+
+        return [*OptimizationSettings.keys(), *get_fusion_patterns()]
+
+    def plain_words(self, error: str) -> str:
+        error = re.sub(r"^.*?\[ONNXRuntimeError\] : \d+ : \w+ : |Name:'.*?' ", "", error)
+        error = re.sub(r"\S*/(\w+\.\w+):\d+ .*?\) (const )?(\[with .*?\] )?", r"\1: ", error)
+        return re.sub(r"[\[\]<>{}]", "", error)
+
+    def parse(self, text: str) -> Any:
+        return self.onnx.parser.parse_model(text)
+
+    def verify(self, graph: Any) -> None:
+        self.onnx.checker.check_model(graph, full_check=True)
+
+    def to_text(self, graph: Any) -> str:
+        return str(self.onnx.printer.to_text(graph))
+
+    def own_pass(self, step: Message, graph: Any) -> Any:
+        tool, without = importlib.import_module(step["name"]), left_out(step)
+        if step["name"] == "onnxoptimizer":
+            names = tool.get_fuse_and_elimination_passes()
+            return tool.optimize(graph, [name for name in names if name not in without])
+        if step["name"] == "onnxslim":
+            return tool.slim(graph, skip_optimizations=without, skip_fusion_patterns=without)
+        rules = [r for r in tool.rewriter._DEFAULT_REWRITE_RULES if rule_name(r) not in without]
+        folds = {"should_fold": lambda node: False} if "folding" in without else {}
+        with mock.patch.object(tool.rewriter, "_DEFAULT_REWRITE_RULES", rules):
+            return tool.optimizer.optimize(graph, **folds)
+
+    def session(self, last: Message, graph: Any, **settings: object) -> Any:
+        options, levels = self.runtime.SessionOptions(), self.runtime.GraphOptimizationLevel
+        level = f"ENABLE_{last.get('level', 'all').upper()}" if last else "DISABLE_ALL"
+        options.graph_optimization_level = getattr(levels, f"ORT_{level}")
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        for name, value in settings.items():
+            setattr(options, name, value)
+        return self.runtime.InferenceSession(
+            graph.SerializeToString(),
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=left_out(last),
+            enable_fallback=0,
+        )
+
+    def compile(self, request: Message, graph: Any, reply: Message) -> Run:
+        last = request["last"]
+        if last.get("name") == "reference":
+            from onnx.reference import ReferenceEvaluator
+
+            session, names = ReferenceEvaluator(graph), [value.name for value in graph.graph.input]
+            return lambda arrays: [
+                self.numpy.asarray(x) for x in session.run(None, dict(zip(names, arrays)))
+            ]
+        try:
+            session = self.session(last, graph)
+        except Exception as error:
+            if "NOT_IMPLEMENTED" not in str(error):
+                raise
+            if not last:
+                raise Declined(str(error)) from None
+            self.compile(
+                {"last": {}}, graph, reply
+            )  # if that works, a transformer made what has no kernel
+            raise
+        names = [value.name for value in session.get_inputs()]
+        return lambda arrays: session.run(None, dict(zip(names, arrays, strict=True)))
+
+    def live_hash(self, graph: Any, outer: dict[str, int]) -> int:
+        """Of what the outputs need. All constants are alike, and Identity does not count."""
+        known = {
+            **outer,
+            **{value.name: hash((len(outer) > 0, i + 1)) for i, value in enumerate(graph.input)},
+        }
+        for node in graph.node:
+            inputs = tuple(known.get(name, 0) for name in node.input)
+            inner = [self.live_hash(a.g, known) for a in node.attribute if a.HasField("g")]
+            plain = sorted(a.SerializeToString() for a in node.attribute if not a.HasField("g"))
+            whole = hash((node.op_type, inputs, *sorted(inner), *plain))
+            for i, name in enumerate(node.output):
+                is_copy = node.op_type == "Identity"
+                known[name] = inputs[0] if is_copy else whole + i if any(inputs) or inner else 0
+        return hash(tuple(known.get(value.name, 0) for value in graph.output))
+
+    def snapshot(self, graph: Any) -> Snapshot:
+        return graph.SerializeToString(), self.live_hash(graph.graph, {})
+
+    def effect_of_last(self, last: Message, graph: Any) -> int:
+        with tempfile.NamedTemporaryFile(prefix="passfuzz-", suffix=".onnx") as file:
+            snapshots = []
+            for stage in ({}, last):
+                self.session(stage, graph, optimized_model_filepath=file.name)
+                snapshots.append(self.snapshot(self.onnx.load(file.name)))
+        return effect(*snapshots)
+
+    def handle(self, batch: Batch) -> None:
+        # Some optimizers take seconds to import, which most commands can spare.
+        batch.progress.turn_to(0, 0)
+        for step in batch.request.get("passes", []):
+            if step["name"] in OPTIMIZERS:
+                importlib.import_module(step["name"])
+        if batch.request["job"] == "read":
+            batch.each("read", partial(describe_model, self))
+        else:
+            super().handle(batch)
+
+
+def load() -> tuple[Message, Handler]:
+    worker = Worker()
+    missing = {name: name for name in OPTIMIZERS if not importlib.util.find_spec(name)}
+    return {"version": worker.runtime.__version__, "missing": missing}, worker.handle
+
+
+if __name__ == "__main__":
+    serve(load)

@@ -1,0 +1,2 @@
+def describe_model(w, p):
+    pass
