@@ -27,18 +27,23 @@ static bool is_listed(IdVec list, uint32_t id) {
   return false;
 }
 
-// By every query that could tell.
+static bool may_contain_either_way(const AliasDb *db, ValueId a, ValueId b) {
+  return alias_may_contain_alias(db, a, b) && alias_may_contain_alias(db, b, a);
+}
+
+// By every query that could tell, in both orders.
 static bool are_aliases(Audit *audit, ValueId a, ValueId b) {
   const AliasDb *db = audit->db;
   if ((a == b) | (audit->known_alias[a] == b))
     return true;
   audit->known_alias[a] = b;
-  if (!alias_may_alias(db, a, b) || !alias_may_contain_alias(db, a, b) ||
-      alias_set_of(db, a) != alias_set_of(db, b))
+  if (!alias_may_alias(db, a, b) || !alias_may_alias(db, b, a) ||
+      !may_contain_either_way(db, a, b) || alias_set_of(db, a) != alias_set_of(db, b))
     return false;
   bool is_first = !audit->aliases_listed;
   audit->aliases_listed = true;
-  return !is_first || is_listed(alias_aliases_of(db, audit->arena, a), b);
+  return !is_first || (is_listed(alias_aliases_of(db, audit->arena, a), b) &&
+                       is_listed(alias_aliases_of(db, audit->arena, b), a));
 }
 
 static bool is_writer(Audit *audit, OpId id, ValueId value) {
@@ -71,7 +76,7 @@ static void check_items(Audit *audit, ValueId holder, const Datum *datum, uint32
     uint64_t number =
         type_kind_is_mutable(item->kind) ? map_get(&audit->object_numbers, identity_of(item)) : 0;
     ValueId witness = number ? audit->objects.at[number - 1].witness : 0;
-    if (witness && !alias_may_contain_alias(audit->db, holder, witness))
+    if (witness && !may_contain_either_way(audit->db, holder, witness))
       audit_report(audit, (Miss){"alias", SHARED_STORAGE, origin_name(audit->module, holder), 0,
                                  holder, witness});
   }

@@ -13,6 +13,7 @@
   X(SAME_OPERAND, 7)      /* both sides are one value */ \
   X(MIRROR, 35)           /* both sides have come through the same unary op */ \
   X(BROADCAST, 22)        /* the sides differ in shape */ \
+  X(STRETCHED, 4)         /* and it is the other side that is the larger */ \
   X(SHARE_CONST, 75)      /* a small constant is reused; the rest feed pooling */ \
   X(NEUTRAL_CONST, 40)    /* a constant is 0, 1, -1 or 2 */ \
   X(EXTREME_CONST, 14)    /* an end of its type; more would drown results in NaN */ \
@@ -33,6 +34,7 @@
   X(LONG_STEP, 32)        /* a loop's step is above 1 */ \
   X(ODD_LOOP, 12)          /* its step is below 1, or its counter is near the end of its type */ \
   X(MUTABLE_PICK, 30)     /* a value of any type is a buffer, list or ref */ \
+  X(ON_BUFFER, 4)         /* a pair of element-wise ops starts from a buffer */ \
   X(WRITE_BETWEEN, 40)    /* a write separates the members of an idiom */ \
   X(NOISE_BETWEEN, 20)    /* or any other op does */ \
   X(DISGUISE, 45)         /* a new tuple or sum takes a detour before it is opened */ \

@@ -24,6 +24,7 @@ static IdVec inner_values(Gen *g, KindSet kinds) {
   enum { MOST = 24 };
   static const uint8_t percents[] = {0, 8, 8, 20, 60};
   uint32_t percent = percents[gen_below(g, COUNT_OF(percents))];
+  percent = gen_has(g, FEATURE_OUTSIZE) && gen_one_in(g, 2) ? 0 : percent;
   kinds &= gen_one_in(g, 3) ? KINDS_CELLS : KINDS_PURE;
   IdVec shown = {0};
   for (uint32_t i = 0; i < g->pool.count && shown.count < MOST; i++) {
@@ -67,6 +68,9 @@ static void write_main(Gen *g, uint32_t size) {
   const Op *op = ir_op(g->m, end);
   const TypeId *types = value_types(g->m, op->operands, op->operand_count, g->scratch);
   func_set_results(g->m, func, types, op->operand_count);
+  // Passes leave an opaque function alone, so there must be others.
+  if (g->hides_main && g->callees.count)
+    func_set_opaque(g->m, func, true);
 }
 
 // Adds what the wider language has for whole programs, and the inputs.

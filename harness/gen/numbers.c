@@ -28,6 +28,8 @@ static uint64_t extreme_float(Rng *rng, Elem elem) {
   }
   case 8:
     return cell_from_double(elem, 1) + (negated ? -1 : 1);
+  case 9: // a power of two that has no reciprocal, or only just
+    return least_normal >> rng_below(rng, fraction_bits) | negated;
   default:
     return sign;
   }
@@ -60,6 +62,12 @@ uint64_t number_extreme(Rng *rng, Elem elem) {
     number = rng_percent(rng, 25) ? -number : number - rng_percent(rng, 35);
   }
   return cell_from_int(elem, (int64_t)number);
+}
+
+uint64_t number_hinted(Rng *rng, Elem elem, const uint64_t *hints, uint32_t count) {
+  uint64_t hint = hints[rng_below(rng, count)];
+  return elem_is_float(elem) ? hint & UINT64_MAX >> (64 - elem_bits(elem))
+                             : cell_from_int(elem, (int64_t)hint);
 }
 
 uint64_t number_ordinary(Rng *rng, const Bounds *bounds, Elem elem) {

@@ -27,6 +27,7 @@
   X(EARLY_TRAPS, "early-traps", "asserts and list indices that are meant to fail on some inputs") \
   X(EXTREME_LOOPS, "extreme-loops", "loops whose bounds or step lie near the ends of their type") \
   X(LONG_ARRAYS, "long-arrays", "arrays with an axis of up to 300 elements") \
+  X(OUTSIZE, "outsize", "ops, nests, runs and arrays that are far wider, deeper or longer than usual") \
   X(DUPLICATES, "duplicates", "an earlier op again, the same or one detail apart") \
   X(TWIN_RUNS, "twin-runs", "a run of ops, then a copy of it") \
   X(ALIAS_WRITES, "alias-writes", "a write through one name between two reads through another") \
@@ -96,6 +97,9 @@ typedef struct Profile {
   bool favours_arrays; // for compilers of array programs, where running a long array costs nothing
   // The bits that the layout of the note of `spellings` may have, and those that it must have.
   uint32_t spellings, wanted_spellings;
+  // Numbers that the code under test compares with. Constants are drawn from them too.
+  const uint64_t *hints;
+  uint32_t hint_count;
   // Refuses an op on scalars, tensors or buffers of one element type. To refuse `const` is to lack
   // the type, and to refuse `cast` keeps its sizes static. May be NULL.
   bool (*refuses)(OpKind kind, TypeKind on, Elem elem);

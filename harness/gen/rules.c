@@ -97,6 +97,7 @@ static const struct {
     {{gen_alias_write_rule, 12}, FEATURE_ALIAS_WRITES, OP_CONST},
     {{gen_detour_rule, 6}, FEATURE_DETOURS, OP_CONST},
     {{gen_round_trip_rule, 40}, FEATURE_ROUND_TRIPS, OP_CONST},
+    {{gen_corner_meeting_rule, 6}, FEATURE_ROUND_TRIPS, OP_CONST},
     {{gen_chain_rule, 5}, FEATURE_CHAINS, OP_CONST},
     {{gen_matmul_sum_rule, 9}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
     {{gen_matmul_side_rule, 1}, FEATURE_MATMUL_GROUPS, OP_MATMUL},
@@ -115,6 +116,9 @@ static const struct {
     {{gen_loop_nest_rule, 2}, FEATURE_LOOP_NESTS, OP_FOR},
     {{gen_perfect_nest_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
     {{gen_strip_rule, 1}, FEATURE_LOOP_NESTS, OP_FOR},
+    {{gen_corner_loop_rule, 2}, FEATURE_EXTREME_LOOPS, OP_FOR},
+    {{gen_trap_rule, 3}, FEATURE_EARLY_TRAPS, OP_ASSERT},
+    {{gen_outsize_rule, 24}, FEATURE_OUTSIZE, OP_CONST},
     {{gen_formula_rule, 4}, FEATURE_FORMULAS, OP_CONST},
     {{gen_model_rule, 60}, FEATURE_MODEL_BLOCKS, OP_CONST},
     {{gen_empty_rule, 12}, FEATURE_EMPTY_AXES, OP_CONST},
@@ -244,12 +248,16 @@ uint32_t gen_body_size(Gen *g) {
 }
 
 void gen_interlude(Gen *g, ValueId target) {
-  if (target && type_kind_is_mutable(gen_type_of(g, target)->kind) && gen_in_scope(g, target) &&
-      gen_chance(g, CHANCE_WRITE_BETWEEN)) {
+  bool writes = target && gen_type_of(g, target)->holds_mutable && gen_in_scope(g, target) &&
+                gen_chance(g, CHANCE_WRITE_BETWEEN);
+  target = writes ? gen_mutable_part(g, target) : 0;
+  if (target)
     gen_write_somehow(g, gen_one_in(g, 3) ? gen_other_name(g, target) : target);
-  } else if (gen_can_nest(g) && gen_chance(g, CHANCE_NOISE_BETWEEN)) {
+  // A pass that stops looking after so many ops must not take the rest to be harmless.
+  bool is_long = gen_takes_outsize(g, target ? 3 : 24);
+  if (is_long || (!target && gen_can_nest(g) && gen_chance(g, CHANCE_NOISE_BETWEEN))) {
     g->depth++;
-    gen_statements(g, 1);
+    gen_statements(g, is_long ? gen_excess(g, 32) : 1);
     g->depth--;
   }
 }

@@ -22,6 +22,8 @@ bool gen_can_compute(const Gen *g, OpKind kind, ValueId x);
 OpKind gen_kind_for(Gen *g, OpRule rule, uint32_t traits, ValueId x);
 // An operand that broadcasts to x.
 ValueId gen_partner(Gen *g, ValueId x);
+// The same, or at times one to which x broadcasts.
+ValueId gen_any_partner(Gen *g, ValueId x);
 // A random op on x and perhaps y that keeps the type; x itself if there is none.
 ValueId gen_step(Gen *g, ValueId x, ValueId y);
 // A bool scalar, or 0.
@@ -92,7 +94,7 @@ Scope gen_enter_arm(Gen *g, OpId branch, uint32_t arm);
 void gen_close(Gen *g, OpId op, const Types *types);
 
 // for_loops.c and while_loops.c
-Rule gen_for_rule, gen_while_rule, gen_update_loop_rule;
+Rule gen_for_rule, gen_corner_loop_rule, gen_while_rule, gen_update_loop_rule;
 // Adds a scalar, mostly, if no carried value could take in what the body computes.
 void gen_add_accumulator(Gen *g, Values *carried);
 // As many as can be afforded, at most.
@@ -118,7 +120,14 @@ void gen_close_for(Gen *g, const Loop *loop, const Values *next);
 Values gen_permuted(Gen *g, const Types *types, const Values *from);
 
 // guarded.c
-Rule gen_guarded_op_rule;
+Rule gen_guarded_op_rule, gen_trap_rule;
+
+// outsize.c
+Rule gen_outsize_rule;
+// A program may have a few outsize parts. Tells, one time in so many, that one is to be made here.
+bool gen_takes_outsize(Gen *g, uint32_t one_in);
+// A count at or just past a power of two, which is at most `most`.
+uint32_t gen_excess(Gen *g, uint32_t most);
 
 // functions.c
 Rule gen_call_rule, gen_func_ref_rule, gen_closure_rule, gen_apply_rule;
@@ -158,7 +167,7 @@ ValueId gen_recursive_closure(Gen *g, TypeId id, uint32_t depth_param);
 
 // copies.c
 Rule gen_duplicate_rule, gen_twin_run_rule;
-// A mutable operand of the op, else its result, else 0.
+// An operand of the op that is or holds something mutable, else its result, else 0.
 ValueId gen_object_of(Gen *g, const Op *op);
 Run gen_start_run(const Gen *g);
 void gen_end_run(const Gen *g, Run *run);
@@ -172,7 +181,9 @@ static inline void gen_repeat_run(Gen *g, const Run *run) {
 
 // near_misses.c
 // Changes one detail of the op that was just copied, if any may change.
-void gen_alter(Gen *g, OpId id);
+void gen_alter(Gen *g, OpId original, OpId copy);
+// Adds a concat, list or tuple that has one operand more or fewer. Tells whether the op is such.
+bool gen_vary_arity(Gen *g, const Op *op);
 
 // aliases.c
 Rule gen_detour_rule, gen_alias_write_rule;
@@ -182,13 +193,16 @@ ValueId gen_detour(Gen *g, ValueId x);
 bool gen_theme_statement(Gen *g);
 // The write may hide in a region or behind a call.
 void gen_write_somehow(Gen *g, ValueId target);
+// A buffer, list or ref that the value is or holds, or 0.
+ValueId gen_mutable_part(Gen *g, ValueId value);
 // A container whose making is in plain sight folds at once, so at times it takes a detour.
 ValueId gen_disguised(Gen *g, ValueId x);
 // A detour, a view, or both.
 ValueId gen_other_name(Gen *g, ValueId x);
 
 // round_trips.c, matmul_groups.c and chains.c
-Rule gen_round_trip_rule, gen_matmul_sum_rule, gen_matmul_side_rule, gen_chain_rule;
+Rule gen_round_trip_rule, gen_corner_meeting_rule, gen_matmul_sum_rule, gen_matmul_side_rule,
+    gen_chain_rule;
 
 // false_constants.c, versions.c, loop_nests.c and formula_rule.c
 Rule gen_false_constant_rule, gen_old_version_rule, gen_block_loop_rule, gen_loop_nest_rule,

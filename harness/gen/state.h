@@ -107,7 +107,9 @@ typedef struct Gen {
   uint32_t dims[4];
   uint8_t kind_weights[TYPE_BUFFER + 1];
   bool may_trap;
-  bool has_lifetimes; // some buffers end before the program does
+  bool hides_main;        // @main is opaque
+  uint32_t outsizes_left; // see outsize.c
+  bool has_lifetimes;     // some buffers end before the program does
   // Each rule holds as many tickets as its weight, and each family holds one stretch of them.
   uint8_t *tickets;
   uint32_t ticket_count, family_start[FAMILY_COUNT + 1];
@@ -291,6 +293,8 @@ TypeId gen_cells_type(Gen *g, KindSet kinds, ElemSet elems);
 TypeId gen_reshaped(Gen *g, TypeId array, Shape shape);
 // A shape that broadcasts to the given one; its rank may be 0.
 Shape gen_narrower_shape(Gen *g, Shape shape);
+// A shape to which the given one broadcasts.
+Shape gen_wider_shape(Gen *g, Shape shape);
 bool gen_may_contain(const Gen *g, TypeId item);
 // A declared or new sum type, or 0.
 TypeId gen_sum_type(Gen *g);
@@ -304,6 +308,8 @@ ValueId gen_small(Gen *g, Elem elem, int32_t number);
 // A constant that can be the other operand of an element-wise op on `x`.
 ValueId gen_small_beside(Gen *g, ValueId x, int32_t number);
 uint64_t gen_cell(Gen *g, Elem elem);
+// An extreme number or a hint, of a type that is not bounded.
+uint64_t gen_corner_cell(Gen *g, Elem elem);
 // A scalar or tensor.
 ValueId gen_constant(Gen *g, TypeId id);
 

@@ -1,5 +1,6 @@
 // Each program gets its own subset of features, element types, shapes and probabilities. Ops that
 // compete for room in one big mix meet far more often in a small one.
+#include "harness/gen/gen.h"
 #include "harness/gen/wide/wide.h"
 
 enum { WORK_PER_OP = 24, LEAST_WORK = 600 };
@@ -38,6 +39,19 @@ static void draw_topics(Gen *g, uint8_t factors[OP_KIND_COUNT]) {
   g->may_trap = gen_one_in(g, 7) && gen_has(g, FEATURE_EARLY_TRAPS) && !gen_avoids(g, HAZARD_TRAP);
   factors[OP_ASSERT] *= g->may_trap ? 3 : 1;
   off[FEATURE_LONG_ARRAYS] |= !gen_one_in(g, g->profile.favours_arrays ? 3 : 16);
+}
+
+// Other compilers have limits and entry points of their own kinds, and get these only on request.
+static void draw_rarities(Gen *g, uint32_t size) {
+  enum { LEAST_SIZE = 40, OUTSIZE_ONE_IN = 10, HIDDEN_MAIN_ONE_IN = 64 };
+  bool is_basic = !profile_is_wide(&g->profile);
+  g->profile.feature_off[FEATURE_OUTSIZE] |=
+      !g->profile.feature_favoured[FEATURE_OUTSIZE] &&
+      !(is_basic && size >= LEAST_SIZE && gen_one_in(g, OUTSIZE_ONE_IN));
+  g->outsizes_left = gen_has(g, FEATURE_OUTSIZE) ? 2 : 0;
+  // Passes skip it, which would waste too much of a large program.
+  g->hides_main = is_basic && gen_has(g, FEATURE_OPAQUE) && size <= DEFAULT_PROGRAM_SIZE &&
+                  gen_one_in(g, HIDDEN_MAIN_ONE_IN);
 }
 
 static void perturb_chances(Gen *g) {
@@ -123,6 +137,7 @@ void gen_start(Gen *g, Module *m, Arena *scratch, Rng rng, const Profile *profil
   g->max_depth = gen_between(g, 2, size < 1000 ? 5 : 10);
   uint8_t factors[OP_KIND_COUNT];
   draw_topics(g, factors);
+  draw_rarities(g, size);
   gen_draw_wide_parts(g, profile, factors);
   perturb_chances(g);
   find_usable_elems(g);

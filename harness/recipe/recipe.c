@@ -2,7 +2,7 @@
 
 #include "harness/targets/listed_bugs.h"
 
-enum { FEWEST_PASSES = 2, MOST_PASSES = 5, MANY_INPUTS_EVERY = 64, INPUTS_FOR_A_BARE_CASE = 16 };
+enum { MANY_INPUTS_EVERY = 64, INPUTS_FOR_A_BARE_CASE = 16 };
 
 // Keeps the stream of pipelines apart from that of programs.
 #define PIPELINE_STREAM 0x70697065ULL
@@ -40,6 +40,19 @@ bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char 
   return recipe->passes != NULL;
 }
 
+// A built-in pass costs a twentieth of a test, so many of them share the cost of making the program
+// and running it. Longer pipelines than these gain little, as later passes find less left to do.
+static bool has_long_pipelines(const Recipe *recipe) {
+  enum { LARGE_POOL = 10 };
+  return recipe->target->class == &target_builtin && recipe->pool.count >= LARGE_POOL;
+}
+
+// Each rewrite needs its own rare program, so a pass that has many is drawn more often.
+static bool keeps_draw(Rng *rng, const Pass *pass) {
+  enum { BASE_WEIGHT = 16 };
+  return rng_below(rng, BASE_WEIGHT + MAX_REWRITES) < BASE_WEIGHT + pass->rewrite_count;
+}
+
 const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed) {
   const Target *target = recipe->target;
   if (recipe->passes)
@@ -51,12 +64,17 @@ const char *recipe_pipeline(const Recipe *recipe, Arena *arena, uint64_t seed) {
     target->class->draw_pipeline(target, &rng, &recipe->pool, &text);
     return text_string(&text);
   }
-  int32_t count = recipe->pool.count ? rng_between(&rng, FEWEST_PASSES, MOST_PASSES) : 0;
-  for (int32_t i = 0; i < count; i++) {
+  bool is_long = has_long_pipelines(recipe);
+  int32_t count = is_long              ? rng_between(&rng, 3, 8)
+                  : recipe->pool.count ? rng_between(&rng, 2, 5)
+                                       : 0;
+  for (int32_t i = 0; i < count;) {
     Word item = recipe->pool.at[rng_below(&rng, recipe->pool.count)];
     // An item with options of its own names no pass, and is taken as it stands.
     int index = registry_find(&target->registry, item, NULL);
-    text_add(&text, i ? "," : "");
+    if (is_long && index >= 0 && !keeps_draw(&rng, target->registry.passes[index]))
+      continue;
+    text_add(&text, i++ ? "," : "");
     if (index >= 0)
       pass_draw(&rng, target->registry.passes[index], &text);
     else

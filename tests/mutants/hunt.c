@@ -1,4 +1,5 @@
-// hunt SEED PROGRAMS MUTANTS: is linked with sources that hold so many mutants, each behind a switch.
+// hunt SEED PROGRAMS MUTANTS: is linked with sources that hold so many mutants, each behind a
+// switch.
 //
 // It tests the programs of `fuzz --seed SEED` once with no mutant, and notes which mutants each one
 // meets. Then it tests each mutant on those programs alone, up to its first failure. It prints the
@@ -81,7 +82,8 @@ static bool report_mutant(Hunt *h, uint32_t mutant, Fate *fate) {
   if (child < 0 || waitpid(child, &status, 0) != child)
     return false;
   if (status)
-    fate->kind = WIFSIGNALED(status) && WTERMSIG(status) == SIGVTALRM ? FAILURE_HANG : FAILURE_CRASH;
+    fate->kind =
+        WIFSIGNALED(status) && WTERMSIG(status) == SIGVTALRM ? FAILURE_HANG : FAILURE_CRASH;
   uint32_t meetings = 0;
   for (uint32_t program = 0; program < h->program_count; program++)
     meetings += meetings_of(h, program)[mutant];

@@ -120,7 +120,9 @@ class Code:
         start = self.matches[first].start()
         indent = self.text[self.text.rfind("\n", 0, start) + 1 : start]
         follows = self.words[first - 1] in (";", "{", "}", ")", ":", "else")
-        return indent.isspace() and follows and self.words[last + 1] == ";" and not self.chosen(first)
+        return (
+            indent.isspace() and follows and self.words[last + 1] == ";" and not self.chosen(first)
+        )
 
     def chosen(self, first: int) -> bool:
         """Whether it is the second arm of a `?:`."""

@@ -78,10 +78,82 @@ static ValueId through_loop(Gen *g, ValueId x) {
   return ir_op(g->m, loop.op)->results[gen_below(g, carried.count)];
 }
 
+// The containers around an object, which hide it from whatever looks at operands only.
+typedef struct Wrapping {
+  uint32_t depth;
+  OpKind openers[2];
+  uint32_t places[2];
+} Wrapping;
+
+static ValueId wrap(Gen *g, ValueId x, Wrapping *wrapping) {
+  static const OpKind ways[][2] = {
+      {OP_TUPLE, OP_PROJECT}, {OP_LIST, OP_LIST_GET}, {OP_REF_NEW, OP_REF_READ}};
+  while (wrapping->depth < COUNT_OF(wrapping->openers) && gen_one_in(g, 2)) {
+    const OpKind *way = ways[gen_below(g, COUNT_OF(ways))];
+    if (!gen_may_pack(g, way[0], value_type_id(g->m, x)) || !gen_has_op(g, way[1]) ||
+        !gen_can_make(g, TYPE_SCALAR, ELEM_I64))
+      break;
+    uint32_t count = way[0] == OP_TUPLE ? gen_between(g, 1, 2) : 1;
+    Values items = among_others(g, gen_tame(g, x), count, &wrapping->places[wrapping->depth]);
+    x = gen_offer(g, gen_pack(g, way[0], &items));
+    gen_fact(g, x)->used = true;
+    wrapping->openers[wrapping->depth++] = way[1];
+  }
+  return x;
+}
+
+static ValueId take_item(Gen *g, OpKind opener, ValueId container, uint32_t place) {
+  bool is_list = opener == OP_LIST_GET;
+  ValueId operands[] = {container, is_list ? gen_small(g, ELEM_I64, 0) : 0};
+  return gen_unpack(g, opener, operands, 1 + is_list, place);
+}
+
+static ValueId unwrap(Gen *g, ValueId x, const Wrapping *wrapping) {
+  for (uint32_t level = wrapping->depth; level--;)
+    x = take_item(g, wrapping->openers[level], x, wrapping->places[level]);
+  return x;
+}
+
+ValueId gen_mutable_part(Gen *g, ValueId value) {
+  const Type *type = gen_type_of(g, value);
+  ValueId whole = type_kind_is_mutable(type->kind) ? value : 0, item = 0;
+  if (type->kind == TYPE_TUPLE) {
+    uint32_t place = gen_below(g, type->member_count);
+    if (ir_type(g->m, type->members[place])->holds_mutable)
+      item = take_item(g, OP_PROJECT, value, place);
+  } else if (whole && type->kind != TYPE_BUFFER && ir_type(g->m, type->members[0])->holds_mutable &&
+             !gen_one_in(g, 3)) {
+    if (type->kind == TYPE_REF)
+      item = take_item(g, OP_REF_READ, value, 0);
+    else if (gen_range(g, value).low > 0 && gen_can_make(g, TYPE_SCALAR, ELEM_I64))
+      item = take_item(g, OP_LIST_GET, value, 0);
+  }
+  return item ? gen_mutable_part(g, item) : whole;
+}
+
+// A function that reads an object, which it may get inside containers.
+static bool read_in_callee(Gen *g, ValueId x) {
+  if (!gen_has_op(g, OP_CALL) || !gen_can_nest(g))
+    return false;
+  Wrapping wrapping = {0};
+  Values arguments = {1, {wrap(g, gen_tame(g, x), &wrapping)}}, results = {0};
+  Types params = gen_types_of(g, arguments.at, 1);
+  FuncId func = gen_add_function(g);
+  Body body = gen_enter_body(g, ir_func(g->m, func)->body, 0, &params, 0);
+  ValueId inner = unwrap(g, body.params.at[0], &wrapping);
+  gen_read_from(g, inner);
+  gen_free_results(g, body.scope, 1, 1, KINDS_PURE, &results);
+  func_set_results(g->m, func, gen_types_of(g, results.at, results.count).at, results.count);
+  gen_call(g, (Callee){func, gen_leave_body(g, &body, &results)}, &arguments);
+  return true;
+}
+
 // A function that returns its argument, or writes to it.
 static ValueId through_call(Gen *g, ValueId x, bool writes) {
   if (!gen_has_op(g, OP_CALL) || !gen_can_nest(g))
     return 0;
+  Wrapping wrapping = {0};
+  x = writes ? wrap(g, x, &wrapping) : x;
   uint32_t place;
   Values arguments = among_others(g, x, gen_between(g, 1, 2), &place);
   Types params = gen_types_of(g, arguments.at, arguments.count);
@@ -90,7 +162,7 @@ static ValueId through_call(Gen *g, ValueId x, bool writes) {
   ValueId inner = body.params.at[place];
   inner = gen_one_in(g, 4) ? gen_detour(g, inner) : inner;
   if (writes)
-    gen_write_to(g, inner);
+    gen_write_to(g, unwrap(g, inner, &wrapping));
   func_set_results(g->m, func, params.at, !writes);
   Callee callee = {func, gen_leave_body(g, &body, &(Values){!writes, {inner}})};
   VEC_PUSH(g->scratch, &g->callees, callee);
@@ -98,22 +170,34 @@ static ValueId through_call(Gen *g, ValueId x, bool writes) {
   return writes ? x : call->results[0];
 }
 
-// A closure that returns what it captured, or writes to it.
+// A closure that returns what it captured or is given, or writes to it.
 static ValueId through_closure(Gen *g, ValueId x, bool writes) {
   TypeId result = value_type_id(g->m, x);
   if (!gen_has_op(g, OP_CLOSURE) || !gen_has_op(g, OP_APPLY) || !gen_can_nest(g) ||
       ir_type(g->m, result)->part_count >= MAX_TYPE_SIZE)
     return 0;
-  TypeId type = type_function(&g->m->types, &result, 0, &result, !writes);
+  Values arguments = {0};
+  if (gen_one_in(g, 3))
+    values_add(&arguments, gen_tame(g, x));
+  Types params = gen_types_of(g, arguments.at, arguments.count);
+  TypeId type = type_function(&g->m->types, params.at, params.count, &result, !writes);
+  Wrapping wrapping = {0};
+  x = writes && !arguments.count ? wrap(g, x, &wrapping) : x;
   const Op *closure = ir_op(g->m, gen_open_closure(g, type));
-  Body body = gen_enter_body(g, closure->regions[0], type, &(Types){0}, 0);
+  Body body = gen_enter_body(g, closure->regions[0], type, &params, 0);
+  ValueId inner = arguments.count ? body.params.at[0] : x;
   if (writes)
-    gen_write_to(g, x);
-  gen_leave_body(g, &body, &(Values){!writes, {x}});
+    gen_write_to(g, unwrap(g, inner, &wrapping));
+  gen_leave_body(g, &body, &(Values){!writes, {inner}});
   ValueId function = gen_receive(g, closure->results[0]);
+  function = gen_one_in(g, 3) ? gen_detour(g, function) : function;
   // A detour may give another closure of the type, whose cost counts.
-  OpId apply = gen_apply(g, gen_one_in(g, 3) ? gen_detour(g, function) : function);
-  return !apply ? 0 : writes ? x : ir_op(g->m, apply)->results[0];
+  uint32_t cost = gen_apply_cost(g, type);
+  if (!gen_affords(g, cost))
+    return 0;
+  gen_charge(g, cost);
+  const Op *apply = ir_op(g->m, gen_apply_to(g, function, &arguments));
+  return writes ? x : apply->results[0];
 }
 
 ValueId gen_detour(Gen *g, ValueId x) {
@@ -173,7 +257,7 @@ void gen_write_somehow(Gen *g, ValueId target) {
   } else if (way == 1 && bare && gen_open_for(g, &loop, &(Values){0}, 2, 0)) {
     gen_write_to(g, target);
     gen_close_for(g, &loop, &(Values){0});
-  } else if (!(way == 2 && through_call(g, gen_tame(g, target), true)) &&
+  } else if (!((way == 2 || way == 4) && through_call(g, gen_tame(g, target), true)) &&
              !(way == 3 && through_closure(g, target, true))) {
     gen_write_to(g, target);
   }
@@ -193,7 +277,6 @@ bool gen_theme_statement(Gen *g) {
     gen_write_to(g, gen_one_in(g, 4) ? theme.read : theme.written);
     g->theme = theme;
   } else {
-
     gen_rule(g, others[gen_below(g, COUNT_OF(others))]);
   }
   return true;
@@ -216,7 +299,8 @@ void gen_alias_write_rule(Gen *g, OpKind kind) {
   bool swapped = gen_one_in(g, 3);
   ValueId read = names[swapped], written = names[!swapped];
   Run run = gen_start_run(g);
-  gen_read_from(g, read);
+  if (!gen_one_in(g, 6) || !read_in_callee(g, read))
+    gen_read_from(g, read);
   gen_end_run(g, &run);
   if (!g->theme.read && gen_in_scope(g, read) && gen_in_scope(g, written) && run.size < 8 &&
       gen_chance(g, CHANCE_THEME)) {

@@ -58,7 +58,9 @@ static OpId op_to_alter(Gen *g, const Run *run) {
   uint32_t total = 0;
   for (OpId id = first_of(g, run); id; id = next_in(g, run, id)) {
     const OpInfo *info = &op_table[ir_op(g->m, id)->kind];
-    uint32_t weight = info->rule == RULE_CONST ? 0 : info->attrs ? 4 : 1;
+    uint32_t weight = info->rule == RULE_CONST                       ? 0
+                      : info->attrs || ir_op(g->m, id)->region_count ? 4
+                                                                     : 1;
     total += weight;
     chosen = gen_below(g, total) < weight ? id : chosen;
   }
@@ -73,7 +75,7 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
   for (OpId op = first_of(g, run); op; op = next_in(g, run, op)) {
     OpId copy = copy_op(g, &cloner, op);
     if (op == altered)
-      gen_alter(g, copy);
+      gen_alter(g, op, copy);
   }
   for (uint32_t i = 0; i < results->count; i++)
     results->at[i] = cloner_value(&cloner, results->at[i]);
@@ -84,7 +86,7 @@ void gen_copy_run(Gen *g, const Run *run, const Values *from, const Values *to, 
 ValueId gen_object_of(Gen *g, const Op *op) {
   for (uint32_t i = 0, first = gen_below(g, op->operand_count); i < op->operand_count; i++) {
     ValueId operand = op->operands[(first + i) % op->operand_count];
-    if (type_kind_is_mutable(gen_type_of(g, operand)->kind))
+    if (gen_type_of(g, operand)->holds_mutable)
       return operand;
   }
   return op->result_count ? op->results[0] : 0;
@@ -116,6 +118,8 @@ void gen_duplicate_rule(Gen *g, OpKind kind) {
     gen_fact(g, near)->used = false;
     return;
   }
+  if (gen_vary_arity(g, op))
+    return;
   gen_interlude(g, gen_object_of(g, op));
   Run run = {.region = ir_op(g->m, id)->parent,
              .before = ir_op(g->m, id)->previous,
@@ -135,11 +139,15 @@ void gen_twin_run_rule(Gen *g, OpKind kind) {
   if (!gen_can_nest(g))
     return;
   Run run = gen_start_run(g);
+  static const OpKind with_regions[] = {OP_IF, OP_SWITCH, OP_SWITCH, OP_FOR};
   g->depth++;
-  gen_statements(g, gen_between(g, 1, 3));
+  if (gen_one_in(g, 4))
+    gen_rule(g, with_regions[gen_below(g, COUNT_OF(with_regions))]);
+  else
+    gen_statements(g, gen_between(g, 1, 3));
   g->depth--;
   gen_end_run(g, &run);
-  if (run.size > 24 || !gen_affords(g, run.work))
+  if (!run.size || run.size > 24 || !gen_affords(g, run.work))
     return;
   ValueId target = gen_object_of(g, ir_op(g->m, run.last));
   gen_interlude(g,

@@ -51,3 +51,28 @@ void gen_guarded_op_rule(Gen *g, OpKind kind) {
   Values next = {1, {gen_tame(g, gen_step(g, loop.params.at[0], value))}};
   gen_close_for(g, &loop, &next);
 }
+
+static void show_progress(Gen *g, ValueId object) {
+  if (object && gen_one_in(g, 2))
+    gen_write_to(g, object);
+  else
+    gen_rule(g, gen_one_in(g, 4) ? OP_ASSERT : OP_PRINT);
+}
+
+// An assert that may fail, between effects that show how far the run got. In a loop, it is the same
+// on every trip.
+void gen_trap_rule(Gen *g, OpKind kind) {
+  ValueId condition = g->may_trap ? gen_condition(g) : 0;
+  if (!condition)
+    return;
+  ValueId object = gen_find_among(g, KINDS_MUTABLE, ELEMS_ALL);
+  Loop loop;
+  bool loops = gen_has(g, FEATURE_RESULTLESS_CONTROL) && !gen_one_in(g, 4) &&
+               gen_open_for(g, &loop, &(Values){0}, 4, gen_one_in(g, 2) ? 0 : 2);
+  show_progress(g, object);
+  gen_effect(g, kind, &condition, 1, &(Attrs){.code = gen_between(g, 1, 9)});
+  if (gen_one_in(g, 2))
+    show_progress(g, object);
+  if (loops)
+    gen_close_for(g, &loop, &(Values){0});
+}

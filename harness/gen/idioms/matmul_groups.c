@@ -19,17 +19,23 @@ void gen_matmul_sum_rule(Gen *g, OpKind kind) {
   if (!type)
     return;
   const uint32_t *dims = ir_type(g->m, type)->shape.dims;
-  uint32_t count = gen_one_in(g, 3) ? gen_between(g, 3, 5) : 2;
+  uint32_t count = gen_takes_outsize(g, 2) ? gen_excess(g, 32)
+                   : gen_one_in(g, 3)      ? (uint32_t)gen_between(g, 3, 5)
+                                           : 2;
+  // One member may only broadcast to the shape of the others.
+  bool has_narrow = gen_has(g, FEATURE_BROADCASTING) && gen_chance(g, CHANCE_BROADCAST);
+  uint32_t narrow = has_narrow ? gen_below(g, 2 * count) : UINT32_MAX;
   Values sums = {0};
   for (uint32_t i = 0; i < count; i++) {
     uint32_t inner = gen_matrix_dim(g, max_u64(dims[0], dims[1]));
-    ValueId left = matrix(g, type, dims[0], inner);
-    ValueId product = gen_matmul(g, left, matrix(g, type, inner, dims[1]), count);
+    ValueId left = matrix(g, type, narrow == 2 * i ? 1 : dims[0], inner);
+    ValueId right = matrix(g, type, inner, narrow == 2 * i + 1 ? 1 : dims[1]);
+    ValueId product = gen_matmul(g, left, right, count);
     values_add(&sums, product);
     gen_fact(g, product)->used = true;
-    if (gen_one_in(g, 2))
+    if (gen_one_in(g, count > 5 ? count : 2))
       between_members(g, product);
-    while (sums.count > 1 && (i + 1 == count || gen_one_in(g, 2))) {
+    while (sums.count > 1 && (i + 1 == count || sums.count == MAX_GROUP || gen_one_in(g, 2))) {
       ValueId sum = gen_binary(g, OP_ADD, sums.at[sums.count - 2], sums.at[sums.count - 1]);
       if (!sum)
         return;
@@ -49,17 +55,19 @@ void gen_matmul_side_rule(Gen *g, OpKind kind) {
   bool left = gen_one_in(g, 2);
   gen_guard_product(g, &shared, &again, dims[left] * 4);
   uint32_t extent = gen_between(g, 1, 2);
-  Values others = {0}, products = {0};
+  Values others = {0};
+  IdVec products = {0};
   for (uint32_t i = 0; i < 3; i++) {
     values_add(&others, left ? matrix(g, type, dims[1], extent) : matrix(g, type, extent, dims[0]));
     extent += gen_one_in(g, 6);
   }
-  for (uint32_t count = gen_between(g, 8, 10); products.count < count;) {
+  uint32_t count = gen_takes_outsize(g, 1) ? gen_excess(g, 32) : 8 + gen_below(g, 3);
+  while (products.count < count) {
     ValueId other = others.at[gen_below(g, others.count)];
     if (products.count && dims[0] == dims[1] && gen_one_in(g, 12))
       other = products.at[gen_below(g, products.count)];
     ValueId product = left ? gen_matmul(g, shared, other, 1) : gen_matmul(g, other, shared, 1);
-    values_add(&products, product);
+    VEC_PUSH(g->scratch, &products, product);
     if (gen_one_in(g, 6))
       between_members(g, product);
   }

@@ -65,7 +65,10 @@ static void alter_operand(Gen *g, OpId id) {
     other = build_const_cells(&at, type_id, cells);
     gen_note(g, other, RANGE_ANY);
   }
-  if (other && other != op->results[0] && type_has_cells(ir_type(g->m, type_id)))
+  // The results of the op, and of the one that holds it, are on offer already.
+  OpId maker = other ? value_op(g->m, other) : 0;
+  bool is_later = maker && (maker == id || maker == op_parent(g->m, id));
+  if (other && !is_later && type_has_cells(ir_type(g->m, type_id)))
     op_set_operand(g->m, id, place, other);
 }
 
@@ -100,8 +103,9 @@ static void alter_computation(Gen *g, OpId id) {
   }
 }
 
-void gen_alter(Gen *g, OpId id) {
-  const Op *op = ir_op(g->m, id);
+// What is known of the original holds for the copy.
+static void alter_plain(Gen *g, OpId original, OpId id) {
+  const Op *op = ir_op(g->m, original);
   if (op->result_count != 1 || !op->operand_count || !kind_is_plain(op->kind) ||
       gen_is_private(g, op))
     return;
@@ -109,4 +113,50 @@ void gen_alter(Gen *g, OpId id) {
   for (uint32_t tries = 3; tries && g->m->edit_count == edits; tries--)
     if (!alter_arrangement(g, id) && is_free_to_differ(g, op))
       alter_computation(g, id);
+}
+
+// One arm fewer, or a detail inside a region.
+static void alter_control(Gen *g, const Op *original, OpId id) {
+  const Op *copy = ir_op(g->m, id);
+  if (copy->kind == OP_SWITCH && copy->region_count > 1 && !gen_avoids(g, HAZARD_SWITCH_RANGE) &&
+      !gen_one_in(g, 3)) {
+    bool *drop = ARENA_ZEROED(g->scratch, bool, copy->region_count);
+    drop[copy->region_count - 1] = true;
+    op_drop_regions(g->m, id, drop);
+    return;
+  }
+  uint32_t arm = gen_below(g, copy->region_count);
+  OpId inner = ir_region(g->m, copy->regions[arm])->first;
+  uint64_t edits = g->m->edit_count;
+  FOR_OPS(model, g->m, original->regions[arm]) {
+    if (g->m->edit_count == edits && gen_one_in(g, 2))
+      alter_plain(g, model, inner);
+    inner = ir_op(g->m, inner)->next;
+  }
+}
+
+void gen_alter(Gen *g, OpId original, OpId copy) {
+  const Op *op = ir_op(g->m, original);
+  if (!op->region_count)
+    alter_plain(g, original, copy);
+  else if (!g->is_wide && (kind_has(op->kind, TRAIT_BRANCH) || op->kind == OP_FOR))
+    alter_control(g, op, copy);
+}
+
+bool gen_vary_arity(Gen *g, const Op *op) {
+  if ((op->kind != OP_CONCAT && op->kind != OP_LIST && op->kind != OP_TUPLE) ||
+      !op->operand_count || op->operand_count > 4 || !gen_chance(g, CHANCE_NEAR_MISS))
+    return false;
+  Values operands = {0};
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    values_add(&operands, op->operands[i]);
+  if (operands.count > 1 && gen_one_in(g, 2))
+    operands.count--;
+  else
+    values_add(&operands, operands.at[0]);
+  if (op->kind == OP_CONCAT)
+    gen_concat(g, &operands, op->attrs.axis);
+  else
+    gen_offer(g, gen_pack(g, op->kind, &operands));
+  return true;
 }

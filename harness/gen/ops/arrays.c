@@ -151,14 +151,7 @@ void gen_broadcast_rule(Gen *g, OpKind kind) {
     return;
   const Type *type = gen_type_of(g, x);
   TypeKind result_kind = type->kind == TYPE_SCALAR ? TYPE_TENSOR : type->kind;
-  Shape shape = g->shapes[gen_below(g, COUNT_OF(g->shapes))], joint;
-  if (!shape_broadcast(&shape, &type->shape, &joint) || shape_cells(&joint) > MAX_CELLS / 3) {
-    joint = type->shape;
-    if (!joint.rank || (joint.rank < g->max_rank && type->cell_count <= MAX_CELLS / 6)) {
-      memmove(joint.dims + 1, joint.dims, joint.rank++ * sizeof *joint.dims);
-      joint.dims[0] = gen_between(g, 1, 2);
-    }
-  }
+  Shape joint = gen_wider_shape(g, type->shape);
   if (gen_allows(g, kind, result_kind, type->elem))
     gen_rearrange(g, kind, type_shaped(&g->m->types, result_kind, type->elem, joint), &x, 1, NULL);
 }

@@ -20,7 +20,8 @@ OpId gen_open_branch(Gen *g, OpKind kind) {
   } else if (kind == OP_SWITCH) {
     static const uint8_t likely_arms[] = {1, 2, 2, 3, 3, 3, 3, 4};
     Elem elem = gen_elem(g, TYPE_SCALAR, g->counting);
-    arms = likely_arms[gen_below(g, COUNT_OF(likely_arms))];
+    arms = gen_takes_outsize(g, 4) ? gen_excess(g, 8)
+                                   : likely_arms[gen_below(g, COUNT_OF(likely_arms))];
     if (gen_allows(g, kind, TYPE_SCALAR, elem)) {
       // A constant index leaves all arms but one untested.
       for (uint32_t tries = 0; tries < 2 && (!selector || value_op_if(g->m, selector, OP_CONST));
@@ -96,6 +97,8 @@ static void imitate(Gen *g, ValueId model) {
   if (!op || gen_in_scope(g, model) || !op->operand_count || !kind_is_plain(op->kind))
     return;
   TypeId source = value_type_id(g->m, op->operands[op->kind == OP_SELECT]);
+  if (ir_type(g->m, source)->member_count > MAX_GROUP)
+    return;
   if (op->kind != OP_CONVERT && op->kind != OP_UCONVERT) {
     g->focus = gen_value(g, source);
     gen_rule(g, op->kind);
@@ -121,6 +124,8 @@ void gen_branch_rule(Gen *g, OpKind kind) {
     Scope scope = gen_enter_arm(g, branch, (start + i) % arms);
     gen_statements(g, gen_body_size(g) / (i ? 2 : 1));
     if (!i) {
+      if (imitates && gen_one_in(g, 2))
+        extend_chain(g, 0);
       gen_free_results(g, scope, most > 0, most, KINDS_ALL, &first);
       types = gen_types_of(g, first.at, first.count);
       gen_leave(g, scope, &first);
@@ -128,6 +133,10 @@ void gen_branch_rule(Gen *g, OpKind kind) {
       Values results = shared_results(g, &first);
       for (uint32_t place = 0; imitates && place < first.count; place++)
         imitate(g, first.at[place]);
+      // What follows in one arm only may keep the op from moving.
+      OpId last = imitates ? ir_region(g->m, g->at.region)->last : 0;
+      if (last)
+        gen_interlude(g, gen_object_of(g, ir_op(g->m, last)));
       gen_results_for(g, scope, &types, &results);
       gen_leave(g, scope, &results);
     }

@@ -108,7 +108,7 @@ void gen_project_rule(Gen *g, OpKind kind) {
     return;
   }
   // Takes it apart, and perhaps puts it together again in the same or another order,
-  // or with an item from another tuple.
+  // or with an item from another tuple, or only in part.
   Values items = {0};
   uint32_t first = 0, strange = count;
   if (gen_chance(g, CHANCE_NEAR_MISS))
@@ -118,6 +118,8 @@ void gen_project_rule(Gen *g, OpKind kind) {
       tuple = gen_disguised(g, gen_other(g, tuple));
     values_add(&items, gen_unpack(g, kind, &tuple, 1, (first + i) % count));
   }
+  if (items.count > 1 && !first && strange == count && gen_chance(g, CHANCE_NEAR_MISS))
+    items.count--;
   if (!gen_one_in(g, 3))
     gen_offer(g, gen_pack(g, OP_TUPLE, &items));
 }

@@ -224,6 +224,15 @@ ValueId gen_partner(Gen *g, ValueId x) {
   return gen_splat(g, gen_has(g, FEATURE_BROADCASTING) ? type->elem : id, gen_cell(g, type->elem));
 }
 
+ValueId gen_any_partner(Gen *g, ValueId x) {
+  const Type *type = gen_type_of(g, x);
+  if (type->kind == TYPE_BUFFER || !gen_has(g, FEATURE_BROADCASTING) ||
+      !gen_can_make(g, TYPE_TENSOR, type->elem) || !gen_chance(g, CHANCE_STRETCHED))
+    return gen_partner(g, x);
+  TypeId id = type_shaped(&g->m->types, TYPE_TENSOR, type->elem, gen_wider_shape(g, type->shape));
+  return gen_chance(g, CHANCE_CONST_OPERAND) ? gen_constant(g, id) : gen_value(g, id);
+}
+
 ValueId gen_step(Gen *g, ValueId x, ValueId y) {
   bool unary = !y && gen_one_in(g, 4);
   OpKind kind = gen_kind_for(g, unary ? RULE_UNARY : RULE_BINARY, 0, x);
@@ -278,7 +287,7 @@ void gen_binary_rule(Gen *g, OpKind kind) {
   ValueId x = gen_subject(g, kind, KINDS_CELLS);
   if (!x)
     return;
-  ValueId y = gen_partner(g, x);
+  ValueId y = gen_any_partner(g, x);
   const Type *type = gen_type_of(g, x);
   // Both sides may stretch.
   if (type->shape.rank == 1 && type->cell_count <= 4 && gen_has(g, FEATURE_BROADCASTING) &&

@@ -13,12 +13,39 @@ uint32_t gen_trips(Gen *g, uint32_t body_size) {
   return trips;
 }
 
+typedef struct Corners {
+  int64_t lower, upper, step;
+  uint32_t trips;
+} Corners;
+
+// Each of the three is a corner of its own, as in an empty range with the longest step. Tells
+// whether the loop is short, and clear of the avoided hazards.
+static bool draw_corners(Gen *g, int64_t most, Corners *c) {
+  const int64_t ends[] = {-most - 1, -most, -1, 0, 0, 1, most - 1, most};
+  const int64_t steps[] = {most, most, most - 1, most / 2 + 1, most / 2, 1, 0, -1, -most - 1};
+  c->lower = ends[gen_below(g, COUNT_OF(ends))];
+  c->upper = gen_one_in(g, 3) ? c->lower : ends[gen_below(g, COUNT_OF(ends))];
+  c->step = steps[gen_below(g, COUNT_OF(steps))];
+  __int128 length = (__int128)c->upper - c->lower;
+  __int128 trips = c->step > 0 && length > 0 ? (length - 1) / c->step + 1 : 0;
+  bool overflows = length > most || length < -most || (__int128)c->upper + c->step > most;
+  c->trips = (uint32_t)trips;
+  return trips <= 5 && !(c->step < 1 && gen_avoids(g, HAZARD_BAD_STEP)) &&
+         !(overflows && gen_avoids(g, HAZARD_LOOP_OVERFLOW));
+}
+
 // Bounds where the counter, the span or the step comes close to overflowing.
 static Span extreme_span(Gen *g, Elem elem, uint32_t trips) {
   int64_t most = INT64_MAX >> (64 - elem_bits(elem)), lower, upper, step = gen_between(g, 1, 3);
   bool may_overflow = !gen_avoids(g, HAZARD_LOOP_OVERFLOW);
   uint32_t shape = gen_below(g, may_overflow ? 3 : 2);
-  if (shape == 0) {
+  Corners corners;
+  if (gen_one_in(g, 2) && draw_corners(g, most, &corners)) {
+    lower = corners.lower;
+    upper = corners.upper;
+    step = corners.step;
+    trips = corners.trips;
+  } else if (shape == 0) {
     lower = -most - 1 + gen_below(g, 2);
     upper = lower + step * trips;
   } else if (shape == 1) {
@@ -191,6 +218,20 @@ void gen_for_rule(Gen *g, OpKind kind) {
   Values next = gen_permuted(g, &loop.types, &loop.params);
   gen_results_for(g, loop.scope, &loop.types, &next);
   gen_close_for(g, &loop, &next);
+}
+
+// A loop so plain that a pass can work out its result, which shows the trips and the counter.
+void gen_corner_loop_rule(Gen *g, OpKind kind) {
+  Elem elem = gen_one_in(g, 2) ? g->index : gen_elem(g, TYPE_SCALAR, g->counting);
+  if (!gen_can_nest(g) || !gen_allows(g, kind, TYPE_SCALAR, elem))
+    return;
+  Span span = extreme_span(g, elem, gen_trips(g, 2));
+  ValueId start = gen_one_in(g, 3) ? gen_tame_value(g, elem) : gen_small(g, elem, 0);
+  Loop loop;
+  gen_open_for_over(g, &loop, span, &(Values){1, {start}});
+  ValueId term = gen_one_in(g, 2) ? loop.counter : gen_small(g, elem, 1);
+  ValueId sum = gen_binary(g, OP_ADD, loop.params.at[0], term);
+  gen_close_for(g, &loop, &(Values){1, {gen_tame(g, sum ? sum : term)}});
 }
 
 // Reads a part of an array, changes it and puts it back, at one place or along the counter.

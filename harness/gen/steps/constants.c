@@ -42,6 +42,12 @@ ValueId gen_small_beside(Gen *g, ValueId x, int32_t number) {
   return gen_splat(g, value_type_id(g->m, x), cell_from_small(type->elem, number));
 }
 
+uint64_t gen_corner_cell(Gen *g, Elem elem) {
+  if (g->profile.hint_count && gen_one_in(g, 2))
+    return number_hinted(&g->rng, elem, g->profile.hints, g->profile.hint_count);
+  return number_extreme(&g->rng, elem);
+}
+
 static uint64_t draw_cell(Gen *g, Elem elem) {
   static const int32_t neutral[] = {0, 0, 0, 1, 1, 1, -1, 2};
   if (elem == ELEM_BOOL)
@@ -54,7 +60,7 @@ static uint64_t draw_cell(Gen *g, Elem elem) {
     return cell_from_small(elem, number);
   }
   if (!bounded && gen_chance(g, CHANCE_EXTREME_CONST))
-    return number_extreme(&g->rng, elem);
+    return gen_corner_cell(g, elem);
   if (!bounded && gen_chance(g, CHANCE_ECHO_CONST))
     return number_near(&g->rng, elem, g->echo_elem, g->echo_cell);
   if (bounded && elem_is_float(elem) && !elem_in(elem, g->bounds.cramped) && gen_one_in(g, 6))

@@ -64,6 +64,18 @@ Shape gen_narrower_shape(Gen *g, Shape shape) {
   return shape;
 }
 
+Shape gen_wider_shape(Gen *g, Shape shape) {
+  Shape joint;
+  if (shape_broadcast(&g->shapes[gen_below(g, COUNT_OF(g->shapes))], &shape, &joint) &&
+      shape_cells(&joint) <= MAX_CELLS / 3)
+    return joint;
+  if (!shape.rank || (shape.rank < g->max_rank && shape_cells(&shape) <= MAX_CELLS / 6)) {
+    memmove(shape.dims + 1, shape.dims, shape.rank++ * sizeof *shape.dims);
+    shape.dims[0] = gen_between(g, 1, 2);
+  }
+  return shape;
+}
+
 bool gen_may_contain(const Gen *g, TypeId item) {
   const Type *type = ir_type(g->m, item);
   // Memory that gets freed must not outlast its rule in an older container.
