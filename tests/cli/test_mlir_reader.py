@@ -231,6 +231,28 @@ class Corners(ReaderTest):
             self.assertRegex(details.get(f"f{i}", ""), f"undefined behaviour: .*{cause}", ops)
         self.assertEqual(self.against(undefined, undefined, status=3)["functions_judged"], 0)
 
+    def test_only_an_output_may_free_a_view(self):
+        def freeing(name, shape):
+            view = "%v = memref.subview %heap[0] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1]>>"
+            return f"func.func @f() {{\n{START}{view}\nmemref.dealloc {name} : {shape}\nreturn\n}}\n"
+
+        whole, part = freeing("%heap", "memref<4xi32>"), freeing("%v", "memref<2xi32, strided<[1]>>")
+        self.assert_all_judged(self.against(whole, part))
+        self.assertEqual(self.against(part, whole, status=3)["functions_judged"], 0)
+
+    def test_a_writable_tensor_may_be_updated_in_its_memref(self):
+        self.write(
+            "a.mlir",
+            """func.func @f(%m: memref<2xi32>, %x: i32, %i: index) -> i32 {
+              %t = "bufferization.to_tensor"(%m) <{restrict, writable}> : (memref<2xi32>) -> tensor<2xi32>
+              %c0 = arith.constant 0 : index
+              %u = tensor.insert %x into %t[%c0] : tensor<2xi32>
+              %r = tensor.extract %u[%i] : tensor<2xi32>
+              return %r : i32
+            }""",
+        )
+        self.assert_all_judged(self.check("a.mlir", "--passes", "one-shot-bufferize"))
+
     def test_a_flag_may_be_dropped_but_not_added(self):
         def file(int_flags, float_flags):
             return (

@@ -9,8 +9,12 @@ static void read_alloc_tensor(Reader *r) {
     mlir_read_poison(r);
 }
 
+// Updates of a `writable` tensor may be made in its memref, or not.
 static void read_to_tensor(Reader *r) {
-  mlir_give(r, EMIT(r, OP_TO_TENSOR, mlir_operand(r, 0)));
+  ValueId buffer = mlir_operand(r, 0);
+  mlir_give(r, EMIT(r, OP_TO_TENSOR, buffer));
+  if (r->is_source && mlir_has(r, "writable"))
+    EMIT(r, OP_FILL, buffer, emit_poison(r, elem_of(r, buffer)));
 }
 
 // The buffer is the tensor's own, so a write to it would change the tensor for all who have that.

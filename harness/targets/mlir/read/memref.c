@@ -19,7 +19,23 @@ static void read_realloc(Reader *r) {
   mlir_give(r, fresh);
 }
 
+static bool is_made_as_view(const MlirValue *memref) {
+  static const char *const views[] = {"memref.subview",          "memref.view",
+                                      "memref.reinterpret_cast", "memref.reshape",
+                                      "memref.expand_shape",     "memref.collapse_shape",
+                                      "memref.transpose"};
+  const MlirOp *op = memref->op;
+  // In a block that nothing reaches, casts may form a cycle.
+  for (int left = MAX_NESTING; left && op && word_is(op->name, "memref.cast") && op->operands.count; left--)
+    op = op->operands.at[0]->op;
+  return op && mlir_is_one_of(op->name, views, COUNT_OF(views));
+}
+
+// It "should not be called" on a view. Yet MLIR's own deallocation frees a base buffer, and the
+// lowering frees the whole allocation of any view.
 static void read_dealloc(Reader *r) {
+  if (r->is_source && is_made_as_view(r->op->operands.at[0]))
+    emit_assume(r, emit_integer(r, ELEM_BOOL, 0), HAZARD_INDEX_BAD_FREE);
   EMIT(r, OP_FREE, mlir_operand(r, 0));
 }
 
