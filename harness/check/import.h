@@ -8,7 +8,9 @@ typedef struct ImportRequest {
   const char *path;
   // Gives one case, which calls all the public functions. What cannot be read is then an error.
   bool as_one_case;
-  size_t from, to;     // if `to` is not 0, only the tests of the file that start in these bytes
+  size_t from, to; // if `to` is not 0, only the tests of the file that start in these bytes
+  // A function that is too large to run keeps its reason, and gets the case of a smaller copy.
+  bool shrinks;
   const char *against; // a file that has another version of each function; may be NULL
 } ImportRequest;
 

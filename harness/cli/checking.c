@@ -132,9 +132,18 @@ static void check_case(const Checking *checking, const char *path, const Importe
   bool fails = other ? check_against(checker, c, other, checking->against, &failure, &evidence)
                      : check_isolated(checker, c, &arena, &failure, NULL);
   checker->stats = NULL;
-  bool is_judged = fails || stats->inputs_judged;
+  // A smaller copy can show a bug, but not that the function itself is compiled right.
+  bool is_copy = function && function->reason;
+  bool is_judged = fails || (stats->inputs_judged && !is_copy);
   json_object_set_new(record, "judged", json_boolean(is_judged));
-  if (!is_judged) {
+  if (is_copy && fails)
+    set_text(record, "place",
+             arena_printf(&arena, "%s, with smaller sizes", row_text(record, "place")));
+  if (!is_judged && is_copy) {
+    set_text(record, "reason",
+             stats->inputs_judged ? "too large, and a smaller copy passes" : function->reason);
+    set_text(record, "cause", function->detail);
+  } else if (!is_judged) {
     add_doubt(record, &checker->doubt, stats);
   } else if (fails && !is_seen(seen, function, c, &failure)) {
     if (!other)
@@ -197,7 +206,7 @@ static void check_function(const Checking *checking, const char *path, FunctionT
 }
 
 void checking_slice(const Checking *checking, const Slice *slice, SliceProgress *progress) {
-  ImportRequest request = {slice->path, .from = slice->from, .to = slice->to,
+  ImportRequest request = {slice->path, .from = slice->from, .to = slice->to, .shrinks = true,
                            .against = checking->against};
   FunctionTests tests = {0};
   Diag diag;

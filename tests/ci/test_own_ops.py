@@ -126,6 +126,16 @@ fi
         summary = self.fuzz("--tool", OPT)
         self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
 
+    def test_check_tests_a_smaller_copy_and_does_not_count_it_as_judged(self):
+        self.write("test/kernel.mlir", KERNEL.replace("@kernel", "@kernel_1024x2048x512"))
+        words = ("check", "test", "--target", "mlir")
+        summary = self.passfuzz_json(*words, "--tool", OPT, status=3)
+        self.assertEqual(summary["functions_judged"], 0)
+        self.assertEqual(summary["not_judged"][0]["reason"], "too large, and a smaller copy passes")
+        tool = self.tool('"$opt" "$@" <in.$$ | sed s/arith.addi/arith.subi/')
+        done = self.passfuzz(*words, *tool, "--passes", "affine-scalrep", status=1, env=NO_JIT)
+        self.assertIn("with smaller sizes: wrong-result", done.stdout)
+
     def test_passes_of_the_command_line_replace_those_of_the_file(self):
         self.write("test/guarded.mlir", GUARDED)
         self.fuzz(*self.tool(), "--passes", "canonicalize")

@@ -234,9 +234,14 @@ class Corners(ReaderTest):
     def test_only_an_output_may_free_a_view(self):
         def freeing(name, shape):
             view = "%v = memref.subview %heap[0] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1]>>"
-            return f"func.func @f() {{\n{START}{view}\nmemref.dealloc {name} : {shape}\nreturn\n}}\n"
+            return (
+                f"func.func @f() {{\n{START}{view}\nmemref.dealloc {name} : {shape}\nreturn\n}}\n"
+            )
 
-        whole, part = freeing("%heap", "memref<4xi32>"), freeing("%v", "memref<2xi32, strided<[1]>>")
+        whole, part = (
+            freeing("%heap", "memref<4xi32>"),
+            freeing("%v", "memref<2xi32, strided<[1]>>"),
+        )
         self.assert_all_judged(self.against(whole, part))
         self.assertEqual(self.against(part, whole, status=3)["functions_judged"], 0)
 

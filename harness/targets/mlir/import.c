@@ -2,6 +2,8 @@
 #include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export/export.h"
 #include "harness/targets/mlir/read/read.h"
+#include "harness/targets/mlir/smaller.h"
+#include "harness/targets/mlir/source.h"
 #include "harness/targets/mlir/test_file.h"
 #include "src/ir/print.h"
 #include "src/support/file.h"
@@ -242,6 +244,16 @@ static void read_counterpart(Importer *im, const Reading *r, bool is_only,
          arena_printf(im->work, "%s has no function @%s", im->request->against, imported->name));
 }
 
+static void import_smaller_copy(Importer *im, const Reading *r, const Function *function, Case *c) {
+  Excerpt excerpt = mlir_excerpt(im->work, function, 1);
+  const char *alone = mlir_module_of(
+      im->work, arena_printf(im->work, "%s%s", excerpt.text, r->scripts), excerpt.printed);
+  Strings copies = mlir_smaller_copies(im->mlir, im->work, alone);
+  for (uint32_t i = 0; i < copies.count && !c->module; i++)
+    mlir_import_source(im->target, im->texts,
+                       (MlirSource){lasting(im, copies.at[i]), function->name, 0}, c);
+}
+
 static void import_function(Importer *im, Reading *r, const Function *function, bool is_only) {
   ImportedFunction *imported = add_function(im, function->name, function->op->line, r->number);
   const Function *lowered =
@@ -259,6 +271,8 @@ static void import_function(Importer *im, Reading *r, const Function *function, 
     read_counterpart(im, r, is_only, imported);
   else if (imported->c.module)
     remember(im, r, function, &imported->c);
+  else if (im->request->shrinks && strstr(imported->reason, MLIR_PAST_LIMIT))
+    import_smaller_copy(im, r, function, &imported->c);
 }
 
 // Puts these functions, or one that calls them all, in place of what the part has.

@@ -6,7 +6,7 @@
 #include "harness/gen/gen.h"
 #include "harness/targets/mlir/mutate/mutation.h"
 #include "harness/targets/mlir/reduce/candidate.h"
-#include "harness/targets/mlir/reduce/cuts.h"
+#include "harness/targets/mlir/smaller.h"
 #include "harness/targets/mlir/source.h"
 #include "oracle/smt/prove.h"
 
@@ -17,13 +17,6 @@ enum { QUICK_FUEL = 20000 };
 #define NEVER_JUDGED UINT64_MAX
 
 static const uint8_t most_changes_in_round[] = {4, 2, 1, 0};
-
-// Kernels of real sizes are too slow for a campaign. In each of these ways, a size above `most`
-// becomes `least` plus its remainder by `period`, which keeps the small differences of a
-// convolution's sizes.
-static const struct {
-  uint32_t most, least, period;
-} shrinkings[] = {{16, 8, 8}, {8, 4, 4}, {8, 8, 1}, {4, 4, 1}, {2, 2, 1}};
 
 typedef struct Seed {
   MlirSource source; // its `generic` is NULL if the tool does not take it by itself
@@ -87,15 +80,6 @@ static uint64_t fuel_of(Target *target, MlirSource source, const Case *seed) {
   return fuel;
 }
 
-static const char *shrunk(Arena *arena, const char *generic, size_t way) {
-  IdVec sizes = mlir_sizes_in(arena, generic);
-  for (uint32_t i = 0; i < sizes.count; i++)
-    if (sizes.at[i] > shrinkings[way].most)
-      generic = mlir_with_size(arena, generic, sizes.at[i],
-                               shrinkings[way].least + sizes.at[i] % shrinkings[way].period);
-  return generic;
-}
-
 // Takes the largest form of the seed that is quick, or else the quickest. A seed that cannot be
 // judged in any form is only compiled.
 static void fit_seed(Target *target, Seed *seed, const Case *c) {
@@ -105,15 +89,9 @@ static void fit_seed(Target *target, Seed *seed, const Case *c) {
   uint64_t least = fuel_of(target, form, c);
   if (least <= QUICK_FUEL || !form.generic)
     return;
-  const char *texts[COUNT_OF(shrinkings)];
-  uint32_t count = 0;
-  for (size_t i = 0; i < COUNT_OF(shrinkings); i++) {
-    texts[count] = shrunk(scratch, form.generic, i);
-    count += texts[count] != form.generic;
-  }
-  mlir_reprint(mlir, scratch, OPT_GENERIC, texts, count);
-  for (uint32_t i = 0; i < count && least > QUICK_FUEL; i++) {
-    form.generic = texts[i];
+  Strings copies = mlir_smaller_copies(mlir, scratch, form.generic);
+  for (uint32_t i = 0; i < copies.count && least > QUICK_FUEL; i++) {
+    form.generic = copies.at[i];
     uint64_t fuel = fuel_of(target, form, c);
     if (fuel < least)
       seed->source.generic = arena_printf(&target->arena, "%s", form.generic);

@@ -262,7 +262,7 @@ static void refuse_if_too_long(Reader *r, const Structured *s) {
     points *= is_known_index(r, s->sizes.at[loop], &size) ? (double)size : 1;
   }
   if (r->is_source && points > MOST_POINTS)
-    mlir_refuse_as(r, "a linalg op past the limit on iterations",
+    mlir_refuse_as(r, "a linalg op " MLIR_PAST_LIMIT " on iterations",
                    arena_printf(r->arena, " with more than %d iterations", MOST_POINTS));
 }
 

@@ -20,13 +20,13 @@ static void read_realloc(Reader *r) {
 }
 
 static bool is_made_as_view(const MlirValue *memref) {
-  static const char *const views[] = {"memref.subview",          "memref.view",
-                                      "memref.reinterpret_cast", "memref.reshape",
-                                      "memref.expand_shape",     "memref.collapse_shape",
-                                      "memref.transpose"};
+  static const char *const views[] = {
+      "memref.subview",      "memref.view",           "memref.reinterpret_cast", "memref.reshape",
+      "memref.expand_shape", "memref.collapse_shape", "memref.transpose"};
   const MlirOp *op = memref->op;
   // In a block that nothing reaches, casts may form a cycle.
-  for (int left = MAX_NESTING; left && op && word_is(op->name, "memref.cast") && op->operands.count; left--)
+  for (int left = MAX_NESTING; left && op && word_is(op->name, "memref.cast") && op->operands.count;
+       left--)
     op = op->operands.at[0]->op;
   return op && mlir_is_one_of(op->name, views, COUNT_OF(views));
 }

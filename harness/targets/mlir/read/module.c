@@ -26,7 +26,7 @@ void mlir_refuse(Reader *r, const char *why) {
 // The reason names the element type, if that is at fault, so that a table has few rows.
 static const char *type_reason(Reader *r, const MlirType *type) {
   if (type->is_too_large)
-    return "an array past the size limit";
+    return "an array " MLIR_PAST_LIMIT " on size";
   if (type->is_unranked)
     return "an array of unknown rank";
   Word text = type->text;

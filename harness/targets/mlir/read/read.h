@@ -12,6 +12,9 @@ enum {
   MLIR_POISONED = HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT,
 };
 
+// A reason with these words is one of size.
+#define MLIR_PAST_LIMIT "past the limit"
+
 typedef struct Reader Reader;
 
 // Another target's ops, in place of all of MLIR's own.

@@ -9,6 +9,8 @@ static Word next_number(const char *start, const char *at) {
   for (; *at; at++) {
     if (mlir_starts_with(at, "operandSegmentSizes"))
       at = mlir_skip_item(at) - 1;
+    else if (*at == '@' || mlir_starts_with(at, "sym_name"))
+      at = mlir_skip_item(at + 1) - 1; // a name such as @matmul_4x8x16
     if (!isdigit((unsigned char)*at) || at < start + 2)
       continue;
     size_t length = strspn(at, "0123456789");
