@@ -10,7 +10,7 @@ enum {
   DUE_PERIOD = 4,
   USUAL_PERIOD = 32,
   // Where each program has a pipeline of its own, so many of them count as one batch.
-  PROGRAMS_AS_A_BATCH = 16,
+  PROGRAMS_AS_A_BATCH = 64,
 };
 
 static bool is_named(const Target *target, const char *name) {

@@ -88,6 +88,7 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
   Launched launched = launch(&patient, &job, 1, 0);
   Fate fate = settle(&patient, job, launched.ends, &launched.result);
   uint32_t step = mlir_steps_in(b->arena, mlir_word_of(launched.result.errors)).count;
+  step -= step > 0;
   if (fate != FATE_HUNG) {
     b->share = mlir->hurried_share = fmin(2 * b->share, 1);
   } else if (step < items.count) {

@@ -1,8 +1,9 @@
-// What each pass of a pipeline changes. A sample of a batch goes through each start of its
-// pipeline, and what stands before and after a change is then cleaned up and compared.
+// What each pass of a pipeline changes. Stepped jobs show that, and a sample of the others goes
+// through each start of its pipeline. What stands before and after a change is then cleaned up and
+// compared.
 #include "harness/targets/mlir/mlir.h"
 
-enum { SURVEYED_PROGRAMS = 12 };
+enum { SURVEYED_PROGRAMS = 12, EARLY_CHANGES = 4, CHANGES_PER_LOOK = 32 };
 
 // A program of the sample after `done` passes.
 typedef struct Stage {
@@ -10,12 +11,17 @@ typedef struct Stage {
   uint32_t done;
   Word pass;         // the last of those
   Snapshot snapshot; // a hash of 0 is not known
+  bool is_drawn; // for the survey, and not only stepped
 } Stage;
 
 typedef VEC(Stage) Stages;
 
 static const char *passes_of(const Job *job) {
   return job->trial->c->passes ? job->trial->c->passes : "";
+}
+
+static bool has_steps(const Job *job, const WordVec *items) {
+  return job->steps.count == items->count + 1;
 }
 
 // Counts the passes of the jobs that are not in the sample.
@@ -29,8 +35,8 @@ static Stages choose_stages(Mlir *mlir, const Job *jobs, uint32_t count) {
     for (uint32_t done = 0; done <= items.count; done++) {
       Word pass = done ? target_item_name(items.at[done - 1]) : (Word){0};
       for (const Job *job = jobs + first; job < jobs + end; job++)
-        if (job < jobs + first + size && job->output.chars)
-          VEC_PUSH(&mlir->work, &stages, (Stage){job, done, pass, {0}});
+        if (job->output.chars && (job < jobs + first + size || has_steps(job, &items)))
+          VEC_PUSH(&mlir->work, &stages, (Stage){job, done, pass, {0}, job < jobs + first + size});
         else if (done)
           survey_count(&mlir->survey, job->trial, pass, EFFECT_UNSEEN);
     }
@@ -41,17 +47,21 @@ static Stages choose_stages(Mlir *mlir, const Job *jobs, uint32_t count) {
 static Job *run_stages(Mlir *mlir, const Stages *stages) {
   Arena *arena = &mlir->work;
   Job *jobs = ARENA_ARRAY(arena, Job, stages->count);
-  bool *is_last = ARENA_ARRAY(arena, bool, stages->count);
+  Word *known = ARENA_ZEROED(arena, Word, stages->count);
   for (uint32_t i = 0; i < stages->count; i++) {
+    uint32_t done = stages->at[i].done;
     jobs[i] = *stages->at[i].job;
     WordVec items = pipeline_split(arena, jobs[i].pipeline);
-    is_last[i] = stages->at[i].done == items.count;
-    jobs[i].pipeline = pipeline_join(arena, items.at, stages->at[i].done);
-    jobs[i].output = is_last[i] ? (Word){0} : jobs[i].text;
+    if (has_steps(&jobs[i], &items))
+      known[i] = jobs[i].steps.at[done];
+    else if (done == items.count)
+      known[i] = jobs[i].output;
+    jobs[i].pipeline = pipeline_join(arena, items.at, done);
+    jobs[i].output = known[i].chars ? (Word){0} : jobs[i].text;
   }
   mlir_compile_further(mlir, NULL, jobs, stages->count);
   for (uint32_t i = 0; i < stages->count; i++)
-    jobs[i].output = is_last[i] ? stages->at[i].job->output : jobs[i].output;
+    jobs[i].output = known[i].chars ? known[i] : jobs[i].output;
   return jobs;
 }
 
@@ -67,6 +77,16 @@ static Stage *stage_before(Stage *stage) {
   return before;
 }
 
+// Cleaning up costs as much as two tests, so it is mostly for passes that have yet to do more.
+static bool deserves_look(Mlir *mlir, const Stage *stage) {
+  int index = registry_find(&stage->job->trial->checker->target->registry, stage->pass, NULL);
+  if (stage->is_drawn || index < 0)
+    return stage->is_drawn;
+  uint32_t seen = ++mlir->changes_seen[index];
+  bool is_early = seen <= EARLY_CHANGES || (seen & (seen - 1)) == 0;
+  return seen % CHANGES_PER_LOOK == 0 || (is_early && !mlir->survey.passes[index].has_fired);
+}
+
 // Only the two sides of a change are cleaned up, and of a run of equal programs only the first.
 static void take_snapshots(Mlir *mlir, Stages *stages) {
   Job *jobs = run_stages(mlir, stages);
@@ -78,7 +98,7 @@ static void take_snapshots(Mlir *mlir, Stages *stages) {
     firsts[i] = i;
     if (before && before->snapshot.whole == stage->snapshot.whole)
       firsts[i] = firsts[before - stages->at];
-    else if (before)
+    else if (before && deserves_look(mlir, stage))
       is_side[i] = is_side[firsts[before - stages->at]] = true;
   }
   for (uint32_t i = 0; i < stages->count; i++)

@@ -79,6 +79,7 @@ typedef struct Mlir {
   double hurried_share; // of the time limit, which a campaign's programs get at first
   uint32_t unrest;      // rises when the tool fails, and sinks with each program that it takes
   Survey survey;
+  uint32_t changes_seen[MAX_PASSES]; // in stepped jobs, by the index in the registry
   const char *reference; // anchored; NULL if there is none
   bool trusts_files;
   VEC(Import) imports;
@@ -164,6 +165,7 @@ typedef struct Job {
   Word output;          // in generic form; `chars` is NULL if the trial has failed or is skipped
   const char *pipeline; // anchored
   bool is_stepped;      // the output of each pass is printed and judged
+  WordVec steps; // if so, the module before each pass, and after the last
 } Job;
 
 // Runs its pipeline on each job, and reports crashes, hangs and errors to its trial.
@@ -175,7 +177,7 @@ void mlir_compile_further(Mlir *mlir, const char *pipeline, Job *jobs, uint32_t 
 // steps.c
 void mlir_choose_stepped(Mlir *mlir, Job *jobs, uint32_t count);
 const char *mlir_stepped_pipeline(Arena *arena, const char *pipeline);
-// The outputs that such a pipeline has printed.
+// The modules that such a pipeline has printed: its input, and the output of each pass.
 WordVec mlir_steps_in(Arena *arena, Word errors);
 // If one is wrong, the case's pipeline is cut behind its pass. Gives the errors after the last.
 Word mlir_judge_steps(Mlir *mlir, Job *job, Word errors);

@@ -14,9 +14,9 @@ enum { STEPPED_ONE_IN = 4 };
 const char *mlir_stepped_pipeline(Arena *arena, const char *pipeline) {
   WordVec items = pipeline_split(arena, pipeline);
   Text text = {.arena = arena};
+  text_add(&text, MLIR_DUMP_PASS);
   for (uint32_t i = 0; i < items.count; i++)
-    text_printf(&text, "%s%.*s", i ? "," MLIR_DUMP_PASS "," : "", (int)items.at[i].length,
-                items.at[i].chars);
+    text_printf(&text, ",%.*s," MLIR_DUMP_PASS, (int)items.at[i].length, items.at[i].chars);
   return text_string(&text);
 }
 
@@ -62,18 +62,17 @@ void mlir_cut_pipeline(Mlir *mlir, Job *job, uint32_t guilty, bool is_first) {
              WORD_ARGS(target_item_name(items.at[guilty])));
 }
 
-// Tells whether all of them could be read.
+// All but the last pass's, which is judged as usual. Tells whether they could be read.
 static bool judge_steps(Mlir *mlir, Job *job, const WordVec *steps) {
   const char *passes = job->trial->c->passes;
   WordVec items = pipeline_split(&mlir->work, passes ? passes : "");
   bool are_read = true;
-  for (uint32_t i = 0; i < steps->count && i < items.count && !trial_failed(job->trial); i++) {
-    if (i && is_same(steps->at[i - 1], steps->at[i]))
+  for (uint32_t i = 1; i < steps->count && i < items.count && !trial_failed(job->trial); i++) {
+    if (is_same(steps->at[i - 1], steps->at[i]))
       continue;
-    are_read &= mlir_judge_aside(mlir, job->trial, steps->at[i],
-                                 pipeline_join(&mlir->work, items.at, i + 1));
+    are_read &= mlir_judge_aside(mlir, job->trial, steps->at[i], pipeline_join(&mlir->work, items.at, i));
     if (trial_failed(job->trial)) {
-      mlir_cut_pipeline(mlir, job, i, are_read);
+      mlir_cut_pipeline(mlir, job, i - 1, are_read);
       job->output = (Word){0};
     }
   }
@@ -81,7 +80,7 @@ static bool judge_steps(Mlir *mlir, Job *job, const WordVec *steps) {
 }
 
 Word mlir_judge_steps(Mlir *mlir, Job *job, Word errors) {
-  WordVec steps = mlir_steps_in(&mlir->work, errors);
+  WordVec steps = job->steps = mlir_steps_in(&mlir->work, errors);
   judge_steps(mlir, job, &steps);
   const char *rest = steps.count ? VEC_LAST(&steps).chars + VEC_LAST(&steps).length : errors.chars;
   return (Word){rest, errors.length - (size_t)(rest - errors.chars)};
@@ -93,7 +92,8 @@ void mlir_find_guilty_step(Mlir *mlir, Job *job) {
                       (failure->kind == FAILURE_CRASH && !*failure->signature);
   if (!is_anonymous || strcmp(failure->culprit, CULPRIT_PIPELINE) != 0 || !may_step(mlir, job))
     return;
-  if (pipeline_split(&mlir->work, job->pipeline).count == 1) {
+  uint32_t pass_count = pipeline_split(&mlir->work, job->pipeline).count;
+  if (pass_count == 1) {
     mlir_cut_pipeline(mlir, job, 0, true);
     return;
   }
@@ -111,5 +111,5 @@ void mlir_find_guilty_step(Mlir *mlir, Job *job) {
   if (trial_failed(job->trial))
     return;
   *failure = whole;
-  mlir_cut_pipeline(mlir, job, steps.count, are_read);
+  mlir_cut_pipeline(mlir, job, min_u64(steps.count, pass_count) - 1, are_read);
 }
