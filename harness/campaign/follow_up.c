@@ -17,9 +17,11 @@
 #define EARLY_SAMPLES 16
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
-#define LEAST_REDUCE_SECONDS 1.0
-// The first hit of a known bug is reduced only while triage has taken less than this share.
-#define KNOWN_TRIAGE_SHARE 0.2
+#define LEAST_REDUCE_SECONDS 3.0
+// Once triage has taken this share, known bugs are reduced only if a reduction takes less than that
+// part of the campaign.
+#define KNOWN_TRIAGE_SHARE 0.1
+#define CHEAP_REDUCTION_PART 0.01
 
 static Filed file_with_supervisor(void *worker, const Hit *hit) {
   const Worker *w = worker;
@@ -96,8 +98,10 @@ static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
 // The list has a reproducer already. A campaign that is to stop at a finding, or that has no time
 // to keep, reduces even that once.
 static bool spares_reduction(const Worker *w, const Failure *blamed) {
-  return *blamed->known && w->plan->seconds > 0 && !w->plan->count && !w->plan->stop_after &&
-         w->slot->triage_seconds >= KNOWN_TRIAGE_SHARE * w->plan->seconds;
+  double seconds = w->plan->seconds, spent = w->slot->triage_seconds;
+  bool is_cheap = w->reduction_seconds < CHEAP_REDUCTION_PART * seconds * w->reduction_count;
+  return *blamed->known && seconds > 0 && !w->plan->stop_after &&
+         spent >= (is_cheap ? TRIAGE_SHARE : KNOWN_TRIAGE_SHARE) * seconds;
 }
 
 void follow_up_reductions(Worker *w) {
@@ -113,6 +117,8 @@ void follow_up_reductions(Worker *w) {
     next->recorder.c = &next->c;
     recorder_reduce_and_file(&next->recorder, &limits);
     uint64_t spent = charge_triage(w, start);
+    w->reduction_seconds += (double)spent * 1e-6;
+    w->reduction_count++;
     if (next->bug) {
       next->bug->microseconds[TRIAGE_REDUCED] += spent;
       seen_bug_learn_change(next->bug, &next->recorder.hit.failure);

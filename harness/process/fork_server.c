@@ -101,6 +101,7 @@ static const char *const *environment_of(const ProcessSpec *spec, Arena *arena, 
   VEC_PUSH(arena, &items,
            arena_printf(arena, "%s%s /proc/%d/fd/%d", preload, others, getpid(), library));
   VEC_PUSH(arena, &items, arena_printf(arena, SERVE_VARIABLE "=%s", others));
+  VEC_PUSH(arena, &items, "LD_BIND_NOW=1"); // or each fork would look up its functions again
   VEC_PUSH(arena, &items, NULL);
   return items.at;
 }

@@ -340,7 +340,9 @@ static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   double hang_share = is_timed_out(t) ? SHORT_HANG_SHARE : 1;
   Failure blamed = reduction->failure;
   narrow(t, &c, &blamed, hang_share);
-  if (!is_timed_out(t) && checker->target->class->needs_sandbox)
+  // A Python worker may have to start again, which takes longer than any share.
+  if (!is_timed_out(t) &&
+      (checker->target->class->needs_sandbox || checker->target->mixes_pipelines))
     hang_share = fmin(fmax(ample_share, SHORT_HANG_SHARE), 1);
   Case reduced = search_for_one_bug(t, &c, &blamed, hang_share);
   // An unsound analysis of the program that the guilty pass was given is the deeper cause.

@@ -11,7 +11,7 @@ typedef struct Stage {
   uint32_t done;
   Word pass;         // the last of those
   Snapshot snapshot; // a hash of 0 is not known
-  bool is_drawn; // for the survey, and not only stepped
+  bool is_drawn;     // for the survey, and not only stepped
 } Stage;
 
 typedef VEC(Stage) Stages;

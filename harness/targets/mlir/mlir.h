@@ -80,7 +80,7 @@ typedef struct Mlir {
   uint32_t unrest;      // rises when the tool fails, and sinks with each program that it takes
   Survey survey;
   uint32_t changes_seen[MAX_PASSES]; // in stepped jobs, by the index in the registry
-  const char *reference; // anchored; NULL if there is none
+  const char *reference;             // anchored; NULL if there is none
   bool trusts_files;
   VEC(Import) imports;
   Mutants *mutants; // NULL until a campaign makes some
@@ -165,7 +165,7 @@ typedef struct Job {
   Word output;          // in generic form; `chars` is NULL if the trial has failed or is skipped
   const char *pipeline; // anchored
   bool is_stepped;      // the output of each pass is printed and judged
-  WordVec steps; // if so, the module before each pass, and after the last
+  WordVec steps;        // if so, the module before each pass, and after the last
 } Job;
 
 // Runs its pipeline on each job, and reports crashes, hangs and errors to its trial.

@@ -70,7 +70,8 @@ static bool judge_steps(Mlir *mlir, Job *job, const WordVec *steps) {
   for (uint32_t i = 1; i < steps->count && i < items.count && !trial_failed(job->trial); i++) {
     if (is_same(steps->at[i - 1], steps->at[i]))
       continue;
-    are_read &= mlir_judge_aside(mlir, job->trial, steps->at[i], pipeline_join(&mlir->work, items.at, i));
+    are_read &=
+        mlir_judge_aside(mlir, job->trial, steps->at[i], pipeline_join(&mlir->work, items.at, i));
     if (trial_failed(job->trial)) {
       mlir_cut_pipeline(mlir, job, i - 1, are_read);
       job->output = (Word){0};
