@@ -62,6 +62,16 @@ static HloValue slice(HloEmitter *e, const char *type, HloValue array, const Blo
   return hlo_op(e, type, "slice", text_string(&ranges), &array, 1);
 }
 
+void hlo_split_pairs(HloEmitter *e, HloValue x, const Type *type, HloValue parts[2]) {
+  Block block = {.whole = type, .shape = type->shape};
+  uint32_t last = block.shape.rank - 1;
+  block.shape.dims[last] = 1;
+  for (; block.start[last] < 2; block.start[last]++)
+    parts[block.start[last]] =
+        hlo_reshape(e, slice(e, hlo_array_type(e, &block.shape, type->elem, false), x, &block),
+                    shape_without_axis(&block.shape, last), type->elem);
+}
+
 HloValue hlo_extract(HloEmitter *e, const Op *op, HloValue *x) {
   Block block = block_of(e, op, op->results[0]);
   Elem elem = block.whole->elem;

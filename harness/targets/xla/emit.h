@@ -103,6 +103,8 @@ HloValue hlo_composite(HloEmitter *e, const Op *op, HloValue *x);
 HloValue hlo_extract(HloEmitter *e, const Op *op, HloValue *x);
 HloValue hlo_insert(HloEmitter *e, const Op *op, HloValue *x);
 HloValue hlo_concat(HloEmitter *e, const Op *op, HloValue *x);
+// The two arrays that a last axis of two holds.
+void hlo_split_pairs(HloEmitter *e, HloValue x, const Type *type, HloValue parts[2]);
 
 // program.c: one module whose @main takes the arguments of all these programs, and gives all their
 // results. They are ones that xla_program gave. NULL if it is too large.

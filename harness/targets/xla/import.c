@@ -69,7 +69,29 @@ static HloValues values_of(HloEmitter *e, MlirTypes types) {
   return values;
 }
 
-// A @main with the signature that the oracle sees, in which no integer is unsigned.
+static HloValue to_users_type(HloEmitter *e, HloValue x, TypeId id, HloValue like) {
+  if (!strstr(like.type, "complex"))
+    return hlo_retype(e, "bitcast_convert", x, like.type);
+  HloValue parts[2];
+  hlo_split_pairs(e, x, ir_type(e->m, id), parts);
+  return hlo_op(e, like.type, "complex", "", parts, 2);
+}
+
+static HloValue from_users_type(HloEmitter *e, HloValue x, TypeId id) {
+  if (!strstr(x.type, "complex"))
+    return hlo_retype(e, "bitcast_convert", x, hlo_type(e, id));
+  const Type *pairs = ir_type(e->m, id);
+  Shape half = pairs->shape, bare = shape_without_axis(&half, half.rank - 1);
+  half.dims[bare.rank] = 1;
+  HloValue parts[2];
+  for (uint32_t i = 0; i < COUNT_OF(parts); i++) {
+    parts[i] = hlo_op(e, hlo_array_type(e, &bare, pairs->elem, false), i ? "imag" : "real", "", &x, 1);
+    parts[i] = hlo_reshape(e, parts[i], half, pairs->elem);
+  }
+  return hlo_op(e, hlo_type(e, id), "concatenate", arena_printf(e->arena, ", dim = %u", bare.rank), parts, 2);
+}
+
+// A @main with the signature that the oracle sees, which has no unsigned or complex numbers.
 static void add_caller(Text *out, Part *part, const Function *entry, Module *m) {
   Text body = {.arena = out->arena};
   HloEmitter e = {.m = m, .arena = out->arena, .out = &body, .depth = 1};
@@ -81,7 +103,7 @@ static void add_caller(Text *out, Part *part, const Function *entry, Module *m) 
   for (uint32_t i = 0; i < arguments.count; i++) {
     HloValue param = hlo_fresh(&e, hlo_type(&e, signature.params[i]));
     text_printf(out, "%s%s: %s", i ? ", " : "", param.name, param.type);
-    arguments.at[i] = hlo_retype(&e, "bitcast_convert", param, arguments.at[i].type);
+    arguments.at[i] = to_users_type(&e, param, signature.params[i], arguments.at[i]);
   }
   Word name = mlir_attribute(entry->op, "sym_name");
   name = word_is(name, "\"main\"") ? framework_word(RENAMED_MAIN) : name;
@@ -92,15 +114,16 @@ static void add_caller(Text *out, Part *part, const Function *entry, Module *m) 
               hlo_types(&e, results.at, results.count));
   for (uint32_t i = 0; i < results.count; i++)
     results.at[i] =
-        hlo_retype(&e, "bitcast_convert", results.at[i], hlo_type(&e, signature.results[i]));
+        from_users_type(&e, results.at[i], signature.results[i]);
   const char *types = hlo_types(&e, results.at, results.count);
   text_printf(out, ") -> (%s) {\n%s  \"func.return\"(%s) : (%s) -> ()\n}\n", types,
               text_string(&body), hlo_names(&e, results.at, results.count), types);
 }
 
 static bool is_callable_as_it_is(const Function *entry) {
-  return strcmp(entry->name, "main") == 0 &&
-         !mlir_word_contains(mlir_attribute(entry->op, "function_type"), "ui");
+  Word type = mlir_attribute(entry->op, "function_type");
+  return strcmp(entry->name, "main") == 0 && !mlir_word_contains(type, "ui") &&
+         !mlir_word_contains(type, "complex");
 }
 
 // The entry and all that it reaches, as a module of which @main is the entry or calls it.

@@ -3,21 +3,22 @@
 // MLIR defines the functions only as mathematics, and its lowerings use other formulas than these,
 // with special cases for zeros and infinities. So in a source they must stay away from those, and
 // may be approximated.
-#include "harness/targets/mlir/read/reader.h"
-
-typedef struct Complex {
-  ValueId re, im;
-} Complex;
+#include "harness/targets/mlir/read/complex.h"
 
 // Whether the op being read is defined part by part.
 static bool is_exact(const Reader *r) {
   return r->detail == 0;
 }
 
+// StableHLO's target grants its liberties to all ops, and leaves those corners out.
+static bool is_open(const Reader *r) {
+  return r->is_source && !r->options->dialect;
+}
+
 static ValueId compute(Reader *r, OpKind kind, IdVec operands) {
   Flags loose =
       FLAG_REASSOC | FLAG_CONTRACT | FLAG_ARCP | FLAG_NSZ | FLAG_NNAN | FLAG_NINF | FLAG_AFN;
-  return emit_arithmetic(r, kind, mlir_flags(r) | (r->is_source && !is_exact(r) ? loose : 0),
+  return emit_arithmetic(r, kind, mlir_flags(r) | (is_open(r) && !is_exact(r) ? loose : 0),
                          operands);
 }
 #define F(kind, ...) compute(r, OP_##kind, IDS(__VA_ARGS__))
@@ -26,13 +27,32 @@ static ValueId real(Reader *r, Complex like, double number) {
   return emit_real(r, elem_of(r, like.re), number);
 }
 
-static Complex operand(Reader *r, uint32_t index) {
-  ValueId x = mlir_operand(r, index);
-  return (Complex){emit_load(r, x, IDS(emit_index(r, 0))), emit_load(r, x, IDS(emit_index(r, 1)))};
+static ValueId part(Reader *r, ValueId x, int64_t which) {
+  uint32_t rank = rank_of(r, x) - 1;
+  if (!rank)
+    return emit_load(r, x, IDS(emit_index(r, which)));
+  IdVec sizes = ids_part(r, emit_sizes(r, x), 0, rank);
+  Slice slice = {ids_joined(r, ids_repeated(r, emit_index(r, 0), rank), IDS(emit_index(r, which))),
+                 ids_joined(r, sizes, IDS(emit_index(r, 1))), NO_IDS};
+  return emit_reshape(r, emit_slice(r, x, &slice), sizes);
 }
 
-static void give(Reader *r, Complex z) {
-  mlir_give(r, emit_elements(r, IDS(z.re, z.im), IDS(emit_index(r, 2))));
+Complex complex_operand(Reader *r, uint32_t index) {
+  ValueId x = mlir_operand(r, index), re = part(r, x, 0);
+  return (Complex){re, part(r, x, 1)};
+}
+
+void complex_give(Reader *r, Complex z) {
+  IdVec parts = IDS(z.re, z.im);
+  if (type_of(r, z.re)->kind == TYPE_SCALAR && type_of(r, z.im)->kind == TYPE_SCALAR) {
+    mlir_give(r, emit_elements(r, parts, IDS(emit_index(r, 2))));
+    return;
+  }
+  IdVec sizes = rank_of(r, z.re) ? emit_sizes(r, z.re) : NO_IDS;
+  for (uint32_t i = 0; i < parts.count; i++)
+    parts.at[i] = emit_reshape(r, emit_stretch(r, parts.at[i], sizes),
+                               ids_joined(r, sizes, IDS(emit_index(r, 1))));
+  mlir_give(r, emit_along(r, OP_CONCAT, 0, parts, sizes.count));
 }
 
 static Complex product(Reader *r, Complex a, Complex b) {
@@ -44,7 +64,7 @@ static ValueId norm(Reader *r, Complex z) {
   return F(ADD, F(MUL, z.re, z.re), F(MUL, z.im, z.im));
 }
 
-static ValueId magnitude(Reader *r, Complex z) {
+ValueId complex_magnitude(Reader *r, Complex z) {
   return F(SQRT, norm(r, z));
 }
 
@@ -58,7 +78,7 @@ static Complex quotient(Reader *r, Complex a, Complex b) {
 
 // The branch cut lies along the real axis.
 static ValueId angle(Reader *r, Complex z) {
-  if (r->is_source)
+  if (is_open(r))
     emit_assume(
         r, EMIT(r, OP_OR, EMIT(r, OP_NE, z.im, real(r, z, 0)), EMIT(r, OP_GT, z.re, real(r, z, 0))),
         HAZARD_INDEX_PRECONDITION);
@@ -74,11 +94,11 @@ static Complex exponential(Reader *r, Complex z) {
 }
 
 static Complex logarithm(Reader *r, Complex z) {
-  return (Complex){F(LOG, magnitude(r, z)), angle(r, z)};
+  return (Complex){F(LOG, complex_magnitude(r, z)), angle(r, z)};
 }
 
 static Complex root(Reader *r, Complex z) {
-  return polar(r, F(SQRT, magnitude(r, z)), F(MUL, angle(r, z), real(r, z, 0.5)));
+  return polar(r, F(SQRT, complex_magnitude(r, z)), F(MUL, angle(r, z), real(r, z, 0.5)));
 }
 
 // From exponentials, whose difference has the error that MLIR's formulas have.
@@ -119,16 +139,16 @@ static Complex arc_tangent(Reader *r, Complex y, Complex x) {
   return over_i(r, logarithm(r, quotient(r, sum(r, x, times_i(r, y)), size)));
 }
 
-static Complex function(Reader *r, OpKind kind, Complex z) {
+Complex complex_function(Reader *r, OpKind kind, Complex z) {
   switch (kind) {
   case OP_MUL:
-    return product(r, z, operand(r, 1));
+    return product(r, z, complex_operand(r, 1));
   case OP_DIV:
-    return quotient(r, z, operand(r, 1));
+    return quotient(r, z, complex_operand(r, 1));
   case OP_POW:
-    return exponential(r, product(r, operand(r, 1), logarithm(r, z)));
+    return exponential(r, product(r, complex_operand(r, 1), logarithm(r, z)));
   case OP_ATAN2:
-    return arc_tangent(r, z, operand(r, 1));
+    return arc_tangent(r, z, complex_operand(r, 1));
   case OP_EXP:
     return exponential(r, z);
   case OP_EXPM1:
@@ -141,6 +161,12 @@ static Complex function(Reader *r, OpKind kind, Complex z) {
     return root(r, z);
   case OP_RSQRT:
     return quotient(r, (Complex){real(r, z, 1), real(r, z, 0)}, root(r, z));
+  case OP_CBRT:
+    return polar(r, F(CBRT, complex_magnitude(r, z)), F(DIV, angle(r, z), real(r, z, 3)));
+  case OP_SIGMOID: {
+    Complex one = {real(r, z, 1), real(r, z, 0)};
+    return quotient(r, one, sum(r, one, exponential(r, (Complex){F(NEG, z.re), F(NEG, z.im)})));
+  }
   case OP_SIN:
     return sine(r, z);
   case OP_COS:
@@ -150,24 +176,24 @@ static Complex function(Reader *r, OpKind kind, Complex z) {
   case OP_TANH:
     return over_i(r, tangent(r, times_i(r, z)));
   default:
-    return divided(r, z, magnitude(r, z));
+    return divided(r, z, complex_magnitude(r, z));
   }
 }
 
 static void read_function(Reader *r) {
-  give(r, function(r, (OpKind)r->detail, operand(r, 0)));
+  complex_give(r, complex_function(r, (OpKind)r->detail, complex_operand(r, 0)));
 }
 
 static void read_abs(Reader *r) {
-  mlir_give(r, magnitude(r, operand(r, 0)));
+  mlir_give(r, complex_magnitude(r, complex_operand(r, 0)));
 }
 
 static void read_angle(Reader *r) {
-  mlir_give(r, angle(r, operand(r, 0)));
+  mlir_give(r, angle(r, complex_operand(r, 0)));
 }
 
 static void read_create(Reader *r) {
-  give(r, (Complex){mlir_operand(r, 0), mlir_operand(r, 1)});
+  complex_give(r, (Complex){mlir_operand(r, 0), mlir_operand(r, 1)});
 }
 
 static void read_part(Reader *r) {
@@ -175,8 +201,8 @@ static void read_part(Reader *r) {
 }
 
 static void read_conjugate(Reader *r) {
-  Complex z = operand(r, 0);
-  give(r, (Complex){z.re, F(NEG, z.im)});
+  Complex z = complex_operand(r, 0);
+  complex_give(r, (Complex){z.re, F(NEG, z.im)});
 }
 
 static void read_compare(Reader *r) {

@@ -8,12 +8,9 @@ const KnownOp *hlo_find_in(const KnownOp *table, Word name) {
   return table->read ? table : NULL;
 }
 
-// A complex number would be read as one more axis, which no op here expects.
 static void check_types(Reader *r, MlirValues values) {
   for (uint32_t i = 0; i < values.count; i++) {
     MlirType *type = values.at[i]->type;
-    if (type->is_complex)
-      mlir_refuse_as(r, "type complex", " on complex numbers");
     if (type->kind != TYPE_TENSOR)
       mlir_refuse_type(r, type);
     if (ir_type(r->m, mlir_type_id(r, type))->dynamic_count)
@@ -23,14 +20,16 @@ static void check_types(Reader *r, MlirValues values) {
 
 static void read_op(Reader *r) {
   static const KnownOp *const tables[] = {hlo_elementwise_ops, hlo_layout_ops,  hlo_control_ops,
-                                          hlo_fold_ops,        hlo_product_ops, hlo_indexing_ops};
+                                          hlo_fold_ops,        hlo_product_ops, hlo_indexing_ops, hlo_transform_ops};
   const KnownOp *known = NULL;
   for (size_t i = 0; !known && i < COUNT_OF(tables); i++)
     known = hlo_find_in(tables[i], r->op->name);
-  if (!known)
-    mlir_refuse(r, "");
   check_types(r, r->op->operands);
   check_types(r, r->op->results);
+  if (hlo_read_if_complex(r, known))
+    return;
+  if (!known)
+    mlir_refuse(r, "");
   r->detail = known->detail;
   known->read(r);
 }

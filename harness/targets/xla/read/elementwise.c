@@ -112,7 +112,7 @@ ValueId hlo_compare_totally(Reader *r, OpKind kind, ValueId x, ValueId y) {
   return EMIT(r, OP_SELECT, differ, EMIT(r, kind, x, y), by_bits);
 }
 
-static void read_compare(Reader *r) {
+OpKind hlo_comparison(Reader *r) {
   static const struct {
     const char *word;
     OpKind kind;
@@ -122,6 +122,11 @@ static void read_compare(Reader *r) {
   for (size_t i = 0; i < COUNT_OF(directions); i++)
     if (mlir_word_contains(mlir_required(r, "comparison_direction"), directions[i].word))
       kind = directions[i].kind;
+  return kind;
+}
+
+static void read_compare(Reader *r) {
+  OpKind kind = hlo_comparison(r);
   IdVec x = mlir_operands_from(r, 0);
   Elem elem = elem_of(r, x.at[0]);
   for (uint32_t i = 0; elem == ELEM_BOOL && i < x.count; i++)
@@ -145,9 +150,11 @@ static void read_convert(Reader *r) {
 }
 
 static void read_bitcast(Reader *r) {
-  if (mlir_operand_type(r, 0)->rank != mlir_result_type(r)->rank)
-    mlir_refuse(r, " between types of different widths");
-  mlir_give(r, emit_bitcast(r, mlir_operand(r, 0), mlir_result_type(r)->elem));
+  ValueId x = mlir_operand(r, 0);
+  Elem elem = mlir_result_type(r)->elem;
+  if (elem_bits(elem) != elem_bits(elem_of(r, x)))
+    x = hlo_flat(r, x);
+  mlir_give(r, hlo_reshaped(r, mlir_regroup_bits(r, x, elem), hlo_result_shape(r)));
 }
 
 static void read_real(Reader *r) {

@@ -47,7 +47,7 @@ static void read_pad(Reader *r) {
   mlir_give(r, hlo_padded(r, mlir_operand(r, 0), emit_scalar(r, mlir_operand(r, 1)), &window));
 }
 
-static ValueId block_at(Reader *r, ValueId x, IdVec offsets, Shape shape) {
+ValueId hlo_block_at(Reader *r, ValueId x, IdVec offsets, Shape shape) {
   return emit_op(r, OP_EXTRACT_SLICE, type_shaped(&r->m->types, TYPE_TENSOR, elem_of(r, x), shape),
                  ids_joined(r, IDS(x), offsets), NULL);
 }
@@ -61,7 +61,7 @@ static void read_slice(Reader *r) {
     offsets.at[axis] = emit_index(r, starts.at[axis]);
     span.dims[axis] = (uint32_t)(limits.at[axis] - starts.at[axis]);
   }
-  ValueId x = block_at(r, mlir_operand(r, 0), offsets, span);
+  ValueId x = hlo_block_at(r, mlir_operand(r, 0), offsets, span);
   for (uint32_t axis = 0; axis < span.rank; axis++) {
     if (span.dims[axis] == shape.dims[axis])
       continue;
@@ -81,7 +81,7 @@ static IdVec offsets_from(Reader *r, uint32_t first) {
 }
 
 static void read_dynamic_slice(Reader *r) {
-  mlir_give(r, block_at(r, mlir_operand(r, 0), offsets_from(r, 1), hlo_result_shape(r)));
+  mlir_give(r, hlo_block_at(r, mlir_operand(r, 0), offsets_from(r, 1), hlo_result_shape(r)));
 }
 
 static void read_dynamic_update(Reader *r) {

@@ -7,7 +7,7 @@
 #include "harness/targets/mlir/read/reader.h"
 
 extern const KnownOp hlo_elementwise_ops[], hlo_layout_ops[], hlo_control_ops[], hlo_fold_ops[],
-    hlo_product_ops[], hlo_indexing_ops[];
+    hlo_product_ops[], hlo_indexing_ops[], hlo_transform_ops[];
 
 // operands.c
 bool hlo_is_unsigned(const MlirType *type);
@@ -43,6 +43,18 @@ uint32_t hlo_cells_along(const Shape *shape, Numbers axes);
 // elementwise.c: the kind of a binary op on this type, or OP_KIND_COUNT.
 OpKind hlo_binary_kind(Word name, const MlirType *type);
 ValueId hlo_compare_totally(Reader *r, OpKind kind, ValueId x, ValueId y);
+
+// That of the `compare` being read, on signed numbers.
+OpKind hlo_comparison(Reader *r);
+
+// layout.c
+ValueId hlo_block_at(Reader *r, ValueId x, IdVec offsets, Shape shape);
+
+// complex.c: tells whether it has read the op. `on_reals` may be NULL.
+bool hlo_read_if_complex(Reader *r, const KnownOp *on_reals);
+
+// transforms.c
+void hlo_read_fft(Reader *r);
 
 // dialect.c: NULL if the table lacks the op.
 const KnownOp *hlo_find_in(const KnownOp *table, Word name);
