@@ -44,17 +44,29 @@ class Worker:
         """It has threads, which a fork would lose, so each child makes its own."""
         return self.make_client(asynchronous=False)
 
-    def arguments(self, given: list[Any]) -> list[Any]:
+    def arrays(self, given: list[Any]) -> list[Any]:
+        return [
+            self.numpy.frombuffer(bytes.fromhex(cells), self.dtypes[elem]).reshape(shape)
+            for elem, cells, shape, *_ in given
+        ]
+
+    def execute(self, program: Message, arrays: list[Any]) -> list[Any]:
         device = self.client.local_devices()[0]
         sharding = self.jax.sharding.SingleDeviceSharding(device)
         arguments = []
-        for elem, cells, shape, *_ in given:
-            array = self.numpy.frombuffer(bytes.fromhex(cells), self.dtypes[elem]).reshape(shape)
+        for array in arrays:
             kind = self.jax.core.ShapedArray(array.shape, array.dtype)
             # A donated argument must own its memory.
             put = self.native.batched_device_put(kind, sharding, [array], [device], force_copy=True)
             arguments.append(put)
-        return arguments
+        return [self.numpy.asarray(result) for result in program["executable"].execute(arguments)]
+
+    def trace(self, program: Message) -> None:
+        """Turns the program's JAX functions into StableHLO that runs all its inputs at once."""
+        names: Message = {}
+        exec(program["text"], names)
+        inputs = [self.arrays(given) for given in program["inputs"]]
+        program["text"], program["lanes"] = names["batched"](inputs)
 
     def show(self, result: Any) -> str:
         array = self.numpy.asarray(result)
@@ -99,11 +111,12 @@ class Worker:
                 program["reply"]["after"] = executable.hlo_modules()[0].to_string()
 
         def run(program: Message) -> None:
-            execute = program["executable"].execute
-            program["reply"]["runs"] = [
-                " ".join(map(self.show, execute(self.arguments(given)))).lower()
-                for given in program["inputs"]
-            ]
+            if "lanes" in program:
+                results = self.execute(program, program["lanes"])
+                runs = [[result[i] for result in results] for i in range(len(program["inputs"]))]
+            else:
+                runs = [self.execute(program, self.arrays(given)) for given in program["inputs"]]
+            program["reply"]["runs"] = [" ".join(map(self.show, run)).lower() for run in runs]
 
         def survey(program: Message) -> None:
             with tempfile.TemporaryDirectory(prefix="passfuzz-") as folder:
@@ -118,6 +131,8 @@ class Worker:
         elif batch.request.get("import_only"):
             batch.each("import", import_module)
         else:
+            if batch.request["vmap"]:
+                batch.each("trace", self.trace)
             batch.each("compile", compile_module)
             batch.each("run", run, "run_seconds")
 

@@ -71,13 +71,16 @@ const char *hlo_array_type(HloEmitter *e, const Shape *shape, Elem elem, bool is
   return text_string(&text);
 }
 
-const char *hlo_numbers(HloEmitter *e, const uint32_t *numbers, uint32_t count) {
+const char *hlo_entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank,
+                           int32_t offset) {
   Text text = {.arena = e->arena};
-  for (uint32_t i = 0; i < count; i++) {
-    text_add(&text, i ? ", " : "");
-    text_add_uint(&text, numbers[i]);
-  }
+  for (uint32_t axis = first; axis < rank; axis++)
+    text_printf(&text, "%s%d", axis > first ? ", " : "", list[axis] + offset);
   return text_string(&text);
+}
+
+const char *hlo_numbers(HloEmitter *e, const uint32_t *numbers, uint32_t count) {
+  return hlo_entries(e, (const int32_t *)numbers, 0, count, 0);
 }
 
 HloValue hlo_retype(HloEmitter *e, const char *head, HloValue x, const char *type) {

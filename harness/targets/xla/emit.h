@@ -1,6 +1,5 @@
 // Writes StableHLO, for programs whose sizes are static. A scalar is a tensor of rank 0. Tuples are
-// values, but branches, loops and
-// @main take and give their leaves, as StableHLO requires.
+// values, but branches, loops and @main take and give their leaves, as StableHLO requires.
 #ifndef XLA_EMIT_H
 #define XLA_EMIT_H
 
@@ -14,8 +13,8 @@ typedef VEC(HloValue) HloValues;
 
 // Other ways to write the same program, which reach other parts of the compiler.
 typedef uint32_t HloStyles;
-enum { HLO_STATIC_OPS = 1, HLO_WINDOW_OPS = 2, HLO_DONATE = 4, HLO_BARRIERS = 8 };
-enum { HLO_STYLE_COUNT = 4 };
+enum { HLO_STATIC_OPS = 1, HLO_WINDOW_OPS = 2, HLO_DONATE = 4, HLO_BARRIERS = 8, HLO_RARE_OPS = 16 };
+enum { HLO_STYLE_COUNT = 5 };
 
 typedef struct HloEmitter {
   HloStyles styles;
@@ -48,6 +47,8 @@ HloValue hlo_compare(HloEmitter *e, const char *direction, HloValue a, HloValue 
 const char *hlo_array_type(HloEmitter *e, const Shape *shape, Elem elem, bool is_unsigned);
 // "1, 2, 3"
 const char *hlo_numbers(HloEmitter *e, const uint32_t *numbers, uint32_t count);
+// The same, of the axes from `first` on, each with `offset` added.
+const char *hlo_entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank, int32_t offset);
 // A reshape, or a conversion, unless there is nothing to do.
 HloValue hlo_retype(HloEmitter *e, const char *head, HloValue x, const char *type);
 HloValue hlo_reshape(HloEmitter *e, HloValue x, Shape shape, Elem elem);
@@ -86,6 +87,9 @@ HloValue hlo_apply(HloEmitter *e, OpKind kind, const Shape *shape, Elem from, El
                    uint32_t count);
 // The same bits, as unsigned or as signed integers.
 HloValue hlo_with_sign(HloEmitter *e, HloValue x, const Shape *shape, Elem elem, bool is_unsigned);
+
+// rare_ops.c: no name if the op has no rare spelling. `x` has the operands.
+HloValue hlo_rare_op(HloEmitter *e, const Op *op, HloValue *x);
 
 // windows.c. `x` has the operands.
 HloValue hlo_fold_windows(HloEmitter *e, const Op *op, const Window *window, const Shape *result);

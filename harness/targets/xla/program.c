@@ -196,9 +196,13 @@ static const HloValue *emit_call(HloEmitter *e, const Op *op) {
   HloValues x = operands(e, op), results = {0};
   for (uint32_t i = 0; i < op->result_count; i++)
     VEC_PUSH(e->arena, &results, hlo_fresh(e, hlo_type(e, value_type_id(e->m, op->results[i]))));
-  text_printf(define(e, results), "func.call @f%u_%u(%s) : (%s) -> (%s)\n", e->program,
-              (FuncId)op->attrs.callee, hlo_names(e, x.at, x.count), hlo_types(e, x.at, x.count),
-              hlo_types(e, results.at, results.count));
+  const char *callee = arena_printf(e->arena, "@f%u_%u", e->program, (FuncId)op->attrs.callee);
+  const char *arguments = hlo_names(e, x.at, x.count);
+  if (e->styles & HLO_RARE_OPS && results.count == 1 && !strstr(results.at->type, "tuple"))
+    text_printf(define(e, results), "stablehlo.composite \"passfuzz.call\" %s {decomposition = %s}", arguments, callee);
+  else
+    text_printf(define(e, results), "func.call %s(%s)", callee, arguments);
+  text_printf(e->out, " : (%s) -> (%s)\n", hlo_types(e, x.at, x.count), hlo_types(e, results.at, results.count));
   return results.at;
 }
 
@@ -225,7 +229,8 @@ static const HloValue *emit_op(HloEmitter *e, const Op *op, HloValue *single) {
                       value_type_id(e->m, op->results[0]));
     return single;
   default:
-    *single = hlo_math(e, op);
+    *single = e->styles & HLO_RARE_OPS ? hlo_rare_op(e, op, operands(e, op).at) : (HloValue){0};
+    *single = single->name ? *single : hlo_math(e, op);
     return single;
   }
 }

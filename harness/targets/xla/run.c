@@ -2,6 +2,7 @@
 // again alone, as a user would see it.
 #include "harness/targets/batch.h"
 #include "harness/targets/worker/wire.h"
+#include "harness/targets/xla/jax.h"
 #include "harness/targets/xla/xla.h"
 #include "src/ir/print.h"
 
@@ -66,7 +67,7 @@ static json_t *module_of(const XlaRun *x, Member *const *members, uint32_t count
     programs[i] = members[i]->program;
     seconds = fmax(seconds, worker_seconds(members[i]->trial));
   }
-  const char *text = members[0]->users_text ? members[0]->users_text
+  const char *text = x->flags.vmap ? jax_export(arena, programs, count) : members[0]->users_text ? members[0]->users_text
                                             : hlo_export(arena, programs, count, x->flags.styles);
   json_t *module = text ? worker_program(text, seconds) : NULL;
   json_object_set_new(module, "run_seconds", json_real(seconds * RUN_SHARE_OF_TIME));
@@ -78,8 +79,8 @@ static json_t *compile_and_run(const XlaRun *x, Member *const *members, uint32_t
   if (!module)
     return json_pack("{ss ss}", "stage", "worker", "error", "the module is too large");
   json_object_set_new(module, "inputs", list_inputs(&x->state->arena, members, count));
-  json_t *request = json_pack("{ss sb sb}", "disabled", x->flags.disabled, "quick_codegen",
-                              x->flags.quick_codegen, "show_hlo",
+  json_t *request = json_pack("{ss sb sb sb}", "disabled", x->flags.disabled, "quick_codegen",
+                              x->flags.quick_codegen, "vmap", x->flags.vmap, "show_hlo",
                               x->checker->settings.wants_evidence && count == 1);
   json_t *replies = worker_ask(&x->state->worker, request, json_pack("[o]", module), false);
   json_t *reply = json_incref(json_array_get(replies, 0));
@@ -123,7 +124,7 @@ static void report_trouble(Trial *trial, const json_t *reply, const char *culpri
 // members that crash there, and tells whether there were any.
 static bool finds_import_crashes(const XlaRun *x, Attempt *attempt) {
   bool found = false;
-  for (uint32_t i = 0; i < attempt->count; i++) {
+  for (uint32_t i = 0; i < attempt->count && !x->flags.vmap; i++) {
     Member *member = attempt->members[i];
     if (member->is_imported || (found && x->checker->settings.first_failure_suffices))
       continue;
@@ -148,7 +149,10 @@ static void settle_trouble(const XlaRun *x, Attempt *attempt, const json_t *repl
   if ((may_be_import && finds_import_crashes(x, attempt)) || attempt->count > 1)
     return;
   Trial *trial = ((Member *)attempt->members[0])->trial;
-  if (strstr(worker_text(reply, "error"), "UNIMPLEMENTED")) { // to decline a program is no crash
+  // Under vmap each lane runs both arms of a branch, so a loop that one guards need not end.
+  bool may_hang = x->flags.vmap && attempt->timed_out && strcmp(worker_text(reply, "stage"), "run") == 0;
+  // To decline a program is no crash.
+  if (may_hang || strstr(worker_text(reply, "error"), "UNIMPLEMENTED") || strstr(worker_text(reply, "error"), "NotImplementedError")) {
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
     attempt->fates[0] = FATE_SETTLED;
     return;
@@ -194,7 +198,7 @@ static void leave_untested(void *context, void *member) {
 static void count_passes(const XlaRun *x, Member *member, ItemSet items, bool is_surveyed) {
   const Target *target = x->checker->target;
   json_t *replies = NULL;
-  if (is_surveyed)
+  if (is_surveyed && !x->flags.vmap)
     replies = worker_ask(&x->state->worker,
                          json_pack("{ss sb sb}", "disabled", x->flags.disabled, "quick_codegen",
                                    x->flags.quick_codegen, "survey", true),
@@ -219,13 +223,15 @@ static const char *text_of(Arena *arena, const Module *m) {
   return text_string(&text);
 }
 
-static void add_members(Members *members, Trial *trial) {
+static void add_members(const XlaRun *x, Members *members, Trial *trial) {
   Arena *arena = &trial->checker->arena;
   const Case *c = trial->c;
   Diag diag;
   if (!xla_takes(trial->checker->target, c->module, &diag))
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
   bool is_dynamic = xla_has_dynamic_sizes(c->module);
+  if (x->flags.vmap && !trial->is_given_up && !xla_jax_text(&x->state->arena, c->module))
+    trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
   const Module *program = NULL;
   Map places = {0}; // of the members, counting from 1, by their programs
   for (uint32_t input = 0; input < c->inputs.count; input++) {
@@ -255,7 +261,7 @@ void xla_run(Target *target, Trial **trials, uint32_t count) {
   Members members = {0};
   VEC_RESERVE(arena, &members, count + 1);
   for (uint32_t i = 0; i < count; i++)
-    add_members(&members, trials[i]);
+    add_members(&x, &members, trials[i]);
   if (count == 1 && members.count)
     members.at[0].users_text = xla_users_text(target, &checker->scratch, trials[0]->c);
   batch_run(&(Batch){&x, run_members, leave_untested, checker->settings.first_failure_suffices},

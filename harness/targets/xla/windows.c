@@ -2,22 +2,13 @@
 #include "harness/targets/xla/emit.h"
 #include "oracle/arithmetic.h"
 
-// "1, -2, 3", of the axes from `first` on, each with `offset` added.
-static const char *entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank,
-                           int32_t offset) {
-  Text text = {.arena = e->arena};
-  for (uint32_t axis = first; axis < rank; axis++)
-    text_printf(&text, "%s%d", axis > first ? ", " : "", list[axis] + offset);
-  return text_string(&text);
-}
-
 // The attributes that reduce_window and convolution share, but for the name of the dilations.
 static const char *movement(HloEmitter *e, const Window *w, const char *dilations, uint32_t first,
                             uint32_t rank) {
   Text text = {.arena = e->arena};
   text_printf(&text, "window_strides = array<i64: %s>, %s = array<i64: %s>, padding = dense<[",
-              entries(e, w->stride, first, rank, 0), dilations,
-              entries(e, w->dilation, first, rank, 0));
+              hlo_entries(e, w->stride, first, rank, 0), dilations,
+              hlo_entries(e, w->dilation, first, rank, 0));
   for (uint32_t axis = first; axis < rank; axis++)
     text_printf(&text, "%s[%d, %d]", axis > first ? ", " : "", w->low[axis], w->high[axis]);
   text_printf(&text, "]> : tensor<%ux2xi64>", rank - first);
@@ -33,7 +24,7 @@ HloValue hlo_fold_windows(HloEmitter *e, const Op *op, const Window *window, con
   HloValue start = hlo_scalar(e, elem, oracle_neutral(op->attrs.combine, elem));
   start = hlo_with_sign(e, start, &(Shape){0}, elem, is_unsigned);
   const char *attributes = arena_printf(e->arena, "window_dimensions = array<i64: %s>, %s",
-                                        entries(e, window->size, 0, result->rank, 0),
+                                        hlo_entries(e, window->size, 0, result->rank, 0),
                                         movement(e, window, "window_dilations", 0, result->rank));
   HloValue folded = hlo_generic(e, hlo_array_type(e, result, elem, is_unsigned), "reduce_window",
                                 attributes, spelling->head, start.type, HLO_VALUES(x, start));
@@ -68,8 +59,8 @@ HloValue hlo_pad(HloEmitter *e, const Op *op, HloValue *x) {
   const Window *w = op->attrs.window;
   uint32_t rank = value_type(e->m, op->results[0])->shape.rank;
   const char *widths = arena_printf(e->arena, ", low = [%s], high = [%s], interior = [%s]",
-                                    entries(e, w->low, 0, rank, 0), entries(e, w->high, 0, rank, 0),
-                                    entries(e, w->stride, 0, rank, -1));
+                                    hlo_entries(e, w->low, 0, rank, 0), hlo_entries(e, w->high, 0, rank, 0),
+                                    hlo_entries(e, w->stride, 0, rank, -1));
   return hlo_op(e, hlo_type(e, value_type_id(e->m, op->results[0])), "pad", widths, x, 2);
 }
 

@@ -1,6 +1,7 @@
 #include "harness/targets/xla/xla.h"
 
 #include "harness/targets/worker/subset.h"
+#include "harness/targets/xla/jax.h"
 
 enum { XLA_TYPES = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR | 1 << TYPE_TUPLE };
 
@@ -15,10 +16,12 @@ static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax==
 static const Pass xla_passes[] = {
     ROW(WHOLE, "default", "The whole pipeline. Without it, the passes below run only if they are named."),
     ROW(QUICK, "quick-codegen", "Generates code at -O0 with the older emitters, several times faster."),
+    ROW(STYLE, "vmap", "Writes the program in JAX, and runs its inputs as the lanes of one jax.vmap."),
     ROW(STYLE, "static-ops", "Exports with slice, pad and clamp where they fit."),
     ROW(STYLE, "window-ops", "Exports with gather, scatter, reduce_window and convolution."),
     ROW(STYLE, "donate", "Lets each result take the memory of an argument of its type."),
     ROW(STYLE, "barriers", "Hides copies and doubtful divisors from the folders."),
+    ROW(STYLE, "rare-ops", "Exports with dynamic, composite, collective and older ops where they fit."),
     PASS("call-inliner", "Inlines calls."),
     PASS("tuple-simplifier", "Removes tuples that are only taken apart."),
     PASS("cse", "Merges equal instructions."),
@@ -85,11 +88,22 @@ static void xla_close(Target *target) {
 // A division that kills the folder keeps its program from all the passes, so barriers are the rule.
 static void xla_draw(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
   ItemSet items = framework_pool_items(target, pool);
-  ItemSet rare = (ItemSet)(HLO_STATIC_OPS | HLO_WINDOW_OPS | HLO_DONATE) << XLA_FIRST_STYLE;
+  ItemSet rare = (ItemSet)(HLO_STATIC_OPS | HLO_WINDOW_OPS | HLO_DONATE | HLO_RARE_OPS) << XLA_FIRST_STYLE;
   ItemSet drawn = framework_draw_items(rng, items & rare, 30);
   drawn |= framework_draw_items(rng, items & (ItemSet)HLO_BARRIERS << XLA_FIRST_STYLE, 65);
-  drawn |= framework_draw_items(rng, items & ~ITEMS(XLA_FIRST_STYLE, XLA_FIRST_PASS), 85);
+  drawn = framework_draw_items(rng, items & ITEM(XLA_VMAP), 8) ? ITEM(XLA_VMAP) : drawn;
+  // The newer emitters, which users run, are so much slower that this gives them half of the time.
+  drawn |= framework_draw_items(rng, items & ~ITEMS(XLA_VMAP, XLA_FIRST_PASS), 85);
   framework_add_items(out, target, drawn | (items & ITEM(XLA_DEFAULT)));
+}
+
+static void xla_restrict(const Target *target, const char *passes, Profile *profile) {
+  Arena arena = {0};
+  if (framework_items(target, &arena, passes) & ITEM(XLA_VMAP)) {
+    profile->wide.elems &= JAX_ELEMS;
+    profile->feature_off[FEATURE_EMPTY_AXES] = profile->feature_off[FEATURE_DYNAMIC_SHAPES] = true;
+  }
+  arena_destroy(&arena);
 }
 
 ItemSet xla_enabled(const Target *target, ItemSet items) {
@@ -100,7 +114,7 @@ ItemSet xla_enabled(const Target *target, ItemSet items) {
 XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes) {
   ItemSet items = framework_items(target, arena, passes);
   ItemSet disabled = xla_enabled(target, ITEM(XLA_DEFAULT)) & ~xla_enabled(target, items);
-  return (XlaFlags){framework_items_text(target, arena, disabled), items & ITEM(XLA_QUICK_CODEGEN),
+  return (XlaFlags){framework_items_text(target, arena, disabled), items & ITEM(XLA_QUICK_CODEGEN), items & ITEM(XLA_VMAP),
                     (HloStyles)((items & ITEMS(0, XLA_FIRST_PASS)) >> XLA_FIRST_STYLE)};
 }
 
@@ -114,6 +128,11 @@ bool xla_takes(const Target *target, const Module *m, Diag *diag) {
   m = xla_program(&state->arena, m, NULL, diag);
   return hlo_export(&state->arena, &m, 1, 0) ||
          diag_fail(diag, "the program is too large for the target xla");
+}
+
+const char *xla_jax_text(Arena *arena, const Module *m) {
+  m = xla_has_dynamic_sizes(m) ? NULL : xla_program(arena, m, NULL, &(Diag){0});
+  return m ? jax_export(arena, &m, 1) : NULL;
 }
 
 // A program is refused for its sizes only if none of its inputs settles them.
@@ -139,6 +158,7 @@ const TargetClass target_xla = {
     .close = xla_close,
     .read_pipeline = framework_read_pipeline,
     .draw_pipeline = xla_draw,
+    .restrict_profile = xla_restrict,
     .run = xla_run,
     .blame = xla_blame,
     .usual_passes = "default",

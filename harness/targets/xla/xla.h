@@ -11,6 +11,7 @@
 enum {
   XLA_DEFAULT,
   XLA_QUICK_CODEGEN,
+  XLA_VMAP,
   XLA_FIRST_STYLE,
   XLA_FIRST_PASS = XLA_FIRST_STYLE + HLO_STYLE_COUNT
 };
@@ -32,7 +33,7 @@ typedef struct XlaState {
 // What a pipeline asks of the exporter and the compiler.
 typedef struct XlaFlags {
   const char *disabled; // the passes that it leaves out, with commas between
-  bool quick_codegen;
+  bool quick_codegen, vmap;
   HloStyles styles;
 } XlaFlags;
 
@@ -41,6 +42,9 @@ ItemSet xla_enabled(const Target *target, ItemSet items);
 XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes);
 // Refuses what StableHLO lacks. Resets the state's arena.
 bool xla_takes(const Target *target, const Module *m, Diag *diag);
+
+// Of a program that xla_takes. NULL if it cannot run under vmap.
+const char *xla_jax_text(Arena *arena, const Module *m);
 
 // specialize.c
 bool xla_has_dynamic_sizes(const Module *m);

@@ -36,10 +36,11 @@ static void read_concatenate(Reader *r) {
 }
 
 static void read_pad(Reader *r) {
-  Numbers low = hlo_list(r, "edge_padding_low"), high = hlo_list(r, "edge_padding_high");
-  Numbers interior = hlo_list(r, "interior_padding");
+  Numbers low = hlo_list_or_operand(r, "edge_padding_low", 2);
+  Numbers high = hlo_list_or_operand(r, "edge_padding_high", 3);
+  Numbers interior = hlo_list_or_operand(r, "interior_padding", 4);
   Window window = window_default();
-  for (uint32_t axis = 0; axis < low.count; axis++) {
+  for (uint32_t axis = 0; axis < mlir_result_type(r)->rank; axis++) {
     window.low[axis] = hlo_entry(r, low, axis, 0);
     window.high[axis] = hlo_entry(r, high, axis, 0);
     window.stride[axis] = hlo_entry(r, interior, axis, 0) + 1;
@@ -110,6 +111,7 @@ const KnownOp hlo_layout_ops[] = {{"stablehlo.iota", read_iota, 0},
                                   {"stablehlo.reverse", read_reverse, 0},
                                   {"stablehlo.concatenate", read_concatenate, 0},
                                   {"stablehlo.pad", read_pad, 0},
+{"stablehlo.dynamic_pad", read_pad, 0},
                                   {"stablehlo.slice", read_slice, 0},
                                   {"stablehlo.dynamic_slice", read_dynamic_slice, 0},
                                   {"stablehlo.dynamic_update_slice", read_dynamic_update, 0},

@@ -1,4 +1,5 @@
 // Shapes, lists of axes and attributes.
+#include "harness/targets/xla/read/dialect.h"
 #include "harness/targets/xla/read/stablehlo.h"
 
 #include <ctype.h>
@@ -75,6 +76,18 @@ ValueId hlo_poison_unless(Reader *r, ValueId condition, ValueId x) {
 
 Numbers hlo_list(Reader *r, const char *attribute) {
   return mlir_has(r, attribute) ? mlir_numbers(r, attribute, 0) : (Numbers){0};
+}
+
+Numbers hlo_list_or_operand(Reader *r, const char *attribute, uint32_t operand) {
+  if (operand >= r->op->operands.count)
+    return hlo_list(r, attribute);
+  const MlirOp *user = r->op, *constant = user->operands.at[operand]->op;
+  if (!constant || !word_is(constant->name, "stablehlo.constant"))
+    mlir_refuse_as(r, HLO_REASON_DYNAMIC, " with sizes that only a run knows");
+  r->op = constant;
+  Numbers numbers = hlo_list(r, "value");
+  r->op = user;
+  return numbers;
 }
 
 Numbers hlo_field(Reader *r, const char *attribute, const char *field) {

@@ -71,7 +71,7 @@ static void read_convolution(Reader *r) {
   const char *at = mlir_required(r, "dimension_numbers").chars;
   ValueId image = hlo_permuted(r, factor(r, 0), layout_at(r, &at, "bf"));
   ValueId weights = hlo_permuted(r, factor(r, 1), layout_at(r, &at, "oi"));
-  Numbers order = layout_at(r, &at, "bf"), padding = hlo_list(r, "padding");
+  Numbers order = layout_at(r, &at, "bf"), padding = hlo_list_or_operand(r, "padding", 2);
   Window *window = ARENA_ARRAY(r->m->arena, Window, 1), spread = *window = window_default();
   for (uint32_t axis = 2; axis < order.count; axis++) {
     uint32_t i = axis - 2;
@@ -97,4 +97,4 @@ static void read_convolution(Reader *r) {
 }
 
 const KnownOp hlo_product_ops[] = {
-    {"stablehlo.dot_general", read_dot, 0}, {"stablehlo.convolution", read_convolution, 0}, {0}};
+    {"stablehlo.dot_general", read_dot, 0}, {"stablehlo.convolution", read_convolution, 0}, {"stablehlo.dynamic_conv", read_convolution, 0}, {0}};

@@ -28,6 +28,8 @@ ValueId hlo_padded(Reader *r, ValueId x, ValueId filling, const Window *window);
 ValueId hlo_poison_unless(Reader *r, ValueId condition, ValueId x);
 // No numbers, if the op lacks the attribute.
 Numbers hlo_list(Reader *r, const char *attribute);
+// The same, or for a dynamic op, the numbers of a constant operand.
+Numbers hlo_list_or_operand(Reader *r, const char *attribute, uint32_t operand);
 // The numbers of a field in an attribute such as #stablehlo.dot<>; none if it is missing.
 Numbers hlo_field(Reader *r, const char *attribute, const char *field);
 // One number stands for all, as in a splat.
