@@ -1,5 +1,5 @@
-// Each slice is checked in a process of its own, so that a crash in passfuzz's reader or oracle
-// costs one function. A process sends its records as lines of JSON.
+// Slices are checked in other processes, so that a crash in passfuzz's reader or oracle costs one
+// function. Each takes a run of slices, since it has to start its own compiler. A process sends its records as lines of JSON.
 #include "harness/cli/checking.h"
 
 #include "src/support/file.h"
@@ -13,16 +13,17 @@
 
 // The CPU time after which one stage of passfuzz's own is a hang.
 #define STAGE_SECONDS 120
-enum { TICK_MILLISECONDS = 200, READ_CHUNK = 1 << 16 };
+enum { TICK_MILLISECONDS = 200, READ_CHUNK = 1 << 16, LONGEST_RUN = 64 };
 
 typedef struct Shared {
+  uint32_t slice; // the one at work
   SliceProgress progress;
   Stats stats;
 } Shared;
 
 typedef struct Seat {
   pid_t pid; // 0 if it is free
-  uint32_t slice;
+  uint32_t first, end; // of its slices; the output of all goes to that of the first
   Watch *watch;
   Shared *shared;
 } Seat;
@@ -57,6 +58,11 @@ static void send_record(void *pipe, json_t *record) {
   arena_destroy(&arena);
 }
 
+static void turn_to(Shared *shared, uint32_t slice) {
+  shared->progress = (SliceProgress){0};
+  shared->slice = slice;
+}
+
 static bool start(Pool *pool, uint32_t index, Diag *diag) {
   Seat *seat = &pool->seats[index];
   int ends[2];
@@ -69,7 +75,8 @@ static bool start(Pool *pool, uint32_t index, Diag *diag) {
     own.stats = &seat->shared->stats;
     own.take = send_record;
     own.context = &ends[1];
-    checking_slice(&own, &pool->slices[seat->slice], &seat->shared->progress);
+    for (Shared *shared = seat->shared; shared->slice < seat->end; turn_to(shared, shared->slice + 1))
+      checking_slice(&own, &pool->slices[shared->slice], &shared->progress);
     _exit(0);
   }
   close(ends[1]);
@@ -80,7 +87,7 @@ static bool start(Pool *pool, uint32_t index, Diag *diag) {
 // After a death in one test, another process takes up the next.
 static bool finish(Pool *pool, uint32_t index, Diag *diag) {
   Seat *seat = &pool->seats[index];
-  SliceOutput *output = &pool->outputs[seat->slice];
+  SliceOutput *output = &pool->outputs[seat->first];
   close(pool->pipes[index].fd);
   pool->pipes[index].fd = -1;
   int status = 0;
@@ -89,14 +96,16 @@ static bool finish(Pool *pool, uint32_t index, Diag *diag) {
   seat->pid = 0;
   stats_add(pool->checking->stats, &seat->shared->stats);
   memset(&seat->shared->stats, 0, sizeof(Stats));
-  if (status) {
+  if (status && seat->shared->slice < seat->end) {
     Failure failure;
     watch_describe(seat->watch, status, &failure);
     failure.ours = true;
-    add_line(&output->lines, checking_record_of_death(&pool->arena, &pool->slices[seat->slice],
+    add_line(&output->lines, checking_record_of_death(&pool->arena, &pool->slices[seat->shared->slice],
                                                       &seat->shared->progress, &failure));
+    if (!seat->shared->progress.is_testing)
+      turn_to(seat->shared, seat->shared->slice + 1);
   }
-  output->is_complete = !status || !seat->shared->progress.is_testing;
+  output->is_complete = seat->shared->slice == seat->end;
   return output->is_complete || start(pool, index, diag);
 }
 
@@ -104,7 +113,7 @@ static bool receive(Pool *pool, uint32_t index, Diag *diag) {
   char chunk[READ_CHUNK];
   ssize_t got = read(pool->pipes[index].fd, chunk, sizeof chunk);
   if (got > 0)
-    text_add_chars(&pool->outputs[pool->seats[index].slice].lines, chunk, (size_t)got);
+    text_add_chars(&pool->outputs[pool->seats[index].first].lines, chunk, (size_t)got);
   return got > 0 || (got < 0 && errno == EINTR) || finish(pool, index, diag);
 }
 
@@ -121,9 +130,13 @@ static bool run_pool(Pool *pool, uint32_t count, uint32_t jobs, void (*tick)(voi
     for (uint32_t i = 0; i < jobs && started < count; i++) {
       if (pool->seats[i].pid)
         continue;
-      pool->seats[i].slice = started;
-      pool->seats[i].shared->progress = (SliceProgress){0};
-      pool->outputs[started++].lines.arena = &pool->arena;
+      // Runs grow shorter, so that the jobs end together.
+      Seat *seat = &pool->seats[i];
+      seat->first = started;
+      seat->end = started + min_u64(1 + (count - started - 1) / (2 * jobs - 1), LONGEST_RUN);
+      turn_to(seat->shared, started);
+      for (; started < seat->end; started++)
+        pool->outputs[started] = (SliceOutput){{.arena = &pool->arena}, started > seat->first};
       if (!start(pool, i, diag))
         return false;
     }

@@ -50,7 +50,7 @@ void symptom_of_trouble(const json_t *reply, const char *culprit, const char *ex
   }
   // The frameworks take every program that is exported correctly.
   failure->ours = strcmp(stage, "worker") == 0 || strcmp(stage, "parse") == 0 ||
-                  strstr(error, "Unable to parse module");
+                  strstr(error, "Unable to parse module") || strstr(error, "Failed to parse using");
   if (failure->ours)
     snprintf(failure->culprit, sizeof failure->culprit, "%s", exporter);
 }

@@ -106,9 +106,11 @@ HloValue hlo_zeros(HloEmitter *e, const Shape *shape, Elem elem) {
 }
 
 static void start_generic(HloEmitter *e, const HloRegionOp *op) {
-  text_printf(hlo_line(e), "%s = \"stablehlo.%s\"(%s) <{%s}>",
+  text_printf(hlo_line(e), "%s = \"stablehlo.%s\"(%s)",
               hlo_names(e, op->results.at, op->results.count), op->name,
-              hlo_names(e, op->operands.at, op->operands.count), op->attributes);
+              hlo_names(e, op->operands.at, op->operands.count));
+  if (*op->attributes)
+    text_printf(e->out, " <{%s}>", op->attributes);
 }
 
 static void end_generic(HloEmitter *e, const HloRegionOp *op) {

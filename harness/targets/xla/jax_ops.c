@@ -146,6 +146,8 @@ static const char *scatter(const Writer *w) {
 
 static const char *extract(const Writer *w) {
   Shape block = operand_type(w, 0)->shape;
+  if (!block.rank)
+    return operand(w, 0);
   for (uint32_t axis = 0; axis < block.rank; axis++)
     block.dims[axis] = w->op->kind == OP_EXTRACT ? 1 : w->to->shape.dims[axis];
   return TEXT("lax.dynamic_slice(%s, %s, %s).reshape(%s)", operand(w, 0),

@@ -142,6 +142,12 @@ static bool finds_import_crashes(const XlaRun *x, Attempt *attempt) {
   return found;
 }
 
+// To decline a program is no crash.
+static bool declines(const char *error) {
+  return strstr(error, "UNIMPLEMENTED") || strstr(error, "NotImplementedError") ||
+         strstr(error, "can't be translated to XLA HLO");
+}
+
 static void settle_trouble(const XlaRun *x, Attempt *attempt, const json_t *reply) {
   attempt->timed_out = worker_hung(reply);
   bool may_be_import = json_object_get(reply, "died") && !attempt->timed_out &&
@@ -151,8 +157,7 @@ static void settle_trouble(const XlaRun *x, Attempt *attempt, const json_t *repl
   Trial *trial = ((Member *)attempt->members[0])->trial;
   // Under vmap each lane runs both arms of a branch, so a loop that one guards need not end.
   bool may_hang = x->flags.vmap && attempt->timed_out && strcmp(worker_text(reply, "stage"), "run") == 0;
-  // To decline a program is no crash.
-  if (may_hang || strstr(worker_text(reply, "error"), "UNIMPLEMENTED") || strstr(worker_text(reply, "error"), "NotImplementedError")) {
+  if (may_hang || declines(worker_text(reply, "error"))) {
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
     attempt->fates[0] = FATE_SETTLED;
     return;

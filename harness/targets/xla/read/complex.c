@@ -54,8 +54,23 @@ static Complex chosen(Reader *r, ValueId condition, Complex a, Complex b) {
   return (Complex){re, EMIT(r, OP_SELECT, condition, a.im, b.im)};
 }
 
+// StableHLO states no accuracy, and XLA's formulas have errors of their own. This is 0, with a bound
+// of some tens of roundings of `size`.
+static ValueId leeway(Reader *r, ValueId size) {
+  ValueId pi = EMIT(r, OP_ACOS, emit_real(r, elem_of(r, size), -1));
+  return EMIT(r, OP_MUL, EMIT(r, OP_SUB, pi, pi), size);
+}
+
+static void give_roughly(Reader *r, Complex z) {
+  ValueId re = EMIT(r, OP_ABS, z.re), size = EMIT(r, OP_ADD, re, EMIT(r, OP_ABS, z.im));
+  ValueId error = leeway(r, EMIT(r, OP_MUL, size, emit_real(r, elem_of(r, size), 4)));
+  re = EMIT(r, OP_ADD, z.re, error);
+  complex_give(r, (Complex){re, EMIT(r, OP_ADD, z.im, error)});
+}
+
 static void read_function(Reader *r) {
-  complex_give(r, complex_function(r, (OpKind)r->detail, complex_operand(r, 0)));
+  Complex z = complex_function(r, (OpKind)r->detail, complex_operand(r, 0));
+  (r->detail == OP_MUL ? complex_give : give_roughly)(r, z);
 }
 
 static void read_sign(Reader *r) {
@@ -63,11 +78,12 @@ static void read_sign(Reader *r) {
   ValueId size = complex_magnitude(r, z), is_zero = EMIT(r, OP_EQ, size, zero_like(r, size));
   size = EMIT(r, OP_SELECT, is_zero, emit_real(r, elem_of(r, size), 1), size);
   ValueId re = EMIT(r, OP_DIV, z.re, size);
-  complex_give(r, (Complex){re, EMIT(r, OP_DIV, z.im, size)});
+  give_roughly(r, (Complex){re, EMIT(r, OP_DIV, z.im, size)});
 }
 
 static void read_abs(Reader *r) {
-  mlir_give(r, complex_magnitude(r, complex_operand(r, 0)));
+  ValueId size = complex_magnitude(r, complex_operand(r, 0));
+  mlir_give(r, EMIT(r, OP_ADD, size, leeway(r, size)));
 }
 
 static void read_part(Reader *r) {

@@ -3,8 +3,6 @@
 #include "harness/targets/mlir/read/complex.h"
 #include "harness/targets/xla/read/stablehlo.h"
 
-#include <math.h>
-
 static ValueId counts(Reader *r, uint32_t size, uint32_t axis) {
   return emit_iota(r, ELEM_I64, emit_index(r, size), axis, 2);
 }
@@ -26,8 +24,10 @@ static Complex wave_matrix(Reader *r, const Waves *w, uint32_t inputs, Elem elem
     mlir_refuse(r, " of so many points");
   ValueId rows = counts(r, inputs, 0), length = emit_integer(r, ELEM_I64, w->length);
   ValueId steps = EMIT(r, OP_REM, EMIT(r, OP_MUL, rows, counts(r, w->outputs, 1)), length);
-  double turn = (w->is_inverse ? 2 : -2) * M_PI / w->length;
-  ValueId angles = EMIT(r, OP_MUL, emit_convert(r, steps, elem, false, 0), emit_real(r, elem, turn));
+  // A constant for pi would count as exact, and this has a bound.
+  ValueId pi = EMIT(r, OP_ACOS, emit_real(r, elem, -1));
+  ValueId turn = EMIT(r, OP_DIV, pi, emit_real(r, elem, w->length * (w->is_inverse ? 0.5 : -0.5)));
+  ValueId angles = EMIT(r, OP_MUL, emit_convert(r, steps, elem, false, 0), turn);
   ValueId scale = emit_real(r, elem, w->is_inverse ? 1.0 / w->length : 1);
   if (w->has_half) {
     ValueId twice = EMIT(r, OP_REM, EMIT(r, OP_ADD, rows, rows), length);
