@@ -1,5 +1,6 @@
 // Slices are checked in other processes, so that a crash in passfuzz's reader or oracle costs one
-// function. Each takes a run of slices, since it has to start its own compiler. A process sends its records as lines of JSON.
+// function. Each takes a run of slices, since it has to start its own compiler. A process sends its
+// records as lines of JSON.
 #include "harness/cli/checking.h"
 
 #include "src/support/file.h"
@@ -22,7 +23,7 @@ typedef struct Shared {
 } Shared;
 
 typedef struct Seat {
-  pid_t pid; // 0 if it is free
+  pid_t pid;           // 0 if it is free
   uint32_t first, end; // of its slices; the output of all goes to that of the first
   Watch *watch;
   Shared *shared;
@@ -75,7 +76,8 @@ static bool start(Pool *pool, uint32_t index, Diag *diag) {
     own.stats = &seat->shared->stats;
     own.take = send_record;
     own.context = &ends[1];
-    for (Shared *shared = seat->shared; shared->slice < seat->end; turn_to(shared, shared->slice + 1))
+    for (Shared *shared = seat->shared; shared->slice < seat->end;
+         turn_to(shared, shared->slice + 1))
       checking_slice(&own, &pool->slices[shared->slice], &shared->progress);
     _exit(0);
   }
@@ -100,8 +102,9 @@ static bool finish(Pool *pool, uint32_t index, Diag *diag) {
     Failure failure;
     watch_describe(seat->watch, status, &failure);
     failure.ours = true;
-    add_line(&output->lines, checking_record_of_death(&pool->arena, &pool->slices[seat->shared->slice],
-                                                      &seat->shared->progress, &failure));
+    add_line(&output->lines,
+             checking_record_of_death(&pool->arena, &pool->slices[seat->shared->slice],
+                                      &seat->shared->progress, &failure));
     if (!seat->shared->progress.is_testing)
       turn_to(seat->shared, seat->shared->slice + 1);
   }

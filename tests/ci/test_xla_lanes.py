@@ -85,7 +85,9 @@ class XlaLanesTest(FrameworkTest):
 
     def test_complex_numbers_are_judged_closely(self):
         original = self.write("spectrum.mlir", SPECTRUM)
-        self.assertIn("16 of 16 inputs judged", self.on_target("check", original, "--seed", 1).stdout)
+        self.assertIn(
+            "16 of 16 inputs judged", self.on_target("check", original, "--seed", 1).stdout
+        )
         for old, new in (("= FFT", "= IFFT"), ("lower = true", "lower = false")):
             changed = self.write("changed.mlir", SPECTRUM.replace(old, new))
             self.on_target("check", original, "--against", changed, "--seed", 1, status=1)

@@ -11,7 +11,9 @@ static const char *find_culprit(Checker *checker, const Case *c, ItemSet items,
   ItemSet enabled = xla_enabled(target, items), quick = ITEM(XLA_QUICK_CODEGEN);
   if (!enabled || framework_fails_alike(checker, c, settings, failure)) {
     if (framework_fails_alike(checker, c, settings ^ quick, failure))
-      return items & ITEM(XLA_VMAP) && !framework_fails_alike(checker, c, quick, failure) ? "vmap" : "lowering";
+      return items & ITEM(XLA_VMAP) && !framework_fails_alike(checker, c, quick, failure)
+                 ? "vmap"
+                 : "lowering";
     return settings & quick ? "quick-codegen" : "codegen";
   }
   // The passes before `failing` are enough, and those before `passing` are not.

@@ -72,7 +72,7 @@ const char *hlo_array_type(HloEmitter *e, const Shape *shape, Elem elem, bool is
 }
 
 const char *hlo_entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank,
-                           int32_t offset) {
+                        int32_t offset) {
   Text text = {.arena = e->arena};
   for (uint32_t axis = first; axis < rank; axis++)
     text_printf(&text, "%s%d", axis > first ? ", " : "", list[axis] + offset);

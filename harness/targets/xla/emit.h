@@ -13,7 +13,13 @@ typedef VEC(HloValue) HloValues;
 
 // Other ways to write the same program, which reach other parts of the compiler.
 typedef uint32_t HloStyles;
-enum { HLO_STATIC_OPS = 1, HLO_WINDOW_OPS = 2, HLO_DONATE = 4, HLO_BARRIERS = 8, HLO_RARE_OPS = 16 };
+enum {
+  HLO_STATIC_OPS = 1,
+  HLO_WINDOW_OPS = 2,
+  HLO_DONATE = 4,
+  HLO_BARRIERS = 8,
+  HLO_RARE_OPS = 16
+};
 enum { HLO_STYLE_COUNT = 5 };
 
 typedef struct HloEmitter {
@@ -48,7 +54,8 @@ const char *hlo_array_type(HloEmitter *e, const Shape *shape, Elem elem, bool is
 // "1, 2, 3"
 const char *hlo_numbers(HloEmitter *e, const uint32_t *numbers, uint32_t count);
 // The same, of the axes from `first` on, each with `offset` added.
-const char *hlo_entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank, int32_t offset);
+const char *hlo_entries(HloEmitter *e, const int32_t *list, uint32_t first, uint32_t rank,
+                        int32_t offset);
 // A reshape, or a conversion, unless there is nothing to do.
 HloValue hlo_retype(HloEmitter *e, const char *head, HloValue x, const char *type);
 HloValue hlo_reshape(HloEmitter *e, HloValue x, Shape shape, Elem elem);

@@ -85,10 +85,12 @@ static HloValue from_users_type(HloEmitter *e, HloValue x, TypeId id) {
   half.dims[bare.rank] = 1;
   HloValue parts[2];
   for (uint32_t i = 0; i < COUNT_OF(parts); i++) {
-    parts[i] = hlo_op(e, hlo_array_type(e, &bare, pairs->elem, false), i ? "imag" : "real", "", &x, 1);
+    parts[i] =
+        hlo_op(e, hlo_array_type(e, &bare, pairs->elem, false), i ? "imag" : "real", "", &x, 1);
     parts[i] = hlo_reshape(e, parts[i], half, pairs->elem);
   }
-  return hlo_op(e, hlo_type(e, id), "concatenate", arena_printf(e->arena, ", dim = %u", bare.rank), parts, 2);
+  return hlo_op(e, hlo_type(e, id), "concatenate", arena_printf(e->arena, ", dim = %u", bare.rank),
+                parts, 2);
 }
 
 // A @main with the signature that the oracle sees, which has no unsigned or complex numbers.
@@ -113,8 +115,7 @@ static void add_caller(Text *out, Part *part, const Function *entry, Module *m) 
               hlo_types(&e, arguments.at, arguments.count),
               hlo_types(&e, results.at, results.count));
   for (uint32_t i = 0; i < results.count; i++)
-    results.at[i] =
-        from_users_type(&e, results.at[i], signature.results[i]);
+    results.at[i] = from_users_type(&e, results.at[i], signature.results[i]);
   const char *types = hlo_types(&e, results.at, results.count);
   text_printf(out, ") -> (%s) {\n%s  \"func.return\"(%s) : (%s) -> ()\n}\n", types,
               text_string(&body), hlo_names(&e, results.at, results.count), types);

@@ -94,7 +94,8 @@ static const char *converted(const Writer *w, const char *x) {
 }
 
 static const char *unsigned_convert(const Writer *w) {
-  const char *x = TEXT(elem_is_int(operand_type(w, 0)->elem) ? "unsigned(%s)" : "%s", operand(w, 0));
+  const char *x =
+      TEXT(elem_is_int(operand_type(w, 0)->elem) ? "unsigned(%s)" : "%s", operand(w, 0));
   if (!elem_is_int(w->to->elem))
     return converted(w, x);
   return TEXT("signed(lax.convert_element_type(%s, jnp.u%s))", x, python_dtype(w->to->elem));
@@ -135,9 +136,11 @@ static const char *convolution(const Writer *w) {
 
 static const char *scatter(const Writer *w) {
   OpKind combine = w->op->attrs.combine;
-  const char *method = w->op->kind == OP_SCATTER ? "set" : combine == OP_MUL ? "multiply"
-                       : combine == OP_ADD || combine == OP_MIN || combine == OP_MAX ? lax_names[combine]
-                                                                                     : NULL;
+  const char *method = w->op->kind == OP_SCATTER ? "set"
+                       : combine == OP_MUL       ? "multiply"
+                       : combine == OP_ADD || combine == OP_MIN || combine == OP_MAX
+                           ? lax_names[combine]
+                           : NULL;
   if (!method)
     return NULL;
   return TEXT("%s.at[(slice(None),) * %u + (offset(%s),)].%s(%s, mode=\"clip\")", operand(w, 0),
@@ -189,11 +192,12 @@ static const char *expression(const Writer *w) {
   case OP_BATCH_MATMUL:
     return TEXT("%s @ %s", converted(w, x), converted(w, operand(w, 1)));
   case OP_REDUCE:
-    return TEXT("lax.reduce(%s, %s, %s, [%u])", x, neutral(w), function(w, op->attrs.combine), w->axis);
+    return TEXT("lax.reduce(%s, %s, %s, [%u])", x, neutral(w), function(w, op->attrs.combine),
+                w->axis);
   case OP_SCAN:
-    return op->attrs.combine == OP_ADD
-               ? TEXT("lax.cumsum(%s, %u)", x, w->axis)
-               : TEXT("lax.associative_scan(%s, %s, axis=%u)", function(w, op->attrs.combine), x, w->axis);
+    return op->attrs.combine == OP_ADD ? TEXT("lax.cumsum(%s, %u)", x, w->axis)
+                                       : TEXT("lax.associative_scan(%s, %s, axis=%u)",
+                                              function(w, op->attrs.combine), x, w->axis);
   case OP_RESHAPE:
     return TEXT("%s.reshape(%s)", x, shape);
   case OP_TRANSPOSE:

@@ -93,7 +93,8 @@ static const char *control(Printer *p, OpId id) {
         arena, "%s(*lax.while_loop(lambda s: %s(*s)[0], lambda s: %s(*%s(*s)[1:]), (%s)))[1:]",
         regions[0], regions[0], regions[1], regions[0], operands);
   case OP_CALL:
-    return arena_printf(arena, "jax.jit(f%u_%u)(%s)", p->program, (FuncId)op->attrs.callee, operands);
+    return arena_printf(arena, "jax.jit(f%u_%u)(%s)", p->program, (FuncId)op->attrs.callee,
+                        operands);
   default:
     return arena_printf(arena, "%s()", regions[0]);
   }

@@ -199,10 +199,12 @@ static const HloValue *emit_call(HloEmitter *e, const Op *op) {
   const char *callee = arena_printf(e->arena, "@f%u_%u", e->program, (FuncId)op->attrs.callee);
   const char *arguments = hlo_names(e, x.at, x.count);
   if (e->styles & HLO_RARE_OPS && results.count == 1 && !strstr(results.at->type, "tuple"))
-    text_printf(define(e, results), "stablehlo.composite \"passfuzz.call\" %s {decomposition = %s}", arguments, callee);
+    text_printf(define(e, results), "stablehlo.composite \"passfuzz.call\" %s {decomposition = %s}",
+                arguments, callee);
   else
     text_printf(define(e, results), "func.call %s(%s)", callee, arguments);
-  text_printf(e->out, " : (%s) -> (%s)\n", hlo_types(e, x.at, x.count), hlo_types(e, results.at, results.count));
+  text_printf(e->out, " : (%s) -> (%s)\n", hlo_types(e, x.at, x.count),
+              hlo_types(e, results.at, results.count));
   return results.at;
 }
 

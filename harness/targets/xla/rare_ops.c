@@ -1,5 +1,5 @@
-// The style `rare-ops`: the same meanings by ops that JAX seldom writes, and that XLA's importer and
-// simplifiers must take apart.
+// The style `rare-ops`: the same meanings by ops that JAX seldom writes, and that XLA's importer
+// and simplifiers must take apart.
 #include "harness/targets/xla/emit.h"
 
 #define ONE_REPLICA "replica_groups = dense<0> : tensor<1x1xi64>"
@@ -33,7 +33,8 @@ static HloValue through_complex(const Rare *r) {
   bool is_imaginary = r->choice & 8;
   HloValue zeros = hlo_zeros(r->e, &r->to->shape, r->to->elem);
   const char *elem = strrchr(r->type, 'f');
-  const char *type = arena_printf(r->e->arena, "%.*scomplex<%s>", (int)(elem - r->type), r->type, elem);
+  const char *type =
+      arena_printf(r->e->arena, "%.*scomplex<%s>", (int)(elem - r->type), r->type, elem);
   HloValue z = hlo_op(r->e, type, "complex", "",
                       HLO_VALUES(is_imaginary ? zeros : *r->x, is_imaginary ? *r->x : zeros));
   return hlo_op(r->e, r->type, is_imaginary ? "imag" : "real", "", &z, 1);
@@ -65,15 +66,17 @@ static HloValue copy(const Rare *r) {
 static HloValue constant(const Rare *r) {
   if (r->to->kind != TYPE_SCALAR || !elem_is_int(r->to->elem) || r->op->attrs.cell)
     return (HloValue){0};
-  HloValue id = hlo_generic(r->e, "tensor<ui32>", r->to->elem == ELEM_I64 ? "replica_id" : "partition_id",
-                            "", NULL, NULL, NULL, 0);
+  HloValue id =
+      hlo_generic(r->e, "tensor<ui32>", r->to->elem == ELEM_I64 ? "replica_id" : "partition_id", "",
+                  NULL, NULL, NULL, 0);
   return hlo_retype(r->e, "convert", id, r->type);
 }
 
 static HloValue broadcast(const Rare *r) {
   const Shape *from = &value_type(r->e->m, r->op->operands[0])->shape, *to = &r->to->shape;
   uint32_t added = to->rank - from->rank, axes[MAX_RANK] = {0};
-  if (r->choice & 1 && added && !memcmp(from->dims, to->dims + added, from->rank * sizeof *to->dims))
+  if (r->choice & 1 && added &&
+      !memcmp(from->dims, to->dims + added, from->rank * sizeof *to->dims))
     return generic(r, "broadcast",
                    arena_printf(r->e->arena, "broadcast_sizes = array<i64: %s>",
                                 hlo_numbers(r->e, to->dims, added)),
@@ -104,11 +107,15 @@ static HloValue mapped(const Rare *r) {
       return (HloValue){0};
     params[i] = hlo_fresh(e, hlo_type(e, r->to->elem));
   }
-  HloRegionOp map = {
-      "map", arena_printf(e->arena, "dimensions = array<i64: %s>", hlo_numbers(e, axes, r->to->shape.rank)),
-      {r->x, count, count}, HLO_LIST(result), {params, count, count}};
+  HloRegionOp map = {"map",
+                     arena_printf(e->arena, "dimensions = array<i64: %s>",
+                                  hlo_numbers(e, axes, r->to->shape.rank)),
+                     {r->x, count, count},
+                     HLO_LIST(result),
+                     {params, count, count}};
   hlo_open_region(e, &map);
-  HloValue element = hlo_apply(e, r->op->kind, &(Shape){0}, r->to->elem, r->to->elem, params, count);
+  HloValue element =
+      hlo_apply(e, r->op->kind, &(Shape){0}, r->to->elem, r->to->elem, params, count);
   hlo_close_region(e, &map, &element, 1);
   return *result;
 }
@@ -157,8 +164,9 @@ HloValue hlo_rare_op(HloEmitter *e, const Op *op, HloValue *x) {
   }
   if (op->kind == OP_CONVERT && to->elem == ELEM_BF16 &&
       value_type(e->m, op->operands[0])->elem == ELEM_F32) {
-    HloValue rounded = hlo_generic(e, x->type, "reduce_precision",
-                                   "exponent_bits = 8 : i32, mantissa_bits = 7 : i32", NULL, NULL, x, 1);
+    HloValue rounded =
+        hlo_generic(e, x->type, "reduce_precision",
+                    "exponent_bits = 8 : i32, mantissa_bits = 7 : i32", NULL, NULL, x, 1);
     return hlo_retype(e, "convert", rounded, r.type);
   }
   return to->shape.rank ? on_array(&r) : (HloValue){0};

@@ -67,8 +67,9 @@ static json_t *module_of(const XlaRun *x, Member *const *members, uint32_t count
     programs[i] = members[i]->program;
     seconds = fmax(seconds, worker_seconds(members[i]->trial));
   }
-  const char *text = x->flags.vmap ? jax_export(arena, programs, count) : members[0]->users_text ? members[0]->users_text
-                                            : hlo_export(arena, programs, count, x->flags.styles);
+  const char *text = x->flags.vmap            ? jax_export(arena, programs, count)
+                     : members[0]->users_text ? members[0]->users_text
+                                              : hlo_export(arena, programs, count, x->flags.styles);
   json_t *module = text ? worker_program(text, seconds) : NULL;
   json_object_set_new(module, "run_seconds", json_real(seconds * RUN_SHARE_OF_TIME));
   return module;
@@ -156,7 +157,8 @@ static void settle_trouble(const XlaRun *x, Attempt *attempt, const json_t *repl
     return;
   Trial *trial = ((Member *)attempt->members[0])->trial;
   // Under vmap each lane runs both arms of a branch, so a loop that one guards need not end.
-  bool may_hang = x->flags.vmap && attempt->timed_out && strcmp(worker_text(reply, "stage"), "run") == 0;
+  bool may_hang =
+      x->flags.vmap && attempt->timed_out && strcmp(worker_text(reply, "stage"), "run") == 0;
   if (may_hang || declines(worker_text(reply, "error"))) {
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
     attempt->fates[0] = FATE_SETTLED;

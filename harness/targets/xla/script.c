@@ -90,9 +90,13 @@ bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, 
   Script script = {&((XlaState *)checker->target->state)->arena, c->module, flags.styles};
   bool is_dynamic = xla_has_dynamic_sizes(c->module);
   const char *program = xla_users_text(checker->target, &checker->scratch, c);
-  program = flags.vmap ? xla_jax_text(script.arena, c->module) : program ? program : is_dynamic ? "" : program_text(&script, NULL);
+  program = flags.vmap   ? xla_jax_text(script.arena, c->module)
+            : program    ? program
+            : is_dynamic ? ""
+                         : program_text(&script, NULL);
   if (!program)
-    return diag_fail(diag, flags.vmap ? "JAX cannot express the program, so vmap cannot run it" : "the program is too large for the target xla");
+    return diag_fail(diag, flags.vmap ? "JAX cannot express the program, so vmap cannot run it"
+                                      : "the program is too large for the target xla");
   python_script_head(out, checker->target, failure, script_imports);
   if (flags.vmap)
     text_printf(out, "\n%s\n", program);
@@ -105,7 +109,10 @@ bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, 
     text_add(out, "\n    \"xla_backend_optimization_level\": 0,"
                   "\n    \"xla_cpu_use_fusion_emitters\": False,");
   text_printf(out, "%s}\n%s%s", *flags.disabled || flags.quick_codegen ? "\n" : "",
-              script_functions, flags.vmap ? compile_lanes : is_dynamic ? compile_for_each_input : compile_once);
+              script_functions,
+              flags.vmap   ? compile_lanes
+              : is_dynamic ? compile_for_each_input
+                           : compile_once);
   python_script_tail(
       out, checker, c,
       &(ScriptInputs){print_input, .prepare = is_dynamic ? print_own_program : NULL, &script});

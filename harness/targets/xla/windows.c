@@ -58,9 +58,9 @@ HloValue hlo_scan(HloEmitter *e, const Op *op, HloValue *x) {
 HloValue hlo_pad(HloEmitter *e, const Op *op, HloValue *x) {
   const Window *w = op->attrs.window;
   uint32_t rank = value_type(e->m, op->results[0])->shape.rank;
-  const char *widths = arena_printf(e->arena, ", low = [%s], high = [%s], interior = [%s]",
-                                    hlo_entries(e, w->low, 0, rank, 0), hlo_entries(e, w->high, 0, rank, 0),
-                                    hlo_entries(e, w->stride, 0, rank, -1));
+  const char *widths = arena_printf(
+      e->arena, ", low = [%s], high = [%s], interior = [%s]", hlo_entries(e, w->low, 0, rank, 0),
+      hlo_entries(e, w->high, 0, rank, 0), hlo_entries(e, w->stride, 0, rank, -1));
   return hlo_op(e, hlo_type(e, value_type_id(e->m, op->results[0])), "pad", widths, x, 2);
 }
 

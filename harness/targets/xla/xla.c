@@ -88,7 +88,8 @@ static void xla_close(Target *target) {
 // A division that kills the folder keeps its program from all the passes, so barriers are the rule.
 static void xla_draw(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
   ItemSet items = framework_pool_items(target, pool);
-  ItemSet rare = (ItemSet)(HLO_STATIC_OPS | HLO_WINDOW_OPS | HLO_DONATE | HLO_RARE_OPS) << XLA_FIRST_STYLE;
+  ItemSet rare = (ItemSet)(HLO_STATIC_OPS | HLO_WINDOW_OPS | HLO_DONATE | HLO_RARE_OPS)
+                 << XLA_FIRST_STYLE;
   ItemSet drawn = framework_draw_items(rng, items & rare, 30);
   drawn |= framework_draw_items(rng, items & (ItemSet)HLO_BARRIERS << XLA_FIRST_STYLE, 65);
   drawn = framework_draw_items(rng, items & ITEM(XLA_VMAP), 8) ? ITEM(XLA_VMAP) : drawn;
@@ -114,7 +115,8 @@ ItemSet xla_enabled(const Target *target, ItemSet items) {
 XlaFlags xla_flags(const Target *target, Arena *arena, const char *passes) {
   ItemSet items = framework_items(target, arena, passes);
   ItemSet disabled = xla_enabled(target, ITEM(XLA_DEFAULT)) & ~xla_enabled(target, items);
-  return (XlaFlags){framework_items_text(target, arena, disabled), items & ITEM(XLA_QUICK_CODEGEN), items & ITEM(XLA_VMAP),
+  return (XlaFlags){framework_items_text(target, arena, disabled), items & ITEM(XLA_QUICK_CODEGEN),
+                    items & ITEM(XLA_VMAP),
                     (HloStyles)((items & ITEMS(0, XLA_FIRST_PASS)) >> XLA_FIRST_STYLE)};
 }
 

@@ -54,8 +54,8 @@ static Complex chosen(Reader *r, ValueId condition, Complex a, Complex b) {
   return (Complex){re, EMIT(r, OP_SELECT, condition, a.im, b.im)};
 }
 
-// StableHLO states no accuracy, and XLA's formulas have errors of their own. This is 0, with a bound
-// of some tens of roundings of `size`.
+// StableHLO states no accuracy, and XLA's formulas have errors of their own. This is 0, with a
+// bound of some tens of roundings of `size`.
 static ValueId leeway(Reader *r, ValueId size) {
   ValueId pi = EMIT(r, OP_ACOS, emit_real(r, elem_of(r, size), -1));
   return EMIT(r, OP_MUL, EMIT(r, OP_SUB, pi, pi), size);
@@ -136,8 +136,8 @@ static bool is_named(const Reader *r, const char *name) {
 }
 
 static bool works_part_by_part(Reader *r) {
-  static const char *const names[] = {"add",    "subtract", "negate",
-                                      "select", "convert",  "gather", "dynamic_gather"};
+  static const char *const names[] = {"add",     "subtract", "negate",        "select",
+                                      "convert", "gather",   "dynamic_gather"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (is_named(r, names[i]))
       return true;

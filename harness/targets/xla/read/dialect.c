@@ -20,7 +20,8 @@ static void check_types(Reader *r, MlirValues values) {
 
 static void read_op(Reader *r) {
   static const KnownOp *const tables[] = {hlo_elementwise_ops, hlo_layout_ops,  hlo_control_ops,
-                                          hlo_fold_ops,        hlo_product_ops, hlo_indexing_ops, hlo_transform_ops};
+                                          hlo_fold_ops,        hlo_product_ops, hlo_indexing_ops,
+                                          hlo_transform_ops};
   const KnownOp *known = NULL;
   for (size_t i = 0; !known && i < COUNT_OF(tables); i++)
     known = hlo_find_in(tables[i], r->op->name);

@@ -96,5 +96,7 @@ static void read_convolution(Reader *r) {
   mlir_give(r, hlo_placed(r, hlo_reshaped(r, x, shape), order, order.count));
 }
 
-const KnownOp hlo_product_ops[] = {
-    {"stablehlo.dot_general", read_dot, 0}, {"stablehlo.convolution", read_convolution, 0}, {"stablehlo.dynamic_conv", read_convolution, 0}, {0}};
+const KnownOp hlo_product_ops[] = {{"stablehlo.dot_general", read_dot, 0},
+                                   {"stablehlo.convolution", read_convolution, 0},
+                                   {"stablehlo.dynamic_conv", read_convolution, 0},
+                                   {0}};

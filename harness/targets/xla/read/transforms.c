@@ -1,5 +1,5 @@
-// Fourier transforms and triangular systems, as products with a matrix. Compilers use other methods,
-// whose errors the bounds of these formulas are meant to hold.
+// Fourier transforms and triangular systems, as products with a matrix. Compilers use other
+// methods, whose errors the bounds of these formulas are meant to hold.
 #include "harness/targets/mlir/read/complex.h"
 #include "harness/targets/xla/read/stablehlo.h"
 
@@ -42,7 +42,8 @@ static ValueId times_along(Reader *r, ValueId x, uint32_t axis, ValueId matrix) 
   Shape shape = hlo_shape(r, x), rest = shape_without_axis(&shape, axis), turned = rest;
   Numbers last = {&(int64_t){axis}, 1, 0};
   Numbers order = hlo_joined(r, hlo_other_axes(r, last, shape.rank), last);
-  x = hlo_reshaped(r, hlo_permuted(r, x, order), (Shape){2, {shape_cells(&rest), shape.dims[axis]}});
+  x = hlo_reshaped(r, hlo_permuted(r, x, order),
+                   (Shape){2, {shape_cells(&rest), shape.dims[axis]}});
   turned.dims[turned.rank++] = hlo_shape(r, matrix).dims[1];
   return hlo_placed(r, hlo_reshaped(r, product(r, x, matrix), turned), order, shape.rank);
 }
@@ -101,8 +102,10 @@ static ValueId inverted(Reader *r, ValueId a, bool has_unit_diagonal) {
   ValueId inverse = nest.carried.at[0], known = product(r, row_of(r, below, i), inverse);
   ValueId row = EMIT(r, OP_SUB, row_of(r, identity, i), known);
   if (!has_unit_diagonal)
-    row = EMIT(r, OP_DIV, row, hlo_block_at(r, a, IDS(first, i, i), (Shape){3, {shape.dims[0], 1, 1}}));
-  return emit_end_loops(r, &nest, IDS(EMIT(r, OP_INSERT_SLICE, inverse, row, first, i, first))).at[0];
+    row = EMIT(r, OP_DIV, row,
+               hlo_block_at(r, a, IDS(first, i, i), (Shape){3, {shape.dims[0], 1, 1}}));
+  return emit_end_loops(r, &nest, IDS(EMIT(r, OP_INSERT_SLICE, inverse, row, first, i, first)))
+      .at[0];
 }
 
 static ValueId as_stack(Reader *r, ValueId x) {
