@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "corpus/bugs"
 PROGRAM = ROOT / os.environ.get("PASSFUZZ_BUILD", "build") / "passfuzz"
 KEYS = ("name", "section", "what", "passes", "patterns", "kinds", "signatures", "needs", "without")
-KEYS += ("gone_in", "by_default", "cases", "reports", "related", "searched")
+KEYS += ("gone_in", "by_default", "depends_on_processor", "cases", "reports", "related", "searched")
 
 
 def save(bugs: dict[str, list[dict[str, Any]]]) -> None:

@@ -77,7 +77,8 @@ class Reproducers:
         bugs = {case["file"]: bug for bug in KNOWN[self.target] for case in bug["cases"]}
         done = self.on_target("check", *(BUGS / file for file in bugs), "--json", status=1)
         findings = {Path(f["file"]).name: f for f in json.loads(done.stdout)["findings"]}
-        self.assertCountEqual(findings, bugs)
+        sure = {file for file, bug in bugs.items() if not bug.get("depends_on_processor")}
+        self.assertLessEqual(sure, set(findings))
         for file, finding in findings.items():
             with self.subTest(file):
                 self.assertIn(finding["kind"], bugs[file]["kinds"])
