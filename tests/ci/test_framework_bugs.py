@@ -1,6 +1,11 @@
 """The listed bugs of TorchScript and XLA still show, and campaigns find such bugs."""
 
+import shutil
+
+from databases import query
 from frameworks import BUGS, TORCH, XLA, FrameworkTest, Reproducers, needs_torch, needs_xla
+
+from support import ROOT
 
 SLICES_IN_A_BRANCH = """
 input [1, 2, 3, 4], 1
@@ -27,6 +32,18 @@ class TorchScriptBugs(Reproducers, FrameworkTest):
     def test_a_campaign_finds_both_kinds_of_lost_write(self):
         found = self.reduced_findings("--passes", "dce_graph", "--count", 8000)
         self.assertLessEqual({("wrong-result", "dce_graph"), ("wrong-result", "alias_db")}, found)
+
+    def test_a_finding_exports_as_a_short_script(self):
+        database = shutil.copy(ROOT / "tests/fixtures/version-1.db", self.folder / "passfuzz.db")
+        query(database, "UPDATE findings SET target = 'torchscript', kind = 'wrong-result'")
+        for name in ("dce-loses-write-to-listed-tensor", "loop-result-aliases-its-start"):
+            with self.subTest(name):
+                case = BUGS / f"torchscript-{name}.pir"
+                query(database, "UPDATE cases SET reduced = ?", case.read_text())
+                script = self.passfuzz("show", 1, "--export").stdout
+                self.assertLessEqual(len(script.splitlines()), 30, script)
+                done = self.command(self.python, self.write("bug.py", script), status=1)
+                self.assertIn("AssertionError: Tensor-likes are not equal", done.stderr)
 
     def test_the_first_use_of_a_pass_is_not_taken_for_the_hang(self):
         case = BUGS / "torchscript-unrolling-negative-range-hangs.pir"

@@ -134,14 +134,9 @@ static void print_imports(Text *out, const char *code) {
     text_add(out, "from torch import Tensor\n");
 }
 
-bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failure *failure,
-                        ItemSet items, const char *compiled) {
-  const Target *target = checker->target;
-  const char *program =
-      assertion_shows(failure)
-          ? torch_checked_export(target, c->module, DIALECT_PYTHON, items, &(Diag){0})
-          : NULL;
-  if (!program)
+bool torch_assertion_script(Text *out, const Target *target, const Case *c, const Failure *failure,
+                            const char *program, const char *compiled, uint32_t rounds) {
+  if (!program || !assertion_shows(failure))
     return false;
   Arena arena = {0};
   Text code = {.arena = &arena};
@@ -152,13 +147,22 @@ bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failur
     print_imports(out, text_string(&code));
     text_printf(out, "%s\n", text_string(&code));
     python_comment_on(out, target, failure);
-    text_printf(out,
-                "compiled = %s\n"
-                "for a, b in zip(inputs(), inputs()):\n"
-                "    torch.testing.assert_close((compiled(*a), a), (main(*b), b), rtol=0, atol=0, "
-                "equal_nan=True)\n",
-                compiled);
+    text_printf(out, "compiled = %s\n", compiled);
+    if (rounds > 1)
+      text_printf(out, "for a, b in (pair for _ in range(%u) for pair in zip(inputs(), inputs())):\n",
+                  rounds);
+    else
+      text_add(out, "for a, b in zip(inputs(), inputs()):\n");
+    text_add(out, "    torch.testing.assert_close((compiled(*a), a), (main(*b), b), rtol=0, atol=0, "
+                  "equal_nan=True)\n");
   }
   arena_destroy(&arena);
   return is_whole;
+}
+
+bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failure *failure,
+                        ItemSet items, const char *compiled) {
+  const Target *target = checker->target;
+  const char *program = torch_checked_export(target, c->module, DIALECT_PYTHON, items, &(Diag){0});
+  return torch_assertion_script(out, target, c, failure, program, compiled, 1);
 }
