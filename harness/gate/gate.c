@@ -89,7 +89,7 @@ static void for_findings(Gate *gate, bool only_unreduced, FindingStep *step, dou
   json_t *ids =
       store_rows(store,
                  "SELECT id FROM findings WHERE target = ? AND "
-                 "(NOT ? OR triage != 'reduced' AND status != 'fixed') ORDER BY id",
+                 "(NOT ? OR NOT " FINDING_IS_REDUCED " AND status != 'fixed') ORDER BY id",
                  SQL_VALUES(SQL_T(gate->checker->target->class->name), SQL_I(only_unreduced)));
   Arena arena = {0};
   for (size_t i = 0; i < json_array_size(ids); i++) {

@@ -2,7 +2,7 @@
 
 #include "harness/check/sandbox.h"
 #include "harness/store/printable.h"
-#include "harness/triage/identity.h"
+#include "harness/triage/triage.h"
 
 #include <inttypes.h>
 
@@ -40,7 +40,7 @@ static int64_t find_blamed(const Filing *f, uint64_t fingerprint) {
 }
 
 static bool is_reduced(const Filing *f, int64_t finding) {
-  return store_run(f->store, "SELECT triage = 'reduced' FROM findings WHERE id = ?",
+  return store_run(f->store, "SELECT " FINDING_IS_REDUCED " FROM findings WHERE id = ?",
                    SQL_VALUES(SQL_I(finding)));
 }
 
@@ -182,6 +182,10 @@ json_t *store_variants(Store *store, int64_t finding, int64_t most) {
   return rows;
 }
 
+static bool is_cut_short(const Hit *hit) {
+  return hit->texts[HIT_NOTE] && strstr(hit->texts[HIT_NOTE], NOTE_CUT_SHORT);
+}
+
 static Filed file_reduced(const Filing *f) {
   const Hit *s = f->hit;
   uint64_t identity = identity_fingerprint(&s->failure);
@@ -191,7 +195,7 @@ static Filed file_reduced(const Filing *f) {
   int64_t waiting = is_reduced(f, counted_under) ? 0 : counted_under;
   int64_t finding = find_reduced(f);
   keep_variants(f, finding);
-  if (!finding)
+  if (!finding || (finding == waiting && !is_cut_short(s)))
     finding = write_finding(f, waiting);
   else if (improves_on(f, finding))
     write_finding(f, finding);

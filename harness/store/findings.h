@@ -52,6 +52,10 @@ void store_set_identity(Store *store, int64_t finding, const Failure *failure);
 json_t *store_variants(Store *store, int64_t finding, int64_t most);
 void store_set_rate(Store *store, int64_t finding, Rate rate);
 
+// A condition on a row of findings. One whose reduction was cut short may yet be another bug.
+#define FINDING_IS_REDUCED                                                                         \
+  "(triage = 'reduced' AND NOT EXISTS (SELECT 1 FROM cases WHERE finding = id AND instr(note, "    \
+  "'" NOTE_CUT_SHORT "')))"
 // The columns that lists of findings show, from `findings AS f`; all but the hits.
 #define FINDING_COLUMNS                                                                            \
   "f.id, f.kind, f.pass, f.rewrite, f.signature, f.ops, f.ours, f.status, f.triage, f.target,"     \

@@ -34,6 +34,7 @@ static void name_rewrite(Failure *failure, const RewriteBudget *budget) {
   if (budget->last_rewrite < pass->rewrite_count)
     snprintf(failure->rewrite, sizeof failure->rewrite, "%s", pass->rewrites[budget->last_rewrite]);
   failure->signature[0] = 0;
+  identity_note_rewritten_op(failure, budget->last_kind);
   size_t length = strlen(failure->detail);
   snprintf(failure->detail + length, sizeof failure->detail - length,
            "\nIt first fails at rewrite %llu: %s%s%s.", (unsigned long long)budget->used,

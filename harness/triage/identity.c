@@ -38,7 +38,7 @@ uint64_t identity_fingerprint(const Failure *failure) {
   if (failure->is_pattern && failure->kind == FAILURE_INVALID_IR)
     return hash_of(start, owner_of(failure), failure->rewrite, failure->signature);
   // The symptoms of one wrong result vary with the program.
-  if (failure->is_pattern || *failure->change)
+  if (*failure->change || (*failure->rewrite && (failure->is_pattern || !*failure->signature)))
     return hash_of(start, owner_of(failure), failure->rewrite, failure->change);
   // In scheme 1 this stood for each wrong result of the pass, so accepting it would accept them
   // all.
@@ -55,7 +55,23 @@ bool identity_needs_reduction(const Target *target, const Failure *blamed) {
   if (symptom_of(blamed) != FAILURE_WRONG_RESULT || blamed->ours ||
       strcmp(blamed->culprit, CULPRIT_EXPECTATION) == 0)
     return false;
-  return !target->class->traces_passes || (!*blamed->rewrite && is_pass(target, blamed->culprit));
+  return !target->class->traces_passes ||
+         (*blamed->rewrite ? *blamed->change : is_pass(target, blamed->culprit));
+}
+
+// A rewrite has a rule for each op that computes, and any of those can be wrong by itself.
+void identity_note_rewritten_op(Failure *failure, OpKind kind) {
+  if (symptom_of(failure) == FAILURE_WRONG_RESULT && kind < OP_KIND_COUNT && kind != OP_CONST &&
+      kind_is_array_math(kind))
+    snprintf(failure->change, sizeof failure->change, "on %s", op_table[kind].name);
+}
+
+// A failure that needs a write comes from moving or merging a read, whichever op that is.
+static bool has_write(const Module *m) {
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (!op_is_erased(m, id) && kind_has(ir_op(m, id)->kind, TRAIT_WRITES))
+      return true;
+  return false;
 }
 
 const char *passes_before_culprit(const Target *target, const Case *c, const char *culprit,
@@ -121,8 +137,11 @@ const char *identity_traits(Checker *checker, const Case *c, const char *after,
 void identity_complete(Checker *checker, const Case *c, bool reduced, const char *after,
                        Failure *failure) {
   const Target *target = checker->target;
-  failure->change[0] = failure->known[0] = 0;
-  if (failure->ours)
+  bool has_named_rewrite = target->class->traces_passes && *failure->rewrite;
+  failure->known[0] = 0;
+  if (!has_named_rewrite || (reduced && has_write(c->module)))
+    failure->change[0] = 0;
+  if (failure->ours || has_named_rewrite)
     return;
   if (reduced)
     outline_sign(target, c, failure);
@@ -137,4 +156,14 @@ void identity_complete(Checker *checker, const Case *c, bool reduced, const char
   const char *known = upstream_find(target, failure, traits, reduced);
   snprintf(failure->known, sizeof failure->known, "%s", known ? known : "");
   arena_destroy(&arena);
+}
+
+void identity_keep_presumed(const Target *target, const Failure *blamed, Failure *half_reduced) {
+  if (!identity_needs_reduction(target, blamed) || half_reduced->kind != blamed->kind)
+    return;
+  Failure kept = *blamed;
+  kept.input = half_reduced->input;
+  kept.rate = half_reduced->rate;
+  memcpy(kept.detail, half_reduced->detail, sizeof kept.detail);
+  *half_reduced = kept;
 }

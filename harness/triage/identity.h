@@ -18,11 +18,15 @@ uint64_t identity_fingerprint(const Failure *failure);
 uint64_t identity_former_fingerprint(const Failure *failure);
 // Whether other bugs may look the same as this blamed failure until its case is reduced.
 bool identity_needs_reduction(const Target *target, const Failure *blamed);
+// For blame: `kind` is that of the op that the guilty rewrite was about, or OP_KIND_COUNT.
+void identity_note_rewritten_op(Failure *failure, OpKind kind);
 // Fills `change`, `known` and a missing signature of a blamed failure. `after` is the guilty pass's
 // output for a reduced case, or NULL.
 void identity_complete(Checker *checker, const Case *c, bool reduced, const char *after,
                        Failure *failure);
 
+// A case that is only half reduced says no more than blame did, so it keeps that identity.
+void identity_keep_presumed(const Target *target, const Failure *blamed, Failure *half_reduced);
 // The lines of traits.h, for a reduced case.
 const char *identity_traits(Checker *checker, const Case *c, const char *after,
                             const Failure *failure, Arena *arena);

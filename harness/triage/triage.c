@@ -370,10 +370,12 @@ void triage_reduce(Checker *checker, const Case *c, const Failure *failure,
   Reducer t = {.checker = checker, .limits = *limits, .arena = arena, .culprit = failure->culprit};
   reduce_failure(&t, reduction->reduced, reduction);
   reduction->tries = t.tries;
-  if (reduction->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT))
+  if (reduction->reproduced && (is_stopped(&t) || t.limits.seconds == NO_TIME_LEFT)) {
     reduction->evidence.note = arena_printf(
         arena, "%s%s" NOTE_CUT_SHORT, reduction->evidence.note ? reduction->evidence.note : "",
         reduction->evidence.note ? " " : "");
+    identity_keep_presumed(checker->target, failure, &reduction->failure);
+  }
   checker->settings = usual;
   checker->stats = stats;
   arena_destroy(&t.scratch);

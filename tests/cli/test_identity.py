@@ -15,6 +15,23 @@ CAMPAIGN += ("--without", "for,while,recursion")
 # 0.2.0 wrote these, with `gate --accept` on such a campaign and SWAPPED=shl.
 OLD_DATABASE = ROOT / "tests/fixtures/version-1-swapping.db"
 OLD_KNOWN = ROOT / "tests/fixtures/version-1-known.txt"
+ENDLESS_BY_A_SWAP = """passes swapping
+input 0, -2147483639, 1
+func @main(%zero: i32, %x: i32, %step: i32) {
+  %end = sub %x, %zero : i32
+  for %zero, %end, %step do(%i: i32) {
+    yield
+  }
+  return
+}
+"""
+WRONG_BY_A_SWAP = """passes swapping
+input 1, 2
+func @main(%x: i32, %y: i32) -> i32 {
+  %r = sub %x, %y : i32
+  return %r
+}
+"""
 
 
 def bugs(swapped, *switches):
@@ -34,6 +51,19 @@ class IdentityTest(CampaignTest):
         both = {f["change"]: f["fingerprint"] for f in self.findings(bugs("sub shl"))}
         self.assertCountEqual(both, ["changes sub", "changes shl"])
         self.assertEqual(both["changes sub"], one["fingerprint"])
+
+    def test_two_bugs_of_one_named_rewrite_are_two_findings(self):
+        (one,) = self.findings(bugs("sub", "NAMED"), "--db", ":memory:")
+        both = {f["change"]: f["fingerprint"] for f in self.findings(bugs("sub shl", "NAMED"))}
+        self.assertCountEqual(both, ["on sub", "on shl"])
+        self.assertEqual(both["on sub"], one["fingerprint"])
+
+    def test_a_loop_that_only_gets_the_wrong_value_is_no_other_bug(self):
+        cases = (self.write("a.pir", ENDLESS_BY_A_SWAP), self.write("b.pir", WRONG_BY_A_SWAP))
+        checked = self.passfuzz_json("check", *cases, *PLUGIN, env=bugs("sub"), status=1)
+        endless, wrong = checked["findings"]
+        self.assertEqual((endless["kind"], wrong["kind"]), ("hang", "wrong-result"))
+        self.assertEqual(endless["fingerprint"], wrong["fingerprint"])
 
     def test_accepting_one_bug_hides_no_other(self):
         self.gate(bugs("sub"), *CAMPAIGN, "--accept", "under review")
@@ -63,12 +93,14 @@ class IdentityTest(CampaignTest):
                 self.assertEqual(self.gate(env, *regression), [("known", "wrong-result")])
 
     def test_every_reduced_case_is_kept_so_half_a_fix_is_none(self):
-        (finding,) = self.findings(bugs("sub shl", "NAMED"))
+        (finding,) = self.findings(bugs("sub shl", "NAMED", "OF_NO_OP"))
         shown = self.passfuzz_json("show", finding["id"])
         self.assertNotIn(shown["reduced"], shown["variants"])
         query(self.folder / "passfuzz.db", "UPDATE cases SET original = reduced")
         for left in ("sub", "shl"):
-            self.passfuzz("repro", finding["id"], *PLUGIN, env=bugs(left, "NAMED"), status=1)
+            self.passfuzz(
+                "repro", finding["id"], *PLUGIN, env=bugs(left, "NAMED", "OF_NO_OP"), status=1
+            )
         self.passfuzz("repro", finding["id"], *PLUGIN, env=bugs("", "NAMED"))
         self.passfuzz("merge", "passfuzz.db", "--db", "all.db")
         merged = self.passfuzz_json("show", 1, "--db", "all.db")

@@ -149,12 +149,14 @@ bool torch_assertion_script(Text *out, const Target *target, const Case *c, cons
     python_comment_on(out, target, failure);
     text_printf(out, "compiled = %s\n", compiled);
     if (rounds > 1)
-      text_printf(out, "for a, b in (pair for _ in range(%u) for pair in zip(inputs(), inputs())):\n",
+      text_printf(out,
+                  "for a, b in (pair for _ in range(%u) for pair in zip(inputs(), inputs())):\n",
                   rounds);
     else
       text_add(out, "for a, b in zip(inputs(), inputs()):\n");
-    text_add(out, "    torch.testing.assert_close((compiled(*a), a), (main(*b), b), rtol=0, atol=0, "
-                  "equal_nan=True)\n");
+    text_add(out,
+             "    torch.testing.assert_close((compiled(*a), a), (main(*b), b), rtol=0, atol=0, "
+             "equal_nan=True)\n");
   }
   arena_destroy(&arena);
   return is_whole;

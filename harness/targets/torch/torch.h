@@ -50,7 +50,8 @@ void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repea
 // that would not show the failure.
 bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failure *failure,
                         ItemSet items, const char *compiled);
-// The same for a `program` that defines the right `main`, or is NULL. All inputs run `rounds` times.
+// The same for a `program` that defines the right `main`, or is NULL. All inputs run `rounds`
+// times.
 bool torch_assertion_script(Text *out, const Target *target, const Case *c, const Failure *failure,
                             const char *program, const char *compiled, uint32_t rounds);
 

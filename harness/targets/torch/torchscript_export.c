@@ -80,8 +80,9 @@ static bool print_short_script(const Script *whole, const Case *c, const Failure
   const char *steps = pass_steps(&script, "");
   bool as_source = script.items & ITEM(FRONTEND);
   bool graph_is_sound = !failure->shared && strcmp(failure->culprit, "interpreter") != 0;
-  const char *text = torch_checked_export(
-      script.target, c->module, as_source ? DIALECT_SCRIPT : DIALECT_GRAPH, script.items, &(Diag){0});
+  const char *text =
+      torch_checked_export(script.target, c->module, as_source ? DIALECT_SCRIPT : DIALECT_GRAPH,
+                           script.items, &(Diag){0});
   if (!text || own_functions.length || (!as_source && !graph_is_sound))
     return false;
   Text program = {.arena = script.arena};
@@ -94,10 +95,10 @@ static bool print_short_script(const Script *whole, const Case *c, const Failure
                 as_source ? "unit = torch.jit.CompilationUnit(PROGRAM)\ngraph = unit.main.graph\n"
                           : "graph = torch._C.parse_ir(PROGRAM)\n",
                 steps);
-  return torch_assertion_script(
-      whole->out, script.target, c, failure, text_string(&program),
-      is_public(&script, steps) ? PUBLIC_FUNCTION : function_of_graph(&script),
-      script.items & ITEM(EXECUTOR) ? 1 + EXECUTOR_REPEATS : 1);
+  return torch_assertion_script(whole->out, script.target, c, failure, text_string(&program),
+                                is_public(&script, steps) ? PUBLIC_FUNCTION
+                                                          : function_of_graph(&script),
+                                script.items & ITEM(EXECUTOR) ? 1 + EXECUTOR_REPEATS : 1);
 }
 
 static void print_audit(Script *script, const Case *c) {
