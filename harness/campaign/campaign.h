@@ -12,6 +12,10 @@ enum { MAX_JOBS = 1024 };
 typedef struct CaseSource {
   Case (*make)(const void *context, Arena *arena, Arena *scratch, uint64_t seed);
   const void *context;
+  // For a source that learns, and else NULL: a worker shows it each test, and the supervisor lets
+  // it write to the database at each checkpoint.
+  void (*learn)(const void *context, uint64_t seed, const Trial *trial);
+  void (*save)(const void *context, Store *store, int64_t campaign);
 } CaseSource;
 
 typedef struct Plan {

@@ -150,6 +150,8 @@ static bool checkpoint(Supervisor *s, Diag *diag) {
       store_add_hits(store, s->filer.campaign, bug->fingerprint, hits);
   }
   store_save_counts(store, s->filer.campaign, total, &progress);
+  if (s->plan->source.save)
+    s->plan->source.save(s->plan->source.context, store, s->filer.campaign->id);
   return store_commit(store, diag);
 }
 

@@ -82,6 +82,8 @@ static void test_next_cases(Worker *w) {
   slot->test_started = clock_wall_seconds();
   slot->phase = PHASE_TESTING;
   check_batch(w->checker, w->trials, count);
+  for (uint32_t i = 0; i < count && w->plan->source.learn; i++)
+    w->plan->source.learn(w->plan->source.context, first + i, &w->trials[i]);
   w->batch_kept_stopping = kept_stopping(w, count);
   if (count > 1 && !slot->counted) {
     stats_add(&slot->stats, stats);

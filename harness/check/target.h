@@ -86,6 +86,8 @@ typedef struct TargetClass {
   // Names the guilty pass where dropping passes from the pipeline cannot, and may refine the
   // signature. `reduced` tells whether the case has been through the reducer.
   void (*blame)(Checker *checker, const Case *c, bool reduced, Failure *failure);
+  // Measures the compiler's coverage from now on: sets Target.coverage, and each Trial.new_code.
+  bool (*cover)(Target *target, Diag *diag);
 } TargetClass;
 
 struct Target {
@@ -104,6 +106,7 @@ struct Target {
   bool mixes_pipelines;     // they need not share it
   uint32_t program_size, input_count; // the generator's defaults
   double hang_seconds;
+  struct Coverage *coverage; // NULL unless it is being measured
   void *state;
 };
 

@@ -109,8 +109,8 @@ bool cli_read_corpus(Fuzzing *f, Args *args, Diag *diag) {
       return false;
   }
   name_passes_of_files(&s);
-  f->plan.source = f->texts.seed_count ? (CaseSource){text_corpus_mutant, &f->texts}
-                                       : (CaseSource){corpus_mutant, &f->corpus};
+  f->plan.source = f->texts.seed_count ? (CaseSource){text_corpus_mutant, .context = &f->texts}
+                                       : (CaseSource){corpus_mutant, .context = &f->corpus};
   return f->corpus.cases.count || f->texts.seed_count ||
          diag_fail(diag, "the corpus has no usable case: %s", s.refusal.message);
 }

@@ -2,6 +2,8 @@
 
 #include "harness/campaign/usage.h"
 #include "harness/cli/corpus.h"
+#include "harness/coverage/coverage.h"
+#include "harness/guide/guide.h"
 #include "harness/report/pass_table.h"
 #include "harness/report/summary.h"
 #include "harness/report/words.h"
@@ -52,7 +54,7 @@ static Case generate(const void *recipe, Arena *arena, Arena *scratch, uint64_t 
 }
 
 bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
-  *f = (Fuzzing){.plan.source = {generate, &f->recipe}};
+  *f = (Fuzzing){.plan.source = {generate, .context = &f->recipe}};
   Plan *plan = &f->plan;
   plan->seed = args_number(args, &option_seed, fuzzing_fresh_seed());
   plan->count = args_number(args, &option_count, 0);
@@ -65,6 +67,10 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
       !proving_switch_on(args, plan->checker, &f->recipe, diag) ||
       (args_has(args, &option_corpus) && !cli_read_corpus(f, args, diag)))
     return false;
+  CoverageMode mode;
+  if (!guidance_start_measuring(args, plan->checker->target, &mode, diag))
+    return false;
+  f->scope = mode == COVERAGE_GUIDE ? guidance_scope(args, plan->checker->target) : NULL;
   f->validate = plan->checker->settings.validate;
   plan->checker->settings.validate = NULL;
   f->row = (CampaignRow){.engine = engine,
@@ -77,11 +83,25 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
   return store_open(&f->store, args_text(args, &option_db, DEFAULT_DATABASE), STORE_CREATE, diag);
 }
 
+static bool run_guided(Fuzzing *f, Diag *diag) {
+  Guide guide;
+  Target *target = f->plan.checker->target;
+  Plan plan = f->plan;
+  plan.source = (CaseSource){guide_make, &guide, guide_learn, guide_save};
+  target->coverage->scope = f->scope;
+  bool ran = guide_open(&guide, &f->recipe, target, f->scope, &f->store, diag) &&
+             campaign_run(&plan, &f->store, &f->row, &f->result, diag);
+  guide_close(&guide);
+  return ran;
+}
+
 json_t *fuzzing_run(Fuzzing *f, Diag *diag) {
-  fprintf(stderr, "fuzzing %s with --seed %s on %u job%s\n", f->row.target->class->name,
-          f->row.seed, f->plan.jobs, plural(f->plan.jobs));
+  fprintf(stderr, "fuzzing %s with --seed %s on %u job%s%s\n", f->row.target->class->name,
+          f->row.seed, f->plan.jobs, plural(f->plan.jobs),
+          f->scope ? ", guided by its coverage" : "");
   f->plan.checker->settings.validate = f->validate;
-  bool ran = campaign_run(&f->plan, &f->store, &f->row, &f->result, diag);
+  bool ran =
+      f->scope ? run_guided(f, diag) : campaign_run(&f->plan, &f->store, &f->row, &f->result, diag);
   f->plan.checker->settings.validate = NULL;
   if (!ran)
     return NULL;

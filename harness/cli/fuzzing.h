@@ -4,19 +4,22 @@
 
 #include "harness/campaign/campaign.h"
 #include "harness/cli/baseline.h"
+#include "harness/cli/guidance.h"
 #include "harness/cli/proving.h"
 #include "harness/mutate/own_text.h"
 
 extern const Option option_count, option_shard, option_corpus, option_stop_after;
 #define FUZZING_OPTIONS                                                                            \
   &option_time, &option_count, &option_seed, &option_jobs, &option_shard, RECIPE_OPTIONS,          \
-      &option_corpus, TARGET_OPTIONS, &option_baseline, PROVING_OPTIONS, &option_db, &option_json
+      &option_corpus, &option_coverage, TARGET_OPTIONS, &option_baseline, PROVING_OPTIONS,         \
+      &option_db, &option_json
 
 typedef struct Fuzzing {
   Plan plan;
   Recipe recipe;
   Corpus corpus;
   TextCorpus texts;
+  const char *scope; // of its guide; NULL for a blind campaign
   CampaignRow row;
   Store store;
   CampaignResult result;

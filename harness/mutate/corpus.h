@@ -9,6 +9,9 @@ typedef struct Corpus {
   VEC(Case) cases; // at least one
 } Corpus;
 
+// A mutant for these passes that the target accepts, or else a copy of the original.
+Case corpus_mutate(const Recipe *recipe, const Case *original, const Case *donor,
+                   const char *passes, Rng *rng, Arena *arena, Arena *scratch);
 // The mutant for a seed. `corpus` is a Corpus.
 Case corpus_mutant(const void *corpus, Arena *arena, Arena *scratch, uint64_t seed);
 

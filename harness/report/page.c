@@ -2,6 +2,7 @@
 // as text alone. The details of findings come in chunks, which the script parses only on demand.
 #include "harness/report/page.h"
 
+#include "harness/report/coverage_table.h"
 #include "harness/report/diff.h"
 #include "harness/report/reproducers.h"
 #include "harness/report/words.h"
@@ -17,6 +18,7 @@ EMBED(page_data, "harness/report/data.js");
 EMBED(page_address, "harness/report/address.js");
 EMBED(page_table, "harness/report/table.js");
 EMBED(page_findings, "harness/report/findings.js");
+EMBED(page_coverage, "harness/report/coverage.js");
 EMBED(page_script, "harness/report/page.js");
 
 enum {
@@ -141,8 +143,13 @@ void page_write(Store *store, Text *out) {
                            "chunk", CHUNK_FINDINGS, "findings", write_findings(store, out));
   for (size_t i = 0; i < COUNT_OF(tables); i++)
     json_object_set_new(data, tables[i].name, store_rows(store, tables[i].sql, NULL));
+  // The names of the patterns are too long to give for every campaign.
+  int64_t measured = store_run(
+      store, "SELECT id FROM coverage JOIN campaigns ON id = campaign ORDER BY started", NULL);
+  json_object_set_new(data, "measured", json_integer(measured));
+  json_object_set_new(data, "coverage", coverage_table_load(store, measured));
   store_run(store, "COMMIT", NULL);
   add_data(out, "data", data);
-  text_printf(out, "<script>\n%s%s%s%s%s%s</script>\n</body>\n</html>\n", page_charts, page_data,
-              page_address, page_table, page_findings, page_script);
+  text_printf(out, "<script>\n%s%s%s%s%s%s%s</script>\n</body>\n</html>\n", page_charts, page_data,
+              page_address, page_table, page_findings, page_coverage, page_script);
 }

@@ -165,6 +165,7 @@ showTotals();
 showOverview();
 showFindings();
 showCampaigns();
+showCoverage();
 const showCounts = countTables();
 byId("scope").onchange = () => address.set({ campaign: byId("scope").value, "passes-page": "" });
 address.follow(["campaign"], () => {

@@ -103,23 +103,12 @@ void pass_table_print(Text *out, const json_t *summary) {
               has_sample ? "; ~: sampled" : "");
 }
 
-static void print_names(Text *out, const char *label, const json_t *names) {
-  size_t count = json_array_size(names);
-  if (!count)
-    return;
-  text_add(out, label);
-  WrappedList list = {out, .indent = 1, .column = strlen(label)};
-  for (size_t i = 0; i < count; i++)
-    wrapped_list_add(&list, json_string_value(json_array_get(names, i)), i + 1 == count);
-  text_add_char(out, '\n');
-}
-
 void pass_table_print_never_fired(Text *out, const json_t *summary) {
   const json_t *idle = json_object_get(summary, "never_fired");
   Text lines = {.arena = out->arena};
   for (size_t i = 0; i < COUNT_OF(idle_kinds); i++)
-    print_names(&lines, idle_kinds[i].label, json_object_get(idle, idle_kinds[i].key));
-  print_names(&lines, "rewrites that never fired:", json_object_get(idle, "rewrites"));
+    text_add_names(&lines, idle_kinds[i].label, json_object_get(idle, idle_kinds[i].key));
+  text_add_names(&lines, "rewrites that never fired:", json_object_get(idle, "rewrites"));
   if (lines.length)
     text_printf(out, "\n%s", text_string(&lines));
 }

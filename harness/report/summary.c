@@ -1,5 +1,6 @@
 #include "harness/report/summary.h"
 
+#include "harness/report/coverage_table.h"
 #include "harness/report/pass_table.h"
 #include "harness/report/words.h"
 #include "harness/store/printable.h"
@@ -28,6 +29,7 @@ json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *resul
                           ? json_string(printable(&store->scratch, result->evidence.reason))
                           : json_null());
   pass_table_load(store, campaign, summary);
+  json_object_set_new(summary, "coverage", coverage_table_load(store, campaign));
   json_object_set_new(
       summary, "unjudged",
       store_counts(store,
@@ -54,6 +56,7 @@ static void print_named_counts(Text *out, const char *label, json_t *counts) {
 
 void summary_print_counts(Text *out, const json_t *summary) {
   pass_table_print(out, summary);
+  coverage_table_print(out, json_object_get(summary, "coverage"));
   uint64_t programs = (uint64_t)row_int(summary, "programs");
   uint64_t inputs = (uint64_t)row_int(summary, "inputs");
   double each = programs ? 1.0 / (double)programs : 0;

@@ -101,6 +101,17 @@ void wrapped_list_add(WrappedList *list, const char *item, bool is_last) {
   list->column += width;
 }
 
+void text_add_names(Text *out, const char *label, const json_t *names) {
+  size_t count = json_array_size(names);
+  if (!count)
+    return;
+  text_add(out, label);
+  WrappedList list = {out, .indent = 1 + strspn(label, " "), .column = strlen(label)};
+  for (size_t i = 0; i < count; i++)
+    wrapped_list_add(&list, json_string_value(json_array_get(names, i)), i + 1 == count);
+  text_add_char(out, '\n');
+}
+
 void text_add_counts(Text *out, json_t *counts, size_t column) {
   WrappedList list = {out, column, column};
   size_t left = json_object_size(counts);

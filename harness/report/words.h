@@ -39,6 +39,8 @@ typedef struct WrappedList {
   size_t indent, column;
 } WrappedList;
 void wrapped_list_add(WrappedList *list, const char *item, bool is_last);
+// The label, the names and a newline; nothing if there are no names.
+void text_add_names(Text *out, const char *label, const json_t *names);
 // "name 12, other 3" and a newline, from `column` on, in lines that go on at that column.
 void text_add_counts(Text *out, json_t *counts, size_t column);
 

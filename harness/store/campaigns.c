@@ -1,5 +1,6 @@
 #include "harness/store/campaigns.h"
 
+#include "harness/store/coverage.h"
 #include "harness/store/printable.h"
 #include "src/support/version.h"
 
@@ -77,6 +78,8 @@ void store_save_counts(Store *store, const CampaignRow *campaign, const Stats *s
                        SQL_I(stats->programs), SQL_I(stats->ops), SQL_I(stats->inputs),
                        SQL_I(stats->inputs_judged), SQL_I(stats->passes_run),
                        SQL_T(progress->ending), SQL_I(progress->worker_bytes)));
+  if (campaign->target->coverage)
+    store_save_coverage(store, campaign->id, campaign->target->coverage, progress->ending != NULL);
   const Registry *registry = &campaign->target->registry;
   for (uint32_t i = 0; i < registry->count; i++)
     if (pass_runs(&stats->passes[i]) || campaign_includes(campaign->target, i))

@@ -20,8 +20,20 @@ static const char merge_campaigns[] =
     TAKE_COUNTS("rewrite_counts", "source.", "pass, rewrite, count")
     TAKE_COUNTS("unjudged", "source.", "reason, count")
     TAKE_COUNTS("events", "source.", "event, count")
-    TAKE_COUNTS("samples", "source.", "seconds, cpu_seconds, programs, findings, worker_bytes");
+    TAKE_COUNTS("samples", "source.", "seconds, cpu_seconds, programs, findings, worker_bytes")
+    TAKE_COUNTS("coverage", "their_", "scope, blocks, functions, counts")
+    TAKE_COUNTS("weights", "their_", "choice, tries, weight");
 // clang-format on
+
+static const char merge_coverage[] =
+    "INSERT OR IGNORE INTO main.landmarks SELECT NULL, kind, name, file FROM their_landmarks;"
+    "REPLACE INTO main.reached SELECT ours, o.id, pass, reach FROM their_reached"
+    "  JOIN campaign_map ON theirs = campaign JOIN their_landmarks AS t ON t.id = landmark"
+    "  JOIN main.landmarks AS o USING (kind, name, file) WHERE is_newer;"
+    "INSERT OR IGNORE INTO main.corpus SELECT NULL, ours, scope, hash, program FROM their_corpus"
+    "  JOIN campaign_map ON theirs = campaign WHERE is_newer ORDER BY id;"
+    "DROP VIEW their_coverage; DROP VIEW their_weights; DROP VIEW their_landmarks;"
+    "DROP VIEW their_reached; DROP VIEW their_corpus";
 
 // The same fingerprint makes the same finding. One that is only blamed also matches by alias, and
 // a raw one, whose fingerprint says little, only matches its like. Between two schemes of
@@ -129,7 +141,7 @@ bool store_merge(Store *store, const char *path, Diag *diag) {
   store_view_as_upgraded(store, "source", "their_");
   // BEGIN IMMEDIATE would lock the source for writing too. This write takes our lock alone.
   store_run(store, "BEGIN; DELETE FROM main.campaigns WHERE 0", NULL);
-  const char *const steps[] = {merge_campaigns, match_findings, merge_variants,
+  const char *const steps[] = {merge_campaigns, merge_coverage, match_findings, merge_variants,
                                merge_cases,     merge_statuses, merge_hits};
   for (size_t i = 0; i < COUNT_OF(steps); i++)
     store_run(store, steps[i], NULL);

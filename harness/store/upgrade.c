@@ -47,6 +47,57 @@ static const struct {
      "  PRIMARY KEY (finding, fingerprint)\n"
      ") WITHOUT ROWID;"
      "CREATE INDEX former_by_fingerprint ON former_fingerprints (fingerprint);"},
+    {2,
+     "coverage",
+     {{.name = "campaign"}, {.name = "scope"}, {.name = "blocks"}, {.name = "functions"}, {.name = "counts"}},
+     "CREATE TABLE coverage (\n"
+     "  campaign INTEGER PRIMARY KEY REFERENCES campaigns,\n"
+     "  scope TEXT,\n"
+     "  blocks INTEGER NOT NULL,\n"
+     "  functions INTEGER NOT NULL,\n"
+     "  counts INTEGER NOT NULL\n"
+     ");"},
+    {2,
+     "landmarks",
+     {{.name = "id"}, {.name = "kind"}, {.name = "name"}, {.name = "file"}},
+     "CREATE TABLE landmarks (\n"
+     "  id INTEGER PRIMARY KEY,\n"
+     "  kind TEXT NOT NULL,\n"
+     "  name TEXT NOT NULL,\n"
+     "  file TEXT NOT NULL,\n"
+     "  UNIQUE (kind, name, file)\n"
+     ");"},
+    {2,
+     "reached",
+     {{.name = "campaign"}, {.name = "landmark"}, {.name = "pass"}, {.name = "reach"}},
+     "CREATE TABLE reached (\n"
+     "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+     "  landmark INTEGER NOT NULL REFERENCES landmarks,\n"
+     "  pass TEXT NOT NULL,\n"
+     "  reach INTEGER NOT NULL,\n"
+     "  PRIMARY KEY (campaign, landmark)\n"
+     ") WITHOUT ROWID;"},
+    {2,
+     "weights",
+     {{.name = "campaign"}, {.name = "choice"}, {.name = "tries"}, {.name = "weight"}},
+     "CREATE TABLE weights (\n"
+     "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+     "  choice TEXT NOT NULL,\n"
+     "  tries INTEGER NOT NULL,\n"
+     "  weight REAL NOT NULL,\n"
+     "  PRIMARY KEY (campaign, choice)\n"
+     ") WITHOUT ROWID;"},
+    {2,
+     "corpus",
+     {{.name = "id"}, {.name = "campaign"}, {.name = "scope"}, {.name = "hash"}, {.name = "program"}},
+     "CREATE TABLE corpus (\n"
+     "  id INTEGER PRIMARY KEY,\n"
+     "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
+     "  scope TEXT NOT NULL,\n"
+     "  hash INTEGER NOT NULL,\n"
+     "  program TEXT NOT NULL,\n"
+     "  UNIQUE (scope, hash)\n"
+     ");"},
 };
 
 static int64_t version_of(Store *store, const char *schema) {

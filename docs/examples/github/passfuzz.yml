@@ -24,7 +24,7 @@ jobs:
           submodules: true
       - name: Build
         run: |
-          "$PASSFUZZ_SOURCE/tests/need-packages" libsqlite3-dev libjansson-dev libdw-dev libxxhash-dev
+          "$PASSFUZZ_SOURCE/tests/need-packages" libsqlite3-dev libjansson-dev libdw-dev libxxhash-dev libzydis-dev
           make -C "$PASSFUZZ_SOURCE"
           mkdir -p bin
           # The program finds its workers and modules beside itself.

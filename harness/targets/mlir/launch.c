@@ -153,5 +153,6 @@ Launched mlir_launch(const Mlir *mlir, Arena *arena, Job **jobs, uint32_t count,
       mlir_run_opt(mlir, arena, names_pipelines ? NULL : chunk_pipeline(mlir, arena, jobs[0]),
                    flags, write_input(mlir, arena, jobs, &chunks, names_pipelines), seconds);
   divide_errors(&launched, read_output(&launched, jobs, &chunks));
+  mlir_credit_new_code(mlir, &launched, jobs, count);
   return launched;
 }

@@ -28,6 +28,9 @@ typedef struct Launched {
 Launched mlir_launch(const Mlir *mlir, Arena *arena, Job **jobs, uint32_t count, OptFlags flags,
                      uint32_t most_together, double seconds);
 
+// In cover.c. Adds the code that the run has been the first to enter to the trials that did so.
+void mlir_credit_new_code(const Mlir *mlir, const Launched *launched, Job **jobs, uint32_t count);
+
 static inline bool mlir_goes_alone(const Job *job) {
   return job->import && !job->import->is_batchable;
 }

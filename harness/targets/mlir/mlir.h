@@ -65,6 +65,7 @@ typedef struct Mlir {
   ForkServer runner_server;
   const char *runtime;      // the library that programs on the JIT call
   uint32_t major;           // of LLVM's version, or 0
+  struct Coverage *coverage; // NULL unless it is being measured
   const char *help;         // the text of its --help, or NULL
   bool has_markers;         // whether it has the pass that batches use to show their progress
   bool has_dumps;           // and the one that prints a module
@@ -112,6 +113,9 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
                            Word input, double seconds);
 // For a launch that claims success, though its output is not all there.
 ProcessStatus mlir_status_without_output(Word errors);
+
+// cover.c
+bool mlir_cover(Target *target, Diag *diag);
 
 // symptoms.c
 // The first error that the tool reports, without its place; of length 0 if there is none.

@@ -4,6 +4,7 @@
 #include "harness/targets/mlir/read/read.h"
 #include "harness/targets/mlir/source.h"
 
+#include "harness/coverage/coverage.h"
 #include "harness/targets/mlir/export/export.h"
 
 #include <stdlib.h>
@@ -68,6 +69,8 @@ static void close_target(Target *target) {
   Mlir *mlir = target->state;
   if (mlir->server)
     fork_server_stop(mlir->server);
+  if (mlir->coverage)
+    coverage_close(mlir->coverage);
   mlir_destroy_mutants(mlir);
   fork_server_stop(&mlir->runner_server);
   arena_destroy(&mlir->work);
@@ -116,5 +119,6 @@ const TargetClass target_mlir = {
     .run_source = mlir_run_source,
     .run = mlir_run,
     .blame = mlir_blame,
+    .cover = mlir_cover,
     .language = &language,
 };

@@ -1,6 +1,7 @@
 // Finding and starting mlir-opt.
 #include "harness/targets/mlir/mlir.h"
 
+#include "harness/coverage/coverage.h"
 #include "harness/process/locate.h"
 #include "harness/targets/mlir/syntax.h"
 
@@ -20,8 +21,11 @@ static ProcessResult run_tool(const Mlir *mlir, Arena *arena, ProcessSpec spec, 
                               Word input, double seconds) {
   bool is_usual = flags & OPT_USUAL_MEMORY;
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
-  spec.environment =
-      (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", is_usual ? NULL : MLIR_SPOILED_MEMORY, NULL};
+  const char *environment[5] = {"LLVM_DISABLE_SYMBOLIZATION=1",
+                                is_usual ? NULL : MLIR_SPOILED_MEMORY};
+  if (mlir->coverage && !is_usual)
+    memcpy(environment + 2, coverage_start_run(mlir->coverage), 2 * sizeof *environment);
+  spec.environment = environment;
   spec.server = is_usual ? NULL : mlir->server;
   ProcessResult result;
   Diag diag;

@@ -1,0 +1,241 @@
+// Chooses how to make each case, and learns from its test.
+#include "harness/guide/lore.h"
+
+#include "harness/mutate/corpus.h"
+
+#include <math.h>
+
+enum { PIPELINES_TO_CHOOSE_FROM = 16, PARENTS_TO_CHOOSE_FROM = 4, HEIRLOOM_PERCENT = 25 };
+// Keeps the stream of choices apart from that of programs.
+#define CHOICE_STREAM 0x6775696465ULL
+
+static const struct {
+  const char *name;
+  double share; // while all pay alike
+} ways[WAY_COUNT] = {{"fresh", 3}, {"mutant", 1}, {"other-passes", 1}};
+
+static const char *const feature_names[FEATURE_COUNT] = {
+#define X(id, name, summary) name,
+    FEATURE_TABLE(X)
+#undef X
+};
+
+static Weight *weight_of(Lore *lore, const char *kind, const char *name) {
+  return weights_find(&lore->weights, kind, (Word){name, strlen(name)});
+}
+
+// Goes through candidates one by one, and ends up with each in proportion to its weight.
+typedef struct Draw {
+  Rng *rng;
+  double total;
+} Draw;
+
+static bool draw_prefers(Draw *draw, double weight) {
+  draw->total += weight;
+  return (double)(rng_next(draw->rng) >> 11) * 0x1p-53 * draw->total < weight;
+}
+
+// An item with options has a weight of its own beside that of its pass, since options often choose
+// other code.
+static uint32_t item_weights(Lore *lore, Word item, Weight *weights[2]) {
+  Word name = target_item_name(item);
+  weights[0] = weights_find(&lore->weights, "pass", name);
+  weights[1] = name.length < item.length ? weights_find(&lore->weights, "item", item) : weights[0];
+  return 1 + (weights[1] != weights[0]);
+}
+
+static double pipeline_value(Lore *lore, Arena *scratch, const char *passes) {
+  WordVec items = pipeline_split(scratch, passes);
+  double sum = 0;
+  for (uint32_t i = 0; i < items.count; i++) {
+    Weight *weights[2];
+    item_weights(lore, items.at[i], weights);
+    sum += weight_value(weights[0]) * weight_value(weights[1]);
+  }
+  double mean = items.count ? sum / items.count : 1;
+  return mean * mean;
+}
+
+// The target alone knows which pipelines make sense, so the guide only picks among its draws.
+static uint64_t choose_recipe_seed(const Guide *guide, Rng *rng, Arena *scratch) {
+  uint64_t chosen = rng_next(rng);
+  Draw draw = {rng, 0};
+  for (uint32_t i = 0; i < PIPELINES_TO_CHOOSE_FROM && !guide->recipe->passes; i++) {
+    ArenaMark mark = arena_mark(scratch);
+    uint64_t seed = rng_next(rng);
+    const char *passes = recipe_pipeline(guide->recipe, scratch, seed);
+    chosen = draw_prefers(&draw, pipeline_value(guide->lore, scratch, passes)) ? seed : chosen;
+    arena_release(scratch, mark);
+  }
+  return chosen;
+}
+
+static void choose_features(const Guide *guide, Rng *rng, Choice *choice) {
+  for (uint32_t left = rng_below(rng, MOST_FAVOURED + 1); left; left--) {
+    Draw draw = {rng, 0};
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+      if (!profile_has(&guide->recipe->profile, feature))
+        continue;
+      double value = weight_value(weight_of(guide->lore, "feature", feature_names[feature]));
+      if (draw_prefers(&draw, value * value))
+        choice->favoured[choice->favoured_count] = (uint8_t)feature;
+    }
+    choice->favoured_count += draw.total > 0;
+  }
+}
+
+// Of a few, the one whose children have paid best or have not been tried.
+static uint32_t choose_parent(const Lore *lore, Rng *rng) {
+  uint32_t chosen = 0;
+  double best = 0;
+  for (uint32_t i = 0; i < PARENTS_TO_CHOOSE_FROM; i++) {
+    uint32_t index = rng_below(rng, lore_kept_count(lore));
+    const Kept *kept = &lore->kept[index];
+    // What was new late is rare.
+    double promise = log2(1.0 + kept->gain) * (1.0 + index) * (1.0 + kept->gainful_children) /
+                     (2.0 + kept->children);
+    chosen = promise > best ? index : chosen;
+    best = fmax(best, promise);
+  }
+  return chosen;
+}
+
+static Way choose_way(const Guide *guide, Rng *rng) {
+  Way chosen = WAY_FRESH;
+  Draw draw = {rng, 0};
+  Way end = guide->recipe->passes ? WAY_OTHER_PASSES : WAY_COUNT;
+  for (Way way = 0; way < end && guide->lore->kept_count; way++) {
+    double value = weight_value(weight_of(guide->lore, "way", ways[way].name));
+    chosen = draw_prefers(&draw, ways[way].share * value * value) ? way : chosen;
+  }
+  return chosen;
+}
+
+static Choice choose(const Guide *guide, Arena *scratch, uint64_t seed) {
+  Lore *lore = guide->lore;
+  Rng rng = rng_seeded(seed ^ CHOICE_STREAM << 24);
+  Choice choice = {seed, .way = (uint8_t)choose_way(guide, &rng), .is_made = true};
+  choice.recipe_seed = choose_recipe_seed(guide, &rng, scratch);
+  if (rng_percent(&rng, HEIRLOOM_PERCENT) && lore->heirlooms_taken < guide->heirlooms.count &&
+      (choice.parent = lore->heirlooms_taken++) < guide->heirlooms.count) {
+    choice.way = WAY_HEIRLOOM;
+  } else if (choice.way == WAY_FRESH) {
+    choose_features(guide, &rng, &choice);
+  } else {
+    choice.parent = choose_parent(lore, &rng);
+    choice.donor = choose_parent(lore, &rng);
+    lore->kept[choice.parent].children++;
+    if (!lore_text(lore, choice.parent) || !lore_text(lore, choice.donor))
+      choice.way = WAY_FRESH;
+  }
+  return choice;
+}
+
+static bool parse(Arena *arena, Arena *scratch, const char *text, Case *c) {
+  return case_parse(arena, scratch, &(Source){"corpus", text, strlen(text)}, c, &(Diag){0});
+}
+
+static bool is_drawn_from(const WordVec *pool, Arena *arena, const char *passes) {
+  WordVec items = pipeline_split(arena, passes);
+  for (uint32_t i = 0; i < items.count; i++) {
+    bool is_found = false;
+    const char *name = arena_printf(arena, "%.*s", WORD_ARGS(target_item_name(items.at[i])));
+    for (uint32_t k = 0; k < pool->count && !is_found; k++)
+      is_found = word_is(target_item_name(pool->at[k]), name);
+    if (!is_found)
+      return false;
+  }
+  return true;
+}
+
+// A database may hold anything, and the compiler may have changed since.
+static bool read_heirloom(const Guide *guide, uint32_t index, Arena *arena, Arena *scratch,
+                          Case *c) {
+  const Recipe *recipe = guide->recipe;
+  Diag diag;
+  if (!parse(arena, scratch, guide->heirlooms.at[index].text, c) || !c->passes || c->source ||
+      !c->inputs.count || !c->target || strcmp(c->target, guide->target->class->name) != 0 ||
+      !target_accepts(guide->target, c, &diag))
+    return false;
+  if (recipe->passes)
+    return strcmp(recipe->passes, c->passes) == 0;
+  return is_drawn_from(&recipe->pool, arena, c->passes) &&
+         target_pipeline(guide->target, arena, c->passes, &diag);
+}
+
+static bool make_child(const Guide *guide, const Choice *choice, Arena *arena, Arena *scratch,
+                       Case *c) {
+  Case parent, donor;
+  if (!parse(arena, scratch, lore_text(guide->lore, choice->parent), &parent) ||
+      !parse(arena, scratch, lore_text(guide->lore, choice->donor), &donor))
+    return false;
+  const char *passes = choice->way == WAY_MUTANT
+                           ? parent.passes
+                           : recipe_pipeline(guide->recipe, arena, choice->recipe_seed);
+  Rng rng = rng_seeded(choice->seed);
+  *c = corpus_mutate(guide->recipe, &parent, &donor, passes, &rng, arena, scratch);
+  return true;
+}
+
+Case guide_make(const void *context, Arena *arena, Arena *scratch, uint64_t seed) {
+  const Guide *guide = context;
+  Choice *noted = &guide->lore->choices[seed % CHOICE_SLOTS], choice = *noted;
+  if (!choice.is_made || choice.seed != seed)
+    *noted = choice = choose(guide, scratch, seed);
+  Case c;
+  if (choice.way == WAY_HEIRLOOM
+          ? read_heirloom(guide, choice.parent, arena, scratch, &c)
+          : choice.way != WAY_FRESH && make_child(guide, &choice, arena, scratch, &c))
+    return c;
+  Recipe recipe = *guide->recipe;
+  for (uint32_t i = 0; i < choice.favoured_count; i++)
+    recipe.profile.feature_favoured[choice.favoured[i]] = true;
+  return recipe_case(&recipe, arena, scratch, choice.recipe_seed);
+}
+
+static const char *keep(Lore *lore, const Trial *trial) {
+  const char *text = case_string(&trial->checker->arena, trial->c);
+  size_t size = strlen(text) + 1;
+  if (size > LONGEST_KEPT_TEXT || lore->kept_count >= MOST_KEPT)
+    return NULL;
+  uint64_t place = atomic_fetch_add(&lore->text_bytes, size);
+  uint32_t index = place + size <= KEPT_TEXT_BYTES ? lore->kept_count++ : MOST_KEPT;
+  if (index >= MOST_KEPT)
+    return NULL;
+  memcpy(lore->texts + place, text, size);
+  lore->kept[index].gain = trial->new_code;
+  lore->kept[index].text = (uint32_t)place + 1;
+  return text;
+}
+
+static void credit(Lore *lore, const Choice *choice, const Trial *trial, double worth) {
+  weight_learn(weight_of(lore, "way", ways[choice->way].name), worth);
+  for (uint32_t i = 0; i < choice->favoured_count; i++)
+    weight_learn(weight_of(lore, "feature", feature_names[choice->favoured[i]]), worth);
+  if (choice->way != WAY_FRESH)
+    lore->kept[choice->parent].gainful_children += worth > 0;
+  WordVec items = pipeline_split(&trial->checker->arena, trial->c->passes);
+  for (uint32_t i = 0; i < items.count; i++) {
+    Weight *weights[2];
+    for (uint32_t k = item_weights(lore, items.at[i], weights); k--;)
+      weight_learn(weights[k], worth);
+  }
+}
+
+// A program that fails earns nothing, since more like it would only hit the same bug. Nor does one
+// that the compiler declines, or that is undefined: its like could not be judged.
+void guide_learn(const void *context, uint64_t seed, const Trial *trial) {
+  const Guide *guide = context;
+  Lore *lore = guide->lore;
+  Choice choice = lore->choices[seed % CHOICE_SLOTS];
+  bool pays =
+      trial->new_code && !trial_failed(trial) && !trial->is_given_up && trial->has_defined_input;
+  const char *kept = pays ? keep(lore, trial) : NULL;
+  if (choice.seed != seed)
+    return;
+  if (choice.way == WAY_HEIRLOOM)
+    lore->is_spent[choice.parent] =
+        !kept || strcmp(kept, guide->heirlooms.at[choice.parent].text) != 0;
+  else
+    credit(lore, &choice, trial, weights_appraise(&lore->weights, pays ? trial->new_code : 0));
+}

@@ -1,0 +1,35 @@
+// Steers a campaign toward code of the compiler that it has not reached. It keeps the programs that
+// reach new code, mutates them, and prefers the passes and generator features that pay.
+#ifndef GUIDE_GUIDE_H
+#define GUIDE_GUIDE_H
+
+#include "harness/check/check.h"
+#include "harness/recipe/recipe.h"
+#include "harness/store/store.h"
+
+// A program that an earlier campaign has kept.
+typedef struct Heirloom {
+  int64_t hash;
+  const char *text;
+} Heirloom;
+
+typedef struct Guide {
+  const Recipe *recipe;
+  Target *target;
+  const char *scope;       // campaigns of one scope share what they learn
+  struct Lore *lore;       // shared with the workers
+  VEC(Heirloom) heirlooms; // the latest first
+  Arena arena;
+} Guide;
+
+// Starts from what the database holds for the scope. Close it even if this fails.
+bool guide_open(Guide *guide, const Recipe *recipe, Target *target, const char *scope, Store *store,
+                Diag *diag);
+void guide_close(Guide *guide);
+
+// The functions of a CaseSource, whose context is a Guide.
+Case guide_make(const void *guide, Arena *arena, Arena *scratch, uint64_t seed);
+void guide_learn(const void *guide, uint64_t seed, const Trial *trial);
+void guide_save(const void *guide, Store *store, int64_t campaign);
+
+#endif
