@@ -17,6 +17,7 @@ typedef struct Landmark {
   // GCC may inline a pattern into the function that forwards to all patterns of its op. Only a call
   // that leaves through this copy is the pattern's.
   bool is_copy;
+  uint8_t saved_reach; // 1 + the Reach that the database has, or 0
 } Landmark;
 
 static inline Reach landmark_reach(const Landmark *landmark) {

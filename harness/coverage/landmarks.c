@@ -133,7 +133,7 @@ static void add_landmark(Reader *r, FunctionRole role, const char *class, uint64
   }
   function->role = role;
   VEC_PUSH(&coverage->arena, &coverage->landmarks,
-           (Landmark){function, r->binary, class, "", false});
+           (Landmark){function, r->binary, class, .file = ""});
 }
 
 static void read_function(Reader *r, const Elf64_Sym *symbol, const char *name) {

@@ -68,18 +68,20 @@ static void save_pass(Store *store, int64_t campaign, const Pass *pass, const Pa
 void store_save_counts(Store *store, const CampaignRow *campaign, const Stats *stats,
                        const Progress *progress) {
   SqlValue id = SQL_I(campaign->id);
+  Coverage *coverage = campaign->target->coverage;
   store_run(store,
             "UPDATE campaigns SET updates = updates + 1, seconds = round(?2, 4),"
             "  cpu_seconds = round(?3, 4), programs = ?4, ops = ?5, inputs = ?6,"
             "  inputs_judged = ?7, passes_run = ?8, ending = ?9 WHERE id = ?1;"
-            "REPLACE INTO samples SELECT ?1, round(?2, 4), round(?3, 4), ?4, count(*), ?10"
+            "REPLACE INTO samples SELECT ?1, round(?2, 4), round(?3, 4), ?4, count(*), ?10, ?11"
             "  FROM hits WHERE campaign = ?1",
             SQL_VALUES(id, SQL_R(progress->seconds), SQL_R(progress->cpu_seconds),
                        SQL_I(stats->programs), SQL_I(stats->ops), SQL_I(stats->inputs),
                        SQL_I(stats->inputs_judged), SQL_I(stats->passes_run),
-                       SQL_T(progress->ending), SQL_I(progress->worker_bytes)));
-  if (campaign->target->coverage)
-    store_save_coverage(store, campaign->id, campaign->target->coverage, progress->ending != NULL);
+                       SQL_T(progress->ending), SQL_I(progress->worker_bytes),
+                       SQL_I(coverage ? coverage->map->blocks : 0)));
+  if (coverage)
+    store_save_coverage(store, campaign->id, coverage, progress);
   const Registry *registry = &campaign->target->registry;
   for (uint32_t i = 0; i < registry->count; i++)
     if (pass_runs(&stats->passes[i]) || campaign_includes(campaign->target, i))

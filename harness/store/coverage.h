@@ -3,9 +3,9 @@
 #define STORE_COVERAGE_H
 
 #include "harness/coverage/coverage.h"
-#include "harness/store/store.h"
+#include "harness/store/campaigns.h"
 
-// The landmarks are thousands of rows, so they wait for the last time.
-void store_save_coverage(Store *store, int64_t campaign, const Coverage *coverage, bool is_last);
+void store_save_coverage(Store *store, int64_t campaign, Coverage *coverage,
+                         const Progress *progress);
 
 #endif

@@ -20,20 +20,20 @@ static const char merge_campaigns[] =
     TAKE_COUNTS("rewrite_counts", "source.", "pass, rewrite, count")
     TAKE_COUNTS("unjudged", "source.", "reason, count")
     TAKE_COUNTS("events", "source.", "event, count")
-    TAKE_COUNTS("samples", "source.", "seconds, cpu_seconds, programs, findings, worker_bytes")
+    TAKE_COUNTS("samples", "their_", "seconds, cpu_seconds, programs, findings, worker_bytes, blocks")
     TAKE_COUNTS("coverage", "their_", "scope, blocks, functions, counts")
     TAKE_COUNTS("weights", "their_", "choice, tries, weight");
 // clang-format on
 
 static const char merge_coverage[] =
     "INSERT OR IGNORE INTO main.landmarks SELECT NULL, kind, name, file FROM their_landmarks;"
-    "REPLACE INTO main.reached SELECT ours, o.id, pass, reach FROM their_reached"
+    "REPLACE INTO main.reached SELECT ours, o.id, pass, reach, cpu_seconds FROM their_reached"
     "  JOIN campaign_map ON theirs = campaign JOIN their_landmarks AS t ON t.id = landmark"
     "  JOIN main.landmarks AS o USING (kind, name, file) WHERE is_newer;"
     "INSERT OR IGNORE INTO main.corpus SELECT NULL, ours, scope, hash, program FROM their_corpus"
     "  JOIN campaign_map ON theirs = campaign WHERE is_newer ORDER BY id;"
     "DROP VIEW their_coverage; DROP VIEW their_weights; DROP VIEW their_landmarks;"
-    "DROP VIEW their_reached; DROP VIEW their_corpus";
+    "DROP VIEW their_reached; DROP VIEW their_corpus; DROP VIEW their_samples";
 
 // The same fingerprint makes the same finding. One that is only blamed also matches by alias, and
 // a raw one, whose fingerprint says little, only matches its like. Between two schemes of

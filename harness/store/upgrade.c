@@ -30,6 +30,7 @@ static const struct {
      "pass_counts",
      {COUNTER("unseen"), COUNTER("cleanups"), COUNTER("beyond_cleanup"), COUNTER("is_setting")},
      NULL},
+    {2, "samples", {COUNTER("blocks")}, NULL},
     {2,
      "variants",
      {{.name = "finding"}, {.name = "reduced"}},
@@ -49,7 +50,11 @@ static const struct {
      "CREATE INDEX former_by_fingerprint ON former_fingerprints (fingerprint);"},
     {2,
      "coverage",
-     {{.name = "campaign"}, {.name = "scope"}, {.name = "blocks"}, {.name = "functions"}, {.name = "counts"}},
+     {{.name = "campaign"},
+      {.name = "scope"},
+      {.name = "blocks"},
+      {.name = "functions"},
+      {.name = "counts"}},
      "CREATE TABLE coverage (\n"
      "  campaign INTEGER PRIMARY KEY REFERENCES campaigns,\n"
      "  scope TEXT,\n"
@@ -69,12 +74,17 @@ static const struct {
      ");"},
     {2,
      "reached",
-     {{.name = "campaign"}, {.name = "landmark"}, {.name = "pass"}, {.name = "reach"}},
+     {{.name = "campaign"},
+      {.name = "landmark"},
+      {.name = "pass"},
+      {.name = "reach"},
+      {.name = "cpu_seconds"}},
      "CREATE TABLE reached (\n"
      "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"
      "  landmark INTEGER NOT NULL REFERENCES landmarks,\n"
      "  pass TEXT NOT NULL,\n"
      "  reach INTEGER NOT NULL,\n"
+     "  cpu_seconds REAL,\n"
      "  PRIMARY KEY (campaign, landmark)\n"
      ") WITHOUT ROWID;"},
     {2,
@@ -89,7 +99,11 @@ static const struct {
      ") WITHOUT ROWID;"},
     {2,
      "corpus",
-     {{.name = "id"}, {.name = "campaign"}, {.name = "scope"}, {.name = "hash"}, {.name = "program"}},
+     {{.name = "id"},
+      {.name = "campaign"},
+      {.name = "scope"},
+      {.name = "hash"},
+      {.name = "program"}},
      "CREATE TABLE corpus (\n"
      "  id INTEGER PRIMARY KEY,\n"
      "  campaign INTEGER NOT NULL REFERENCES campaigns,\n"

@@ -63,19 +63,19 @@ typedef struct Mlir {
   ForkServer *server; // of that tool
   const char *runner; // NULL if there is no JIT
   ForkServer runner_server;
-  const char *runtime;      // the library that programs on the JIT call
-  uint32_t major;           // of LLVM's version, or 0
+  const char *runtime;       // the library that programs on the JIT call
+  uint32_t major;            // of LLVM's version, or 0
   struct Coverage *coverage; // NULL unless it is being measured
-  const char *help;         // the text of its --help, or NULL
-  bool has_markers;         // whether it has the pass that batches use to show their progress
-  bool has_dumps;           // and the one that prints a module
-  bool always_jit;          // also runs on the JIT what the oracle has judged
-  bool explains;            // says why any program is not judged in the usual way
-  const char *blame_option; // one more word for each launch, while patterns are blamed; or NULL
-  WordVec trusted;          // the pipeline items that the command line gives
-  WordVec function_passes;  // found to need the anchor func.func
-  Map verdicts;             // whether the error with this signature was the verifier's
-  Map taken_pipelines;      // those that the tool has accepted
+  const char *help;          // the text of its --help, or NULL
+  bool has_markers;          // whether it has the pass that batches use to show their progress
+  bool has_dumps;            // and the one that prints a module
+  bool always_jit;           // also runs on the JIT what the oracle has judged
+  bool explains;             // says why any program is not judged in the usual way
+  const char *blame_option;  // one more word for each launch, while patterns are blamed; or NULL
+  WordVec trusted;           // the pipeline items that the command line gives
+  WordVec function_passes;   // found to need the anchor func.func
+  Map verdicts;              // whether the error with this signature was the verifier's
+  Map taken_pipelines;       // those that the tool has accepted
   Map hangs; // for each pass that has hung in a campaign, how many programs have been slow since
   double hurried_share; // of the time limit, which a campaign's programs get at first
   uint32_t unrest;      // rises when the tool fails, and sinks with each program that it takes
