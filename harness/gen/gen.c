@@ -1,6 +1,7 @@
 #include "harness/gen/gen.h"
 
 #include "harness/gen/inputs/inputs.h"
+#include "harness/gen/models/network.h"
 #include "harness/gen/wide/wide.h"
 
 // Results and the ops that keep values live come on top of the ops that are asked for.
@@ -95,11 +96,18 @@ Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *opt
   ArenaMark mark = arena_mark(scratch);
   Case c = {.module = module_new(arena)};
   Gen g;
-  gen_start(&g, c.module, scratch, rng_seeded(seed), options->profile, options->size);
+  Profile own;
+  bool is_network = network_draw_profile(options->profile, seed, &own);
+  gen_start(&g, c.module, scratch, rng_seeded(seed), is_network ? &own : options->profile,
+            options->size);
   uint32_t size =
       (max_u64(options->size, FIXED_OVERHEAD + 2) - FIXED_OVERHEAD) * BODY_PERCENT / 100;
   uint32_t spread = min_u64(size / 2, 50 + size / 20);
-  write_main(&g, size - spread + gen_below(&g, 2 * spread + 1));
+  size += gen_below(&g, 2 * spread + 1) - spread;
+  if (is_network)
+    network_write_main(&g, options->profile, size);
+  else
+    write_main(&g, size);
   finish(&g, &c, options->input_count);
   arena_release(scratch, mark);
   return c;

@@ -57,6 +57,7 @@
   X(IRREDUCIBLE, "irreducible", "loops of blocks with more than one entry") \
   X(ROUNDING, "rounding", "programs whose floats round, and are judged within bounds") \
   X(MODEL_BLOCKS, "model-blocks", "norms, activations, attention and other parts of models, in programs that round") \
+  X(NETWORKS, "networks", "whole programs that are written like models, on arrays of real sizes") \
   X(FOLDING_CHAINS, "folding-chains", "chains of ops on constants, of conversions and of changes of shape") \
   X(INDEX_MAPS, "index-maps", "sums, multiples, quotients and remainders of a few small integers") \
   X(STRUCTURED_OPS, "structured-ops", "products, convolutions, pools, blocked layouts and folds in their usual shapes") \

@@ -1,9 +1,9 @@
-// Gated MLPs, attention, rotary embeddings and convolution with batch norm.
+// Gated MLPs, attention and rotary embeddings.
 #include "harness/gen/models/model.h"
 
 #include <math.h>
 
-enum { MOST_BLOCKS = 3, NEAR_MISS_PERCENT = 60, MOST_DETAILS = 10 };
+enum { MOST_BLOCKS = 3, MOST_PROJECTED_WIDTH = 64 };
 
 static uint32_t width_of(const Model *model, ValueId x) {
   return model_shape(model, x)->dims[model_shape(model, x)->rank - 1];
@@ -21,17 +21,8 @@ static ValueId mlp(Model *model, ValueId x) {
 }
 
 static ValueId half_of(Model *model, ValueId x, bool is_second) {
-  Gen *g = model->g;
-  if (!gen_allows_on(g, OP_EXTRACT_SLICE, x) || !gen_can_make(g, TYPE_SCALAR, g->index))
-    return 0;
-  Shape shape = *model_shape(model, x);
-  uint32_t half = shape.dims[shape.rank - 1] /= 2;
-  Values operands = {1, {x}};
-  for (uint32_t axis = 0; axis < shape.rank; axis++)
-    values_add(&operands,
-               gen_small(g, g->index, is_second && axis + 1 == shape.rank ? (int32_t)half : 0));
-  return gen_rearrange(g, OP_EXTRACT_SLICE, gen_reshaped(g, value_type_id(g->m, x), shape),
-                       operands.at, operands.count, NULL);
+  uint32_t half = width_of(model, x) / 2;
+  return model_slice(model, x, model_shape(model, x)->rank - 1, is_second ? half : 0, half);
 }
 
 // x * cos + (-second half, first half) * sin.
@@ -119,53 +110,6 @@ static ValueId attention(Model *model, ValueId x) {
   return y;
 }
 
-static ValueId batch_norm(Model *model, ValueId x) {
-  Gen *g = model->g;
-  const Shape *shape = model_shape(model, x);
-  Elem elem = gen_type_of(g, x)->elem;
-  uint32_t axis = model_misses(model) ? shape->rank - 1 : 1;
-  Shape row = {1, {shape->dims[axis]}}, column = axis == 1 ? (Shape){3, {row.dims[0], 1, 1}} : row;
-  ValueId mean = model_weights(model, elem, row);
-  ValueId variance = model_unary(model, OP_ABS, model_weights(model, elem, row));
-  variance = model_with_number(model, OP_ADD, variance, 0.5);
-  double epsilon = model_misses(model) ? 0.25 : 1e-5;
-  ValueId y;
-  if (gen_allows_on(g, OP_BATCH_NORM, x) && !gen_one_in(g, 3)) {
-    y = model_op(model, OP_BATCH_NORM,
-                 (Values){4, {x, mean, variance, model_number(model, x, epsilon)}},
-                 (Attrs){.axis = axis});
-  } else {
-    ValueId root = model_unary(model, OP_SQRT, model_with_number(model, OP_ADD, variance, epsilon));
-    y = model_binary(model, OP_SUB, x, model_reshape(model, mean, column));
-    y = model_binary(model, OP_DIV, y, model_reshape(model, root, column));
-  }
-  y = model_binary(model, OP_MUL, y, model_weights(model, elem, column));
-  return model_binary(model, OP_ADD, y, model_weights(model, elem, column));
-}
-
-static void convolve(Model *model, Elem elem) {
-  Gen *g = model->g;
-  uint32_t channels = gen_between(g, 1, 3), side = gen_between(g, 3, 4);
-  uint32_t groups = gen_one_in(g, 4) ? channels : 1,
-           outputs = groups > 1 ? groups : (uint32_t)gen_between(g, 2, 3);
-  uint32_t size = gen_between(g, 1, 3);
-  ValueId x = model_weights(model, elem, (Shape){4, {1, channels, side, side}});
-  ValueId weights =
-      model_weights(model, elem, (Shape){4, {outputs, channels / groups, size, size}});
-  Window window = window_default();
-  for (uint32_t axis = 2; axis < 4; axis++)
-    gen_draw_sliding(g, &window, axis, side, size);
-  gen_charge(g, (uint64_t)outputs * channels * side * side * size * size);
-  ValueId y = model_op(model, OP_CONV, (Values){2, {x, weights}}, gen_window_attrs(g, &window));
-  if (gen_one_in(g, 2))
-    y = model_binary(model, OP_ADD, y, model_weights(model, elem, (Shape){3, {outputs, 1, 1}}));
-  y = y ? batch_norm(model, model_disturb(model, y)) : 0;
-  g->focus = gen_one_in(g, 3) ? y : model_activation(model, y);
-  if (g->focus && gen_one_in(g, 3))
-    gen_rule(g, OP_POOL);
-  g->focus = 0;
-}
-
 // The last block's result, so that blocks stack, or a new [batch,] positions, width.
 static ValueId draw_stream(Model *model, Elem elem) {
   Gen *g = model->g;
@@ -181,27 +125,40 @@ static ValueId draw_stream(Model *model, Elem elem) {
                                  : (Shape){2, {positions, width}});
 }
 
-void gen_model_rule(Gen *g, OpKind kind) {
+static ValueId linear(Model *model, ValueId x) {
+  return model_linear(model, x, width_of(model, x));
+}
+
+ValueId model_block(Model *model, ValueId x) {
+  enum { WITHOUT_WEIGHTS = 7 };
   static ValueId (*const blocks[])(Model *, ValueId) = {
-      model_norm,       model_norm,    model_norm, model_activation,
-      model_activation, model_softmax, mlp,        mlp,
-      attention,        attention,     rotate};
+      model_norm,    model_norm, model_norm, model_activation, model_activation,
+      model_softmax, rotate,     linear,     mlp,              mlp,
+      attention,     attention,  attention};
+  Gen *g = model->g;
+  if (!x)
+    return 0;
+  uint32_t count = width_of(model, x) > MOST_PROJECTED_WIDTH ? WITHOUT_WEIGHTS : COUNT_OF(blocks);
+  ValueId (*block)(Model *, ValueId) = blocks[gen_below(g, count)];
+  bool is_residual = (block == mlp || block == attention) && gen_one_in(g, 2);
+  ValueId y = is_residual && gen_one_in(g, 2) ? model_norm(model, x) : x;
+  y = y ? block(model, y) : 0;
+  return is_residual ? model_binary(model, OP_ADD, x, y) : y;
+}
+
+void gen_model_rule(Gen *g, OpKind kind) {
   (void)kind;
   // Its weights are arguments of @main. Bounds grow too wide in a deeper stack.
   Elem elem = gen_elem(g, TYPE_TENSOR, ELEMS_FLOAT & ~g->bounds.cramped);
-  if (g->at.region != g->main_body || g->model_count == MOST_BLOCKS || !elem)
+  if (g->at.region != g->main_body || g->model_count == MOST_BLOCKS || !elem ||
+      gen_has(g, FEATURE_NETWORKS))
     return;
   g->model_count++;
-  Model model = {g, rng_percent(&g->rng, NEAR_MISS_PERCENT) ? 1 + gen_below(g, MOST_DETAILS) : 0};
+  Model model = model_start(g);
   if (gen_allows(g, OP_CONV, TYPE_TENSOR, elem) && gen_one_in(g, 6)) {
-    convolve(&model, elem);
+    model_convolution(&model, model_image(&model, elem, 2));
   } else {
-    ValueId x = draw_stream(&model, elem);
-    ValueId (*block)(Model *, ValueId) = blocks[gen_below(g, COUNT_OF(blocks))];
-    bool is_residual = (block == mlp || block == attention) && gen_one_in(g, 2);
-    ValueId y = is_residual && gen_one_in(g, 2) ? model_norm(&model, x) : x;
-    y = y ? block(&model, y) : 0;
-    g->model_stream = is_residual ? model_binary(&model, OP_ADD, x, y) : y;
+    g->model_stream = model_block(&model, draw_stream(&model, elem));
     gen_fact(g, g->model_stream)->watched = true;
   }
 }

@@ -13,7 +13,12 @@ typedef struct Model {
   uint32_t countdown; // to the detail that is missed; 0 if none is
 } Model;
 
+// The layouts of a `copy`, for which a target may have as many spellings.
+enum { MODEL_LAYOUT_COUNT = 4 };
+
 // steps.c
+// For one part, which may get a near miss.
+Model model_start(Gen *g);
 // Whether this detail is the one that differs.
 bool model_misses(Model *model);
 // As a near miss, x gets another user, or a changed copy takes its place.
@@ -22,6 +27,8 @@ const Shape *model_shape(const Model *model, ValueId x);
 // The last axis, or as a near miss another.
 uint32_t model_axis(Model *model, ValueId x);
 ValueId model_op(Model *model, OpKind kind, Values operands, Attrs attrs);
+// An op that does not tell its result's shape by itself.
+ValueId model_typed(Model *model, OpKind kind, Values operands, Shape shape);
 ValueId model_unary(Model *model, OpKind kind, ValueId x);
 // y broadcasts to x. A commutative op gets them in either order.
 ValueId model_binary(Model *model, OpKind kind, ValueId x, ValueId y);
@@ -31,10 +38,15 @@ ValueId model_with_number(Model *model, OpKind kind, ValueId x, double number);
 double model_constant(Model *model, double number);
 ValueId model_reshape(Model *model, ValueId x, Shape shape);
 ValueId model_swap_axes(Model *model, ValueId x, uint32_t a, uint32_t b);
+ValueId model_slice(Model *model, ValueId x, uint32_t axis, uint32_t start, uint32_t length);
 ValueId model_convert(Model *model, ValueId x, Elem elem);
 // These two keep the axis, with size 1.
 ValueId model_fold(Model *model, OpKind combine, ValueId x, uint32_t axis);
 ValueId model_mean(Model *model, ValueId x, uint32_t axis);
+// A new argument of @main.
+ValueId model_input(Model *model, Elem elem, Shape shape);
+// A constant row of indices.
+ValueId model_indices(Model *model, const uint64_t *cells, uint32_t count);
 // A new argument of @main, or a constant.
 ValueId model_weights(Model *model, Elem elem, Shape shape);
 // On the last two axes.
@@ -45,5 +57,25 @@ ValueId model_norm(Model *model, ValueId x);
 ValueId model_activation(Model *model, ValueId x);
 ValueId model_softmax(Model *model, ValueId x);
 ValueId model_linear(Model *model, ValueId x, uint32_t width);
+
+// blocks.c: one of those layers, a gated MLP, attention or a rotary embedding, on [batch,]
+// positions, width. The width is even.
+ValueId model_block(Model *model, ValueId x);
+
+// images.c
+ValueId model_image(Model *model, Elem elem, uint32_t side_count);
+// With some of padding, a bias, a norm, an activation and pooling.
+ValueId model_convolution(Model *model, ValueId x);
+
+// pointwise.c
+// One step that keeps the type; x itself if it finds none.
+ValueId model_pointwise(Model *model, ValueId x);
+// It takes a buffer too.
+ValueId model_arithmetic(Model *model, ValueId x);
+
+// moves.c
+ValueId model_moves(Model *model, ValueId x);
+ValueId model_resample(Model *model, ValueId x);
+ValueId model_pad(Model *model, ValueId x, uint32_t first_axis, uint32_t end_axis);
 
 #endif

@@ -1,7 +1,11 @@
 #include "harness/gen/models/model.h"
 #include "src/ir/typing.h"
 
-enum { MOST_PARAMS = 20 };
+enum { MOST_PARAMS = 20, MOST_CONSTANT_CELLS = 72, NEAR_MISS_PERCENT = 60, MOST_DETAILS = 10 };
+
+Model model_start(Gen *g) {
+  return (Model){g, rng_percent(&g->rng, NEAR_MISS_PERCENT) ? 1 + gen_below(g, MOST_DETAILS) : 0};
+}
 
 bool model_misses(Model *model) {
   return model->countdown && !--model->countdown;
@@ -14,6 +18,17 @@ const Shape *model_shape(const Model *model, ValueId x) {
 uint32_t model_axis(Model *model, ValueId x) {
   uint32_t rank = model_shape(model, x)->rank;
   return rank > 1 && model_misses(model) ? rank - 2 : rank - 1;
+}
+
+// Integers get guards by their ranges, so those must survive a move.
+static Range range_of_result(const Gen *g, OpKind kind, Elem elem, const Values *operands) {
+  if (!elem_is_int(elem) || op_table[kind].elems != ELEMS_ALL ||
+      op_table[kind].attrs & ATTR_COMBINE || kind == OP_CONVERT)
+    return elem == ELEM_BOOL ? g->bounds.tame[elem] : gen_rough_range(g, elem);
+  Range range = gen_range(g, operands->at[0]);
+  for (uint32_t i = 1; i < operands->count; i++)
+    range = range_union(range, gen_range(g, operands->at[i]));
+  return range;
 }
 
 static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Attrs attrs) {
@@ -33,11 +48,18 @@ static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Att
   // A part counts as a few ops, or it would be all of a program.
   g->end += g->end > 0 && gen_one_in(g, 2);
   return gen_emit(g, kind, typing.result, operands.at, operands.count, &attrs,
-                  elem == ELEM_BOOL ? g->bounds.tame[elem] : gen_rough_range(g, elem));
+range_of_result(g, kind, elem, &operands));
 }
 
 ValueId model_op(Model *model, OpKind kind, Values operands, Attrs attrs) {
   return emit(model, kind, 0, operands, attrs);
+}
+
+ValueId model_typed(Model *model, OpKind kind, Values operands, Shape shape) {
+  Elem elem = gen_type_of(model->g, operands.at[0])->elem;
+  return elem ? emit(model, kind, type_shaped(&model->g->m->types, TYPE_TENSOR, elem, shape),
+                     operands, (Attrs){0})
+              : 0;
 }
 
 ValueId model_unary(Model *model, OpKind kind, ValueId x) {
@@ -47,9 +69,7 @@ ValueId model_unary(Model *model, OpKind kind, ValueId x) {
 static ValueId stretched(Model *model, ValueId y, const Shape *shape) {
   if (!y || gen_has(model->g, FEATURE_BROADCASTING) || shapes_equal(model_shape(model, y), shape))
     return y;
-  TypeId type =
-      type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, y)->elem, *shape);
-  return emit(model, OP_BROADCAST, type, (Values){1, {y}}, (Attrs){0});
+  return model_typed(model, OP_BROADCAST, (Values){1, {y}}, *shape);
 }
 
 ValueId model_binary(Model *model, OpKind kind, ValueId x, ValueId y) {
@@ -58,13 +78,17 @@ ValueId model_binary(Model *model, OpKind kind, ValueId x, ValueId y) {
     return 0;
   x = stretched(model, x, &shape);
   y = stretched(model, y, &shape);
-  bool swaps = kind_has(kind, TRAIT_COMMUTATIVE) && gen_one_in(model->g, 4);
+  bool swaps = kind_has(kind, TRAIT_COMMUTATIVE) && gen_one_in(model->g, 4) && gen_allows_on(model->g, kind, y);
   return model_op(model, kind, (Values){2, {swaps ? y : x, swaps ? x : y}}, (Attrs){0});
 }
 
 ValueId model_number(Model *model, ValueId like, double number) {
   Elem elem = gen_type_of(model->g, like)->elem;
-  return like ? gen_splat(model->g, elem, cell_from_double(elem, number)) : 0;
+  if (!like)
+    return 0;
+  return gen_splat(model->g, elem,
+                   elem_is_float(elem) ? cell_from_double(elem, number)
+                                       : cell_from_int(elem, (int64_t)number));
 }
 
 ValueId model_with_number(Model *model, OpKind kind, ValueId x, double number) {
@@ -93,9 +117,20 @@ ValueId model_reshape(Model *model, ValueId x, Shape shape) {
   if (!x || shapes_equal(model_shape(model, x), &shape))
     return x;
   bool is_scalar = !model_shape(model, x)->rank;
-  TypeId type =
-      type_shaped(&model->g->m->types, TYPE_TENSOR, gen_type_of(model->g, x)->elem, shape);
-  return emit(model, is_scalar ? OP_BROADCAST : OP_RESHAPE, type, (Values){1, {x}}, (Attrs){0});
+  return model_typed(model, is_scalar ? OP_BROADCAST : OP_RESHAPE, (Values){1, {x}}, shape);
+}
+
+ValueId model_slice(Model *model, ValueId x, uint32_t axis, uint32_t start, uint32_t length) {
+  Gen *g = model->g;
+  if (!gen_allows_on(g, OP_EXTRACT_SLICE, x) || !gen_can_make(g, TYPE_SCALAR, g->index))
+    return 0;
+  Shape shape = *model_shape(model, x);
+  shape.dims[axis] = length;
+  Values operands = {1, {x}};
+  for (uint32_t i = 0; i < shape.rank; i++)
+    values_add(&operands, gen_small(g, g->index, i == axis ? (int32_t)start : 0));
+  return gen_rearrange(g, OP_EXTRACT_SLICE, gen_reshaped(g, value_type_id(g->m, x), shape),
+                       operands.at, operands.count, NULL);
 }
 
 ValueId model_swap_axes(Model *model, ValueId x, uint32_t a, uint32_t b) {
@@ -139,20 +174,37 @@ ValueId model_mean(Model *model, ValueId x, uint32_t axis) {
                           : model_with_number(model, OP_MUL, sum, 1 / count);
 }
 
-ValueId model_weights(Model *model, Elem elem, Shape shape) {
+ValueId model_input(Model *model, Elem elem, Shape shape) {
   Gen *g = model->g;
   if (!gen_can_make(g, TYPE_TENSOR, elem))
     return 0;
-  TypeId type = type_shaped(&g->m->types, TYPE_TENSOR, elem, shape);
-  ValueId weights;
-  if (ir_region(g->m, g->main_body)->param_count < MOST_PARAMS && !gen_one_in(g, 3)) {
-    weights = region_add_param(g->m, g->main_body, type);
-  } else {
-    uint64_t *cells = ARENA_ARRAY(g->scratch, uint64_t, shape_cells(&shape));
-    for (uint32_t i = 0; i < shape_cells(&shape); i++)
-      cells[i] = cell_from_double(elem, gen_between(g, -50, 50) / 100.0);
-    weights = build_const_cells(&g->at, type, cells);
-  }
+  ValueId input =
+      region_add_param(g->m, g->main_body, type_shaped(&g->m->types, TYPE_TENSOR, elem, shape));
+  gen_note(g, input, g->bounds.tame[elem]);
+  return input;
+}
+
+ValueId model_indices(Model *model, const uint64_t *cells, uint32_t count) {
+  Gen *g = model->g;
+  if (!gen_can_make(g, TYPE_TENSOR, g->index))
+    return 0;
+  TypeId type = type_shaped(&g->m->types, TYPE_TENSOR, g->index, (Shape){1, {count}});
+  ValueId indices = build_const_cells(&g->at, type, cells);
+  gen_note(g, indices, (Range){0});
+  return gen_make_private(g, indices);
+}
+
+ValueId model_weights(Model *model, Elem elem, Shape shape) {
+  Gen *g = model->g;
+  if (!gen_can_make(g, TYPE_TENSOR, elem) || !elem_is_float(elem) ||
+      shape_cells(&shape) > MOST_CONSTANT_CELLS ||
+      (ir_region(g->m, g->main_body)->param_count < MOST_PARAMS && !gen_one_in(g, 3)))
+    return model_input(model, elem, shape);
+  uint64_t *cells = ARENA_ARRAY(g->scratch, uint64_t, shape_cells(&shape));
+  for (uint32_t i = 0; i < shape_cells(&shape); i++)
+    cells[i] = cell_from_double(elem, gen_between(g, -50, 50) / 100.0);
+  ValueId weights =
+      build_const_cells(&g->at, type_shaped(&g->m->types, TYPE_TENSOR, elem, shape), cells);
   gen_note(g, weights, gen_rough_range(g, elem));
   return weights;
 }
