@@ -11,11 +11,12 @@ const TargetClass *target_class_named(const char *name, Diag *diag);
 // The first that reads files with this path's suffix, or NULL.
 const TargetClass *target_class_that_reads(const char *path);
 
-#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile, xla, onnx and tvm"
+#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile, fx, xla, onnx and tvm"
 extern const TargetClass target_builtin;
 extern const TargetClass target_mlir;
 extern const TargetClass target_torchscript;
 extern const TargetClass target_torch_compile;
+extern const TargetClass target_fx;
 extern const TargetClass target_xla;
 extern const TargetClass target_onnx;
 extern const TargetClass target_tvm;

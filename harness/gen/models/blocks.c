@@ -132,9 +132,8 @@ static ValueId linear(Model *model, ValueId x) {
 ValueId model_block(Model *model, ValueId x) {
   enum { WITHOUT_WEIGHTS = 7 };
   static ValueId (*const blocks[])(Model *, ValueId) = {
-      model_norm,    model_norm, model_norm, model_activation, model_activation,
-      model_softmax, rotate,     linear,     mlp,              mlp,
-      attention,     attention,  attention};
+      model_norm, model_norm, model_norm, model_activation, model_activation, model_softmax, rotate,
+      linear,     mlp,        mlp,        attention,        attention,        attention};
   Gen *g = model->g;
   if (!x)
     return 0;

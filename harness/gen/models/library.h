@@ -60,7 +60,7 @@ enum { MOST_QUARTERS = 12 };
 
 typedef struct Resampling {
   ResamplingKind kind;
-  const Type *type; // of the operand, whose sizes are static
+  const Type *type;              // of the operand, whose sizes are static
   uint32_t axis, length, amount; // the length is that of the result
 } Resampling;
 

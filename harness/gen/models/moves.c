@@ -202,10 +202,9 @@ static ValueId overwrite(Model *model, ValueId x) {
 
 ValueId model_moves(Model *model, ValueId x) {
   static ValueId (*const moves[])(Model *, ValueId) = {
-      transpose, transpose, transpose, flatten, flatten,        regroup,        flip,
-      flip,      expand,    expand,    repeat,  repeat,         slice,          join,
-      join,      pad,       copy,      diagonal, model_resample, model_resample, overwrite,
-      overwrite};
+      transpose, transpose, transpose,      flatten,        flatten,   regroup,  flip, flip,
+      expand,    expand,    repeat,         repeat,         slice,     join,     join, pad,
+      copy,      diagonal,  model_resample, model_resample, overwrite, overwrite};
   for (uint32_t left = gen_between(model->g, 2, 5); x && left && gen_affords(model->g, 0); left--) {
     ValueId moved = moves[gen_below(model->g, COUNT_OF(moves))](model, x);
     x = moved ? moved : x;

@@ -15,9 +15,9 @@ enum {
 bool network_draw_profile(const Profile *given, uint64_t seed, Profile *own) {
   static const Feature needed[] = {FEATURE_NETWORKS, FEATURE_MODEL_BLOCKS, FEATURE_ROUNDING,
                                    FEATURE_BROADCASTING, FEATURE_TENSORS};
-  static const Feature foreign[] = {FEATURE_DETOURS, FEATURE_EMPTY_AXES, FEATURE_RANK_ZERO,
-                                    FEATURE_FORMULAS, FEATURE_ALIASED_INPUTS,
-                                    FEATURE_STRIDED_INPUTS};
+  static const Feature foreign[] = {FEATURE_DETOURS,        FEATURE_EMPTY_AXES,
+                                    FEATURE_RANK_ZERO,      FEATURE_FORMULAS,
+                                    FEATURE_ALIASED_INPUTS, FEATURE_STRIDED_INPUTS};
   bool is_possible = given->favours_arrays && given->liberties &&
                      profile_allows(given, OP_CONST, TYPE_TENSOR, ELEM_F32);
   for (size_t i = 0; i < COUNT_OF(needed); i++)
@@ -234,9 +234,9 @@ static const struct {
   ValueId (*add)(Network *n); // gives the new stream, or 0 to keep it
   uint8_t weight;
   bool needs_floats;
-} steps[] = {{block, 26, true},      {convolution, 6, true}, {summary, 5, true},
-             {moves, 18, false},     {pointwise, 18, false}, {any_rules, 12, false},
-             {writes, 25, false},    {branch, 2, true},      {loop, 1, false}};
+} steps[] = {{block, 26, true},   {convolution, 6, true}, {summary, 5, true},
+             {moves, 18, false},  {pointwise, 18, false}, {any_rules, 12, false},
+             {writes, 25, false}, {branch, 2, true},      {loop, 1, false}};
 
 static void add_step(Network *n) {
   Gen *g = n->model.g;
@@ -253,8 +253,8 @@ static void add_step(Network *n) {
 }
 
 static Elem draw_elem(Gen *g) {
-  static const Elem likely[] = {ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32,  ELEM_F32,
-                                ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F64,  ELEM_F64,
+  static const Elem likely[] = {ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32,
+                                ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F32, ELEM_F64, ELEM_F64,
                                 ELEM_F16, ELEM_F16, ELEM_I32, ELEM_I64, ELEM_BF16};
   Elem elem = likely[gen_below(g, COUNT_OF(likely))];
   return gen_can_make(g, TYPE_TENSOR, elem) ? elem : ELEM_F32;

@@ -100,7 +100,7 @@ ValueId model_arithmetic(Model *model, ValueId x) {
   Gen *g = model->g;
   OpKind kind = kinds[gen_below(g, COUNT_OF(kinds))];
   uint32_t way = gen_between(g, gen_type_of(g, x)->kind == TYPE_BUFFER ? 3 : 0, 5);
-  ValueId y = way < 3 ? partner(model, x)
+  ValueId y = way < 3    ? partner(model, x)
               : way == 3 ? model_number(model, x, kind == OP_MUL || kind == OP_DIV)
                          : model_number(model, x, likely_number(model, x));
   y = way < 3 && gen_one_in(g, 6) ? gen_unary(g, OP_NEG, y) : y;
@@ -117,9 +117,16 @@ static ValueId unary(Model *model, ValueId x) {
 }
 
 ValueId model_pointwise(Model *model, ValueId x) {
-  static ValueId (*const steps[])(Model *, ValueId) = {
-      library_function, library_function, library_function, model_arithmetic, model_arithmetic,
-      model_arithmetic,       unary,            unary,            mask,       there_and_back};
+  static ValueId (*const steps[])(Model *, ValueId) = {library_function,
+                                                       library_function,
+                                                       library_function,
+                                                       model_arithmetic,
+                                                       model_arithmetic,
+                                                       model_arithmetic,
+                                                       unary,
+                                                       unary,
+                                                       mask,
+                                                       there_and_back};
   ValueId y = x ? steps[gen_below(model->g, COUNT_OF(steps))](model, x) : 0;
   return y && value_type_id(model->g->m, y) == value_type_id(model->g->m, x) ? y : x;
 }

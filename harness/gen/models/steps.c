@@ -48,7 +48,7 @@ static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Att
   // A part counts as a few ops, or it would be all of a program.
   g->end += g->end > 0 && gen_one_in(g, 2);
   return gen_emit(g, kind, typing.result, operands.at, operands.count, &attrs,
-range_of_result(g, kind, elem, &operands));
+                  range_of_result(g, kind, elem, &operands));
 }
 
 ValueId model_op(Model *model, OpKind kind, Values operands, Attrs attrs) {
@@ -78,7 +78,8 @@ ValueId model_binary(Model *model, OpKind kind, ValueId x, ValueId y) {
     return 0;
   x = stretched(model, x, &shape);
   y = stretched(model, y, &shape);
-  bool swaps = kind_has(kind, TRAIT_COMMUTATIVE) && gen_one_in(model->g, 4) && gen_allows_on(model->g, kind, y);
+  bool swaps = kind_has(kind, TRAIT_COMMUTATIVE) && gen_one_in(model->g, 4) &&
+               gen_allows_on(model->g, kind, y);
   return model_op(model, kind, (Values){2, {swaps ? y : x, swaps ? x : y}}, (Attrs){0});
 }
 

@@ -9,6 +9,7 @@ typedef struct Part {
   const ValueId *offsets;
   const uint8_t *steps; // NULL if all are 1
   Term sizes[MAX_RANK]; // those of the block that are dynamic
+  bool needs_view;
 } Part;
 
 static Part part_of(Emitter *e, const Op *op, ValueId moved) {
@@ -16,7 +17,8 @@ static Part part_of(Emitter *e, const Op *op, ValueId moved) {
   bool is_read = op->result_count && moved == op->results[0];
   Part part = {&value_type(e->m, op->operands[0])->shape,
                type->kind == TYPE_SCALAR ? NULL : &type->shape, op->operands + (is_read ? 1 : 2),
-               .steps = op->kind == OP_VIEW_SLICE ? op->attrs.steps : NULL};
+               .steps = op->kind == OP_VIEW_SLICE ? op->attrs.steps : NULL,
+               .needs_view = e->dialect != DIALECT_MODEL || op->kind != OP_EXTRACT_SLICE};
   for (uint32_t axis = 0; axis < type->shape.rank; axis++)
     if (type->shape.dims[axis] == DIM_DYNAMIC)
       part.sizes[axis] = is_read ? torch_result_length(e, op, axis) : torch_length(e, moved, axis);
@@ -36,8 +38,9 @@ static Term span_of(Emitter *e, const Part *part, uint32_t axis) {
                    : torch_int_op(e, OP_MUL, part->sizes[axis], torch_int(e, step));
 }
 
+// Where a view is needed, the first axis always gets an op.
 static bool takes_whole_axis(const Part *part, uint32_t axis) {
-  return part->block && axis && !part->sizes[axis] &&
+  return part->block && (axis || !part->needs_view) && !part->sizes[axis] &&
          part->block->dims[axis] == part->whole->dims[axis];
 }
 
@@ -210,7 +213,7 @@ static Term write_part(Emitter *e, const Op *op) {
   ValueId source = op->operands[1];
   Part part = part_of(e, op, source);
   Term array = e->terms[op->operands[0]];
-  if (op->result_count && e->styles & STYLE_LIBRARY)
+  if (op->result_count && (e->styles & STYLE_LIBRARY || e->dialect == DIALECT_MODEL))
     return scatter(e, array, &part, 0, torch_as_tensor(e, source));
   array = op->result_count ? torch_clone(e, array) : array;
   put(e, array, &part, source);

@@ -46,7 +46,7 @@ static Term constant(Emitter *e, const Op *op, const Type *type) {
     Term number = torch_number(e, type->elem, *cells);
     return type->kind == TYPE_SCALAR ? number : torch_full(e, &type->shape, number, type->elem);
   }
-  if (e->dialect != DIALECT_PYTHON && would_lose_digits(e->m, op, type))
+  if (e->dialect < DIALECT_PYTHON && would_lose_digits(e->m, op, type))
     return shaped(e, stacked(e, type, cells), &type->shape);
   Term list = torch_numbers(e, type->elem, cells, type->cell_count);
   return shaped(e,

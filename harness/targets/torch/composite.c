@@ -74,12 +74,26 @@ static Term mean(Emitter *e, const Op *op) {
                       ", #False, #None");
 }
 
-// Clamped, as one row of int64.
-static Term flat_indices(Emitter *e, const Op *op) {
+static bool are_in_range(const Module *m, const Op *op) {
+  const Op *constant = value_op_if(m, op->operands[1], OP_CONST);
+  uint32_t length = operand_type(m, op, 0)->shape.dims[op->attrs.axis];
+  for (uint32_t i = 0; constant && i < operand_type(m, op, 1)->cell_count; i++)
+    if (const_cells(constant)[i] >= length)
+      return false;
+  return constant && length != DIM_DYNAMIC && operand_type(m, op, 1)->elem == ELEM_I64;
+}
+
+Term torch_indices(Emitter *e, const Op *op) {
+  if (e->dialect == DIALECT_MODEL && are_in_range(e->m, op))
+    return e->terms[op->operands[1]];
   Term length = torch_length(e, op->operands[0], (uint32_t)op->attrs.axis);
   Term last = torch_int_op(e, OP_SUB, length, torch_int(e, 1));
   Term indices = torch_convert(e, e->terms[op->operands[1]], ELEM_I64);
-  indices = torch_method(e, "clamp", indices, torch_pair(e, torch_int(e, 0), last), "");
+  return torch_method(e, "clamp", indices, torch_pair(e, torch_int(e, 0), last), "");
+}
+
+static Term flat_indices(Emitter *e, const Op *op) {
+  Term indices = torch_indices(e, op);
   return torch_emit(e, TENSOR, "aten::flatten($0, #0, $1)", "$0.flatten()",
                     TERMS(indices, torch_int(e, -1)));
 }

@@ -170,8 +170,11 @@ static Term on_numbers(Emitter *e, const Op *op) {
   if (!type_id_is_scalar(to) || !wire_is_number((Elem)to) || !wire_is_number((Elem)from))
     return NULL;
   Term x[3] = {0};
-  for (uint32_t i = 0; i < op->operand_count; i++)
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    if (!torch_is_number(e, op->operands[i]))
+      return NULL;
     x[i] = e->terms[op->operands[i]];
+  }
   if (op->kind == OP_CONVERT)
     return from == to ? x[0] : torch_cast(e, x[0], (Elem)to);
   if (op->kind == OP_SELECT)

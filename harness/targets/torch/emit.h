@@ -6,12 +6,13 @@
 #ifndef TORCH_EMIT_H
 #define TORCH_EMIT_H
 
-#include "src/ir/ir.h"
+#include "harness/gen/models/pattern.h"
 
 typedef enum Dialect {
   DIALECT_GRAPH,  // TorchScript's IR, for parse_ir; it has no calls, so they are inlined
   DIALECT_SCRIPT, // Python, for TorchScript's front end
   DIALECT_PYTHON, // for eager mode and torch.compile
+  DIALECT_MODEL,  // the same, as models are written; see library.c and graph_control.c
 } Dialect;
 
 // Other ways to write the same program, which reach other parts of the compiler.
@@ -22,6 +23,13 @@ enum { TORCH_STYLE_COUNT = 4 };
 // A value in the output: its name, or a Python literal.
 typedef const char *Term;
 
+// How the dialect of models writes a value. All is zero in the others.
+typedef struct Form {
+  const struct Call *call; // one function gives it, in place of several ops
+  bool is_absorbed;        // into such a call
+  bool is_in_tensor;       // though its type is one of Python's numbers
+} Form;
+
 typedef struct Emitter {
   const Module *m;
   Arena *arena;
@@ -30,10 +38,13 @@ typedef struct Emitter {
   Text body, constants;
   Map pool;    // of the constants that the ops of a graph need
   Term *terms; // by ValueId
+  Form *forms; // the same
   Map sizes;   // the terms that read a length from one of the function's arguments
   uint32_t name_count, depth, loop_depth;
   bool keeps_row_major; // the program can tell a buffer's strides, so they must be ours
   bool too_large;
+  bool keeps_tensor; // the result of the present op is_in_tensor
+  bool reads_tensor; // the program takes a number out of one, which breaks a graph
 } Emitter;
 
 typedef struct Terms {
@@ -165,18 +176,52 @@ Term torch_fold(Emitter *e, OpKind combine, Term array, Elem elem, uint32_t axis
 // windows.c
 Term torch_pad(Emitter *e, const Op *op);
 Term torch_conv(Emitter *e, const Op *op);
+Term torch_conv_with_bias(Emitter *e, const Op *op, Term bias);
 Term torch_pool(Emitter *e, const Op *op);
 
 // composite.c
 bool torch_keeps(const Module *m, const Op *op);
+// The indices of a gather or scatter, clamped, as int64.
+Term torch_indices(Emitter *e, const Op *op);
 // An op that torch_keeps takes.
 Term torch_composite(Emitter *e, const Op *op);
+
+// library.c and layers.c
+typedef struct Call {
+  PatternMatch match;
+  const char *python;
+  Term (*write)(Emitter *e, const struct Call *call); // NULL if the Python needs no more
+  int64_t number;
+  bool absorbs_y; // it has no use for that constant
+} Call;
+
+typedef struct Layer {
+  const char *pattern;
+  bool (*fits)(const Module *m, Call *call); // it may fill in the rest of the call
+  const char *python;
+  Term (*write)(Emitter *e, const Call *call);
+} Layer;
+
+extern const Layer torch_layers[]; // up to one with no pattern
+void torch_find_calls(Emitter *e);
+Term torch_call(Emitter *e, const Call *call);
+// `first` and `second` are $6 and $7.
+Term torch_call_with(Emitter *e, const Call *call, const char *python, Term first, Term second);
+
+// graph_control.c
+void torch_keep_scalars_in_tensors(Emitter *e);
+bool torch_is_graph_control(const Emitter *e, const Op *op);
+const Term *torch_graph_control(Emitter *e, const Op *op, Terms operands);
 
 // program.c: data, control and whole programs.
 typedef struct TorchProgram {
   const char *text;  // NULL if it is too large, or its loops are nested too deep for Python
   const Term *terms; // those of @main's values
+  bool is_whole;     // it takes no number out of a tensor
 } TorchProgram;
+
+// Gives what the region yields.
+const Term *torch_region(Emitter *e, RegionId id, const Term *params);
 
 // The program is one that subset_accepts took.
 TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect, TorchStyles styles);

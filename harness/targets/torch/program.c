@@ -12,7 +12,7 @@ typedef struct Exit {
 // Gives what the region yields. `params` may be NULL if it has none, and `exit` too.
 static const Term *emit_body(Emitter *e, RegionId id, const Term *params, const Exit *exit);
 
-static const Term *emit_region(Emitter *e, RegionId id, const Term *params) {
+const Term *torch_region(Emitter *e, RegionId id, const Term *params) {
   return emit_body(e, id, params, NULL);
 }
 
@@ -90,13 +90,13 @@ static void emit_assert(Emitter *e, const Op *op) {
 // The arms from `arm` on, as a chain of ifs. `selector` is an if's condition or a switch's index.
 static const Term *emit_arms(Emitter *e, const Op *op, Term selector, uint32_t arm) {
   if (arm + 1 == op->region_count || e->too_large)
-    return emit_region(e, op->regions[arm], NULL);
+    return torch_region(e, op->regions[arm], NULL);
   Term taken = op->kind == OP_IF ? selector
                                  : torch_emit(e, "bool", "aten::eq($0, $1)", "$0 == $1",
                                               TERMS(selector, torch_int(e, arm)));
   Variables results = result_variables(e, op);
   torch_if(e, taken, results);
-  torch_else(e, results, emit_region(e, op->regions[arm], NULL));
+  torch_else(e, results, torch_region(e, op->regions[arm], NULL));
   torch_end_if(e, results, emit_arms(e, op, selector, arm + 1));
   return results.names;
 }
@@ -122,11 +122,11 @@ static const Term *emit_for(Emitter *e, const Op *op) {
 
 // The condition stands before the loop and again at the end of its body, as in the front end.
 static const Term *emit_while(Emitter *e, const Op *op) {
-  const Term *first = emit_region(e, op->regions[0], operands(e, op).at);
+  const Term *first = torch_region(e, op->regions[0], operands(e, op).at);
   Variables results = result_variables(e, op);
   Term *params = ARENA_ARRAY(e->arena, Term, op->result_count);
   Term flag = torch_while(e, first[0], results, first + 1, params);
-  const Term *next = emit_region(e, op->regions[0], emit_region(e, op->regions[1], params));
+  const Term *next = torch_region(e, op->regions[0], torch_region(e, op->regions[1], params));
   torch_end_loop(e, flag, next[0], results, next + 1);
   return results.names;
 }
@@ -134,7 +134,7 @@ static const Term *emit_while(Emitter *e, const Op *op) {
 static const Term *emit_call(Emitter *e, const Op *op) {
   Terms arguments = operands(e, op);
   if (e->dialect == DIALECT_GRAPH)
-    return emit_region(e, ir_func(e->m, (FuncId)op->attrs.callee)->body, arguments.at);
+    return torch_region(e, ir_func(e->m, (FuncId)op->attrs.callee)->body, arguments.at);
   // Functions go by number, since their names are a user's text.
   Variables results = torch_variables(e, op->result_count);
   text_printf(torch_line(e), "%s%sf%u(%s)\n", torch_join(e, (Terms){results.names, results.count}),
@@ -143,6 +143,8 @@ static const Term *emit_call(Emitter *e, const Op *op) {
 }
 
 static const Term *emit_control(Emitter *e, const Op *op) {
+  if (torch_is_graph_control(e, op))
+    return torch_graph_control(e, op, operands(e, op));
   switch (op->kind) {
   case OP_FOR:
     return emit_for(e, op);
@@ -151,7 +153,7 @@ static const Term *emit_control(Emitter *e, const Op *op) {
   case OP_CALL:
     return emit_call(e, op);
   case OP_FUSED:
-    return emit_region(e, op->regions[0], NULL);
+    return torch_region(e, op->regions[0], NULL);
   default:
     return emit_arms(e, op, torch_as_number(e, op->operands[0]), 0);
   }
@@ -166,7 +168,13 @@ static void emit_op(Emitter *e, const Op *op) {
   OpFamily family = op_table[op->kind].family;
   Term result = NULL;
   const Term *results = &result;
-  if (family == FAMILY_CONTROL)
+  const Form *form = &e->forms[op->results[0]];
+  if (form->is_absorbed)
+    return;
+  e->keeps_tensor = form->is_in_tensor;
+  if (form->call)
+    result = torch_call(e, form->call);
+  else if (family == FAMILY_CONTROL)
     results = emit_control(e, op);
   else if (op->kind == OP_ASSERT)
     emit_assert(e, op);
@@ -199,7 +207,7 @@ static void emit_return(Emitter *e, Terms results) {
 // The first arm does the rest of the region's work and leaves, so the second needs no `else`.
 static const Term *emit_jump(Emitter *e, const Op *op, const Exit *exit) {
   torch_if(e, e->terms[op->operands[0]], (Variables){0});
-  bind(e, op->results, op->result_count, emit_region(e, op->regions[0], NULL));
+  bind(e, op->results, op->result_count, torch_region(e, op->regions[0], NULL));
   const Term *yielded = emit_rest(e, op->next);
   if (exit->carried) {
     torch_assign(e, *exit->carried, yielded);
@@ -208,7 +216,7 @@ static const Term *emit_jump(Emitter *e, const Op *op, const Exit *exit) {
     emit_return(e, (Terms){yielded, region_terminator(e->m, op->parent)->operand_count});
   }
   e->depth--;
-  bind(e, op->results, op->result_count, emit_region(e, op->regions[1], NULL));
+  bind(e, op->results, op->result_count, torch_region(e, op->regions[1], NULL));
   return emit_rest(e, op->next);
 }
 
@@ -218,7 +226,7 @@ static const Term *emit_body(Emitter *e, RegionId id, const Term *params, const 
   // Inlining calls that write nothing could otherwise go on for ever.
   e->too_large |= ++e->name_count > MAX_ARRAY_CELLS;
   OpId jump = exit && e->styles & STYLE_JUMPS && !torch_is_graph(e) ? find_jump(e->m, id) : 0;
-  if (!jump)
+  if (!jump || torch_is_graph_control(e, ir_op(e->m, jump)))
     return emit_rest(e, region->first);
   for (OpId op = region->first; op != jump && !e->too_large; op = ir_op(e->m, op)->next)
     emit_op(e, ir_op(e->m, op));
@@ -317,11 +325,16 @@ TorchProgram torch_export(Arena *arena, const Module *m, Dialect dialect, TorchS
     e.terms[value] = "";
   for (OpId op = 1; op < ir_op_limit(m); op++)
     e.keeps_row_major |= !op_is_erased(m, op) && ir_op(m, op)->kind == OP_VIEW_RESHAPE;
+  e.forms = ARENA_ZEROED(arena, Form, ir_value_limit(m));
+  if (dialect == DIALECT_MODEL) {
+    torch_find_calls(&e);
+    torch_keep_scalars_in_tensors(&e);
+  }
   Text out = {.arena = arena};
   if (dialect != DIALECT_GRAPH)
     emit_callees(&e, &out, ir_func(m, module_main(m))->body,
                  ARENA_ZEROED(arena, bool, ir_func_limit(m)));
   emit_func(&e, &out, module_main(m));
   const char *text = text_string(&out);
-  return (TorchProgram){e.too_large ? NULL : text + strspn(text, "\n"), e.terms};
+  return (TorchProgram){e.too_large ? NULL : text + strspn(text, "\n"), e.terms, !e.reads_tensor};
 }

@@ -30,22 +30,39 @@ static json_t *list_inputs(Sent *sent, uint32_t repeats) {
   return inputs;
 }
 
-static void judge_run(Trial *trial, uint32_t input, const char *run, const char *culprit) {
-  Module *m = trial->c->module;
+bool torch_read_results(WireReader *reader, Module *m, Outcome *outcome) {
   Signature signature = main_signature(m);
+  outcome->result_count = signature.result_count;
+  outcome->results = wire_read(reader, m, signature.results, signature.result_count);
+  return outcome->results;
+}
+
+bool torch_read_arguments(WireReader *reader, Module *m, Outcome *outcome) {
+  Signature signature = main_signature(m);
+  outcome->argument_count = signature.param_count;
+  outcome->arguments = wire_read(reader, m, signature.params, signature.param_count);
+  return outcome->arguments;
+}
+
+void torch_compare(const TorchTest *test, Trial *trial, uint32_t input, const Outcome *actual) {
+  if (trial_compare(trial, input, actual, test->culprit) ||
+      outcomes_compare(&trial->checker->scratch, &trial->expected[input], actual, NULL) !=
+          DIFFERENCE_SHARING)
+    return;
+  snprintf(trial->failure.signature, sizeof trial->failure.signature, "wrong sharing");
+  if (test->ignores_sharing)
+    trial->failure.kind = FAILURE_NONE;
+}
+
+static void judge_run(const TorchTest *test, Trial *trial, uint32_t input, const char *run) {
   WireReader reader;
   wire_start(&reader, &trial->checker->arena, run ? run : "", true);
-  Outcome actual = {.result_count = signature.result_count,
-                    .argument_count = signature.param_count};
-  actual.results = wire_read(&reader, m, signature.results, signature.result_count);
-  if (actual.results)
-    actual.arguments = wire_read(&reader, m, signature.params, signature.param_count);
-  if (!actual.arguments)
-    symptom_of_misfit(&reader, culprit, &trial->failure);
-  else if (!trial_compare(trial, input, &actual, culprit) &&
-           outcomes_compare(&trial->checker->scratch, &trial->expected[input], &actual, NULL) ==
-               DIFFERENCE_SHARING)
-    snprintf(trial->failure.signature, sizeof trial->failure.signature, "wrong sharing");
+  Outcome actual = {0};
+  if (torch_read_results(&reader, trial->c->module, &actual) &&
+      torch_read_arguments(&reader, trial->c->module, &actual))
+    torch_compare(test, trial, input, &actual);
+  else
+    symptom_of_misfit(&reader, test->culprit, &trial->failure);
 }
 
 // An exception from the program itself is one more way to give a wrong result, and one from the
@@ -59,7 +76,8 @@ static void judge_trouble(Trial *trial, const json_t *reply, const char *culprit
     symptom_of_trouble(reply, culprit, CULPRIT_TORCH_EXPORTER, &trial->failure);
 }
 
-static void judge(const Sent *sent, const json_t *reply, const char *culprit) {
+static void judge(const TorchTest *test, const Sent *sent, const json_t *reply) {
+  const char *culprit = test->culprit;
   Trial *trial = sent->trial;
   const json_t *runs = json_object_get(reply, "runs");
   bool has_trouble = worker_has_trouble(reply);
@@ -69,7 +87,7 @@ static void judge(const Sent *sent, const json_t *reply, const char *culprit) {
     if (has_trouble && i == json_array_size(runs))
       judge_trouble(trial, reply, culprit);
     else
-      judge_run(trial, sent->inputs.at[i], json_string_value(json_array_get(runs, i)), culprit);
+      judge_run(test, trial, sent->inputs.at[i], json_string_value(json_array_get(runs, i)));
     if (trial_failed(trial))
       trial->failure.input = sent->inputs.at[i];
   }
@@ -83,17 +101,21 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
   for (uint32_t i = 0; i < count; i++) {
     if (trial_failed(trials[i]))
       continue;
-    Diag diag;
-    const char *text = torch_checked_export(checker->target, trials[i]->c->module, test->dialect,
-                                            test->items, &diag);
-    if (!text) {
+    TorchProgram exported = {"", .is_whole = true};
+    if (!trials[i]->c->origin)
+      exported = torch_checked_program(checker->target, trials[i]->c->module, test->dialect,
+                                       test->items, &(Diag){0});
+    if (!exported.text) {
       trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
       continue;
     }
     Sent *next = &sent[json_array_size(programs)];
     next->trial = trials[i];
-    json_t *program = worker_program(text, worker_seconds(trials[i]));
+    json_t *program = worker_program(exported.text, worker_seconds(trials[i]));
+    json_object_set_new(program, "is_whole", json_boolean(exported.is_whole));
     json_object_set_new(program, "inputs", list_inputs(next, test->repeats));
+    if (trials[i]->c->origin)
+      json_object_set_new(program, "model", json_string(state->model_path));
     if (test->prepare)
       test->prepare(trials[i], program);
     json_array_append_new(programs, program);
@@ -105,7 +127,7 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
       trial_skip(sent[i].trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
       continue;
     }
-    judge(&sent[i], json_array_get(replies, i), test->culprit);
+    judge(test, &sent[i], json_array_get(replies, i));
     if (test->finish)
       test->finish(test, sent[i].trial, json_array_get(replies, i));
   }
@@ -117,10 +139,10 @@ static void note_agreement(const TorchTest *test, Trial *trial, const json_t *re
   trial->evidence.note = "Eager PyTorch agrees with the oracle.";
 }
 
-void torch_ask_eager(Trial *trial, ItemSet items) {
+void torch_ask_eager(Trial *trial, Dialect dialect, ItemSet items) {
   Trial eager = *trial, *only = &eager;
   eager.failure.kind = FAILURE_NONE;
-  TorchTest test = {DIALECT_PYTHON, items, .culprit = "", .finish = note_agreement};
+  TorchTest test = {dialect, items, .culprit = "", .finish = note_agreement};
   torch_test(&test, json_pack("{ss}", "backend", ""), &only, 1);
   trial->evidence.note = eager.evidence.note;
   if (!trial_failed(&eager))

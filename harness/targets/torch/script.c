@@ -1,4 +1,4 @@
-// The parts of the stand-alone scripts that both PyTorch targets have.
+// The parts of the stand-alone scripts that all PyTorch targets have.
 #include "harness/targets/torch/torch.h"
 #include "harness/targets/worker/python.h"
 #include "harness/targets/worker/subset.h"
@@ -12,6 +12,7 @@ bool torch_script_start(Text *out, Checker *checker, const Case *c, const Failur
                      as_text ? "from typing import Any\n\nimport torch\n"
                              : "from typing import List, Tuple\n\nimport torch\n"
                                "from torch import Tensor\n");
+  text_add(out, "\nCOMPARES_STORAGE = True\n");
   if (as_text)
     text_printf(out, "\nPROGRAM = '''\\\n%s'''\n", program);
   else
@@ -74,7 +75,7 @@ static const char script_observe[] =
     "        \"types\": types[:split],\n"
     "        \"shapes\": shapes[:split],\n"
     "        \"arguments\": plain[split:],\n"
-    "        \"storages\": storages,\n"
+    "        \"storages\": storages if COMPARES_STORAGE else expected[\"storages\"],\n"
     "    }\n";
 
 void torch_script_end(Text *out, Checker *checker, const Case *c, uint32_t repeats) {
@@ -163,8 +164,8 @@ bool torch_assertion_script(Text *out, const Target *target, const Case *c, cons
 }
 
 bool torch_short_script(Text *out, Checker *checker, const Case *c, const Failure *failure,
-                        ItemSet items, const char *compiled) {
+                        Dialect dialect, ItemSet items, const char *compiled) {
   const Target *target = checker->target;
-  const char *program = torch_checked_export(target, c->module, DIALECT_PYTHON, items, &(Diag){0});
+  const char *program = torch_checked_export(target, c->module, dialect, items, &(Diag){0});
   return torch_assertion_script(out, target, c, failure, program, compiled, 1);
 }

@@ -7,8 +7,8 @@ enum {
                 1 << TYPE_LIST | 1 << TYPE_REF
 };
 
-static const Framework pytorch = {"PyTorch", "passfuzz_torch.py", "pip install torch numpy",
-                                  .known_version = "2.13."};
+const Framework torch_framework = {"PyTorch", "passfuzz_torch.py", "pip install torch numpy",
+                                   .known_version = "2.13."};
 
 static const Pass style_passes[TORCH_STYLE_COUNT] = {
     FRAMEWORK_ITEM(STYLE, "operators",
@@ -34,7 +34,8 @@ static bool refuses(OpKind kind, TypeKind on, Elem elem) {
   return kind == OP_MATMUL || kind == OP_REDUCE || kind == OP_INPLACE;
 }
 
-bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag) {
+bool torch_open(Target *target, const Framework *framework, const Pass *passes, size_t count,
+                Diag *diag) {
   framework_register(target, style_passes, COUNT_OF(style_passes));
   framework_register(target, passes, count);
   static const OpKind unsigned_ops[] = {OP_UDIV, OP_UREM, OP_UMIN, OP_UMAX, OP_USHR,
@@ -54,7 +55,14 @@ bool torch_open(Target *target, const Pass *passes, size_t count, Diag *diag) {
                       HAZARD_OVERLAPPING_WRITE | HAZARD_LONG_LIST;
   TorchState *state = ARENA_ZEROED(&target->arena, TorchState, 1);
   target->state = state;
-  return worker_open(&state->worker, &pytorch, target, diag);
+  profile->wide.features[FEATURE_NETWORKS] = profile->favours_arrays;
+  if (!worker_open(&state->worker, framework, target, diag))
+    return false;
+  if (target->registry.count < ITEM_LIMIT)
+    return true;
+  torch_close(target);
+  return diag_fail(diag, "the plugins have too many passes: the target %s has room for %zu",
+                   target->class->name, ITEM_LIMIT - 1 - count - COUNT_OF(style_passes));
 }
 
 void torch_close(Target *target) {
@@ -67,19 +75,24 @@ ItemSet torch_draw_styles(Rng *rng, ItemSet pool) {
   return framework_draw_items(rng, pool & TORCH_STYLE_ITEMS, 35);
 }
 
-const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,
-                                 ItemSet items, Diag *diag) {
+TorchProgram torch_checked_program(const Target *target, const Module *m, Dialect dialect,
+                                   ItemSet items, Diag *diag) {
   TorchState *state = target->state;
   arena_reset(&state->arena);
   if (!subset_accepts(target, &state->arena, m, TORCH_TYPES, diag))
-    return NULL;
-  const char *text = torch_export(&state->arena, m, dialect, items & TORCH_STYLE_ITEMS).text;
-  if (!text)
+    return (TorchProgram){0};
+  TorchProgram program = torch_export(&state->arena, m, dialect, items & TORCH_STYLE_ITEMS);
+  if (!program.text)
     diag_fail(diag, "the program is too large for the target %s, or too deeply nested for Python",
               target->class->name);
-  return text;
+  return program;
+}
+
+const char *torch_checked_export(const Target *target, const Module *m, Dialect dialect,
+                                 ItemSet items, Diag *diag) {
+  return torch_checked_program(target, m, dialect, items, diag).text;
 }
 
 bool torch_accepts(const Target *target, const Case *c, Diag *diag) {
-  return torch_checked_export(target, c->module, DIALECT_GRAPH, 0, diag) != NULL;
+  return c->origin || torch_checked_export(target, c->module, DIALECT_GRAPH, 0, diag);
 }

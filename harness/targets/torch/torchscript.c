@@ -44,7 +44,8 @@ static bool torchscript_open(Target *target, const TargetOptions *options, Diag 
   target->program_size = 40;
   target->input_count = 3;
   target->hang_seconds = 2;
-  bool opened = torch_open(target, torchscript_passes, COUNT_OF(torchscript_passes), diag);
+  bool opened =
+      torch_open(target, &torch_framework, torchscript_passes, COUNT_OF(torchscript_passes), diag);
   // The last pass raises on any tuple that holds a number.
   target->default_pool =
       framework_items_text(target, &target->arena, ITEMS(0, target->registry.count - 1));
@@ -191,7 +192,7 @@ static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
                     executor ? EXECUTOR_REPEATS : 0,
                     items & ~TORCH_STYLE_ITEMS ? CULPRIT_PIPELINE : "interpreter",
                     prepare,
-                    finish};
+                    .finish = finish};
   torch_test(&test,
              json_pack("{sO sb sb sb}", "passes", names, "frontend", frontend, "executor", executor,
                        "show_graph", checker->settings.wants_evidence),
@@ -201,7 +202,7 @@ static void torchscript_run(Target *target, Trial **trials, uint32_t count) {
   json_decref(names);
   for (uint32_t i = 0; i < count; i++)
     if (trial_failed(trials[i]) && !trials[i]->failure.ours)
-      torch_ask_eager(trials[i], items);
+      torch_ask_eager(trials[i], DIALECT_PYTHON, items);
 }
 
 static bool fails_under(Checker *checker, const Case *c, ItemSet items, FailureKind kind,

@@ -96,7 +96,7 @@ Term torch_result_dims(Emitter *e, const Op *op) {
 
 bool torch_is_number(const Emitter *e, ValueId value) {
   const Type *type = value_type(e->m, value);
-  return type->kind == TYPE_SCALAR &&
+  return type->kind == TYPE_SCALAR && !e->forms[value].is_in_tensor &&
          (wire_is_number(type->elem) || value_op_if(e->m, value, OP_CONST));
 }
 
@@ -143,6 +143,7 @@ Term torch_value(Emitter *e, ValueId value) {
 }
 
 Term torch_as_number(Emitter *e, ValueId value) {
+  e->reads_tensor |= !torch_is_number(e, value);
   return torch_is_number(e, value) ? e->terms[value]
                                    : torch_cast(e, e->terms[value], value_type(e->m, value)->elem);
 }
@@ -156,8 +157,10 @@ Term torch_clone(Emitter *e, Term tensor) {
 }
 
 Term torch_finish(Emitter *e, Term tensor, const Type *type) {
-  if (type->kind == TYPE_SCALAR && wire_is_number(type->elem))
+  if (type->kind == TYPE_SCALAR && wire_is_number(type->elem) && !e->keeps_tensor) {
+    e->reads_tensor = true;
     return torch_cast(e, tensor, type->elem);
+  }
   // PyTorch's results take after the strides of their operands.
   if (type->kind == TYPE_BUFFER && type->shape.rank > 1 && e->keeps_row_major)
     return torch_method(e, "contiguous", tensor, NULL, ", #0");

@@ -116,6 +116,10 @@ static Term entries(Emitter *e, const int32_t *list, uint32_t first, uint32_t ra
 }
 
 Term torch_conv(Emitter *e, const Op *op) {
+  return torch_conv_with_bias(e, op, NULL);
+}
+
+Term torch_conv_with_bias(Emitter *e, const Op *op, Term bias) {
   const Type *image = value_type(e->m, op->operands[0]),
              *weights = value_type(e->m, op->operands[1]);
   Elem elem = value_type(e->m, op->results[0])->elem;
@@ -135,11 +139,11 @@ Term torch_conv(Emitter *e, const Op *op) {
     x[0] = pad_ends(e, x[0], &roomy, rank, torch_int(e, 0), false);
     memset(roomy.low, 0, sizeof roomy.low);
   }
-  Term result =
-      torch_function(e, arena_printf(e->arena, "conv%ud", rank - 2),
-                     TERM_LIST(x[0], x[1], torch_word(e, "None"), entries(e, w.stride, 2, rank),
-                               entries(e, roomy.low, 2, rank), entries(e, w.dilation, 2, rank),
-                               torch_int(e, image->shape.dims[1] / weights->shape.dims[1])));
+  Term result = torch_function(
+      e, arena_printf(e->arena, "conv%ud", rank - 2),
+      TERM_LIST(x[0], x[1], bias ? bias : torch_word(e, "None"), entries(e, w.stride, 2, rank),
+                entries(e, roomy.low, 2, rank), entries(e, w.dilation, 2, rank),
+                torch_int(e, image->shape.dims[1] / weights->shape.dims[1])));
   result = trim(e, op, result, &w, 2);
   return elem_is_int(elem) ? torch_convert(e, result, elem) : result;
 }

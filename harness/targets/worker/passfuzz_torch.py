@@ -1,4 +1,4 @@
-"""Compiles and runs programs with PyTorch. The argument is "torchscript" or "torch-compile"."""
+"""Compiles and runs programs with PyTorch. The first argument is the target."""
 
 import importlib
 import inspect
@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from passfuzz_effects import cleaned_graph
+from passfuzz_plugins import USER_PASSES
 from passfuzz_worker import Batch, Handler, Message, serve
 
 IMPORTS = "from typing import List, Tuple\nimport torch\nfrom torch import Tensor\n"
@@ -155,16 +156,37 @@ class Worker:
             batch.each("executor", make_executor)
         self.run(batch)
 
-    def define(self, request: Message, program: Message) -> None:
+    def runner(self, batch: Batch, program: Message) -> Any:
+        from passfuzz_fx import Runner
+        from passfuzz_fx_passes import STOCK_PASSES
+
+        runner = Runner(STOCK_PASSES | USER_PASSES, batch.progress.enter)
+        runner.shows_graphs = batch.request["show_graph"]
+        runner.record = program["reply"]
+        runner.record["effects"] = {}
+        return runner
+
+    def compiled(self, batch: Batch, program: Message, function: Any) -> Any:
+        request = batch.request
+        if "graph_passes" in request:
+            from passfuzz_fx import Traced
+
+            styles = request["dynamic"], request["pre_dispatch"], program["is_whole"]
+            return Traced(function, request["graph_passes"], self.runner(batch, program), *styles)
+        backend = request["backend"]
+        if not backend:
+            return function
+        if request["stages"] or backend == "no-codegen":
+            from passfuzz_fx_stages import Backend
+
+            backend = Backend(backend, request["stages"], self.runner(batch, program))
+        return self.torch.compile(function, backend=backend, dynamic=request["dynamic"] or None)
+
+    def define(self, batch: Batch, program: Message) -> None:
         # The exporter wrote this text; it holds numbers and fixed words only.
         scope: dict[str, Any] = {"__name__": "program"}
         exec(compile(IMPORTS + program["text"], "<program>", "exec"), scope)
-        program["call"] = scope["main"]
-        if request["backend"]:
-            self.torch._dynamo.reset()
-            program["call"] = self.torch.compile(
-                scope["main"], backend=request["backend"], dynamic=request["dynamic"] or None
-            )
+        program["call"] = self.compiled(batch, program, scope["main"])
 
     def compiled_counts(self) -> dict[str, int]:
         """The graphs that Dynamo and AOTAutograd have traced, and Inductor's kernels."""
@@ -194,11 +216,16 @@ class Worker:
     def handle(self, batch: Batch) -> None:
         if "passes" in batch.request:
             self.torchscript(batch)
-        elif "backend" in batch.request:
-            before = self.compiled_counts()
-            batch.each("parse", partial(self.define, batch.request))
+        elif "graph_passes" in batch.request:
+            batch.each("parse", partial(self.define, batch))
             self.run(batch)
-            counts = self.compiled_counts()
+        elif "backend" in batch.request:
+            before = self.compiled_counts() if batch.request["backend"] else {}
+            if before:
+                self.torch._dynamo.reset()
+            batch.each("parse", partial(self.define, batch))
+            self.run(batch)
+            counts = self.compiled_counts() if before else {}
             for program in batch.programs:
                 program["reply"]["compiled"] = {key: counts[key] > before[key] for key in before}
         else:
@@ -219,7 +246,7 @@ def load() -> tuple[Message, Handler]:
         compiler = torch._inductor.config.cpp.cxx[-1]
         if not shutil.which(compiler):
             greeting["missing_compiler"] = compiler
-    else:
+    elif sys.argv[1] == "torchscript":
         unit = torch.jit.CompilationUnit(WARM_UP)
         torch._C._jit_pass_create_autodiff_subgraphs(unit.main.graph.copy())
         for _ in range(3):

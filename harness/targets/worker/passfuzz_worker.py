@@ -65,15 +65,15 @@ class Batch:
 
     def each(self, stage: str, step: Callable[[Message], object], limit: str = "seconds") -> None:
         """Takes all the programs through one step, whose code then stays in the caches."""
-        self.progress.enter(stage)
         turn_to = self.progress.turn_to
         for index, program in enumerate(self.programs, self.first):
             if "error" not in program["reply"]:
+                self.progress.enter(stage)  # the step may go on to stages of its own
                 turn_to(index, program[limit])
                 try:
                     step(program)
                 except Exception as error:
-                    program["reply"].update(describe(error), stage=stage)
+                    program["reply"].update(describe(error), stage=self.progress.stage())
 
 
 Handler = Callable[[Batch], None]

@@ -11,10 +11,14 @@ const char *framework_read_pipeline(Target *target, Arena *arena, const char *pa
     return NULL;
   // Blame tries the starts of a pipeline, and each of those must have the styles.
   Text text = {.arena = arena};
+  WordVec items = pipeline_split(arena, passes);
   for (int wants_styles = 1; wants_styles >= 0; wants_styles--)
-    for (uint32_t i = 0; i < pipeline.count; i++)
-      if ((pipeline.at[i].pass->role == ROLE_STYLE) == wants_styles)
-        text_printf(&text, "%s%s", text.length ? "," : "", pipeline.at[i].pass->name);
+    for (uint32_t i = 0; i < pipeline.count; i++) {
+      const Pass *pass = pipeline.at[i].pass;
+      Word item = pass->option_count ? items.at[i] : framework_word(pass->name);
+      if ((pass->role == ROLE_STYLE) == wants_styles)
+        text_printf(&text, "%s%.*s", text.length ? "," : "", WORD_ARGS(item));
+    }
   return text_string(&text);
 }
 

@@ -1,4 +1,5 @@
-// The pipelines of the frameworks: plain names from the target's registry, with no options.
+// The pipelines of the frameworks: plain names from the target's registry, with the options that
+// those have.
 #ifndef WORKER_PIPELINE_H
 #define WORKER_PIPELINE_H
 
@@ -15,6 +16,7 @@ IdVec framework_pipeline(const Target *target, Arena *arena, const char *passes)
 
 // A bit for each index in the registry.
 typedef uint64_t ItemSet;
+enum { ITEM_LIMIT = 64 };
 #define ITEM(index) ((ItemSet)1 << (index))
 // From `first` up to `end`.
 #define ITEMS(first, end) (ITEM(end) - ITEM(first))
