@@ -18,6 +18,8 @@ typedef struct LoweringStep {
 // the conversion of arith has left.
 // clang-format off
 static const LoweringStep steps[] = {
+    {"tosa.", "func.func(tosa-to-linalg-named,tosa-to-linalg),tosa-to-arith{include-apply-rescale},tosa-to-tensor"},
+    {"complex.", "convert-complex-to-standard"},
     {"linalg.softmax", "transform-interpreter{entry-point=" SCRIPT_NAME "}"},
     {"vector.multi_reduction", "func.func(lower-vector-multi-reduction)"},
     {"vector.mask ", "func.func(lower-vector-mask)"},

@@ -4,18 +4,19 @@
 // a few steps from small constants and from values of at most 32 bits.
 #include "harness/targets/mlir/export/parts.h"
 
-// Within these limits an expression multiplies at most three times, and so fits an i64.
-enum { LARGEST_CONSTANT = 255, MOST_STEPS = 3, MOST_LEAVES = 2 * (MOST_STEPS + 1) };
+// Within these limits an expression fits an i64. Only a style has more steps than products.
+enum { LARGEST_CONSTANT = 255, MOST_PRODUCTS = 3, MOST_STEPS = 6, MOST_LEAVES = 2 * (MOST_STEPS + 1) };
 
 typedef struct Node {
   enum { NODE_NONE, NODE_CONSTANT, NODE_COUNTER, NODE_NARROW, NODE_STEP } kind;
   const char *step;
   ValueId left, right; // a counter or narrow value stands in `left`, as an index
   bool divides, needs_no_sign;
+  int64_t power; // of two, which stands in place of `right`; or 0
 } Node;
 
 typedef struct Expression {
-  uint32_t steps;
+  uint32_t steps, products;
   bool has_counter, has_symbol, divides;
   bool has_other; // a narrow value that is neither, which only affine.apply takes
 } Expression;
@@ -38,16 +39,31 @@ static Node step_of(const Module *m, const Op *op) {
   if ((formula == FORMULA_FLOOR_DIV || formula == FORMULA_CEIL_DIV) &&
       is_small_constant(m, x[1], 1))
     return (Node){NODE_STEP, formula == FORMULA_CEIL_DIV ? "ceildiv" : "floordiv", x[0], x[1], true,
-                  false};
+                  false, 0};
   ValueId left = op->operands[0], right = op->operands[1];
   bool is_quotient = op->kind == OP_DIV || op->kind == OP_UDIV;
   if ((is_quotient || op->kind == OP_REM || op->kind == OP_UREM) && is_small_constant(m, right, 1))
-    return (Node){NODE_STEP, is_quotient ? "floordiv" : "mod", left, right, true, true};
+    return (Node){NODE_STEP, is_quotient ? "floordiv" : "mod", left, right, true, true, 0};
   const char *step = op->kind == OP_ADD                                      ? "+"
                      : op->kind == OP_SUB                                    ? "-"
                      : op->kind == OP_MUL && value_op_if(m, right, OP_CONST) ? "*"
                                                                              : NULL;
-  return (Node){step ? NODE_STEP : NODE_NONE, step, left, right, false, false};
+  return (Node){step ? NODE_STEP : NODE_NONE, step, left, right, false, false, 0};
+}
+
+static bool has_long_maps(const Writer *w) {
+  return mlir_choice(w, "long maps", 4) > 0;
+}
+
+// A mask or shift of a sum, difference or shift rounds down, whatever the sign.
+static Node bit_step_of(const Module *m, const Op *op) {
+  OpKind inner = ir_op(m, value_op(m, op->operands[0]))->kind;
+  if ((op->kind != OP_AND && op->kind != OP_SHR) || !is_small_constant(m, op->operands[1], 1) ||
+      (inner != OP_ADD && inner != OP_SUB && inner != OP_SHR))
+    return (Node){0};
+  int64_t number = const_number(m, op->operands[1]);
+  int64_t power = op->kind == OP_SHR ? (number < 8 ? 1 << number : 0) : number & (number + 1) ? 0 : number + 1;
+  return (Node){power ? NODE_STEP : NODE_NONE, op->kind == OP_SHR ? "floordiv" : "mod", op->operands[0], op->operands[1], true, false, power};
 }
 
 static Node node_of(const Writer *w, ValueId value) {
@@ -64,6 +80,8 @@ static Node node_of(const Writer *w, ValueId value) {
     bool is_narrow = !elem_is_float(from) && elem_bits(from) <= 32;
     return (Node){.kind = is_narrow ? NODE_NARROW : NODE_NONE, .left = value};
   }
+  if (op_table[op->kind].rule == RULE_BINARY && bit_step_of(m, op).kind && has_long_maps(w))
+    return bit_step_of(m, op);
   if (op->kind == OP_DIM || (op->kind == OP_AND && is_small_constant(m, op->operands[1], 0)))
     return (Node){.kind = NODE_NARROW, .left = value};
   return op_table[op->kind].rule == RULE_BINARY ? step_of(m, op) : (Node){0};
@@ -88,7 +106,8 @@ static bool add_nodes(const Writer *w, ValueId value, Expression *e) {
     *(is_symbol(w->m, value) ? &e->has_symbol : &e->has_other) = true;
   if (node.kind != NODE_STEP)
     return node.kind != NODE_NONE;
-  return ++e->steps <= MOST_STEPS && add_nodes(w, node.left, e) && add_nodes(w, node.right, e) &&
+  e->products += *node.step == '*';
+  return e->products <= MOST_PRODUCTS && ++e->steps <= (has_long_maps(w) ? MOST_STEPS : MOST_PRODUCTS) && add_nodes(w, node.left, e) && add_nodes(w, node.right, e) &&
          (!node.needs_no_sign || is_never_negative(w, node.left));
 }
 
@@ -205,7 +224,10 @@ static void put_expression(Writer *w, ValueId value, Leaves *leaves) {
     mlir_put(w, "(");
     put_expression(w, node.left, leaves);
     mlir_put(w, " $s ", node.step);
-    put_expression(w, node.right, leaves);
+    if (node.power)
+      mlir_put(w, "$d", node.power);
+    else
+      put_expression(w, node.right, leaves);
     mlir_put(w, ")");
   } else {
     const Term *leaf = w->bindings[node.left].index;

@@ -35,9 +35,10 @@ void mlir_store_each(Writer *w, const Term *buffer, const uint64_t *cells, const
 }
 
 void mlir_copy_into(Writer *w, const Term *buffer, const Term *x) {
-  if (x->kind == TYPE_SCALAR)
+  bool is_generic = mlir_choice(w, "writes", 4) == 1;
+  if (x->kind == TYPE_SCALAR && !is_generic)
     mlir_fill(w, buffer, x);
-  else if (!terms_have_same_sizes(x, buffer))
+  else if (is_generic || !terms_have_same_sizes(x, buffer))
     mlir_map(w, (Computation){OP_COPY, 0}, buffer, (Terms){&x, 1});
   else if (x->kind == TYPE_BUFFER)
     mlir_line(w, "memref.copy $v, $v : $t to $t", x, buffer, x, buffer);
@@ -113,7 +114,7 @@ const Term *mlir_dense_constant(Writer *w, Term type, const uint64_t *cells) {
 
 static const Term *broadcast(Writer *w, const Op *op, const Term *x, Term type) {
   Sizes sizes = mlir_result_sizes(w, op);
-  if (x->kind == TYPE_SCALAR && sizes.rank == 1 && !sizes.at[0].from)
+  if (x->kind == TYPE_SCALAR && (sizes.rank == 1 || mlir_choice(w, "splats", 2)) && !value_type(w->m, op->results[0])->dynamic_count)
     return mlir_define(w, type, "tensor.splat $v : $r", x);
   const Term *target = mlir_blank(w, type.kind, type.elem, &sizes);
   return x->kind == TYPE_SCALAR ? mlir_fill(w, target, x)
@@ -121,7 +122,12 @@ static const Term *broadcast(Writer *w, const Op *op, const Term *x, Term type) 
 }
 
 static void export_write(Writer *w, const Op *op, const Term *buffer, const Term *x) {
-  if (op->kind == OP_STORE || op->kind == OP_REF_WRITE)
+  // The reader takes no atomic op in a parallel loop, which may also lie around a call.
+  bool is_atomic = op->kind == OP_STORE && op->parent == ir_func(w->m, module_main(w->m))->body && !w->main_is_called &&
+      x->elem != ELEM_INDEX && elem_bits(x->elem) == 8 * elem_bytes(x->elem) && mlir_choice(w, "atomic stores", 8) == 1;
+  if (is_atomic)
+    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer, indices_from(w, op, 2), buffer);
+  else if (op->kind == OP_STORE || op->kind == OP_REF_WRITE)
     mlir_store(w, buffer, x, indices_from(w, op, 2));
   else if (op->kind == OP_INPLACE)
     mlir_map(w, (Computation){op->attrs.combine, 0}, buffer, (Terms){(const Term *[]){NULL, x}, 2});
@@ -152,11 +158,16 @@ static const Term *export_on_array(Writer *w, const Op *op, Terms operands, Term
   case OP_TRANSPOSE:
     return mlir_transpose(w, x, op->attrs.perm);
   case OP_COPY:
+    if (x->kind == TYPE_TENSOR && mlir_choice(w, "tensor copies", 3) == 1)
+      return mlir_define(w, *x, "bufferization.alloc_tensor() copy($v) : $r", x);
     return mlir_named_linalg(w, "copy", "", operands, blank_like(w, x, x->kind));
   case OP_BROADCAST:
     return broadcast(w, op, x, type);
-  case OP_EXTRACT:
   case OP_LOAD:
+    if (mlir_choice(w, "prefetches", 8) == 1)
+      mlir_line(w, "memref.prefetch $v[$V], read, locality<3>, data : $t", x, indices_from(w, op, 1), x);
+    return mlir_element(w, x, indices_from(w, op, 1));
+  case OP_EXTRACT:
   case OP_REF_READ:
     return mlir_element(w, x, indices_from(w, op, 1));
   case OP_INSERT:
@@ -185,12 +196,17 @@ static const Term *export_on_array(Writer *w, const Op *op, Terms operands, Term
   }
 }
 
-const Term *mlir_export_array_op(Writer *w, const Op *op) {
-  if (mlir_is_affine_access(w, op))
-    return mlir_affine_access(w, op);
+Terms mlir_plain_operands(Writer *w, const Op *op) {
   Terms operands = mlir_terms(w, op->operand_count);
   for (uint32_t i = 0; i < operands.count; i++)
     operands.at[i] = mlir_plain(w, op->operands[i]);
+  return operands;
+}
+
+const Term *mlir_export_array_op(Writer *w, const Op *op) {
+  if (mlir_is_affine_access(w, op))
+    return mlir_affine_access(w, op);
+  Terms operands = mlir_plain_operands(w, op);
   if (!op->result_count) {
     export_write(w, op, operands.at[0], operands.at[1]);
     return NULL;
@@ -198,6 +214,10 @@ const Term *mlir_export_array_op(Writer *w, const Op *op) {
   Term type = mlir_fresh_type(w, value_type_id(w->m, op->results[0]));
   if (op->kind == OP_CONST || op->kind == OP_POISON || op->kind == OP_FROM_ELEMENTS)
     return make_array(w, op, operands, type);
+  const Term *chosen = mlir_export_packed(w, op, operands);
+  chosen = chosen ? chosen : mlir_export_fused(w, op);
+  if (chosen)
+    return chosen;
   if (kind_is_composite(op->kind))
     return mlir_export_composite(w, op, operands);
   if (op_table[op->kind].family == FAMILY_ELEMENTWISE)

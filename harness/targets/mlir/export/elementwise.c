@@ -75,9 +75,9 @@ static bool only_adds_axes(const Term *x, const Term *target) {
 }
 
 const Term *mlir_map(Writer *w, Computation what, const Term *target, Terms x) {
-  if (what.kind == OP_COPY && only_adds_axes(x.at[0], target))
+  if (what.kind == OP_COPY && x.at[0]->kind != TYPE_SCALAR && only_adds_axes(x.at[0], target))
     return mlir_linalg_broadcast(w, x.at[0], target);
-  const Term *arrays[3], *scalars[3];
+  const Term *arrays[4], *scalars[3];
   uint32_t rank = target->shape.rank;
   Generic generic = {rank, rank, {arrays, 0}, .target = target};
   for (uint32_t i = 0; i < x.count; i++) {
@@ -88,7 +88,13 @@ const Term *mlir_map(Writer *w, Computation what, const Term *target, Terms x) {
     generic.maps[generic.inputs.count] = broadcast_map(w, array, target);
     arrays[generic.inputs.count++] = array;
   }
-  const Term **elements = mlir_begin_generic(w, &generic), *old = elements[generic.inputs.count];
+  // An op may name its target among its inputs too.
+  bool reads_target = mlir_choice(w, "target as input", 3) == 1;
+  if (reads_target) {
+    generic.maps[generic.inputs.count] = mlir_loop_names(w, 0, rank);
+    arrays[generic.inputs.count++] = target;
+  }
+  const Term **elements = mlir_begin_generic(w, &generic), *old = elements[generic.inputs.count - reads_target];
   for (uint32_t i = 0; i < x.count; i++)
     scalars[i] = !x.at[i] ? old : x.at[i]->kind == TYPE_SCALAR ? x.at[i] : *elements++;
   return mlir_end_generic(w, &generic, mlir_compute(w, what, scalars, target->elem));
@@ -138,6 +144,60 @@ static const char *named_form(Computation what, Elem elem) {
   }
 }
 
+// Those that a style adds. `x` may lose an operand.
+static const char *rarer_named_form(Computation what, Elem elem, Terms *x) {
+  static const char *const names[OP_KIND_COUNT] = {
+      [OP_ADD] = "add", [OP_UDIV] = "div_unsigned", [OP_MIN] = "min", [OP_MAX] = "max", [OP_POW] = "powf", [OP_SELECT] = "select",
+      [OP_ERF] = "erf", [OP_ROUND] = "round", [OP_RSQRT] = "rsqrt"};
+  if (what.flags || !elem_suits_named_ops(elem))
+    return NULL;
+  if (what.kind == OP_MUL && x->at[0] == x->at[1] && elem_is_float(elem)) {
+    x->count = 1;
+    return "square";
+  }
+  return names[what.kind] ? names[what.kind] : named_form(what, elem);
+}
+
+// One round for each slice along the first axis, of which it has some.
+static const Term *map_by_slices(Writer *w, Computation what, const Term *target, Terms x) {
+  const Term *result = mlir_name(w, *target), *shared = mlir_name(w, *target), *row = mlir_name(w, TERM_INDEX);
+  mlir_begin(w, "$v = scf.forall ($v) in ($d) shared_outs($v = $v) -> ($t)", result, row, (int64_t)target->shape.dims[0], shared, target, target);
+  mlir_open_region(w);
+  Sizes sizes = sizes_of(target);
+  sizes.at[0] = size_fixed(1);
+  Slice slice = slice_at_start(&sizes);
+  slice.offsets.at[0] = size_of_index(row);
+  Terms rows = mlir_terms(w, x.count);
+  for (uint32_t i = 0; i < x.count; i++)
+    rows.at[i] = mlir_take_slice(w, x.at[i], slice, MAX_RANK);
+  const Term *done = mlir_map(w, what, mlir_take_slice(w, shared, slice, MAX_RANK), rows);
+  mlir_line(w, "scf.forall.in_parallel { tensor.parallel_insert_slice $v into $v[$Z] [$Z] [$Z] : $t into $t }",
+            done, shared, &slice.offsets, &slice.sizes, &slice.steps, done, shared);
+  mlir_close_region(w);
+  return result;
+}
+
+static bool is_static_tensor(const Term *x) {
+  for (uint32_t axis = 0; axis < x->shape.rank; axis++)
+    if (!x->shape.dims[axis] || x->shape.dims[axis] == DIM_DYNAMIC)
+      return false;
+  return x->kind == TYPE_TENSOR;
+}
+
+// For operands like the result. NULL if the style chooses none.
+static const Term *map_in_style(Writer *w, Computation what, Terms x, const Term *type) {
+  if (w->style & SPELL_TENSOR_ARITH && is_static_tensor(type) && what.kind != OP_FREEZE)
+    return mlir_compute(w, what, x.at, type->elem);
+  Sizes sizes = sizes_of(x.at[0]);
+  uint32_t way = mlir_choice(w, "maps", 6);
+  if (way == 1 && is_static_tensor(type) && sizes.rank)
+    return map_by_slices(w, what, mlir_blank(w, type->kind, type->elem, &sizes), x);
+  const char *name = way > 2 ? rarer_named_form(what, type->elem, &x) : NULL;
+  if (name && way == 3 && mlir_is_since(w, 21) && (what.kind == OP_SUB || what.kind == OP_ADD || what.kind == OP_EXP))
+    name = arena_printf(w->arena, "elementwise kind=#linalg.elementwise_kind<%s>", name);
+  return name ? mlir_named_linalg(w, name, "", x, mlir_blank(w, type->kind, type->elem, &sizes)) : NULL;
+}
+
 static bool are_like(Terms x, const Term *type) {
   for (uint32_t i = 0; i < x.count; i++)
     if (x.at[i]->kind != type->kind || !terms_have_same_sizes(x.at[i], type))
@@ -154,6 +214,9 @@ const Term *mlir_elementwise(Writer *w, Computation what, Terms x, TypeKind kind
   if (kind == TYPE_TENSOR && what.kind == OP_SELECT && x.at[0]->kind == TYPE_SCALAR &&
       are_like((Terms){x.at + 1, 2}, &type))
     return mlir_put_select(w, x.at[0], x.at[1], x.at[2]);
+  const Term *styled = w->style && are_like(x, &type) ? map_in_style(w, what, x, &type) : NULL;
+  if (styled)
+    return styled;
   if (kind == TYPE_TENSOR && commutes && what.kind != OP_MUL && x.at[0]->elem == to &&
       are_like((Terms){x.at, 1}, &type))
     return mlir_map(w, what, x.at[0], (Terms){(const Term *[]){NULL, x.at[1]}, 2});

@@ -8,6 +8,16 @@
 
 #include "src/ir/case.h"
 
+// The bits of the layout of a `copy` among the first ops of @main, which choose among spellings.
+enum {
+  SPELL_VECTORS = 1 << 0,
+  SPELL_TOSA = 1 << 1,
+  SPELL_TENSOR_ARITH = 1 << 2, // arith and math on whole tensors
+  SPELL_PACKS = 1 << 3,
+  SPELL_COMPLEX = 1 << 4,
+  SPELL_VARIANTS = 0xffff << 8, // the seed of the choices that any pipeline can take
+};
+
 // Names the first op or type that has no counterpart. None of these functions leaves anything in
 // `scratch`, which must not be the arena of `out`.
 bool mlir_can_export(const Module *m, Arena *scratch, Diag *diag);

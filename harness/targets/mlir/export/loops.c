@@ -35,8 +35,15 @@ ValueId mlir_reduced_operand(const Module *m, const Op *loop, uint32_t index) {
   return op->operands[op->operands[0] == ir_region(m, loop->regions[0])->params[index + 1]];
 }
 
+static bool is_in_loop(const Module *m, const Op *op) {
+  OpId owner = ir_region(m, op->parent)->owner;
+  return owner && (ir_op(m, owner)->kind == OP_FOR || is_in_loop(m, ir_op(m, owner)));
+}
+
 LoopForm mlir_choose_loop_form(Writer *w, const Op *loop) {
   bool is_parallel = (loop->attrs.flags & FLAG_PARALLEL) && !has_ordered_op(w->m, loop->regions[0]);
+  if (!is_in_loop(w->m, loop) && mlir_choice(w, "loops as linalg", 8) == 1 && mlir_can_be_linalg_loop(w, loop))
+    return LOOP_LINALG;
   if (mlir_can_be_affine_loop(w, loop))
     return is_parallel && !loop->result_count ? LOOP_AFFINE_PARALLEL : LOOP_AFFINE;
   for (uint32_t i = 0; i < loop->result_count; i++)
@@ -99,6 +106,10 @@ static Terms export_parallel(Writer *w, const Op *op, LoopForm form) {
 
 Terms mlir_export_for(Writer *w, const Op *op) {
   LoopForm form = mlir_loop_form(w, op);
+  if (form == LOOP_LINALG) {
+    mlir_export_linalg_loop(w, op);
+    return (Terms){0};
+  }
   if (form != LOOP_FOR && form != LOOP_AFFINE)
     return export_parallel(w, op, form);
   const Region *body = ir_region(w->m, op->regions[0]);

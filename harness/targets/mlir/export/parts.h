@@ -11,6 +11,29 @@ Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefi
 void mlir_export_module(Writer *w);
 void mlir_put_function_name(Writer *w, FuncId func);
 
+// tosa.c
+bool mlir_tosa_has_op(const Module *m, const Op *op);
+// What TOSA's op promises or leaves open beyond ours.
+Flags mlir_tosa_flags(const Module *m, const Op *op);
+const Term *mlir_export_tosa_op(Writer *w, const Op *op);
+
+// named.c, packs.c and bodies.c: spellings that a style chooses. Each gives NULL, and has written
+// nothing, if it is not chosen or cannot hold the op.
+const Term *mlir_named_product(Writer *w, const Op *op, Terms x);
+// The input is padded already.
+const Term *mlir_named_conv(Writer *w, const Op *op, Terms x);
+const Term *mlir_named_pool(Writer *w, const Op *op, const Term *padded, const Term *start);
+const Term *mlir_export_packed(Writer *w, const Op *op, Terms x);
+const Term *mlir_export_fused(Writer *w, const Op *op);
+bool mlir_can_be_linalg_loop(const Writer *w, const Op *loop);
+void mlir_export_linalg_loop(Writer *w, const Op *loop);
+
+// masks.c. The first two give NULL if the style chooses a plain transfer, and the second gives the
+// array as it is afterwards.
+const Term *mlir_masked_read(Writer *w, const Term *array, Terms place, Shape shape, const char *in_bounds);
+const Term *mlir_masked_write(Writer *w, const Term *vector, const Term *array, Terms place, const char *in_bounds);
+const Term *mlir_masked_reduce(Writer *w, const char *kind, const Term *x, const Term *start, uint32_t axis);
+
 // symbols.c: the first op on each global and external function, in the order of the text.
 typedef VEC(const Op *) OpList;
 typedef struct Symbols {
@@ -64,7 +87,7 @@ typedef struct Computation {
 } Computation;
 
 void mlir_export_scalar_op(Writer *w, const Op *op);
-// These five take scalars or vectors. `to` is the result's element type.
+// These five take scalars, vectors or static tensors. `to` is the result's element type.
 const Term *mlir_constant(Writer *w, Term type, uint64_t cell);
 const Term *mlir_compute(Writer *w, Computation what, const Term *const *x, Elem to);
 const Term *mlir_put_binary(Writer *w, OpKind kind, const Term *x, const Term *y);
@@ -106,6 +129,8 @@ typedef struct Slice {
 Slice slice_at_start(const Sizes *sizes);
 // Whether the operand is an offset that a slice takes as an attribute.
 bool mlir_is_static_offset(const Writer *w, const Op *op, uint32_t operand);
+// `dropped` is an axis of size 1 that the result lacks, or MAX_RANK.
+const Term *mlir_take_slice(Writer *w, const Term *x, Slice slice, uint32_t dropped);
 // Gives the new tensor, or the buffer.
 const Term *mlir_put_block(Writer *w, const Term *x, const Term *block, Slice slice);
 // A slice or concat.
@@ -125,6 +150,7 @@ const Term *mlir_view_transpose(Writer *w, const Term *x, const uint8_t *perm);
 
 // array.c: an op with no regions on arrays or refs. NULL if it has no result.
 const Term *mlir_export_array_op(Writer *w, const Op *op);
+Terms mlir_plain_operands(Writer *w, const Op *op);
 const Term *mlir_dense_constant(Writer *w, Term type, const uint64_t *cells);
 // tensor.extract or memref.load.
 const Term *mlir_element(Writer *w, const Term *array, Terms indices);
@@ -154,10 +180,11 @@ void mlir_note_address_needs(Writer *w, const Op *op);
 
 // linalg.c
 // The maps are their results alone, such as "d0, d1 * 2 + d2". The parallel loops come first.
+enum { MOST_GENERIC_INPUTS = 9 };
 typedef struct Generic {
   uint32_t loop_count, parallel_count;
   Terms inputs;
-  const char *maps[3];
+  const char *maps[MOST_GENERIC_INPUTS];
   const Term *target; // indexed by the parallel loops
   const Term *result; // what stands for the target afterwards
 } Generic;
@@ -188,6 +215,8 @@ const Term *mlir_generic_product(Writer *w, Generic generic);
 const Term *mlir_export_matmul(Writer *w, const Op *op, Terms x);
 
 // window.c
+// The strides and dilations of the axes from `first` on.
+const char *mlir_window_attributes(Writer *w, const Window *window, uint32_t first, uint32_t count);
 const Term *mlir_export_pad(Writer *w, const Window *window, const Term *x, const Term *filler);
 const Term *mlir_export_conv(Writer *w, const Op *op, Terms x);
 const Term *mlir_export_pool(Writer *w, const Op *op, Terms x);
@@ -198,6 +227,7 @@ const Term *mlir_export_composite(Writer *w, const Op *op, Terms x);
 
 // vector.c
 bool mlir_asks_for_vectors(const Module *m, RegionId region);
+bool mlir_is_vector_scan(const Module *m, const Op *op);
 bool mlir_is_vector_op(const Writer *w, const Op *op);
 void mlir_note_vector_needs(Writer *w, const Op *op);
 // NULL if the op has no result.

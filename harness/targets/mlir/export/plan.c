@@ -126,7 +126,7 @@ static void note_loop_needs(Writer *w, const Op *op) {
     ValueId value = op->operands[i];
     if (i >= 3)
       mlir_need(w, value, false);
-    else if (!loop_form_is_affine(form) || !value_op_if(w->m, value, OP_CONST))
+    else if (form != LOOP_LINALG && (!loop_form_is_affine(form) || !value_op_if(w->m, value, OP_CONST)))
       mlir_need(w, value, form != LOOP_FOR || elem_is_index(value_type_id(w->m, value)));
   }
 }
@@ -134,6 +134,8 @@ static void note_loop_needs(Writer *w, const Op *op) {
 static void note_op_needs(Writer *w, const Op *op) {
   const Module *m = w->m;
   const Op *owner = ir_op(m, ir_region(m, op->parent)->owner);
+  if (mlir_only_notes_style(w, op))
+    return;
   // An op that nothing uses is written all the same, for the passes to remove.
   if (op->result_count == 1 && !value_use_count(m, op->results[0]))
     mlir_need(w, op->results[0], w->bindings[op->results[0]].born_index);
@@ -170,7 +172,7 @@ static void note_needs(Writer *w, RegionId region) {
 
 void mlir_plan_function(Writer *w, FuncId func) {
   RegionId body = ir_func(w->m, func)->body;
-  w->has_vectors = mlir_asks_for_vectors(w->m, body);
+  w->has_vectors = !(w->style & SPELL_TOSA) && (w->style & SPELL_VECTORS || mlir_asks_for_vectors(w->m, body));
   choose_forms(w, body);
   note_needs(w, body);
 }

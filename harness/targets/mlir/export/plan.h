@@ -18,6 +18,7 @@ typedef enum LoopForm {
   LOOP_FOR,
   LOOP_PARALLEL,
   LOOP_FORALL,
+  LOOP_LINALG,
   LOOP_AFFINE,
   LOOP_AFFINE_PARALLEL,
 } LoopForm;

@@ -1,6 +1,6 @@
 // What a view of memory needs in MLIR and not in our IR: positive strides, a start at a whole
 // element, and no two elements in one place. Run-time sizes, a reduction or a mutation may break
-// them.
+// them. And what TOSA leaves open: a signed sum that overflows, and the order of a sum of floats.
 #include "harness/targets/mlir/export/export.h"
 
 #include "harness/targets/mlir/export/parts.h"
@@ -54,8 +54,15 @@ static void guard_access(Module *m, OpId id, const Op *root) {
 
 const Module *mlir_with_preconditions(Arena *arena, const Module *m) {
   Module *copy = NULL;
+  bool is_tosa = mlir_style(m) & SPELL_TOSA;
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
+    if (is_tosa && op->parent && mlir_tosa_has_op(m, op) && mlir_tosa_flags(m, op)) {
+      Attrs attrs = op->attrs;
+      attrs.flags |= mlir_tosa_flags(m, op);
+      copy = copy ? copy : module_copy(arena, m);
+      op_set_kind(copy, id, op->kind, &attrs);
+    }
     const Op *root =
         op->parent && op_reaches_address(op) ? mlir_address_root(m, op->operands[0]) : NULL;
     if (!root)

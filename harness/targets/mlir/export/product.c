@@ -52,7 +52,9 @@ static const char *batch_map(Writer *w, const Term *x, const Term *target, const
 
 const Term *mlir_export_matmul(Writer *w, const Op *op, Terms x) {
   const Type *type = value_type(w->m, op->results[0]);
-  const Term *a = x.at[0], *b = x.at[1];
+  const Term *a = x.at[0], *b = x.at[1], *named = mlir_named_product(w, op, x);
+  if (named)
+    return named;
   uint32_t rank = type->shape.rank;
   Sizes sizes = sizes_of(a->shape.rank == rank ? a : b);
   for (uint32_t axis = 0; axis + 2 < rank; axis++)

@@ -50,15 +50,20 @@ static Term with_elem(const Term *x, Elem elem) {
   return type;
 }
 
+static bool is_in_index_dialect(const Writer *w, const Term *x) {
+  return x->elem == ELEM_INDEX && x->kind == TYPE_SCALAR && mlir_choice(w, "index dialect", 4) == 1;
+}
+
 const Term *mlir_constant(Writer *w, Term type, uint64_t cell) {
   Term *term = mlir_name(w, type);
-  mlir_begin(w, "$v = arith.constant ", term);
-  if (type.is_vector)
+  bool is_scalar = type.kind == TYPE_SCALAR, is_bare = is_in_index_dialect(w, term);
+  mlir_begin(w, "$v = $s.constant ", term, is_bare ? "index" : "arith");
+  if (!is_scalar)
     mlir_text_dense(w->out, type.elem, &(Shape){0}, &cell);
   else
     mlir_text_cell(w->out, type.elem, cell);
-  mlir_put(w, elem_bits(type.elem) == 1 && !type.is_vector ? "\n" : " : $t\n", term);
-  if (!type.is_vector && cell < FIRST_UNKNOWN_SIZE - 1)
+  mlir_put(w, is_bare || (elem_bits(type.elem) == 1 && is_scalar) ? "\n" : " : $t\n", term);
+  if (is_scalar && cell < FIRST_UNKNOWN_SIZE - 1)
     term->size_ids[0] = size_id(size_fixed((int64_t)cell));
   return term;
 }
@@ -108,9 +113,12 @@ const Term *mlir_convert(Writer *w, const Term *x, Elem to, bool is_unsigned) {
   Elem step = step_between(from, to);
   if (step)
     return mlir_convert(w, mlir_convert(w, x, step, is_unsigned), to, is_unsigned);
-  Term *result = mlir_define(w, with_elem(x, to), "arith.$s $v : $t to $r",
-                             conversion(from, to, is_unsigned || from == ELEM_BOOL), x, x);
-  if (elem_is_index(from) && elem_is_index(to))
+  Term type = with_elem(x, to);
+  is_unsigned |= from == ELEM_BOOL;
+  Term *result = is_in_index_dialect(w, x) || is_in_index_dialect(w, &type)
+  ? mlir_define(w, type, "index.cast$s $v : $t to $r", is_unsigned ? "u" : "s", x, x)
+  : mlir_define(w, type, "arith.$s $v : $t to $r", conversion(from, to, is_unsigned), x, x);
+  if (elem_is_index(from) && elem_is_index(to) && x->kind == TYPE_SCALAR)
     result->size_ids[0] = x->size_ids[0];
   return result;
 }
@@ -141,7 +149,47 @@ static void put_flags(Writer *w, Computation what, Elem elem) {
   mlir_put(w, kept ? ">" : "");
 }
 
+// The index dialect names an op as arith does, without the last letter.
+static const Term *apply_to_indices(Writer *w, const char *arith_name, Terms x) {
+  const char *name = arith_name + strlen("arith.");
+  int length = (int)strlen(name) - 1;
+  return mlir_define(w, TERM_INDEX, "index.$s $V", arena_printf(w->arena, "%.*s", length, name), x);
+}
+
+// A sum or difference is that of real parts, and a negation also the imaginary part of a conjugate.
+static const Term *apply_to_complex(Writer *w, OpKind kind, Terms x) {
+  Terms numbers = mlir_name_indices(w, x.count + 1);
+  const Term *result = numbers.at[x.count];
+  for (uint32_t i = 0; i < x.count; i++)
+    mlir_line(w, "$v = complex.create $v, $v : complex<$t>", numbers.at[i], x.at[i], x.at[i], x.at[i]);
+  bool takes_imaginary = mlir_choice_for(w, "part", kind, 2);
+  mlir_line(w, "$v = complex.$s $V : complex<$t>", result, kind == OP_NEG && takes_imaginary ? "conj" : op_table[kind].name,
+            (Terms){numbers.at, x.count}, x.at[0]);
+  return mlir_define(w, *x.at[0], "complex.$s $v : complex<$r>", takes_imaginary ? "im" : "re", result);
+}
+
+// NULL if the style leaves the op to arith and math.
+static const Term *apply_in_style(Writer *w, Computation what, Terms x) {
+  OpKind kind = what.kind;
+  Elem elem = x.at[0]->elem;
+  if (is_in_index_dialect(w, x.at[0]) && op_table[kind].rule == RULE_COMPARE)
+    return mlir_define(w, term_scalar(ELEM_BOOL), "index.cmp $s($V)", spellings[kind][0], x);
+  if (is_in_index_dialect(w, x.at[0]) && op_table[kind].rule == RULE_BINARY)
+    return apply_to_indices(w, spellings[kind][0], x);
+  if (w->style & SPELL_COMPLEX && x.at[0]->kind == TYPE_SCALAR && (elem == ELEM_F32 || elem == ELEM_F64) &&
+      (kind == OP_ADD || kind == OP_SUB || kind == OP_NEG))
+    return apply_to_complex(w, kind, x);
+  if (kind == OP_NE && elem_is_float(elem) && x.at[0] == x.at[1] && mlir_is_since(w, 21))
+    return mlir_define(w, with_elem(x.at[0], ELEM_BOOL), "math.isnan $v : $t", x.at[0], x.at[0]);
+  if (kind == OP_FMA && x.at[0]->is_vector && mlir_choice(w, "fma", 2))
+    return mlir_define(w, *x.at[0], "vector.fma $V : $r", x);
+  return NULL;
+}
+
 static const Term *apply(Writer *w, Computation what, Terms x) {
+  const Term *styled = w->style && !what.flags ? apply_in_style(w, what, x) : NULL;
+  if (styled)
+    return styled;
   Elem elem = x.at[0]->elem;
   const char *spelling = spellings[what.kind][elem_is_float(elem)];
   bool compares = op_table[what.kind].rule == RULE_COMPARE;
@@ -178,7 +226,7 @@ const Term *mlir_put_select(Writer *w, const Term *condition, const Term *x, con
   for (uint32_t axis = 0; axis < type.shape.rank; axis++)
     type.size_ids[axis] = x->size_ids[axis] == y->size_ids[axis] ? x->size_ids[axis] : 0;
   return mlir_define(w, type,
-                     condition->is_vector ? "arith.select $v, $v, $v : $t, $r"
+                     condition->kind != TYPE_SCALAR ? "arith.select $v, $v, $v : $t, $r"
                                           : "arith.select $v, $v, $v : $r",
                      condition, x, y, condition);
 }
@@ -204,7 +252,7 @@ static const Term *apply_formula(Writer *w, FormulaId id, const Term *x, const T
   if (formula_spellings[id].use == AS_PREDICATE)
     return mlir_define(w, term_scalar(ELEM_BOOL), "arith.cmpf $s, $v, $v : $t", name, x, y, x);
   if (formula_spellings[id].use == AS_RESULT)
-    return mlir_define(w, *x, "$s $v, $v : $r", name, x, y);
+    return is_in_index_dialect(w, x) ? apply_to_indices(w, name, TERMS(x, y)) : mlir_define(w, *x, "$s $v, $v : $r", name, x, y);
   const Term *first = mlir_name(w, *x);
   const Term *second = mlir_name(w, id == FORMULA_CARRY ? term_scalar(ELEM_BOOL) : *x);
   mlir_line(w, "$v, $v = $s $v, $v : $t$s", first, second, name, x, y, x,

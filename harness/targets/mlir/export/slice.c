@@ -17,7 +17,7 @@ bool mlir_is_static_offset(const Writer *w, const Op *op, uint32_t operand) {
     return false;
   const Shape *whole = &value_type(m, op->operands[0])->shape;
   uint32_t axis = is_index ? (uint32_t)op->attrs.axis : operand - 1 - is_insert;
-  if (axis >= whole->rank)
+  if (axis >= whole->rank || mlir_choice(w, "offsets as values", 6) == 1)
     return false;
   uint32_t size =
       is_index ? 1 : value_type(m, is_insert ? op->operands[1] : op->results[0])->shape.dims[axis];
@@ -58,8 +58,7 @@ static int64_t times(Size a, int64_t b) {
   return size_is(a, 0) || b == 0 ? 0 : a.from || b == EXTENT_DYNAMIC ? EXTENT_DYNAMIC : a.fixed * b;
 }
 
-// `dropped` is an axis of size 1 that the result lacks, or MAX_RANK.
-static const Term *take_slice(Writer *w, const Term *x, Slice slice, uint32_t dropped) {
+const Term *mlir_take_slice(Writer *w, const Term *x, Slice slice, uint32_t dropped) {
   settle_slice(w, x, &slice);
   Sizes sizes = {0};
   Strides whole = term_strides(x), part = {.are_stated = true, .offset = whole.offset};
@@ -80,13 +79,30 @@ static const Term *take_slice(Writer *w, const Term *x, Slice slice, uint32_t dr
                      &slice.offsets, &slice.sizes, &slice.steps, x);
 }
 
+// The axis of size 1 that a static block of a tensor loses in a slice that reduces its rank, or
+// MAX_RANK.
+static uint32_t unit_axis(const Writer *w, const Term *x, const Sizes *sizes) {
+  uint32_t found = MAX_RANK;
+  for (uint32_t axis = sizes->rank; axis--;) {
+    if (sizes->at[axis].from || !sizes->at[axis].fixed)
+      return MAX_RANK;
+    found = sizes->at[axis].fixed == 1 ? axis : found;
+  }
+  return x->kind == TYPE_TENSOR && mlir_choice(w, "slices of lower rank", 2) ? found : MAX_RANK;
+}
+
 const Term *mlir_put_block(Writer *w, const Term *x, const Term *block, Slice slice) {
   if (x->kind == TYPE_BUFFER) {
-    const Term *part = take_slice(w, x, slice, MAX_RANK);
+    const Term *part = mlir_take_slice(w, x, slice, MAX_RANK);
     mlir_copy_into(w, part, block);
     return x;
   }
   settle_slice(w, x, &slice);
+  uint32_t dropped = unit_axis(w, x, &slice.sizes);
+  if (dropped < MAX_RANK) {
+    Term lower = term_array(TYPE_TENSOR, x->elem, shape_without_axis(&block->shape, dropped));
+    block = mlir_reshape(w, block, sizes_of(&lower));
+  }
   return mlir_define(w, *x, "tensor.insert_slice $v into $v[$Z] [$Z] [$Z] : $t into $r", block, x,
                      &slice.offsets, &slice.sizes, &slice.steps, block);
 }
@@ -98,6 +114,12 @@ static const Term *concat(Writer *w, Terms parts, uint32_t axis, TypeKind kind) 
     offsets[i] = sizes.at[axis];
     sizes.at[axis] = mlir_combine_sizes(w, OP_ADD, offsets[i], size_of_axis(parts.at[i], axis));
   }
+  // Older releases cannot bufferize it.
+  bool is_static = true;
+  for (uint32_t i = 0; i < sizes.rank * parts.count; i++)
+    is_static &= !size_of_axis(parts.at[i / sizes.rank], i % sizes.rank).from;
+  if (kind == TYPE_TENSOR && is_static && mlir_is_since(w, 21) && mlir_choice(w, "concats", 2))
+    return mlir_define(w, term_sized(kind, parts.at[0]->elem, &sizes), "tensor.concat dim($d) $V : ($T) -> $r", (int64_t)axis, parts, parts);
   const Term *result = mlir_blank(w, kind, parts.at[0]->elem, &sizes);
   for (uint32_t i = 0; i < parts.count; i++) {
     Sizes own = sizes_of(parts.at[i]);
@@ -130,7 +152,7 @@ static const Term *view_index(Writer *w, const Op *op, const Term *x) {
   sizes.at[axis] = size_fixed(1);
   Slice slice = slice_at_start(&sizes);
   slice.offsets.at[axis] = offset_operand(w, op, 1);
-  return take_slice(w, x, slice, axis);
+  return mlir_take_slice(w, x, slice, axis);
 }
 
 const Term *mlir_export_slicing(Writer *w, const Op *op, Terms operands) {
@@ -142,7 +164,11 @@ const Term *mlir_export_slicing(Writer *w, const Op *op, Terms operands) {
     return mlir_put_block(w, x, operands.at[1], slice_of_op(w, op, sizes_of(operands.at[1])));
   case OP_VIEW_INDEX:
     return view_index(w, op, x);
-  default:
-    return take_slice(w, x, slice_of_op(w, op, mlir_result_sizes(w, op)), MAX_RANK);
+  default: {
+    Sizes sizes = mlir_result_sizes(w, op);
+    uint32_t dropped = unit_axis(w, x, &sizes);
+    x = mlir_take_slice(w, x, slice_of_op(w, op, sizes), dropped);
+    return dropped < MAX_RANK ? mlir_reshape(w, x, sizes) : x;
+  }
   }
 }

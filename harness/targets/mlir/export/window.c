@@ -17,12 +17,17 @@ static const Term *pad_ends(Writer *w, const Window *window, const Term *x, cons
   }
   if (!pads)
     return x;
+  Term padded = type;
+  if (mlir_choice(w, "padding as values", 4) == 1) {
+    high.at[0] = size_of_index(mlir_index(w, window->high[0]));
+    type.shape.dims[0] = DIM_DYNAMIC;
+  }
   const Term *result = mlir_name(w, type);
   mlir_line(w, "$v = tensor.pad $v low[$Z] high[$Z] {", result, x, &low, &high);
   mlir_line(w, "^bb0($P):", mlir_name_indices(w, rank));
   mlir_line(w, "  tensor.yield $v : $t", filler, filler);
   mlir_line(w, "} : $t to $t", x, result);
-  return result;
+  return mlir_cast_shape(w, result, &padded.shape);
 }
 
 const Term *mlir_export_pad(Writer *w, const Window *window, const Term *x, const Term *filler) {
@@ -43,8 +48,7 @@ const Term *mlir_export_pad(Writer *w, const Window *window, const Term *x, cons
                         slice);
 }
 
-// Of the axes from `first` on.
-static const char *window_attributes(Writer *w, const Window *window, uint32_t first,
+const char *mlir_window_attributes(Writer *w, const Window *window, uint32_t first,
                                      uint32_t count) {
   Text text = {.arena = w->arena};
   for (uint32_t list = 0; list < 2; list++) {
@@ -132,7 +136,7 @@ static const Term *named_conv(Writer *w, const Window *window, Terms x, Sizes si
   const Term *target = mlir_filled(w, TYPE_TENSOR, to, &sizes, 0);
   const Term *result =
       mlir_named_linalg(w, (is_depthwise ? depthwise_names : conv_names)[rank - 3][channels_last],
-                        window_attributes(w, window, 2, rank - 2),
+                        mlir_window_attributes(w, window, 2, rank - 2),
                         (Terms){(const Term *[]){input, weights}, 2}, target);
   return channels_last ? move_axis(w, result, last, 1) : result;
 }
@@ -142,6 +146,9 @@ const Term *mlir_export_conv(Writer *w, const Op *op, Terms x) {
   Elem to = value_type(w->m, op->results[0])->elem;
   Sizes sizes = result_sizes(w, op, x.at[0]);
   x.at[0] = pad_ends(w, window, x.at[0], mlir_constant(w, term_scalar(x.at[0]->elem), 0));
+  const Term *named = mlir_named_conv(w, op, x);
+  if (named)
+    return named;
   const uint32_t *weights = x.at[1]->shape.dims, channels = x.at[0]->shape.dims[1];
   bool has_name = weights[1] == channels || (weights[1] == 1 && weights[0] == channels);
   if (has_name && sizes.rank - 2 <= COUNT_OF(conv_names) && mlir_named_product_converts(x, to))
@@ -185,6 +192,9 @@ const Term *mlir_export_pool(Writer *w, const Op *op, Terms x) {
   const Term *neutral =
       mlir_constant(w, term_scalar(elem), mlir_neutral_cell(op->attrs.combine, elem));
   const Term *inputs[2] = {pad_ends(w, window, x.at[0], neutral)};
+  const Term *named = mlir_named_pool(w, op, inputs[0], x.at[1]);
+  if (named)
+    return named;
   const Term *target = mlir_fill(w, mlir_blank(w, TYPE_TENSOR, elem, &sizes), x.at[1]);
   uint32_t first = 0, rank = sizes.rank;
   const char *name = pooling_name(w, op, x.at[0], &first);
@@ -199,7 +209,7 @@ const Term *mlir_export_pool(Writer *w, const Op *op, Terms x) {
   }
   inputs[1] = mlir_blank(w, TYPE_TENSOR, elem, &extents);
   if (name)
-    return mlir_named_linalg(w, name, window_attributes(w, window, first, rank - 2),
+    return mlir_named_linalg(w, name, mlir_window_attributes(w, window, first, rank - 2),
                              (Terms){inputs, 2}, target);
   Generic generic = {rank + extents.rank,
                      rank,

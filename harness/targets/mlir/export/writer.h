@@ -2,6 +2,7 @@
 #ifndef MLIR_EXPORT_WRITER_H
 #define MLIR_EXPORT_WRITER_H
 
+#include "harness/targets/mlir/export/export.h"
 #include "src/ir/ir.h"
 
 // An offset or stride that is known only at run time.
@@ -33,6 +34,8 @@ typedef struct Terms {
   uint32_t count;
 } Terms;
 
+#define TERMS(...) ((Terms){(const Term *[]){__VA_ARGS__}, COUNT_OF(((const Term *[]){__VA_ARGS__}))})
+
 // A size, offset or stride: a number, an index, or the size of an array's axis.
 typedef struct Size {
   int64_t fixed;
@@ -53,6 +56,8 @@ typedef struct Writer {
   struct Binding *bindings; // by value
   uint32_t next_number, next_label, depth;
   uint32_t release; // of MLIR, or 0
+  const Op *note;   // that gives the style, or NULL
+  uint64_t style;
   SizeId unknown_sizes;
   bool main_is_called;
   bool is_runnable; // external functions are defined
@@ -86,9 +91,26 @@ static inline Term term_scalar(Elem elem) {
 static inline Term term_array(TypeKind kind, Elem elem, Shape shape) {
   return (Term){.kind = kind, .elem = elem, .shape = shape};
 }
+static inline Term term_vector(Elem elem, Shape shape) {
+  return (Term){.kind = TYPE_TENSOR, .is_vector = true, .elem = elem, .shape = shape};
+}
 #define TERM_INDEX term_scalar(ELEM_INDEX)
 static inline const char *term_dialect(const Term *array) {
   return array->kind == TYPE_TENSOR ? "tensor" : "memref";
+}
+
+static inline bool mlir_is_since(const Writer *w, uint32_t release) {
+  return !w->release || w->release >= release;
+}
+
+// style.c
+const Op *mlir_style_note(const Module *m);
+uint64_t mlir_style(const Module *m);
+bool mlir_only_notes_style(const Writer *w, const Op *op);
+// A number below `count` that depends on the style, the topic and the salt alone; 0 with no style.
+uint32_t mlir_choice_for(const Writer *w, const char *topic, uint64_t salt, uint32_t count);
+static inline uint32_t mlir_choice(const Writer *w, const char *topic, uint32_t count) {
+  return mlir_choice_for(w, topic, 0, count);
 }
 
 // types.c
