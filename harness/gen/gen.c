@@ -87,6 +87,8 @@ static void finish(Gen *g, Case *c, uint32_t input_count) {
       shapes[i] = gen_type_of(g, body->params[i])->shape;
     may_grow = gen_hide_sizes(g);
   }
+  if (gen_has(g, FEATURE_SPELLINGS))
+    gen_add_spellings(g);
   Drawer drawer;
   if (drawer_start(&drawer, g->m, &g->rng, &g->profile, &g->bounds))
     inputs_draw(c, &drawer, input_count, shapes, may_grow ? MOST_GROWTH : 0, g->scratch);

@@ -121,6 +121,9 @@ static const struct {
     {{gen_outsize_rule, 24}, FEATURE_OUTSIZE, OP_CONST},
     {{gen_formula_rule, 4}, FEATURE_FORMULAS, OP_CONST},
     {{gen_model_rule, 60}, FEATURE_MODEL_BLOCKS, OP_CONST},
+    {{gen_folding_chain_rule, 20}, FEATURE_FOLDING_CHAINS, OP_CONST},
+    {{gen_index_map_rule, 5}, FEATURE_INDEX_MAPS, OP_CONST},
+    {{gen_structured_rule, 16}, FEATURE_STRUCTURED_OPS, OP_CONST},
     {{gen_empty_rule, 12}, FEATURE_EMPTY_AXES, OP_CONST},
 };
 

@@ -2,7 +2,7 @@
 // write, which limits how a pass may fuse, tile or reorder them.
 #include "harness/gen/rules.h"
 
-enum { MOST_LEVELS = 3, MOST_TRIPS = 40 };
+enum { MOST_LEVELS = 3, MOST_TRIPS = 40, CALLEE_WORK = 24 };
 
 typedef struct Nest {
   uint32_t depth;
@@ -50,6 +50,23 @@ static void write_statement(Gen *g, const Nest *nest, const Values *buffers) {
   gen_put(g, OP_STORE, &place);
 }
 
+// At times a write that an analysis of the loops' own accesses does not see: behind a call, or
+// through a view.
+static void hide_write(Gen *g, const Values *buffers, bool is_in_loop) {
+  if (!gen_has(g, FEATURE_INDEX_MAPS) || !gen_one_in(g, is_in_loop ? 4 : 2))
+    return;
+  ValueId buffer = buffers->at[gen_below(g, buffers->count)];
+  if (!is_in_loop && gen_one_in(g, 3)) {
+    gen_write_to(g, gen_other_name(g, buffer));
+  } else if (gen_has_op(g, OP_CALL) && gen_affords(g, 2 * CALLEE_WORK)) {
+    Callee callee = {gen_add_function(g), 0};
+    Body body = gen_enter_body(g, ir_func(g->m, callee.func)->body, 0, &(Types){1, {value_type_id(g->m, buffer)}}, CALLEE_WORK);
+    gen_write_to(g, body.params.at[0]);
+    callee.cost = gen_leave_body(g, &body, &(Values){0});
+    gen_call(g, callee, &(Values){1, {buffer}});
+  }
+}
+
 // The counters are 32 bits wide and are widened for indexing, as in much C code.
 static void write_level(Gen *g, Nest *nest, uint32_t level, const Values *buffers) {
   Loop loop;
@@ -63,6 +80,7 @@ static void write_level(Gen *g, Nest *nest, uint32_t level, const Values *buffer
     write_level(g, nest, level + 1, buffers);
   for (uint32_t count = is_innermost + gen_one_in(g, 4); count; count--)
     write_statement(g, &so_far, buffers);
+  hide_write(g, buffers, true);
   gen_close_for(g, &loop, &(Values){0});
 }
 
@@ -111,6 +129,8 @@ void gen_loop_nest_rule(Gen *g, OpKind kind) {
     for (uint32_t level = 0; level < nest.depth; level++)
       if (!done || gen_one_in(g, 5))
         nest.spans[level] = draw_span(g, level < type->shape.rank ? type->shape.dims[level] : 2);
+    if (done)
+      hide_write(g, &buffers, false);
     write_level(g, &nest, 0, &buffers);
   }
 }

@@ -44,6 +44,10 @@ Attrs gen_window_attrs(Gen *g, const Window *window);
 // Draws the padding, stride and dilation of one axis, so that a window of `size` has a place.
 void gen_draw_sliding(Gen *g, Window *window, uint32_t axis, uint32_t dim, uint32_t size);
 
+// folding_chains.c, index_maps.c, structured.c and spellings.c
+Rule gen_folding_chain_rule, gen_index_map_rule, gen_structured_rule;
+void gen_add_spellings(Gen *g);
+
 // lifetimes.c and addresses.c
 Rule gen_lifetime_rule, gen_scope_rule, gen_global_rule, gen_view_at_rule, gen_pointer_rule;
 

@@ -1,10 +1,12 @@
 // Random pipelines.
 #include "harness/targets/mlir/pool.h"
 
-enum { MOST_DRAWN = 4, MOST_ITEMS = 32 };
+#include "harness/targets/mlir/syntax.h"
+
+enum { MOST_DRAWN = 4, MOST_ITEMS = 48, MOST_SCRIPTS = 3 };
 
 // From tensors to the LLVM dialect. A part of it would leave ops in bodies that cannot hold them.
-static const char *const whole_lowering[] = {"one-shot-bufferize",
+static const char *const whole_lowering[] = {"lower-vector-mask", "one-shot-bufferize",
                                              "convert-linalg-to-loops",
                                              "convert-vector-to-scf",
                                              "expand-strided-metadata",
@@ -14,6 +16,8 @@ static const char *const whole_lowering[] = {"one-shot-bufferize",
                                              "convert-to-llvm",
                                              "reconcile-unrealized-casts"};
 
+static const char *const tosa_lowering[] = {"tosa-to-linalg", "tosa-to-tensor", "tosa-to-arith"};
+
 static void draw_options(Rng *rng, const char *options, Text *out) {
   bool any = false;
   for (const char *at = options; at && *at; at += strspn(at, " ")) {
@@ -22,9 +26,10 @@ static void draw_options(Rng *rng, const char *options, Text *out) {
     bool always = option.chars[0] == '!';
     if (!always && rng_percent(rng, 50))
       continue;
-    const char *start = option.chars + always, *bar = memchr(option.chars, '|', option.length);
-    if (bar && rng_percent(rng, 50))
-      start = bar + 1;
+    const char *start = option.chars + always;
+    for (uint32_t i = 0, count = 1; i < option.length; i++)
+      if (option.chars[i] == '|' && !rng_below(rng, ++count))
+        start = option.chars + i + 1;
     text_printf(out, "%c%.*s", any ? ' ' : '{', (int)strcspn(start, " |"), start);
     any = true;
   }
@@ -72,16 +77,63 @@ static void add_item(Draft *draft, const WordVec *pool, Word item) {
   draft->at[draft->count++] = (Drawn){item, stage};
 }
 
-// If the draft has any step to the LLVM dialect, it gets those of the rest that the pool has.
-static void complete_lowering(Draft *draft, const WordVec *pool) {
-  bool lowers = false;
+static bool has_stage(const Draft *draft, Stage first, Stage end) {
   for (uint32_t i = 0; i < draft->count; i++)
-    lowers |= draft->at[i].stage >= STAGE_TO_LLVM && draft->at[i].stage < STAGE_COUNT;
-  for (size_t i = 0; lowers && i < COUNT_OF(whole_lowering); i++) {
-    const Word *item = pool_item(pool, whole_lowering[i]);
+    if (draft->at[i].stage >= first && draft->at[i].stage < end)
+      return true;
+  return false;
+}
+
+// Those that the pool has and the draft lacks.
+static void add_named(Draft *draft, const WordVec *pool, const char *const *names, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const Word *item = pool_item(pool, names[i]);
     if (item && !has_item(draft, *item))
       add_item(draft, pool, *item);
   }
+}
+
+static bool has_tosa_pass(const Draft *draft) {
+  for (uint32_t i = 0; i < draft->count; i++)
+    if (mlir_starts_with(draft->at[i].item.chars, "tosa-"))
+      return true;
+  return false;
+}
+
+static void complete_lowering(Draft *draft, const WordVec *pool) {
+  if (has_stage(draft, STAGE_TO_LLVM, STAGE_COUNT))
+    add_named(draft, pool, whole_lowering, COUNT_OF(whole_lowering));
+  if (has_tosa_pass(draft) && has_stage(draft, STAGE_BUFFERIZE, STAGE_BUFFERS))
+    add_named(draft, pool, tosa_lowering, COUNT_OF(tosa_lowering));
+}
+
+// A script that makes vectors brings some that lower them.
+static void add_scripts(const Mlir *mlir, Rng *rng, Draft *draft, Arena *arena) {
+  Stage wanted = STAGE_ANY;
+  for (int32_t left = rng_between(rng, 1, MOST_SCRIPTS); left && draft->count < MOST_ITEMS; left--) {
+    Text item = {.arena = arena};
+    Stage stage = mlir_draw_script(mlir, rng, wanted, &item);
+    wanted = stage == STAGE_TO_VECTORS || stage == STAGE_VECTORS ? STAGE_VECTORS : STAGE_ANY;
+    left += stage == STAGE_TO_VECTORS;
+    if (stage == STAGE_LINALG)
+      stage = rng_percent(rng, 75) ? STAGE_TENSORS : STAGE_BUFFERS;
+    draft->at[draft->count++] = (Drawn){mlir_word(text_string(&item)), stage};
+  }
+}
+
+static void add_drawn(const Mlir *mlir, Rng *rng, Draft *draft, const WordVec *pool, Word item, Arena *arena) {
+  if (word_is(item, MLIR_SCRIPT_PASS))
+    add_scripts(mlir, rng, draft, arena);
+  else
+    add_item(draft, pool, item);
+}
+
+// It would take the arguments and results of a script's ops for dead.
+static bool harms_script(const Draft *draft, Word item) {
+  for (uint32_t i = 0; word_is(item, "remove-dead-values") && i < draft->count; i++)
+    if (mlir_script_name(draft->at[i].item))
+      return true;
+  return false;
 }
 
 static void print_item(Rng *rng, Word item, Text *out) {
@@ -93,14 +145,16 @@ static void print_item(Rng *rng, Word item, Text *out) {
 }
 
 void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
-  (void)target;
   Draft draft = {0};
   for (int32_t left = pool->count ? rng_between(rng, 1, MOST_DRAWN) : 0; left; left--)
-    add_item(&draft, pool, pool->at[rng_below(rng, pool->count)]);
-  // The canonicalizer has far more rewrites than any other pass.
-  const Word *canonicalize = pool_item(pool, "canonicalize");
-  if (canonicalize && rng_percent(rng, 25))
-    add_item(&draft, pool, *canonicalize);
+    add_drawn(target->state, rng, &draft, pool, pool->at[rng_below(rng, pool->count)], out->arena);
+  // These have far more rewrites than any other pass.
+  static const char *const richest[] = {"canonicalize", MLIR_SCRIPT_PASS};
+  for (size_t i = 0; i < COUNT_OF(richest); i++) {
+    const Word *item = pool_item(pool, richest[i]);
+    if (item && rng_percent(rng, 25))
+      add_drawn(target->state, rng, &draft, pool, *item, out->arena);
+  }
   complete_lowering(&draft, pool);
   // The stages have the odd places, and the other passes go between them.
   uint32_t places[COUNT_OF(draft.at)];
@@ -111,6 +165,6 @@ void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Tex
   }
   for (uint32_t place = 0; place <= 2 * STAGE_COUNT; place++)
     for (uint32_t i = 0; i < draft.count; i++)
-      if (places[i] == place)
+      if (places[i] == place && !harms_script(&draft, draft.at[i].item))
         print_item(rng, draft.at[i].item, out);
 }

@@ -12,19 +12,36 @@
 
 // clang-format off
 static const PoolPass pool_passes[] = {
-    PASS("canonicalize", ANY, NULL, "top-down=false", "Each dialect's folds and simplifications"),
+    PASS("canonicalize", ANY, NULL, "top-down=false region-simplify=aggressive|region-simplify=normal|region-simplify=disabled", "Each dialect's folds and simplifications"),
     PASS("cse", ANY, NULL, NULL, "Merges equal ops, and reads with no write between"),
     PASS_ON(FALSE_CONSTANTS, "sccp", ANY, NULL, NULL, "Propagates constants through branches and calls"),
     PASS("inline", ANY, NULL, "default-pipeline=", "Inlines calls"),
-    PASS("symbol-dce", ANY, NULL, NULL, "Removes private functions that nothing calls"),
+    PASS("symbol-dce", SYMBOLS, NULL, NULL, "Removes private functions that nothing calls"),
+    PASS("symbol-privatize", SYMBOLS, NULL, "!exclude=main", "Makes the other functions private"),
+    PASS("strip-debuginfo", ANY, NULL, NULL, "Removes locations"),
+    PASS_ON(STRUCTURED_OPS, MLIR_SCRIPT_PASS, ANY, NULL, NULL, "Runs random scripts: tile, fuse, pad, peel, split, interchange, vectorize..."),
+    PASS_ON(STRUCTURED_OPS, "tosa-infer-shapes", TOSA, NULL, NULL, "Makes the sizes of TOSA's results static where it can"),
+    PASS_ON(STRUCTURED_OPS, "tosa-layerwise-constant-fold", TOSA, NULL, "aggressive-reduce-constant", "Folds TOSA's ops on whole constants"),
+    PASS_ON(STRUCTURED_OPS, "tosa-make-broadcastable", TOSA, NULL, NULL, "Gives the operands of TOSA's ops one rank"),
+    PASS_ON(STRUCTURED_OPS, "tosa-optional-decompositions", TOSA, NULL, NULL, "Spells some of TOSA's convolutions with simpler ops"),
+    PASS_ON(STRUCTURED_OPS, "tosa-reduce-transposes", TOSA, NULL, NULL, "Moves TOSA's transposes until they cancel"),
+    PASS_ON(STRUCTURED_OPS, "tosa-convert-integer-type-to-signless", TOSA, NULL, NULL, "Drops the signs of integer types"),
+    PASS_ON(STRUCTURED_OPS, "tosa-to-linalg-named", FROM_TOSA, NULL, "prefer-conv2d-kernel-layout-hwcf", "Lowers TOSA's products and windows to linalg"),
+    PASS_ON(STRUCTURED_OPS, "tosa-to-linalg", FROM_TOSA, "tosa-to-linalg-named", NULL, "Lowers its other computations to linalg"),
+    PASS_ON(STRUCTURED_OPS, "tosa-to-tensor", REST_OF_TOSA, NULL, NULL, "Lowers its changes of shape to tensor"),
+    PASS_ON(STRUCTURED_OPS, "tosa-to-arith", REST_OF_TOSA, NULL, "include-apply-rescale", "Lowers its constants to arith"),
+    PASS_ON(STRUCTURED_OPS, "tosa-to-scf", REST_OF_TOSA, NULL, NULL, "Lowers its control flow to scf"),
+    PASS_ON(CHAINS, "convert-elementwise-to-linalg", REST_OF_TOSA, NULL, NULL, "Turns arith and math on tensors into linalg.generic"),
+    PASS_ON(STRUCTURED_OPS, "pre-sparsification-rewrite", TENSORS, NULL, NULL, "Simplifies linalg.generic and casts, on dense tensors too"),
+    PASS("convert-complex-to-standard", STRUCTURED, NULL, NULL, "Spells out complex arithmetic"),
     PASS("duplicate-function-elimination", ANY, NULL, NULL, "Merges equal functions"),
     PASS("remove-dead-values", STRUCTURED, NULL, NULL, "Removes unused parameters, results and carried values"),
     PASS("control-flow-sink", STRUCTURED, NULL, NULL, "Moves ops into the branch that uses them"),
     PASS_ON(GUARDED_OPS, "loop-invariant-code-motion", STRUCTURED, NULL, NULL, "Moves ops out of loops"),
     PASS_ON(FALSE_CONSTANTS, "int-range-optimizations", ANY, NULL, NULL, "Folds what integer ranges decide"),
     PASS_ON(FORMULAS, "arith-unsigned-when-equivalent", ANY, NULL, NULL, "Makes ops on non-negative values unsigned"),
-    PASS_ON(FORMULAS, "arith-int-range-narrowing", ANY, NULL, "!int-bitwidths-supported=8,32", "Computes in fewer bits where ranges allow"),
-    PASS_ON(FORMULAS, "arith-expand", ANY, NULL, NULL, "Spells out min, max and rounding divisions"),
+    PASS_ON(FOLDING_CHAINS, "arith-int-range-narrowing", ANY, NULL, "!int-bitwidths-supported=8,32|int-bitwidths-supported=32|int-bitwidths-supported=16", "Computes in fewer bits where ranges allow"),
+    PASS_ON(FORMULAS, "arith-expand", ANY, NULL, "include-bf16", "Spells out min, max and rounding divisions"),
     PASS_ON(FORMULAS, "arith-int-narrowing", ANY, NULL, "!int-bitwidths-supported=8,16,32", "Computes in fewer bits where extensions allow"),
     PASS("arith-emulate-unsupported-floats", ANY, NULL, "!source-types=bf16,f16 !target-type=f32", "Computes on narrow floats in f32"),
     PASS("math-extend-to-supported-types", ANY, NULL, NULL, "Does so for the math dialect"),
@@ -48,17 +65,21 @@ static const PoolPass pool_passes[] = {
     PASS_ON(UPDATE_LOOPS, "fold-tensor-subset-ops", TENSORS, NULL, NULL, "Merges slices of slices"),
     PASS_ON(UPDATE_LOOPS, "eliminate-empty-tensors", TENSORS, NULL, NULL, "Computes into the slice that a result is inserted to"),
     PASS_ON(CHAINS, "linalg-fuse-elementwise-ops", TENSORS, NULL, NULL, "Fuses producers into their consumers"),
-    PASS("linalg-fold-unit-extent-dims", STRUCTURED, NULL, "use-rank-reducing-slices", "Drops axes of size 1"),
-    PASS("linalg-generalize-named-ops", STRUCTURED, NULL, NULL, "Turns named ops into linalg.generic"),
-    PASS("linalg-specialize-generic-ops", STRUCTURED, NULL, NULL, "Turns linalg.generic into named ops"),
+    PASS_ON(STRUCTURED_OPS, "linalg-fold-unit-extent-dims", STRUCTURED, NULL, "use-rank-reducing-slices", "Drops axes of size 1"),
+    PASS_ON(STRUCTURED_OPS, "linalg-generalize-named-ops", STRUCTURED, NULL, NULL, "Turns named ops into linalg.generic"),
+    PASS_ON(STRUCTURED_OPS, "linalg-specialize-generic-ops", STRUCTURED, NULL, NULL, "Turns linalg.generic into named ops"),
     PASS("linalg-inline-scalar-operands", TENSORS, NULL, NULL, "Reads one-element operands inside the body"),
-    PASS("linalg-named-op-conversion", TENSORS, NULL, NULL, "Turns named ops into simpler ones"),
+    PASS_ON(STRUCTURED_OPS, "linalg-named-op-conversion", TENSORS, NULL, NULL, "Turns named ops into simpler ones"),
     PASS_ON(CHAINS, "linalg-fold-into-elementwise", TENSORS, NULL, NULL, "Folds transposes into element-wise ops"),
     PASS_ON(MATMUL_GROUPS, "linalg-block-pack-matmul", TENSORS, NULL, "!block-factors=2,2,2|block-factors=2,3,4 lhs-transpose-inner-blocks rhs-transpose-outer-blocks=false", "Packs matrix products into blocks"),
     PASS_ON(RANK_ZERO, "linalg-detensorize", TENSORS, NULL, "aggressive-mode", "Turns tensors of rank 0 into scalars"),
+    PASS("convert-math-to-libm", SYMBOLS, NULL, NULL, "Calls the C library for math"),
+    PASS("convert-math-to-funcs", STRUCTURED, NULL, "!convert-ctlz", "Spells out counts of zeros and powers as functions"),
     PASS("convert-tensor-to-linalg", TENSORS, NULL, NULL, "Turns tensor.pad into a fill and an insertion"),
     PASS("empty-tensor-to-alloc-tensor", TENSORS, NULL, NULL, "Gives each tensor.empty memory of its own"),
-    PASS("lower-vector-multi-reduction", STRUCTURED, NULL, "lowering-strategy=inner-reduction", "Reduces vectors along one axis at a time"),
+    PASS("lower-vector-multi-reduction", VECTORS, NULL, "lowering-strategy=inner-reduction", "Reduces vectors along one axis at a time"),
+    PASS("lower-vector-mask", VECTORS, NULL, NULL, "Moves masks into the ops that they hold"),
+    PASS("lower-vector-to-from-elements-to-shuffle-tree", VECTORS, NULL, NULL, "Builds vectors from others by shuffles"),
     PASS("convert-vector-to-scf", LOOPS, ONE_SHOT, "full-unroll", "Lowers transfers of vectors to loops"),
     PASS_ON(OLD_VERSIONS, ONE_SHOT, BUFFERIZE, NULL,
          "!bufferize-function-boundaries !allow-return-allocs-from-loops "
@@ -67,7 +88,9 @@ static const PoolPass pool_passes[] = {
          "Turns tensors into memrefs, in place where it can"),
     PASS("buffer-hoisting", BUFFERS, ONE_SHOT, NULL, "Moves allocations out of branches"),
     PASS("buffer-loop-hoisting", BUFFERS, ONE_SHOT, NULL, "Moves allocations out of loops"),
-    PASS("promote-buffers-to-stack", BUFFERS, ONE_SHOT, NULL, "Turns small allocations into stack memory"),
+    PASS("promote-buffers-to-stack", BUFFERS, ONE_SHOT, "max-alloc-size-in-bytes=16 max-rank-of-allocated-memref=3", "Turns small allocations into stack memory"),
+    PASS("drop-equivalent-buffer-results", BUFFERS, NULL, NULL, "Removes results that are a function's own arguments"),
+    PASS("expand-realloc", BUFFERS, ONE_SHOT, NULL, "Spells out memref.realloc"),
     PASS("fold-memref-alias-ops", ANY, NULL, NULL, "Folds views into loads and stores"),
     PASS("flatten-memref", DEALLOCATED, NULL, NULL, "Makes each access one of rank 1"),
     PASS("memref-expand", DEALLOCATED, ONE_SHOT, NULL, "Spells out memref.reshape"),
@@ -76,7 +99,7 @@ static const PoolPass pool_passes[] = {
     PASS(TO_PARALLEL, TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to scf.parallel"),
     PASS(TO_AFFINE, TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to affine.for"),
     PASS_ON(CHAINS, "scf-parallel-loop-fusion", LOOPS, TO_PARALLEL, NULL, "Fuses neighbouring parallel loops"),
-    PASS("scf-parallel-loop-tiling", LOOPS, TO_PARALLEL, "!parallel-loop-tile-sizes=2,3,2,2 no-min-max-bounds", "Tiles parallel loops"),
+    PASS("scf-parallel-loop-tiling", LOOPS, TO_PARALLEL, "!parallel-loop-tile-sizes=2,3,2,2|parallel-loop-tile-sizes=1,2|parallel-loop-tile-sizes=4 no-min-max-bounds", "Tiles parallel loops"),
     PASS("scf-parallel-loop-specialization", LOOPS, "scf-parallel-loop-tiling", NULL, "Copies a parallel loop for its usual bounds"),
     PASS_ON(LOOP_NESTS, "affine-scalrep", LOOPS, TO_AFFINE, NULL, "Forwards stores to loads"),
     PASS_ON(LOOP_NESTS, "affine-loop-invariant-code-motion", LOOPS, TO_AFFINE, NULL, "Moves ops, loads and stores out of affine loops"),
@@ -89,8 +112,9 @@ static const PoolPass pool_passes[] = {
     PASS_ON(LOOP_NESTS, "affine-parallelize", LOOPS, TO_AFFINE, "parallel-reductions max-nested=1", "Makes loops with independent rounds parallel"),
     PASS_ON(LOOP_NESTS, "affine-super-vectorize", LOOPS, NULL, "!virtual-vector-size=2|virtual-vector-size=4 vectorize-reductions", "Vectorizes affine loops"),
     PASS_ON(LOOP_NESTS, "affine-data-copy-generate", LOOPS, NULL, "!generate-dma=false !fast-mem-space=0", "Copies what a loop uses to a buffer of its own"),
+    PASS_ON(LOOP_NESTS, "affine-pipeline-data-transfer", LOOPS, "affine-data-copy-generate", NULL, "Overlaps those copies with the work"),
     PASS_ON(LOOP_NESTS, "affine-raise-from-memref", LOOPS, NULL, NULL, "Makes loads and stores affine"),
-    PASS_ON(LOOP_NESTS, "affine-simplify-structures", STRUCTURED, NULL, NULL, "Simplifies maps and sets"),
+    PASS_ON(INDEX_MAPS, "affine-simplify-structures", STRUCTURED, NULL, NULL, "Simplifies maps and sets"),
     PASS_ON(LOOP_NESTS, "affine-simplify-min-max", STRUCTURED, NULL, NULL, "Decides affine.min and affine.max by bounds"),
     PASS_ON(LOOP_NESTS, "affine-expand-index-ops", DEALLOCATED, "affine-loop-coalescing", NULL, "Spells out delinearize_index in arith"),
     PASS_ON(LOOP_NESTS, "affine-expand-index-ops-as-affine", DEALLOCATED, "affine-loop-coalescing", NULL, "Spells it out in affine maps"),
@@ -107,25 +131,28 @@ static const PoolPass pool_passes[] = {
     PASS("finalize-memref-to-llvm", TO_LLVM, NULL, "use-aligned-alloc", "Lowers memref to it"),
     PASS("convert-math-to-llvm", TO_LLVM, NULL, NULL, "Lowers math to it"),
     PASS("convert-arith-to-llvm", TO_LLVM, NULL, NULL, "Lowers arith to it"),
+    PASS("convert-index-to-llvm", TO_LLVM, NULL, NULL, "Lowers index to it"),
+    PASS("convert-complex-to-llvm", TO_LLVM, "convert-complex-to-standard", NULL, "Lowers complex to it"),
+    PASS("convert-ub-to-llvm", TO_LLVM, NULL, NULL, "Lowers poison to it"),
+    PASS("convert-func-to-llvm", TO_LLVM, NULL, NULL, "Lowers functions and calls to it"),
+    PASS("convert-cf-to-llvm", TO_LLVM, "convert-func-to-llvm", NULL, "Lowers branches to it"),
     PASS("convert-to-llvm", ALL_TO_LLVM, NULL, NULL, "Lowers all that it can to it"),
     PASS("reconcile-unrealized-casts", LLVM, NULL, NULL, "Removes the casts between the steps of a lowering"),
+    PASS("llvm-legalize-for-export", LLVM, NULL, NULL, "Splits the edges that LLVM IR cannot hold"),
+    PASS("llvm-add-comdats", LLVM, NULL, NULL, "Gives functions that may be merged a comdat"),
+    PASS("ensure-debug-info-scope-on-llvm-func", LLVM, NULL, NULL, "Gives each function a scope for debuggers"),
 };
 
 // More upstream passes that neither load code nor write files, whatever their options.
 static const char other_harmless_passes[] =
-    // The first keeps state from one module of a batch to the next. The second refuses an empty
-    // slice at the end of an axis, on which the ops' definitions are silent.
-    "convert-math-to-funcs generate-runtime-verification "
-    "arith-emulate-wide-int buffer-deallocation buffer-results-to-out-params convert-cf-to-llvm "
-    "convert-elementwise-to-linalg convert-func-to-llvm convert-index-to-llvm convert-ub-to-llvm "
-    "drop-equivalent-buffer-results expand-realloc finalizing-bufferize func-bufferize "
-    "memref-emulate-wide-int normalize-memrefs scf-bufferize strip-debuginfo symbol-privatize "
+    // It refuses an empty slice at the end of an axis, on which the ops' definitions are silent.
+    "generate-runtime-verification "
+    // These change the signature of @main.
+    "arith-emulate-wide-int memref-emulate-wide-int buffer-results-to-out-params normalize-memrefs "
+    "buffer-deallocation finalizing-bufferize func-bufferize scf-bufferize "
     "test-affine-loop-unswitch test-commutativity-utils test-compose-subview test-constant-fold "
     "test-control-flow-sink test-loop-unrolling test-pass-crash test-pass-create-invalid-ir "
-    "test-pass-failure test-wrap-scf-while-loop-in-zero-trip-check "
-    "tosa-infer-shapes tosa-layerwise-constant-fold tosa-make-broadcastable tosa-reduce-transposes "
-    "tosa-to-arith tosa-to-linalg tosa-to-linalg-named tosa-to-scf tosa-to-tensor convert-math-to-libm "
-    "lower-vector-mask";
+    "test-pass-failure test-wrap-scf-while-loop-in-zero-trip-check";
 
 // Those of the pool that run on functions only. Others are found by asking the tool.
 static const char function_passes[] =
@@ -134,7 +161,10 @@ static const char function_passes[] =
     "affine-parallelize affine-raise-from-memref affine-scalrep affine-simplify-min-max "
     "affine-simplify-structures affine-super-vectorize arith-int-narrowing buffer-hoisting "
     "buffer-loop-hoisting linalg-detensorize lower-vector-multi-reduction "
-    "optimize-allocation-liveness promote-buffers-to-stack";
+    "optimize-allocation-liveness promote-buffers-to-stack affine-pipeline-data-transfer lower-vector-mask "
+    "tosa-infer-shapes tosa-layerwise-constant-fold tosa-make-broadcastable tosa-optional-decompositions "
+    "tosa-reduce-transposes tosa-convert-integer-type-to-signless tosa-to-linalg tosa-to-linalg-named "
+    "lower-vector-to-from-elements-to-shuffle-tree";
 // clang-format on
 
 static bool is_listed(const char *list, Word name) {

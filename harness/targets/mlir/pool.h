@@ -7,6 +7,7 @@
 typedef enum Stage {
   STAGE_TOSA,
   STAGE_FROM_TOSA,
+  STAGE_REST_OF_TOSA,
   STAGE_TENSORS,
   STAGE_TO_VECTORS,
   STAGE_VECTORS,
@@ -16,6 +17,7 @@ typedef enum Stage {
   STAGE_LOOPS,
   STAGE_DEALLOCATE,
   STAGE_DEALLOCATED,
+  STAGE_SYMBOLS, // after any script, which these would remove
   STAGE_TO_BLOCKS,
   STAGE_BLOCKS,
   STAGE_TO_LLVM, // one dialect at a time

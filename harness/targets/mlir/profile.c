@@ -1,6 +1,8 @@
 // The programs that the generator makes for MLIR, and what MLIR leaves undefined in them.
 #include "harness/targets/mlir/mlir.h"
 
+#include "harness/targets/mlir/export/export.h"
+
 static bool refuses(OpKind kind, TypeKind on, Elem elem) {
   switch (kind) {
   // The text does not tell `i1` from `bool`, and only a value can be converted behind it.
@@ -37,6 +39,7 @@ void mlir_set_profile(Profile *profile) {
   profile->op_off[OP_ERFC] = true; // not every release has it
   profile->flags_off = FLAG_PURE | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG;
   profile->refuses = refuses;
+  profile->spellings = SPELL_VECTORS | SPELL_VARIANTS;
   profile->avoided = HAZARD_DIV_BY_ZERO | HAZARD_DIV_OVERFLOW | HAZARD_OVERSIZE_SHIFT |
                      HAZARD_SATURATED_CONVERT | HAZARD_CLAMPED_OFFSET | HAZARD_OVERLAPPING_WRITE |
                      HAZARD_COPYING_RESHAPE | HAZARD_BAD_STEP | HAZARD_LOOP_OVERFLOW | HAZARD_TRAP |
@@ -46,6 +49,26 @@ void mlir_set_profile(Profile *profile) {
   profile->poisoned = HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT;
   // arith rounds each op by itself unless a flag says otherwise, and math states no accuracy.
   profile->liberties = LIBERTY_LIBRARY;
+}
+
+// A dialect that needs a lowering of its own goes to the passes that know it, and at times to the
+// canonicalizer, unless a later pass would only decline what is left of it.
+static void choose_spellings(const Mlir *mlir, const char *passes, Profile *profile) {
+  bool lowers = strstr(passes, "bufferize") || strstr(passes, "-to-llvm");
+  uint32_t wanted = strstr(passes, "tosa-") ? SPELL_TOSA : 0;
+  wanted |= strstr(passes, "convert-elementwise-to-linalg") ? SPELL_TENSOR_ARITH : 0;
+  wanted |= strstr(passes, "convert-complex-to-standard") ? SPELL_COMPLEX : 0;
+  wanted |= strstr(passes, "pack") && strstr(passes, MLIR_SCRIPT_PASS) && !lowers ? SPELL_PACKS : 0;
+  if (!strstr(passes, "=vectorize") && (strstr(passes, "=vector_") || (strstr(passes, "lower-vector-") && !lowers)))
+    wanted |= SPELL_VECTORS;
+  if (strstr(passes, "canonicalize") && !lowers)
+    profile->spellings |= SPELL_TOSA | SPELL_TENSOR_ARITH | SPELL_PACKS | SPELL_COMPLEX;
+  // TOSA's ops have other operands and attributes in each release.
+  uint32_t known = !mlir->major || mlir->major == 19 || mlir->major == 21 ? UINT32_MAX : ~(uint32_t)SPELL_TOSA;
+  profile->spellings &= known;
+  profile->wanted_spellings = wanted & known;
+  profile->feature_favoured[FEATURE_SPELLINGS] |= profile->wanted_spellings != 0;
+  profile->favours_arrays |= wanted & (SPELL_TOSA | SPELL_VECTORS | SPELL_PACKS);
 }
 
 void mlir_restrict_profile(const Target *target, const char *passes, Profile *profile) {
@@ -63,5 +86,8 @@ void mlir_restrict_profile(const Target *target, const char *passes, Profile *pr
   // LLVM has no floats of 8 bits.
   if (strstr(passes, "-to-llvm"))
     profile->elems_off |= ELEM_SET(ELEM_F8E4M3FN) | ELEM_SET(ELEM_F8E5M2);
+  // The test of whether a factor divides a loop takes no empty one.
+  profile->feature_off[FEATURE_EMPTY_AXES] |= strstr(passes, "=split_reduction") != NULL;
+  choose_spellings(mlir, passes, profile);
   mlir_favour_idioms(passes, profile);
 }

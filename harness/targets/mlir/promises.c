@@ -44,7 +44,7 @@ static const Licence licences[] = {
     {"math-extend-to-supported-types", NULL, LIBERTY_WIDEN | LIBERTY_LIBRARY},
     {"math-legalize-to-f32", NULL, LIBERTY_WIDEN | LIBERTY_LIBRARY},
     // TOSA states an accuracy for each op, and complex arithmetic no formula.
-    {"tosa-to-linalg", NULL, LIBERTY_REORDER | LIBERTY_WIDEN | LIBERTY_RECIPROCAL | MATH_LIBERTIES},
+    {"tosa-", NULL, LIBERTY_REORDER | LIBERTY_WIDEN | LIBERTY_RECIPROCAL | MATH_LIBERTIES},
     {"convert-complex-to-", NULL, LIBERTY_REORDER | LIBERTY_RECIPROCAL | MATH_LIBERTIES},
 };
 // clang-format on
@@ -72,7 +72,7 @@ static bool may_allocate(Word name) {
                                            "affine-loop-fusion",
                                            "affine-data-copy-generate",
                                            "affine-pipeline-data-transfer",
-                                           "expand-realloc",
+                                           "expand-realloc", MLIR_SCRIPT_PASS,
                                            "test-"};
   for (size_t i = 0; i < COUNT_OF(allocating); i++)
     if (mlir_word_contains(name, allocating[i]))

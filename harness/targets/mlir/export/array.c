@@ -35,7 +35,7 @@ void mlir_store_each(Writer *w, const Term *buffer, const uint64_t *cells, const
 }
 
 void mlir_copy_into(Writer *w, const Term *buffer, const Term *x) {
-  bool is_generic = mlir_choice(w, "writes", 4) == 1;
+  bool is_generic = x->kind != TYPE_TENSOR && mlir_choice(w, "writes", 4) == 1;
   if (x->kind == TYPE_SCALAR && !is_generic)
     mlir_fill(w, buffer, x);
   else if (is_generic || !terms_have_same_sizes(x, buffer))

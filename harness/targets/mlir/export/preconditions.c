@@ -5,6 +5,7 @@
 
 #include "harness/targets/mlir/export/parts.h"
 #include "src/ir/clone.h"
+#include "src/ir/edit.h"
 
 static void assume(const Builder *b, ValueId holds) {
   build_op(b, &(OpSpec){.kind = OP_ASSUME,

@@ -360,7 +360,8 @@ static const Term *export_conv(Writer *w, const Op *op, Terms x, Term type) {
   const char *lists = window_lists(w, op->attrs.window, rank, image.rank - 2, rank - 2, false);
   const Term *sums = sum_of_products(
       w, tensor_of(type.elem, output), is_depthwise ? "depthwise_conv2d" : has_depth ? "conv3d" : "conv2d",
-      is_old(w) ? lists : arena_printf(w->arena, "%s, acc_type = %s", lists, mlir_text_elem(type.elem)),
+      !is_old(w) ? arena_printf(w->arena, "%s, acc_type = %s", lists, mlir_text_elem(type.elem))
+: elem_is_float(type.elem) ? lists : arena_printf(w->arena, "%s, quantization_info = #tosa.conv_quant<input_zp = 0, weight_zp = 0>", lists),
       TERMS(input, weights, bias));
   return transpose(w, sums, to_second[has_depth]);
 }
