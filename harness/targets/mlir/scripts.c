@@ -17,7 +17,7 @@ typedef enum Takes {
 } Takes;
 
 // In a body, %op is each op that matches, and a step that does not apply to it ends the body. $A is
-// the type of a handle, $L the numbers, $N their count, $I the loops that they are for, $0 and $1
+// the type of a handle, $P that of numbers, $L the numbers, $I the loops that they are for, $0 and $1
 // the first two, $R the first in the place that the second gives, and $H and $T the names and types
 // of a tiled op and its loops.
 typedef struct Script {
@@ -39,15 +39,18 @@ typedef struct Script {
                          "linalg.conv_2d_nhwc_fhwc" AND "linalg.depthwise_conv_2d_nhwc_hwc")
 #define PACKS(op) OPS("linalg." op AND "tensor." op)
 
-#define WHERE(tests) "match.structured %op : $A {\n^bb0(%it: $A):\n" tests "}\n"
-#define RANK(relation) \
-  "%rank = match.structured.rank %it : ($A) -> !transform.param<i64>\n" \
-  "%count = param.constant $N : i64 -> !transform.param<i64>\n" \
-  "match.param.cmpi " relation " %rank, %count : !transform.param<i64>\n"
-#define LOOPS_ARE(loops, kind) "match.structured.dim %it[" loops "] {" kind "} : $A\n"
-#define ONE_REDUCTION WHERE(LOOPS_ARE("$1", "reduction") LOOPS_ARE("except($1)", "parallel") \
-                            "match.structured.body %it {reduction_position = 0} : $A\n")
-#define ON_TENSORS "get_result %op[0] : ($A) -> !transform.any_value\n"
+// The script is in the module, where an earlier pass removes each test whose result has no use. So
+// the rest of the body stands in a sequence that takes the result.
+#define GIVEN(test, type) \
+  "sequence %op, %" test " : $A, " type " failures(propagate) {\n^bb0(%" test "_op: $A, %" test "_kept: " type "):\n"
+#define LOOPS(test, loops, more) \
+  "%" test " = match.structured %op : ($A) -> $P {\n^bb0(%it: $A):\n" more \
+  "%sizes = match.structured.dim %it" loops " : ($A) -> $P\nmatch.structured.yield %sizes : $P\n}\n" GIVEN(test, "$P")
+#define HAS_LOOPS LOOPS("exist", "[$I]", "")
+#define PARALLEL(loops) LOOPS("parallel", "[" loops "] {parallel}", "")
+#define ONE_REDUCTION PARALLEL("except($1)") \
+  LOOPS("reduces", "[$1] {reduction}", "match.structured.body %it {reduction_position = 0} : $A\n")
+#define ON_TENSORS "%result = get_result %op[0] : ($A) -> !transform.any_value\n" GIVEN("result", "!transform.any_value")
 #define TILE "$H = structured.tile_using_for %op tile_sizes [$L] : ($A) -> ($T)\n"
 #define PEEL(loop, options) \
   "%for = cast " loop " : $A to !transform.op<\"scf.for\">\n" \
@@ -61,27 +64,28 @@ typedef struct Script {
 #define STRATEGY(name, suffix, option) PATTERNS_SINCE(0, "vector_" name suffix, VECTORS, "vector." name " " option)
 
 static const Script scripts[] = {
-    {"tile", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, WHERE(RANK("ge")) TILE},
-    {"tile_and_peel", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, WHERE(RANK("ge")) TILE PEEL("%loop1", "")},
-    {"tile_forall", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, WHERE(RANK("ge") LOOPS_ARE("$I", "parallel"))
+    {"tile", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, HAS_LOOPS TILE},
+    {"tile_and_peel", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, HAS_LOOPS TILE PEEL("%loop1", "")},
+    {"tile_forall", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, PARALLEL("$I")
      "structured.tile_using_forall %op tile_sizes [$L] : ($A) -> ($A, $A)\n"},
-    {"tile_threads", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, WHERE(RANK("ge") LOOPS_ARE("$I", "parallel"))
+    {"tile_threads", STAGE_LINALG, TAKES_TILES, 0, STRUCTURED_OPS, PARALLEL("$I")
      "structured.tile_using_forall %op num_threads [$L] : ($A) -> ($A, $A)\n"},
     {"tile_pad", STAGE_TENSORS, TAKES_FACTOR, 0, OPS("tensor.pad"),
      "structured.tile_using_for %op tile_sizes [$0] : ($A) -> ($A, $A)\n"},
     {"tile_pack", STAGE_TENSORS, TAKES_FACTOR, 0, OPS("linalg.pack" AND "tensor.pack" AND "linalg.unpack" AND "tensor.unpack"),
      "structured.tile_using_for %op tile_sizes [$0] : ($A) -> ($A, $A)\n"},
-    {"fuse", STAGE_TENSORS, TAKES_TILES, 0, STRUCTURED_OPS, WHERE(RANK("ge") LOOPS_ARE("$I", "parallel")) ON_TENSORS
+    {"fuse", STAGE_TENSORS, TAKES_TILES, 0, STRUCTURED_OPS, PARALLEL("$I") ON_TENSORS
      "structured.fuse %op {tile_sizes = [$L]} : ($A) -> ($T)\n"},
     {"tile_reduction", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION ON_TENSORS
      "structured.tile_reduction_using_for %op by tile_sizes = [$R] : ($A) -> ($A, $A, $A, $A)\n"},
-    // The sizes of tiles can be computed only if the factor divides the loop.
+    // The sizes of tiles can be computed only if the factor divides the loop, and is no longer.
     {"split_reduction", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION ON_TENSORS
-     "structured.multitile_sizes %op {dimension = $1, target_size = $0, divisor = $0} : $A, !transform.param<i64>\n"
+     "%factor = param.constant $0 : i64 -> $P\nmatch.param.cmpi ge %reduces, %factor : $P\n"
+     "%low, %high, %at = structured.multitile_sizes %op {dimension = $1, target_size = $0, divisor = $0} : ($A) -> $P\n" GIVEN("at", "$P")
      "structured.split_reduction %op {split_factor = $0} : ($A) -> ($A, $A, $A, $A)\n"},
-    {"split", STAGE_LINALG, TAKES_FACTOR, 0, STRUCTURED_OPS, WHERE(LOOPS_ARE("$1", "parallel"))
+    {"split", STAGE_LINALG, TAKES_FACTOR, 0, STRUCTURED_OPS, PARALLEL("$1")
      "structured.split %op after $0 {dimension = $1} : $A\n"},
-    {"interchange", STAGE_LINALG, TAKES_ORDER, 0, STRUCTURED_OPS, WHERE(RANK("eq"))
+    {"interchange", STAGE_LINALG, TAKES_ORDER, 0, STRUCTURED_OPS, HAS_LOOPS
      "%generic = " REPLACE("generalize %op") REPLACE("interchange %generic iterator_interchange = [$L]")},
     {"pad", STAGE_TENSORS, TAKES_FACTOR, 0, PRODUCTS, ON_TENSORS
      "structured.pad %op pad_to_multiple_of [$0] {padding_dimensions = [$1]} : ($A) -> ($A, $A, $A)\n"},
@@ -95,7 +99,7 @@ static const Script scripts[] = {
      "structured.lower_unpack %unpack : (!transform.op<\"linalg.unpack\">) -> (!transform.op<\"tensor.empty\">, "
      "!transform.op<\"linalg.transpose\">, !transform.op<\"tensor.collapse_shape\">, !transform.op<\"tensor.extract_slice\">)\n"},
     {"decompose", STAGE_TENSORS, TAKES_NOTHING, 0, STRUCTURED_OPS, REPLACE("decompose %op")},
-    {"decompose_rows", STAGE_TENSORS, TAKES_NOTHING, 0, STRUCTURED_OPS, WHERE(LOOPS_ARE("3", "parallel") LOOPS_ARE("5", "reduction"))
+    {"decompose_rows", STAGE_TENSORS, TAKES_NOTHING, 0, STRUCTURED_OPS, LOOPS("windows", "[4, 5] {reduction}", "")
      "%rows:5 = structured.tile_using_for %op tile_sizes [0, 1, 1, 0, 1, 1] : ($A) -> ($A, $A, $A, $A, $A)\n"
      REPLACE("decompose %rows#0")},
     {"img2col", STAGE_TENSORS, TAKES_NOTHING, 0, CONVOLUTIONS, "structured.convert_conv2d_to_img2col %op : ($A) -> ($A, $A)\n"},
@@ -109,7 +113,7 @@ static const Script scripts[] = {
      REPLACE("vectorize_children_and_apply_patterns %op {vectorize_padding, vectorize_nd_extract}")},
     {"vectorize_each", STAGE_TO_VECTORS, TAKES_NOTHING, 0, STRUCTURED_OPS, "structured.vectorize %op : $A\n"},
     // A vector must hold the whole loop.
-    {"vectorize_tiles", STAGE_TO_VECTORS, TAKES_SIZES, 0, STRUCTURED_OPS, WHERE(RANK("eq")) TILE
+    {"vectorize_tiles", STAGE_TO_VECTORS, TAKES_SIZES, 0, STRUCTURED_OPS, HAS_LOOPS TILE
      "structured.vectorize %tiled vector_sizes [$L] : $A\n"},
     {"peel", STAGE_STRUCTURED, TAKES_NOTHING, 0, OPS("scf.for"), PEEL("%op", "")},
     {"unroll", STAGE_STRUCTURED, TAKES_FACTOR, 0, OPS("scf.for" AND "affine.for"), "loop.unroll %op {factor = $0} : $A\n"},
@@ -196,8 +200,10 @@ static void put_field(Text *out, const Call *call, char field) {
   const uint32_t *numbers = call->numbers;
   if (field == 'A' || field == 'T' || field == 'H')
     text_add(out, field == 'H' ? "%tiled" : "!transform.any_op");
-  if (field == 'N' || field == '0' || field == '1')
-    text_add_uint(out, field == 'N' ? call->count : numbers[field - '0']);
+  if (field == 'P')
+    text_add(out, "!transform.param<i64>");
+  if (field == '0' || field == '1')
+    text_add_uint(out, numbers[field - '0']);
   for (uint32_t i = 0; field == 'R' && i <= numbers[1]; i++)
     text_printf(out, i < numbers[1] ? "0, " : "%u", numbers[0]);
   for (uint32_t i = 0, loops = 0; i < call->count; i++) {
@@ -233,9 +239,11 @@ static void put_script(Text *out, const Call *call) {
                                    "foreach %%all : $A {\n^bb0(%%each: $A):\n"
                                    "sequence %%each : $A failures(suppress) {\n^bb0(%%one: $A):\n"
                                    "sequence %%one : $A failures(propagate) {\n^bb0(%%op: $A):\n"
-                                   "%s}\n}\n}\nyield\n}\n",
+                                   "%s",
                                    WORD_ARGS(call->name), call->script->match, call->script->body);
   put_lines(out, call, lines, &depth);
+  while (depth > 2)
+    put_lines(out, call, depth == 3 ? "yield\n}\n" : "}\n", &depth);
 }
 
 const char *mlir_scripts_for(Arena *arena, const char *passes, const char *module) {

@@ -164,9 +164,6 @@ static const Term *export_on_array(Writer *w, const Op *op, Terms operands, Term
   case OP_BROADCAST:
     return broadcast(w, op, x, type);
   case OP_LOAD:
-    if (mlir_choice(w, "prefetches", 8) == 1)
-      mlir_line(w, "memref.prefetch $v[$V], read, locality<3>, data : $t", x, indices_from(w, op, 1), x);
-    return mlir_element(w, x, indices_from(w, op, 1));
   case OP_EXTRACT:
   case OP_REF_READ:
     return mlir_element(w, x, indices_from(w, op, 1));

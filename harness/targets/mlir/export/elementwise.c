@@ -192,7 +192,7 @@ static const Term *map_in_style(Writer *w, Computation what, Terms x, const Term
   uint32_t way = mlir_choice(w, "maps", 6);
   if (way == 1 && is_static_tensor(type) && sizes.rank)
     return map_by_slices(w, what, mlir_blank(w, type->kind, type->elem, &sizes), x);
-  const char *name = way > 2 ? rarer_named_form(what, type->elem, &x) : NULL;
+  const char *name = way > 2 && mlir_is_until(w, 21) ? rarer_named_form(what, type->elem, &x) : NULL;
   if (name && way == 3 && mlir_is_since(w, 21) && (what.kind == OP_SUB || what.kind == OP_ADD || what.kind == OP_EXP))
     name = arena_printf(w->arena, "elementwise kind=#linalg.elementwise_kind<%s>", name);
   return name ? mlir_named_linalg(w, name, "", x, mlir_blank(w, type->kind, type->elem, &sizes)) : NULL;
@@ -224,7 +224,7 @@ const Term *mlir_elementwise(Writer *w, Computation what, Terms x, TypeKind kind
   if (kind == TYPE_BUFFER && !commutes && sizes.rank)
     return map_in_parallel(w, what, target, x);
   if (sizes.rank % 2 == 0 && are_like(x, target)) {
-    const char *name = named_form(what, to);
+    const char *name = mlir_is_until(w, 21) ? named_form(what, to) : NULL;
     if (name || x.count == 1)
       return name ? mlir_named_linalg(w, name, "", x, target) : mlir_linalg_map(w, what, x, target);
   }

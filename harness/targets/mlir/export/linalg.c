@@ -100,6 +100,8 @@ static void put_body(Writer *w, Terms params, Computation what, const Term *cons
 const Term *mlir_linalg_map(Writer *w, Computation what, Terms inputs, const Term *target) {
   const Term *result = begin_linalg(w, "map", target);
   Terms elements = name_elements(w, inputs);
+  if (!mlir_is_until(w, 21))
+    elements.at[elements.count++] = mlir_name(w, term_scalar(target->elem));
   put_operands(w, inputs, target);
   put_body(w, elements, what, elements.at, target->elem);
   return result;

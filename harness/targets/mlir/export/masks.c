@@ -38,7 +38,10 @@ static Access choose_access(const Writer *w, const Term *array, const Shape *sha
   bool is_row = array->kind == TYPE_BUFFER && shape->rank == 1 && !array->layout.are_stated;
   if (!mlir_choice(w, "masks", 2))
     return ACCESS_PLAIN;
-  return is_row ? mlir_choice(w, "row access", ACCESS_COUNT) : mlir_choice(w, "access", ACCESS_WHOLE);
+  if (is_row && mlir_choice(w, "rows", 3))
+    return ACCESS_WHOLE + mlir_choice(w, "row access", ACCESS_COUNT - ACCESS_WHOLE);
+  // Many passes break a mask's region, and then nothing else of the program is tested.
+  return mlir_choice(w, "mask regions", 8) == 1 ? ACCESS_MASK_REGION : ACCESS_MASK_OPERAND;
 }
 
 static const Term *lane_numbers(Writer *w, const Shape *shape) {

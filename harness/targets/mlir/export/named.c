@@ -10,6 +10,7 @@ typedef enum Trait {
   REORDERS = 1 << 0, // it adds the channels in its innermost loop
   HAS_ZEROS = 1 << 1, // it takes two zero points, and integers
   HAS_NO_STRIDES = 1 << 2,
+  HAS_ONE_TYPE = 1 << 3, // MLIR 19 builds an invalid body for mixed ones
 } Trait;
 
 typedef struct NamedOp {
@@ -29,7 +30,7 @@ static const NamedOp products[] = {
     NAMED("batch_matvec", "bmk", "bk", "bm", 0), NAMED("batch_vecmat", "bk", "bkn", "bn", 0),
     NAMED("batch_matmul", "bmk", "bkn", "bmn", 0), NAMED("quantized_batch_matmul", "bmk", "bkn", "bmn", HAS_ZEROS),
     NAMED("batch_matmul_transpose_a", "bkm", "bkn", "bmn", 0), NAMED("batch_matmul_transpose_b", "bmk", "bnk", "bmn", 0),
-    NAMED("batch_reduce_matmul", "kml", "kln", "mn", 0),
+    NAMED("batch_reduce_matmul", "kml", "kln", "mn", HAS_ONE_TYPE),
     NAMED("mmt4d", "mkil", "nkjl", "mnij", 0), NAMED("batch_mmt4d", "bmkil", "bnkjl", "bmnij", 0),
     OP_SINCE(21, "contract indexing_maps = [affine_map<(b, m, n, k) -> (k, b, m)>, affine_map<(b, m, n, k) -> (b, n, k)>, "
              "affine_map<(b, m, n, k) -> (m, b, n)>]", "kbm", "bnk", "mbn", 0),
@@ -71,6 +72,7 @@ typedef struct Problem {
   const Window *window;
   uint32_t rank; // of the input, whose last axes the window moves along
   Elem to;
+  bool converts;
 } Problem;
 
 static uint32_t size_of(const Problem *p, char letter) {
@@ -96,7 +98,7 @@ static bool can_hold(const Writer *w, const NamedOp *op, const Problem *p) {
                                         window_entry(p, p->window->dilation, i) > 1))
       return false;
   }
-  return mlir_is_since(w, op->since) &&
+  return mlir_is_since(w, op->since) && !(op->traits & HAS_ONE_TYPE && p->converts) && (mlir_is_until(w, 21) || !strstr(op->name, "transpose")) &&
          !(elem_is_float(p->to) &&
            (op->traits & HAS_ZEROS || (op->traits & REORDERS && size_of(p, 'c') > 1)));
 }
@@ -197,6 +199,7 @@ const Term *mlir_named_product(Writer *w, const Op *op, Terms x) {
   name_last_axes(&p, "mk", a, a->rank - 2);
   name_last_axes(&p, "n", b, b->rank - 1);
   p.sizes['b'] = type->cell_count / (p.sizes['m'] * p.sizes['n']);
+  p.converts = x.at[0]->elem != p.to || x.at[1]->elem != p.to;
   const NamedOp *named = choose(w, products, &p);
   split_for(&p, named, 'm', 'i');
   split_for(&p, named, 'n', 'j');
@@ -209,7 +212,7 @@ const Term *mlir_named_conv(Writer *w, const Op *op, Terms x) {
   const Shape *input = &x.at[0]->shape, *weights = &x.at[1]->shape;
   if (!is_wanted(w, op) || !mlir_named_product_converts(x, type->elem) || input->rank > 5)
     return NULL;
-  Problem p = {{"bgcxyz", "gfcpqr", "bgfdhw"}, .window = op->attrs.window, input->rank, type->elem};
+  Problem p = {{"bgcxyz", "gfcpqr", "bgfdhw"}, .window = op->attrs.window, input->rank, type->elem, false};
   name_last_axes(&p, "xyz", input, 2);
   name_last_axes(&p, "pqr", weights, 2);
   name_last_axes(&p, "dhw", &type->shape, 2);
@@ -233,7 +236,7 @@ const Term *mlir_named_pool(Writer *w, const Op *op, const Term *padded, const T
   if (!is_wanted(w, op) || !pools[op->attrs.combine] || !elem_suits_named_ops(type->elem) ||
       extents.rank - first > 3)
     return NULL;
-  Problem p = {{"bgxyz", "pqr", "bgdhw"}, .window = window, extents.rank, type->elem};
+  Problem p = {{"bgxyz", "pqr", "bgdhw"}, .window = window, extents.rank, type->elem, false};
   name_last_axes(&p, "xyz", &padded->shape, first);
   name_last_axes(&p, "pqr", &extents, first);
   name_last_axes(&p, "dhw", &type->shape, first);

@@ -31,7 +31,7 @@ static const Term *before_transpose(const Writer *w, ValueId value) {
 static const Term *named_matmul(Writer *w, const Op *op, Terms x, const Term *target) {
   for (uint32_t i = 0; i < 2; i++) {
     const Term *matrix = before_transpose(w, op->operands[i]);
-    if (matrix) {
+    if (matrix && mlir_is_until(w, 21)) {
       x.at[i] = matrix;
       return mlir_named_linalg(w, i ? "matmul_transpose_b" : "matmul_transpose_a", "", x, target);
     }

@@ -179,7 +179,7 @@ static const Term *apply_in_style(Writer *w, Computation what, Terms x) {
   if (w->style & SPELL_COMPLEX && x.at[0]->kind == TYPE_SCALAR && (elem == ELEM_F32 || elem == ELEM_F64) &&
       (kind == OP_ADD || kind == OP_SUB || kind == OP_NEG))
     return apply_to_complex(w, kind, x);
-  if (kind == OP_NE && elem_is_float(elem) && x.at[0] == x.at[1] && mlir_is_since(w, 21))
+  if (kind == OP_NE && elem_is_float(elem) && x.at[0] == x.at[1] && mlir_is_since(w, 21) && mlir_choice(w, "isnan", 4) == 1)
     return mlir_define(w, with_elem(x.at[0], ELEM_BOOL), "math.isnan $v : $t", x.at[0], x.at[0]);
   if (kind == OP_FMA && x.at[0]->is_vector && mlir_choice(w, "fma", 2))
     return mlir_define(w, *x.at[0], "vector.fma $V : $r", x);

@@ -197,7 +197,7 @@ static Sizes place_of_cell(const Shape *shape, uint32_t n) {
 
 // The ops that MLIR 22 has removed.
 static bool has_element_ops(const Writer *w, const Term *vector) {
-  return vector->shape.rank == 1 && w->release < 22 && mlir_choice(w, "element ops", 4) == 1;
+  return vector->shape.rank == 1 && mlir_is_until(w, 21) && mlir_choice(w, "element ops", 4) == 1;
 }
 
 static const Term *extract(Writer *w, const Term *vector, Sizes place) {
@@ -251,7 +251,7 @@ const Term *mlir_from_vector(Writer *w, const Term *vector) {
 static const Term *broadcast(Writer *w, const Term *x, Shape shape) {
   if (shapes_equal(&x->shape, &shape))
     return x;
-  if (x->kind == TYPE_SCALAR && w->release < 22 && mlir_choice(w, "splats", 3) == 1)
+  if (x->kind == TYPE_SCALAR && mlir_is_until(w, 21) && mlir_choice(w, "splats", 3) == 1)
     return mlir_define(w, term_vector(x->elem, shape), "vector.splat $v : $r", x);
   return mlir_define(w, term_vector(x->elem, shape), "vector.broadcast $v : $t to $r", x, x);
 }
@@ -273,7 +273,7 @@ static const char *combining_kind(OpKind combine, Elem elem) {
 
 static const Term *reduce(Writer *w, const Attrs *attrs, const Term *x, Term type) {
   const char *kind = combining_kind(attrs->combine, x->elem);
-  if (!elem_is_float(x->elem) && mlir_choice(w, "masked folds", 3) == 1)
+  if (!elem_is_float(x->elem) && mlir_choice(w, "masked folds", 6) == 1)
     return mlir_masked_reduce(w, kind, x, mlir_constant(w, type, mlir_neutral_cell(attrs->combine, x->elem)), (uint32_t)attrs->axis);
   if (type.kind == TYPE_SCALAR)
     return mlir_define(w, type, "vector.reduction <$s>, $v : $t into $r", kind, x, x);
@@ -357,11 +357,11 @@ static const Term *export_at_place(Writer *w, const Op *op, Terms x, Term type) 
   }
   if (op->kind == OP_INSERT_SLICE)
     return mlir_define(
-        w, type, "vector.insert_strided_slice $v, $v {offsets = [$Z], strides = [$Z]} : $t into $r",
+        w, type, "\"vector.insert_strided_slice\"($v, $v) <{offsets = [$Z], strides = [$Z]}> : ($t, $r) -> $r",
         x.at[1], x.at[0], &place, &slice.steps, x.at[1]);
   return mlir_define(
       w, type,
-      "vector.extract_strided_slice $v {offsets = [$Z], sizes = [$Z], strides = [$Z]} : $t to $r",
+      "\"vector.extract_strided_slice\"($v) <{offsets = [$Z], sizes = [$Z], strides = [$Z]}> : ($t) -> $r",
       x.at[0], &place, &sizes, &slice.steps, x.at[0]);
 }
 

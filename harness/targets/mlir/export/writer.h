@@ -103,6 +103,11 @@ static inline bool mlir_is_since(const Writer *w, uint32_t release) {
   return !w->release || w->release >= release;
 }
 
+// Later releases have dropped many ops that others can spell.
+static inline bool mlir_is_until(const Writer *w, uint32_t release) {
+  return w->release <= release;
+}
+
 // style.c
 const Op *mlir_style_note(const Module *m);
 uint64_t mlir_style(const Module *m);
