@@ -60,7 +60,8 @@ static void hide_write(Gen *g, const Values *buffers, bool is_in_loop) {
     gen_write_to(g, gen_other_name(g, buffer));
   } else if (gen_has_op(g, OP_CALL) && gen_affords(g, 2 * CALLEE_WORK)) {
     Callee callee = {gen_add_function(g), 0};
-    Body body = gen_enter_body(g, ir_func(g->m, callee.func)->body, 0, &(Types){1, {value_type_id(g->m, buffer)}}, CALLEE_WORK);
+    Body body = gen_enter_body(g, ir_func(g->m, callee.func)->body, 0,
+                               &(Types){1, {value_type_id(g->m, buffer)}}, CALLEE_WORK);
     gen_write_to(g, body.params.at[0]);
     callee.cost = gen_leave_body(g, &body, &(Values){0});
     gen_call(g, callee, &(Values){1, {buffer}});

@@ -38,8 +38,9 @@ static void add_bounded_op(Gen *g) {
     return;
   int32_t most = (int32_t)elem_bits(gen_type_of(g, x)->elem) - 1;
   ValueId right = gen_confine(g, x, 0, gen_one_in(g, 2) ? most : gen_between(g, 1, most));
-  ValueId left = gen_one_in(g, 2) ? gen_small_beside(g, x, gen_between(g, -100, 100))
-                                  : gen_confine(g, gen_other(g, x), gen_one_in(g, 2) ? 0 : -100, 100);
+  ValueId left = gen_one_in(g, 2)
+                     ? gen_small_beside(g, x, gen_between(g, -100, 100))
+                     : gen_confine(g, gen_other(g, x), gen_one_in(g, 2) ? 0 : -100, 100);
   show(g, gen_binary(g, kinds[gen_below(g, COUNT_OF(kinds))], left, right));
 }
 
@@ -47,7 +48,8 @@ static void add_conversions(Gen *g) {
   bool keeps_bits = gen_has_op(g, OP_BITCAST) && gen_one_in(g, 2);
   ValueId x = gen_value(g, gen_elem_among(g, g->usable[TYPE_SCALAR]));
   for (int32_t left = gen_between(g, 2, 3); x && left; left--) {
-    ElemSet others = keeps_bits ? gen_elems_as_wide(g, gen_type_of(g, x)->elem) : g->usable[TYPE_SCALAR];
+    ElemSet others =
+        keeps_bits ? gen_elems_as_wide(g, gen_type_of(g, x)->elem) : g->usable[TYPE_SCALAR];
     OpKind kind = keeps_bits ? OP_BITCAST : gen_one_in(g, 2) ? OP_CONVERT : OP_UCONVERT;
     x = others ? gen_convert(g, kind, x, gen_elem_among(g, others)) : 0;
   }
@@ -86,8 +88,9 @@ static ValueId reshuffled(Gen *g, ValueId x) {
 }
 
 static void add_shape_changes(Gen *g) {
-  static const OpKind others[] = {OP_TRANSPOSE, OP_TRANSPOSE, OP_RESHAPE, OP_EXTRACT_SLICE, OP_BROADCAST,
-                                  OP_PAD,       OP_CONCAT,    OP_EXTRACT, OP_INSERT_SLICE,  OP_COPY};
+  static const OpKind others[] = {OP_TRANSPOSE,    OP_TRANSPOSE, OP_RESHAPE, OP_EXTRACT_SLICE,
+                                  OP_BROADCAST,    OP_PAD,       OP_CONCAT,  OP_EXTRACT,
+                                  OP_INSERT_SLICE, OP_COPY};
   Elem elem = gen_elem(g, TYPE_TENSOR, ELEMS_ALL);
   if (!elem)
     return;
@@ -98,8 +101,9 @@ static void add_shape_changes(Gen *g) {
   // A constant would fold before the chain does.
   if (value_op_if(g->m, x, OP_CONST) && !gen_one_in(g, 4))
     x = gen_step(g, x, gen_find(g, elem));
-  for (int32_t left = gen_between(g, 2, 4); left && x && gen_type_of(g, x)->kind == TYPE_TENSOR &&
-                                            gen_type_of(g, x)->cell_count; left--) {
+  for (int32_t left = gen_between(g, 2, 4);
+       left && x && gen_type_of(g, x)->kind == TYPE_TENSOR && gen_type_of(g, x)->cell_count;
+       left--) {
     uint32_t way = gen_below(g, 4), before = g->pool.count;
     if (way < 2) {
       x = way ? stretched(g, x) : reshuffled(g, x);
@@ -113,8 +117,8 @@ static void add_shape_changes(Gen *g) {
 }
 
 void gen_folding_chain_rule(Gen *g, OpKind kind) {
-  static void (*const chains[])(Gen *g) = {add_constant_chain, add_bounded_op, add_conversions,
-                                           add_shape_changes, add_shape_changes};
+  static void (*const chains[])(Gen * g) = {add_constant_chain, add_bounded_op, add_conversions,
+                                            add_shape_changes, add_shape_changes};
   (void)kind;
   chains[gen_below(g, COUNT_OF(chains))](g);
 }

@@ -10,7 +10,8 @@ static ValueId narrow_value(Gen *g) {
 }
 
 void gen_index_map_rule(Gen *g, OpKind kind) {
-  static const OpKind steps[] = {OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL, OP_SHR, OP_SHR, OP_AND, OP_AND};
+  static const OpKind steps[] = {OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL,
+                                 OP_SHR, OP_SHR, OP_AND, OP_AND};
   Values terms = {0};
   for (int32_t left = gen_one_in(g, 3) ? 2 : 1; left; left--)
     values_add(&terms, narrow_value(g));
@@ -21,8 +22,12 @@ void gen_index_map_rule(Gen *g, OpKind kind) {
     kind = steps[gen_below(g, i < 2 && !gen_one_in(g, 4) ? 4 : COUNT_OF(steps))];
     bits = gen_one_in(g, 3) ? gen_between(g, 1, 4) : bits;
     bool is_sum = kind == OP_ADD || kind == OP_SUB;
-    int32_t number = kind == OP_SHR ? bits : kind == OP_AND ? (1 << bits) - 1 : gen_one_in(g, 2) ? 1 << bits : gen_between(g, -9, 9);
-    ValueId other = is_sum && gen_one_in(g, 2) ? terms.at[gen_below(g, terms.count)] : gen_small(g, g->index, number);
+    int32_t number = kind == OP_SHR     ? bits
+                     : kind == OP_AND   ? (1 << bits) - 1
+                     : gen_one_in(g, 2) ? 1 << bits
+                                        : gen_between(g, -9, 9);
+    ValueId other = is_sum && gen_one_in(g, 2) ? terms.at[gen_below(g, terms.count)]
+                                               : gen_small(g, g->index, number);
     x = is_sum && gen_one_in(g, 3) ? gen_binary(g, kind, other, x) : gen_binary(g, kind, x, other);
     values_add(&terms, gen_one_in(g, 4) ? x : 0);
   }

@@ -16,9 +16,12 @@ static ValueId with_indices(Gen *g, ValueId x) {
 
 static Shape shape_for(Gen *g, OpKind kind) {
   bool is_image = kind == OP_CONV || kind == OP_POOL;
-  Shape shape = {.rank = kind == OP_MATMUL ? 2 : is_image ? gen_between(g, 3, 4) : gen_between(g, 1 + (kind == OP_BATCH_MATMUL), 3)};
+  Shape shape = {.rank = kind == OP_MATMUL ? 2
+                         : is_image        ? gen_between(g, 3, 4)
+                                           : gen_between(g, 1 + (kind == OP_BATCH_MATMUL), 3)};
   for (uint32_t axis = shape.rank, cells = 1; axis--; cells *= shape.dims[axis]) {
-    uint32_t dim = gen_one_in(g, is_image && axis < 2 ? 2 : 6) ? 1 : gen_between(g, 2, shape.rank > 2 ? 4 : 6);
+    uint32_t dim =
+        gen_one_in(g, is_image && axis < 2 ? 2 : 6) ? 1 : gen_between(g, 2, shape.rank > 2 ? 4 : 6);
     shape.dims[axis] = cells * dim <= MAX_CELLS / 2 ? dim : 1;
   }
   return shape;
@@ -31,11 +34,14 @@ static void add_product(Gen *g, ValueId a) {
 }
 
 void gen_structured_rule(Gen *g, OpKind kind) {
-  static const OpKind kinds[] = {OP_MATMUL, OP_MATMUL, OP_BATCH_MATMUL, OP_CONV, OP_CONV,   OP_CONV,      OP_POOL, OP_POOL,
-                                 OP_REDUCE, OP_REDUCE, OP_REDUCE,       OP_PAD,  OP_SCAN, OP_TRANSPOSE, OP_ARGMAX, OP_GATHER, OP_FLIP};
+  static const OpKind kinds[] = {OP_MATMUL, OP_MATMUL, OP_BATCH_MATMUL, OP_CONV,      OP_CONV,
+                                 OP_CONV,   OP_POOL,   OP_POOL,         OP_REDUCE,    OP_REDUCE,
+                                 OP_REDUCE, OP_PAD,    OP_SCAN,         OP_TRANSPOSE, OP_ARGMAX,
+                                 OP_GATHER, OP_FLIP};
   static const Elem usual[] = {ELEM_I8, ELEM_I32, ELEM_I32, ELEM_F32};
   kind = kinds[gen_below(g, COUNT_OF(kinds))];
-  Elem elem = gen_one_in(g, 3) ? gen_elem(g, TYPE_TENSOR, op_table[kind].elems) : usual[gen_below(g, COUNT_OF(usual))];
+  Elem elem = gen_one_in(g, 3) ? gen_elem(g, TYPE_TENSOR, op_table[kind].elems)
+                               : usual[gen_below(g, COUNT_OF(usual))];
   if (!elem || !gen_allows(g, kind, TYPE_TENSOR, elem))
     return;
   ValueId x = gen_tensor(g, elem, shape_for(g, kind));

@@ -15,7 +15,8 @@ static const uint8_t feature_percents[FEATURE_COUNT] = {
     [FEATURE_DYNAMIC_SHAPES] = 35,  [FEATURE_DYNAMIC_SIGNATURE] = 80, [FEATURE_VARYING_SIZES] = 50,
     [FEATURE_POISON] = 50,          [FEATURE_MIXED_PRODUCTS] = 60,    [FEATURE_BYTE_VIEWS] = 60,
     [FEATURE_IRREDUCIBLE] = 50,     [FEATURE_ROUNDING] = 28,          [FEATURE_MODEL_BLOCKS] = 60,
-    [FEATURE_REVERSED_VIEWS] = 100, [FEATURE_FOLDING_CHAINS] = 50, [FEATURE_INDEX_MAPS] = 25, [FEATURE_STRUCTURED_OPS] = 25, [FEATURE_SPELLINGS] = 75,
+    [FEATURE_REVERSED_VIEWS] = 100, [FEATURE_FOLDING_CHAINS] = 50,    [FEATURE_INDEX_MAPS] = 25,
+    [FEATURE_STRUCTURED_OPS] = 25,  [FEATURE_SPELLINGS] = 75,
 };
 
 // Ops that come and go together.
@@ -108,7 +109,8 @@ static void draw_flags(Gen *g) {
 
 static void make_parts_agree(Gen *g, const Profile *given) {
   Profile *profile = &g->profile;
-  profile->feature_off[FEATURE_SPELLINGS] |= !profile->spellings || !profile_allows(given, OP_COPY, TYPE_TENSOR, ELEM_I32);
+  profile->feature_off[FEATURE_SPELLINGS] |=
+      !profile->spellings || !profile_allows(given, OP_COPY, TYPE_TENSOR, ELEM_I32);
   // Models need what the basic swarm may have dropped.
   if (gen_has(g, FEATURE_MODEL_BLOCKS) || gen_has(g, FEATURE_STRUCTURED_OPS)) {
     profile->feature_off[FEATURE_TENSORS] = given->feature_off[FEATURE_TENSORS];

@@ -6,15 +6,11 @@
 enum { MOST_DRAWN = 4, MOST_ITEMS = 48, MOST_SCRIPTS = 3 };
 
 // From tensors to the LLVM dialect. A part of it would leave ops in bodies that cannot hold them.
-static const char *const whole_lowering[] = {"lower-vector-mask", "one-shot-bufferize",
-                                             "convert-linalg-to-loops",
-                                             "convert-vector-to-scf",
-                                             "expand-strided-metadata",
-                                             "lower-affine",
-                                             "convert-scf-to-cf",
-                                             "convert-vector-to-llvm",
-                                             "convert-to-llvm",
-                                             "reconcile-unrealized-casts"};
+static const char *const whole_lowering[] = {
+    "lower-vector-mask",         "one-shot-bufferize",      "convert-linalg-to-loops",
+    "convert-vector-to-scf",     "expand-strided-metadata", "lower-affine",
+    "convert-scf-to-cf",         "convert-vector-to-llvm",  "convert-to-llvm",
+    "reconcile-unrealized-casts"};
 
 static const char *const tosa_lowering[] = {"tosa-to-linalg", "tosa-to-tensor", "tosa-to-arith"};
 
@@ -110,7 +106,8 @@ static void complete_lowering(Draft *draft, const WordVec *pool) {
 // A script that makes vectors brings some that lower them.
 static void add_scripts(const Mlir *mlir, Rng *rng, Draft *draft, Arena *arena) {
   Stage wanted = STAGE_ANY;
-  for (int32_t left = rng_between(rng, 1, MOST_SCRIPTS); left && draft->count < MOST_ITEMS; left--) {
+  for (int32_t left = rng_between(rng, 1, MOST_SCRIPTS); left && draft->count < MOST_ITEMS;
+       left--) {
     Text item = {.arena = arena};
     Stage stage = mlir_draw_script(mlir, rng, wanted, &item);
     wanted = stage == STAGE_TO_VECTORS || stage == STAGE_VECTORS ? STAGE_VECTORS : STAGE_ANY;
@@ -121,7 +118,8 @@ static void add_scripts(const Mlir *mlir, Rng *rng, Draft *draft, Arena *arena) 
   }
 }
 
-static void add_drawn(const Mlir *mlir, Rng *rng, Draft *draft, const WordVec *pool, Word item, Arena *arena) {
+static void add_drawn(const Mlir *mlir, Rng *rng, Draft *draft, const WordVec *pool, Word item,
+                      Arena *arena) {
   if (word_is(item, MLIR_SCRIPT_PASS))
     add_scripts(mlir, rng, draft, arena);
   else

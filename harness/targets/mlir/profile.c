@@ -59,12 +59,14 @@ static void choose_spellings(const Mlir *mlir, const char *passes, Profile *prof
   wanted |= strstr(passes, "convert-elementwise-to-linalg") ? SPELL_TENSOR_ARITH : 0;
   wanted |= strstr(passes, "convert-complex-to-standard") ? SPELL_COMPLEX : 0;
   wanted |= strstr(passes, "pack") && strstr(passes, MLIR_SCRIPT_PASS) && !lowers ? SPELL_PACKS : 0;
-  if (!strstr(passes, "=vectorize") && (strstr(passes, "=vector_") || (strstr(passes, "lower-vector-") && !lowers)))
+  if (!strstr(passes, "=vectorize") &&
+      (strstr(passes, "=vector_") || (strstr(passes, "lower-vector-") && !lowers)))
     wanted |= SPELL_VECTORS;
   if (strstr(passes, "canonicalize") && !lowers)
     profile->spellings |= SPELL_TOSA | SPELL_TENSOR_ARITH | SPELL_PACKS | SPELL_COMPLEX;
   // TOSA's ops have other operands and attributes in each release.
-  uint32_t known = !mlir->major || mlir->major == 19 || mlir->major == 21 ? UINT32_MAX : ~(uint32_t)SPELL_TOSA;
+  uint32_t known =
+      !mlir->major || mlir->major == 19 || mlir->major == 21 ? UINT32_MAX : ~(uint32_t)SPELL_TOSA;
   profile->spellings &= known;
   profile->wanted_spellings = wanted & known;
   profile->feature_favoured[FEATURE_SPELLINGS] |= profile->wanted_spellings != 0;

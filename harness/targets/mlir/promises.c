@@ -72,7 +72,8 @@ static bool may_allocate(Word name) {
                                            "affine-loop-fusion",
                                            "affine-data-copy-generate",
                                            "affine-pipeline-data-transfer",
-                                           "expand-realloc", MLIR_SCRIPT_PASS,
+                                           "expand-realloc",
+                                           MLIR_SCRIPT_PASS,
                                            "test-"};
   for (size_t i = 0; i < COUNT_OF(allocating); i++)
     if (mlir_word_contains(name, allocating[i]))

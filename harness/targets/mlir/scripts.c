@@ -17,9 +17,9 @@ typedef enum Takes {
 } Takes;
 
 // In a body, %op is each op that matches, and a step that does not apply to it ends the body. $A is
-// the type of a handle, $P that of numbers, $L the numbers, $I the loops that they are for, $0 and $1
-// the first two, $R the first in the place that the second gives, and $H and $T the names and types
-// of a tiled op and its loops.
+// the type of a handle, $P that of numbers, $L the numbers, $I the loops that they are for, $0 and
+// $1 the first two, $R the first in the place that the second gives, and $H and $T the names and
+// types of a tiled op and its loops.
 typedef struct Script {
   const char *name;
   Stage stage;

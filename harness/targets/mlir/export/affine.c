@@ -5,7 +5,12 @@
 #include "harness/targets/mlir/export/parts.h"
 
 // Within these limits an expression fits an i64. Only a style has more steps than products.
-enum { LARGEST_CONSTANT = 255, MOST_PRODUCTS = 3, MOST_STEPS = 6, MOST_LEAVES = 2 * (MOST_STEPS + 1) };
+enum {
+  LARGEST_CONSTANT = 255,
+  MOST_PRODUCTS = 3,
+  MOST_STEPS = 6,
+  MOST_LEAVES = 2 * (MOST_STEPS + 1)
+};
 
 typedef struct Node {
   enum { NODE_NONE, NODE_CONSTANT, NODE_COUNTER, NODE_NARROW, NODE_STEP } kind;
@@ -38,8 +43,9 @@ static Node step_of(const Module *m, const Op *op) {
   FormulaId formula = formula_find(m, op->results[0], x);
   if ((formula == FORMULA_FLOOR_DIV || formula == FORMULA_CEIL_DIV) &&
       is_small_constant(m, x[1], 1))
-    return (Node){NODE_STEP, formula == FORMULA_CEIL_DIV ? "ceildiv" : "floordiv", x[0], x[1], true,
-                  false, 0};
+    return (Node){
+        NODE_STEP, formula == FORMULA_CEIL_DIV ? "ceildiv" : "floordiv", x[0], x[1], true, false,
+        0};
   ValueId left = op->operands[0], right = op->operands[1];
   bool is_quotient = op->kind == OP_DIV || op->kind == OP_UDIV;
   if ((is_quotient || op->kind == OP_REM || op->kind == OP_UREM) && is_small_constant(m, right, 1))
@@ -62,8 +68,16 @@ static Node bit_step_of(const Module *m, const Op *op) {
       (inner != OP_ADD && inner != OP_SUB && inner != OP_SHR))
     return (Node){0};
   int64_t number = const_number(m, op->operands[1]);
-  int64_t power = op->kind == OP_SHR ? (number < 8 ? 1 << number : 0) : number & (number + 1) ? 0 : number + 1;
-  return (Node){power ? NODE_STEP : NODE_NONE, op->kind == OP_SHR ? "floordiv" : "mod", op->operands[0], op->operands[1], true, false, power};
+  int64_t power = op->kind == OP_SHR      ? (number < 8 ? 1 << number : 0)
+                  : number & (number + 1) ? 0
+                                          : number + 1;
+  return (Node){power ? NODE_STEP : NODE_NONE,
+                op->kind == OP_SHR ? "floordiv" : "mod",
+                op->operands[0],
+                op->operands[1],
+                true,
+                false,
+                power};
 }
 
 static Node node_of(const Writer *w, ValueId value) {
@@ -107,7 +121,9 @@ static bool add_nodes(const Writer *w, ValueId value, Expression *e) {
   if (node.kind != NODE_STEP)
     return node.kind != NODE_NONE;
   e->products += *node.step == '*';
-  return e->products <= MOST_PRODUCTS && ++e->steps <= (has_long_maps(w) ? MOST_STEPS : MOST_PRODUCTS) && add_nodes(w, node.left, e) && add_nodes(w, node.right, e) &&
+  return e->products <= MOST_PRODUCTS &&
+         ++e->steps <= (has_long_maps(w) ? MOST_STEPS : MOST_PRODUCTS) &&
+         add_nodes(w, node.left, e) && add_nodes(w, node.right, e) &&
          (!node.needs_no_sign || is_never_negative(w, node.left));
 }
 

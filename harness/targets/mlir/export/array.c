@@ -114,7 +114,8 @@ const Term *mlir_dense_constant(Writer *w, Term type, const uint64_t *cells) {
 
 static const Term *broadcast(Writer *w, const Op *op, const Term *x, Term type) {
   Sizes sizes = mlir_result_sizes(w, op);
-  if (x->kind == TYPE_SCALAR && (sizes.rank == 1 || mlir_choice(w, "splats", 2)) && !value_type(w->m, op->results[0])->dynamic_count)
+  if (x->kind == TYPE_SCALAR && (sizes.rank == 1 || mlir_choice(w, "splats", 2)) &&
+      !value_type(w->m, op->results[0])->dynamic_count)
     return mlir_define(w, type, "tensor.splat $v : $r", x);
   const Term *target = mlir_blank(w, type.kind, type.elem, &sizes);
   return x->kind == TYPE_SCALAR ? mlir_fill(w, target, x)
@@ -123,10 +124,13 @@ static const Term *broadcast(Writer *w, const Op *op, const Term *x, Term type) 
 
 static void export_write(Writer *w, const Op *op, const Term *buffer, const Term *x) {
   // The reader takes no atomic op in a parallel loop, which may also lie around a call.
-  bool is_atomic = op->kind == OP_STORE && op->parent == ir_func(w->m, module_main(w->m))->body && !w->main_is_called &&
-      x->elem != ELEM_INDEX && elem_bits(x->elem) == 8 * elem_bytes(x->elem) && mlir_choice(w, "atomic stores", 8) == 1;
+  bool is_atomic = op->kind == OP_STORE && op->parent == ir_func(w->m, module_main(w->m))->body &&
+                   !w->main_is_called && x->elem != ELEM_INDEX &&
+                   elem_bits(x->elem) == 8 * elem_bytes(x->elem) &&
+                   mlir_choice(w, "atomic stores", 8) == 1;
   if (is_atomic)
-    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer, indices_from(w, op, 2), buffer);
+    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer,
+                indices_from(w, op, 2), buffer);
   else if (op->kind == OP_STORE || op->kind == OP_REF_WRITE)
     mlir_store(w, buffer, x, indices_from(w, op, 2));
   else if (op->kind == OP_INPLACE)

@@ -12,7 +12,8 @@ typedef struct Body {
 } Body;
 
 // The op that the body computes again, or NULL if it takes the value as an input.
-static const Op *inlined_producer(const Writer *w, const Body *body, ValueId value, uint32_t depth) {
+static const Op *inlined_producer(const Writer *w, const Body *body, ValueId value,
+                                  uint32_t depth) {
   const Op *op = ir_op(w->m, value_op(w->m, value));
   if (!op->parent || op->kind == OP_IOTA)
     return op->parent ? op : NULL;
@@ -21,7 +22,8 @@ static const Op *inlined_producer(const Writer *w, const Body *body, ValueId val
     return NULL;
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const Type *type = value_type(w->m, op->operands[i]);
-    if (type->kind != TYPE_SCALAR && !(type->kind == TYPE_TENSOR && shapes_equal(&type->shape, body->shape)))
+    if (type->kind != TYPE_SCALAR &&
+        !(type->kind == TYPE_TENSOR && shapes_equal(&type->shape, body->shape)))
       return NULL;
   }
   return op;
@@ -45,8 +47,10 @@ static const Term *element_of(Writer *w, Body *body, ValueId value, uint32_t dep
   if (!op)
     return *body->next_element++;
   if (op->kind == OP_IOTA)
-    return mlir_convert(w, mlir_define(w, TERM_INDEX, "linalg.index $d : index", (int64_t)body->loops[op->attrs.axis]),
-                        type->elem, false);
+    return mlir_convert(
+        w,
+        mlir_define(w, TERM_INDEX, "linalg.index $d : index", (int64_t)body->loops[op->attrs.axis]),
+        type->elem, false);
   const Term *x[3];
   for (uint32_t i = 0; i < op->operand_count; i++)
     x[i] = element_of(w, body, op->operands[i], depth + 1);
@@ -75,9 +79,13 @@ const Term *mlir_export_fused(Writer *w, const Op *op) {
   find_inputs(w, &body, value, 0);
   if (reduces && !body.input_count) // some operand must give the loop its size
     body.inputs[body.input_count++] = mlir_plain(w, value);
-  Generic generic = {rank, sizes.rank, {body.inputs, body.input_count}, .target =
-                     reduces ? mlir_filled(w, TYPE_TENSOR, type->elem, &sizes, mlir_neutral_cell(op->attrs.combine, type->elem))
-                             : mlir_blank(w, TYPE_TENSOR, type->elem, &sizes)};
+  Generic generic = {rank,
+                     sizes.rank,
+                     {body.inputs, body.input_count},
+                     .target = reduces
+                                   ? mlir_filled(w, TYPE_TENSOR, type->elem, &sizes,
+                                                 mlir_neutral_cell(op->attrs.combine, type->elem))
+                                   : mlir_blank(w, TYPE_TENSOR, type->elem, &sizes)};
   for (uint32_t i = 0; i < body.input_count; i++)
     generic.maps[i] = text_string(&map);
   const Term *sum = (body.next_element = mlir_begin_generic(w, &generic))[body.input_count];
@@ -106,12 +114,17 @@ bool mlir_can_be_linalg_loop(const Writer *w, const Op *loop) {
 // Its one loop is a reduction, since the rounds depend on each other. The memrefs only give it a
 // size and a target.
 void mlir_export_linalg_loop(Writer *w, const Op *loop) {
-  const Term *rounds = mlir_filled(w, TYPE_BUFFER, ELEM_I8, &(Sizes){1, {size_fixed(const_number(w->m, loop->operands[1]))}}, 0);
-  Generic generic = {1, 0, TERMS(rounds), {"d0"}, .target = mlir_filled(w, TYPE_BUFFER, ELEM_I8, &(Sizes){0}, 0)};
+  const Term *rounds = mlir_filled(
+      w, TYPE_BUFFER, ELEM_I8, &(Sizes){1, {size_fixed(const_number(w->m, loop->operands[1]))}}, 0);
+  Generic generic = {
+      1, 0, TERMS(rounds), {"d0"}, .target = mlir_filled(w, TYPE_BUFFER, ELEM_I8, &(Sizes){0}, 0)};
   const Term *unchanged = mlir_begin_generic(w, &generic)[1];
   ValueId counter = loop_counter(w->m, loop);
   const Term *index = mlir_loop_indices(w, 1).at[0];
-  mlir_bind(w, counter, w->bindings[counter].born_index ? index : mlir_convert(w, index, value_type(w->m, counter)->elem, false));
+  mlir_bind(w, counter,
+            w->bindings[counter].born_index
+                ? index
+                : mlir_convert(w, index, value_type(w->m, counter)->elem, false));
   mlir_export_ops(w, loop->regions[0]);
   mlir_end_generic(w, &generic, unchanged);
 }

@@ -39,7 +39,8 @@ static bool spells_batch_matmul(const Shape *a, const Shape *b) {
 bool mlir_spells_composite(const Module *m, const Op *op) {
   const Shape *shape = &value_type(m, op->operand_count ? op->operands[0] : 0)->shape;
   uint64_t style = mlir_style(m);
-  if (style & SPELL_TOSA ? mlir_tosa_has_op(m, op) : style & SPELL_VECTORS && mlir_is_vector_scan(m, op))
+  if (style & SPELL_TOSA ? mlir_tosa_has_op(m, op)
+                         : style & SPELL_VECTORS && mlir_is_vector_scan(m, op))
     return true;
   switch (op->kind) {
   case OP_IOTA:

@@ -81,8 +81,10 @@ static Terms export_once(Writer *w, const Op *op, const char *name, const char *
 static Terms export_call(Writer *w, const Op *op) {
   Terms arguments = mlir_plain_operands(w, op);
   for (uint32_t i = 0; i < arguments.count; i++)
-    arguments.at[i] = mlir_cast(w, arguments.at[i], op->kind == OP_EXTERN ? mlir_joined_type(w, value_type_id(w->m, op->operands[i]))
-        : mlir_parameter_type(w, (FuncId)op->attrs.callee, i));
+    arguments.at[i] =
+        mlir_cast(w, arguments.at[i],
+                  op->kind == OP_EXTERN ? mlir_joined_type(w, value_type_id(w->m, op->operands[i]))
+                                        : mlir_parameter_type(w, (FuncId)op->attrs.callee, i));
   Terms results = mlir_begin_with_results(w, op);
   mlir_put(w, "func.call ");
   if (op->kind == OP_EXTERN)
@@ -136,8 +138,9 @@ void mlir_export_op(Writer *w, const Op *op) {
   } else if (mlir_is_scalar_op(w->m, op)) {
     mlir_export_scalar_op(w, op);
   } else if (op->kind != OP_ASSUME && !mlir_only_notes_style(w, op)) {
-    const Term *result = w->style & SPELL_TOSA && mlir_tosa_has_op(w->m, op) ? mlir_export_tosa_op(w, op)
-    : mlir_is_vector_op(w, op)           ? mlir_export_vector_op(w, op)
+    const Term *result = w->style & SPELL_TOSA && mlir_tosa_has_op(w->m, op)
+                             ? mlir_export_tosa_op(w, op)
+                         : mlir_is_vector_op(w, op)         ? mlir_export_vector_op(w, op)
                          : kind_has(op->kind, TRAIT_MEMORY) ? mlir_export_memory_op(w, op)
                                                             : mlir_export_array_op(w, op);
     // Our rules and MLIR's do not always find the same sizes static.

@@ -94,7 +94,8 @@ const Term *mlir_map(Writer *w, Computation what, const Term *target, Terms x) {
     generic.maps[generic.inputs.count] = mlir_loop_names(w, 0, rank);
     arrays[generic.inputs.count++] = target;
   }
-  const Term **elements = mlir_begin_generic(w, &generic), *old = elements[generic.inputs.count - reads_target];
+  const Term **elements = mlir_begin_generic(w, &generic),
+             *old = elements[generic.inputs.count - reads_target];
   for (uint32_t i = 0; i < x.count; i++)
     scalars[i] = !x.at[i] ? old : x.at[i]->kind == TYPE_SCALAR ? x.at[i] : *elements++;
   return mlir_end_generic(w, &generic, mlir_compute(w, what, scalars, target->elem));
@@ -147,8 +148,9 @@ static const char *named_form(Computation what, Elem elem) {
 // Those that a style adds. `x` may lose an operand.
 static const char *rarer_named_form(Computation what, Elem elem, Terms *x) {
   static const char *const names[OP_KIND_COUNT] = {
-      [OP_ADD] = "add", [OP_UDIV] = "div_unsigned", [OP_MIN] = "min", [OP_MAX] = "max", [OP_POW] = "powf", [OP_SELECT] = "select",
-      [OP_ERF] = "erf", [OP_ROUND] = "round", [OP_RSQRT] = "rsqrt"};
+      [OP_ADD] = "add", [OP_UDIV] = "div_unsigned", [OP_MIN] = "min",
+      [OP_MAX] = "max", [OP_POW] = "powf",          [OP_SELECT] = "select",
+      [OP_ERF] = "erf", [OP_ROUND] = "round",       [OP_RSQRT] = "rsqrt"};
   if (what.flags || !elem_suits_named_ops(elem))
     return NULL;
   if (what.kind == OP_MUL && x->at[0] == x->at[1] && elem_is_float(elem)) {
@@ -160,8 +162,10 @@ static const char *rarer_named_form(Computation what, Elem elem, Terms *x) {
 
 // One round for each slice along the first axis, of which it has some.
 static const Term *map_by_slices(Writer *w, Computation what, const Term *target, Terms x) {
-  const Term *result = mlir_name(w, *target), *shared = mlir_name(w, *target), *row = mlir_name(w, TERM_INDEX);
-  mlir_begin(w, "$v = scf.forall ($v) in ($d) shared_outs($v = $v) -> ($t)", result, row, (int64_t)target->shape.dims[0], shared, target, target);
+  const Term *result = mlir_name(w, *target), *shared = mlir_name(w, *target),
+             *row = mlir_name(w, TERM_INDEX);
+  mlir_begin(w, "$v = scf.forall ($v) in ($d) shared_outs($v = $v) -> ($t)", result, row,
+             (int64_t)target->shape.dims[0], shared, target, target);
   mlir_open_region(w);
   Sizes sizes = sizes_of(target);
   sizes.at[0] = size_fixed(1);
@@ -171,7 +175,9 @@ static const Term *map_by_slices(Writer *w, Computation what, const Term *target
   for (uint32_t i = 0; i < x.count; i++)
     rows.at[i] = mlir_take_slice(w, x.at[i], slice, MAX_RANK);
   const Term *done = mlir_map(w, what, mlir_take_slice(w, shared, slice, MAX_RANK), rows);
-  mlir_line(w, "scf.forall.in_parallel { tensor.parallel_insert_slice $v into $v[$Z] [$Z] [$Z] : $t into $t }",
+  mlir_line(w,
+            "scf.forall.in_parallel { tensor.parallel_insert_slice $v into $v[$Z] [$Z] [$Z] : $t "
+            "into $t }",
             done, shared, &slice.offsets, &slice.sizes, &slice.steps, done, shared);
   mlir_close_region(w);
   return result;
@@ -192,10 +198,13 @@ static const Term *map_in_style(Writer *w, Computation what, Terms x, const Term
   uint32_t way = mlir_choice(w, "maps", 6);
   if (way == 1 && is_static_tensor(type) && sizes.rank)
     return map_by_slices(w, what, mlir_blank(w, type->kind, type->elem, &sizes), x);
-  const char *name = way > 2 && mlir_is_until(w, 21) ? rarer_named_form(what, type->elem, &x) : NULL;
-  if (name && way == 3 && mlir_is_since(w, 21) && (what.kind == OP_SUB || what.kind == OP_ADD || what.kind == OP_EXP))
+  const char *name =
+      way > 2 && mlir_is_until(w, 21) ? rarer_named_form(what, type->elem, &x) : NULL;
+  if (name && way == 3 && mlir_is_since(w, 21) &&
+      (what.kind == OP_SUB || what.kind == OP_ADD || what.kind == OP_EXP))
     name = arena_printf(w->arena, "elementwise kind=#linalg.elementwise_kind<%s>", name);
-  return name ? mlir_named_linalg(w, name, "", x, mlir_blank(w, type->kind, type->elem, &sizes)) : NULL;
+  return name ? mlir_named_linalg(w, name, "", x, mlir_blank(w, type->kind, type->elem, &sizes))
+              : NULL;
 }
 
 static bool are_like(Terms x, const Term *type) {

@@ -42,7 +42,8 @@ static bool is_in_loop(const Module *m, const Op *op) {
 
 LoopForm mlir_choose_loop_form(Writer *w, const Op *loop) {
   bool is_parallel = (loop->attrs.flags & FLAG_PARALLEL) && !has_ordered_op(w->m, loop->regions[0]);
-  if (!is_in_loop(w->m, loop) && mlir_choice(w, "loops as linalg", 8) == 1 && mlir_can_be_linalg_loop(w, loop))
+  if (!is_in_loop(w->m, loop) && mlir_choice(w, "loops as linalg", 8) == 1 &&
+      mlir_can_be_linalg_loop(w, loop))
     return LOOP_LINALG;
   if (mlir_can_be_affine_loop(w, loop))
     return is_parallel && !loop->result_count ? LOOP_AFFINE_PARALLEL : LOOP_AFFINE;

@@ -25,8 +25,8 @@ Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefi
                   .m = m,
                   .prefix = prefix,
                   .release = release,
-.note = mlir_style_note(m),
-.style = mlir_style(m),
+                  .note = mlir_style_note(m),
+                  .style = mlir_style(m),
                   .bindings = ARENA_ZEROED(scratch, Binding, ir_value_limit(m)),
                   .depth = 1,
                   .main_is_called = mlir_main_is_called(m)};

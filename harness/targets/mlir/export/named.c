@@ -7,7 +7,7 @@
 #include "harness/targets/mlir/export/parts.h"
 
 typedef enum Trait {
-  REORDERS = 1 << 0, // it adds the channels in its innermost loop
+  REORDERS = 1 << 0,  // it adds the channels in its innermost loop
   HAS_ZEROS = 1 << 1, // it takes two zero points, and integers
   HAS_NO_STRIDES = 1 << 2,
   HAS_ONE_TYPE = 1 << 3, // MLIR 19 builds an invalid body for mixed ones
@@ -94,11 +94,12 @@ static bool can_hold(const Writer *w, const NamedOp *op, const Problem *p) {
     for (const char *letter = p->layouts[i]; *letter; letter++)
       if (size_of(p, *letter) > 1 && !strchr(op->layouts[i], *letter))
         return false;
-    if (op->traits & HAS_NO_STRIDES && (window_entry(p, p->window->stride, i) > 1 ||
-                                        window_entry(p, p->window->dilation, i) > 1))
+    if (op->traits & HAS_NO_STRIDES &&
+        (window_entry(p, p->window->stride, i) > 1 || window_entry(p, p->window->dilation, i) > 1))
       return false;
   }
-  return mlir_is_since(w, op->since) && !(op->traits & HAS_ONE_TYPE && p->converts) && (mlir_is_until(w, 21) || !strstr(op->name, "transpose")) &&
+  return mlir_is_since(w, op->since) && !(op->traits & HAS_ONE_TYPE && p->converts) &&
+         (mlir_is_until(w, 21) || !strstr(op->name, "transpose")) &&
          !(elem_is_float(p->to) &&
            (op->traits & HAS_ZEROS || (op->traits & REORDERS && size_of(p, 'c') > 1)));
 }
@@ -124,7 +125,8 @@ static const Term *reshaped(Writer *w, const Term *x, Sizes sizes) {
 }
 
 // From one order of the letters to another, with the axes that both have.
-static const Term *arranged(Writer *w, const Problem *p, const Term *x, const char *from, const char *to) {
+static const Term *arranged(Writer *w, const Problem *p, const Term *x, const char *from,
+                            const char *to) {
   char shared[MAX_RANK + 1] = "";
   uint8_t perm[MAX_RANK];
   uint32_t count = 0;
@@ -144,7 +146,8 @@ static const Term *arranged(Writer *w, const Problem *p, const Term *x, const ch
 static const char *attributes_of(Writer *w, const NamedOp *op, const Problem *p) {
   if (!p->window || op->traits & HAS_NO_STRIDES)
     return "";
-  uint32_t count = 1 + (strchr(op->layouts[1], 'q') != NULL) + (strchr(op->layouts[1], 'p') != NULL);
+  uint32_t count =
+      1 + (strchr(op->layouts[1], 'q') != NULL) + (strchr(op->layouts[1], 'p') != NULL);
   Window last = window_default();
   for (uint32_t i = 0; i < count; i++) {
     last.stride[i] = window_entry(p, p->window->stride, count - 1 - i);
@@ -212,7 +215,8 @@ const Term *mlir_named_conv(Writer *w, const Op *op, Terms x) {
   const Shape *input = &x.at[0]->shape, *weights = &x.at[1]->shape;
   if (!is_wanted(w, op) || !mlir_named_product_converts(x, type->elem) || input->rank > 5)
     return NULL;
-  Problem p = {{"bgcxyz", "gfcpqr", "bgfdhw"}, .window = op->attrs.window, input->rank, type->elem, false};
+  Problem p = {
+      {"bgcxyz", "gfcpqr", "bgfdhw"}, .window = op->attrs.window, input->rank, type->elem, false};
   name_last_axes(&p, "xyz", input, 2);
   name_last_axes(&p, "pqr", weights, 2);
   name_last_axes(&p, "dhw", &type->shape, 2);
@@ -221,7 +225,8 @@ const Term *mlir_named_conv(Writer *w, const Op *op, Terms x) {
   p.sizes['g'] = input->dims[1] / weights->dims[1];
   p.sizes['f'] = weights->dims[0] / p.sizes['g'];
   const NamedOp *named = choose(w, convolutions, &p);
-  return named ? write_op(w, named, &p, x.at, mlir_constant(w, term_scalar(p.to), 0), &type->shape) : NULL;
+  return named ? write_op(w, named, &p, x.at, mlir_constant(w, term_scalar(p.to), 0), &type->shape)
+               : NULL;
 }
 
 const Term *mlir_named_pool(Writer *w, const Op *op, const Term *padded, const Term *start) {

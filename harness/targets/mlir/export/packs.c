@@ -54,11 +54,13 @@ static const Term *pad_last_axis(Writer *w, const Window *window, Terms x, Shape
     if (window->low[axis] || window->stride[axis] > 1 || (axis < last && window->high[axis]))
       return NULL;
   Term type = term_array(TYPE_TENSOR, x.at[0]->elem, shape);
-  return mlir_reshape(w, pack(w, x.at[0], (Tiling){last, shape.dims[last], NULL}, x.at[1]), sizes_of(&type));
+  return mlir_reshape(w, pack(w, x.at[0], (Tiling){last, shape.dims[last], NULL}, x.at[1]),
+                      sizes_of(&type));
 }
 
 // No op may see padding, which could be its undefined corner.
-static const Term *compute_in_tiles(Writer *w, const Op *op, Terms x, Tiling tiling, const Type *type) {
+static const Term *compute_in_tiles(Writer *w, const Op *op, Terms x, Tiling tiling,
+                                    const Type *type) {
   for (uint32_t i = 0; i < x.count; i++)
     if (x.at[i]->kind != TYPE_SCALAR && !shapes_equal(&x.at[i]->shape, &type->shape))
       return NULL;
@@ -66,7 +68,8 @@ static const Term *compute_in_tiles(Writer *w, const Op *op, Terms x, Tiling til
   tiling.tile = size % tiling.tile ? size : tiling.tile;
   for (uint32_t i = 0; i < x.count; i++)
     x.at[i] = x.at[i]->kind == TYPE_SCALAR ? x.at[i] : pack(w, x.at[i], tiling, NULL);
-  const Term *tiles = mlir_elementwise(w, (Computation){op->kind, op->attrs.flags}, x, TYPE_TENSOR, type->elem);
+  const Term *tiles =
+      mlir_elementwise(w, (Computation){op->kind, op->attrs.flags}, x, TYPE_TENSOR, type->elem);
   return unpack(w, tiles, tiling.axis, type->shape);
 }
 
@@ -81,16 +84,20 @@ const Term *mlir_export_packed(Writer *w, const Op *op, Terms x) {
   case OP_COPY:
     return unpack(w, pack(w, x.at[0], tiling, NULL), tiling.axis, type->shape);
   case OP_TRANSPOSE:
-    return unpack(w, pack(w, x.at[0], (Tiling){op->attrs.perm[tiling.axis], tiling.tile, op->attrs.perm}, NULL),
-                  tiling.axis, type->shape);
+    return unpack(
+        w,
+        pack(w, x.at[0], (Tiling){op->attrs.perm[tiling.axis], tiling.tile, op->attrs.perm}, NULL),
+        tiling.axis, type->shape);
   case OP_RESHAPE:
     if (splits_last_axis(&first->shape, &type->shape))
       return pack(w, x.at[0], (Tiling){rank - 2, type->shape.dims[rank - 1], NULL}, NULL);
-    return splits_last_axis(&type->shape, &first->shape) ? unpack(w, x.at[0], rank - 1, type->shape) : NULL;
+    return splits_last_axis(&type->shape, &first->shape) ? unpack(w, x.at[0], rank - 1, type->shape)
+                                                         : NULL;
   case OP_PAD:
     return pad_last_axis(w, op->attrs.window, x, type->shape);
   default:
-    return op_table[op->kind].family == FAMILY_ELEMENTWISE && mlir_choice_for(w, "in tiles", op->kind, 2)
+    return op_table[op->kind].family == FAMILY_ELEMENTWISE &&
+                   mlir_choice_for(w, "in tiles", op->kind, 2)
                ? compute_in_tiles(w, op, x, tiling, type)
                : NULL;
   }

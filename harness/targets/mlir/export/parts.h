@@ -30,9 +30,12 @@ void mlir_export_linalg_loop(Writer *w, const Op *loop);
 
 // masks.c. The first two give NULL if the style chooses a plain transfer, and the second gives the
 // array as it is afterwards.
-const Term *mlir_masked_read(Writer *w, const Term *array, Terms place, Shape shape, const char *in_bounds);
-const Term *mlir_masked_write(Writer *w, const Term *vector, const Term *array, Terms place, const char *in_bounds);
-const Term *mlir_masked_reduce(Writer *w, const char *kind, const Term *x, const Term *start, uint32_t axis);
+const Term *mlir_masked_read(Writer *w, const Term *array, Terms place, Shape shape,
+                             const char *in_bounds);
+const Term *mlir_masked_write(Writer *w, const Term *vector, const Term *array, Terms place,
+                              const char *in_bounds);
+const Term *mlir_masked_reduce(Writer *w, const char *kind, const Term *x, const Term *start,
+                               uint32_t axis);
 
 // symbols.c: the first op on each global and external function, in the order of the text.
 typedef VEC(const Op *) OpList;

@@ -126,7 +126,8 @@ static void note_loop_needs(Writer *w, const Op *op) {
     ValueId value = op->operands[i];
     if (i >= 3)
       mlir_need(w, value, false);
-    else if (form != LOOP_LINALG && (!loop_form_is_affine(form) || !value_op_if(w->m, value, OP_CONST)))
+    else if (form != LOOP_LINALG &&
+             (!loop_form_is_affine(form) || !value_op_if(w->m, value, OP_CONST)))
       mlir_need(w, value, form != LOOP_FOR || elem_is_index(value_type_id(w->m, value)));
   }
 }
@@ -172,7 +173,8 @@ static void note_needs(Writer *w, RegionId region) {
 
 void mlir_plan_function(Writer *w, FuncId func) {
   RegionId body = ir_func(w->m, func)->body;
-  w->has_vectors = !(w->style & SPELL_TOSA) && (w->style & SPELL_VECTORS || mlir_asks_for_vectors(w->m, body));
+  w->has_vectors =
+      !(w->style & SPELL_TOSA) && (w->style & SPELL_VECTORS || mlir_asks_for_vectors(w->m, body));
   choose_forms(w, body);
   note_needs(w, body);
 }

@@ -108,9 +108,10 @@ static bool has_empty_axis(const Shape *shape) {
 // and no size of 0.
 const Term *mlir_reshape(Writer *w, const Term *x, Sizes sizes) {
   Term type = term_sized(x->kind, x->elem, &sizes);
-  bool by_shape = x->kind == TYPE_TENSOR && sizes.rank && x->shape.rank && mlir_choice(w, "reshapes", 8) == 1;
-  if (!by_shape && !x->layout.are_stated && dynamic_count(&type.shape) <= 1 && !has_empty_axis(&type.shape) &&
-      !has_empty_axis(&x->shape))
+  bool by_shape =
+      x->kind == TYPE_TENSOR && sizes.rank && x->shape.rank && mlir_choice(w, "reshapes", 8) == 1;
+  if (!by_shape && !x->layout.are_stated && dynamic_count(&type.shape) <= 1 &&
+      !has_empty_axis(&type.shape) && !has_empty_axis(&x->shape))
     return regroup(w, x, sizes);
   if (x->kind == TYPE_BUFFER) {
     Metadata metadata = mlir_strided_metadata(w, x);

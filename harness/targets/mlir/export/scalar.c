@@ -115,9 +115,10 @@ const Term *mlir_convert(Writer *w, const Term *x, Elem to, bool is_unsigned) {
     return mlir_convert(w, mlir_convert(w, x, step, is_unsigned), to, is_unsigned);
   Term type = with_elem(x, to);
   is_unsigned |= from == ELEM_BOOL;
-  Term *result = is_in_index_dialect(w, x) || is_in_index_dialect(w, &type)
-  ? mlir_define(w, type, "index.cast$s $v : $t to $r", is_unsigned ? "u" : "s", x, x)
-  : mlir_define(w, type, "arith.$s $v : $t to $r", conversion(from, to, is_unsigned), x, x);
+  Term *result =
+      is_in_index_dialect(w, x) || is_in_index_dialect(w, &type)
+          ? mlir_define(w, type, "index.cast$s $v : $t to $r", is_unsigned ? "u" : "s", x, x)
+          : mlir_define(w, type, "arith.$s $v : $t to $r", conversion(from, to, is_unsigned), x, x);
   if (elem_is_index(from) && elem_is_index(to) && x->kind == TYPE_SCALAR)
     result->size_ids[0] = x->size_ids[0];
   return result;
@@ -161,11 +162,14 @@ static const Term *apply_to_complex(Writer *w, OpKind kind, Terms x) {
   Terms numbers = mlir_name_indices(w, x.count + 1);
   const Term *result = numbers.at[x.count];
   for (uint32_t i = 0; i < x.count; i++)
-    mlir_line(w, "$v = complex.create $v, $v : complex<$t>", numbers.at[i], x.at[i], x.at[i], x.at[i]);
+    mlir_line(w, "$v = complex.create $v, $v : complex<$t>", numbers.at[i], x.at[i], x.at[i],
+              x.at[i]);
   bool takes_imaginary = mlir_choice_for(w, "part", kind, 2);
-  mlir_line(w, "$v = complex.$s $V : complex<$t>", result, kind == OP_NEG && takes_imaginary ? "conj" : op_table[kind].name,
+  mlir_line(w, "$v = complex.$s $V : complex<$t>", result,
+            kind == OP_NEG && takes_imaginary ? "conj" : op_table[kind].name,
             (Terms){numbers.at, x.count}, x.at[0]);
-  return mlir_define(w, *x.at[0], "complex.$s $v : complex<$r>", takes_imaginary ? "im" : "re", result);
+  return mlir_define(w, *x.at[0], "complex.$s $v : complex<$r>", takes_imaginary ? "im" : "re",
+                     result);
 }
 
 // NULL if the style leaves the op to arith and math.
@@ -176,10 +180,12 @@ static const Term *apply_in_style(Writer *w, Computation what, Terms x) {
     return mlir_define(w, term_scalar(ELEM_BOOL), "index.cmp $s($V)", spellings[kind][0], x);
   if (is_in_index_dialect(w, x.at[0]) && op_table[kind].rule == RULE_BINARY)
     return apply_to_indices(w, spellings[kind][0], x);
-  if (w->style & SPELL_COMPLEX && x.at[0]->kind == TYPE_SCALAR && (elem == ELEM_F32 || elem == ELEM_F64) &&
+  if (w->style & SPELL_COMPLEX && x.at[0]->kind == TYPE_SCALAR &&
+      (elem == ELEM_F32 || elem == ELEM_F64) &&
       (kind == OP_ADD || kind == OP_SUB || kind == OP_NEG))
     return apply_to_complex(w, kind, x);
-  if (kind == OP_NE && elem_is_float(elem) && x.at[0] == x.at[1] && mlir_is_since(w, 21) && mlir_choice(w, "isnan", 4) == 1)
+  if (kind == OP_NE && elem_is_float(elem) && x.at[0] == x.at[1] && mlir_is_since(w, 21) &&
+      mlir_choice(w, "isnan", 4) == 1)
     return mlir_define(w, with_elem(x.at[0], ELEM_BOOL), "math.isnan $v : $t", x.at[0], x.at[0]);
   if (kind == OP_FMA && x.at[0]->is_vector && mlir_choice(w, "fma", 2))
     return mlir_define(w, *x.at[0], "vector.fma $V : $r", x);
@@ -227,7 +233,7 @@ const Term *mlir_put_select(Writer *w, const Term *condition, const Term *x, con
     type.size_ids[axis] = x->size_ids[axis] == y->size_ids[axis] ? x->size_ids[axis] : 0;
   return mlir_define(w, type,
                      condition->kind != TYPE_SCALAR ? "arith.select $v, $v, $v : $t, $r"
-                                          : "arith.select $v, $v, $v : $r",
+                                                    : "arith.select $v, $v, $v : $r",
                      condition, x, y, condition);
 }
 
@@ -252,7 +258,8 @@ static const Term *apply_formula(Writer *w, FormulaId id, const Term *x, const T
   if (formula_spellings[id].use == AS_PREDICATE)
     return mlir_define(w, term_scalar(ELEM_BOOL), "arith.cmpf $s, $v, $v : $t", name, x, y, x);
   if (formula_spellings[id].use == AS_RESULT)
-    return is_in_index_dialect(w, x) ? apply_to_indices(w, name, TERMS(x, y)) : mlir_define(w, *x, "$s $v, $v : $r", name, x, y);
+    return is_in_index_dialect(w, x) ? apply_to_indices(w, name, TERMS(x, y))
+                                     : mlir_define(w, *x, "$s $v, $v : $r", name, x, y);
   const Term *first = mlir_name(w, *x);
   const Term *second = mlir_name(w, id == FORMULA_CARRY ? term_scalar(ELEM_BOOL) : *x);
   mlir_line(w, "$v, $v = $s $v, $v : $t$s", first, second, name, x, y, x,

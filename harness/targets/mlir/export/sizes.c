@@ -31,12 +31,14 @@ const Term *mlir_index(Writer *w, int64_t number) {
 }
 
 static const Term *axis_from_end(Writer *w, const Term *array, uint32_t axis) {
-  const Term *rank = mlir_define(w, TERM_INDEX, "$s.rank $v : $t", term_dialect(array), array, array);
+  const Term *rank =
+      mlir_define(w, TERM_INDEX, "$s.rank $v : $t", term_dialect(array), array, array);
   return mlir_put_binary(w, OP_SUB, rank, mlir_index(w, array->shape.rank - axis));
 }
 
 const Term *mlir_ask_size(Writer *w, const Term *array, uint32_t axis) {
-  const Term *place = mlir_choice(w, "axes from the end", 8) == 1 ? axis_from_end(w, array, axis) : mlir_index(w, axis);
+  const Term *place = mlir_choice(w, "axes from the end", 8) == 1 ? axis_from_end(w, array, axis)
+                                                                  : mlir_index(w, axis);
   Term *size =
       mlir_define(w, TERM_INDEX, "$s.dim $v, $v : $t", term_dialect(array), array, place, array);
   size->size_ids[0] = array->size_ids[axis];

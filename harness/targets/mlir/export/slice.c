@@ -119,7 +119,8 @@ static const Term *concat(Writer *w, Terms parts, uint32_t axis, TypeKind kind) 
   for (uint32_t i = 0; i < sizes.rank * parts.count; i++)
     is_static &= !size_of_axis(parts.at[i / sizes.rank], i % sizes.rank).from;
   if (kind == TYPE_TENSOR && is_static && mlir_is_since(w, 21) && mlir_choice(w, "concats", 2))
-    return mlir_define(w, term_sized(kind, parts.at[0]->elem, &sizes), "tensor.concat dim($d) $V : ($T) -> $r", (int64_t)axis, parts, parts);
+    return mlir_define(w, term_sized(kind, parts.at[0]->elem, &sizes),
+                       "tensor.concat dim($d) $V : ($T) -> $r", (int64_t)axis, parts, parts);
   const Term *result = mlir_blank(w, kind, parts.at[0]->elem, &sizes);
   for (uint32_t i = 0; i < parts.count; i++) {
     Sizes own = sizes_of(parts.at[i]);

@@ -163,7 +163,8 @@ bool mlir_tosa_has_op(const Module *m, const Op *op) {
 Flags mlir_tosa_flags(const Module *m, const Op *op) {
   Elem elem = value_type(m, op->results[0])->elem;
   OpKind kind = op->kind == OP_REDUCE ? op->attrs.combine : op->kind;
-  bool sums = op->kind == OP_REDUCE || kind == OP_MATMUL || kind == OP_BATCH_MATMUL || kind == OP_CONV;
+  bool sums =
+      op->kind == OP_REDUCE || kind == OP_MATMUL || kind == OP_BATCH_MATMUL || kind == OP_CONV;
   Flags flags = elem_is_float(elem) ? (sums ? FLAG_REASSOC | FLAG_CONTRACT | FLAG_NSZ : 0)
                 : kind == OP_ADD || kind == OP_SUB || kind == OP_NEG || kind == OP_ABS ? FLAG_NSW
                                                                                        : 0;
@@ -231,8 +232,11 @@ static const Term *with_lists(Writer *w, Term type, const char *name, const Term
   Text types = {.arena = w->arena};
   for (uint32_t i = 0; i < count; i++) {
     int64_t length = lists[i].count;
-    mlir_line(w, "$v = tosa.const_shape {values = dense<$s$s$s> : tensor<$dxindex>} : () -> !tosa.shape<$d>",
-              operands.at[i], length ? "[" : "", numbers_of(w, &lists[i]), length ? "]" : "", length, length);
+    mlir_line(
+        w,
+        "$v = tosa.const_shape {values = dense<$s$s$s> : tensor<$dxindex>} : () -> !tosa.shape<$d>",
+        operands.at[i], length ? "[" : "", numbers_of(w, &lists[i]), length ? "]" : "", length,
+        length);
     text_printf(&types, ", !tosa.shape<%u>", lists[i].count);
   }
   Terms more = {&last, last != NULL};
@@ -279,8 +283,10 @@ static const Term *of_rank(Writer *w, ValueId value, uint32_t rank) {
 static const Term *clamp(Writer *w, const Term *x, long long least, long long greatest) {
   const char *elem = mlir_text_elem(x->elem);
   return tosa(w, *x, "clamp",
-              is_old(w) ? arena_printf(w->arena, "min_int = %lld : i64, max_int = %lld : i64, "
-                                       "min_fp = 0.0 : f32, max_fp = 0.0 : f32", least, greatest)
+              is_old(w) ? arena_printf(w->arena,
+                                       "min_int = %lld : i64, max_int = %lld : i64, "
+                                       "min_fp = 0.0 : f32, max_fp = 0.0 : f32",
+                                       least, greatest)
                         : arena_printf(w->arena, "min_val = %lld : %s, max_val = %lld : %s", least,
                                        elem, greatest, elem),
               TERMS(x));
@@ -288,7 +294,8 @@ static const Term *clamp(Writer *w, const Term *x, long long least, long long gr
 
 static const Term *export_elementwise(Writer *w, const Op *op, Term type) {
   OpKind kind = op->kind;
-  const Op *limit = kind == OP_MIN || kind == OP_MAX ? scalar_constant(w->m, op->operands[1]) : NULL;
+  const Op *limit =
+      kind == OP_MIN || kind == OP_MAX ? scalar_constant(w->m, op->operands[1]) : NULL;
   if (kind == OP_RELU || (limit && !elem_is_float(type.elem))) {
     int64_t least = INT64_MIN >> (64 - elem_bits(type.elem));
     int64_t number = limit ? (int64_t)limit->attrs.cell : 0;
@@ -299,7 +306,8 @@ static const Term *export_elementwise(Writer *w, const Op *op, Term type) {
   Terms x = {operands, 0};
   Elem from = value_type(w->m, op->operands[kind == OP_SELECT])->elem;
   for (uint32_t i = kind == OP_DIV && elem_is_float(from); i < op->operand_count; i++)
-    operands[x.count++] = of_rank(w, op->operands[kind == OP_LT || kind == OP_LE ? 1 - i : i], type.shape.rank);
+    operands[x.count++] =
+        of_rank(w, op->operands[kind == OP_LT || kind == OP_LE ? 1 - i : i], type.shape.rank);
   while (!is_old(w) && (kind == OP_MUL || kind == OP_NEG) && x.count < 3)
     operands[x.count++] = zero(w, kind == OP_MUL ? ELEM_I8 : from);
   const char *name = names[kind][column_of(from)];
@@ -328,7 +336,9 @@ static Shape as_matrices(const Shape *shape) {
 // The padding, strides, and sizes or dilations of the last `count` axes, which need not all exist.
 static const char *window_lists(Writer *w, const Window *window, uint32_t rank, uint32_t count,
                                 uint32_t existing, bool is_pool) {
-  List lists[] = {{"pad", 2 * count, {0}}, {"stride", count, {1}}, {is_pool ? "kernel" : "dilation", count, {1}}};
+  List lists[] = {{"pad", 2 * count, {0}},
+                  {"stride", count, {1}},
+                  {is_pool ? "kernel" : "dilation", count, {1}}};
   for (size_t i = count - existing; i < count; i++) {
     size_t axis = rank + i - count;
     lists[0].at[2 * i] = window->low[axis];
@@ -351,17 +361,27 @@ static const Term *export_conv(Writer *w, const Op *op, Terms x, Term type) {
   bool is_depthwise = channels != kernel.dims[1];
   if (is_depthwise)
     kernel = (Shape){4, {channels, kernel.dims[0] / channels, kernel.dims[2], kernel.dims[3]}};
-  const Term *input = transpose(w, reshape(w, x.at[0], as_image(x.at[0]->shape)), to_last[has_depth]);
-  const Term *weights = transpose(w, reshape(w, x.at[1], kernel),
-                                  is_depthwise ? (uint8_t[MAX_RANK]){2, 3, 0, 1} : to_last[has_depth]);
+  const Term *input =
+      transpose(w, reshape(w, x.at[0], as_image(x.at[0]->shape)), to_last[has_depth]);
+  const Term *weights =
+      transpose(w, reshape(w, x.at[1], kernel),
+                is_depthwise ? (uint8_t[MAX_RANK]){2, 3, 0, 1} : to_last[has_depth]);
   for (uint32_t axis = 0; axis < image.rank; axis++)
     output.dims[axis] = image.dims[to_last[has_depth][axis]];
-  const Term *bias = constant(w, tensor_of(type.elem, (Shape){1, {image.dims[1]}}), &(uint64_t){0}, true);
+  const Term *bias =
+      constant(w, tensor_of(type.elem, (Shape){1, {image.dims[1]}}), &(uint64_t){0}, true);
   const char *lists = window_lists(w, op->attrs.window, rank, image.rank - 2, rank - 2, false);
   const Term *sums = sum_of_products(
-      w, tensor_of(type.elem, output), is_depthwise ? "depthwise_conv2d" : has_depth ? "conv3d" : "conv2d",
+      w, tensor_of(type.elem, output),
+      is_depthwise ? "depthwise_conv2d"
+      : has_depth  ? "conv3d"
+                   : "conv2d",
       !is_old(w) ? arena_printf(w->arena, "%s, acc_type = %s", lists, mlir_text_elem(type.elem))
-: elem_is_float(type.elem) ? lists : arena_printf(w->arena, "%s, quantization_info = #tosa.conv_quant<input_zp = 0, weight_zp = 0>", lists),
+      : elem_is_float(type.elem)
+          ? lists
+          : arena_printf(w->arena,
+                         "%s, quantization_info = #tosa.conv_quant<input_zp = 0, weight_zp = 0>",
+                         lists),
       TERMS(input, weights, bias));
   return transpose(w, sums, to_second[has_depth]);
 }
@@ -376,7 +396,8 @@ static const Term *export_pool(Writer *w, const Op *op, const Term *x, Term type
   uint32_t rank = type.shape.rank;
   Term planes = tensor_of(type.elem, as_planes(&type.shape));
   x = reshape(w, x, as_planes(&x->shape));
-  x = tosa(w, planes, "max_pool2d", window_lists(w, op->attrs.window, rank, 2, rank > 1 ? 2 : 1, true), TERMS(x));
+  x = tosa(w, planes, "max_pool2d",
+           window_lists(w, op->attrs.window, rank, 2, rank > 1 ? 2 : 1, true), TERMS(x));
   const Term *start = of_rank(w, op->operands[1], planes.shape.rank);
   return tosa(w, planes, "maximum", "", TERMS(x, start));
 }
@@ -386,7 +407,8 @@ static const Term *export_gather(Writer *w, const Term *x, const Term *indices) 
   uint32_t count = shape_cells(&indices->shape);
   x = reshape(w, x, (Shape){3, {1, rows, width}});
   indices = reshape(w, clamp(w, indices, 0, rows - 1), (Shape){2, {1, count}});
-  return tosa(w, tensor_of(x->elem, (Shape){3, {1, count, width}}), "gather", "", TERMS(x, indices));
+  return tosa(w, tensor_of(x->elem, (Shape){3, {1, count, width}}), "gather", "",
+              TERMS(x, indices));
 }
 
 static const Term *export_pad(Writer *w, const Op *op, const Term *x, Term type) {

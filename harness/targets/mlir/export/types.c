@@ -27,7 +27,8 @@ static bool takes_only_allocations(const Module *m, FuncId func, uint32_t index)
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
     if (op->kind == OP_CALL && op->parent && op->attrs.callee == func &&
-        !value_op_if(m, op->operands[index], OP_ALLOC) && !value_op_if(m, op->operands[index], OP_TO_BUFFER))
+        !value_op_if(m, op->operands[index], OP_ALLOC) &&
+        !value_op_if(m, op->operands[index], OP_TO_BUFFER))
       return false;
   }
   return true;
@@ -36,7 +37,9 @@ static bool takes_only_allocations(const Module *m, FuncId func, uint32_t index)
 Term mlir_parameter_type(const Writer *w, FuncId func, uint32_t index) {
   TypeId type = value_type_id(w->m, ir_region(w->m, ir_func(w->m, func)->body)->params[index]);
   bool is_plain = func == module_main(w->m) ? !w->main_is_called
-      : ir_type(w->m, type)->kind == TYPE_BUFFER && mlir_choice(w, "plain parameters", 2) && takes_only_allocations(w->m, func, index);
+                                            : ir_type(w->m, type)->kind == TYPE_BUFFER &&
+                                                  mlir_choice(w, "plain parameters", 2) &&
+                                                  takes_only_allocations(w->m, func, index);
   return is_plain ? mlir_fresh_type(w, type) : mlir_joined_type(w, type);
 }
 

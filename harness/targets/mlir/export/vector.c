@@ -66,7 +66,8 @@ typedef enum VectorForm {
 
 // Older releases compute a float's extreme otherwise.
 bool mlir_is_vector_scan(const Module *m, const Op *op) {
-  return op->kind == OP_SCAN && fits_vector(m, op->results[0]) && fits_vector(m, op->operands[0]) && !elem_is_float(value_type(m, op->results[0])->elem);
+  return op->kind == OP_SCAN && fits_vector(m, op->results[0]) && fits_vector(m, op->operands[0]) &&
+         !elem_is_float(value_type(m, op->results[0])->elem);
 }
 
 static bool has_op_on_vectors(const Writer *w, const Op *op, const Type *first) {
@@ -167,7 +168,8 @@ static const char *in_bounds(Writer *w, uint32_t rank, const Window *padding) {
 // `padding` and `filler` may be NULL.
 static const Term *transfer_read(Writer *w, const Term *array, Terms place, Shape shape,
                                  const Window *padding, const Term *filler) {
-  const Term *masked = padding ? NULL : mlir_masked_read(w, array, place, shape, in_bounds(w, shape.rank, NULL));
+  const Term *masked =
+      padding ? NULL : mlir_masked_read(w, array, place, shape, in_bounds(w, shape.rank, NULL));
   if (masked)
     return masked;
   filler = filler ? filler : mlir_constant(w, term_scalar(array->elem), 0);
@@ -202,8 +204,10 @@ static bool has_element_ops(const Writer *w, const Term *vector) {
 
 static const Term *extract(Writer *w, const Term *vector, Sizes place) {
   if (has_element_ops(w, vector))
-    return mlir_define(w, term_scalar(vector->elem), "vector.extractelement $v[$v : index] : $t", vector, mlir_size_value(w, place.at[0]), vector);
-  if (vector->shape.rank == 1 && !place.at[0].from && mlir_is_since(w, 21) && mlir_choice(w, "to_elements", 4) == 1) {
+    return mlir_define(w, term_scalar(vector->elem), "vector.extractelement $v[$v : index] : $t",
+                       vector, mlir_size_value(w, place.at[0]), vector);
+  if (vector->shape.rank == 1 && !place.at[0].from && mlir_is_since(w, 21) &&
+      mlir_choice(w, "to_elements", 4) == 1) {
     Terms elements = mlir_terms(w, vector->shape.dims[0]);
     for (uint32_t i = 0; i < elements.count; i++)
       elements.at[i] = mlir_name(w, term_scalar(vector->elem));
@@ -216,7 +220,8 @@ static const Term *extract(Writer *w, const Term *vector, Sizes place) {
 
 static const Term *insert(Writer *w, const Term *vector, const Term *x, Sizes place) {
   if (has_element_ops(w, vector))
-    return mlir_define(w, *vector, "vector.insertelement $v, $v[$v : index] : $r", x, vector, mlir_size_value(w, place.at[0]));
+    return mlir_define(w, *vector, "vector.insertelement $v, $v[$v : index] : $r", x, vector,
+                       mlir_size_value(w, place.at[0]));
   return mlir_define(w, *vector, "vector.insert $v, $v[$Z] : $t into $r", x, vector, &place, x);
 }
 
@@ -274,7 +279,9 @@ static const char *combining_kind(OpKind combine, Elem elem) {
 static const Term *reduce(Writer *w, const Attrs *attrs, const Term *x, Term type) {
   const char *kind = combining_kind(attrs->combine, x->elem);
   if (!elem_is_float(x->elem) && mlir_choice(w, "masked folds", 6) == 1)
-    return mlir_masked_reduce(w, kind, x, mlir_constant(w, type, mlir_neutral_cell(attrs->combine, x->elem)), (uint32_t)attrs->axis);
+    return mlir_masked_reduce(w, kind, x,
+                              mlir_constant(w, type, mlir_neutral_cell(attrs->combine, x->elem)),
+                              (uint32_t)attrs->axis);
   if (type.kind == TYPE_SCALAR)
     return mlir_define(w, type, "vector.reduction <$s>, $v : $t into $r", kind, x, x);
   const Term *start = mlir_constant(w, type, mlir_neutral_cell(attrs->combine, x->elem));
@@ -286,13 +293,16 @@ static const Term *scan(Writer *w, const Attrs *attrs, const Term *x) {
   Term rest = term_vector(x->elem, shape_without_axis(&x->shape, (uint32_t)attrs->axis));
   const Term *start = mlir_constant(w, rest, mlir_neutral_cell(attrs->combine, x->elem));
   const Term *result = mlir_name(w, *x), *total = mlir_name(w, rest);
-  mlir_line(w, "$v, $v = vector.scan <$s>, $v, $v {inclusive = true, reduction_dim = $d : i64} : $t, $t", result, total,
-            combining_kind(attrs->combine, x->elem), x, start, (int64_t)attrs->axis, x, start);
+  mlir_line(
+      w, "$v, $v = vector.scan <$s>, $v, $v {inclusive = true, reduction_dim = $d : i64} : $t, $t",
+      result, total, combining_kind(attrs->combine, x->elem), x, start, (int64_t)attrs->axis, x,
+      start);
   return result;
 }
 
 static const Term *row_of(Writer *w, const Term *x, int64_t row) {
-  return mlir_define(w, term_vector(x->elem, shape_without_axis(&x->shape, 0)), "vector.extract $v[$d] : $r from $t", x, row, x);
+  return mlir_define(w, term_vector(x->elem, shape_without_axis(&x->shape, 0)),
+                     "vector.extract $v[$d] : $r from $t", x, row, x);
 }
 
 static const Term *transpose(Writer *w, const Term *x, const uint8_t *perm, Term type);
@@ -301,10 +311,12 @@ static const Term *contract(Writer *w, Terms x, Term type) {
   const Term *start = mlir_constant(w, type, 0);
   if (mlir_choice(w, "outer products", 3) == 1) {
     const uint32_t *dims = x.at[0]->shape.dims;
-    const Term *columns = transpose(w, x.at[0], (uint8_t[MAX_RANK]){1, 0}, term_vector(type.elem, (Shape){2, {dims[1], dims[0]}}));
+    const Term *columns = transpose(w, x.at[0], (uint8_t[MAX_RANK]){1, 0},
+                                    term_vector(type.elem, (Shape){2, {dims[1], dims[0]}}));
     for (uint32_t k = 0; k < dims[1]; k++) {
       const Term *column = row_of(w, columns, k), *row = row_of(w, x.at[1], k);
-      start = mlir_define(w, type, "vector.outerproduct $v, $v, $v : $t, $t", column, row, start, column, row);
+      start = mlir_define(w, type, "vector.outerproduct $v, $v, $v : $t, $t", column, row, start,
+                          column, row);
     }
     return start;
   }
@@ -329,7 +341,9 @@ static const Term *transpose(Writer *w, const Term *x, const uint8_t *perm, Term
   if (x->shape.rank == 2 && perm[0] && x->shape.dims[0] == 2 && mlir_choice(w, "interleave", 2)) {
     const Term *first = row_of(w, x, 0), *second = row_of(w, x, 1);
     Term both = term_vector(x->elem, (Shape){1, {shape_cells(&x->shape)}});
-    return shape_cast(w, mlir_define(w, both, "vector.interleave $v, $v : $t -> $r", first, second, first), type.shape);
+    return shape_cast(
+        w, mlir_define(w, both, "vector.interleave $v, $v : $t -> $r", first, second, first),
+        type.shape);
   }
   Sizes order = {.rank = x->shape.rank};
   for (uint32_t axis = 0; axis < order.rank; axis++)
@@ -348,21 +362,24 @@ static const Term *export_at_place(Writer *w, const Op *op, Terms x, Term type) 
   }
   if (op->kind == OP_EXTRACT || op->kind == OP_INSERT)
     return op->kind == OP_EXTRACT ? extract(w, x.at[0], place) : insert(w, x.at[0], x.at[1], place);
-  const Shape *whole = &x.at[0]->shape, *part = op->kind == OP_INSERT_SLICE ? &x.at[1]->shape : &type.shape;
-  if (part->rank > 1 && part->dims[0] == 1 && shape_cells(part) * whole->dims[0] == shape_cells(whole) && mlir_choice(w, "rows", 3)) {
+  const Shape *whole = &x.at[0]->shape,
+              *part = op->kind == OP_INSERT_SLICE ? &x.at[1]->shape : &type.shape;
+  if (part->rank > 1 && part->dims[0] == 1 &&
+      shape_cells(part) * whole->dims[0] == shape_cells(whole) && mlir_choice(w, "rows", 3)) {
     if (op->kind == OP_EXTRACT_SLICE)
       return shape_cast(w, row_of(w, x.at[0], place.at[0].fixed), *part);
     place.rank = 1;
     return insert(w, x.at[0], shape_cast(w, x.at[1], shape_without_axis(part, 0)), place);
   }
   if (op->kind == OP_INSERT_SLICE)
-    return mlir_define(
-        w, type, "\"vector.insert_strided_slice\"($v, $v) <{offsets = [$Z], strides = [$Z]}> : ($t, $r) -> $r",
-        x.at[1], x.at[0], &place, &slice.steps, x.at[1]);
-  return mlir_define(
-      w, type,
-      "\"vector.extract_strided_slice\"($v) <{offsets = [$Z], sizes = [$Z], strides = [$Z]}> : ($t) -> $r",
-      x.at[0], &place, &sizes, &slice.steps, x.at[0]);
+    return mlir_define(w, type,
+                       "\"vector.insert_strided_slice\"($v, $v) <{offsets = [$Z], strides = [$Z]}> "
+                       ": ($t, $r) -> $r",
+                       x.at[1], x.at[0], &place, &slice.steps, x.at[1]);
+  return mlir_define(w, type,
+                     "\"vector.extract_strided_slice\"($v) <{offsets = [$Z], sizes = [$Z], strides "
+                     "= [$Z]}> : ($t) -> $r",
+                     x.at[0], &place, &sizes, &slice.steps, x.at[0]);
 }
 
 static const Term *export_on_vectors(Writer *w, const Op *op, Terms x, Term type) {
@@ -380,7 +397,8 @@ static const Term *export_on_vectors(Writer *w, const Op *op, Terms x, Term type
     return scan(w, &op->attrs, x.at[0]);
   case OP_IOTA: {
     Term row = term_vector(ELEM_INDEX, (Shape){1, {type.shape.dims[op->attrs.axis]}});
-    return broadcast(w, mlir_convert(w, mlir_define(w, row, "vector.step : $r"), type.elem, false), type.shape);
+    return broadcast(w, mlir_convert(w, mlir_define(w, row, "vector.step : $r"), type.elem, false),
+                     type.shape);
   }
   case OP_RESHAPE:
     // Older releases take only a cast that merges axes, or one that splits them.
@@ -398,7 +416,8 @@ static const Term *export_on_vectors(Writer *w, const Op *op, Terms x, Term type
   case OP_FLIP:
     return shuffle(w, x.at[0], x.at[x.count - 1], type, op->kind == OP_FLIP);
   default:
-    if (op->kind == OP_BITCAST && type.elem != ELEM_INDEX && x.at[0]->elem != ELEM_INDEX && mlir_choice(w, "bitcasts", 2))
+    if (op->kind == OP_BITCAST && type.elem != ELEM_INDEX && x.at[0]->elem != ELEM_INDEX &&
+        mlir_choice(w, "bitcasts", 2))
       return mlir_define(w, type, "vector.bitcast $v : $t to $r", x.at[0], x.at[0]);
     for (uint32_t i = op->kind == OP_SELECT && !x.at[0]->is_vector; i < x.count; i++)
       x.at[i] = broadcast(w, x.at[i], type.shape);

@@ -49,7 +49,7 @@ const Term *mlir_export_pad(Writer *w, const Window *window, const Term *x, cons
 }
 
 const char *mlir_window_attributes(Writer *w, const Window *window, uint32_t first,
-                                     uint32_t count) {
+                                   uint32_t count) {
   Text text = {.arena = w->arena};
   for (uint32_t list = 0; list < 2; list++) {
     text_add(&text, list ? ", strides = dense<[" : "{dilations = dense<[");

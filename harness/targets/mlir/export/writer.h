@@ -34,7 +34,8 @@ typedef struct Terms {
   uint32_t count;
 } Terms;
 
-#define TERMS(...) ((Terms){(const Term *[]){__VA_ARGS__}, COUNT_OF(((const Term *[]){__VA_ARGS__}))})
+#define TERMS(...)                                                                                 \
+  ((Terms){(const Term *[]){__VA_ARGS__}, COUNT_OF(((const Term *[]){__VA_ARGS__}))})
 
 // A size, offset or stride: a number, an index, or the size of an array's axis.
 typedef struct Size {

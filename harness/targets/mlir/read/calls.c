@@ -154,6 +154,13 @@ static void read_conversion_cast(Reader *r) {
   IdVec values = mlir_operands_from(r, 0);
   if (r->op->results.count != 1 || !values.count)
     mlir_refuse_form(r);
+  // To make a memref of a descriptor would be a use of its fields.
+  const MlirOp *maker = r->op->operands.at[0]->op;
+  if (maker && word_is(maker->name, "llvm.mlir.poison") &&
+      mlir_result_type(r)->kind == TYPE_BUFFER) {
+    mlir_read_poison(r);
+    return;
+  }
   TypeId type = mlir_result_type(r)->id;
   mlir_give(r, values.count == 1 ? mlir_represent(r, values.at[0], type, mlir_operand_type(r, 0))
                                  : mlir_take_argument(r, &values, type));

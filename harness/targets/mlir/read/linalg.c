@@ -225,12 +225,12 @@ uint32_t mlir_racing_loops(Reader *r, const Structured *s) {
   for (uint32_t loop = 0; at && loop < s->sizes.count && (at = strchr(at, '<')); loop++)
     parallel |= (uint32_t)(*++at == 'p') << loop;
   parallel = kinds.chars ? parallel : indexing;
-  return has_memrefs ? parallel : parallel & ~indexing;
+  return !has_memrefs ? parallel & ~indexing : r->is_source ? parallel : 0;
 }
 
 static void read_as_loops(Reader *r, const Structured *s) {
   IdVec results = {0}, arguments = ids_repeated(r, 0, s->count);
-  uint32_t parallel = r->is_source ? mlir_racing_loops(r, s) : 0;
+  uint32_t parallel = mlir_racing_loops(r, s);
   for (Operand *x = s->operands + s->input_count; x < s->operands + s->count; x++)
     if (x->type->kind != TYPE_BUFFER)
       VEC_PUSH(r->arena, &results, x->id = EMIT(r, OP_TO_BUFFER, x->id));

@@ -106,8 +106,7 @@ bool mlir_read_as_product(Reader *r, const Structured *s) {
   uint32_t rows = a & c & ~b, columns = b & c & ~a, inner = a & b & ~c;
   bool starts_at_zero = is_all_zero(r, output->id);
   if ((batch | rows | columns | inner) != (a | b | c) || output->type->elem == ELEM_BOOL ||
-      (elem_is_float(output->type->elem) && !starts_at_zero) ||
-      (r->is_source && mlir_racing_loops(r, s)))
+      (elem_is_float(output->type->elem) && !starts_at_zero) || mlir_racing_loops(r, s))
     return false;
   ValueId left = as_matrices(r, s, mul, 0, (uint32_t[]){batch, rows, inner});
   ValueId right = as_matrices(r, s, mul, 1, (uint32_t[]){batch, inner, columns});
