@@ -4,12 +4,11 @@
 #include "harness/engines/engine.h"
 #include "harness/engines/importer.h"
 #include "harness/engines/outbox.h"
-#include "harness/engines/settings.h"
 #include "src/support/clock.h"
 
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 30, POLL_MS = 50, LOG_SHOWN = 1200 };
+enum { DEFAULT_SECONDS = 30, POLL_MS = 50 };
 // Triage of what is probably known gets at most this share of the time.
 #define TRIAGE_SHARE 0.25
 
@@ -90,13 +89,6 @@ static bool take_artifacts(Guided *g, bool is_last_look, Diag *diag) {
   return recorded;
 }
 
-static bool fail_with_log(const Guided *g, Diag *diag) {
-  Source log = {.chars = ""};
-  file_read(g->args->arena, g->engine.log, &log, diag);
-  return diag_fail(diag, "the engine ended early. The end of its log:\n%s",
-                   log.chars + log.length - min_u64(log.length, LOG_SHOWN));
-}
-
 static bool supervise(Guided *g, Diag *diag) {
   if (!engine_prepare(&g->engine, diag) || !outbox_open(&g->outbox, g->engine.outbox, diag) ||
       !test_seeds(g, diag))
@@ -106,8 +98,7 @@ static bool supervise(Guided *g, Diag *diag) {
   g->started = clock_wall_seconds();
   bool going = engine_start(&g->engine, diag);
   while (going && elapsed(g) < g->engine.seconds && !has_enough(g)) {
-    going =
-        (engine_is_running(&g->engine) || fail_with_log(g, diag)) && take_artifacts(g, false, diag);
+    going = engine_keep_running(&g->engine, diag) && take_artifacts(g, false, diag);
     usleep(POLL_MS * 1000);
   }
   g->cpu_seconds = usage_tree_cpu_seconds(getpid());
@@ -123,7 +114,6 @@ static bool read_options(Guided *g, Recipe *recipe, Diag *diag) {
   Checker *checker = cli_checker(args, diag);
   if (!checker || !cli_recipe(args, checker->target, recipe, diag))
     return false;
-  recipe->size = ENGINE_PROGRAM_SIZE;
   PathVec seeds = {0};
   for (uint32_t i = 2; i < args->operands.count; i++)
     if (!case_files_find(args, checker->target, args->operands.at[i], &seeds, diag))

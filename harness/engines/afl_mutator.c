@@ -1,4 +1,5 @@
 // The mutator as a library for AFL_CUSTOM_MUTATOR_LIBRARY.
+#include "harness/engines/compared.h"
 #include "harness/engines/settings.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ AflMutator *afl_custom_init(void *afl, unsigned int seed) {
 size_t afl_custom_fuzz(AflMutator *self, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t most) {
   arena_reset(&self->settings.arena);
+  compared_give_hints(&self->settings.recipe.profile);
   Word donor = {(const char *)other,
                 other && rng_percent(&self->rng, SPLICE_PERCENT) ? other_size : 0};
   Text mutant =

@@ -1,44 +1,65 @@
-// Collects the constants that instrumented code compares with, as hints for the mutator. The linker
-// sends the compiler's comparison hooks here (--wrap). libFuzzer's own table would not help: it
-// looks for the other operand among the input's bytes, and ours is text.
-#include "harness/engines/entry.h"
+// Collects the constants that instrumented code compares with, as hints for the generator.
+// libFuzzer's own table would not help: it looks for the other operand among the input's bytes, and
+// ours is text.
+#include "harness/engines/compared.h"
+
+#include "harness/engines/settings.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { MOST_CONSTANTS = 512, SLOTS = 4096, SMALL = 300 };
 
-static uint64_t constants[MOST_CONSTANTS], slots[SLOTS];
-static uint32_t constant_count;
+typedef struct Compared {
+  uint64_t constants[MOST_CONSTANTS], slots[SLOTS];
+  uint32_t count;
+} Compared;
 
-const uint64_t *compared_constants(uint32_t *count) {
-  *count = constant_count;
-  return constants;
+static Compared own, *table = &own;
+
+// AFL++ mutates in one process and tests in another, so the table is a file in the outbox.
+__attribute__((constructor)) static void share_table(void) {
+  const char *folder = getenv(OUTBOX_VARIABLE);
+  char *path;
+  if (!folder || asprintf(&path, "%s/.compared", folder) < 0)
+    return;
+  int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  void *mapped = fd >= 0 && ftruncate(fd, sizeof own) == 0
+                     ? mmap(NULL, sizeof own, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+                     : MAP_FAILED;
+  if (mapped == MAP_FAILED) {
+    perror(path);
+    _Exit(2);
+  }
+  table = mapped;
+  close(fd);
+  free(path);
 }
 
-static void note(uint64_t constant) {
-  if (constant + SMALL < 2 * SMALL || constant_count == MOST_CONSTANTS)
+void compared_give_hints(Profile *profile) {
+  profile->hints = table->constants;
+  profile->hint_count = table->count;
+}
+
+void compared_note_64(uint64_t constant) {
+  if (constant + SMALL < 2 * SMALL)
     return;
   uint64_t slot = constant * 0x9e3779b97f4a7c15ULL >> 52;
-  while (slots[slot] && slots[slot] != constant)
+  while (table->slots[slot] && table->slots[slot] != constant)
     slot = (slot + 1) % SLOTS;
-  if (!slots[slot])
-    constants[constant_count++] = slots[slot] = constant;
+  // Another process may add one meanwhile, and then one of the two is lost.
+  uint32_t count = table->count;
+  if (table->slots[slot] || count >= MOST_CONSTANTS)
+    return;
+  table->constants[count] = table->slots[slot] = constant;
+  table->count = count + 1;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names
-#define HOOK(name, First, Second, action)                                                          \
-  void __wrap___sanitizer_cov_trace_##name(First first, Second second);                            \
-  void __wrap___sanitizer_cov_trace_##name(First first, Second second) {                           \
-    (void)first, (void)second;                                                                     \
-    action;                                                                                        \
-  }
+void compared_note_32(uint32_t constant) {
+  compared_note_64((uint64_t)(int64_t)(int32_t)constant);
+}
 
-HOOK(const_cmp8, uint64_t, uint64_t, note(first))
-HOOK(const_cmp4, uint32_t, uint32_t, note((uint64_t)(int64_t)(int32_t)first))
-// libFuzzer's own versions of the others would take half the time, to fill that table.
-HOOK(const_cmp2, uint16_t, uint16_t, )
-HOOK(const_cmp1, uint8_t, uint8_t, )
-HOOK(cmp8, uint64_t, uint64_t, )
-HOOK(cmp4, uint32_t, uint32_t, )
-HOOK(cmp2, uint16_t, uint16_t, )
-HOOK(cmp1, uint8_t, uint8_t, )
-HOOK(switch, uint64_t, const uint64_t *, )
-// NOLINTEND(bugprone-reserved-identifier)
+void compared_ignore(void) {}

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GENERATED_SEEDS = 64, TIME_OUT_SECONDS = 5 };
+enum { GENERATED_SEEDS = 64, TIME_OUT_SECONDS = 1, LOG_SHOWN = 1200 };
 
 static const char *inside(const Engine *engine, const char *name) {
   return arena_printf(engine->arena, "%s/%s", engine->folder, name);
@@ -105,16 +105,17 @@ static void set_variables(const Engine *engine) {
   setenv("TMPDIR", engine->folder, true);
 }
 
-// -fork is libFuzzer's way to outlive crashes and time-outs. Its entropic schedule would take two
-// thirds of the time, since so many mutants reach something new.
+// With counters, a third of all programs would be new, and keeping them would take most of the
+// time. The mutator stacks its own changes.
 static void exec_libfuzzer(const Engine *engine) {
   Arena *arena = engine->arena;
-  execl(engine->entry, engine->entry, "-fork=1", "-entropic=0", "-print_funcs=0",
+  execl(engine->entry, engine->entry, engine->forks ? "-fork=1" : "-fork=0", "-use_counters=0",
+        "-mutate_depth=1", "-entropic=0", "-reduce_inputs=0", "-reload=0", "-print_funcs=0",
         "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1", "-detect_leaks=0",
         arena_printf(arena, "-max_total_time=%.0f", ceil(engine->seconds) + 1),
         arena_printf(arena, "-timeout=%d", TIME_OUT_SECONDS),
         arena_printf(arena, "-max_len=%d", ENGINE_MOST_BYTES),
-        arena_printf(arena, "-seed=%u", (uint32_t)engine->seed | 1),
+        arena_printf(arena, "-seed=%u", (uint32_t)(2 * engine->seed + 1 + 2ULL * engine->forks)),
         arena_printf(arena, "-artifact_prefix=%s/", engine->outbox), inside(engine, "grown"),
         inside(engine, "seeds"), (char *)NULL);
 }
@@ -138,7 +139,7 @@ static void exec_afl(const Engine *engine) {
   unsetenv("ASAN_OPTIONS"); // AFL++ sets what it needs, and refuses anything else
   execlp("afl-fuzz", "afl-fuzz", "-i", inside(engine, "seeds"), "-o", inside(engine, "afl"), "-V",
          arena_printf(arena, "%.0f", ceil(engine->seconds) + 1), "-t",
-         arena_printf(arena, "%d", TIME_OUT_SECONDS * 200), "-s",
+         arena_printf(arena, "%d", TIME_OUT_SECONDS * 1000), "-s",
          arena_printf(arena, "%u", (uint32_t)engine->seed), "--", engine->entry, (char *)NULL);
 }
 
@@ -188,12 +189,27 @@ bool engine_start(Engine *engine, Diag *diag) {
   _exit(127);
 }
 
-bool engine_is_running(Engine *engine) {
+static bool engine_is_running(Engine *engine) {
   if (engine->pid > 0 && waitpid(engine->pid, NULL, WNOHANG) == engine->pid) {
     kill(-engine->pid, SIGKILL);
     engine->pid = 0;
   }
   return engine->pid > 0;
+}
+
+// libFuzzer outlives crashes and time-outs only with -fork, whose processes each learn the coverage
+// anew. So it gets that option once it has died.
+bool engine_keep_running(Engine *engine, Diag *diag) {
+  if (engine_is_running(engine))
+    return true;
+  if (!engine->is_afl && !engine->forks) {
+    engine->forks = true;
+    return engine_start(engine, diag);
+  }
+  Source log = {.chars = ""};
+  file_read(engine->arena, engine->log, &log, diag);
+  return diag_fail(diag, "the engine ended early. The end of its log:\n%s",
+                   log.chars + log.length - min_u64(log.length, LOG_SHOWN));
 }
 
 PathVec engine_artifacts(const Engine *engine, Arena *arena) {

@@ -20,8 +20,9 @@ typedef struct Engine {
   Arena *arena;
   // Set by the functions below:
   const char *folder, *outbox, *log;
-  Map known; // the hashes of the seeds and of the corpus
-  pid_t pid; // 0 once it has ended
+  Map known;  // the hashes of the seeds and of the corpus
+  pid_t pid;  // 0 once it has ended
+  bool forks; // libFuzzer has been started again, with -fork
 } Engine;
 
 // Makes a temporary folder, and gathers the seeds there.
@@ -29,7 +30,8 @@ bool engine_prepare(Engine *engine, Diag *diag);
 // Those files. The caller may delete some before the start.
 PathVec engine_seeds(const Engine *engine);
 bool engine_start(Engine *engine, Diag *diag);
-bool engine_is_running(Engine *engine);
+// Fails if the engine has ended for good.
+bool engine_keep_running(Engine *engine, Diag *diag);
 // The files that may hold failing cases, so far.
 PathVec engine_artifacts(const Engine *engine, Arena *arena);
 void engine_stop(Engine *engine);

@@ -9,36 +9,47 @@ COVERED_SOURCES := $(filter src/analysis/% src/passes/% src/lower/% src/vm/%,$(A
 PARSER_SOURCES := $(filter src/ir/% src/support/%,$(ALL_SOURCES))
 UNCOVERED_OBJECTS = $(filter-out $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o),$(LIBRARY_OBJECTS)) \
   $(addprefix $(BUILD)/obj/harness/engines/,entry_case.o compared.o)
-WRAP_COMPARISONS := $(foreach hook,switch $(foreach size,1 2 4 8,cmp$(size) const_cmp$(size)), \
-  -Wl,--wrap=__sanitizer_cov_trace_$(hook))
+# Our hooks of comparisons replace the engines' own, also for the plugins that an entry loads.
+hook = -Wl,--defsym=__sanitizer_$(1)=compared_$(2)
+IGNORED_HOOKS := $(addprefix cov_trace_,switch const_cmp1 const_cmp2 cmp1 cmp2 cmp4 cmp8) \
+  $(addprefix weak_hook_,memcmp strcmp strncmp)
+COMPARISON_HOOKS := $(call hook,cov_trace_const_cmp4,note_32) $(call hook,cov_trace_const_cmp8,note_64) \
+  $(foreach name,$(IGNORED_HOOKS),$(call hook,$(name),ignore))
+# A call at each comparison is slow, so the analyses and the VM, which hardly look at a program's
+# constants, make none.
+COMPARING_SOURCES := $(filter src/passes/% src/lower/%,$(ALL_SOURCES))
 ENGINE_CFLAGS = $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
 AFL_CLANG ?= afl-clang-fast
 
+$(patsubst %.c,$(BUILD)/obj/%.libfuzzer.o,$(COMPARING_SOURCES) $(PARSER_SOURCES)): TRACED := -fsanitize-coverage=trace-cmp
 $(BUILD)/obj/%.libfuzzer.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CC $< for libFuzzer"
-	@$(CLANG) $(ENGINE_CFLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
+	@$(CLANG) $(ENGINE_CFLAGS) -fsanitize-coverage=inline-8bit-counters,pc-table $(TRACED) -c $< -o $@
 
+# AFL++'s compiler drops -fsanitize-coverage, but its runtime also counts the edges of plain clang.
+AFL_COMPILER = AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $(AFL_CLANG)
+$(COMPARING_SOURCES:%.c=$(BUILD)/obj/%.afl.o): AFL_COMPILER = $(CLANG) -fsanitize-coverage=trace-pc-guard,trace-cmp
 $(BUILD)/obj/%.afl.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CC $< for AFL++"
-	@AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 $(AFL_CLANG) $(ENGINE_CFLAGS) -c $< -o $@
+	@$(AFL_COMPILER) $(ENGINE_CFLAGS) -c $< -o $@
 
 $(BUILD)/entry-libfuzzer: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.libfuzzer.o) $$(UNCOVERED_OBJECTS)
 	@echo "LINK $@"
-	@$(CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(WRAP_COMPARISONS) -rdynamic $^ $(LIBS) -o $@
+	@$(CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(COMPARISON_HOOKS) -rdynamic $^ $(LIBS) -o $@
 
 # With -fsanitize=fuzzer, AFL++ links its own driver, which runs the entry in persistent mode.
 $(BUILD)/entry-afl: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.afl.o) $$(UNCOVERED_OBJECTS)
 	@echo "LINK $@"
-	@AFL_QUIET=1 $(AFL_CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -rdynamic $^ $(LIBS) -o $@
+	@AFL_QUIET=1 $(AFL_CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(COMPARISON_HOOKS) -rdynamic $^ $(LIBS) -o $@
 
 $(BUILD)/entry-parser: $(PARSER_SOURCES:%.c=$(BUILD)/obj/%.libfuzzer.o) $(BUILD)/obj/harness/engines/entry_parser.o
 	@echo "LINK $@"
 	@$(CLANG) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ -lm -o $@
 
 AFL_MUTATOR := $(BUILD)/passfuzz-afl-mutator.so
-$(AFL_MUTATOR): $(BUILD)/obj/harness/engines/afl_mutator.o $(LIBRARY)
+$(AFL_MUTATOR): $(addprefix $(BUILD)/obj/harness/engines/,afl_mutator.o compared.o) $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic $^ $(LIBS) -o $@
 
@@ -46,7 +57,7 @@ $(AFL_MUTATOR): $(BUILD)/obj/harness/engines/afl_mutator.o $(LIBRARY)
 $(BUILD)/obj/harness/engines/compared.o: override CFLAGS := -O2
 $(BUILD)/oss-fuzz-case: $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o) $$(UNCOVERED_OBJECTS)
 $(BUILD)/oss-fuzz-parser: $(PARSER_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/harness/engines/entry_parser.o
-$(BUILD)/oss-fuzz-case: ENTRY_LIBS = $(WRAP_COMPARISONS) $(LIBS)
+$(BUILD)/oss-fuzz-case: ENTRY_LIBS = $(COMPARISON_HOOKS) $(LIBS)
 $(BUILD)/oss-fuzz-case $(BUILD)/oss-fuzz-parser:
 	$(CXX) $(CXXFLAGS) $^ $(LIB_FUZZING_ENGINE) $(ENTRY_LIBS) -lm -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib' -o $@
 

@@ -10,7 +10,4 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
                                  size_t other_size, uint8_t *out, size_t most, unsigned int seed);
 
-// The large constants that instrumented code has compared with so far.
-const uint64_t *compared_constants(uint32_t *count);
-
 #endif

@@ -1,5 +1,6 @@
 // The fuzz entry: its input is a case, and it runs the campaign's test on it.
 #include "harness/check/check.h"
+#include "harness/engines/compared.h"
 #include "harness/engines/entry.h"
 #include "harness/engines/outbox.h"
 #include "harness/engines/settings.h"
@@ -45,6 +46,21 @@ static bool read_case(const uint8_t *data, size_t size, Case *c) {
   return !c->passes || target_pipeline(&settings.target, &settings.arena, c->passes, &diag);
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier): AFL++'s runtime has these names
+extern uint8_t *__afl_area_ptr __attribute__((weak));
+extern uint32_t __afl_map_size __attribute__((weak));
+// NOLINTEND(bugprone-reserved-identifier)
+
+// What -use_counters=0 is to libFuzzer: only a new edge makes a case worth keeping.
+static void forget_afl_counts(void) {
+  typedef uint8_t Counts __attribute__((vector_size(16), aligned(1), may_alias));
+  if (!&__afl_area_ptr)
+    return;
+  Counts *counts = (Counts *)__afl_area_ptr;
+  for (size_t i = 0, end = __afl_map_size / sizeof *counts; i < end; i++)
+    counts[i] = (Counts)(counts[i] != 0) & 1;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   arena_reset(&settings.arena);
   Case c;
@@ -52,6 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   Trial trial = {.c = &c};
   check_batch(&checker, &trial, 1);
+  forget_afl_counts();
   if (!trial_failed(&trial))
     return 0;
   if (outbox.folder) {
@@ -66,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
                                  size_t other_size, uint8_t *out, size_t most, unsigned int seed) {
   arena_reset(&settings.arena);
-  settings.mutator.hints = compared_constants(&settings.mutator.hint_count);
+  compared_give_hints(&settings.recipe.profile);
   Text mutant = mutate_text(&settings.mutator, &settings.arena, (Word){(const char *)data, size},
                             (Word){(const char *)other, other_size}, most, seed);
   if (mutant.length)

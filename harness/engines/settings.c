@@ -15,14 +15,16 @@ static bool read_settings(EngineSettings *settings, bool load_plugins, Diag *dia
   if (!target_open(&settings->target,
                    &(TargetOptions){.plugins = plugins.at, .plugin_count = plugins.count}, diag) ||
       !recipe_init(recipe, &settings->target, load_plugins ? passes : NULL,
-                   load_plugins ? pool : NULL, NULL, ENGINE_PROGRAM_SIZE, diag))
+                   load_plugins ? pool : NULL, NULL, 0, diag))
     return false;
   if (!load_plugins) {
     recipe->passes = passes;
     recipe->pool = pool ? pipeline_split(&names, pool) : recipe->pool;
   }
-  settings->mutator =
-      (Mutator){.recipe = recipe, .scratch = &settings->scratch, .most_ops = ENGINE_MOST_OPS};
+  settings->mutator = (Mutator){.recipe = recipe,
+                                .scratch = &settings->scratch,
+                                .fresh_percent = ENGINE_FRESH_PERCENT,
+                                .most_ops = ENGINE_MOST_OPS};
   return true;
 }
 

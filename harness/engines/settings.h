@@ -14,8 +14,9 @@
 #define COUNTS_FILE ".counts"
 
 enum {
-  ENGINE_PROGRAM_SIZE = 40, // small cases mutate and run faster, and grow where that pays
-  ENGINE_MOST_OPS = 120,
+  ENGINE_MOST_OPS = 2 * DEFAULT_PROGRAM_SIZE,
+  // A mutant costs more than a fresh program, and is mostly what has been tested already.
+  ENGINE_FRESH_PERCENT = 90,
   ENGINE_MOST_BYTES = 32 << 10,
 };
 

@@ -26,10 +26,9 @@ ValueId mutation_find_value(Mutation *mu, OpId before, TypeId type) {
 }
 
 uint64_t mutation_draw_cell(Mutation *mu, Elem elem, uint64_t old) {
-  const Mutator *mutator = mu->mutator;
   uint32_t choice = rng_below(mu->rng, 10);
-  if (choice < 3 && mutator->hint_count)
-    return number_hinted(mu->rng, elem, mutator->hints, mutator->hint_count);
+  if (choice < 3 && mu->profile->hint_count)
+    return number_hinted(mu->rng, elem, mu->profile->hints, mu->profile->hint_count);
   if (choice < 5)
     return number_extreme(mu->rng, elem);
   if (choice < 7)

@@ -54,7 +54,7 @@ const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng) {
   }
 }
 
-enum { FRESH_PERCENT = 3, MOST_STACKED = 4, TEXT_TRIES = 4 };
+enum { MOST_STACKED = 4, TEXT_TRIES = 4 };
 
 static bool parse_bytes(const Mutator *mutator, Arena *arena, Word text, Case *c) {
   Source source = {"input", arena_string(arena, text.chars, text.length), text.length};
@@ -72,30 +72,35 @@ bool mutant_ends(Arena *arena, const Case *c) {
   return outcome_finished(&outcome);
 }
 
+// Tells whether the mutant ends.
+static bool mutate_parsed(const Mutator *mutator, Arena *arena, Word donor, Case *c, Rng *rng) {
+  Mutator with_donor = *mutator;
+  Case other;
+  with_donor.donor = parse_bytes(mutator, arena, donor, &other) ? &other : NULL;
+  for (uint32_t left = 1 + rng_below(rng, MOST_STACKED); left; left--)
+    mutate_case(&with_donor, c, rng);
+  if (!c->inputs.count)
+    gen_inputs(c, rng, &mutator->recipe->profile, mutator->recipe->input_count);
+  if (mutator->recipe->passes || !c->passes)
+    c->passes = recipe_pipeline(mutator->recipe, arena, rng_next(rng));
+  return mutant_ends(arena, c);
+}
+
 Text mutate_text(const Mutator *mutator, Arena *arena, Word text, Word donor, size_t most_bytes,
                  uint64_t seed) {
   Rng rng = rng_seeded(seed);
-  Mutator with_donor = *mutator;
-  Case other, c;
-  with_donor.donor = parse_bytes(mutator, arena, donor, &other) ? &other : NULL;
+  Mutator trying = *mutator;
   for (uint32_t tries = 0; tries < TEXT_TRIES; tries++) {
-    if (rng_percent(&rng, FRESH_PERCENT) || !parse_bytes(mutator, arena, text, &c)) {
+    Case c;
+    if (rng_percent(&rng, mutator->fresh_percent) || !parse_bytes(mutator, arena, text, &c))
       c = recipe_case(mutator->recipe, arena, mutator->scratch, rng_next(&rng));
-    } else {
-      for (uint32_t left = 1 + rng_below(&rng, MOST_STACKED); left; left--)
-        mutate_case(&with_donor, &c, &rng);
-    }
-    if (!c.inputs.count)
-      gen_inputs(&c, &rng, &mutator->recipe->profile, mutator->recipe->input_count);
-    if (mutator->recipe->passes || !c.passes)
-      c.passes = recipe_pipeline(mutator->recipe, arena, rng_next(&rng));
-    if (!mutant_ends(arena, &c))
+    else if (!mutate_parsed(&trying, arena, donor, &c, &rng))
       continue;
     Text mutant = {.arena = arena};
     case_print(&mutant, &c);
     if (mutant.length <= most_bytes)
       return mutant;
-    with_donor.most_ops = 0;
+    trying.most_ops = 0;
   }
   return (Text){.arena = arena};
 }

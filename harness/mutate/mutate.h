@@ -9,11 +9,9 @@ enum { MUTANT_FUEL = 20000 };
 typedef struct Mutator {
   const Recipe *recipe;
   Arena *scratch;
-  const Case *donor; // another case to splice from, or NULL
-  // Numbers that the code under test compares with. Constants and inputs are drawn from them too.
-  const uint64_t *hints;
-  uint32_t hint_count;
-  uint32_t most_ops; // a program of this size only shrinks
+  const Case *donor;      // another case to splice from, or NULL
+  uint32_t fresh_percent; // how often mutate_text gives a generated case instead
+  uint32_t most_ops;      // a program of this size only shrinks
 } Mutator;
 
 // Makes one change to a verified case. Each change is valid by construction, but may make the

@@ -39,7 +39,9 @@ class CasesTest(CampaignTest):
     def test_the_default_seed_is_fresh_and_any_seed_is_kept(self):
         seeds = {self.passfuzz_json("fuzz", "--count", 1)["seed"] for _ in range(2)}
         self.assertEqual(len(seeds), 2)
-        self.assertEqual(int(self.fuzz("--count", 1, seed=2**64 - 1, status=0)["seed"]), 2**64 - 1)
+        self.assertEqual(
+            int(self.passfuzz_json("fuzz", "--count", 1, "--seed", 2**64 - 1)["seed"]), 2**64 - 1
+        )
 
     def test_a_switched_off_op_hides_its_bug(self):
         self.fuzz("--passes", "crash", "--count", 50)

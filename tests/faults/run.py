@@ -1,30 +1,18 @@
 """The fault benchmark: builds each seeded fault in a copy, and measures how it is found."""
 
 import argparse
-import json
 import os
 import random
-import shlex
 import sys
-import tempfile
 from dataclasses import dataclass, field
 from itertools import combinations
 from statistics import median
 from typing import Any
 
-from seeding import Copy, Fault, SeedingError, all_faults, in_copies
+from hunting import Hunt, hunt
+from seeding import GUIDED_ENGINES, Copy, Fault, SeedingError, all_faults, in_copies
 
-GUIDED_ENGINES = ("libfuzzer", "afl")
 ROW = "{:44} {:>6} {:>9} {:>8} {:>8} {:>9} {:>4}  {}"
-
-
-@dataclass
-class Hunt:
-    """One campaign. `seconds` and `programs` are those before its first finding."""
-
-    findings: list[dict[str, Any]]
-    seconds: float
-    programs: int
 
 
 @dataclass
@@ -60,48 +48,21 @@ class Score:
         return sorted({finding["pass"] for finding in self.findings} - set(self.fault.culprits))
 
 
-def guided_campaign(copy: Copy, engine: str, seconds: float, words: list[str]) -> Any:
-    with tempfile.TemporaryDirectory(dir=copy.folder) as fresh:
-        variables = [f"TIME={seconds:g}", f"DB={fresh}/found.db", f"CORPUS={fresh}/corpus"]
-        options = "OPTIONS=" + shlex.join([*words, "--json"])
-        # make ends with status 2 whether there was a finding or an error.
-        output = copy.make(engine, "SANITIZE=no", *variables, options, statuses=(0, 2))
-    lines = output.splitlines()
-    if not lines or not lines[-1].startswith("{"):
-        raise SeedingError(f"`make {engine}` gave no summary")
-    return json.loads(lines[-1])
-
-
-def hunt(copy: Copy, fault: Fault, options: argparse.Namespace, seed: int, soak: bool) -> Hunt:
-    seconds = options.soak if soak else options.time
-    words = ["--seed", str(seed), *([] if soak else ["--stop-after", "1"])]
-    if options.engine in GUIDED_ENGINES:
-        summary = guided_campaign(copy, options.engine, seconds, words)
-    else:
-        if options.rate:
-            # A fault that hangs often would take hours to reach the count.
-            words += ["--count", str(round(seconds * options.rate)), "--time", f"{20 * seconds}s"]
-        else:
-            words += ["--time", f"{seconds}s"]
-        if options.engine == "prove":
-            words.append("--prove")
-        if options.engine == fault.engine:
-            words += fault.arguments
-        summary = copy.passfuzz("fuzz", "--jobs", "1", "--db", ":memory:", *words)
-    if not summary["findings"]:
-        return Hunt([], summary["cpu_seconds"], summary["programs"])
-    first = summary["cpu_seconds_to_first_finding"], summary["programs_to_first_finding"]
-    return Hunt(summary["findings"], *first)
-
-
 def measure(copy: Copy, fault: Fault, options: argparse.Namespace) -> Score:
+    def campaign(seed: int, seconds: float, *words: str) -> Hunt:
+        if options.rate and options.engine not in GUIDED_ENGINES:
+            # A fault that hangs often would take hours to reach the count.
+            words += ("--count", str(round(seconds * options.rate)))
+            seconds *= 20
+        return hunt(copy, fault, options.engine, seconds, "--seed", str(seed), *words)
+
     score = Score(fault)
     seeds = [options.seed + n for n in range(options.runs + 1)]
     try:
-        with copy.seeded(fault):
-            score.hunts = [hunt(copy, fault, options, seed, False) for seed in seeds[1:]]
+        with copy.seeded(fault, engines=[options.engine]):
+            score.hunts = [campaign(seed, options.time, "--stop-after", "1") for seed in seeds[1:]]
             if options.soak and score.firsts:
-                score.soak = hunt(copy, fault, options, seeds[0], True)
+                score.soak = campaign(seeds[0], options.soak)
     except SeedingError as error:
         score.error = str(error)
     return score
@@ -154,7 +115,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--engine", choices=("fuzz", "prove", *GUIDED_ENGINES), default="fuzz")
     parser.add_argument("--all", action="store_true", help="also those meant for other engines")
     parser.add_argument("--runs", type=int, default=5, help="campaigns for each fault")
-    parser.add_argument("--time", type=float, default=30, help="seconds until one gives up")
+    parser.add_argument("--time", type=float, default=30, help="CPU-seconds until one gives up")
     parser.add_argument("--soak", type=float, default=3, help="seconds of one more, for its count")
     parser.add_argument("--rate", type=int, help="count this many programs as a second")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32))
@@ -175,8 +136,10 @@ def main() -> int:
     print(f"{len(faults)} faults, engine {options.engine}, --seed {options.seed}")
     print(ROW.format("fault", "found", "programs", "CPU-s", "worst", "findings", "ops", "blame"))
     scores = []
-    goal = ("SANITIZE=no", f"{options.engine}-entry") if guided else ()
-    for score in in_copies(lambda copy, f: measure(copy, f, options), faults, options.jobs, goal):
+    engines = [options.engine]
+    for score in in_copies(
+        lambda copy, f: measure(copy, f, options), faults, options.jobs, engines
+    ):
         print(row(score), flush=True)
         scores.append(score)
     summarize(scores, options.soak)

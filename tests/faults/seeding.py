@@ -4,11 +4,12 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
@@ -18,6 +19,7 @@ FOLDER = Path(__file__).resolve().parent
 ROOT = FOLDER.parent.parent
 BUILD = ROOT / os.environ.get("PASSFUZZ_BUILD", "build")
 ENGINES = ("fuzz", "prove", "guided")
+GUIDED_ENGINES = ("libfuzzer", "afl")
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -65,14 +67,37 @@ def all_faults(words: Iterable[str] = ()) -> list[Fault]:
     return [read_fault(p) for p in paths if not wanted or any(w in p.stem for w in wanted)]
 
 
-def run(command: list[str], folder: Path, statuses: tuple[int, ...] = (0,)) -> str:
-    done = subprocess.run(
-        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
-    )
-    if done.returncode not in statuses:
-        log = (done.stdout + done.stderr)[-2000:]
-        raise SeedingError(f"`{shlex.join(command)}` ended with status {done.returncode}:\n{log}")
-    return done.stdout
+def tree_cpu_seconds(pid: int) -> float:
+    """Of a process and all that it has started."""
+    with suppress(OSError):
+        process = Path(f"/proc/{pid}")
+        ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:15]
+        children = (process / f"task/{pid}/children").read_text().split()
+        own = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        return own + sum(tree_cpu_seconds(int(child)) for child in children)
+    return 0
+
+
+def run(
+    command: list[str], folder: Path, statuses: tuple[int, ...] = (0,), cpu_seconds: float = 0
+) -> str:
+    """Interrupts the command once it has had `cpu_seconds`, if they are given."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, cwd=folder, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True
+    ) as child:
+        while True:
+            try:
+                output, errors = child.communicate(timeout=0.1 if cpu_seconds else None)
+                break
+            except subprocess.TimeoutExpired:
+                if tree_cpu_seconds(child.pid) > cpu_seconds:
+                    child.send_signal(signal.SIGINT)
+                    cpu_seconds = 0
+    if child.returncode not in statuses:
+        log = (output + errors)[-2000:]
+        raise SeedingError(f"`{shlex.join(command)}` ended with status {child.returncode}:\n{log}")
+    return output
 
 
 def apply_patch(fault: Fault, folder: Path, *options: str) -> None:
@@ -105,16 +130,17 @@ class Copy:
     def make(self, *words: str, statuses: tuple[int, ...] = (0,)) -> str:
         return run(["make", "BUILD=build", "WERROR=", *words], self.folder, statuses)
 
-    def passfuzz(self, *words: str) -> Any:
-        output = run(["build/passfuzz", *words, "--json"], self.folder, (0, 1, 3))
+    def passfuzz(self, *words: str, cpu_seconds: float = 0) -> Any:
+        output = run(["build/passfuzz", *words, "--json"], self.folder, (0, 1, 3), cpu_seconds)
         return json.loads(output.splitlines()[-1])
 
     @contextmanager
-    def seeded(self, *faults: Fault) -> Iterator[None]:
+    def seeded(self, *faults: Fault, engines: Iterable[str] = ()) -> Iterator[None]:
+        """Builds the program, and the entries of those engines that have one."""
         try:
             for fault in faults:
                 apply_patch(fault, self.folder)
-            self.make()
+            self.make("all", *(f"build/entry-{name}" for name in engines if name in GUIDED_ENGINES))
             yield
         finally:
             self.restore([Path(name) for fault in faults for name in fault.files])
@@ -135,13 +161,15 @@ def in_copies(
     work: Callable[[Copy, Job], Result],
     jobs: list[Job],
     workers: int,
-    goal: tuple[str, ...] = (),
+    engines: Iterable[str] = (),
 ) -> Iterator[Result]:
-    """Does each job in a clean, built copy, several at a time, and gives the results in order.
-    `goal` is what make builds once, for all the copies."""
+    """Does each job in a clean, built copy, several at a time, and gives the results in order."""
     with tempfile.TemporaryDirectory(prefix="passfuzz-faults-") as scratch:
         original = Copy(Path(scratch) / "original")
-        original.make(*goal)
+        original.make()
+        for engine in engines:
+            if engine in GUIDED_ENGINES:
+                original.make("SANITIZE=no", f"{engine}-entry")
         idle: SimpleQueue[Copy] = SimpleQueue()
         for number in range(min(workers, len(jobs))):
             idle.put(Copy(Path(scratch) / str(number), original))

@@ -94,11 +94,10 @@ static void any_text_gives_a_case_within_the_limit(void **state) {
 static void hints_become_constants(void **state) {
   (void)state;
   uint64_t hint = 0x1234567890;
-  Mutator mutator = {.recipe = &recipe,
-                     .scratch = &test_scratch,
-                     .hints = &hint,
-                     .hint_count = 1,
-                     .most_ops = 200};
+  Recipe hinting = recipe;
+  hinting.profile.hints = &hint;
+  hinting.profile.hint_count = 1;
+  Mutator mutator = {.recipe = &hinting, .scratch = &test_scratch, .most_ops = 200};
   uint32_t hinted = 0;
   for (uint32_t seed = 0; seed < 200; seed++) {
     Case c = fixture_case("input\nfunc @main() {\n%a = const 5\nreturn %a\n}");
