@@ -11,7 +11,7 @@ const TargetClass *target_class_named(const char *name, Diag *diag);
 // The first that reads files with this path's suffix, or NULL.
 const TargetClass *target_class_that_reads(const char *path);
 
-#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile, fx, xla, onnx and tvm"
+#define TARGET_NAMES "builtin, mlir, torchscript, torch-compile, fx, xla, onnx, tvm and iree"
 extern const TargetClass target_builtin;
 extern const TargetClass target_mlir;
 extern const TargetClass target_torchscript;
@@ -20,5 +20,6 @@ extern const TargetClass target_fx;
 extern const TargetClass target_xla;
 extern const TargetClass target_onnx;
 extern const TargetClass target_tvm;
+extern const TargetClass target_iree;
 
 #endif

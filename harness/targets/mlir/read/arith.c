@@ -150,11 +150,8 @@ void mlir_read_select(Reader *r) {
 
 void mlir_read_poison(Reader *r) {
   const MlirType *type = mlir_result_type(r);
-  if (type->kind == TYPE_BUFFER) { // a view of nothing
-    IdVec zeros = ids_repeated(r, emit_index(r, 0), type->rank), sizes = {0};
-    for (uint32_t axis = 0; axis < type->rank; axis++)
-      VEC_PUSH(r->arena, &sizes, emit_index(r, type->dims[axis] < 0 ? 0 : type->dims[axis]));
-    mlir_give(r, emit_view_at(r, type->elem, emit_cell(r, ELEM_I64, 0), sizes, zeros));
+  if (type->kind == TYPE_BUFFER) {
+    mlir_give(r, mlir_view_of_nothing(r, ir_type(r->m, type->id)));
   } else if (type->kind == TYPE_TENSOR) {
     mlir_give(
         r, emit_sized(r, OP_POISON, TYPE_TENSOR, type->elem, NO_IDS, mlir_sizes(r, type, 0), NULL));

@@ -74,7 +74,17 @@ static ValueId listed_field(Reader *r, ValueId descriptor, uint32_t field, uint3
   return emit_convert(r, emit_item(r, emit_item(r, descriptor, field), axis), ELEM_INDEX, false, 0);
 }
 
+ValueId mlir_view_of_nothing(Reader *r, const Type *like) {
+  IdVec zeros = ids_repeated(r, emit_index(r, 0), like->shape.rank), sizes = {0};
+  for (uint32_t axis = 0; axis < like->shape.rank; axis++)
+    VEC_PUSH(r->arena, &sizes,
+             emit_index(r, like->shape.dims[axis] == DIM_DYNAMIC ? 0 : like->shape.dims[axis]));
+  return emit_view_at(r, like->elem, emit_cell(r, ELEM_I64, 0), sizes, zeros);
+}
+
 static ValueId view_of_descriptor(Reader *r, ValueId descriptor, const Type *like) {
+  if (value_op_if(r->m, emit_item(r, descriptor, FIELD_ALIGNED), OP_POISON))
+    return mlir_view_of_nothing(r, like);
   uint32_t rank = descriptor_rank(r, type_of(r, descriptor));
   int64_t unit = inner_cells(r, &like->shape, rank);
   IdVec sizes = {0};

@@ -94,6 +94,8 @@ void mlir_pass_argument(Reader *r, ValueId x, const MlirType *layout, MlirTypes 
                         IdVec *arguments);
 // The items of the one struct in which LLVM returns several results.
 IdVec mlir_unpack_results(Reader *r, IdVec results, uint32_t count);
+// What stands for a poison memref: it may be passed on, but has no element.
+ValueId mlir_view_of_nothing(Reader *r, const Type *like);
 // A type of the source's, in the module being built.
 TypeId mlir_adopt_type(Reader *r, TypeId source_type);
 

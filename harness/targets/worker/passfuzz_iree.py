@@ -1,0 +1,140 @@
+"""Compiles MLIR with IREE's compiler for the CPU, in this process, and runs it on IREE's runtime."""
+
+import os
+import re
+import tempfile
+from functools import cached_property
+from typing import Any
+
+from passfuzz_graphs import Declined, GraphWorker, Run, Snapshot, left_out
+from passfuzz_worker import Batch, Handler, Message, serve
+
+SWITCHES = {
+    "const-eval": "--iree-opt-const-eval=false",
+    "const-expr-hoisting": "--iree-opt-const-expr-hoisting=false",
+    "fuse-multi-use": "--iree-dispatch-creation-fuse-multi-use=false",
+}
+PARTS = [*SWITCHES, "opt-level", "host-cpu"]
+# How the compiler says that it lacks something. Any other error on a valid program is a bug.
+LACKS = re.compile(
+    r"failed to legalize|unsupported|not supported|unhandled|unimplemented|exceed", re.IGNORECASE
+)
+
+
+class CompileError(Exception):
+    pass
+
+
+def flags(last: Message) -> list[str]:
+    """print_flags in iree.c makes the same list."""
+    without = left_out(last) if last else PARTS
+    level = last.get("level") if "opt-level" not in without else None
+    return [
+        "--iree-hal-target-device=local",
+        "--iree-hal-local-target-device-backends=llvm-cpu",
+        f"--iree-llvmcpu-target-cpu={'generic' if 'host-cpu' in without else 'host'}",
+        *(flag for part, flag in SWITCHES.items() if part in without),
+        *([f"--iree-opt-level={level}"] if level else []),
+    ]
+
+
+class Worker(GraphWorker):
+    """A graph is its text, since the compiler consumes what it has parsed."""
+
+    kind = str
+
+    def __init__(self) -> None:
+        super().__init__()
+        import iree.runtime
+        from iree.compiler import version
+        from iree.compiler.api import ctypes_dl
+
+        self.api, self.runtime = ctypes_dl, iree.runtime
+        self.version: str = version.VERSION
+        self.api._initializeGlobalCL(
+            "iree-compile", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false"
+        )
+
+    @cached_property
+    def config(self) -> Any:
+        return self.runtime.Config("local-sync")
+
+    def binary(self, text: str, options: list[str] | None) -> bytes:
+        """With no options, it only parses. The compiler reports to the standard error."""
+        with self.api.Session() as session, tempfile.TemporaryFile() as log:
+            session.set_flags(*options or [])
+            invocation = session.invocation()
+            invocation.enable_console_diagnostics()
+            errors = os.dup(2)
+            os.dup2(log.fileno(), 2)
+            try:
+                source = self.api.Source.wrap_buffer(session, text.encode())
+                is_done = invocation.parse_source(source) and (not options or invocation.execute())
+            finally:
+                os.dup2(errors, 2)
+                os.close(errors)
+            if not is_done:
+                log.seek(0)
+                report = log.read().decode(errors="replace")
+                first = re.search(r"error: (.*)", report)
+                raise CompileError(first[1] if first else report)
+            if not options:
+                return b""
+            output = self.api.Output.open_membuffer()
+            invocation.output_vm_bytecode(output)
+            return bytes(output.map_memory())
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    def verify(self, graph: Any) -> None:
+        self.binary(graph, None)
+
+    def to_text(self, graph: Any) -> str:
+        return str(graph)
+
+    def compile(self, request: Message, graph: Any, reply: Message) -> Run:
+        try:
+            binary = self.binary(graph, flags(request["last"]))
+        except CompileError as error:
+            if LACKS.search(str(error)):
+                self.verify(graph)
+                raise Declined(str(error)) from None
+            raise
+        module = self.runtime.VmModule.copy_buffer(self.config.vm_instance, binary)
+        entry = self.runtime.load_vm_module(module, self.config).entry
+
+        def run(arrays: list[Any]) -> list[Any]:
+            results = entry(*arrays)
+            results = results if isinstance(results, tuple) else [results]
+            return [result.to_host() for result in results if result is not None]
+
+        return run
+
+    def parts(self, name: str) -> list[str]:
+        return PARTS
+
+    def plain_words(self, error: str) -> str:
+        return error.removeprefix("CompileError: ")
+
+    def own_pass(self, step: Message, graph: Any) -> Any:
+        raise NotImplementedError("the only item is the last stage")
+
+    def snapshot(self, graph: Any) -> Snapshot:
+        return graph, graph
+
+    def effect_of_last(self, last: Message, graph: Any) -> int:
+        raise NotImplementedError("the compiler gives no program back")
+
+    def handle(self, batch: Batch) -> None:
+        if batch.request["job"] != "survey":
+            super().handle(batch)
+
+
+def load() -> tuple[Message, Handler]:
+    worker = Worker()
+    return {"version": worker.version}, worker.handle
+
+
+if __name__ == "__main__":
+    serve(load)
