@@ -119,7 +119,7 @@ static bool is_seen(SeenFailures *seen, const ImportedFunction *function, const 
 }
 
 // `function` is NULL for a .pir case, and `other` unless there is a program to compare with.
-static void check_case(const Checking *checking, const char *path, const ImportedFunction *function,
+static json_t *check_case(const Checking *checking, const char *path, const ImportedFunction *function,
                        const Case *c, const Module *other, SeenFailures *seen) {
   Checker *checker = checking->checker;
   Arena arena = {0};
@@ -133,7 +133,7 @@ static void check_case(const Checking *checking, const char *path, const Importe
                      : check_isolated(checker, c, &arena, &failure, NULL);
   checker->stats = NULL;
   // A smaller copy can show a bug, but not that the function itself is compiled right.
-  bool is_copy = function && function->reason;
+  bool is_copy = function && function->reason && c->origin != function->unchanged.origin;
   bool is_judged = fails || (stats->inputs_judged && !is_copy);
   json_object_set_new(record, "judged", json_boolean(is_judged));
   if (is_copy && fails)
@@ -153,8 +153,8 @@ static void check_case(const Checking *checking, const char *path, const Importe
   }
   if (is_judged || !function)
     stats_add(checking->stats, stats);
-  checking->take(checking->context, record);
   arena_destroy(&arena);
+  return record;
 }
 
 static bool read_pair(const Checking *checking, const char *path, Case *c, Case *other,
@@ -180,29 +180,46 @@ void checking_case_file(const Checking *checking, const char *path) {
   Diag diag;
   if (checking->against ? read_pair(checking, path, &c, &other, &diag)
                         : cli_read_case(args, checking->checker->target, path, &c, &diag))
-    check_case(checking, path, NULL, &c, other.module, NULL);
+    checking->take(checking->context, check_case(checking, path, NULL, &c, other.module, NULL));
   else
     report_error(checking, diag.message);
   arena_release(args->arena, mark);
 }
 
-static void check_function(const Checking *checking, const char *path, FunctionTest test,
-                           SeenFailures *seen) {
+static json_t *check_test(const Checking *checking, const char *path, FunctionTest test,
+                          SeenFailures *seen) {
   Arena arena = {0};
   if (test.c.module)
     test.c = case_copy(&arena, &test.c);
   watch_stage(checking->checker->watch, "inputs", true);
   cli_complete_test(checking->args, checking->checker->target, &test);
+  json_t *record;
   if (test.c.module) {
-    check_case(checking, path, test.function, &test.c, test.function->other, seen);
+    record = check_case(checking, path, test.function, &test.c, test.function->other, seen);
   } else {
-    json_t *record = record_new(&arena, path, test.function);
+    record = record_new(&arena, path, test.function);
     set_text(record, "reason", test.reason);
     set_text(record, "cause", test.detail);
     json_object_set_new(record, "slip", json_boolean(test.is_slip));
-    checking->take(checking->context, record);
   }
   arena_destroy(&arena);
+  return record;
+}
+
+static json_t *check_function(const Checking *checking, const char *path, FunctionTest test,
+                              SeenFailures *seen) {
+  if (test.function->unchanged.module && test.c.passes) {
+    FunctionTest unchanged = {test.function, .c = test.function->unchanged};
+    unchanged.c.passes = test.c.passes;
+    uint64_t judged_before = checking->stats->inputs_judged;
+    json_t *record = check_test(checking, path, unchanged, seen);
+    json_object_set_new(record, "unchanged",
+                        json_boolean(checking->stats->inputs_judged > judged_before));
+    if (json_is_true(json_object_get(record, "judged")))
+      return record;
+    json_decref(record);
+  }
+  return check_test(checking, path, test, seen);
 }
 
 void checking_slice(const Checking *checking, const Slice *slice, SliceProgress *progress) {
@@ -220,7 +237,7 @@ void checking_slice(const Checking *checking, const Slice *slice, SliceProgress 
     const FunctionTest *test = &tests.at[progress->next_test];
     *progress = (SliceProgress){progress->next_test + 1, true, .line = test->function->line};
     snprintf(progress->function, sizeof progress->function, "%s", test->function->name);
-    check_function(checking, slice->path, *test, &seen);
+    checking->take(checking->context, check_function(checking, slice->path, *test, &seen));
   }
   arena_destroy(&seen.arena);
 }

@@ -2,6 +2,7 @@
 //   place, file, function, line   where it is; a .pir case has only the first two
 //   passes                        its pipeline
 //   judged                        whether an input was judged, or it failed
+//   unchanged                     it needed no run, since the passes left it as it was
 //   finding, text                 a failure, as --json and as people get it
 //   reason, detail, cause         why it was not judged: in short, by its inputs, and in full
 //   slip                          whether the user is at fault for that
@@ -9,6 +10,7 @@
 #ifndef CLI_CHECKING_H
 #define CLI_CHECKING_H
 
+#include "harness/campaign/progress.h"
 #include "harness/cli/cli.h"
 
 typedef struct Checking {
@@ -43,8 +45,8 @@ json_t *checking_record_of_death(Arena *arena, const Slice *slice, const SlicePr
                                  const Failure *failure);
 
 // Checks the slices in up to `jobs` processes. The records are taken in the order of the slices.
-// `tick` is called now and then.
+// `tick` is called now and then, with the counts that have not reached `stats` yet.
 bool checking_in_parallel(const Checking *checking, const Slice *slices, uint32_t count,
-                          uint32_t jobs, void (*tick)(void *context), Diag *diag);
+                          uint32_t jobs, void (*tick)(void *context, Tick pending), Diag *diag);
 
 #endif

@@ -128,8 +128,19 @@ static void hand_over(const Checking *checking, Text *lines) {
   }
 }
 
-static bool run_pool(Pool *pool, uint32_t count, uint32_t jobs, void (*tick)(void *), Diag *diag) {
-  for (uint32_t started = 0, handed = 0; handed < count; tick(pool->checking->context)) {
+static Tick pending_counts(const Pool *pool, uint32_t jobs) {
+  Tick counts = {0};
+  for (uint32_t i = 0; i < jobs; i++) {
+    const Stats *stats = &pool->seats[i].shared->stats;
+    counts.programs += stats->programs;
+    counts.inputs += stats->inputs;
+    counts.inputs_judged += stats->inputs_judged;
+  }
+  return counts;
+}
+
+static bool run_pool(Pool *pool, uint32_t count, uint32_t jobs, void (*tick)(void *, Tick), Diag *diag) {
+  for (uint32_t started = 0, handed = 0; handed < count; tick(pool->checking->context, pending_counts(pool, jobs))) {
     for (uint32_t i = 0; i < jobs && started < count; i++) {
       if (pool->seats[i].pid)
         continue;
@@ -155,7 +166,7 @@ static bool run_pool(Pool *pool, uint32_t count, uint32_t jobs, void (*tick)(voi
 }
 
 bool checking_in_parallel(const Checking *checking, const Slice *slices, uint32_t count,
-                          uint32_t jobs, void (*tick)(void *context), Diag *diag) {
+                          uint32_t jobs, void (*tick)(void *context, Tick pending), Diag *diag) {
   jobs = min_u64(jobs, count);
   if (!jobs)
     return true;

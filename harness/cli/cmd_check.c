@@ -1,4 +1,3 @@
-#include "harness/campaign/progress.h"
 #include "harness/cli/baseline.h"
 #include "harness/cli/case_files.h"
 #include "harness/cli/checking.h"
@@ -24,7 +23,7 @@ typedef struct Check {
   Args *args;
   Stats stats;
   json_t *findings;
-  uint32_t cases, errors, functions, functions_judged;
+  uint32_t cases, cases_unchanged, errors, functions, functions_judged;
   json_t *last_function; // the record of its last test
   bool is_last_judged;
   json_t *named_files; // whether a function was judged, for each file that an operand names
@@ -35,10 +34,11 @@ typedef struct Check {
   double start;
 } Check;
 
-static void tick(void *context) {
+static void tick(void *context, Tick pending) {
   Check *check = context;
-  ticker_tick(&check->ticker, &(Tick){clock_wall_seconds() - check->start, check->stats.programs,
-                                      check->stats.inputs, check->stats.inputs_judged,
+  const Stats *stats = &check->stats;
+  ticker_tick(&check->ticker, &(Tick){clock_wall_seconds() - check->start, stats->programs + pending.programs,
+                                      stats->inputs + pending.inputs, stats->inputs_judged + pending.inputs_judged,
                                       json_array_size(check->findings), 0});
 }
 
@@ -113,6 +113,7 @@ static void take(void *context, json_t *record) {
   else if (!is_judged)
     explain_unjudged(record);
   check->cases += is_function ? is_judged : !json_object_get(record, "error");
+  check->cases_unchanged += json_is_true(json_object_get(record, "unchanged"));
   if (json_object_get(record, "finding")) {
     json_array_append(check->findings, json_object_get(record, "finding"));
     if (!args_has(check->args, &option_json))
@@ -149,7 +150,7 @@ static void print_json(Check *check, const Verdict *verdict) {
                                     "tests", (int)gap->count, "first", cli_json_string(gap->place),
                                     "detail", cli_json_string(gap->cause)));
   cli_print_json(json_pack(
-      "{si si si sI sI sI sO so so}", "cases", (int)check->cases, "functions",
+      "{si si si si sI sI sI sO so so}", "cases", (int)check->cases, "cases_unchanged", (int)check->cases_unchanged, "functions",
       (int)check->functions, "functions_judged", (int)check->functions_judged, "inputs",
       (json_int_t)check->stats.inputs, "inputs_judged", (json_int_t)check->stats.inputs_judged,
       "fails_on_baseline", (json_int_t)check->stats.events[EVENT_FAILS_ON_BASELINE], "findings",
@@ -172,6 +173,9 @@ static void print_summary(Check *check, const Verdict *verdict) {
   text_printf(&out, "%u case%s, %llu of %llu inputs judged, %zu failing\n", check->cases,
               plural(check->cases), (unsigned long long)check->stats.inputs_judged,
               (unsigned long long)check->stats.inputs, json_array_size(check->findings));
+  if (check->cases_unchanged)
+    text_printf(&out, "judged with no run, since the passes change nothing: %u large case%s\n",
+                check->cases_unchanged, plural(check->cases_unchanged));
   uint64_t excused = check->stats.events[EVENT_FAILS_ON_BASELINE];
   if (excused)
     text_printf(&out, "left out, since the baseline fails too: %s case%s\n", grouped(excused).chars,
@@ -212,7 +216,7 @@ static bool check_files(Check *check, Checker *checker, const PathVec *paths, Di
     const char *path = paths->at[i];
     if (!cli_is_native_file(checker->target, path)) {
       checking_case_file(&checking, path);
-      tick(check);
+      tick(check, (Tick){0});
       continue;
     }
     add_slices(&check->arena, path, checking.against != NULL, &slices);

@@ -47,6 +47,8 @@ static FunctionTest test_of(const ImportedFunction *function, const FunctionTest
   if (!test.reason) {
     test.c = function->c;
     test.c.passes = pattern->c.passes;
+    test.reason = test.c.module ? NULL : function->reason;
+    test.detail = function->detail;
   }
   return test;
 }
@@ -72,9 +74,10 @@ bool cli_list_function_tests(Args *args, Target *target, const ImportRequest *re
       file.functions.count ? read_pipelines(args, target, request, &file) : (FunctionTests){0};
   for (uint32_t i = 0; i < file.functions.count; i++) {
     const ImportedFunction *function = &file.functions.at[i];
-    for (uint32_t k = 0; function->c.module && k < patterns.count; k++)
+    bool has_case = function->c.module || function->unchanged.module;
+    for (uint32_t k = 0; has_case && k < patterns.count; k++)
       VEC_PUSH(args->arena, tests, test_of(function, &patterns.at[k]));
-    if (!function->c.module)
+    if (!has_case)
       VEC_PUSH(args->arena, tests,
                (FunctionTest){function, .reason = function->reason, .detail = function->detail,
                               .is_slip = function->is_broken});

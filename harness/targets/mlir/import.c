@@ -8,6 +8,9 @@
 #include "src/ir/print.h"
 #include "src/support/file.h"
 
+// A function with an array of more elements than this is slower to run than to compile again.
+enum { SLOW_CELLS = 1 << 16 };
+
 typedef struct Importer {
   Target *target;
   Mlir *mlir;
@@ -214,6 +217,21 @@ static void remember(Importer *im, Reading *r, const Function *function, Case *c
   add_import(im, &import, c);
 }
 
+static bool is_slow_to_run(const Case *c) {
+  for (ValueId value = 1; !c->inputs.count && value < ir_value_limit(c->module); value++)
+    if (value_type(c->module, value)->cell_count > SLOW_CELLS)
+      return true;
+  return false;
+}
+
+// It shares the tool's output with the other functions of its part.
+static void remember_unchanged(Importer *im, Reading *r, const Function *function, Case *c) {
+  remember_unread(im, r, function, c);
+  Import *import = &VEC_LAST(&im->mlir->imports);
+  import->part = r->number;
+  import->module = mlir_is_public(function->op) ? r->as_written : r->made_public;
+}
+
 // Both sides go through the reference passes, with nothing private that those could remove.
 static bool lower(Importer *im, const Part *part, Part *lowered, Diag *diag) {
   *lowered = *part;
@@ -267,11 +285,17 @@ static void import_function(Importer *im, Reading *r, const Function *function, 
     refuse(im, imported, "an input is wrong", diag.message);
     imported->is_broken = true;
   }
-  if (im->request->against)
+  if (im->request->against) {
     read_counterpart(im, r, is_only, imported);
-  else if (imported->c.module)
+    return;
+  }
+  bool is_too_large = !imported->c.module && strstr(imported->reason, MLIR_PAST_LIMIT);
+  if (im->request->shrinks && !im->mlir->reference &&
+      (is_too_large || (imported->c.module && is_slow_to_run(&imported->c))))
+    remember_unchanged(im, r, function, &imported->unchanged);
+  if (imported->c.module)
     remember(im, r, function, &imported->c);
-  else if (im->request->shrinks && strstr(imported->reason, MLIR_PAST_LIMIT))
+  else if (im->request->shrinks && is_too_large)
     import_smaller_copy(im, r, function, &imported->c);
 }
 

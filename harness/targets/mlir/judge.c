@@ -2,6 +2,7 @@
 #include "harness/targets/mlir/export/export.h"
 #include "harness/targets/mlir/read/read.h"
 #include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/unchanged.h"
 
 #include <stdio.h>
 
@@ -190,6 +191,9 @@ static bool judge(Mlir *mlir, Job *job) {
   const char *passes = passes_of(trial);
   bool must_free = !mlir->reference && mlir_promises_to_free(&mlir->work, passes);
   if (job->import && job->import->is_unread) {
+    arena_reset(&mlir->program);
+    if (job->import->entry && mlir_is_unchanged(&mlir->program, job->import, job->output.chars))
+      return false;
     mlir_explain(mlir, job, "it cannot be read", mlir_word("it is only compiled"));
   } else if (is_outside_contract(trial->c->module, passes)) {
     mlir_explain(mlir, job, "deallocation may copy a result",
