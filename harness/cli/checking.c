@@ -119,8 +119,9 @@ static bool is_seen(SeenFailures *seen, const ImportedFunction *function, const 
 }
 
 // `function` is NULL for a .pir case, and `other` unless there is a program to compare with.
-static json_t *check_case(const Checking *checking, const char *path, const ImportedFunction *function,
-                       const Case *c, const Module *other, SeenFailures *seen) {
+static json_t *check_case(const Checking *checking, const char *path,
+                          const ImportedFunction *function, const Case *c, const Module *other,
+                          SeenFailures *seen) {
   Checker *checker = checking->checker;
   Arena arena = {0};
   json_t *record = record_new(&arena, path, function);

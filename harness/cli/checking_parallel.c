@@ -139,8 +139,10 @@ static Tick pending_counts(const Pool *pool, uint32_t jobs) {
   return counts;
 }
 
-static bool run_pool(Pool *pool, uint32_t count, uint32_t jobs, void (*tick)(void *, Tick), Diag *diag) {
-  for (uint32_t started = 0, handed = 0; handed < count; tick(pool->checking->context, pending_counts(pool, jobs))) {
+static bool run_pool(Pool *pool, uint32_t count, uint32_t jobs, void (*tick)(void *, Tick),
+                     Diag *diag) {
+  for (uint32_t started = 0, handed = 0; handed < count;
+       tick(pool->checking->context, pending_counts(pool, jobs))) {
     for (uint32_t i = 0; i < jobs && started < count; i++) {
       if (pool->seats[i].pid)
         continue;

@@ -37,9 +37,10 @@ typedef struct Check {
 static void tick(void *context, Tick pending) {
   Check *check = context;
   const Stats *stats = &check->stats;
-  ticker_tick(&check->ticker, &(Tick){clock_wall_seconds() - check->start, stats->programs + pending.programs,
-                                      stats->inputs + pending.inputs, stats->inputs_judged + pending.inputs_judged,
-                                      json_array_size(check->findings), 0});
+  ticker_tick(&check->ticker,
+              &(Tick){clock_wall_seconds() - check->start, stats->programs + pending.programs,
+                      stats->inputs + pending.inputs, stats->inputs_judged + pending.inputs_judged,
+                      json_array_size(check->findings), 0});
 }
 
 static void report_error(Check *check, const char *message) {
@@ -150,11 +151,12 @@ static void print_json(Check *check, const Verdict *verdict) {
                                     "tests", (int)gap->count, "first", cli_json_string(gap->place),
                                     "detail", cli_json_string(gap->cause)));
   cli_print_json(json_pack(
-      "{si si si si sI sI sI sO so so}", "cases", (int)check->cases, "cases_unchanged", (int)check->cases_unchanged, "functions",
-      (int)check->functions, "functions_judged", (int)check->functions_judged, "inputs",
-      (json_int_t)check->stats.inputs, "inputs_judged", (json_int_t)check->stats.inputs_judged,
-      "fails_on_baseline", (json_int_t)check->stats.events[EVENT_FAILS_ON_BASELINE], "findings",
-      check->findings, "not_judged", gaps, "undecided",
+      "{si si si si sI sI sI sO so so}", "cases", (int)check->cases, "cases_unchanged",
+      (int)check->cases_unchanged, "functions", (int)check->functions, "functions_judged",
+      (int)check->functions_judged, "inputs", (json_int_t)check->stats.inputs, "inputs_judged",
+      (json_int_t)check->stats.inputs_judged, "fails_on_baseline",
+      (json_int_t)check->stats.events[EVENT_FAILS_ON_BASELINE], "findings", check->findings,
+      "not_judged", gaps, "undecided",
       verdict->status == EXIT_UNDECIDED ? cli_json_string(verdict->reason) : json_null()));
 }
 

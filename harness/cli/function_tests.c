@@ -1,5 +1,7 @@
 #include "harness/cli/function_tests.h"
 
+#include "harness/gen/inputs/thresholds.h"
+
 const char reason_no_commands[] = "no RUN line";
 
 const char *function_place(Arena *arena, const char *path, const ImportedFunction *function) {
@@ -56,8 +58,10 @@ static FunctionTest test_of(const ImportedFunction *function, const FunctionTest
 void cli_complete_test(Args *args, Target *target, FunctionTest *test) {
   if (!test->c.module)
     return;
-  if (!test->c.inputs.count)
+  if (!test->c.inputs.count) {
     gen_inputs_for_bare_case(&test->c, target, args_number(args, &option_seed, 0));
+    inputs_add_thresholds(&test->c, &target->profile);
+  }
   Diag diag;
   if (!test->function->other && !target_accepts(target, &test->c, &diag))
     *test =

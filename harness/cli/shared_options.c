@@ -11,9 +11,9 @@ enum {
 #define TEXT_OPTION(name, value, help)                                                             \
   { name, value, help, OPTION_TEXT, 0, 0 }
 
-const Option option_target =
-    TEXT_OPTION("target", "NAME",
-                "builtin (the default), mlir, torchscript, torch-compile, fx, xla, onnx, tvm or iree");
+const Option option_target = TEXT_OPTION(
+    "target", "NAME",
+    "builtin (the default), mlir, torchscript, torch-compile, fx, xla, onnx, tvm or iree");
 const Option option_tool = {"tool", "PATH", "the target's mlir-opt or Python", OPTION_INPUT, 0, 0};
 const Option option_plugin = {
     "plugin",      "FILE", "load the passes of a LIB.so or FILE.py; may be repeated",

@@ -4,8 +4,8 @@
 #include "harness/targets/worker/user_passes.h"
 
 static const TargetClass *const classes[] = {
-    &target_builtin, &target_mlir, &target_torchscript, &target_torch_compile,
-    &target_fx,      &target_xla,  &target_onnx,        &target_tvm, &target_iree};
+    &target_builtin, &target_mlir, &target_torchscript, &target_torch_compile, &target_fx,
+    &target_xla,     &target_onnx, &target_tvm,         &target_iree};
 
 const TargetClass *target_class_named(const char *name, Diag *diag) {
   Speller speller = speller_for(name, strlen(name));

@@ -249,6 +249,21 @@ class TwoFiles(LitTest):
         self.check("flagged.mlir", "--against", "plain.mlir")
         self.check("plain.mlir", "--against", "flagged.mlir", status=1)
 
+    def test_inputs_lie_on_both_sides_of_what_a_function_compares_with(self):
+        text = """func.func @f(%x: {0}) -> i1 {{
+  %c = arith.constant {3} : {0}
+  %r = arith.cmp{1} {2}, %x, %c : {0}
+  return %r : i1
+}}
+"""
+        for before, after in [
+            (("i32", "i", "slt", 12345), ("i32", "i", "sle", 12345)),
+            (("f32", "f", "olt", -77.25), ("f32", "f", "olt", -77.26)),
+        ]:
+            self.write("a.mlir", text.format(*before))
+            self.write("b.mlir", text.format(*after))
+            self.assertEqual(self.failing("a.mlir", "--against", "b.mlir"), ["f"])
+
     def test_cases_can_be_compared_too(self):
         text = "func @main(%a: i32) {\n  %r = OP %a, %a\n  return %r\n}\n"
         for op in ("and", "or", "xor"):

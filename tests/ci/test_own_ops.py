@@ -31,7 +31,7 @@ func.func @kernel(%a: tensor<1024x512xi32>, %b: tensor<512x2048xi32>, %c: tensor
     -> tensor<1024x2048xi32> {
   %r = linalg.matmul ins(%a, %b : tensor<1024x512xi32>, tensor<512x2048xi32>)
     outs(%c : tensor<1024x2048xi32>) -> tensor<1024x2048xi32>
-  return %r : tensor<1024x2048xi32>
+  func.return %r : tensor<1024x2048xi32>
 }
 """
 UNREADABLE = """// RUN: mlir-opt %s --affine-scalrep
@@ -135,6 +135,25 @@ fi
         tool = self.tool('"$opt" "$@" <in.$$ | sed s/arith.addi/arith.subi/')
         done = self.passfuzz(*words, *tool, "--passes", "affine-scalrep", status=1, env=NO_JIT)
         self.assertIn("with smaller sizes: wrong-result", done.stdout)
+
+    def test_a_large_kernel_that_the_passes_leave_alone_needs_no_run(self):
+        caller = """func.func @caller(%a: tensor<8192x8192xi32>, %x: i32) -> i32 {
+  %r = call @small(%x) : (i32) -> i32
+  return %r : i32
+}
+func.func @small(%x: i32) -> i32 {
+  %r = arith.addi %x, %x : i32
+  return %r : i32
+}
+"""
+        self.write("test/kernel.mlir", KERNEL + caller)
+        words = ("check", "test", "--target", "mlir", "--passes", "affine-scalrep")
+        summary = self.passfuzz_json(*words, "--tool", OPT)
+        self.assertEqual((summary["functions_judged"], summary["cases_unchanged"]), (3, 2))
+        # What a function calls is part of it.
+        tool = self.tool('"$opt" "$@" <in.$$ | sed "/small/,/return/s/arith.addi/arith.subi/"')
+        summary = self.passfuzz_json(*words, *tool, status=1, env=NO_JIT)
+        self.assertEqual([found["function"] for found in summary["findings"]], ["caller", "small"])
 
     def test_passes_of_the_command_line_replace_those_of_the_file(self):
         self.write("test/guarded.mlir", GUARDED)

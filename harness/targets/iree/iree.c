@@ -34,7 +34,7 @@ static void put_type(Text *out, const Type *type, bool as_tensor) {
 }
 
 static const char *type_names(Arena *arena, const Module *m, const TypeId *types, uint32_t count,
-                             bool as_tensors) {
+                              bool as_tensors) {
   Text list = {.arena = arena};
   for (uint32_t i = 0; i < count; i++) {
     text_add(&list, i ? ", " : "");
@@ -96,7 +96,8 @@ static const char *export_program(Arena *arena, const Module *m, ItemSet styles,
   if (!is_exported || !main)
     return NULL;
   if (strstr(all, "memref<") || strstr(all, "vector<")) {
-    diag_fail(diag, "the target iree takes only tensors, and this program needs a memref or vector");
+    diag_fail(diag,
+              "the target iree takes only tensors, and this program needs a memref or vector");
     return NULL;
   }
   Signature signature = main_signature((Module *)m);
@@ -153,7 +154,7 @@ static const GraphCompiler compiler = {
     .framework = {.name = "IREE",
                   .script = "passfuzz_iree.py",
                   .install = "pip install iree-base-compiler iree-base-runtime",
-                  .known_version = "3.13."},
+                  .known_version = "3.14."},
     .items = items,
     .item_count = COUNT_OF(items),
     .kinds = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR,

@@ -37,12 +37,11 @@ static bool same_regions(Pairing *p, const MlirRegion *a, const MlirRegion *b) {
 // These, and those that follow them in their blocks.
 static bool same_ops(Pairing *p, const MlirOp *a, const MlirOp *b) {
   for (; a && b; a = a->next, b = b->next) {
-    bool is_same = same_words(a->name, b->name) && same_words(a->properties, b->properties) &&
-                   same_words(a->attributes, b->attributes) &&
-                   same_values(p, a->operands, b->operands) &&
-                   same_values(p, a->results, b->results) &&
-                   a->successors.count == b->successors.count &&
-                   a->regions.count == b->regions.count;
+    bool is_same =
+        same_words(a->name, b->name) && same_words(a->properties, b->properties) &&
+        same_words(a->attributes, b->attributes) && same_values(p, a->operands, b->operands) &&
+        same_values(p, a->results, b->results) && a->successors.count == b->successors.count &&
+        a->regions.count == b->regions.count;
     for (uint32_t i = 0; is_same && i < a->successors.count; i++)
       is_same = a->successors.at[i] == b->successors.at[i];
     for (uint32_t i = 0; is_same && i < a->regions.count; i++)

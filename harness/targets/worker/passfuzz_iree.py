@@ -1,4 +1,4 @@
-"""Compiles MLIR with IREE's compiler for the CPU, in this process, and runs it on IREE's runtime."""
+"""Compiles MLIR for the CPU with IREE, in this process, and runs it on its runtime."""
 
 import os
 import re
