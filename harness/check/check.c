@@ -12,6 +12,7 @@
 enum {
   BASE_FUEL = 200000,
   FUEL_PER_OP = 2000,
+  FUEL_PER_CELL = 16, // for each op and element of the largest argument, if that is more
   LARGE_KERNEL_FUEL = 2000000000,
   // A transformed program may use this many times the fuel of its source, plus BASE_FUEL.
   FUEL_MULTIPLE = 32,
@@ -171,10 +172,18 @@ static bool may_be_large_kernel(const Trial *trial, uint32_t input, uint64_t usu
          (input || trial->c->inputs.count <= 2);
 }
 
+static uint64_t fuel_for_ops(const Module *m) {
+  const Region *body = ir_region(m, ir_func(m, module_main(m))->body);
+  uint64_t cells = 0;
+  for (uint32_t i = 0; i < body->param_count; i++)
+    cells = max_u64(cells, value_type(m, body->params[i])->cell_count);
+  return max_u64(FUEL_PER_OP, min_u64(FUEL_PER_CELL * cells, HEAVY_FUEL)) * m->op_count;
+}
+
 void trial_run_source(Trial *trial, Oracle *oracle, uint32_t input, const Observer *observer) {
   Checker *checker = trial->checker;
   uint64_t fuel = checker->settings.source_fuel ? checker->settings.source_fuel : BASE_FUEL;
-  fuel += (uint64_t)(fuel < BASE_FUEL ? 0 : FUEL_PER_OP) * trial->c->module->op_count;
+  fuel += fuel < BASE_FUEL ? 0 : fuel_for_ops(trial->c->module);
   uint64_t most_fuel = may_be_large_kernel(trial, input, fuel) ? LARGE_KERNEL_FUEL : 0;
   be_patient(trial, max_u64(fuel, most_fuel));
   watch_stage(checker->watch, "oracle", true);

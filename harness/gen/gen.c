@@ -99,18 +99,19 @@ Case gen_case(Arena *arena, Arena *scratch, uint64_t seed, const GenOptions *opt
   Case c = {.module = module_new(arena)};
   Gen g;
   Profile own;
-  bool is_network = network_draw_profile(options->profile, seed, &own);
-  gen_start(&g, c.module, scratch, rng_seeded(seed), is_network ? &own : options->profile,
+  NetworkKind network = network_draw_profile(options->profile, seed, &own);
+  gen_start(&g, c.module, scratch, rng_seeded(seed), network ? &own : options->profile,
             options->size);
   uint32_t size =
       (max_u64(options->size, FIXED_OVERHEAD + 2) - FIXED_OVERHEAD) * BODY_PERCENT / 100;
   uint32_t spread = min_u64(size / 2, 50 + size / 20);
   size += gen_below(&g, 2 * spread + 1) - spread;
-  if (is_network)
-    network_write_main(&g, options->profile, size);
+  if (network)
+    network_write_main(&g, network, options->profile, size);
   else
     write_main(&g, size);
-  finish(&g, &c, options->input_count);
+  // A long array holds all kinds of numbers in one input.
+  finish(&g, &c, network == NETWORK_LONG_AXIS ? 1 : options->input_count);
   arena_release(scratch, mark);
   return c;
 }

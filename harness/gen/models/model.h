@@ -67,6 +67,9 @@ ValueId model_image(Model *model, Elem elem, uint32_t side_count);
 // With some of padding, a bias, a norm, an activation and pooling.
 ValueId model_convolution(Model *model, ValueId x);
 
+// long_axes.c: all of a program, from a new argument to its result.
+ValueId model_long_axis(Model *model, Elem elem);
+
 // pointwise.c
 // One step that keeps the type; x itself if it finds none.
 ValueId model_pointwise(Model *model, ValueId x);

@@ -5,14 +5,15 @@
 enum {
   NETWORK_PERCENT = 70,
   WRITING_PERCENT = 30,
-  WORK = 120000,       // in the oracle's steps, of which a test has more
-  MOST_DEEP_STEPS = 3, // on one stream, since the bounds grow with each
+  LONG_AXIS_PERCENT = 4, // each costs the oracle as much as a hundred others
+  WORK = 120000,         // in the oracle's steps, of which a test has more
+  MOST_DEEP_STEPS = 3,   // on one stream, since the bounds grow with each
   MOST_RESULTS = 12,
   MOST_CELLS_FOR_ANY_RULE = 300,
 };
 #define NETWORK_STREAM 0x6e6574ULL
 
-bool network_draw_profile(const Profile *given, uint64_t seed, Profile *own) {
+NetworkKind network_draw_profile(const Profile *given, uint64_t seed, Profile *own) {
   static const Feature needed[] = {FEATURE_NETWORKS, FEATURE_MODEL_BLOCKS, FEATURE_ROUNDING,
                                    FEATURE_BROADCASTING, FEATURE_TENSORS};
   static const Feature foreign[] = {FEATURE_DETOURS,        FEATURE_EMPTY_AXES,
@@ -25,7 +26,7 @@ bool network_draw_profile(const Profile *given, uint64_t seed, Profile *own) {
   Rng rng = rng_seeded(seed ^ NETWORK_STREAM << 40);
   if (!is_possible ||
       !(given->feature_favoured[FEATURE_NETWORKS] || rng_percent(&rng, NETWORK_PERCENT)))
-    return false;
+    return NETWORK_NONE;
   *own = *given;
   for (size_t i = 0; i < COUNT_OF(needed); i++)
     own->feature_favoured[needed[i]] = true;
@@ -41,7 +42,11 @@ bool network_draw_profile(const Profile *given, uint64_t seed, Profile *own) {
     own->op_off[kind] |= family == FAMILY_DATA || family == FAMILY_CONTROL ||
                          family == FAMILY_EFFECT || kind == OP_CONCAT_LIST;
   }
-  return true;
+  bool is_long = profile_has(given, FEATURE_OUTSIZE) &&
+                 !given->feature_favoured[FEATURE_DYNAMIC_SHAPES] &&
+                 (given->feature_favoured[FEATURE_OUTSIZE] || rng_percent(&rng, LONG_AXIS_PERCENT));
+  own->feature_off[FEATURE_DYNAMIC_SHAPES] |= is_long;
+  return is_long ? NETWORK_LONG_AXIS : NETWORK_MODEL;
 }
 
 typedef struct Network {
@@ -279,7 +284,7 @@ static Values collect_results(Network *n) {
   return results;
 }
 
-void network_write_main(Gen *g, const Profile *given, uint32_t size) {
+void network_write_main(Gen *g, NetworkKind kind, const Profile *given, uint32_t size) {
   FuncId func = func_add(g->m, "main");
   g->main_body = ir_func(g->m, func)->body;
   Scope scope = gen_enter_body(g, g->main_body, 0, &(Types){0}, WORK).scope;
@@ -289,10 +294,14 @@ void network_write_main(Gen *g, const Profile *given, uint32_t size) {
   for (uint32_t i = 1; i < COUNT_OF(g->elems); i++)
     g->elems[i] = n.elem;
   g->shapes[0] = g->shapes[1] = (Shape){2, {3, 4}};
-  start_sequence(&n);
-  for (uint32_t tries = 0; g->emitted < size && gen_affords(g, WORK / 4) && tries < 4 * size;
-       tries++)
-    add_step(&n);
+  if (kind == NETWORK_LONG_AXIS) {
+    n.stream = model_long_axis(&n.model, n.elem == ELEM_F64 ? ELEM_F64 : ELEM_F32);
+  } else {
+    start_sequence(&n);
+    for (uint32_t tries = 0; g->emitted < size && gen_affords(g, WORK / 4) && tries < 4 * size;
+         tries++)
+      add_step(&n);
+  }
   Values results = collect_results(&n);
   gen_leave(g, scope, &results);
   Types types = gen_types_of(g, results.at, results.count);

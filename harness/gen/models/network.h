@@ -4,8 +4,10 @@
 
 #include "harness/gen/state.h"
 
+typedef enum NetworkKind { NETWORK_NONE, NETWORK_MODEL, NETWORK_LONG_AXIS } NetworkKind;
+
 // Tells whether this seed gives such a program, and if so the profile to start it with.
-bool network_draw_profile(const Profile *given, uint64_t seed, Profile *own);
-void network_write_main(Gen *g, const Profile *given, uint32_t size);
+NetworkKind network_draw_profile(const Profile *given, uint64_t seed, Profile *own);
+void network_write_main(Gen *g, NetworkKind kind, const Profile *given, uint32_t size);
 
 #endif

@@ -61,7 +61,7 @@ static bool xla_open(Target *target, const TargetOptions *options, Diag *diag) {
     profile->wide.ops[kind] |= hlo_spellings[kind].head || kind == OP_POISON || kind == OP_FREEZE;
   }
   profile->wide.elems |= ELEM_SET(ELEM_I2) | ELEM_SET(ELEM_I4);
-  profile->wide.features[FEATURE_POISON] = true;
+  profile->wide.features[FEATURE_POISON] = profile->wide.features[FEATURE_NETWORKS] = true;
   // StableHLO leaves all of these to the implementation. Most programs keep clear of them, but not
   // of those of a division, which must still give some value and have crashed the compiler.
   profile->poisoned = HAZARDS_POISONABLE;
