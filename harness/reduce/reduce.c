@@ -11,7 +11,7 @@ typedef struct Reducer {
   double deadline;
   Case best;
   CaseSize best_size;
-  bool is_wide;
+  bool is_wide, keeps_pipeline;
   Standing standing; // no candidate may have a worse one
   Arena best_arena, plan_arena, draft_arena, scratch, lasting;
   Map rejected; // the hashes of the texts that were not interesting
@@ -179,6 +179,8 @@ static Plan new_plan(Reducer *r, const Step *step) {
 }
 
 static void run_step(Reducer *r, const Step *step) {
+  if (step->changes_pipeline && r->keeps_pipeline)
+    return;
   for (uint32_t chunk = UINT32_MAX; !must_stop(r); chunk = (chunk + 1) / 2) {
     Plan plan = new_plan(r, step);
     uint32_t count = step->count ? step->count(&plan) : 1;
@@ -246,6 +248,25 @@ static void try_expansion(Reducer *r) {
     accept(r, &before);
 }
 
+// A pass that draws its choices from a seed makes other ones after almost any cut. Among many runs
+// of it, one is likely to go wrong again, and the others drop out at the end.
+static void try_more_seeds(Reducer *r, const char *first_pipeline) {
+  enum { SMALL_ENOUGH = 6 };
+  const char *passes = passes_with_more_seeds(&r->lasting, r->best.passes, first_pipeline);
+  if (!passes || module_size(r->best.module) <= SMALL_ENOUGH)
+    return;
+  Case before = case_copy(&r->lasting, &r->best), repeating = before;
+  CaseSize size = r->best_size;
+  repeating.passes = passes;
+  accept(r, &repeating);
+  r->keeps_pipeline = true;
+  run_all(r);
+  r->keeps_pipeline = false;
+  run_all(r);
+  if (!case_size_less(&r->best_size, &size))
+    accept(r, &before);
+}
+
 Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLimits *limits,
                  uint64_t *tries) {
   Reducer r = {.judge = judge,
@@ -257,6 +278,7 @@ Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLi
   bool is_watched = (r.is_wide || judge->profile->avoided) && !judge->distrusts_oracle;
   r.standing = is_watched ? case_standing(&r.scratch, &r.best, judge->profile) : STANDING_UNDEFINED;
   run_all(&r);
+  try_more_seeds(&r, c->passes);
   if (r.is_wide)
     try_expansion(&r);
   run_step(&r, &step_quick_pass);

@@ -47,6 +47,9 @@ extern const Step step_shapes, step_constants, step_arguments, step_types;
 extern const Step step_flags, step_sizes, step_blocks, step_externs;
 extern const Step step_elems, step_axes, step_windows;
 
+// `passes`, and then many runs of one of them that has a `seed=` in `first_pipeline`; else NULL.
+const char *passes_with_more_seeds(Arena *arena, const char *passes, const char *first_pipeline);
+
 static inline void plan_add(Plan *plan, uint32_t subject, uint32_t object, uint32_t variant) {
   VEC_PUSH(plan->arena, &plan->edits, (Edit){subject, object, variant});
 }

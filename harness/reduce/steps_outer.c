@@ -50,6 +50,38 @@ static void list_quick_pass(Plan *plan, uint32_t chunk) {
 const Step step_quick_pass = {
     .list = list_quick_pass, .apply = drop_passes, .changes_pipeline = true};
 
+// Where the number of the item's option `seed` starts, or NULL.
+static const char *seed_in(const char *item) {
+  const char *option = strstr(item, "{seed=") ? strstr(item, "{seed=") : strstr(item, " seed=");
+  return option ? option + strlen("{seed=") : NULL;
+}
+
+static bool has_pass(WordVec items, const char *name) {
+  for (uint32_t i = 0; i < items.count; i++)
+    if (word_is(pipeline_item_name(items.at[i]), name))
+      return true;
+  return false;
+}
+
+const char *passes_with_more_seeds(Arena *arena, const char *passes, const char *first_pipeline) {
+  enum { RUNS = 48 };
+  WordVec left = pipeline_split(arena, passes ? passes : "");
+  WordVec first = pipeline_split(arena, first_pipeline ? first_pipeline : "");
+  for (uint32_t i = first.count; i-- > 0;) {
+    const char *item = arena_string(arena, first.at[i].chars, first.at[i].length);
+    const char *seed = seed_in(item);
+    if (!seed || !has_pass(left, arena_string(arena, item, pipeline_item_name(first.at[i]).length)))
+      continue;
+    Text text = {.arena = arena};
+    text_add(&text, passes);
+    for (uint32_t run = 1; run <= RUNS; run++)
+      text_printf(&text, ",%.*s%u%s", (int)(seed - item), item, run,
+                  seed + strspn(seed, "0123456789"));
+    return text_string(&text);
+  }
+  return NULL;
+}
+
 static uint32_t count_inputs(const Plan *plan) {
   return plan->c->inputs.count;
 }

@@ -30,6 +30,17 @@ static bool is_large(const Module *m, const Op *op) {
   return op->result_count && value_type(m, op->results[0])->cell_count > 1024;
 }
 
+static bool carries_a_much_used_value(const Module *m, const Op *op) {
+  const Region *body = op->kind == OP_FOR ? ir_region(m, op->regions[0]) : NULL;
+  return body && body->param_count > 1 && value_use_count(m, body->params[1]) > 32;
+}
+
+static bool recurs_in_a_second_arm(const Module *m, const Op *op) {
+  const Op *owner = ir_op(m, ir_region(m, op->parent)->owner);
+  return op->kind == OP_CALL && op->attrs.callee == region_func(m, op->parent) &&
+         owner->kind == OP_IF && owner->regions[1] == op->parent;
+}
+
 static bool is_empty_range_with_longest_step(const Module *m, const Op *op) {
   int64_t lower = 0, upper = 0, step = 0;
   return op->kind == OP_FOR && value_as_int(m, op->operands[0], &lower) &&
@@ -67,6 +78,8 @@ static Shows *const kinds[] = {is_wide_concat,
                                is_wide_control,
                                is_deep,
                                is_large,
+carries_a_much_used_value,
+recurs_in_a_second_arm,
                                is_empty_range_with_longest_step,
                                is_sum_of_unlike_products,
                                is_part_of_a_tuple,

@@ -4,6 +4,7 @@
 #include "harness/gen/gen.h"
 #include "harness/reduce/reduce.h"
 #include "oracle/oracle.h"
+#include "src/passes/pipeline.h"
 
 static const Profile anything;
 
@@ -30,6 +31,17 @@ static bool overflows(const Wanted *wanted, const Case *c) {
   return outcome_finished(&outcome) && outcome.hazards & HAZARD_INT_OVERFLOW;
 }
 
+// As a random pass would: with one seed in twelve, and with other seeds after any edit.
+static bool has_op_and_luck(const Wanted *wanted, const Case *c) {
+  const char *text = fixture_print(c->module);
+  uint64_t program = hash_bytes(text, strlen(text));
+  WordVec items = pipeline_split(&test_arena, c->passes ? c->passes : "");
+  bool lucky = false;
+  for (uint32_t i = 0; i < items.count; i++)
+    lucky |= rng_seeded(program ^ hash_bytes(items.at[i].chars, items.at[i].length)).state % 12 == 0;
+  return lucky && has_op(wanted, c);
+}
+
 // Every candidate must survive its text, which checks its inputs as well as its program.
 static void judge(void *context, const Case *candidates, uint32_t count, bool *interesting) {
   const Wanted *wanted = context;
@@ -50,6 +62,7 @@ static uint32_t percent_within(Wanted wanted, uint32_t batch_size, uint32_t most
   for (uint64_t seed = 0; reduced_count < 20; seed++, arena_reset(&arena)) {
     Case c = gen_case(&arena, &test_scratch, seed,
                       &(GenOptions){.profile = &anything, .size = 80, .input_count = 2});
+    c.passes = wanted.holds == has_op_and_luck ? "random{seed=77}" : NULL;
     if (!wanted.holds(&wanted, &c))
       continue;
     Case reduced =
@@ -81,6 +94,11 @@ static void batches_reduce_as_well(void **state) {
   assert_in_range(percent_within((Wanted){overflows, 0}, 32, 3), 85, 100);
 }
 
+static void a_random_pass_gets_other_seeds(void **state) {
+  (void)state;
+  assert_in_range(percent_within((Wanted){has_op_and_luck, OP_STORE}, 1, 6), 85, 100);
+}
+
 static void a_stop_gives_the_case_so_far(void **state) {
   (void)state;
   Case c = gen_case(&test_arena, &test_scratch, 1,
@@ -99,6 +117,7 @@ int main(void) {
       cmocka_unit_test(one_op_is_all_that_stays),
       cmocka_unit_test(values_are_kept_through_cuts),
       cmocka_unit_test(batches_reduce_as_well),
+      cmocka_unit_test(a_random_pass_gets_other_seeds),
       cmocka_unit_test(a_stop_gives_the_case_so_far),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,6 +172,27 @@ static void repeat_op(Gen *g) {
   g->depth -= g->max_depth;
 }
 
+// One value that very many ops use. A loop that carries it may pass it on unchanged.
+static void many_uses(Gen *g) {
+  ValueId x = gen_subject(g, OP_ADD, KINDS_PURE);
+  if (!x)
+    return;
+  uint32_t count = gen_excess(g, 64);
+  Values carried = {2, {gen_tame(g, x)}};
+  carried.at[1] = gen_tame(g, gen_other(g, x));
+  Loop loop;
+  bool loops = !gen_one_in(g, 4) && gen_open_for(g, &loop, &carried, count, 0);
+  Values values = loops ? loop.params : carried;
+  for (uint32_t left = 2 * count; left && value_use_count(g->m, values.at[0]) < count; left--)
+    values.at[1] = gen_step(g, values.at[1], values.at[0]);
+  if (!loops)
+    return;
+  if (gen_one_in(g, 2))
+    values.at[0] = gen_step(g, values.at[0], 0);
+  gen_tame_all(g, &values);
+  gen_close_for(g, &loop, &values);
+}
+
 // What every level of a nest shares.
 typedef struct Nest {
   Types types;
@@ -251,7 +272,7 @@ static void large_array(Gen *g) {
 
 void gen_outsize_rule(Gen *g, OpKind kind) {
   static void (*const ways[])(Gen *) = {pass_row,   pass_row,  pass_row,   concat_row,
-                                        concat_row, list_row,  repeat_op,  repeat_op,
+                                        concat_row, list_row,  repeat_op, many_uses,
                                         deep_nest,  deep_nest, large_array};
   (void)kind;
   if (gen_takes_outsize(g, 1))

@@ -1,5 +1,6 @@
 // Recursive functions and closures. Each caps its own depth parameter, so any argument is safe:
 //   depth = min(n, 3);  if depth > 0 { ...; next(depth - 1, ...); ... } else { ... }
+// Half of them test the opposite, and recur in the second arm.
 #include "harness/gen/rules.h"
 
 enum { MAX_RING = 3 };
@@ -57,13 +58,14 @@ static uint32_t write_body(Gen *g, const Recursion *r, RegionId region, TypeId s
     cap = OP_MIN;
   ValueId depth =
       gen_binary(g, cap, body.params.at[r->depth_param], gen_small(g, elem, (int32_t)r->max_depth));
-  ValueId deeper = gen_binary(g, OP_GT, depth, gen_small(g, elem, 0));
-  gen_fact(g, deeper)->used = true;
+  uint32_t deeper_arm = gen_allows(g, OP_LE, TYPE_SCALAR, elem) && g->emitted % 2;
+  ValueId test = gen_binary(g, deeper_arm ? OP_LE : OP_GT, depth, gen_small(g, elem, 0));
+  gen_fact(g, test)->used = true;
   gen_statements(g, gen_below(g, 3) + r->extra_size / 2);
   bool tail = !r->extra_size && gen_chance(g, CHANCE_TAIL_CALL);
-  OpId branch = gen_open_if(g, deeper);
+  OpId branch = gen_open_if(g, test);
 
-  Scope scope = gen_enter_arm(g, branch, 0);
+  Scope scope = gen_enter_arm(g, branch, deeper_arm);
   ValueId operands[] = {depth, gen_small(g, elem, 1)};
   ValueId less =
       gen_emit(g, OP_SUB, elem, operands, 2, NULL, (Range){0, (int32_t)r->max_depth - 1, 0});
@@ -81,7 +83,7 @@ static uint32_t write_body(Gen *g, const Recursion *r, RegionId region, TypeId s
   }
   gen_leave(g, scope, &results);
 
-  scope = gen_enter_arm(g, branch, 1);
+  scope = gen_enter_arm(g, branch, !deeper_arm);
   gen_statements(g, gen_below(g, 3));
   results = (Values){0};
   gen_results_for(g, scope, &r->results, &results);
