@@ -56,7 +56,8 @@ static void assert_campaign_finds(unsigned troubles, const char *expected) {
   Diag diag;
   assert_true(checker_init(&checker, &target, &diag));
   assert_true(store_open(&store, STORE_IN_MEMORY, STORE_CREATE, &diag));
-  Plan plan = {&checker, {make_case, .context = &target}, .shard_count = 1, .jobs = 2, .count = COUNT};
+  Plan plan = {
+      &checker, {make_case, .context = &target}, .shard_count = 1, .jobs = 2, .count = COUNT};
   CampaignRow row = {.engine = "test", .target = &target};
   assert_true(campaign_run(&plan, &store, &row, &(CampaignResult){0}, &diag));
   assert_int_equal(store_run(&store, "SELECT programs FROM campaigns", NULL), COUNT);

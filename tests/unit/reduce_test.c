@@ -38,7 +38,8 @@ static bool has_op_and_luck(const Wanted *wanted, const Case *c) {
   WordVec items = pipeline_split(&test_arena, c->passes ? c->passes : "");
   bool lucky = false;
   for (uint32_t i = 0; i < items.count; i++)
-    lucky |= rng_seeded(program ^ hash_bytes(items.at[i].chars, items.at[i].length)).state % 12 == 0;
+    lucky |=
+        rng_seeded(program ^ hash_bytes(items.at[i].chars, items.at[i].length)).state % 12 == 0;
   return lucky && has_op(wanted, c);
 }
 

@@ -11,6 +11,7 @@ Profile wide_strict_profile(void) {
                      .poisoned = HAZARD_OVERSIZE_SHIFT | HAZARD_SATURATED_CONVERT,
                      .liberties = LIBERTY_LIBRARY};
   profile_widen(&profile);
+  profile.wide.features[FEATURE_NETWORKS] = false; // they would take the place of most programs
   return profile;
 }
 

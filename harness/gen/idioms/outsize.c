@@ -272,7 +272,7 @@ static void large_array(Gen *g) {
 
 void gen_outsize_rule(Gen *g, OpKind kind) {
   static void (*const ways[])(Gen *) = {pass_row,   pass_row,  pass_row,   concat_row,
-                                        concat_row, list_row,  repeat_op, many_uses,
+                                        concat_row, list_row,  repeat_op,  many_uses,
                                         deep_nest,  deep_nest, large_array};
   (void)kind;
   if (gen_takes_outsize(g, 1))
