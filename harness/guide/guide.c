@@ -56,18 +56,38 @@ static double pipeline_value(Lore *lore, Arena *scratch, const char *passes) {
   return mean * mean;
 }
 
+// Whether a program that was made for one pipeline could have been made for the other. Passes have
+// preconditions, which the generator heeds through the profile.
+static bool suits(const Profile *made_for, const Profile *other) {
+  for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)
+    if (other->op_off[kind] && !made_for->op_off[kind])
+      return false;
+  for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+    if (other->feature_off[feature] && !made_for->feature_off[feature])
+      return false;
+  return !(other->elems_off & ~made_for->elems_off) && !(other->avoided & ~made_for->avoided) &&
+         !(made_for->spellings & ~other->spellings) &&
+         other->wanted_spellings == made_for->wanted_spellings;
+}
+
 // The target alone knows which pipelines make sense, so the guide only picks among its draws.
-static uint64_t choose_recipe_seed(const Guide *guide, Rng *rng, Arena *scratch) {
-  uint64_t chosen = rng_next(rng);
+// `former` is the pipeline of the program that is to get it, or NULL. False if none suits that.
+static bool choose_pipeline(const Guide *guide, Rng *rng, Arena *scratch, const char *former,
+                            Choice *choice) {
+  const Recipe *recipe = guide->recipe;
+  ArenaMark mark = arena_mark(scratch);
+  Profile made_for = recipe_profile(recipe, scratch, former);
   Draw draw = {rng, 0};
-  for (uint32_t i = 0; i < PIPELINES_TO_CHOOSE_FROM && !guide->recipe->passes; i++) {
-    ArenaMark mark = arena_mark(scratch);
+  for (uint32_t left = recipe->passes ? 1 : PIPELINES_TO_CHOOSE_FROM; left; left--) {
     uint64_t seed = rng_next(rng);
-    const char *passes = recipe_pipeline(guide->recipe, scratch, seed);
-    chosen = draw_prefers(&draw, pipeline_value(guide->lore, scratch, passes)) ? seed : chosen;
-    arena_release(scratch, mark);
+    const char *passes = recipe_pipeline(recipe, scratch, seed);
+    Profile other = former ? recipe_profile(recipe, scratch, passes) : made_for;
+    if (suits(&made_for, &other) &&
+        draw_prefers(&draw, pipeline_value(guide->lore, scratch, passes)))
+      choice->recipe_seed = seed;
   }
-  return chosen;
+  arena_release(scratch, mark);
+  return draw.total > 0;
 }
 
 static void choose_features(const Guide *guide, Rng *rng, Choice *choice) {
@@ -111,23 +131,32 @@ static Way choose_way(const Guide *guide, Rng *rng) {
   return chosen;
 }
 
-static Choice choose(const Guide *guide, Arena *scratch, uint64_t seed) {
+static bool choose_heirloom(const Guide *guide, Rng *rng, Choice *choice) {
   Lore *lore = guide->lore;
+  return rng_percent(rng, HEIRLOOM_PERCENT) && lore->heirlooms_taken < guide->heirlooms.count &&
+         (choice->parent = lore->heirlooms_taken++) < guide->heirlooms.count;
+}
+
+static bool choose_parents(const Guide *guide, Rng *rng, Arena *scratch, Choice *choice) {
+  Lore *lore = guide->lore;
+  choice->parent = choose_parent(lore, rng);
+  choice->donor = choose_parent(lore, rng);
+  lore->kept[choice->parent].children++;
+  return lore_text(lore, choice->parent) && lore_text(lore, choice->donor) &&
+         (choice->way == WAY_MUTANT ||
+          choose_pipeline(guide, rng, scratch, lore_passes(lore, choice->parent), choice));
+}
+
+static Choice choose(const Guide *guide, Arena *scratch, uint64_t seed) {
   Rng rng = rng_seeded(seed ^ CHOICE_STREAM << 24);
-  Choice choice = {seed, .way = (uint8_t)choose_way(guide, &rng), .is_made = true};
-  choice.recipe_seed = choose_recipe_seed(guide, &rng, scratch);
-  if (rng_percent(&rng, HEIRLOOM_PERCENT) && lore->heirlooms_taken < guide->heirlooms.count &&
-      (choice.parent = lore->heirlooms_taken++) < guide->heirlooms.count) {
-    choice.way = WAY_HEIRLOOM;
-  } else if (choice.way == WAY_FRESH) {
-    choose_features(guide, &rng, &choice);
-  } else {
-    choice.parent = choose_parent(lore, &rng);
-    choice.donor = choose_parent(lore, &rng);
-    lore->kept[choice.parent].children++;
-    if (!lore_text(lore, choice.parent) || !lore_text(lore, choice.donor))
-      choice.way = WAY_FRESH;
-  }
+  Choice choice = {seed, .recipe_seed = rng_next(&rng), .is_made = true};
+  choice.way = choose_heirloom(guide, &rng, &choice) ? WAY_HEIRLOOM : choose_way(guide, &rng);
+  if (choice.way == WAY_HEIRLOOM ||
+      (choice.way != WAY_FRESH && choose_parents(guide, &rng, scratch, &choice)))
+    return choice;
+  choice.way = WAY_FRESH;
+  choose_pipeline(guide, &rng, scratch, NULL, &choice);
+  choose_features(guide, &rng, &choice);
   return choice;
 }
 
@@ -195,14 +224,14 @@ Case guide_make(const void *context, Arena *arena, Arena *scratch, uint64_t seed
 
 static const char *keep(Lore *lore, const Trial *trial) {
   const char *text = case_string(&trial->checker->arena, trial->c);
-  size_t size = strlen(text) + 1;
+  size_t size = strlen(text) + 1 + strlen(trial->c->passes) + 1;
   if (size > LONGEST_KEPT_TEXT || lore->kept_count >= MOST_KEPT)
     return NULL;
   uint64_t place = atomic_fetch_add(&lore->text_bytes, size);
   uint32_t index = place + size <= KEPT_TEXT_BYTES ? lore->kept_count++ : MOST_KEPT;
   if (index >= MOST_KEPT)
     return NULL;
-  memcpy(lore->texts + place, text, size);
+  stpcpy(stpcpy(lore->texts + place, text) + 1, trial->c->passes);
   lore->kept[index].gain = trial->new_code;
   lore->kept[index].text = (uint32_t)place + 1;
   return text;

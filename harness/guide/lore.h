@@ -46,7 +46,7 @@ typedef struct Lore {
   _Atomic bool is_spent[MOST_HEIRLOOMS]; // it has been run, and is not worth keeping any longer
   Kept kept[MOST_KEPT];
   Choice choices[CHOICE_SLOTS];
-  char texts[KEPT_TEXT_BYTES];
+  char texts[KEPT_TEXT_BYTES]; // of each kept case, and then of its pipeline
 } Lore;
 
 static inline uint32_t lore_kept_count(const Lore *lore) {
@@ -56,6 +56,11 @@ static inline uint32_t lore_kept_count(const Lore *lore) {
 // NULL while a worker is still writing it, or if it died meanwhile.
 static inline const char *lore_text(const Lore *lore, uint32_t kept) {
   return lore->kept[kept].text ? lore->texts + lore->kept[kept].text - 1 : NULL;
+}
+
+// Of a kept program that has its text.
+static inline const char *lore_passes(const Lore *lore, uint32_t kept) {
+  return strchr(lore_text(lore, kept), 0) + 1;
 }
 
 #endif
