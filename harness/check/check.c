@@ -297,7 +297,7 @@ void trial_leave_undefined(Trial *trial, Hazards hazards) {
 static void start_trial(Checker *checker, Trial *trial, Hazards watched) {
   uint32_t count = trial->c->inputs.count;
   trial->checker = checker;
-  trial->new_code = 0;
+  trial->new_code = trial->compile_microseconds = 0;
   trial->expected = ARENA_ZEROED(&checker->arena, Outcome, count);
   trial->judged = memset(ARENA_ARRAY(&checker->arena, bool, count), true, count);
   trial->undefined = 0;

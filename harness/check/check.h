@@ -75,7 +75,9 @@ struct Trial {
   Hazards forbidden;      // for a Validator: those that the transformed program must not touch
   Liberties liberties;    // the target's; its run_source may add those of the passes
   bool has_defined_input; // the source ends on it, and touches nothing that is undefined
-  uint32_t new_code;      // blocks of the compiler that no program had entered before
+  // While another compiler's coverage is measured: how many of its blocks no program had entered
+  // before, and its CPU time for this one.
+  uint32_t new_code, compile_microseconds;
   bool is_given_up;       // trial_skip has dropped it as a whole
 };
 

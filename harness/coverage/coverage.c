@@ -78,6 +78,7 @@ bool coverage_survey(Coverage *coverage, Diag *diag) {
                          "or run in a container");
 }
 
-uint32_t coverage_gain(const Coverage *coverage, uint32_t mark) {
-  return mark < PROGRAMS_IN_A_LANE ? coverage->map->lanes[coverage->lane].gains[mark] : 0;
+const Tally *coverage_tally(const Coverage *coverage, uint32_t mark) {
+  static const Tally nothing;
+  return mark < PROGRAMS_IN_A_LANE ? &coverage->map->lanes[coverage->lane].tallies[mark] : &nothing;
 }

@@ -46,8 +46,8 @@ void coverage_close(Coverage *coverage);
 const char *const *coverage_start_run(Coverage *coverage);
 // Once the compiler has run: finds the landmarks. False if none of its code is being measured.
 bool coverage_survey(Coverage *coverage, Diag *diag);
-// How much new code the last run has reached between that mark and the next. Marks count from 1.
-uint32_t coverage_gain(const Coverage *coverage, uint32_t mark);
+// Of the last run, from that mark to the next. Marks count from 1.
+const Tally *coverage_tally(const Coverage *coverage, uint32_t mark);
 
 // landmarks.c
 void landmarks_find(Coverage *coverage, uint32_t binary);

@@ -78,9 +78,14 @@ static inline CoveredFunction *part_function_at(const CoveredBinary *binary, uin
                                                                            : NULL;
 }
 
-// Each process of passfuzz has a lane, in which the compiler that it drives counts new code.
+// What one program has brought and cost.
+typedef struct Tally {
+  _Atomic uint32_t new_code, microseconds;
+} Tally;
+
+// Each process of passfuzz has a lane, in which the compiler that it drives keeps its tallies.
 typedef struct Lane {
-  _Atomic uint32_t gains[PROGRAMS_IN_A_LANE]; // by the number of marks that came before
+  Tally tallies[PROGRAMS_IN_A_LANE]; // by the number of marks that came before
 } Lane;
 
 typedef struct CoverageMap {

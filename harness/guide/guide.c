@@ -3,9 +3,12 @@
 
 #include "harness/mutate/corpus.h"
 
+#include <ctype.h>
 #include <math.h>
 
-enum { PIPELINES_TO_CHOOSE_FROM = 16, PARENTS_TO_CHOOSE_FROM = 4, HEIRLOOM_PERCENT = 25 };
+enum { PIPELINES_TO_CHOOSE_FROM = 16, PARENTS_TO_CHOOSE_FROM = 4, HEIRLOOM_PERCENT = 25, FAVOUR_PERCENT = 50 };
+// A failure costs a new start of the compiler and some triage: about as much as so many programs.
+#define FAILURE_COST 3.0
 // Keeps the stream of choices apart from that of programs.
 #define CHOICE_STREAM 0x6775696465ULL
 
@@ -36,11 +39,16 @@ static bool draw_prefers(Draw *draw, double weight) {
 }
 
 // An item with options has a weight of its own beside that of its pass, since options often choose
-// other code.
+// other code. Their numbers, such as tile sizes, seldom do, and would make every item a new one.
 static uint32_t item_weights(Lore *lore, Word item, Weight *weights[2]) {
   Word name = target_item_name(item);
+  char chars[sizeof weights[0]->choice];
+  Word plain = {chars, 0};
+  for (size_t i = 0; i < item.length && plain.length < sizeof chars; i++)
+    if (!isdigit((unsigned char)item.chars[i]))
+      chars[plain.length++] = item.chars[i];
   weights[0] = weights_find(&lore->weights, "pass", name);
-  weights[1] = name.length < item.length ? weights_find(&lore->weights, "item", item) : weights[0];
+  weights[1] = name.length < item.length ? weights_find(&lore->weights, "item", plain) : weights[0];
   return 1 + (weights[1] != weights[0]);
 }
 
@@ -90,18 +98,17 @@ static bool choose_pipeline(const Guide *guide, Rng *rng, Arena *scratch, const 
   return draw.total > 0;
 }
 
-static void choose_features(const Guide *guide, Rng *rng, Choice *choice) {
-  for (uint32_t left = rng_below(rng, MOST_FAVOURED + 1); left; left--) {
-    Draw draw = {rng, 0};
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
-      if (!profile_has(&guide->recipe->profile, feature))
-        continue;
-      double value = weight_value(weight_of(guide->lore, "feature", feature_names[feature]));
-      if (draw_prefers(&draw, value * value))
-        choice->favoured[choice->favoured_count] = (uint8_t)feature;
-    }
-    choice->favoured_count += draw.total > 0;
+// More than one would crowd out the idioms that the target favours for the passes.
+static Feature choose_feature(const Guide *guide, Rng *rng) {
+  Feature chosen = FEATURE_COUNT;
+  Draw draw = {rng, 0};
+  for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+    if (!profile_has(&guide->recipe->profile, feature))
+      continue;
+    double value = weight_value(weight_of(guide->lore, "feature", feature_names[feature]));
+    chosen = draw_prefers(&draw, value * value * value * value) ? feature : chosen;
   }
+  return chosen;
 }
 
 // Of a few, the one whose children have paid best or have not been tried.
@@ -149,14 +156,14 @@ static bool choose_parents(const Guide *guide, Rng *rng, Arena *scratch, Choice 
 
 static Choice choose(const Guide *guide, Arena *scratch, uint64_t seed) {
   Rng rng = rng_seeded(seed ^ CHOICE_STREAM << 24);
-  Choice choice = {seed, .recipe_seed = rng_next(&rng), .is_made = true};
+  Choice choice = {seed, .recipe_seed = rng_next(&rng), .favoured = FEATURE_COUNT, .is_made = true};
   choice.way = choose_heirloom(guide, &rng, &choice) ? WAY_HEIRLOOM : choose_way(guide, &rng);
   if (choice.way == WAY_HEIRLOOM ||
       (choice.way != WAY_FRESH && choose_parents(guide, &rng, scratch, &choice)))
     return choice;
   choice.way = WAY_FRESH;
   choose_pipeline(guide, &rng, scratch, NULL, &choice);
-  choose_features(guide, &rng, &choice);
+  choice.favoured = rng_percent(&rng, FAVOUR_PERCENT) ? choose_feature(guide, &rng) : FEATURE_COUNT;
   return choice;
 }
 
@@ -217,8 +224,8 @@ Case guide_make(const void *context, Arena *arena, Arena *scratch, uint64_t seed
           : choice.way != WAY_FRESH && make_child(guide, &choice, arena, scratch, &c))
     return c;
   Recipe recipe = *guide->recipe;
-  for (uint32_t i = 0; i < choice.favoured_count; i++)
-    recipe.profile.feature_favoured[choice.favoured[i]] = true;
+  if (choice.favoured != FEATURE_COUNT)
+    recipe.profile.feature_favoured[choice.favoured] = true;
   return recipe_case(&recipe, arena, scratch, choice.recipe_seed);
 }
 
@@ -237,17 +244,17 @@ static const char *keep(Lore *lore, const Trial *trial) {
   return text;
 }
 
-static void credit(Lore *lore, const Choice *choice, const Trial *trial, double worth) {
-  weight_learn(weight_of(lore, "way", ways[choice->way].name), worth);
-  for (uint32_t i = 0; i < choice->favoured_count; i++)
-    weight_learn(weight_of(lore, "feature", feature_names[choice->favoured[i]]), worth);
+static void credit(Lore *lore, const Choice *choice, const Trial *trial, Appraisal appraisal) {
+  weight_learn(weight_of(lore, "way", ways[choice->way].name), appraisal);
+  if (choice->favoured != FEATURE_COUNT)
+    weight_learn(weight_of(lore, "feature", feature_names[choice->favoured]), appraisal);
   if (choice->way != WAY_FRESH)
-    lore->kept[choice->parent].gainful_children += worth > 0;
+    lore->kept[choice->parent].gainful_children += appraisal.reward > 0;
   WordVec items = pipeline_split(&trial->checker->arena, trial->c->passes);
   for (uint32_t i = 0; i < items.count; i++) {
     Weight *weights[2];
     for (uint32_t k = item_weights(lore, items.at[i], weights); k--;)
-      weight_learn(weights[k], worth);
+      weight_learn(weights[k], appraisal);
   }
 }
 
@@ -265,6 +272,10 @@ void guide_learn(const void *context, uint64_t seed, const Trial *trial) {
   if (choice.way == WAY_HEIRLOOM)
     lore->is_spent[choice.parent] =
         !kept || strcmp(kept, guide->heirlooms.at[choice.parent].text) != 0;
-  else
-    credit(lore, &choice, trial, weights_appraise(&lore->weights, pays ? trial->new_code : 0));
+  if (choice.way == WAY_HEIRLOOM)
+    return;
+  Appraisal appraisal =
+      weights_appraise(&lore->weights, pays ? trial->new_code : 0, trial->compile_microseconds);
+  appraisal.cost += trial_failed(trial) ? FAILURE_COST : 0;
+  credit(lore, &choice, trial, appraisal);
 }

@@ -10,7 +10,6 @@ enum {
   MOST_HEIRLOOMS = 2048, // for each scope of a database
   LONGEST_KEPT_TEXT = 1 << 16,
   KEPT_TEXT_BYTES = 256 << 20,
-  MOST_FAVOURED = 3,
   CHOICE_SLOTS = 262139, // a prime, so that the seeds of shards spread out
 };
 
@@ -28,7 +27,8 @@ typedef struct Choice {
   uint64_t seed;
   uint64_t recipe_seed; // of the pipeline, and of a fresh program
   uint32_t parent, donor;
-  uint8_t way, favoured_count, favoured[MOST_FAVOURED];
+  uint8_t way;
+  uint8_t favoured; // a Feature, or FEATURE_COUNT
   bool is_made;
 } Choice;
 

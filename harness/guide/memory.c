@@ -54,7 +54,7 @@ static void save_weights(const Guide *guide, Store *store, int64_t campaign) {
     const Weight *weight = &guide->lore->weights.slots[i];
     if (weight->is_named && weight->tries)
       json_array_append_new(rows, json_pack("[sIf]", weight->choice, (json_int_t)weight->tries,
-                                            (double)weight->worth));
+                                            weight_value(weight)));
   }
   char *text = json_dumps(rows, JSON_COMPACT | JSON_REAL_PRECISION(3));
   store_run(

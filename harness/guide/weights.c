@@ -5,10 +5,12 @@
 #include <math.h>
 #include <stdio.h>
 
-// A worth is a running mean of about so many tries. What it started from counts as some of them.
-enum { WINDOW = 128, FIRST_TRIES = 8, INHERITED_TRIES = 32, MEAN_WINDOW = 1024, MOST_PROBES = 64 };
+// A weight holds running means of about so many tries. What it started from counts as some of them.
+enum { WINDOW = 128, FIRST_TRIES = 8, INHERITED_TRIES = 32, MEAN_WINDOW = 256, MOST_PROBES = 64 };
 #define LEAST_VALUE 0.2
 #define MOST_VALUE 8.0
+// Or one slow program would put a choice out of favour for long.
+#define MOST_COST 16.0
 
 static Weight *find(Weights *weights, const char *choice) {
   uint64_t key = hash_bytes(choice, strlen(choice)) | 1;
@@ -17,7 +19,7 @@ static Weight *find(Weights *weights, const char *choice) {
     uint64_t held = 0;
     if (!weight->key && atomic_compare_exchange_strong(&weight->key, &held, key)) {
       snprintf(weight->choice, sizeof weight->choice, "%s", choice);
-      weight->worth = 1;
+      weight->reward = weight->cost = 1;
       weight->is_named = true;
     }
     if (weight->key == key)
@@ -32,27 +34,36 @@ Weight *weights_find(Weights *weights, const char *kind, Word name) {
   return find(weights, choice);
 }
 
-double weight_value(const Weight *weight) {
-  return fmin(fmax(weight->worth, LEAST_VALUE), MOST_VALUE);
+static double bounded(double value) {
+  return fmin(fmax(value, LEAST_VALUE), MOST_VALUE);
 }
 
-void weights_inherit(Weights *weights, const char *choice, double worth) {
+double weight_value(const Weight *weight) {
+  return bounded(weight->reward / weight->cost);
+}
+
+void weights_inherit(Weights *weights, const char *choice, double value) {
   Weight *weight = find(weights, choice);
-  weight->worth = worth;
-  weight->worth = weight_value(weight);
+  weight->reward = bounded(value);
   weight->is_inherited = true;
 }
 
-// New code grows rarer all the time, so only a reward's ratio to the recent mean can be kept.
-double weights_appraise(Weights *weights, uint32_t gain) {
-  double reward = log2(1.0 + gain), mean = weights->mean_reward;
-  mean += (reward - mean) / (double)min_u64(++weights->programs, MEAN_WINDOW);
-  weights->mean_reward = mean;
-  return gain ? reward / mean : 0;
+// Gives the new mean.
+static double follow(_Atomic double *mean, double sample, uint64_t window) {
+  double old = *mean;
+  return *mean = old + (sample - old) / (double)window;
 }
 
-void weight_learn(Weight *weight, double worth) {
+// New code grows rarer all the time, so only a reward's ratio to the recent mean can be kept.
+Appraisal weights_appraise(Weights *weights, uint32_t new_code, uint32_t microseconds) {
+  uint64_t window = min_u64(++weights->programs, MEAN_WINDOW);
+  double reward = log2(1.0 + new_code), mean_reward = follow(&weights->mean_reward, reward, window);
+  double cost = microseconds ? microseconds / follow(&weights->mean_cost, microseconds, window) : 1;
+  return (Appraisal){new_code ? reward / mean_reward : 0, fmin(cost, MOST_COST)};
+}
+
+void weight_learn(Weight *weight, Appraisal appraisal) {
   uint64_t tries = ++weight->tries + (weight->is_inherited ? INHERITED_TRIES : FIRST_TRIES);
-  double old = weight->worth;
-  weight->worth = old + (worth - old) / (double)min_u64(tries, WINDOW);
+  follow(&weight->reward, appraisal.reward, min_u64(tries, WINDOW));
+  follow(&weight->cost, appraisal.cost, min_u64(tries, WINDOW));
 }

@@ -13,24 +13,30 @@ typedef struct Weight {
   _Atomic uint64_t key; // 0 for a free slot
   char choice[120];     // such as "pass:cse"
   _Atomic uint64_t tries;
-  _Atomic double worth; // lately, as a multiple of what an average program brings
+  _Atomic double reward, cost; // lately, as multiples of an average program's
   _Atomic bool is_named, is_inherited;
 } Weight;
 
 typedef struct Weights {
   _Atomic uint64_t programs;
-  _Atomic double mean_reward;
+  _Atomic double mean_reward, mean_cost;
   Weight slots[WEIGHT_SLOTS], overflow;
 } Weights;
 
 // The weight of "kind:name", which starts as the average.
 Weight *weights_find(Weights *weights, const char *kind, Word name);
-// Its worth within bounds, so that no choice dies out and none takes over.
+// Its reward for each cost, within bounds, so that no choice dies out and none takes over.
 double weight_value(const Weight *weight);
-// Starts a weight from what earlier campaigns have learned.
-void weights_inherit(Weights *weights, const char *choice, double worth);
-// What a program that has reached so much new code is worth, as a multiple of the average.
-double weights_appraise(Weights *weights, uint32_t gain);
-void weight_learn(Weight *weight, double worth);
+// Starts a weight from the value that earlier campaigns have learned.
+void weights_inherit(Weights *weights, const char *choice, double value);
+
+// What one program has brought and cost, as multiples of the average.
+typedef struct Appraisal {
+  double reward, cost;
+} Appraisal;
+
+// A time of 0 is not known.
+Appraisal weights_appraise(Weights *weights, uint32_t new_code, uint32_t microseconds);
+void weight_learn(Weight *weight, Appraisal appraisal);
 
 #endif

@@ -41,7 +41,7 @@ extern Probe probe;
 
 static inline void probe_gain(void) {
   if (probe.is_in_program && probe.marks < PROGRAMS_IN_A_LANE)
-    probe.lane->gains[probe.marks]++;
+    probe.lane->tallies[probe.marks].new_code++;
 }
 
 // binaries.c: attaches those that have been loaded since the last call.

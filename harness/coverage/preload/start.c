@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 Probe probe;
@@ -32,12 +33,24 @@ __attribute__((destructor)) static void finish(void) {
   collect_counters();
 }
 
+static void charge_time(void) {
+  static uint64_t charged;
+  struct timespec now;
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  uint64_t microseconds = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+  if (probe.marks < PROGRAMS_IN_A_LANE)
+    probe.lane->tallies[probe.marks].microseconds += (uint32_t)(microseconds - charged);
+  charged = microseconds;
+}
+
 // A program's passes run between its mark and the next mark or output. The parser, which has read a
 // program before its mark, earns it nothing.
 EXPORTED ssize_t write(int fd, const void *bytes, size_t size) {
   FIND_NEXT(write);
   bool is_mark = probe.map && fd == STDERR_FILENO &&
                  memmem(bytes, size, probe.map->mark, strlen(probe.map->mark));
+  if (is_mark || (fd == STDOUT_FILENO && probe.marks))
+    charge_time();
   if (is_mark || (fd == STDOUT_FILENO && probe.is_in_program)) {
     collect_counters();
     probe.is_in_program = is_mark;

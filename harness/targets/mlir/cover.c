@@ -32,6 +32,9 @@ void mlir_credit_new_code(const Mlir *mlir, const Launched *launched, Job **jobs
   const JobEnd *ends = launched->ends;
   for (uint32_t i = 0;
        mlir->coverage && i < count && (ends[i].errors.chars || ends[i].progress == PROGRESS_DONE);
-       i++)
-    jobs[i]->trial->new_code += coverage_gain(mlir->coverage, i + 1);
+       i++) {
+    const Tally *tally = coverage_tally(mlir->coverage, i + 1);
+    jobs[i]->trial->new_code += tally->new_code;
+    jobs[i]->trial->compile_microseconds += tally->microseconds;
+  }
 }
