@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { PIPELINES_TO_CHOOSE_FROM = 16, PARENTS_TO_CHOOSE_FROM = 4, HEIRLOOM_PERCENT = 25, FAVOUR_PERCENT = 50 };
 // A failure costs a new start of the compiler and some triage: about as much as so many programs.
@@ -15,7 +16,7 @@ enum { PIPELINES_TO_CHOOSE_FROM = 16, PARENTS_TO_CHOOSE_FROM = 4, HEIRLOOM_PERCE
 static const struct {
   const char *name;
   double share; // while all pay alike
-} ways[WAY_COUNT] = {{"fresh", 3}, {"mutant", 1}, {"other-passes", 1}};
+} ways[WAY_COUNT] = {{"fresh", 6}, {"mutant", 1}, {"other-passes", 1}};
 
 static const char *const feature_names[FEATURE_COUNT] = {
 #define X(id, name, summary) name,
@@ -52,6 +53,13 @@ static uint32_t item_weights(Lore *lore, Word item, Weight *weights[2]) {
   return 1 + (weights[1] != weights[0]);
 }
 
+// More passes share the cost of a program, and each gives the next other programs to work on.
+static Weight *length_weight(Lore *lore, uint32_t length) {
+  char digits[12];
+  snprintf(digits, sizeof digits, "%u", length);
+  return weight_of(lore, "length", digits);
+}
+
 static double pipeline_value(Lore *lore, Arena *scratch, const char *passes) {
   WordVec items = pipeline_split(scratch, passes);
   double sum = 0;
@@ -60,8 +68,9 @@ static double pipeline_value(Lore *lore, Arena *scratch, const char *passes) {
     item_weights(lore, items.at[i], weights);
     sum += weight_value(weights[0]) * weight_value(weights[1]);
   }
-  double mean = items.count ? sum / items.count : 1;
-  return mean * mean;
+  double value = items.count ? sum / items.count : 1;
+  value *= weight_value(length_weight(lore, items.count));
+  return value * value;
 }
 
 // Whether a program that was made for one pipeline could have been made for the other. Passes have
@@ -251,6 +260,7 @@ static void credit(Lore *lore, const Choice *choice, const Trial *trial, Apprais
   if (choice->way != WAY_FRESH)
     lore->kept[choice->parent].gainful_children += appraisal.reward > 0;
   WordVec items = pipeline_split(&trial->checker->arena, trial->c->passes);
+  weight_learn(length_weight(lore, items.count), appraisal);
   for (uint32_t i = 0; i < items.count; i++) {
     Weight *weights[2];
     for (uint32_t k = item_weights(lore, items.at[i], weights); k--;)
