@@ -78,7 +78,7 @@ struct Trial {
   // While another compiler's coverage is measured: how many of its blocks no program had entered
   // before, and its CPU time for this one.
   uint32_t new_code, compile_microseconds;
-  bool is_given_up;       // trial_skip has dropped it as a whole
+  bool is_given_up; // trial_skip has dropped it as a whole
 };
 
 bool checker_init(Checker *checker, Target *target, Diag *diag);

@@ -7,7 +7,12 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { PIPELINES_TO_CHOOSE_FROM = 16, PARENTS_TO_CHOOSE_FROM = 4, HEIRLOOM_PERCENT = 25, FAVOUR_PERCENT = 50 };
+enum {
+  PIPELINES_TO_CHOOSE_FROM = 16,
+  PARENTS_TO_CHOOSE_FROM = 4,
+  HEIRLOOM_PERCENT = 25,
+  FAVOUR_PERCENT = 50
+};
 // A failure costs a new start of the compiler and some triage: about as much as so many programs.
 #define FAILURE_COST 3.0
 // Keeps the stream of choices apart from that of programs.
