@@ -10,12 +10,14 @@ const Option option_baseline = {
 // The passes of the command line that no stock compiler has, if it also names some that one has.
 static WordVec own_passes_in_real_pipeline(Args *args, Target *target) {
   const char *named = target->options.passes ? target->options.passes : target->options.pool;
+  const char *added = named ? recipe_beside_default(args->arena, named) : NULL;
+  named = added ? added : named;
   const char *passes = named ? target_pipeline(target, args->arena, named, &(Diag){0}) : NULL;
   WordVec items = pipeline_split(args->arena, passes ? passes : ""), own = {0};
   for (uint32_t i = 0; i < items.count; i++)
     if (!upstream_has_pass(target, target_item_name(items.at[i])))
       VEC_PUSH(args->arena, &own, target_item_name(items.at[i]));
-  return own.count < items.count ? own : (WordVec){0};
+  return added || own.count < items.count ? own : (WordVec){0};
 }
 
 bool cli_open_baseline(Args *args, Checker *checker, Diag *diag) {

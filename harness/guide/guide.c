@@ -213,6 +213,14 @@ static bool read_heirloom(const Guide *guide, uint32_t index, Arena *arena, Aren
          target_pipeline(guide->target, arena, c->passes, &diag);
 }
 
+// What a pipeline's profile lacks may break a precondition of its passes.
+static bool has_only_allowed_ops(const Module *m, const Profile *profile) {
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (ir_op(m, id)->parent && profile->op_off[ir_op(m, id)->kind])
+      return false;
+  return true;
+}
+
 static bool make_child(const Guide *guide, const Choice *choice, Arena *arena, Arena *scratch,
                        Case *c) {
   Case parent, donor;
@@ -224,7 +232,8 @@ static bool make_child(const Guide *guide, const Choice *choice, Arena *arena, A
                            : recipe_pipeline(guide->recipe, arena, choice->recipe_seed);
   Rng rng = rng_seeded(choice->seed);
   *c = corpus_mutate(guide->recipe, &parent, &donor, passes, &rng, arena, scratch);
-  return true;
+  Profile profile = recipe_profile(guide->recipe, arena, passes);
+  return has_only_allowed_ops(c->module, &profile);
 }
 
 Case guide_make(const void *context, Arena *arena, Arena *scratch, uint64_t seed) {

@@ -7,20 +7,46 @@ enum { MANY_INPUTS_EVERY = 64, INPUTS_FOR_A_BARE_CASE = 16 };
 // Keeps the stream of pipelines apart from that of programs.
 #define PIPELINE_STREAM 0x70697065ULL
 
-static bool choose_pool(Recipe *recipe, Target *target, const char *pool, Diag *diag) {
-  if (!pool && !target->default_pool) {
-    for (uint32_t i = 0; i < target->registry.count; i++) {
-      const char *name = target->registry.passes[i]->name;
-      VEC_PUSH(&target->arena, &recipe->pool, (Word){name, strlen(name)});
-    }
-    return true;
+static WordVec default_items(Target *target, Diag *diag) {
+  WordVec items = {0};
+  if (target->default_pool) {
+    const char *pool = target_pipeline(target, &target->arena, target->default_pool, diag);
+    return pool ? pipeline_split(&target->arena, pool) : items;
   }
-  const char *items =
-      target_pipeline(target, &target->arena, pool ? pool : target->default_pool, diag);
-  if (items)
-    recipe->pool = pipeline_split(&target->arena, items);
-  target->named_passes = pool ? items : NULL;
-  return items != NULL;
+  for (uint32_t i = 0; i < target->registry.count; i++) {
+    const char *name = target->registry.passes[i]->name;
+    VEC_PUSH(&target->arena, &items, (Word){name, strlen(name)});
+  }
+  return items;
+}
+
+const char *recipe_beside_default(Arena *arena, const char *pool) {
+  WordVec items = pipeline_split(arena, pool), others = {0};
+  for (uint32_t i = 0; i < items.count; i++)
+    if (!word_is(items.at[i], "default"))
+      VEC_PUSH(arena, &others, items.at[i]);
+  return others.count < items.count ? pipeline_join(arena, others.at, others.count) : NULL;
+}
+
+static bool choose_pool(Recipe *recipe, Target *target, const char *pool, Diag *diag) {
+  enum { DEFAULTS_PER_ADDED = 3 };
+  const char *added = pool ? recipe_beside_default(&target->arena, pool) : "";
+  if (added) {
+    recipe->pool = default_items(target, diag);
+    if (!recipe->pool.count && target->default_pool && *target->default_pool)
+      return false;
+    if (!*added)
+      return true;
+  }
+  target->named_passes = target_pipeline(target, &target->arena, added ? added : pool, diag);
+  if (!target->named_passes)
+    return false;
+  // A pass that joins the default pool is the one to be tested, so it is drawn often.
+  WordVec items = pipeline_split(&target->arena, target->named_passes);
+  uint32_t count = max_u64(items.count, recipe->pool.count / DEFAULTS_PER_ADDED);
+  for (uint32_t i = 0; items.count && i < count; i++)
+    VEC_PUSH(&target->arena, &recipe->pool, items.at[i % items.count]);
+  return true;
 }
 
 bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char *pool,

@@ -25,4 +25,7 @@ Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t se
 // Gives inputs to a case that has none, which suit the target and the case's pipeline.
 void gen_inputs_for_bare_case(Case *c, const Target *target, uint64_t seed);
 
+// The other items of a pool that has the item `default`; NULL if it lacks that.
+const char *recipe_beside_default(Arena *arena, const char *pool);
+
 #endif

@@ -50,6 +50,23 @@ static void write_statement(Gen *g, const Nest *nest, const Values *buffers) {
   gen_put(g, OP_STORE, &place);
 }
 
+// A statement for a part of the rounds, such as a triangle or an edge.
+static void write_guarded(Gen *g, const Nest *nest, const Values *buffers) {
+  static const OpKind tests[] = {OP_LT, OP_LE, OP_GT, OP_GE, OP_EQ};
+  ValueId left = shifted(g, nest->indices[nest->depth - 1], 8);
+  ValueId right = nest->depth > 1 && gen_one_in(g, 2) ? nest->indices[0] : gen_small(g, g->index, gen_between(g, 0, 4));
+  ValueId holds = gen_binary(g, tests[gen_below(g, COUNT_OF(tests))], left, right);
+  if (!holds)
+    return;
+  OpId branch = gen_open_if(g, holds);
+  for (uint32_t arm = 0; arm < 2; arm++) {
+    Scope scope = gen_enter_arm(g, branch, arm);
+    if (!arm || gen_one_in(g, 2))
+      write_statement(g, nest, buffers);
+    gen_leave(g, scope, &(Values){0});
+  }
+}
+
 // At times a write that an analysis of the loops' own accesses does not see: behind a call, or
 // through a view.
 static void hide_write(Gen *g, const Values *buffers, bool is_in_loop) {
@@ -81,6 +98,8 @@ static void write_level(Gen *g, Nest *nest, uint32_t level, const Values *buffer
     write_level(g, nest, level + 1, buffers);
   for (uint32_t count = is_innermost + gen_one_in(g, 4); count; count--)
     write_statement(g, &so_far, buffers);
+  if (gen_has(g, FEATURE_INDEX_MAPS) && gen_has_op(g, OP_IF) && gen_one_in(g, 4))
+    write_guarded(g, &so_far, buffers);
   hide_write(g, buffers, true);
   gen_close_for(g, &loop, &(Values){0});
 }

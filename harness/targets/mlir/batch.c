@@ -86,9 +86,15 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
   patient.share = 1;
   job->is_stepped = mlir->has_dumps && !job->import && !mlir->reference;
   Launched launched = launch(&patient, &job, 1, 0);
+  WordVec steps = mlir_steps_in(b->arena, mlir_word_of(launched.result.errors));
+  // The limit is for the program's own size, and earlier passes may have made it far larger.
+  if (launched.result.status.end == PROCESS_TIMED_OUT && steps.count > 1 &&
+      VEC_LAST(&steps).length > steps.at[0].length + BYTES_PER_OP * OPS_PER_LIMIT) {
+    trial_skip(job->trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
+    return FATE_CRASHED;
+  }
   Fate fate = settle(&patient, job, launched.ends, &launched.result);
-  uint32_t step = mlir_steps_in(b->arena, mlir_word_of(launched.result.errors)).count;
-  step -= step > 0;
+  uint32_t step = steps.count - (steps.count > 0);
   if (fate != FATE_HUNG) {
     b->share = mlir->hurried_share = fmin(2 * b->share, 1);
   } else if (step < items.count) {

@@ -14,11 +14,16 @@ static const char *const whole_lowering[] = {
 
 static const char *const tosa_lowering[] = {"tosa-to-linalg", "tosa-to-tensor", "tosa-to-arith"};
 
-static void draw_options(Rng *rng, const char *options, Text *out) {
+static void draw_options(const Mlir *mlir, Rng *rng, const char *options, Text *out) {
   bool any = false;
   for (const char *at = options; at && *at; at += strspn(at, " ")) {
     Word option = {at, strcspn(at, " ")};
     at += option.length;
+    if (strchr("<>", *option.chars)) {
+      if (*option.chars == '<' ? mlir->major != 19 : mlir->major && mlir->major < 21)
+        continue;
+      option = (Word){option.chars + 1, option.length - 1};
+    }
     bool always = option.chars[0] == '!';
     if (!always && rng_percent(rng, 50))
       continue;
@@ -134,12 +139,12 @@ static bool harms_script(const Draft *draft, Word item) {
   return false;
 }
 
-static void print_item(Rng *rng, Word item, Text *out) {
+static void print_item(const Mlir *mlir, Rng *rng, Word item, Text *out) {
   text_add(out, out->length ? "," : "");
   text_add_chars(out, item.chars, item.length);
   const PoolPass *known = mlir_pool_pass(item); // an item with options of its own stands as it is
   if (known)
-    draw_options(rng, known->options, out);
+    draw_options(mlir, rng, known->options, out);
 }
 
 void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
@@ -164,5 +169,5 @@ void mlir_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Tex
   for (uint32_t place = 0; place <= 2 * STAGE_COUNT; place++)
     for (uint32_t i = 0; i < draft.count; i++)
       if (places[i] == place && !harms_script(&draft, draft.at[i].item))
-        print_item(rng, draft.at[i].item, out);
+        print_item(target->state, rng, draft.at[i].item, out);
 }

@@ -26,6 +26,7 @@ static const PoolPass pool_passes[] = {
     PASS_ON(STRUCTURED_OPS, "tosa-optional-decompositions", TOSA, NULL, NULL, "Spells some of TOSA's convolutions with simpler ops"),
     PASS_ON(STRUCTURED_OPS, "tosa-reduce-transposes", TOSA, NULL, NULL, "Moves TOSA's transposes until they cancel"),
     PASS_ON(STRUCTURED_OPS, "tosa-convert-integer-type-to-signless", TOSA, NULL, NULL, "Drops the signs of integer types"),
+    PASS_ON(STRUCTURED_OPS, "tosa-validate", TOSA, NULL, "!level=none >!profile=pro_int,pro_fp >!extension=int16,bf16,dynamic >!allow-invalid-op-datatype-combinations", "Checks TOSA's ops against its specification"),
     PASS_ON(STRUCTURED_OPS, "tosa-to-linalg-named", FROM_TOSA, NULL, "prefer-conv2d-kernel-layout-hwcf", "Lowers TOSA's products and windows to linalg"),
     PASS_ON(STRUCTURED_OPS, "tosa-to-linalg", FROM_TOSA, "tosa-to-linalg-named", NULL, "Lowers its other computations to linalg"),
     PASS_ON(STRUCTURED_OPS, "tosa-to-tensor", REST_OF_TOSA, NULL, NULL, "Lowers its changes of shape to tensor"),
@@ -34,6 +35,8 @@ static const PoolPass pool_passes[] = {
     PASS_ON(CHAINS, "convert-elementwise-to-linalg", REST_OF_TOSA, NULL, NULL, "Turns arith and math on tensors into linalg.generic"),
     PASS_ON(STRUCTURED_OPS, "pre-sparsification-rewrite", TENSORS, NULL, NULL, "Simplifies linalg.generic and casts, on dense tensors too"),
     PASS("convert-complex-to-standard", STRUCTURED, NULL, NULL, "Spells out complex arithmetic"),
+    PASS("convert-complex-to-libm", SYMBOLS, NULL, NULL, "Calls the C library for complex functions"),
+    PASS("generate-runtime-verification", TENSORS, NULL, NULL, "Adds assertions of what ops require"),
     PASS("duplicate-function-elimination", ANY, NULL, NULL, "Merges equal functions"),
     PASS("remove-dead-values", STRUCTURED, NULL, NULL, "Removes unused parameters, results and carried values"),
     PASS("control-flow-sink", STRUCTURED, NULL, NULL, "Moves ops into the branch that uses them"),
@@ -80,7 +83,7 @@ static const PoolPass pool_passes[] = {
     PASS("lower-vector-multi-reduction", VECTORS, NULL, "lowering-strategy=inner-reduction", "Reduces vectors along one axis at a time"),
     PASS("lower-vector-mask", VECTORS, NULL, NULL, "Moves masks into the ops that they hold"),
     PASS("lower-vector-to-from-elements-to-shuffle-tree", VECTORS, NULL, NULL, "Builds vectors from others by shuffles"),
-    PASS("convert-vector-to-scf", LOOPS, ONE_SHOT, "full-unroll", "Lowers transfers of vectors to loops"),
+    PASS("convert-vector-to-scf", LOOPS, ONE_SHOT, "full-unroll|target-rank=2|lower-tensors", "Lowers transfers of vectors to loops"),
     PASS_ON(OLD_VERSIONS, ONE_SHOT, BUFFERIZE, NULL,
          "!bufferize-function-boundaries !allow-return-allocs-from-loops "
          "function-boundary-type-conversion=identity-layout-map|function-boundary-type-conversion=fully-dynamic-layout-map "
@@ -93,6 +96,7 @@ static const PoolPass pool_passes[] = {
     PASS("expand-realloc", BUFFERS, ONE_SHOT, NULL, "Spells out memref.realloc"),
     PASS("fold-memref-alias-ops", ANY, NULL, NULL, "Folds views into loads and stores"),
     PASS("flatten-memref", DEALLOCATED, NULL, NULL, "Makes each access one of rank 1"),
+    PASS("normalize-memrefs", DEALLOCATED, NULL, NULL, "Moves layouts into the indices of accesses"),
     PASS("memref-expand", DEALLOCATED, ONE_SHOT, NULL, "Spells out memref.reshape"),
     PASS("expand-strided-metadata", DEALLOCATED, NULL, NULL, "Spells out the offsets and strides of views"),
     PASS("convert-linalg-to-loops", TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to scf.for"),
@@ -100,11 +104,12 @@ static const PoolPass pool_passes[] = {
     PASS(TO_AFFINE, TO_LOOPS, ONE_SHOT, NULL, "Lowers linalg to affine.for"),
     PASS_ON(CHAINS, "scf-parallel-loop-fusion", LOOPS, TO_PARALLEL, NULL, "Fuses neighbouring parallel loops"),
     PASS("scf-parallel-loop-tiling", LOOPS, TO_PARALLEL, "!parallel-loop-tile-sizes=2,3,2,2|parallel-loop-tile-sizes=1,2|parallel-loop-tile-sizes=4 no-min-max-bounds", "Tiles parallel loops"),
+    PASS("test-scf-parallel-loop-collapsing", LOOPS, TO_PARALLEL, "!collapsed-indices-0=0,1", "Gives a parallel loop one counter for two"),
     PASS("scf-parallel-loop-specialization", LOOPS, "scf-parallel-loop-tiling", NULL, "Copies a parallel loop for its usual bounds"),
     PASS_ON(LOOP_NESTS, "affine-scalrep", LOOPS, TO_AFFINE, NULL, "Forwards stores to loads"),
     PASS_ON(LOOP_NESTS, "affine-loop-invariant-code-motion", LOOPS, TO_AFFINE, NULL, "Moves ops, loads and stores out of affine loops"),
-    PASS_ON(LOOP_NESTS, "affine-loop-unroll", LOOPS, TO_AFFINE, "unroll-factor=2|unroll-factor=3 cleanup-unroll unroll-up-to-factor", "Unrolls affine loops"),
-    PASS_ON(LOOP_NESTS, "affine-loop-fusion", LOOPS, NULL, "mode=producer|mode=sibling", "Fuses affine loop nests"),
+    PASS_ON(LOOP_NESTS, "affine-loop-unroll", LOOPS, TO_AFFINE, "unroll-factor=2|unroll-factor=3|unroll-full cleanup-unroll unroll-up-to-factor", "Unrolls affine loops"),
+    PASS_ON(LOOP_NESTS, "affine-loop-fusion", LOOPS, NULL, "mode=producer|mode=sibling <fusion-maximal >maximal", "Fuses affine loop nests"),
     PASS_ON(LOOP_NESTS, "affine-loop-tile", LOOPS, NULL, "!tile-size=2|tile-size=3 separate", "Tiles affine loop nests"),
     PASS_ON(LOOP_NESTS, "affine-loop-coalescing", STRUCTURED, NULL, NULL, "Turns a nest of scf or affine loops into one loop"),
     PASS_ON(LOOP_NESTS, "affine-loop-normalize", LOOPS, NULL, "promote-single-iter", "Makes affine loops count from 0 by 1"),
@@ -127,7 +132,9 @@ static const PoolPass pool_passes[] = {
     PASS("convert-bufferization-to-memref", DEALLOCATED, OWNERSHIP, NULL, "Does so too, and lowers clones"),
     PASS("convert-scf-to-cf", TO_BLOCKS, "convert-linalg-to-loops", NULL, "Lowers scf to branches"),
     PASS("lift-cf-to-scf", BLOCKS, "convert-scf-to-cf", NULL, "Finds scf in branches"),
-    PASS("convert-vector-to-llvm", TO_LLVM, NULL, NULL, "Lowers vector to the LLVM dialect"),
+    PASS("llvm-request-c-wrappers", BLOCKS, NULL, NULL, "Asks for an interface to C for each function"),
+    PASS("set-llvm-module-datalayout", BLOCKS, NULL, NULL, "States the module's data layout"),
+    PASS("convert-vector-to-llvm", TO_LLVM, NULL, "force-32bit-vector-indices=false|reassociate-fp-reductions >vector-contract-lowering=outerproduct|vector-contract-lowering=matmul >vector-transpose-lowering=flat|vector-transpose-lowering=shuffle1d", "Lowers vector to the LLVM dialect"),
     PASS("finalize-memref-to-llvm", TO_LLVM, NULL, "use-aligned-alloc", "Lowers memref to it"),
     PASS_ON(ROUNDING, "convert-math-to-llvm", TO_LLVM, NULL, NULL, "Lowers math to it"),
     PASS("convert-arith-to-llvm", TO_LLVM, NULL, NULL, "Lowers arith to it"),
@@ -145,10 +152,8 @@ static const PoolPass pool_passes[] = {
 
 // More upstream passes that neither load code nor write files, whatever their options.
 static const char other_harmless_passes[] =
-    // It refuses an empty slice at the end of an axis, on which the ops' definitions are silent.
-    "generate-runtime-verification "
     // These change the signature of @main.
-    "arith-emulate-wide-int memref-emulate-wide-int buffer-results-to-out-params normalize-memrefs "
+    "arith-emulate-wide-int memref-emulate-wide-int buffer-results-to-out-params "
     "buffer-deallocation finalizing-bufferize func-bufferize scf-bufferize "
     "test-affine-loop-unswitch test-commutativity-utils test-compose-subview test-constant-fold "
     "test-control-flow-sink test-loop-unrolling test-pass-crash test-pass-create-invalid-ir "
@@ -164,7 +169,7 @@ static const char function_passes[] =
     "optimize-allocation-liveness promote-buffers-to-stack affine-pipeline-data-transfer lower-vector-mask "
     "tosa-infer-shapes tosa-layerwise-constant-fold tosa-make-broadcastable tosa-optional-decompositions "
     "tosa-reduce-transposes tosa-convert-integer-type-to-signless tosa-to-linalg tosa-to-linalg-named "
-    "lower-vector-to-from-elements-to-shuffle-tree";
+    "lower-vector-to-from-elements-to-shuffle-tree llvm-request-c-wrappers";
 // clang-format on
 
 static bool is_listed(const char *list, Word name) {

@@ -34,7 +34,9 @@ typedef struct PoolPass {
   Stage stage;
   Feature idiom;       // the one that it looks for, or FEATURE_COUNT
   const char *after;   // the pass that gives it something to do, or NULL
-  const char *options; // each is drawn with even chances, unless it starts with !; | is "or"
+  // Each is drawn with even chances, unless it starts with !, and | is "or". Before that, < is for
+  // one that only MLIR 19 has, and > for one that came by 21.
+  const char *options;
 } PoolPass;
 
 // NULL unless it is in the default pool.

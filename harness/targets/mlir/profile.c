@@ -90,6 +90,9 @@ void mlir_restrict_profile(const Target *target, const char *passes, Profile *pr
     profile->elems_off |= ELEM_SET(ELEM_F8E4M3FN) | ELEM_SET(ELEM_F8E5M2);
   // The test of whether a factor divides a loop takes no empty one.
   profile->feature_off[FEATURE_EMPTY_AXES] |= strstr(passes, "=split_reduction") != NULL;
+  // An external function would get a body that calls another.
+  if (strstr(passes, "llvm-request-c-wrappers"))
+    profile->op_off[OP_PRINT] = profile->op_off[OP_EXTERN] = true;
   // The C library has none of these.
   static const OpKind not_in_libm[] = {OP_POPCOUNT, OP_CLZ, OP_CTZ, OP_COPYSIGN, OP_ABS};
   for (size_t i = 0; i < COUNT_OF(not_in_libm) && strstr(passes, "math-to-libm"); i++)

@@ -50,6 +50,10 @@ typedef struct Script {
 #define PARALLEL(loops) LOOPS("parallel", "[" loops "] {parallel}", "")
 #define ONE_REDUCTION PARALLEL("except($1)") \
   LOOPS("reduces", "[$1] {reduction}", "match.structured.body %it {reduction_position = 0} : $A\n")
+#define ALL_LOOPS OPS("scf.for" AND "affine.for")
+// To unroll each loop of a nest would multiply the program's size at each level.
+#define INNERMOST "%loops = structured.match " ALL_LOOPS " in %op : ($A) -> $A\n" \
+  "%only = split_handle %loops : ($A) -> $A\n" "%same = get_parent_op %only : ($A) -> $A\n" GIVEN("same", "$A")
 #define ON_TENSORS "%result = get_result %op[0] : ($A) -> !transform.any_value\n" GIVEN("result", "!transform.any_value")
 #define TILE "$H = structured.tile_using_for %op tile_sizes [$L] : ($A) -> ($T)\n"
 #define PEEL(loop, options) \
@@ -83,6 +87,11 @@ static const Script scripts[] = {
      "%factor = param.constant $0 : i64 -> $P\nmatch.param.cmpi ge %reduces, %factor : $P\n"
      "%low, %high, %at = structured.multitile_sizes %op {dimension = $1, target_size = $0, divisor = $0} : ($A) -> $P\n" GIVEN("at", "$P")
      "structured.split_reduction %op {split_factor = $0} : ($A) -> ($A, $A, $A, $A)\n"},
+    {"tile_reduction_threads", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION ON_TENSORS
+     "structured.tile_reduction_using_forall %op by num_threads = [$R] : ($A) -> ($A, $A, $A, $A)\n"},
+    {"tile_and_promote", STAGE_BUFFERS, TAKES_TILES, 0, STRUCTURED_OPS, HAS_LOOPS TILE REPLACE("promote %tiled")},
+    {"scalarize", STAGE_LINALG, TAKES_NOTHING, 0, STRUCTURED_OPS, REPLACE("scalarize %op")},
+    {"to_loops", STAGE_BUFFERS, TAKES_NOTHING, 0, STRUCTURED_OPS, REPLACE("convert_to_loops %op")},
     {"split", STAGE_LINALG, TAKES_FACTOR, 0, STRUCTURED_OPS, PARALLEL("$1")
      "structured.split %op after $0 {dimension = $1} : $A\n"},
     {"interchange", STAGE_LINALG, TAKES_ORDER, 0, STRUCTURED_OPS, HAS_LOOPS
@@ -90,6 +99,8 @@ static const Script scripts[] = {
     {"pad", STAGE_TENSORS, TAKES_FACTOR, 0, PRODUCTS, ON_TENSORS
      "structured.pad %op pad_to_multiple_of [$0] {padding_dimensions = [$1]} : ($A) -> ($A, $A, $A)\n"},
     {"pack", STAGE_TENSORS, TAKES_FACTOR, 0, PRODUCTS, ON_TENSORS REPLACE("pack %op packed_sizes = [$0, $1, 2]")},
+    {"pack_greedily", STAGE_TENSORS, TAKES_FACTOR, 0, PRODUCTS, ON_TENSORS
+     REPLACE("pack_greedily %op matmul_packed_sizes = [$0, 2, 3] matmul_inner_dims_order = [1, 2, 0]")},
     {"lower_pack", STAGE_TENSORS, TAKES_NOTHING, 21, PACKS("pack"),
      "%pack = cast %op : $A to !transform.op<\"linalg.pack\">\n"
      "structured.lower_pack %pack : (!transform.op<\"linalg.pack\">) -> (!transform.op<\"tensor.pad\">, "
@@ -108,6 +119,8 @@ static const Script scripts[] = {
     {"flatten", STAGE_LINALG, TAKES_NOTHING, 0, OPS("linalg.fill" AND "linalg.copy" AND "linalg.map"), REPLACE("flatten_elementwise %op")},
     {"destinations", STAGE_TENSORS, TAKES_NOTHING, 0, OPS("tensor.from_elements" AND "tensor.generate" AND "tensor.pad"),
      REPLACE("rewrite_in_destination_passing_style %op")},
+    {"insertions_to_copies", STAGE_TENSORS, TAKES_NOTHING, 0, OPS("tensor.insert_slice"), REPLACE("insert_slice_to_copy %op")},
+    {"hoist_broadcasts", STAGE_VECTORS, TAKES_NOTHING, 0, FUNCTIONS, REPLACE("hoist_redundant_vector_broadcasts %op")},
     {"vectorize", STAGE_TO_VECTORS, TAKES_NOTHING, 0, FUNCTIONS, REPLACE("vectorize_children_and_apply_patterns %op")},
     {"vectorize_all", STAGE_TO_VECTORS, TAKES_NOTHING, 0, FUNCTIONS,
      REPLACE("vectorize_children_and_apply_patterns %op {vectorize_padding, vectorize_nd_extract}")},
@@ -116,7 +129,7 @@ static const Script scripts[] = {
     {"vectorize_tiles", STAGE_TO_VECTORS, TAKES_SIZES, 0, STRUCTURED_OPS, HAS_LOOPS TILE
      "structured.vectorize %tiled vector_sizes [$L] : $A\n"},
     {"peel", STAGE_STRUCTURED, TAKES_NOTHING, 0, OPS("scf.for"), PEEL("%op", "")},
-    {"unroll", STAGE_STRUCTURED, TAKES_FACTOR, 0, OPS("scf.for" AND "affine.for"), "loop.unroll %op {factor = $0} : $A\n"},
+    {"unroll", STAGE_STRUCTURED, TAKES_FACTOR, 0, ALL_LOOPS, INNERMOST "loop.unroll %op {factor = $0} : $A\n"},
     {"promote_single_trip", STAGE_STRUCTURED, TAKES_NOTHING, 0, OPS("scf.for" AND "scf.forall"), "loop.promote_if_one_iteration %op : $A\n"},
     {"erase_dead_stores", STAGE_LOOPS, TAKES_NOTHING, 0, FUNCTIONS, "memref.erase_dead_alloc_and_stores %op : ($A) -> ()\n"},
     PATTERNS(linalg, erase_unnecessary_inputs, LINALG),
@@ -135,6 +148,7 @@ static const Script scripts[] = {
     PATTERNS(tensor, reassociative_reshape_folding, TENSORS),
     PATTERNS(tensor, rewrite_as_constant, TENSORS),
     SINCE(21, tensor, bubble_up_extract_slice, TENSORS),
+    PATTERNS(memref, alloc_to_alloca, DEALLOCATED),
     PATTERNS(memref, extract_address_computations, LOOPS),
     PATTERNS(vector, cast_away_vector_leading_one_dim, VECTORS),
     PATTERNS(vector, rank_reducing_subview_patterns, LOOPS),
@@ -163,6 +177,7 @@ static const Script scripts[] = {
     STRATEGY("lower_contraction", "", ""),
     STRATEGY("lower_contraction", "_to_dots", "lowering_strategy = dot"),
     STRATEGY("lower_contraction", "_to_arith", "lowering_strategy = parallelarith"),
+    STRATEGY("lower_multi_reduction", "", ""),
     STRATEGY("lower_transpose", "", ""),
     STRATEGY("lower_transpose", "_to_shuffles", "lowering_strategy = shuffle_1d"),
 };

@@ -282,17 +282,18 @@ bool mlir_is_affine_access(const Writer *w, const Op *op) {
 }
 
 const Term *mlir_affine_access(Writer *w, const Op *op) {
-  const Term *buffer = mlir_plain(w, op->operands[0]), *loaded = NULL;
-  if (op->kind == OP_STORE)
-    mlir_begin(w, "affine.store $v, $v[", mlir_plain(w, op->operands[1]), buffer);
-  else
-    mlir_begin(w, "$v = affine.load $v[", loaded = mlir_name(w, term_scalar(buffer->elem)), buffer);
-  for (uint32_t axis = 0; axis < buffer->shape.rank; axis++) {
-    mlir_put(w, axis ? ", " : "");
-    put_expression(w, op->operands[op->operand_count - buffer->shape.rank + axis], NULL);
+  const Term *buffer = mlir_plain(w, op->operands[0]);
+  Text place = {.arena = w->arena};
+  for (uint32_t axis = 0, rank = buffer->shape.rank; axis < rank; axis++)
+    text_printf(&place, "%s%s", axis ? ", " : "",
+                expression_text(w, op->operands[op->operand_count - rank + axis], NULL));
+  if (op->kind == OP_STORE) {
+    mlir_line(w, "affine.store $v, $v[$s] : $t", mlir_plain(w, op->operands[1]), buffer, text_string(&place), buffer);
+    return NULL;
   }
-  mlir_put(w, "] : $t\n", buffer);
-  return loaded;
+  if (mlir_choice(w, "prefetches", 12) == 1)
+    mlir_line(w, "affine.prefetch $v[$s], read, locality<3>, data : $t", buffer, text_string(&place), buffer);
+  return mlir_define(w, term_scalar(buffer->elem), "affine.load $v[$s] : $t", buffer, text_string(&place), buffer);
 }
 
 void mlir_put_affine_condition(Writer *w, const Op *op) {
@@ -315,12 +316,37 @@ bool mlir_is_affine_apply(const Writer *w, const Op *op) {
          (e.has_counter || ((e.has_symbol || e.has_other) && (e.divides || e.steps > 1)));
 }
 
-const Term *mlir_export_affine_apply(Writer *w, const Op *op) {
+static const Term *apply_map(Writer *w, ValueId value) {
   Leaves leaves = {0};
-  const char *body = arena_printf(w->arena, "-> (%s)", expression_text(w, op->results[0], &leaves));
+  const char *body = arena_printf(w->arena, "-> (%s)", expression_text(w, value, &leaves));
   const Term *result = mlir_name(w, TERM_INDEX);
   mlir_begin(w, "$v = affine.apply ", result);
   put_with_leaves(w, "map", body, &leaves);
   mlir_put(w, "\n");
   return result;
+}
+
+// x * n + y and the parts of x divided by n have ops of their own. NULL for any other expression.
+static const Term *apply_index_op(Writer *w, Node node) {
+  Node left = node_of(w, node.left);
+  if (*node.step == '+' && left.kind == NODE_STEP && *left.step == '*' &&
+      const_number(w->m, left.right) > 0) {
+    const Term *outer = apply_map(w, left.left), *inner = apply_map(w, node.right);
+    return mlir_define(w, TERM_INDEX, "affine.linearize_index [$v, $v] by ($d) : index", outer, inner,
+                       const_number(w->m, left.right));
+  }
+  if (!node.divides || *node.step == 'c' || !is_never_negative(w, node.left))
+    return NULL;
+  const Term *whole = apply_map(w, node.left);
+  Terms parts = mlir_name_indices(w, 2);
+  mlir_line(w, "$V = affine.delinearize_index $v into ($d) : $T", parts, whole,
+            node.power ? node.power : const_number(w->m, node.right), parts);
+  return parts.at[*node.step == 'm'];
+}
+
+const Term *mlir_export_affine_apply(Writer *w, const Op *op) {
+  const Term *result = mlir_is_since(w, 21) && mlir_choice(w, "index ops", 4) == 1
+                           ? apply_index_op(w, node_of(w, op->results[0]))
+                           : NULL;
+  return result ? result : apply_map(w, op->results[0]);
 }

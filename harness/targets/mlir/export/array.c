@@ -97,6 +97,8 @@ static const Term *allocate(Writer *w, const Op *op, const Term *x) {
       !type->dynamic_count && cells <= MOST_STACK_CELLS && is_never_shared(w->m, op->results[0]);
   const Term *buffer =
       mlir_reserve(w, on_stack ? "memref.alloca" : "memref.alloc", TYPE_BUFFER, x->elem, &sizes);
+  if (!on_stack && mlir_is_since(w, 21) && mlir_choice(w, "alignments", 12) == 1)
+    buffer = mlir_define(w, *buffer, "memref.assume_alignment $v, 1 : $r", buffer);
   if (!sizes.rank || (on_stack && cells <= MOST_CELLS_STORED_SINGLY))
     mlir_store_each(w, buffer, NULL, x);
   else
@@ -122,15 +124,24 @@ static const Term *broadcast(Writer *w, const Op *op, const Term *x, Term type) 
                                 : mlir_map(w, (Computation){OP_COPY, 0}, target, (Terms){&x, 1});
 }
 
+// The reader takes no atomic op in a parallel loop, which may also lie around a call.
+static bool may_be_atomic(const Writer *w, const Op *op, Elem elem) {
+  return op->kind == OP_STORE && op->parent == ir_func(w->m, module_main(w->m))->body &&
+         !w->main_is_called && elem != ELEM_INDEX && elem_bits(elem) == 8 * elem_bytes(elem);
+}
+
+static void store_atomically(Writer *w, const Term *buffer, const Term *x, Terms indices) {
+  // LLVM exchanges only integers.
+  if (elem_is_float(x->elem) || mlir_choice(w, "atomic bodies", 2))
+    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer, indices, buffer);
+  else
+    mlir_define(w, *x, "memref.generic_atomic_rmw $v[$V] : $t { ^bb0($P): memref.atomic_yield $v : $r }",
+                buffer, indices, buffer, TERMS(mlir_name(w, *x)), x);
+}
+
 static void export_write(Writer *w, const Op *op, const Term *buffer, const Term *x) {
-  // The reader takes no atomic op in a parallel loop, which may also lie around a call.
-  bool is_atomic = op->kind == OP_STORE && op->parent == ir_func(w->m, module_main(w->m))->body &&
-                   !w->main_is_called && x->elem != ELEM_INDEX &&
-                   elem_bits(x->elem) == 8 * elem_bytes(x->elem) &&
-                   mlir_choice(w, "atomic stores", 8) == 1;
-  if (is_atomic)
-    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer,
-                indices_from(w, op, 2), buffer);
+  if (may_be_atomic(w, op, x->elem) && mlir_choice(w, "atomic stores", 8) == 1)
+    store_atomically(w, buffer, x, indices_from(w, op, 2));
   else if (op->kind == OP_STORE || op->kind == OP_REF_WRITE)
     mlir_store(w, buffer, x, indices_from(w, op, 2));
   else if (op->kind == OP_INPLACE)

@@ -78,6 +78,26 @@ static Terms export_once(Writer *w, const Op *op, const char *name, const char *
   return results;
 }
 
+// The bufferizer and the deallocation know only direct calls.
+static bool has_only_scalars(const Module *m, const Op *op) {
+  for (uint32_t i = 0; i < op->operand_count + op->result_count; i++) {
+    ValueId value = i < op->operand_count ? op->operands[i] : op->results[i - op->operand_count];
+    if (value_type(m, value)->kind != TYPE_SCALAR)
+      return false;
+  }
+  return true;
+}
+
+static Terms call_indirectly(Writer *w, const Op *op, Terms arguments) {
+  const Term *callee = mlir_name(w, TERM_INDEX);
+  mlir_begin(w, "$v = func.constant ", callee);
+  mlir_put_function_name(w, (FuncId)op->attrs.callee);
+  mlir_put(w, " : ($T) -> ($T)\n", arguments, mlir_name_joined(w, op->results, op->result_count));
+  Terms results = mlir_begin_with_results(w, op);
+  mlir_put(w, "func.call_indirect $v($V) : ($T) -> ($T)\n", callee, arguments, arguments, results);
+  return results;
+}
+
 static Terms export_call(Writer *w, const Op *op) {
   Terms arguments = mlir_plain_operands(w, op);
   for (uint32_t i = 0; i < arguments.count; i++)
@@ -85,6 +105,8 @@ static Terms export_call(Writer *w, const Op *op) {
         mlir_cast(w, arguments.at[i],
                   op->kind == OP_EXTERN ? mlir_joined_type(w, value_type_id(w->m, op->operands[i]))
                                         : mlir_parameter_type(w, (FuncId)op->attrs.callee, i));
+  if (op->kind == OP_CALL && has_only_scalars(w->m, op) && mlir_choice(w, "indirect calls", 10) == 1)
+    return call_indirectly(w, op, arguments);
   Terms results = mlir_begin_with_results(w, op);
   mlir_put(w, "func.call ");
   if (op->kind == OP_EXTERN)

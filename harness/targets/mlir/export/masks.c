@@ -38,7 +38,7 @@ typedef enum Access {
 } Access;
 
 static Access choose_access(const Writer *w, const Term *array, const Shape *shape) {
-  bool is_row = array->kind == TYPE_BUFFER && shape->rank == 1 && !array->layout.are_stated;
+  bool is_row = array->kind == TYPE_BUFFER && shape->rank == 1 && term_strides(array).at[0] == 1;
   if (!mlir_choice(w, "masks", 2))
     return ACCESS_PLAIN;
   if (is_row && mlir_choice(w, "rows", 3))

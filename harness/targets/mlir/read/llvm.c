@@ -29,8 +29,16 @@ static void read_constant(Reader *r) {
     shape.dims[shape.rank++] = (uint32_t)type->dims[0];
   if (shape_is_too_large(&shape) || !type->elem)
     mlir_refuse_form(r);
-  ValueId x = mlir_literal(r, mlir_required(r, "value"),
-                           type_array(&r->m->types, TYPE_TENSOR, type->elem, shape));
+  // A float of 8 bits keeps its attribute, and becomes an i8.
+  Word text = mlir_required(r, "value");
+  Elem elem = mlir_word_contains(text, "f8E5M2")     ? ELEM_F8E5M2
+              : mlir_word_contains(text, "f8E4M3FN") ? ELEM_F8E4M3FN
+                                                     : type->elem;
+  if (elem == type->elem && mlir_word_contains(text, "f8E"))
+    mlir_refuse_form(r);
+  ValueId x = mlir_literal(r, text, type_array(&r->m->types, TYPE_TENSOR, elem, shape));
+  if (elem != type->elem)
+    x = emit_op(r, OP_BITCAST, type_array(&r->m->types, TYPE_TENSOR, type->elem, shape), IDS(x), NULL);
   mlir_give(r, mlir_represent(r, x, mlir_result_type(r)->id, NULL));
 }
 
