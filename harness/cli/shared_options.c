@@ -27,8 +27,8 @@ const Option option_trust = {"trust",     NULL, "let .mlir files and stored case
                              OPTION_FLAG, 0,    0};
 const Option option_passes =
     TEXT_OPTION("passes", "LIST", "exactly these passes, as in 'a,b{option=1}'; '' is none");
-const Option option_pool =
-    TEXT_OPTION("pool", "LIST", "the passes that random pipelines draw from; 'default' is the usual ones");
+const Option option_pool = TEXT_OPTION(
+    "pool", "LIST", "the passes that random pipelines draw from; 'default' is the usual ones");
 const Option option_without = TEXT_OPTION(
     "without", "LIST", "generator features, ops, flags and element types to switch off");
 const Option option_favour =

@@ -54,7 +54,9 @@ static void write_statement(Gen *g, const Nest *nest, const Values *buffers) {
 static void write_guarded(Gen *g, const Nest *nest, const Values *buffers) {
   static const OpKind tests[] = {OP_LT, OP_LE, OP_GT, OP_GE, OP_EQ};
   ValueId left = shifted(g, nest->indices[nest->depth - 1], 8);
-  ValueId right = nest->depth > 1 && gen_one_in(g, 2) ? nest->indices[0] : gen_small(g, g->index, gen_between(g, 0, 4));
+  ValueId right = nest->depth > 1 && gen_one_in(g, 2)
+                      ? nest->indices[0]
+                      : gen_small(g, g->index, gen_between(g, 0, 4));
   ValueId holds = gen_binary(g, tests[gen_below(g, COUNT_OF(tests))], left, right);
   if (!holds)
     return;

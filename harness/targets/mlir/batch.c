@@ -23,9 +23,9 @@ typedef struct Compile {
   bool is_quiet; // failures are not reported
 } Compile;
 
+// One op of ours may be dozens in the text.
 static uint64_t op_count(const Job *job) {
-  return job->import && job->import->is_unread ? job->text.length / BYTES_PER_OP
-                                               : job->trial->c->module->op_count;
+  return max_u64(job->text.length / BYTES_PER_OP, job->trial->c->module->op_count);
 }
 
 static double time_limit(const Compile *b, Job **jobs, uint32_t count) {

@@ -134,7 +134,8 @@ static const PoolPass pool_passes[] = {
     PASS("lift-cf-to-scf", BLOCKS, "convert-scf-to-cf", NULL, "Finds scf in branches"),
     PASS("llvm-request-c-wrappers", BLOCKS, NULL, NULL, "Asks for an interface to C for each function"),
     PASS("set-llvm-module-datalayout", BLOCKS, NULL, NULL, "States the module's data layout"),
-    PASS("convert-vector-to-llvm", TO_LLVM, NULL, "force-32bit-vector-indices=false|reassociate-fp-reductions >vector-contract-lowering=outerproduct|vector-contract-lowering=matmul >vector-transpose-lowering=flat|vector-transpose-lowering=shuffle1d", "Lowers vector to the LLVM dialect"),
+    // Its strategies with LLVM's matrix intrinsics are right only if LLVM is told to take rows first.
+    PASS("convert-vector-to-llvm", TO_LLVM, NULL, "force-32bit-vector-indices=false|reassociate-fp-reductions >vector-contract-lowering=outerproduct|vector-contract-lowering=parallelarith >vector-transpose-lowering=shuffle1d", "Lowers vector to the LLVM dialect"),
     PASS("finalize-memref-to-llvm", TO_LLVM, NULL, "use-aligned-alloc", "Lowers memref to it"),
     PASS_ON(ROUNDING, "convert-math-to-llvm", TO_LLVM, NULL, NULL, "Lowers math to it"),
     PASS("convert-arith-to-llvm", TO_LLVM, NULL, NULL, "Lowers arith to it"),

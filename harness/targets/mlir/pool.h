@@ -32,8 +32,8 @@ typedef enum Stage {
 typedef struct PoolPass {
   Pass pass;
   Stage stage;
-  Feature idiom;       // the one that it looks for, or FEATURE_COUNT
-  const char *after;   // the pass that gives it something to do, or NULL
+  Feature idiom;     // the one that it looks for, or FEATURE_COUNT
+  const char *after; // the pass that gives it something to do, or NULL
   // Each is drawn with even chances, unless it starts with !, and | is "or". Before that, < is for
   // one that only MLIR 19 has, and > for one that came by 21.
   const char *options;

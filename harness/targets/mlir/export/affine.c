@@ -288,12 +288,15 @@ const Term *mlir_affine_access(Writer *w, const Op *op) {
     text_printf(&place, "%s%s", axis ? ", " : "",
                 expression_text(w, op->operands[op->operand_count - rank + axis], NULL));
   if (op->kind == OP_STORE) {
-    mlir_line(w, "affine.store $v, $v[$s] : $t", mlir_plain(w, op->operands[1]), buffer, text_string(&place), buffer);
+    mlir_line(w, "affine.store $v, $v[$s] : $t", mlir_plain(w, op->operands[1]), buffer,
+              text_string(&place), buffer);
     return NULL;
   }
   if (mlir_choice(w, "prefetches", 12) == 1)
-    mlir_line(w, "affine.prefetch $v[$s], read, locality<3>, data : $t", buffer, text_string(&place), buffer);
-  return mlir_define(w, term_scalar(buffer->elem), "affine.load $v[$s] : $t", buffer, text_string(&place), buffer);
+    mlir_line(w, "affine.prefetch $v[$s], read, locality<3>, data : $t", buffer,
+              text_string(&place), buffer);
+  return mlir_define(w, term_scalar(buffer->elem), "affine.load $v[$s] : $t", buffer,
+                     text_string(&place), buffer);
 }
 
 void mlir_put_affine_condition(Writer *w, const Op *op) {
@@ -332,8 +335,8 @@ static const Term *apply_index_op(Writer *w, Node node) {
   if (*node.step == '+' && left.kind == NODE_STEP && *left.step == '*' &&
       const_number(w->m, left.right) > 0) {
     const Term *outer = apply_map(w, left.left), *inner = apply_map(w, node.right);
-    return mlir_define(w, TERM_INDEX, "affine.linearize_index [$v, $v] by ($d) : index", outer, inner,
-                       const_number(w->m, left.right));
+    return mlir_define(w, TERM_INDEX, "affine.linearize_index [$v, $v] by ($d) : index", outer,
+                       inner, const_number(w->m, left.right));
   }
   if (!node.divides || *node.step == 'c' || !is_never_negative(w, node.left))
     return NULL;

@@ -133,9 +133,11 @@ static bool may_be_atomic(const Writer *w, const Op *op, Elem elem) {
 static void store_atomically(Writer *w, const Term *buffer, const Term *x, Terms indices) {
   // LLVM exchanges only integers.
   if (elem_is_float(x->elem) || mlir_choice(w, "atomic bodies", 2))
-    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer, indices, buffer);
+    mlir_define(w, *x, "memref.atomic_rmw assign $v, $v[$V] : ($r, $t) -> $r", x, buffer, indices,
+                buffer);
   else
-    mlir_define(w, *x, "memref.generic_atomic_rmw $v[$V] : $t { ^bb0($P): memref.atomic_yield $v : $r }",
+    mlir_define(w, *x,
+                "memref.generic_atomic_rmw $v[$V] : $t { ^bb0($P): memref.atomic_yield $v : $r }",
                 buffer, indices, buffer, TERMS(mlir_name(w, *x)), x);
 }
 

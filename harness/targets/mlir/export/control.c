@@ -105,7 +105,8 @@ static Terms export_call(Writer *w, const Op *op) {
         mlir_cast(w, arguments.at[i],
                   op->kind == OP_EXTERN ? mlir_joined_type(w, value_type_id(w->m, op->operands[i]))
                                         : mlir_parameter_type(w, (FuncId)op->attrs.callee, i));
-  if (op->kind == OP_CALL && has_only_scalars(w->m, op) && mlir_choice(w, "indirect calls", 10) == 1)
+  if (op->kind == OP_CALL && has_only_scalars(w->m, op) &&
+      mlir_choice(w, "indirect calls", 10) == 1)
     return call_indirectly(w, op, arguments);
   Terms results = mlir_begin_with_results(w, op);
   mlir_put(w, "func.call ");

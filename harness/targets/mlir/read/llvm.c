@@ -38,7 +38,8 @@ static void read_constant(Reader *r) {
     mlir_refuse_form(r);
   ValueId x = mlir_literal(r, text, type_array(&r->m->types, TYPE_TENSOR, elem, shape));
   if (elem != type->elem)
-    x = emit_op(r, OP_BITCAST, type_array(&r->m->types, TYPE_TENSOR, type->elem, shape), IDS(x), NULL);
+    x = emit_op(r, OP_BITCAST, type_array(&r->m->types, TYPE_TENSOR, type->elem, shape), IDS(x),
+                NULL);
   mlir_give(r, mlir_represent(r, x, mlir_result_type(r)->id, NULL));
 }
 
