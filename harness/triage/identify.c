@@ -47,7 +47,8 @@ static Basis identify_as_it_is(Checker *checker, const Case *c, Arena *arena, Fa
 
 static Basis identify(Checker *checker, const Case *c, Arena *arena, Failure *failure) {
   Reduction reduction = {0};
-  if (identity_needs_reduction(checker->target, failure))
+  if (identity_needs_reduction(checker->target, failure) ||
+      identity_may_be_late(checker->target, failure))
     triage_reduce(checker, c, failure, &(ReduceLimits){.seconds = IDENTIFY_SECONDS}, arena,
                   &reduction);
   if (!reduction.reproduced)

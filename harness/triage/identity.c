@@ -1,5 +1,6 @@
 #include "harness/triage/identity.h"
 
+#include "harness/backend/backend.h"
 #include "harness/triage/change.h"
 #include "harness/triage/outline.h"
 #include "harness/triage/traits.h"
@@ -35,10 +36,12 @@ uint64_t identity_fingerprint(const Failure *failure) {
   uint64_t start = hash_add(IDENTITY_SCHEME, symptom_of(failure));
   if (*failure->known)
     return hash_of(IDENTITY_SCHEME, "", "", failure->known);
-  if (failure->is_pattern && failure->kind == FAILURE_INVALID_IR)
-    return hash_of(start, owner_of(failure), failure->rewrite, failure->signature);
+  // Many passes may apply one pattern.
+  if (failure->is_pattern)
+    return hash_of(start, "", failure->rewrite,
+                   failure->kind == FAILURE_INVALID_IR ? failure->signature : failure->change);
   // The symptoms of one wrong result vary with the program.
-  if (*failure->change || (*failure->rewrite && (failure->is_pattern || !*failure->signature)))
+  if (*failure->change || (*failure->rewrite && !*failure->signature))
     return hash_of(start, owner_of(failure), failure->rewrite, failure->change);
   // In scheme 1 this stood for each wrong result of the pass, so accepting it would accept them
   // all.
@@ -57,6 +60,14 @@ bool identity_needs_reduction(const Target *target, const Failure *blamed) {
     return false;
   return !target->class->traces_passes ||
          (*blamed->rewrite ? *blamed->change : is_pass(target, blamed->culprit));
+}
+
+bool identity_may_be_late(const Target *target, const Failure *failure) {
+  if (!target->class->traces_passes || failure->ours ||
+      strcmp(failure->culprit, CULPRIT_EXPECTATION) == 0)
+    return false;
+  return failure->kind == FAILURE_CRASH ? strcmp(failure->culprit, CULPRIT_VM) == 0
+                                        : symptom_of(failure) != FAILURE_HANG;
 }
 
 // A rewrite has a rule for each op that computes, and any of those can be wrong by itself.

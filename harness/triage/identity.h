@@ -18,6 +18,8 @@ uint64_t identity_fingerprint(const Failure *failure);
 uint64_t identity_former_fingerprint(const Failure *failure);
 // Whether other bugs may look the same as this blamed failure until its case is reduced.
 bool identity_needs_reduction(const Target *target, const Failure *blamed);
+// Whether the failure may only be where an earlier mistake of its culprit shows.
+bool identity_may_be_late(const Target *target, const Failure *failure);
 // For blame: `kind` is that of the op that the guilty rewrite was about, or OP_KIND_COUNT.
 void identity_note_rewritten_op(Failure *failure, OpKind kind);
 // Fills `change`, `known` and a missing signature of a blamed failure. `after` is the guilty pass's

@@ -30,6 +30,15 @@ static size_t word_length(const char *at) {
   return length;
 }
 
+static bool follows_array_type(const Line *line, const char *at) {
+  static const char names[][sizeof "tensor"] = {"tensor", "buffer", "memref", "vector"};
+  size_t length = sizeof *names - 1;
+  for (size_t i = 0; i < COUNT_OF(names) && (size_t)(at - line->rest.chars) >= length; i++)
+    if (memcmp(at - length, names[i], length) == 0)
+      return true;
+  return false;
+}
+
 // Types, attributes and keywords, without the names of values and functions, and without numbers.
 static void add_words(Traits *traits, const Line *line) {
   for (const char *at = line->rest.chars, *end = at + line->rest.length; at < end;) {
@@ -42,6 +51,9 @@ static void add_words(Traits *traits, const Line *line) {
       at += size_length + 1;
     } else if (*at == '?') {
       traits_add(traits, "%s with a run-time layout", line->op);
+      at++;
+    } else if (*at == '<' && is_letter(at[1]) && follows_array_type(line, at)) {
+      traits_add(traits, "%s with rank 0", line->op);
       at++;
     } else if (strchr("%@^#", *at)) {
       at += 1 + word_length(at + 1);

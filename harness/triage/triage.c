@@ -26,6 +26,7 @@ typedef struct Reducer {
   Rate rate;
   bool keeps_defined_input; // without one, the case could never be judged once the bug is fixed
   const Failure *blamed;    // if not NULL, each candidate must also be blamed alike, which is slow
+  const Failure *kin;       // if not NULL, any symptom of its culprit will do
   const char *culprit;
   uint64_t corners, corners_left; // upstream_corners of the best case, and of a batch's candidates
   uint64_t tries;
@@ -44,10 +45,19 @@ static bool is_blamed_as(const Reducer *t, const Case *c, Failure *failure, cons
          strcmp(failure->rewrite, blamed->rewrite) == 0;
 }
 
+static bool is_kin(const Reducer *t, const Case *c, Failure *failure) {
+  if (failure->kind == FAILURE_NONE || !identity_may_be_late(t->checker->target, failure))
+    return false;
+  blame_failure(t->checker, c, false, t->rate, failure);
+  return strcmp(failure->culprit, t->kin->culprit) == 0;
+}
+
 static bool is_interesting(const Reducer *t, const Case *c, bool has_defined_input,
                            Failure *failure) {
-  return has_symptom(t, failure) && (has_defined_input || !t->keeps_defined_input) &&
-         (!t->blamed || is_blamed_as(t, c, failure, t->blamed));
+  if (t->keeps_defined_input && !has_defined_input)
+    return false;
+  return t->kin ? is_kin(t, c, failure)
+                : has_symptom(t, failure) && (!t->blamed || is_blamed_as(t, c, failure, t->blamed));
 }
 
 static void judge_in_sandbox(void *context, const Case *candidates, uint32_t count,
@@ -56,7 +66,7 @@ static void judge_in_sandbox(void *context, const Case *candidates, uint32_t cou
   for (uint32_t i = 0; i < count; i++) {
     TestResult result;
     sandbox_test(t->checker, &candidates[i], (TestRequest){0}, &t->scratch, &result);
-    interesting[i] = result.phase == t->phase &&
+    interesting[i] = (t->kin || result.phase == t->phase) &&
                      is_interesting(t, &candidates[i], result.has_defined_input, &result.failure);
   }
 }
@@ -309,6 +319,25 @@ static void follow_inner_cause(Reducer *t, Case c, const Failure *blamed, double
   examine(t, &c, reduction);
 }
 
+// A reduced case has no room for the trigger of a second bug. So if a part of it still fails for the
+// same culprit, in whatever way, that is a plainer symptom of the same bug.
+static void follow_plainer_symptom(Reducer *t, const Case *c, double hang_share,
+                                   Reduction *reduction) {
+  if (!identity_may_be_late(t->checker->target, &reduction->failure) || is_stopped(t) ||
+      is_flaky(t->rate) || t->limits.seconds == NO_TIME_LEFT)
+    return;
+  t->kin = &reduction->failure;
+  Case plainer = search(t, c, hang_share);
+  t->kin = NULL;
+  if (strcmp(case_string(t->arena, &plainer), case_string(t->arena, c)) == 0)
+    return;
+  TestResult result;
+  sandbox_test(t->checker, &plainer, (TestRequest){0}, t->arena, &result);
+  t->symptom = result.failure;
+  if (result.failure.kind != FAILURE_NONE)
+    examine(t, &plainer, reduction);
+}
+
 static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   Checker *checker = t->checker;
   TestResult result;
@@ -349,6 +378,7 @@ static void reduce_failure(Reducer *t, Case c, Reduction *reduction) {
   checker->settings.skip_audit = skipped_audit;
   if (examine(t, &reduced, reduction)) {
     follow_inner_cause(t, reduced, &blamed, hang_share, reduction);
+    follow_plainer_symptom(t, &reduced, hang_share, reduction);
     return;
   }
   // The search may also have come to a slow case that does end.
