@@ -53,11 +53,8 @@ bool audit_found_miss(Audit *audit, Failure *failure) {
   if (!miss->analysis)
     return false;
   const Module *m = audit->module;
-  // A function value shows nothing of itself, so a link to it may have been lost anywhere before.
-  bool is_late =
-      !strcmp(miss->place, op_table[OP_APPLY].name) && strcmp(miss->analysis, "liveness") != 0;
-  const char *signature = is_late ? "a function value does more than its facts allow"
-                                  : arena_printf(audit->arena, "%s (%s)", miss->claim, miss->place);
+  const char *signature =
+      arena_printf(audit->arena, "%s (%s)", miss->cause ? miss->cause : miss->claim, miss->place);
   Text detail = {.arena = audit->arena};
   text_add(&detail, miss->claim);
   describe_value(&detail, m, ": ", miss->value);
@@ -67,7 +64,7 @@ bool audit_found_miss(Audit *audit, Failure *failure) {
     op_print(&detail, m, miss->op);
     text_add(&detail, "`");
   }
-  failure_set(failure, FAILURE_UNSOUND_ANALYSIS, is_late ? "alias" : miss->analysis, signature,
+  failure_set(failure, FAILURE_UNSOUND_ANALYSIS, miss->analysis, signature,
               "%s", text_string(&detail));
   return true;
 }

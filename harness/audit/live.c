@@ -7,7 +7,7 @@ static void require_live(Audit *audit, OpId op, const ValueId *values, uint32_t 
                          const char *claim, const char *place) {
   for (uint32_t i = 0; i < count; i++)
     if (!liveness_is_live(audit->liveness, op, values[i]))
-      audit_report(audit, (Miss){"liveness", claim, place, op, values[i], 0});
+      audit_report(audit, (Miss){"liveness", claim, place, op, values[i], 0, NULL});
 }
 
 static void check_reads(Audit *audit, OpId id, const Op *op) {
@@ -50,7 +50,7 @@ static void check_edge(Audit *audit, OpId from, OpId id, const Op *op) {
     ValueId value = audit->newly_live[i];
     if (value_op(m, value) != op->previous || value_region(m, value) != op->parent)
       audit_report(audit, (Miss){"liveness", "a dead value is needed again", edge_name(m, from, op),
-                                 id, value, 0});
+                                 id, value, 0, NULL});
   }
 }
 

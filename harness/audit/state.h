@@ -13,6 +13,7 @@ typedef struct Miss {
   const char *place;    // the kind of op or edge at which it showed
   OpId op;              // these three may be 0
   ValueId value, other;
+  const char *cause; // what tells this bug from others, if the claim is only a late symptom
 } Miss;
 
 // A buffer's storage, a list or a ref. Times count the calls that have started.

@@ -9,6 +9,8 @@
 enum { WRITERS_BEFORE = 1 << 30 };
 _Static_assert(!(WRITERS_BEFORE & EFFECT_ALL), "it needs a bit of its own");
 
+static const char SHARED_STORAGE[] = "values that share storage are not may-alias";
+
 static const char *origin_name(const Module *m, ValueId value) {
   OpId op = value_op(m, value);
   if (op)
@@ -18,6 +20,17 @@ static const char *origin_name(const Module *m, ValueId value) {
   if (!op || ir_op(m, op)->kind == OP_CLOSURE)
     return "parameter";
   return ir_op(m, op)->kind == OP_MATCH ? "field of a match" : "carried value";
+}
+
+// A function value shows nothing of itself, so a lost link to one shows only once it is applied.
+static Miss blame_function_value(const Audit *audit, OpId apply, Miss miss) {
+  const Op *op = ir_op(audit->module, apply);
+  if (apply && op->kind == OP_APPLY) {
+    miss.analysis = "alias";
+    miss.cause = SHARED_STORAGE;
+    miss.place = origin_name(audit->module, op->operands[0]);
+  }
+  return miss;
 }
 
 static bool is_listed(IdVec list, uint32_t id) {
@@ -63,7 +76,14 @@ static uintptr_t identity_of(const Datum *datum) {
   return (uintptr_t)(datum->kind == TYPE_BUFFER ? datum->storage : datum);
 }
 
-static const char SHARED_STORAGE[] = "values that share storage are not may-alias";
+static void report_sharing(Audit *audit, ValueId value, ValueId witness) {
+  const Module *m = audit->module;
+  OpId maker = value_op(m, value), owner = ir_region(m, value_region(m, value))->owner;
+  if (!maker && owner && ir_op(m, owner)->kind == OP_CLOSURE)
+    maker = VEC_LAST(&audit->frames).call;
+  Miss miss = {"alias", SHARED_STORAGE, origin_name(m, value), 0, value, witness, NULL};
+  audit_report(audit, blame_function_value(audit, maker, miss));
+}
 
 // A tuple or sum has no identity, so a lost link would otherwise show only where an item comes out,
 // and one bug would be named after every way of taking one out.
@@ -77,8 +97,7 @@ static void check_items(Audit *audit, ValueId holder, const Datum *datum, uint32
         type_kind_is_mutable(item->kind) ? map_get(&audit->object_numbers, identity_of(item)) : 0;
     ValueId witness = number ? audit->objects.at[number - 1].witness : 0;
     if (witness && !may_contain_either_way(audit->db, holder, witness))
-      audit_report(audit, (Miss){"alias", SHARED_STORAGE, origin_name(audit->module, holder), 0,
-                                 holder, witness});
+      report_sharing(audit, holder, witness);
   }
 }
 
@@ -100,12 +119,11 @@ void audit_define(void *context, ValueId value, const Datum *datum) {
   if (audit_is_opaque(audit, value_region(audit->module, value))) {
     if (object->witness && !alias_is_wildcard(audit->db, object->witness))
       audit_report(audit, (Miss){"alias", "opaque code sees a value that is no wildcard",
-                                 origin_name(audit->module, value), 0, object->witness, 0});
+                                 origin_name(audit->module, value), 0, object->witness, 0, NULL});
   } else if (!object->witness) {
     object->witness = value;
   } else if (!are_aliases(audit, value, object->witness)) {
-    audit_report(audit, (Miss){"alias", SHARED_STORAGE, origin_name(audit->module, value), 0, value,
-                               object->witness});
+    report_sharing(audit, value, object->witness);
   }
 }
 
@@ -124,7 +142,7 @@ static bool is_judged_pure(const Audit *audit, OpId id, const Op *op) {
 
 static void check_summary(Audit *audit, OpId id, Effects event, ValueId value) {
   const Op *op = ir_op(audit->module, id);
-  Miss miss = {"alias", NULL, op_table[op->kind].name, id, value, 0};
+  Miss miss = {"alias", NULL, op_table[op->kind].name, id, value, 0, NULL};
   if (!event.reads && is_judged_pure(audit, id, op)) {
     miss.analysis = "purity";
     miss.claim = event.writes                 ? "a call judged pure writes"
@@ -138,8 +156,15 @@ static void check_summary(Audit *audit, OpId id, Effects event, ValueId value) {
                  : event.flags & EFFECT_TRAPS ? "a trap is not among the op's effects"
                                               : "a print or draw is not among the op's effects";
   }
-  if (miss.claim)
-    audit_report(audit, miss);
+  if (!miss.claim)
+    return;
+  // The op inside has passed, so whichever effect it is, it was lost on the way out.
+  if (op->region_count) {
+    miss.analysis = "alias";
+    miss.cause = "an op lacks an effect of the ops in it";
+    miss.place = "region";
+  }
+  audit_report(audit, blame_function_value(audit, id, miss));
 }
 
 static void confirm_in_frame(Audit *audit, OpId op, Effects event, ValueId value) {
@@ -165,7 +190,7 @@ static void check_writers_before(Audit *audit, OpId id, ValueId value) {
   if (!kind_has(op->kind, TRAIT_WRITES) && !audit_is_opaque(audit, op->parent) &&
       !alias_has_writers_before(audit->db, id))
     audit_report(audit, (Miss){"alias", "a write came before an op that has no writers before it",
-                               "read", id, value, 0});
+                               "read", id, value, 0, NULL});
 }
 
 void audit_access(void *context, OpId op, Access access, const void *identity) {
@@ -180,7 +205,7 @@ void audit_access(void *context, OpId op, Access access, const void *identity) {
     if (!bit)
       audit_report(audit,
                    (Miss){"alias", "a value without writers is written",
-                          op_table[ir_op(audit->module, op)->kind].name, op, object->witness, 0});
+                          op_table[ir_op(audit->module, op)->kind].name, op, object->witness, 0, NULL});
   } else if (object->written && !(audit->confirmed[op].flags & WRITERS_BEFORE)) {
     check_writers_before(audit, op, object->witness);
   }

@@ -208,6 +208,12 @@ static Filed file_reduced(const Filing *f) {
     fold(f, waiting, finding);
   else if (hit_moves && counted_under)
     add_hits(f, counted_under, -1);
+  // A known bug may have been counted under its name, with no reduction, while this hit waited.
+  int64_t twin = run_on_fingerprint(
+      f, "SELECT id FROM findings WHERE fingerprint = ?1 AND target = ?2 AND triage = 'blamed'",
+      identity, 0);
+  if (twin)
+    fold(f, twin, finding);
   add_hits(f, finding, hit_moves);
   store_set_failing(f->store, finding, true);
   if (waiting && s->blamed_fingerprint != identity)

@@ -46,7 +46,9 @@ static bool is_blamed_as(const Reducer *t, const Case *c, Failure *failure, cons
 }
 
 static bool is_kin(const Reducer *t, const Case *c, Failure *failure) {
-  if (failure->kind == FAILURE_NONE || !identity_may_be_late(t->checker->target, failure))
+  bool is_no_later = failure->kind == t->kin->kind || t->kin->kind != FAILURE_INVALID_IR;
+  if (failure->kind == FAILURE_NONE || !is_no_later ||
+      !identity_may_be_late(t->checker->target, failure))
     return false;
   blame_failure(t->checker, c, false, t->rate, failure);
   return strcmp(failure->culprit, t->kin->culprit) == 0;

@@ -78,7 +78,7 @@ static void a_write_must_be_among_the_writers(void **state) {
   a = audited(TWO_REFS "ref_write %s, %n\n %c = eq %n, %n\n"
                        "if %c {\n %x = neg %n\n ref_write %r, %x\n}\n" KEEP_BOTH_LIVE);
   set_operand(a, op_after(a, "x"), "s");
-  assert_miss(a, "alias", "a write is not among the writers (if)");
+  assert_miss(a, "alias", "an op lacks an effect of the ops in it (region)");
 }
 
 static void a_read_must_be_among_the_effects(void **state) {
@@ -86,7 +86,7 @@ static void a_read_must_be_among_the_effects(void **state) {
   Audited a = audited(TWO_REFS "ref_write %s, %n\n %c = eq %n, %n\n"
                                "if %c {\n %x = ref_read %r\n}\n" KEEP_BOTH_LIVE);
   set_operand(a, fixture_op(a.m, "x"), "s");
-  assert_miss(a, "alias", "a read is not among the op's effects (if)");
+  assert_miss(a, "alias", "an op lacks an effect of the ops in it (region)");
 }
 
 static void an_earlier_write_must_be_among_the_writers_before(void **state) {

@@ -83,15 +83,28 @@ static void name_symptom(Failure *failure) {
   snprintf(failure->signature, sizeof failure->signature, "%s", signature);
 }
 
+// Fusing into tiles computes a producer anew for each tile, and a chain of fusions multiplies that
+// beyond any fuel.
+static bool may_recompute(const Job *job) {
+  const char *passes = job->trial->c->passes;
+  return (passes && strstr(passes, "transform-interpreter{entry-point=fuse")) ||
+         (job->import && strstr(job->import->module, "transform.structured.fuse"));
+}
+
 // False if the output cannot be read.
 static bool judge_on_oracle(Mlir *mlir, const Job *job, bool must_free) {
   Trial *trial = job->trial;
   watch_stage(trial->checker->watch, "mlir-reader", true);
   const Module *after = read_output(mlir, job, must_free);
   Hazards forbidden = trial->checker->target->forbidden | (must_free ? HAZARD_LEAK : 0);
-  if (after && !trial_compare_program(trial, trial->c->module, after, forbidden, CULPRIT_PIPELINE))
-    name_symptom(&trial->failure);
-  return after != NULL;
+  if (!after || trial_compare_program(trial, trial->c->module, after, forbidden, CULPRIT_PIPELINE))
+    return after != NULL;
+  if (trial->failure.kind == FAILURE_HANG && may_recompute(job)) {
+    trial->failure.kind = FAILURE_NONE;
+    trial_skip(trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
+  }
+  name_symptom(&trial->failure);
+  return true;
 }
 
 // The JIT runs machine code, so it gets no call that the oracle has not followed.
