@@ -64,7 +64,7 @@ bool audit_found_miss(Audit *audit, Failure *failure) {
     op_print(&detail, m, miss->op);
     text_add(&detail, "`");
   }
-  failure_set(failure, FAILURE_UNSOUND_ANALYSIS, miss->analysis, signature,
-              "%s", text_string(&detail));
+  failure_set(failure, FAILURE_UNSOUND_ANALYSIS, miss->analysis, signature, "%s",
+              text_string(&detail));
   return true;
 }

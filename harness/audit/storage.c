@@ -203,9 +203,9 @@ void audit_access(void *context, OpId op, Access access, const void *identity) {
   if (access == ACCESS_WRITE) {
     object->written = true;
     if (!bit)
-      audit_report(audit,
-                   (Miss){"alias", "a value without writers is written",
-                          op_table[ir_op(audit->module, op)->kind].name, op, object->witness, 0, NULL});
+      audit_report(audit, (Miss){"alias", "a value without writers is written",
+                                 op_table[ir_op(audit->module, op)->kind].name, op, object->witness,
+                                 0, NULL});
   } else if (object->written && !(audit->confirmed[op].flags & WRITERS_BEFORE)) {
     check_writers_before(audit, op, object->witness);
   }

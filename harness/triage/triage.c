@@ -321,8 +321,8 @@ static void follow_inner_cause(Reducer *t, Case c, const Failure *blamed, double
   examine(t, &c, reduction);
 }
 
-// A reduced case has no room for the trigger of a second bug. So if a part of it still fails for the
-// same culprit, in whatever way, that is a plainer symptom of the same bug.
+// A reduced case has no room for the trigger of a second bug. So if a part of it still fails for
+// the same culprit, in whatever way, that is a plainer symptom of the same bug.
 static void follow_plainer_symptom(Reducer *t, const Case *c, double hang_share,
                                    Reduction *reduction) {
   if (!identity_may_be_late(t->checker->target, &reduction->failure) || is_stopped(t) ||

@@ -93,7 +93,7 @@ class GateTest(CampaignTest):
         crash = self.find("crash")
         self.assert_verdicts(["open", "new"])
         database = self.folder / "passfuzz.db"
-        query(database, "UPDATE findings SET signature = ?", MARKUP + "\n\x01")
+        query(database, "UPDATE findings SET signature = ?, change = ''", MARKUP + "\n\x01")
         query(database, "UPDATE cases SET detail = ?", f"{MARKUP}\n```\n{MARKUP}")
         self.write("passfuzz-known.txt", f"{crash['fingerprint']} {MARKUP}\n")
         self.assert_verdicts(["known", "new"], "--junit", "gate.xml", "--markdown", "gate.md")
