@@ -1,5 +1,5 @@
 // Checking a command line against a command's options.
-#include "harness/cli/cli.h"
+#include "harness/cli/user_model.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -104,6 +104,9 @@ static bool is_negative_number(const char *word) {
 }
 
 static bool check_operand_count(const Command *command, const Args *args, Diag *diag) {
+  if (args_has(args, &option_model))
+    return !args->operands.count ||
+           diag_fail(diag, "give --model or '%s', not both", args->operands.at[0]);
   if (args->operands.count < command->least_operands)
     return diag_fail(diag, "%s needs %s, as in `%s`", command->name, command->operands,
                      command->example);

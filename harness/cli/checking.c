@@ -2,7 +2,7 @@
 
 #include "harness/check/against.h"
 #include "harness/check/sandbox.h"
-#include "harness/cli/function_tests.h"
+#include "harness/cli/user_model.h"
 #include "harness/report/words.h"
 #include "oracle/smt/prove.h"
 
@@ -40,8 +40,11 @@ static const char *failure_text(Arena *arena, const json_t *record, const Case *
   text_add_char(&out, '\n');
   if (failure->rate.runs)
     text_printf(&out, "  %s\n", rate_text(arena, failure->rate));
-  if (json_object_get(record, "function") && *row_text(record, "passes"))
+  bool is_model = json_object_get(record, "model");
+  if ((json_object_get(record, "function") || is_model) && *row_text(record, "passes"))
     text_printf(&out, "  passes:   %s\n", row_text(record, "passes"));
+  if (is_model) // its input holds all of its weights
+    return text_string(&out);
   const char *input =
       evidence->input || !c ? evidence->input : failing_input_string(arena, c, failure);
   if (input)
@@ -126,6 +129,7 @@ static json_t *check_case(const Checking *checking, const char *path,
   Arena arena = {0};
   json_t *record = record_new(&arena, path, function);
   set_text(record, "passes", other ? NULL : c->passes);
+  set_text(record, "model", args_text(checking->args, &option_model, NULL));
   Stats *stats = checker->stats = ARENA_ZEROED(&arena, Stats, 1);
   checker->doubt = (Doubt){0};
   Failure failure;
@@ -185,6 +189,10 @@ void checking_case_file(const Checking *checking, const char *path) {
   else
     report_error(checking, diag.message);
   arena_release(args->arena, mark);
+}
+
+void checking_model(const Checking *checking, const char *path, const Case *c) {
+  checking->take(checking->context, check_case(checking, path, NULL, c, NULL, NULL));
 }
 
 static json_t *check_test(const Checking *checking, const char *path, FunctionTest test,

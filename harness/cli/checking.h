@@ -1,5 +1,6 @@
 // The work of `check`. Each test gives one record, a JSON object with these members:
 //   place, file, function, line   where it is; a .pir case has only the first two
+//   model                         the file of --model, if the test is of that
 //   passes                        its pipeline
 //   judged                        whether an input was judged, or it failed
 //   unchanged                     it needed no run, since the passes left it as it was
@@ -23,6 +24,8 @@ typedef struct Checking {
 } Checking;
 
 void checking_case_file(const Checking *checking, const char *path);
+// The whole of the user's model, under one pipeline.
+void checking_model(const Checking *checking, const char *path, const Case *c);
 
 // Some of the parts of a file in the target's own language.
 typedef struct Slice {

@@ -1,7 +1,7 @@
 #include "harness/cli/baseline.h"
 #include "harness/cli/case_files.h"
 #include "harness/cli/checking.h"
-#include "harness/cli/function_tests.h"
+#include "harness/cli/user_model.h"
 #include "harness/report/words.h"
 #include "src/support/clock.h"
 
@@ -21,6 +21,7 @@ typedef struct Gap {
 
 typedef struct Check {
   Args *args;
+  const UserModel *model; // may be NULL
   Stats stats;
   json_t *findings;
   uint32_t cases, cases_unchanged, errors, functions, functions_judged;
@@ -137,6 +138,17 @@ static Verdict verdict_of_functions(const Check *check) {
   return (Verdict){0};
 }
 
+static Verdict verdict_of_model(const Check *check) {
+  bool has_run = false, has_changed = false;
+  for (uint32_t i = 0; check->model && i < MAX_PASSES; i++) {
+    has_run |= check->stats.passes[i].effects[EFFECT_NONE] > 0;
+    has_changed |= pass_changes(&check->stats.passes[i]) > 0;
+  }
+  return has_run && !has_changed
+             ? verdict_undecided("no pass changed the model, so none was tested")
+             : (Verdict){0};
+}
+
 static int by_count(const void *first, const void *second) {
   const Gap *a = first, *b = second;
   return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
@@ -150,14 +162,20 @@ static void print_json(Check *check, const Verdict *verdict) {
                           json_pack("{so si so so}", "reason", cli_json_string(gap->reason),
                                     "tests", (int)gap->count, "first", cli_json_string(gap->place),
                                     "detail", cli_json_string(gap->cause)));
-  cli_print_json(json_pack(
-      "{si si si si sI sI sI sO so so}", "cases", (int)check->cases, "cases_unchanged",
-      (int)check->cases_unchanged, "functions", (int)check->functions, "functions_judged",
-      (int)check->functions_judged, "inputs", (json_int_t)check->stats.inputs, "inputs_judged",
-      (json_int_t)check->stats.inputs_judged, "fails_on_baseline",
-      (json_int_t)check->stats.events[EVENT_FAILS_ON_BASELINE], "findings", check->findings,
-      "not_judged", gaps, "undecided",
-      verdict->status == EXIT_UNDECIDED ? cli_json_string(verdict->reason) : json_null()));
+  json_t *summary =
+      json_pack("{si si si si sI sI sI sO so so}", "cases", (int)check->cases, "cases_unchanged",
+                (int)check->cases_unchanged, "functions", (int)check->functions, "functions_judged",
+                (int)check->functions_judged, "inputs", (json_int_t)check->stats.inputs,
+                "inputs_judged", (json_int_t)check->stats.inputs_judged, "fails_on_baseline",
+                (json_int_t)check->stats.events[EVENT_FAILS_ON_BASELINE], "findings",
+                check->findings, "not_judged", gaps, "undecided",
+                verdict->status == EXIT_UNDECIDED ? cli_json_string(verdict->reason) : json_null());
+  if (check->model) {
+    const char *why = check->model->why_eager;
+    json_object_set_new(summary, "reference", json_string(why ? "eager-f64" : "oracle"));
+    json_object_set_new(summary, "reference_reason", why ? cli_json_string(why) : json_null());
+  }
+  cli_print_json(summary);
 }
 
 static void print_summary(Check *check, const Verdict *verdict) {
@@ -178,6 +196,11 @@ static void print_summary(Check *check, const Verdict *verdict) {
   if (check->cases_unchanged)
     text_printf(&out, "judged with no run, since the passes change nothing: %u large case%s\n",
                 check->cases_unchanged, plural(check->cases_unchanged));
+  if (check->model && check->model->why_eager)
+    text_printf(&out, "judged against eager PyTorch in f64, and not by the oracle, since %s\n",
+                check->model->why_eager);
+  else if (check->model)
+    text_add(&out, "judged within the oracle's bounds\n");
   uint64_t excused = check->stats.events[EVENT_FAILS_ON_BASELINE];
   if (excused)
     text_printf(&out, "left out, since the baseline fails too: %s case%s\n", grouped(excused).chars,
@@ -188,6 +211,7 @@ static void print_summary(Check *check, const Verdict *verdict) {
 
 static int conclude(Check *check) {
   Verdict evidence = verdict_join(verdict_of_functions(check), verdict_of_cases(&check->stats));
+  evidence = verdict_join(evidence, verdict_of_model(check));
   Verdict verdict = verdict_with_findings(evidence, json_array_size(check->findings));
   if (check->gaps.count)
     qsort(check->gaps.at, check->gaps.count, sizeof(Gap), by_count);
@@ -209,10 +233,20 @@ static void add_slices(Arena *arena, const char *path, bool stays_whole, Slices 
              (Slice){path, from, from + SLICE_BYTES < size ? from + SLICE_BYTES : SIZE_MAX});
 }
 
+static bool check_model(Check *check, const Checking *checking, Diag *diag) {
+  FunctionTests tests;
+  check->model = cli_read_model_tests(check->args, checking->checker, false, &tests, diag);
+  for (uint32_t i = 0; check->model && i < tests.count; i++)
+    checking_model(checking, check->model->path, &tests.at[i].c);
+  return check->model;
+}
+
 static bool check_files(Check *check, Checker *checker, const PathVec *paths, Diag *diag) {
   Args *args = check->args;
   Checking checking = {args,          checker, args_text(args, &option_against, NULL),
                        &check->stats, take,    check};
+  if (args_has(args, &option_model))
+    return check_model(check, &checking, diag);
   Slices slices = {0};
   for (uint32_t i = 0; i < paths->count; i++) {
     const char *path = paths->at[i];
@@ -287,7 +321,7 @@ const Command command_check = {
                    "a case for each RUN line.",
     .example = "passfuzz check corpus/regressions corpus/programs/fibonacci.pir",
     .options =
-        (const Option *const[]){&option_passes, &option_against, TARGET_OPTIONS, &option_baseline,
-                                &option_seed, &option_jobs, &option_json, NULL},
+        (const Option *const[]){&option_passes, &option_against, &option_model, TARGET_OPTIONS,
+                                &option_baseline, &option_seed, &option_jobs, &option_json, NULL},
     .run = run,
 };

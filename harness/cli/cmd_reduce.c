@@ -1,5 +1,5 @@
 #include "harness/cli/baseline.h"
-#include "harness/cli/function_tests.h"
+#include "harness/cli/user_model.h"
 #include "harness/report/words.h"
 #include "harness/triage/command_judge.h"
 #include "harness/triage/flaky.h"
@@ -15,10 +15,15 @@ static const Option option_test_time = {
     0,
     0};
 
+static const char *path_of(const Args *args) {
+  return args->operands.count ? args->operands.at[0] : args_text(args, &option_model, NULL);
+}
+
 static int print_case(Args *args, const Case *c, const Failure *failure, Diag *diag) {
   Text text = {.arena = args->arena};
   Checker *checker = args->checker;
-  if (!checker || !cli_is_native_file(checker->target, args->operands.at[0]))
+  if (!checker ||
+      (!args_has(args, &option_model) && !cli_is_native_file(checker->target, path_of(args))))
     case_print(&text, c);
   else if (!checker->target->class->language->export_case(checker, c, failure, &text, diag))
     return EXIT_USAGE;
@@ -28,7 +33,7 @@ static int print_case(Args *args, const Case *c, const Failure *failure, Diag *d
 static Checker *open_checker(Args *args, Diag *diag) {
   Checker *checker = cli_checker(args, diag);
   Target *target = checker ? checker->target : NULL;
-  if (target && cli_is_native_file(target, args->operands.at[0]))
+  if (target && cli_is_native_file(target, path_of(args)))
     target->options.reduces_text = target->class->language->reduce != NULL;
   return checker;
 }
@@ -85,25 +90,35 @@ static Verdict find_failure(Args *args, Checker *checker, const Case *c, double 
 }
 
 static int reduce_by_failure(Args *args, const ReduceLimits *limits, Diag *diag) {
-  const char *path = args->operands.at[0];
+  const char *path = path_of(args);
+  bool is_model = args_has(args, &option_model);
   Checker *checker = open_checker(args, diag);
   FunctionTests tests;
   if (!checker || !cli_open_baseline(args, checker, diag) ||
-      !cli_read_all_tests(args, checker->target, path, &tests, diag))
+      (is_model ? !cli_read_model_tests(args, checker, true, &tests, diag)
+                : !cli_read_all_tests(args, checker->target, path, &tests, diag)))
     return EXIT_USAGE;
+  uint64_t fuel = checker->settings.source_fuel;
   Case c = {0};
   Failure failure;
   Verdict verdict = {0};
   // Of a file's functions, the first that fails is reduced.
   for (uint32_t i = 0; i < tests.count && verdict.status != EXIT_FINDING; i++) {
     c = tests.at[i].c;
-    checker->settings.source_fuel = 0;
+    checker->settings.source_fuel = fuel;
     Verdict own = c.module ? find_failure(args, checker, &c, 1.0 / tests.count, &failure)
                            : verdict_undecided("%s", tests.at[i].detail);
     const ImportedFunction *function = tests.at[i].function;
     if (c.module && function && function->detail && own.status != EXIT_FINDING)
       own = verdict_undecided("%s", function->detail); // it could only be compiled
     verdict = verdict_join(verdict, own);
+  }
+  if (verdict.status == EXIT_CLEAN && is_model) {
+    diag_fail(diag,
+              "no piece of %s fails, so there is nothing to reduce; `check --model` tests the "
+              "whole of it",
+              path);
+    return EXIT_USAGE;
   }
   if (verdict.status == EXIT_CLEAN) {
     diag_fail(diag,
@@ -134,6 +149,10 @@ static int run(Args *args, Diag *diag) {
     diag_fail(diag, "--test alone decides what is interesting, so --baseline cannot go with it");
     return EXIT_USAGE;
   }
+  if (args_has(args, &option_test) && args_has(args, &option_model)) {
+    diag_fail(diag, "--test takes a case file, so --model cannot go with it");
+    return EXIT_USAGE;
+  }
   ReduceLimits limits = {args_seconds(args, &option_time, 0), cli_catch_interrupt()};
   return (args_has(args, &option_test) ? reduce_by_command : reduce_by_failure)(args, &limits,
                                                                                 diag);
@@ -149,8 +168,8 @@ const Command command_reduce = {
                    "Ctrl-C, it prints the best\n"
                    "case so far. With --test, any case for which CMD exits 0 will do.",
     .example = "passfuzz reduce corpus/programs/pea_nuts.pir --test 'grep -q while'",
-    .options =
-        (const Option *const[]){&option_test, &option_test_time, &option_passes, TARGET_OPTIONS,
-                                &option_baseline, &option_time, &option_output, NULL},
+    .options = (const Option *const[]){&option_test, &option_test_time, &option_passes,
+                                       &option_model, TARGET_OPTIONS, &option_baseline,
+                                       &option_time, &option_output, NULL},
     .run = run,
 };

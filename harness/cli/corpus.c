@@ -2,6 +2,7 @@
 
 #include "harness/cli/case_files.h"
 #include "harness/cli/function_tests.h"
+#include "harness/targets/worker/subset.h"
 
 #include <stdio.h>
 
@@ -93,6 +94,34 @@ static void name_passes_of_files(Seeding *s) {
     s->target->named_passes = text_string(&passes);
 }
 
+// The mutator knows nothing of the corners that PyTorch leaves open, and the oracle is far quicker
+// than a test.
+static Case defined_mutant(const void *corpus, Arena *arena, Arena *scratch, uint64_t seed) {
+  enum { TRIES = 8 };
+  const Recipe *recipe = ((const Corpus *)corpus)->recipe;
+  const Profile *profile = &recipe->target->profile;
+  Rng rng = rng_seeded(seed);
+  for (uint32_t tries = 1;; tries++) {
+    Case c = corpus_mutant(corpus, arena, scratch, rng_next(&rng));
+    c.passes = recipe_pipeline(recipe, arena, seed);
+    ArenaMark mark = arena_mark(arena);
+    Outcome outcome;
+    bool is_defined =
+        c.inputs.count && subset_run(oracle_new(arena, c.module), c.inputs.at, profile, &outcome);
+    arena_release(arena, mark);
+    if (is_defined || tries == TRIES)
+      return c;
+  }
+}
+
+static bool add_model(Fuzzing *f, Args *args, Diag *diag) {
+  const UserModel *model = cli_read_model_pieces(args, f->plan.checker, diag);
+  for (uint32_t i = 0; model && i < model->pieces.count; i++)
+    VEC_PUSH(args->arena, &f->corpus.cases, model->pieces.at[i]);
+  f->plan.source = (CaseSource){defined_mutant, .context = &f->corpus};
+  return model;
+}
+
 bool cli_read_corpus(Fuzzing *f, Args *args, Diag *diag) {
   Target *target = f->plan.checker->target;
   PathVec paths = {0};
@@ -108,6 +137,8 @@ bool cli_read_corpus(Fuzzing *f, Args *args, Diag *diag) {
     if (!(is_text ? add_own_text : add_programs)(&s, paths.at[i], diag))
       return false;
   }
+  if (args_has(args, &option_model))
+    return add_model(f, args, diag);
   name_passes_of_files(&s);
   f->plan.source = f->texts.seed_count ? (CaseSource){text_corpus_mutant, .context = &f->texts}
                                        : (CaseSource){corpus_mutant, .context = &f->corpus};

@@ -1,4 +1,4 @@
-// The seeds that --corpus names.
+// The seeds that --corpus and --model name.
 #ifndef CLI_CORPUS_H
 #define CLI_CORPUS_H
 

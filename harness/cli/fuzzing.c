@@ -65,7 +65,8 @@ bool fuzzing_open(Fuzzing *f, Args *args, const char *engine, Diag *diag) {
       !(plan->checker = cli_checker(args, diag)) || !cli_open_baseline(args, plan->checker, diag) ||
       !cli_recipe(args, plan->checker->target, &f->recipe, diag) ||
       !proving_switch_on(args, plan->checker, &f->recipe, diag) ||
-      (args_has(args, &option_corpus) && !cli_read_corpus(f, args, diag)))
+      ((args_has(args, &option_corpus) || args_has(args, &option_model)) &&
+       !cli_read_corpus(f, args, diag)))
     return false;
   CoverageMode mode;
   if (!guidance_start_measuring(args, plan->checker->target, &mode, diag))

@@ -6,13 +6,14 @@
 #include "harness/cli/baseline.h"
 #include "harness/cli/guidance.h"
 #include "harness/cli/proving.h"
+#include "harness/cli/user_model.h"
 #include "harness/mutate/own_text.h"
 
 extern const Option option_count, option_shard, option_corpus, option_stop_after;
 #define FUZZING_OPTIONS                                                                            \
   &option_time, &option_count, &option_seed, &option_jobs, &option_shard, RECIPE_OPTIONS,          \
-      &option_corpus, &option_coverage, TARGET_OPTIONS, &option_baseline, PROVING_OPTIONS,         \
-      &option_db, &option_json
+      &option_corpus, &option_model, &option_coverage, TARGET_OPTIONS, &option_baseline,           \
+      PROVING_OPTIONS, &option_db, &option_json
 
 typedef struct Fuzzing {
   Plan plan;

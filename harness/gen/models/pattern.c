@@ -15,13 +15,16 @@ static bool closes(const char **at) {
   return is_end;
 }
 
-// NULL if the word is no letter.
-static ValueId *letter_named(Letters *letters, Word word) {
+ValueId *pattern_letter(Letters *letters, char letter) {
   static const char names[] = "wxyzjk";
   ValueId *places[] = {&letters->w, &letters->x, &letters->y,
                        &letters->z, &letters->j, &letters->k};
-  const char *name = word.length == 1 ? strchr(names, *word.chars) : NULL;
+  const char *name = strchr(names, letter);
   return name ? places[name - names] : NULL;
+}
+
+static ValueId *letter_named(Letters *letters, Word word) {
+  return word.length == 1 ? pattern_letter(letters, *word.chars) : NULL;
 }
 
 static uint64_t cell_of(Elem elem, double number) {

@@ -14,6 +14,9 @@ typedef struct Letters {
   ValueId w, x, y, z, j, k;
 } Letters;
 
+// NULL if it is none of them.
+ValueId *pattern_letter(Letters *letters, char letter);
+
 typedef struct PatternMatch {
   Letters at;
   const Op *ops[PATTERN_MOST_OPS]; // in the order of the text

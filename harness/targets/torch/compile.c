@@ -272,6 +272,7 @@ const TargetClass target_torch_compile = {
     .draw_pipeline = compile_draw,
     .restrict_profile = compile_restrict,
     .run = compile_run,
+    .run_source = model_run_source,
     .blame = compile_blame,
     .usual_passes = "inductor",
     .language = &language,

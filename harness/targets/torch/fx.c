@@ -154,6 +154,7 @@ static bool fx_export(Checker *checker, const Case *c, const Failure *failure, T
   ItemSet items = framework_items(target, out->arena, c->passes);
   bool has_stock = items & ~STYLES & ~USERS_ITEMS;
   if (!torch_script_start(out, checker, c, failure, DIALECT_MODEL, items, false, diag) ||
+      !torch_script_copy(out, "passfuzz_fx_recorder.py", diag) ||
       !torch_script_copy(out, "passfuzz_fx.py", diag) ||
       (has_stock && !torch_script_copy(out, "passfuzz_fx_passes.py", diag)))
     return false;
@@ -183,6 +184,7 @@ const TargetClass target_fx = {
     .read_pipeline = framework_read_pipeline,
     .draw_pipeline = fx_draw,
     .run = fx_run,
+    .run_source = model_run_source,
     .blame = fx_blame,
     .language = &language,
 };

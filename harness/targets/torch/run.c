@@ -101,8 +101,9 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
   for (uint32_t i = 0; i < count; i++) {
     if (trial_failed(trials[i]))
       continue;
-    TorchProgram exported = {"", .is_whole = true};
-    if (!trials[i]->c->origin)
+    const UserModel *model = model_of_case(checker->target, trials[i]->c);
+    TorchProgram exported = {.text = ""};
+    if (!model)
       exported = torch_checked_program(checker->target, trials[i]->c->module, test->dialect,
                                        test->items, &(Diag){0});
     if (!exported.text) {
@@ -114,8 +115,8 @@ void torch_test(const TorchTest *test, json_t *request, Trial **trials, uint32_t
     json_t *program = worker_program(exported.text, worker_seconds(trials[i]));
     json_object_set_new(program, "is_whole", json_boolean(exported.is_whole));
     json_object_set_new(program, "inputs", list_inputs(next, test->repeats));
-    if (trials[i]->c->origin)
-      json_object_set_new(program, "model", json_string(state->model_path));
+    if (model)
+      json_object_set_new(program, "model", json_string(model->path_in_hex));
     if (test->prepare)
       test->prepare(trials[i], program);
     json_array_append_new(programs, program);

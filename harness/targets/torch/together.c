@@ -42,7 +42,7 @@ static bool can_join(const Group *group, Member *member) {
   TorchProgram program =
       torch_checked_program(trial->checker->target, trial->c->module, group->test->dialect,
                             group->test->items, &(Diag){0});
-  if (!program.text || !program.is_whole || trial->c->origin)
+  if (!program.text || !program.is_whole || model_of_case(trial->checker->target, trial->c))
     return false;
   member->text = arena_printf(arena, "%s", program.text);
   DatumVec first = {0};

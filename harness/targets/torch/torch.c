@@ -94,5 +94,6 @@ const char *torch_checked_export(const Target *target, const Module *m, Dialect 
 }
 
 bool torch_accepts(const Target *target, const Case *c, Diag *diag) {
-  return c->origin || torch_checked_export(target, c->module, DIALECT_GRAPH, 0, diag);
+  return model_of_case(target, c) ||
+         torch_checked_export(target, c->module, DIALECT_GRAPH, 0, diag);
 }

@@ -3,6 +3,7 @@
 #define TORCH_TORCH_H
 
 #include "harness/targets/torch/emit.h"
+#include "harness/targets/torch/model/model.h"
 #include "harness/targets/worker/pipeline.h"
 #include "harness/targets/worker/symptom.h"
 #include "harness/targets/worker/worker.h"
@@ -13,10 +14,8 @@
 
 typedef struct TorchState {
   Worker worker;
-  Arena arena; // for one export
-  // The user's model, which a case stands for if its origin is not 0; see model/model.h.
-  const char *model_path;
-  const Outcome *model_outcome;
+  Arena arena;            // for one export
+  const UserModel *model; // may be NULL
 } TorchState;
 
 extern const Framework torch_framework; // it takes no plugins

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from passfuzz_fx_recorder import record
 from torch.fx import Graph, GraphModule, Interpreter, Node
 from torch.fx.node import map_arg
 from torch.utils._pytree import tree_leaves
 
 # What a pass did to a graph.
 UNCHANGED, CLEANED, CHANGED = range(3)
-READS = (torch.Tensor.__bool__, torch.Tensor.__int__, torch.Tensor.__float__)
+READS = (torch.Tensor.__bool__, torch.Tensor.__int__, torch.Tensor.__float__, torch.Tensor.item)
 
 
 class InvalidGraph(Exception):
@@ -34,7 +35,7 @@ def describe_value(value: Any, with_hints: bool) -> Any:
 
 def check_metadata(node: Node, value: Any, with_hints: bool) -> None:
     """A node need not have metadata, but what it has must be true."""
-    for key in ("val", "tensor_meta"):
+    for key in ("val", "tensor_meta", "example_value"):
         stated = describe_value(node.meta.get(key), with_hints)
         actual = describe_value(value, with_hints) if stated else stated
         for (dtype, sizes), (own_dtype, own_sizes) in zip(stated, actual, strict=False):
@@ -149,12 +150,16 @@ class Reads(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         return self.numbers[-1]
 
 
+def fake_value(node: Node) -> Any:
+    return node.meta.get("val", node.meta.get("example_value"))
+
+
 def fake_inputs(gm: GraphModule) -> list[Any]:
-    return [node.meta["val"] for node in gm.graph.find_nodes(op="placeholder")]
+    return [fake_value(node) for node in gm.graph.find_nodes(op="placeholder")]
 
 
 def fake_mode_of(gm: GraphModule) -> Any:
-    values = tree_leaves([node.meta.get("val") for node in gm.graph.nodes])
+    values = tree_leaves([fake_value(node) for node in gm.graph.nodes])
     modes = [value.fake_mode for value in values if hasattr(value, "fake_mode")]
     return modes[0] if modes else torch._subclasses.FakeTensorMode(allow_non_fake_inputs=True)
 
@@ -198,12 +203,15 @@ class Traced:
                 return tuple(tree_leaves(self.function(*given)))
 
         self.runner.enter("make_fx")
-        self.gm = make_fx(
+        tensors = list(filter(torch.is_tensor, arguments))
+        is_plain = not self.dynamic and not self.pre_dispatch
+        recorded = record(of_tensors, [twin(x) for x in tensors]) if is_plain else None
+        self.gm = recorded or make_fx(
             of_tensors,
             tracing_mode="symbolic" if self.dynamic else "fake",
             pre_dispatch=self.pre_dispatch,
             _allow_non_fake_inputs=True,
-        )(*filter(torch.is_tensor, arguments))
+        )(*tensors)
         self.fakes, self.fake_mode = fake_inputs(self.gm), fake_mode_of(self.gm)
         is_stale = False
         for index, name in enumerate(self.names):

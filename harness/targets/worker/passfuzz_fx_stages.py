@@ -1,11 +1,12 @@
 """A back end for torch.compile that runs passes at their stages."""
 
 import inspect
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 import torch
-from passfuzz_fx import CHANGED, Runner
+from passfuzz_fx import CHANGED, Checked, Runner, fake_inputs, fake_mode_of
 from torch.fx import GraphModule
 
 
@@ -23,6 +24,24 @@ def adopt(gm: GraphModule, other: GraphModule) -> None:
             torch.fx.graph_module._copy_attr(other, gm, node.target)
 
 
+def run_on_fakes(gm: GraphModule) -> None:
+    """Checks the metadata, and leaves it and the guards as they are."""
+    mode = fake_mode_of(gm)
+    with mode, torch._dispatch.python.enable_python_dispatcher(), ExitStack() as stack:
+        if mode.shape_env:
+            stack.enter_context(mode.shape_env.suppress_guards())
+            stack.enter_context(mode.shape_env.ignore_fresh_unbacked_symbols())
+        Checked(gm, True).run(*(x.detach() if torch.is_tensor(x) else x for x in fake_inputs(gm)))
+
+
+def has_true_metadata(gm: GraphModule) -> bool:
+    try:
+        run_on_fakes(gm)
+    except Exception:
+        return False
+    return True
+
+
 class Backend:
     """`name` is the stock back end that does the rest, or "no-codegen"."""
 
@@ -34,11 +53,16 @@ class Backend:
 
     def run(self, name: str, graph: Any) -> None:
         gm = graph.owning_module
-        result, _ = self.runner.run(name, gm)
+        was_true = has_true_metadata(gm)  # PyTorch's own may be out of date at this point
+        result, has_changed = self.runner.run(name, gm)
         if result.graph is not graph:
             adopt(gm, result)
             gm.graph = graph
         gm.recompile()
+        if has_changed and was_true:
+            self.runner.enter(name)
+            run_on_fakes(gm)
+            self.runner.enter("run")
 
     def transform(self, stage: str, graph: Any) -> None:
         for name in self.at(stage):

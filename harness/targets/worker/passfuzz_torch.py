@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from passfuzz_effects import cleaned_graph
-from passfuzz_plugins import USER_PASSES
+from passfuzz_plugins import USER_PASSES, UserError
 from passfuzz_worker import Batch, Handler, Message, serve
 
 IMPORTS = "from typing import List, Tuple\nimport torch\nfrom torch import Tensor\n"
@@ -83,7 +83,7 @@ class Worker:
                 words.append(f"{elem} {address} {list(value.shape)} {value.tolist()}")
             else:
                 words.append(kind.__name__)
-        return " ".join(words)
+        return " ".join(words).lower()
 
     def run(self, batch: Batch) -> None:
         """Each outcome is read before its program runs again, which might change it."""
@@ -99,7 +99,7 @@ class Worker:
         def observe(program: Message) -> None:
             if program["inputs"]:
                 outcome = self.show((program.pop("results"), program["inputs"].pop()))
-                program["reply"]["runs"].append(outcome.lower())
+                program["reply"]["runs"].append(outcome)
 
         batch.each("worker", prepare)
         for _ in range(max(len(program["inputs"]) for program in batch.programs)):
@@ -183,10 +183,26 @@ class Worker:
         return self.torch.compile(function, backend=backend, dynamic=request["dynamic"] or None)
 
     def define(self, batch: Batch, program: Message) -> None:
+        if "model" in program:
+            from passfuzz_model import load_model
+
+            model, compiled = load_model(program["model"]), partial(self.compiled, batch, program)
+            is_traced = "graph_passes" in batch.request
+            program["call"] = compiled(model.function()) if is_traced else model.function(compiled)
+            return
         # The exporter wrote this text; it holds numbers and fixed words only.
         scope: dict[str, Any] = {"__name__": "program"}
         exec(compile(IMPORTS + program["text"], "<program>", "exec"), scope)
         program["call"] = self.compiled(batch, program, scope["main"])
+
+    def describe_model(self, request: Message, program: Message) -> None:
+        from passfuzz_model import Describer, load_model
+
+        try:
+            describer = Describer(load_model(program["model"]), self.elems, self.show)
+            program["reply"].update(describer.answer(request))
+        except UserError as error:
+            program["reply"]["user_error"] = str(error).encode(errors="replace").decode()
 
     def compiled_counts(self) -> dict[str, int]:
         """The graphs that Dynamo and AOTAutograd have traced, and Inductor's kernels."""
@@ -216,6 +232,8 @@ class Worker:
     def handle(self, batch: Batch) -> None:
         if "passes" in batch.request:
             self.torchscript(batch)
+        elif "known_ops" in batch.request:
+            batch.each("model", partial(self.describe_model, batch.request))
         elif "graph_passes" in batch.request:
             batch.each("parse", partial(self.define, batch))
             self.run(batch)
