@@ -27,6 +27,7 @@ typedef struct Request {
 // The functions of the C library have no argument for these.
 static Main *own_main;
 static int input_socket = -1; // where to serve at the first read
+static bool is_in_main;
 
 static bool receive(int socket, Request *request) {
   _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof request->fds)];
@@ -92,6 +93,7 @@ static int serve_main(int argc, char **argv, char **environment) {
   static Request request;
   static char *words[REQUEST_MOST_WORDS + 1];
   const char *others = getenv(SERVE_VARIABLE);
+  is_in_main = true;
   if (!others)
     return own_main(argc, argv, environment);
   // What the tool starts is not served.
@@ -117,5 +119,18 @@ int __libc_start_main(Main *main, int argc, char **argv, void *init, void *fini,
   own_main = main;
   StartMain *start = (StartMain *)dlsym(RTLD_NEXT, "__libc_start_main");
   return start(serve_main, argc, argv, init, fini, loader_fini, stack_end);
+}
+
+// LLVM has thousands of global objects, and to destroy them each copy would write to all their
+// pages. Handlers without an object, which write profiles and check for leaks, still run.
+typedef int AtExit(void (*handler)(void *), void *object, void *library);
+AtExit __cxa_atexit;
+
+int __cxa_atexit(void (*handler)(void *), void *object, void *library) {
+  static AtExit *own;
+  if (object && !is_in_main)
+    return 0;
+  own = own ? own : (AtExit *)dlsym(RTLD_NEXT, "__cxa_atexit");
+  return own(handler, object, library);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
