@@ -18,8 +18,8 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 3.0
-// Once triage has taken this share, known bugs are reduced only if a reduction takes less than that
-// part of the campaign.
+// Once triage has taken this share, known bugs are reduced only if a reduction can take less than
+// that part of the campaign.
 #define KNOWN_TRIAGE_SHARE 0.1
 #define CHEAP_REDUCTION_PART 0.01
 
@@ -99,7 +99,7 @@ static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
 // to keep, reduces even that once.
 static bool spares_reduction(const Worker *w, const Failure *blamed) {
   double seconds = w->plan->seconds, spent = w->slot->triage_seconds;
-  bool is_cheap = w->reduction_seconds < CHEAP_REDUCTION_PART * seconds * w->reduction_count;
+  bool is_cheap = w->quickest_reduction < CHEAP_REDUCTION_PART * seconds;
   return *blamed->known && seconds > 0 && !w->plan->stop_after &&
          spent >= (is_cheap ? TRIAGE_SHARE : KNOWN_TRIAGE_SHARE) * seconds;
 }
@@ -117,8 +117,7 @@ void follow_up_reductions(Worker *w) {
     next->recorder.c = &next->c;
     recorder_reduce_and_file(&next->recorder, &limits);
     uint64_t spent = charge_triage(w, start);
-    w->reduction_seconds += (double)spent * 1e-6;
-    w->reduction_count++;
+    w->quickest_reduction = fmin(w->quickest_reduction, (double)spent * 1e-6);
     if (next->bug) {
       next->bug->microseconds[TRIAGE_REDUCED] += spent;
       seen_bug_learn_change(next->bug, &next->recorder.hit.failure);

@@ -28,6 +28,7 @@ typedef struct Request {
 static Main *own_main;
 static int input_socket = -1; // where to serve at the first read
 static bool is_in_main;
+static void *volatile padding;
 
 static bool receive(int socket, Request *request) {
   _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof request->fds)];
@@ -63,6 +64,14 @@ static void take_streams(const Request *request, pid_t client) {
   input_socket = request->fd_count > REQUEST_STREAMS ? request->fds[REQUEST_STREAMS] : -1;
 }
 
+// A pass that goes through a table of pointers fails only with some addresses. Those differ from one
+// launch to the next, so they must differ among the copies too.
+static void shift_heap(void) {
+  enum { PLACES = 1021, ALIGNMENT = 16 };
+
+  padding = malloc((size_t)(getpid() * 397L % PLACES + PLACES) * ALIGNMENT);
+}
+
 // Returns only in the copies. They are children of passfuzz, which waits for them as for any other.
 static void serve(int socket, Request *request) {
   pid_t client = getppid(), answer = getpid();
@@ -73,6 +82,7 @@ static void serve(int socket, Request *request) {
     if (answer == 0) {
       close(socket);
       take_streams(request, client);
+      shift_heap();
       return;
     }
     for (size_t i = 0; i < request->fd_count; i++)

@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 // Printing and judging an output costs a third as much as the rest of a test, and a wrong program
-// mostly stays wrong. So a campaign does it for one program of this many.
+// mostly stays wrong. So a campaign does it for at most one program of this many, and for fewer if
+// their pipelines are long: for about one output a program.
 enum { STEPPED_ONE_IN = 4 };
 
 const char *mlir_stepped_pipeline(Arena *arena, const char *pipeline) {
@@ -28,8 +29,10 @@ static bool may_step(const Mlir *mlir, const Job *job) {
 }
 
 void mlir_choose_stepped(Mlir *mlir, Job *jobs, uint32_t count) {
-  for (uint32_t i = 0; i * STEPPED_ONE_IN < count; i++)
+  for (uint32_t i = 0, outputs = 0; outputs < count; i++) {
     jobs[i].is_stepped = may_step(mlir, &jobs[i]);
+    outputs += max_u64(pipeline_split(&mlir->work, jobs[i].pipeline).count + 1, STEPPED_ONE_IN);
+  }
 }
 
 WordVec mlir_steps_in(Arena *arena, Word errors) {
