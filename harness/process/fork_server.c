@@ -29,10 +29,9 @@ static void stop(StoppedTool *tool, bool is_own) {
 }
 
 void fork_server_stop(ForkServer *server) {
-  for (uint32_t i = 0; i < server->reader_count; i++)
+  for (uint32_t i = 0; i < MOST_READERS; i++)
     stop(&server->readers[i], server->owner == getpid());
   stop(&server->at_main, server->owner == getpid());
-  server->reader_count = 0;
 }
 
 static pid_t read_answer(const StoppedTool *tool) {
@@ -132,21 +131,23 @@ static void start_reader(ForkServer *server, StoppedTool *reader, const Text *co
   close(nowhere);
 }
 
-// NULL if the tool reads no input with this command line, or if there is no room for more.
+// A command line gets a reader when it comes again. NULL before that, and if the tool reads no input
+// with it.
 static StoppedTool *find_reader(ForkServer *server, const Text *command) {
   uint64_t key = hash_bytes(command->chars, command->length);
-  StoppedTool *reader = server->readers, *end = reader + server->reader_count;
-  while (reader < end && reader->command != key)
-    reader++;
-  if (reader == server->readers + MOST_READERS)
-    return NULL;
-  if (reader == end) {
-    *reader = (StoppedTool){.command = key};
-    server->reader_count++;
+  StoppedTool *least = server->readers;
+  for (StoppedTool *reader = least; reader < server->readers + MOST_READERS; reader++) {
+    if (reader->command == key) {
+      reader->last_use = ++server->uses;
+      if (!reader->pid)
+        start_reader(server, reader, command);
+      return reader->pid > 0 ? reader : NULL;
+    }
+    least = reader->last_use < least->last_use ? reader : least;
   }
-  if (!reader->pid)
-    start_reader(server, reader, command);
-  return reader->pid > 0 ? reader : NULL;
+  stop(least, true);
+  *least = (StoppedTool){.command = key, .last_use = ++server->uses};
+  return NULL;
 }
 
 pid_t fork_server_fork(const ProcessSpec *spec, const int streams[3]) {
@@ -168,7 +169,7 @@ pid_t fork_server_fork(const ProcessSpec *spec, const int streams[3]) {
     text_add_chars(&command, argv[count], strlen(argv[count]) + 1);
   bool fits = count <= REQUEST_MOST_WORDS && command.length <= REQUEST_MOST_BYTES;
   StoppedTool *tool =
-      fits && spec->recurs && server->at_main.pid > 0 ? find_reader(server, &command) : NULL;
+      fits && server->at_main.pid > 0 ? find_reader(server, &command) : NULL;
   tool = tool ? tool : &server->at_main;
   pid_t pid = fits && tool->pid > 0 ? request(tool, &command, streams, REQUEST_STREAMS) : -1;
   arena_destroy(&arena);

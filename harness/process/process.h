@@ -29,7 +29,6 @@ typedef struct ProcessSpec {
   const volatile sig_atomic_t *stop; // optional: once it is set, process_run times out
   // Optional: the child is a fork of this server, if the tool can be served.
   struct ForkServer *server;
-  bool recurs; // so will this command line, and the fork may be made at its first read of input
 } ProcessSpec;
 
 typedef enum ProcessEnd {
@@ -45,7 +44,6 @@ typedef struct ProcessStatus {
   ProcessEnd end;
   int code;
   double cpu_seconds; // once it has ended
-
 } ProcessStatus;
 
 static inline bool process_succeeded(ProcessStatus status) {

@@ -54,7 +54,8 @@ bool recipe_init(Recipe *recipe, Target *target, const char *passes, const char 
   *recipe = (Recipe){.target = target,
                      .profile = target->profile,
                      .size = size ? size : target->program_size,
-                     .input_count = target->input_count};
+                     .input_count = target->input_count,
+                     .evens_cost = target->mixes_pipelines && !passes && !pool && !size};
   if (passes && pool)
     return diag_fail(diag,
                      "--passes fixes the pipeline and --pool draws one, so give only one of them");
@@ -117,6 +118,16 @@ Profile recipe_profile(const Recipe *recipe, Arena *arena, const char *passes) {
   return profile;
 }
 
+// A test costs its ops times its passes, and smaller programs find as much in the same time and are
+// quicker to reduce. Some keep their size, for the bugs that need that.
+static uint32_t size_for(const Recipe *recipe, Arena *arena, const char *passes, uint64_t seed) {
+  enum { PASSES_AT_FULL_SIZE = 2, MOST_SHRINKING = 4, FULL_SIZE_EVERY = 8 };
+  if (!recipe->evens_cost || seed % FULL_SIZE_EVERY == 0)
+    return recipe->size;
+  uint64_t count = max_u64(pipeline_split(arena, passes).count, PASSES_AT_FULL_SIZE);
+  return max_u64(recipe->size * PASSES_AT_FULL_SIZE / count, recipe->size / MOST_SHRINKING);
+}
+
 Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t seed) {
   const char *passes = recipe_pipeline(recipe, arena, seed);
   Profile profile = recipe_profile(recipe, arena, passes);
@@ -127,7 +138,7 @@ Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t se
     input_count = 4 * input_count + seed / MANY_INPUTS_EVERY % 4;
   Case c = gen_case(
       arena, scratch, seed,
-      &(GenOptions){.profile = &profile, .size = recipe->size, .input_count = input_count});
+      &(GenOptions){.profile = &profile, .size = size_for(recipe, arena, passes, seed), .input_count = input_count});
   c.passes = passes;
   c.target = recipe->target->class == &target_builtin ? NULL : recipe->target->class->name;
   return c;

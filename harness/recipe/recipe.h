@@ -11,6 +11,7 @@ typedef struct Recipe {
   WordVec pool;
   Profile profile;
   uint32_t size, input_count;
+  bool evens_cost; // long pipelines get smaller programs
 } Recipe;
 
 // `passes`, `pool` and `switched_off` may be NULL, and `size` 0, for the target's defaults.

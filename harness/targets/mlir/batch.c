@@ -10,10 +10,15 @@ enum { OPS_PER_LIMIT = 2000, BYTES_PER_OP = 50 };
 // A chunk costs a third as much as a program, but a failure in it loses all its programs. So they
 // share chunks as far as the tool has not failed lately.
 enum { MOST_TOGETHER = 32, CALM_PER_MEMBER = 4, CALM = MOST_TOGETHER * CALM_PER_MEMBER };
-// A campaign's programs get this share of the time limit at first. It doubles when one has ended
-// within the whole limit after all, and sinks again with each batch.
+// A campaign's programs get this share of the time limit at first. It doubles while many need more,
+// as with a slow tool, and sinks again with each batch.
 #define HURRIED_SHARE 0.05
 #define HURRY_RECOVERY 0.8
+enum { MANY_SLOW = 4, SLOW_ONE_IN = 8 };
+// A few slow programs would take as long as all the others. So they get the whole limit only for
+// this share of the tool's time, after a head start of so many limits.
+#define WAITING_SHARE 0.1
+enum { WAITING_HEAD_START = 2 };
 
 typedef struct Compile {
   Mlir *mlir;
@@ -21,6 +26,7 @@ typedef struct Compile {
   Checker *checker;
   double share;  // of the time limit
   bool is_quiet; // failures are not reported
+  uint32_t reached, slow;
 } Compile;
 
 // One op of ours may be dozens in the text.
@@ -59,8 +65,15 @@ static uint64_t *hang_count(const Compile *b, Word item) {
   return map_slot(&b->checker->target->arena, &b->mlir->hangs, hash_bytes(name.chars, name.length));
 }
 
+static bool are_many_slow(const Compile *b) {
+  return b->slow >= MANY_SLOW && b->slow * SLOW_ONE_IN >= b->reached;
+}
+
 // Once a pass has hung, only its 8th, 64th... slow program is given the whole limit.
 static bool deserves_whole_limit(const Compile *b, const WordVec *items) {
+  if (!are_many_slow(b) &&
+      b->mlir->waited_seconds > WAITING_HEAD_START * b->checker->settings.hang_seconds)
+    return false;
   for (uint32_t i = 0; i < items->count; i++) {
     uint64_t *count = hang_count(b, items->at[i]);
     if (*count) {
@@ -78,6 +91,7 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
   Mlir *mlir = b->mlir;
   Case *c = job->trial->c;
   WordVec items = pipeline_split(b->arena, c->passes ? c->passes : "");
+  b->slow++;
   if (!deserves_whole_limit(b, &items)) {
     trial_skip(job->trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
     return FATE_CRASHED;
@@ -86,6 +100,7 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
   patient.share = 1;
   job->is_stepped = mlir->has_dumps && !job->import && !mlir->reference;
   Launched launched = launch(&patient, &job, 1, 0);
+  mlir->waited_seconds += launched.result.status.cpu_seconds;
   WordVec steps = mlir_steps_in(b->arena, mlir_word_of(launched.result.errors));
   // The limit is for the program's own size, and earlier passes may have made it far larger.
   if (launched.result.status.end == PROCESS_TIMED_OUT && steps.count > 1 &&
@@ -95,9 +110,9 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
   }
   Fate fate = settle(&patient, job, launched.ends, &launched.result);
   uint32_t step = steps.count - (steps.count > 0);
-  if (fate != FATE_HUNG) {
+  if (fate != FATE_HUNG && are_many_slow(b))
     b->share = mlir->hurried_share = fmin(2 * b->share, 1);
-  } else if (step < items.count) {
+  if (fate == FATE_HUNG && step < items.count) {
     uint64_t *count = hang_count(b, items.at[step]);
     *count += !*count;
     if (job->is_stepped)
@@ -184,9 +199,12 @@ static void compile_some(void *context, Attempt *attempt) {
   Job **jobs = (Job **)attempt->members;
   Launched launched = launch(b, jobs, attempt->count, 0);
   attempt->is_streamed = true;
+  double *waited = &b->mlir->waited_seconds;
+  *waited = fmax(*waited - WAITING_SHARE * launched.result.status.cpu_seconds, 0);
   for (uint32_t i = 0; i < attempt->count && launched.ends[i].progress != PROGRESS_NONE; i++) {
     uint32_t *unrest = &b->mlir->unrest;
     *unrest = launched.ends[i].progress == PROGRESS_DONE ? *unrest - (*unrest > 0) : CALM;
+    b->reached++;
     attempt->fates[i] =
         settle(b, jobs[i], &launched.ends[i], attempt->count == 1 ? &launched.result : NULL);
   }

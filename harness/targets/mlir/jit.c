@@ -115,8 +115,7 @@ static JitRun run_jobs(Mlir *mlir, const char *pipeline, Job *const *jobs, uint3
   ProcessSpec spec = {
       .argv = argv,
       .environment = (const char *[]){"LLVM_DISABLE_SYMBOLIZATION=1", "JITDUMPDIR=/dev/null", NULL},
-      .server = &mlir->runner_server,
-      .recurs = true};
+      .server = &mlir->runner_server};
   if (!process_run(arena, &spec, text.chars, text.length, seconds, &result, &(Diag){0}))
     return (JitRun){JIT_NOT_BUILT, "", "the runner does not start", count};
   if (process_succeeded(result.status))

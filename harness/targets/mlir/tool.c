@@ -87,9 +87,7 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
   argv[count] = mlir->blame_option;
   seconds = seconds > 0 ? seconds : QUERY_SECONDS;
   ProcessSpec spec = {.argv = argv,
-
                       .blocked_seconds = BLOCKED_FACTOR * (seconds + START_SECONDS),
-                      .recurs = !(pipeline && *pipeline) && !mlir->blame_option,
                       .progress_mark = MLIR_MARKER_LINE,
                       .start_seconds = START_SECONDS + SECONDS_PER_BYTE * (double)input.length};
   ProcessResult result = run_tool(mlir, arena, spec, flags, input, seconds);
