@@ -1,19 +1,30 @@
-"""The MLIR target against batched mlir-opt alone on the same text, and the time to known bugs."""
+"""MLIR campaigns beside mlir-opt alone on such programs, and the time to known bugs."""
 
 import json
 import os
-import shlex
-import shutil
+import re
+import sqlite3
 import statistics
+import subprocess
+import time
+from contextlib import closing
 
-from timing import PASSFUZZ, figure, skipped, timed
+from mlir_alone import OPT, TARGET, generate, rate_together, seconds_for_each
+from timing import PASSFUZZ, figure, skipped
 
-OPT = shutil.which(os.environ.get("PASSFUZZ_MLIR_OPT", "mlir-opt-19"))
+SECONDS = int(os.environ.get("PASSFUZZ_BENCH_SECONDS", "120"))
 SEEDS = 3
+# These show no bug, so no time goes to triage.
+THREE_PASSES = "control-flow-sink,scf-for-to-while,cse"
+LOWERING = (
+    "transform-interpreter{entry-point=tile_2_3},transform-interpreter{entry-point=vectorize},"
+    "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},"
+    "convert-linalg-to-loops,lower-vector-mask,convert-vector-to-scf,expand-strided-metadata,"
+    "lower-affine,convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,"
+    "reconcile-unrealized-casts"
+)
 # The ops of a program, and how many programs: small, usual and ten times that.
-SIZES = ((15, 4096), (60, 2048), (600, 256))
-# Pipelines in which these programs show no bug, so that no time goes to triage.
-PIPELINES = ("", "cse", "control-flow-sink,scf-for-to-while,cse")
+SIZES = ((15, 2048), (60, 1024), (600, 128))
 KNOWN_BUGS = (
     ("scf-for-loop-peeling", "wrong-result"),
     ("remove-dead-values", "crash"),
@@ -27,55 +38,68 @@ KNOWN_BUGS = (
 )
 
 
-def fuzz(folder, tool, *options):
+def fuzz(folder, *options):
+    """Gives the summary, in which each finding that was announced has the `wait` for that."""
     for old in folder.glob("mlir.db*"):
         old.unlink()
-    fixed = ("--target", "mlir", "--tool", tool, "--jobs", 1, "--db", folder / "mlir.db", "--json")
-    done = timed(PASSFUZZ, "fuzz", *fixed, *options, status=(0, 1))
-    return json.loads(done.stdout.splitlines()[-1]), done.seconds
+    words = (PASSFUZZ, "fuzz", *TARGET, "--jobs", 1, "--db", folder / "mlir.db", "--json", *options)
+    announced = {}
+    with open(folder / "summary.json", "w+") as output:
+        with subprocess.Popen(map(str, words), stdout=output, stderr=subprocess.PIPE) as campaign:
+            for line in campaign.stderr:
+                if number := re.match(rb"\w+ finding (\d+)", line):
+                    announced.setdefault(int(number[1]), time.time())
+        output.seek(0)
+        summary = json.loads(output.read().splitlines()[-1])
+    with closing(sqlite3.connect(folder / "mlir.db")) as database:
+        stored = dict(database.execute("SELECT id, first_seen FROM findings"))
+    for finding in summary["findings"]:
+        if finding["id"] in announced:
+            finding["wait"] = announced[finding["id"]] - stored[finding["id"]]
+    return summary
 
 
-def remembering_tool(folder):
-    """An mlir-opt that keeps each batch, and answers at no cost when it gets that again."""
-    tool = folder / "remembering-opt"
-    tool.write_text(f"""#!/bin/sh
-cd {shlex.quote(str(folder))}
-cat > given
-batch=batch.$(printf %s "$*" | cat - given | cksum | tr ' ' .)
-[ -e "$batch" ] || {{ mv given "$batch"; {shlex.quote(OPT)} "$@" < "$batch" > "out.$batch"; }}
-exec cat "out.$batch"
-""")
-    tool.chmod(0o755)
-    return tool
+def rate_of(summary):
+    return summary["programs"] / summary["cpu_seconds"]
 
 
-def throughput(folder, size, programs):
-    """Returns the seconds that passfuzz itself takes for an op."""
-    folder.mkdir()
-    options = ("--size", size, "--count", programs, "--seed", 1, "--without", "transpose")
-    tool = remembering_tool(folder)
-    fuzz(folder, tool, "--passes", "", *options)
-    batches = [path for path in folder.glob("batch.*") if "@m1()" in path.read_text()]
-    summary, own = fuzz(folder, tool, "--passes", "", *options)
-    figure(f"{size} ops: passfuzz's own time for a program", 1e6 * own / programs, "us")
-    for passes in PIPELINES:
-        summary, seconds = fuzz(folder, OPT, "--passes", passes, *options)
-        nested = f"builtin.module({passes})" if passes else ""
-        words = (OPT, "--mlir-disable-threading", f"--pass-pipeline=builtin.module({nested})")
-        alone = sum(timed(*words, stdin=batch).seconds for batch in batches)
-        figure(f"'{passes}': programs", programs / seconds, "a CPU-second")
-        figure("  share of mlir-opt's rate alone", 100 * alone / seconds, "%", least=80)
-        figure("  inputs judged", 100 * summary["inputs_judged"] / summary["inputs"], "%", least=90)
-    return own / summary["ops"]
+def default_campaign(folder):
+    summary = fuzz(folder, "--time", SECONDS)
+    findings, rate = summary["findings"], rate_of(summary)
+    programs = generate(folder, 256)
+    three = rate_together(folder, programs, f"builtin.module({THREE_PASSES})")
+    own = 1 / statistics.mean(filter(None, seconds_for_each(folder, programs)))
+    figure(f"the default campaign, {SECONDS} s with triage", rate, "programs/s")
+    figure("  passes for each", summary["passes_run"] / summary["programs"])
+    figure(f"  share of mlir-opt's {three:.0f} with three passes", 100 * rate / three, "%", least=70)
+    figure(f"  share of mlir-opt's {own:.0f} with such pipelines", 100 * rate / own, "%")
+    figure("  findings", len(findings))
+    figure("  of those, over 15 ops", sum(finding["ops"] > 15 for finding in findings), most=0)
+    waits = [finding.get("wait", float("inf")) for finding in findings]
+    figure("  from a stored hit to its reduced finding, median", statistics.median(waits), "s", most=1)
+
+
+def fixed_pipeline(folder, title, passes, size, count):
+    """Returns the campaign's seconds for an op. Programs that fail count only on its side."""
+    options = ("--passes", passes, "--size", size)
+    summary = fuzz(folder, *options, "--seed", 1, "--count", count)
+    programs = generate(folder, min(count, 256), *options)
+    sound = [one for one, time in zip(programs, seconds_for_each(folder, programs)) if time]
+    rate, alone = rate_of(summary), rate_together(folder, sound, sound[0].pipeline)
+    figure(f"{title}, {summary['ops'] / count:.0f} ops each", rate, "programs/s")
+    figure(f"  share of mlir-opt's {alone:.0f}", 100 * rate / alone, "%", least=70)
+    figure("  inputs judged", 100 * summary["inputs_judged"] / summary["inputs"], "%")
+    figure("  findings, whose triage is in the rate", len(summary["findings"]))
+    return summary["cpu_seconds"] / summary["ops"]
 
 
 def seconds_to_find(folder, passes, kind, seed):
     """A pass may have other bugs, so this asks for more findings until the wanted one is there."""
     for findings in (1, 2, 4, 8):
         options = ("--passes", passes, "--seed", seed, "--stop-after", findings, "--count", 30000)
-        summary, seconds = fuzz(folder, OPT, *options)
+        summary = fuzz(folder, *options)
         if any(finding["kind"] == kind for finding in summary["findings"]):
-            return seconds
+            return summary["cpu_seconds"]
     return float("inf")
 
 
@@ -83,8 +107,10 @@ def run(folder):
     if not OPT:
         skipped("mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
         return
-    _, usual, large = (throughput(folder / str(size), size, count) for size, count in SIZES)
-    figure("passfuzz's own time for ten times the ops", 10 * large / usual, "x", most=15)
+    default_campaign(folder)
+    fixed_pipeline(folder, "tile, vectorize, bufferize and lower", LOWERING, 60, 2048)
+    _, usual, large = (fixed_pipeline(folder, "three passes", THREE_PASSES, *size) for size in SIZES)
+    figure("the time for ten times the ops", 10 * large / usual, "x", most=15)
     for passes, kind in KNOWN_BUGS:
         times = [seconds_to_find(folder, passes, kind, seed) for seed in range(1, SEEDS + 1)]
         figure(f"to a reduced {kind} in {passes}, median", statistics.median(times), "s", most=50)

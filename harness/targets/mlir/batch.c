@@ -18,7 +18,9 @@ enum { MANY_SLOW = 4, SLOW_ONE_IN = 8 };
 // A few slow programs would take as long as all the others. So they get the whole limit only for
 // this share of the tool's time, after a head start of so many limits.
 #define WAITING_SHARE 0.1
-enum { WAITING_HEAD_START = 2 };
+enum { WAITING_HEAD_START = 6 };
+// Among many programs, some are only slow. So a campaign's hang must last for so many limits.
+enum { LIMITS_OF_A_HANG = 4 };
 
 typedef struct Compile {
   Mlir *mlir;
@@ -97,7 +99,7 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
     return FATE_CRASHED;
   }
   Compile patient = *b;
-  patient.share = 1;
+  patient.share = LIMITS_OF_A_HANG;
   job->is_stepped = mlir->has_dumps && !job->import && !mlir->reference;
   Launched launched = launch(&patient, &job, 1, 0);
   mlir->waited_seconds += launched.result.status.cpu_seconds;
@@ -122,7 +124,7 @@ static Fate try_with_whole_limit(Compile *b, Job *job) {
 }
 
 static Fate report_hang(Compile *b, Job *job) {
-  if (b->share < 1)
+  if (b->checker->settings.mode == CHECK_SAMPLED && b->share < LIMITS_OF_A_HANG)
     return try_with_whole_limit(b, job);
   failure_set(&job->trial->failure, FAILURE_HANG, CULPRIT_PIPELINE, "",
               "the tool has not finished after %.2g s of CPU time", time_limit(b, &job, 1));
