@@ -131,8 +131,8 @@ static void start_reader(ForkServer *server, StoppedTool *reader, const Text *co
   close(nowhere);
 }
 
-// A command line gets a reader when it comes again. NULL before that, and if the tool reads no input
-// with it.
+// A command line gets a reader when it comes again. NULL before that, and if the tool reads no
+// input with it.
 static StoppedTool *find_reader(ForkServer *server, const Text *command) {
   uint64_t key = hash_bytes(command->chars, command->length);
   StoppedTool *least = server->readers;
@@ -168,8 +168,7 @@ pid_t fork_server_fork(const ProcessSpec *spec, const int streams[3]) {
   for (; argv[count]; count++)
     text_add_chars(&command, argv[count], strlen(argv[count]) + 1);
   bool fits = count <= REQUEST_MOST_WORDS && command.length <= REQUEST_MOST_BYTES;
-  StoppedTool *tool =
-      fits && server->at_main.pid > 0 ? find_reader(server, &command) : NULL;
+  StoppedTool *tool = fits && server->at_main.pid > 0 ? find_reader(server, &command) : NULL;
   tool = tool ? tool : &server->at_main;
   pid_t pid = fits && tool->pid > 0 ? request(tool, &command, streams, REQUEST_STREAMS) : -1;
   arena_destroy(&arena);

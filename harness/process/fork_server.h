@@ -21,9 +21,9 @@ typedef struct ForkServer {
   uint64_t uses;
 } ForkServer;
 
-// Makes a child of this process that runs `argv`, whose first word is always the same path. A change
-// of environment starts the server again. Gives -1 if the tool cannot be served: if it is a script,
-// is linked statically, or starts threads early.
+// Makes a child of this process that runs `argv`, whose first word is always the same path. A
+// change of environment starts the server again. Gives -1 if the tool cannot be served: if it is a
+// script, is linked statically, or starts threads early.
 pid_t fork_server_fork(const ProcessSpec *spec, const int streams[3]);
 // Whether the last attempt at a fork found the tool fit for it.
 static inline bool fork_server_serves(const ForkServer *server) {

@@ -136,9 +136,10 @@ Case recipe_case(const Recipe *recipe, Arena *arena, Arena *scratch, uint64_t se
   uint32_t input_count = recipe->input_count;
   if (recipe->target->class == &target_builtin && seed % MANY_INPUTS_EVERY == MANY_INPUTS_EVERY - 1)
     input_count = 4 * input_count + seed / MANY_INPUTS_EVERY % 4;
-  Case c = gen_case(
-      arena, scratch, seed,
-      &(GenOptions){.profile = &profile, .size = size_for(recipe, arena, passes, seed), .input_count = input_count});
+  Case c = gen_case(arena, scratch, seed,
+                    &(GenOptions){.profile = &profile,
+                                  .size = size_for(recipe, arena, passes, seed),
+                                  .input_count = input_count});
   c.passes = passes;
   c.target = recipe->target->class == &target_builtin ? NULL : recipe->target->class->name;
   return c;

@@ -71,12 +71,16 @@ def default_campaign(folder):
     own = 1 / statistics.mean(filter(None, seconds_for_each(folder, programs)))
     figure(f"the default campaign, {SECONDS} s with triage", rate, "programs/s")
     figure("  passes for each", summary["passes_run"] / summary["programs"])
-    figure(f"  share of mlir-opt's {three:.0f} with three passes", 100 * rate / three, "%", least=70)
+    figure(
+        f"  share of mlir-opt's {three:.0f} with three passes", 100 * rate / three, "%", least=70
+    )
     figure(f"  share of mlir-opt's {own:.0f} with such pipelines", 100 * rate / own, "%")
     figure("  findings", len(findings))
     figure("  of those, over 15 ops", sum(finding["ops"] > 15 for finding in findings), most=0)
     waits = [finding.get("wait", float("inf")) for finding in findings]
-    figure("  from a stored hit to its reduced finding, median", statistics.median(waits), "s", most=1)
+    figure(
+        "  from a stored hit to its reduced finding, median", statistics.median(waits), "s", most=1
+    )
 
 
 def fixed_pipeline(folder, title, passes, size, count):
@@ -84,7 +88,8 @@ def fixed_pipeline(folder, title, passes, size, count):
     options = ("--passes", passes, "--size", size)
     summary = fuzz(folder, *options, "--seed", 1, "--count", count)
     programs = generate(folder, min(count, 256), *options)
-    sound = [one for one, time in zip(programs, seconds_for_each(folder, programs)) if time]
+    times = seconds_for_each(folder, programs)
+    sound = [one for one, time in zip(programs, times, strict=True) if time]
     rate, alone = rate_of(summary), rate_together(folder, sound, sound[0].pipeline)
     figure(f"{title}, {summary['ops'] / count:.0f} ops each", rate, "programs/s")
     figure(f"  share of mlir-opt's {alone:.0f}", 100 * rate / alone, "%", least=70)
@@ -109,7 +114,9 @@ def run(folder):
         return
     default_campaign(folder)
     fixed_pipeline(folder, "tile, vectorize, bufferize and lower", LOWERING, 60, 2048)
-    _, usual, large = (fixed_pipeline(folder, "three passes", THREE_PASSES, *size) for size in SIZES)
+    _, usual, large = (
+        fixed_pipeline(folder, "three passes", THREE_PASSES, *size) for size in SIZES
+    )
     figure("the time for ten times the ops", 10 * large / usual, "x", most=15)
     for passes, kind in KNOWN_BUGS:
         times = [seconds_to_find(folder, passes, kind, seed) for seed in range(1, SEEDS + 1)]

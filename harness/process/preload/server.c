@@ -64,8 +64,8 @@ static void take_streams(const Request *request, pid_t client) {
   input_socket = request->fd_count > REQUEST_STREAMS ? request->fds[REQUEST_STREAMS] : -1;
 }
 
-// A pass that goes through a table of pointers fails only with some addresses. Those differ from one
-// launch to the next, so they must differ among the copies too.
+// A pass that goes through a table of pointers fails only with some addresses. Those differ from
+// one launch to the next, so they must differ among the copies too.
 static void shift_heap(void) {
   enum { PLACES = 1021, ALIGNMENT = 16 };
 

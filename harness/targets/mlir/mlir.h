@@ -77,9 +77,9 @@ typedef struct Mlir {
   Map verdicts;              // whether the error with this signature was the verifier's
   Map taken_pipelines;       // those that the tool has accepted
   Map hangs; // for each pass that has hung in a campaign, how many programs have been slow since
-  double hurried_share; // of the time limit, which a campaign's programs get at first
+  double hurried_share;  // of the time limit, which a campaign's programs get at first
   double waited_seconds; // for programs past that share, less what the others have made up for
-  uint32_t unrest;      // rises when the tool fails, and sinks with each program that it takes
+  uint32_t unrest;       // rises when the tool fails, and sinks with each program that it takes
   Survey survey;
   uint32_t changes_seen[MAX_PASSES]; // in stepped jobs, by the index in the registry
   const char *reference;             // anchored; NULL if there is none
