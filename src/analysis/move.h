@@ -25,11 +25,4 @@ uint32_t move_carried_count(const Mover *mover);
 // Makes the move that the last dry run allowed. The program must not have changed since.
 void move_commit(Mover *mover);
 
-static inline bool move_try(Mover *mover, OpId op, MoveSide side, OpId point) {
-  if (!move_is_legal(mover, op, side, point))
-    return false;
-  move_commit(mover);
-  return true;
-}
-
 #endif

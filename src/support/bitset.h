@@ -9,8 +9,6 @@ typedef struct BitSet {
   uint32_t word_count;
 } BitSet;
 
-#define BITSET_END UINT32_MAX
-
 static inline BitSet bitset_new(Arena *arena, uint32_t size) {
   uint32_t word_count = (size + 63) / 64;
   return (BitSet){ARENA_ZEROED(arena, uint64_t, word_count), word_count};
@@ -35,17 +33,5 @@ static inline bool bitset_merge(BitSet into, BitSet from) {
   }
   return added != 0;
 }
-
-// The least member that is at least `from`, or BITSET_END.
-static inline uint32_t bitset_next(BitSet set, uint32_t from) {
-  uint64_t wanted = ~0ULL << (from % 64);
-  for (uint32_t w = from / 64; w < set.word_count; w++, wanted = ~0ULL)
-    if (set.words[w] & wanted)
-      return w * 64 + (uint32_t)__builtin_ctzll(set.words[w] & wanted);
-  return BITSET_END;
-}
-
-#define FOR_BITS(i, set)                                                                           \
-  for (uint32_t i = bitset_next(set, 0); (i) != BITSET_END; (i) = bitset_next(set, (i) + 1))
 
 #endif

@@ -20,7 +20,8 @@ static void assert_move(const char *ops, char op, MoveSide side, char point, con
   uint64_t edits = m->edit_count;
   assert_int_equal(move_is_legal(mover, op_named(m, op), side, op_named(m, point)), order != NULL);
   assert_int_equal(m->edit_count, edits);
-  assert_int_equal(move_try(mover, op_named(m, op), side, op_named(m, point)), order != NULL);
+  assert_int_equal(move_is_legal(mover, op_named(m, op), side, op_named(m, point)), order != NULL);
+  move_commit(mover);
   if (!order) {
     assert_int_equal(m->edit_count, edits);
     return;
