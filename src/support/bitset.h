@@ -9,6 +9,8 @@ typedef struct BitSet {
   uint32_t word_count;
 } BitSet;
 
+#define BITSET_END UINT32_MAX
+
 static inline BitSet bitset_new(Arena *arena, uint32_t size) {
   uint32_t word_count = (size + 63) / 64;
   return (BitSet){ARENA_ZEROED(arena, uint64_t, word_count), word_count};
