@@ -52,16 +52,17 @@ static ItemSet draw_one(Rng *rng, ItemSet items) {
   return items & -items;
 }
 
-// A user's pass mostly comes alone, or after what prepares a graph for it.
+// A user's pass mostly comes alone, or after what prepares a graph for it. The other tracers and
+// those steps each take five to twenty times as long as a plain test.
 static void fx_draw(const Target *target, Rng *rng, const WordVec *pool, Text *out) {
   ItemSet items = framework_pool_items(target, pool), users = items & USERS_ITEMS;
   ItemSet styles = framework_draw_items(rng, items & TORCH_STYLE_ITEMS, 20);
-  styles |= framework_draw_items(rng, items & ITEM(DYNAMIC), 5);
-  styles |= framework_draw_items(rng, items & ITEM(PRE_DISPATCH), 15);
+  styles |= framework_draw_items(rng, items & ITEM(DYNAMIC), users ? 2 : 5);
+  styles |= framework_draw_items(rng, items & ITEM(PRE_DISPATCH), users ? 8 : 15);
   framework_add_items(out, target, styles);
   ItemSet stock = items & ~STYLES & ~users;
   if (users)
-    stock &= rng_percent(rng, 30) ? ITEM(FUNCTIONALIZE) | ITEM(DECOMPOSE) : 0;
+    stock &= rng_percent(rng, 12) ? ITEM(FUNCTIONALIZE) | ITEM(DECOMPOSE) : 0;
   framework_add_items(out, target, draw_one(rng, stock));
   framework_add_items(out, target, draw_one(rng, users));
   if (rng_percent(rng, 30))
