@@ -54,7 +54,10 @@ static Imported take(Guided *g, const char *path, Diag *diag) {
 }
 
 // A seed that fails is recorded now; left among the seeds, it could keep the engine from starting.
+// Another compiler's failure cannot.
 static bool test_seeds(Guided *g, Diag *diag) {
+  if (g->engine.recipe->target->class != &target_builtin)
+    return true;
   PathVec seeds = engine_seeds(&g->engine);
   for (uint32_t i = 0; i < seeds.count && !has_enough(g); i++) {
     Imported imported = take(g, seeds.at[i], diag);
@@ -114,10 +117,17 @@ static bool read_options(Guided *g, Recipe *recipe, Diag *diag) {
   Checker *checker = cli_checker(args, diag);
   if (!checker || !cli_recipe(args, checker->target, recipe, diag))
     return false;
+  if (checker->target->class != &target_builtin && !checker->target->class->cover)
+    return diag_fail(diag, "an engine needs coverage, which the target %s does not give",
+                     checker->target->class->name);
   PathVec seeds = {0};
   for (uint32_t i = 2; i < args->operands.count; i++)
     if (!case_files_find(args, checker->target, args->operands.at[i], &seeds, diag))
       return false;
+  for (uint32_t i = 0; i < seeds.count; i++)
+    if (cli_is_native_file(checker->target, seeds.at[i]))
+      return diag_fail(diag, "%s: an engine starts from .pir cases; `fuzz --corpus` takes this file",
+                       seeds.at[i]);
   g->engine = (Engine){.is_afl = strcmp(name, "afl") == 0,
                        .entry = args->operands.at[1],
                        .mutator = args_text(args, &option_mutator, "build/passfuzz-afl-mutator.so"),
@@ -188,7 +198,7 @@ const Command command_engine = {
                    "sanitizer too.",
     .example = "passfuzz engine libfuzzer build/entry-libfuzzer corpus/seeds --time 5m",
     .options = (const Option *const[]){&option_time, &option_grown, &option_mutator, &option_passes,
-                                       &option_pool, &option_plugin, &option_seed,
+                                       &option_pool, &option_target, &option_tool, &option_plugin, &option_seed,
                                        &option_stop_after, &option_db, &option_json, NULL},
     .run = run,
 };

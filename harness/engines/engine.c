@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GENERATED_SEEDS = 64, TIME_OUT_SECONDS = 1, LOG_SHOWN = 1200 };
+enum { GENERATED_SEEDS = 64, LOG_SHOWN = 1200 };
 
 static const char *inside(const Engine *engine, const char *name) {
   return arena_printf(engine->arena, "%s/%s", engine->folder, name);
@@ -95,6 +95,12 @@ static const char *plugin_list(const Engine *engine) {
 
 static void set_variables(const Engine *engine) {
   const Recipe *recipe = engine->recipe;
+  const TargetOptions *options = &recipe->target->options;
+  setenv(TARGET_VARIABLE, recipe->target->class->name, true);
+  if (options->tool)
+    setenv(TOOL_VARIABLE, options->tool, true);
+  else
+    unsetenv(TOOL_VARIABLE);
   unsetenv(recipe->passes ? POOL_VARIABLE : PASSES_VARIABLE);
   setenv(recipe->passes ? PASSES_VARIABLE : POOL_VARIABLE,
          recipe->passes ? recipe->passes
@@ -105,6 +111,11 @@ static void set_variables(const Engine *engine) {
   setenv("TMPDIR", engine->folder, true);
 }
 
+// Another compiler's hangs are for its target to tell, which waits for them itself.
+static int time_out_seconds(const Engine *engine) {
+  return engine->recipe->target->class == &target_builtin ? 1 : 300;
+}
+
 // With counters, a third of all programs would be new, and keeping them would take most of the
 // time. The mutator stacks its own changes.
 static void exec_libfuzzer(const Engine *engine) {
@@ -113,7 +124,7 @@ static void exec_libfuzzer(const Engine *engine) {
         "-mutate_depth=1", "-entropic=0", "-reduce_inputs=0", "-reload=0", "-print_funcs=0",
         "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1", "-detect_leaks=0",
         arena_printf(arena, "-max_total_time=%.0f", ceil(engine->seconds) + 1),
-        arena_printf(arena, "-timeout=%d", TIME_OUT_SECONDS),
+        arena_printf(arena, "-timeout=%d", time_out_seconds(engine)),
         arena_printf(arena, "-max_len=%d", ENGINE_MOST_BYTES),
         arena_printf(arena, "-seed=%u", (uint32_t)(2 * engine->seed + 1 + 2ULL * engine->forks)),
         arena_printf(arena, "-artifact_prefix=%s/", engine->outbox), inside(engine, "grown"),
@@ -139,7 +150,7 @@ static void exec_afl(const Engine *engine) {
   unsetenv("ASAN_OPTIONS"); // AFL++ sets what it needs, and refuses anything else
   execlp("afl-fuzz", "afl-fuzz", "-i", inside(engine, "seeds"), "-o", inside(engine, "afl"), "-V",
          arena_printf(arena, "%.0f", ceil(engine->seconds) + 1), "-t",
-         arena_printf(arena, "%d", TIME_OUT_SECONDS * 1000), "-s",
+         arena_printf(arena, "%d", time_out_seconds(engine) * 1000), "-s",
          arena_printf(arena, "%u", (uint32_t)engine->seed), "--", engine->entry, (char *)NULL);
 }
 

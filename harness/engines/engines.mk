@@ -1,5 +1,5 @@
 # libFuzzer and AFL++; see docs/engines.md.
-ENGINE_SOURCES := $(addprefix harness/engines/,entry_case.c entry_parser.c compared.c afl_mutator.c)
+ENGINE_SOURCES := $(addprefix harness/engines/,entry_case.c entry_parser.c blocks.c compared.c afl_mutator.c)
 SEPARATE_SOURCES += $(ENGINE_SOURCES)
 ENGINE_PACKAGES := clang libclang-rt-dev llvm
 
@@ -8,7 +8,7 @@ ENGINE_PACKAGES := clang libclang-rt-dev llvm
 COVERED_SOURCES := $(filter src/analysis/% src/passes/% src/lower/% src/vm/%,$(ALL_SOURCES))
 PARSER_SOURCES := $(filter src/ir/% src/support/%,$(ALL_SOURCES))
 UNCOVERED_OBJECTS = $(filter-out $(COVERED_SOURCES:%.c=$(BUILD)/obj/%.o),$(LIBRARY_OBJECTS)) \
-  $(addprefix $(BUILD)/obj/harness/engines/,entry_case.o compared.o)
+  $(addprefix $(BUILD)/obj/harness/engines/,entry_case.o blocks.o compared.o)
 # Our hooks of comparisons replace the engines' own, also for the plugins that an entry loads.
 hook = -Wl,--defsym=__sanitizer_$(1)=compared_$(2)
 IGNORED_HOOKS := $(addprefix cov_trace_,switch const_cmp1 const_cmp2 cmp1 cmp2 cmp4 cmp8) \
@@ -69,6 +69,13 @@ else
 ENGINE_BUILD = $(SANITIZED_BUILD)
 ENGINE_MAKE = $(SANITIZED_MAKE)
 endif
+# With MLIR_OPT, the engines test that tool in place of the built-in compiler.
+ifdef MLIR_OPT
+CORPUS ?= passfuzz-corpus-mlir
+SEEDS ?=
+ENGINE_TARGET = --target mlir --tool "$(MLIR_OPT)"
+ENTRY_TARGET = PASSFUZZ_TARGET=mlir PASSFUZZ_TOOL="$(MLIR_OPT)"
+endif
 CORPUS ?= passfuzz-corpus
 SEEDS ?= $(wildcard corpus/programs corpus/regressions corpus/seeds)
 ENGINE_SECONDS = $(or $(TIME),30)
@@ -86,7 +93,7 @@ afl-entry:
 afl: MUTATOR_OPTION = --mutator $(abspath $(AFL_MUTATOR))
 libfuzzer afl: %: %-entry
 	@$(ENGINE_BUILD)/passfuzz engine $@ $(ENGINE_BUILD)/entry-$@ $(SEEDS) $(MUTATOR_OPTION) --time $(ENGINE_SECONDS) \
-	  --db "$(or $(DB),passfuzz.db)" --corpus "$(CORPUS)" $(if $(PLUGIN),--plugin "$(PLUGIN)") $(OPTIONS)
+	  --db "$(or $(DB),passfuzz.db)" --corpus "$(CORPUS)" $(if $(PLUGIN),--plugin "$(PLUGIN)") $(ENGINE_TARGET) $(OPTIONS)
 
 fuzz-parser:
 	@$(NEED) $(BUILD_PACKAGES) $(ENGINE_PACKAGES)
@@ -98,6 +105,6 @@ fuzz-parser:
 # The old folder goes only once the new one is whole.
 minimize-corpus: libfuzzer-entry
 	@rm -rf "$(CORPUS).new" && mkdir "$(CORPUS).new"
-	PASSFUZZ_PLUGINS="$(PLUGIN)" $(ENGINE_BUILD)/entry-libfuzzer -merge=1 -use_counters=0 -verbosity=0 "$(CORPUS).new" "$(CORPUS)"
+	$(ENTRY_TARGET) PASSFUZZ_PLUGINS="$(PLUGIN)" $(ENGINE_BUILD)/entry-libfuzzer -merge=1 -use_counters=0 -verbosity=0 "$(CORPUS).new" "$(CORPUS)"
 	@for file in "$(CORPUS).new"/*; do mv "$$file" "$$file.pir"; done
 	@rm -r "$(CORPUS)" && mv "$(CORPUS).new" "$(CORPUS)"

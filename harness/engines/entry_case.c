@@ -1,9 +1,11 @@
 // The fuzz entry: its input is a case, and it runs the campaign's test on it.
 #include "harness/check/check.h"
+#include "harness/engines/blocks.h"
 #include "harness/engines/compared.h"
 #include "harness/engines/entry.h"
 #include "harness/engines/outbox.h"
 #include "harness/engines/settings.h"
+#include "harness/guide/guide.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +17,21 @@ enum { CASE_MEMORY = 16 << 20 };
 static EngineSettings settings;
 static Checker checker;
 static Outbox outbox;
+// Reads the pipelines. For another compiler it is offline, or each new one would cost a run of that.
+static Target *reader = &settings.target;
+
+static bool cover_other_compiler(Diag *diag) {
+  static Target offline;
+  Target *target = &settings.target;
+  if (target->class == &target_builtin)
+    return true;
+  if (!target->class->cover)
+    return diag_fail(diag, "the target %s gives no coverage", target->class->name);
+  TargetOptions options = target->options;
+  options.offline = true;
+  reader = &offline;
+  return target->class->cover(target, diag) && blocks_open(diag) && target_open(reader, &options, diag);
+}
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
   (void)argc, (void)argv;
@@ -22,7 +39,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
   settings.arena.limit = CASE_MEMORY * 16;
   Diag diag;
   const char *folder = getenv(OUTBOX_VARIABLE);
-  if (!checker_init(&checker, &settings.target, &diag) ||
+  if (!checker_init(&checker, &settings.target, &diag) || !cover_other_compiler(&diag) ||
       (folder && !outbox_open(&outbox, folder, &diag))) {
     fprintf(stderr, "passfuzz: %s\n", diag.message);
     _Exit(2);
@@ -36,14 +53,15 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 static bool read_case(const uint8_t *data, size_t size, Case *c) {
   Diag diag;
   Source source = {"input", arena_string(&settings.arena, (const char *)data, size), size};
-  if (!case_parse(&settings.arena, &settings.scratch, &source, c, &diag) || c->target ||
-      module_wide_part(c->module, &settings.arena) || settings.arena.used_bytes > CASE_MEMORY)
+  if (!case_parse(&settings.arena, &settings.scratch, &source, c, &diag) || c->source ||
+      !case_may_be_for(c, &settings.target) || !target_accepts(&settings.target, c, &diag) ||
+      settings.arena.used_bytes > CASE_MEMORY)
     return false;
   if (settings.recipe.passes)
     c->passes = settings.recipe.passes;
   if (!c->inputs.count)
     gen_inputs_for_bare_case(c, &settings.target, 0);
-  return !c->passes || target_pipeline(&settings.target, &settings.arena, c->passes, &diag);
+  return !c->passes || (c->passes = target_pipeline(reader, &settings.arena, c->passes, &diag));
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): AFL++'s runtime has these names
@@ -68,6 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   Trial trial = {.c = &c};
   check_batch(&checker, &trial, 1);
+  if (settings.target.coverage)
+    blocks_show(hash_bytes((const char *)data, size), trial_pays(&trial) ? trial.new_code : 0);
   forget_afl_counts();
   if (!trial_failed(&trial))
     return 0;

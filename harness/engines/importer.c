@@ -1,7 +1,7 @@
 #include "harness/engines/importer.h"
 
 #include "harness/campaign/record.h"
-#include "harness/recipe/recipe.h"
+#include "harness/mutate/mutate.h"
 #include "harness/report/summary.h"
 
 #include <stdio.h>
@@ -10,9 +10,11 @@ static bool read_artifact(Importer *importer, const char *path, Case *c, Diag *d
   Target *target = importer->checker->target;
   if (!case_read(&importer->arena, &importer->scratch, path, c, diag))
     return false;
-  if (c->target)
+  if (!case_may_be_for(c, target))
     return diag_fail(diag, "%s is a case for the target %s", path, c->target);
-  if (!target_accepts(target, c, diag))
+  c->target = target->class == &target_builtin ? NULL : target->class->name;
+  if (!target_read_source(target, &importer->arena, c, diag) ||
+      (!c->source && !target_accepts(target, c, diag)))
     return diag_fail(diag, "%s: %s", path, diag->message);
   const char *passes = importer->passes ? importer->passes : c->passes;
   if (passes && !(c->passes = target_pipeline(target, &importer->arena, passes, diag)))

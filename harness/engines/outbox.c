@@ -54,7 +54,8 @@ void outbox_put(Outbox *outbox, const Failure *failure, const char *passes, Word
     Word name = pipeline_item_name(items.at[i]);
     pass_set |= 1ULL << hash_bytes(name.chars, name.length) % 64;
   }
-  if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0)
+  if (strcmp(failure->culprit, CULPRIT_PIPELINE) == 0 &&
+      (failure->kind == FAILURE_WRONG_RESULT || !*failure->signature))
     due |= is_due(outbox, hash_add(fingerprint, pass_set));
   if (!due)
     return;

@@ -11,13 +11,16 @@ static bool read_settings(EngineSettings *settings, bool load_plugins, Diag *dia
     if ((length = strcspn(list, ":")))
       VEC_PUSH(&names, &plugins, arena_string(&names, list, length));
   const char *passes = getenv(PASSES_VARIABLE), *pool = getenv(POOL_VARIABLE);
-  Recipe *recipe = &settings->recipe;
-  if (!target_open(&settings->target,
-                   &(TargetOptions){.plugins = plugins.at, .plugin_count = plugins.count}, diag) ||
-      !recipe_init(recipe, &settings->target, load_plugins ? passes : NULL,
-                   load_plugins ? pool : NULL, NULL, 0, diag))
+  TargetOptions options = {getenv(TARGET_VARIABLE), getenv(TOOL_VARIABLE), passes, pool,
+                           .plugins = plugins.at, .plugin_count = plugins.count};
+  if (!target_open(&settings->target, &options, diag))
     return false;
-  if (!load_plugins) {
+  bool knows_passes = load_plugins || settings->target.class != &target_builtin;
+  Recipe *recipe = &settings->recipe;
+  if (!recipe_init(recipe, &settings->target, knows_passes ? passes : NULL,
+                   knows_passes ? pool : NULL, NULL, 0, diag))
+    return false;
+  if (!knows_passes) {
     recipe->passes = passes;
     recipe->pool = pool ? pipeline_split(&names, pool) : recipe->pool;
   }

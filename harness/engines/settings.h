@@ -8,6 +8,8 @@
 #define PLUGINS_VARIABLE "PASSFUZZ_PLUGINS" // libraries, with ':' between them
 #define PASSES_VARIABLE "PASSFUZZ_PASSES"   // as --passes
 #define POOL_VARIABLE "PASSFUZZ_POOL"       // as --pool
+#define TARGET_VARIABLE "PASSFUZZ_TARGET"   // as --target
+#define TOOL_VARIABLE "PASSFUZZ_TOOL"       // as --tool
 // A folder. If it is set, the entry writes failing cases there and goes on, and keeps its Stats in
 // the file COUNTS_FILE there. If not, it aborts on a failure, as engines expect.
 #define OUTBOX_VARIABLE "PASSFUZZ_OUTBOX"

@@ -282,14 +282,11 @@ static void credit(Lore *lore, const Choice *choice, const Trial *trial, Apprais
   }
 }
 
-// A program that fails earns nothing, since more like it would only hit the same bug. Nor does one
-// that the compiler declines, or that is undefined: its like could not be judged.
 void guide_learn(const void *context, uint64_t seed, const Trial *trial) {
   const Guide *guide = context;
   Lore *lore = guide->lore;
   Choice choice = lore->choices[seed % CHOICE_SLOTS];
-  bool pays =
-      trial->new_code && !trial_failed(trial) && !trial->is_given_up && trial->has_defined_input;
+  bool pays = trial_pays(trial);
   const char *kept = pays ? keep(lore, trial) : NULL;
   if (choice.seed != seed)
     return;

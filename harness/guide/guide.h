@@ -27,6 +27,13 @@ bool guide_open(Guide *guide, const Recipe *recipe, Target *target, const char *
                 Diag *diag);
 void guide_close(Guide *guide);
 
+// Whether a program is worth keeping. One that fails is not, since more like it would only hit the
+// same bug. Nor is one that the compiler declines, or that is undefined: its like could not be
+// judged.
+static inline bool trial_pays(const Trial *trial) {
+  return trial->new_code && !trial_failed(trial) && !trial->is_given_up && trial->has_defined_input;
+}
+
 // The functions of a CaseSource, whose context is a Guide.
 Case guide_make(const void *guide, Arena *arena, Arena *scratch, uint64_t seed);
 void guide_learn(const void *guide, uint64_t seed, const Trial *trial);

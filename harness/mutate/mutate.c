@@ -58,9 +58,10 @@ enum { MOST_STACKED = 4, TEXT_TRIES = 4 };
 
 static bool parse_bytes(const Mutator *mutator, Arena *arena, Word text, Case *c) {
   Source source = {"input", arena_string(arena, text.chars, text.length), text.length};
+  const Target *target = mutator->recipe->target;
   Diag diag;
-  return text.length && case_parse(arena, mutator->scratch, &source, c, &diag) && !c->target &&
-         target_accepts(mutator->recipe->target, c, &diag);
+  return text.length && case_parse(arena, mutator->scratch, &source, c, &diag) && !c->source &&
+         case_may_be_for(c, target) && target_accepts(target, c, &diag);
 }
 
 // An endless loop fills the engines' counters, so they would keep such mutants and breed from them.

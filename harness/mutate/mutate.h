@@ -14,6 +14,11 @@ typedef struct Mutator {
   uint32_t most_ops;      // a program of this size only shrinks
 } Mutator;
 
+// A case that names no target will do for any.
+static inline bool case_may_be_for(const Case *c, const Target *target) {
+  return !c->target || strcmp(c->target, target->class->name) == 0;
+}
+
 // Makes one change to a verified case. Each change is valid by construction, but may make the
 // program run for ever. Returns the name of the change.
 const char *mutate_case(const Mutator *mutator, Case *c, Rng *rng);
