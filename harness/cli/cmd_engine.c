@@ -126,7 +126,8 @@ static bool read_options(Guided *g, Recipe *recipe, Diag *diag) {
       return false;
   for (uint32_t i = 0; i < seeds.count; i++)
     if (cli_is_native_file(checker->target, seeds.at[i]))
-      return diag_fail(diag, "%s: an engine starts from .pir cases; `fuzz --corpus` takes this file",
+      return diag_fail(diag,
+                       "%s: an engine starts from .pir cases; `fuzz --corpus` takes this file",
                        seeds.at[i]);
   g->engine = (Engine){.is_afl = strcmp(name, "afl") == 0,
                        .entry = args->operands.at[1],
@@ -197,8 +198,9 @@ const Command command_engine = {
                    "them. To record a sanitizer's reports, this program must be built with that "
                    "sanitizer too.",
     .example = "passfuzz engine libfuzzer build/entry-libfuzzer corpus/seeds --time 5m",
-    .options = (const Option *const[]){&option_time, &option_grown, &option_mutator, &option_passes,
-                                       &option_pool, &option_target, &option_tool, &option_plugin, &option_seed,
-                                       &option_stop_after, &option_db, &option_json, NULL},
+    .options =
+        (const Option *const[]){&option_time, &option_grown, &option_mutator, &option_passes,
+                                &option_pool, &option_target, &option_tool, &option_plugin,
+                                &option_seed, &option_stop_after, &option_db, &option_json, NULL},
     .run = run,
 };

@@ -64,7 +64,7 @@ const Command command_import = {
     .description = "It tests each file as a case, whatever its name, and blames, reduces and folds "
                    "those that fail.",
     .example = "passfuzz import corpus/regressions --engine libfuzzer --db imported.db",
-    .options = (const Option *const[]){&option_engine, &option_passes, TARGET_OPTIONS,
-                                       &option_db, &option_json, NULL},
+    .options = (const Option *const[]){&option_engine, &option_passes, TARGET_OPTIONS, &option_db,
+                                       &option_json, NULL},
     .run = run,
 };

@@ -17,7 +17,8 @@ enum { CASE_MEMORY = 16 << 20 };
 static EngineSettings settings;
 static Checker checker;
 static Outbox outbox;
-// Reads the pipelines. For another compiler it is offline, or each new one would cost a run of that.
+// Reads the pipelines. For another compiler it is offline, or each new one would cost a run of
+// that.
 static Target *reader = &settings.target;
 
 static bool cover_other_compiler(Diag *diag) {
@@ -30,7 +31,8 @@ static bool cover_other_compiler(Diag *diag) {
   TargetOptions options = target->options;
   options.offline = true;
   reader = &offline;
-  return target->class->cover(target, diag) && blocks_open(diag) && target_open(reader, &options, diag);
+  return target->class->cover(target, diag) && blocks_open(diag) &&
+         target_open(reader, &options, diag);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {

@@ -11,8 +11,8 @@ static bool read_settings(EngineSettings *settings, bool load_plugins, Diag *dia
     if ((length = strcspn(list, ":")))
       VEC_PUSH(&names, &plugins, arena_string(&names, list, length));
   const char *passes = getenv(PASSES_VARIABLE), *pool = getenv(POOL_VARIABLE);
-  TargetOptions options = {getenv(TARGET_VARIABLE), getenv(TOOL_VARIABLE), passes, pool,
-                           .plugins = plugins.at, .plugin_count = plugins.count};
+  TargetOptions options = {getenv(TARGET_VARIABLE), getenv(TOOL_VARIABLE),        passes, pool,
+                           .plugins = plugins.at,   .plugin_count = plugins.count};
   if (!target_open(&settings->target, &options, diag))
     return false;
   bool knows_passes = load_plugins || settings->target.class != &target_builtin;

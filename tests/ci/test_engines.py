@@ -6,11 +6,13 @@ sanitizers.
 
 import json
 import os
+import re
 import sqlite3
 import sys
 import zipfile
 
-from support import ROOT, CommandTest
+from mlir_tools import OPT
+from support import BUILD, ROOT, CommandTest
 
 sys.path.append(str(ROOT / "tests/faults"))
 from seeding import Copy, all_faults  # noqa: E402
@@ -85,6 +87,26 @@ class Engines(CommandTest):
             self.assertEqual((finding["kind"], finding["pass"]), ("crash", "overflow"))
             self.assertIn("use-after-poison", finding["signature"])
             self.assertLessEqual(finding["ops"], 3)
+
+    def test_the_blocks_of_an_mlir_tool_are_in_both_maps(self):
+        words = ("gen", "--target", "mlir", "--seed", 1, "--size", 12, "--passes", "cse")
+        self.write("cases/a.pir", self.passfuzz(*words).stdout)
+        environment = {**os.environ, "PASSFUZZ_TARGET": "mlir", "PASSFUZZ_TOOL": OPT}
+        done = self.command(BUILD / "entry-libfuzzer", "-runs=0", "cases", env=environment)
+        blocks = int(re.search(r"INITED +cov: (\d+)", done.stderr)[1])
+        self.assertGreater(blocks, 1000)
+        words = ("afl-showmap", "-t", 60000, "-i", "cases", "-o", "maps", "--", BUILD / "entry-afl")
+        self.command(*words, env={**environment, "AFL_MAP_SIZE": str(1 << 21)})
+        in_map = len((self.folder / "maps/a.pir").read_text().splitlines())
+        self.assertAlmostEqual(in_map / blocks, 1, delta=0.2)
+
+    def test_a_bug_of_an_mlir_tool_is_found(self):
+        for engine in ENGINES:
+            words = ("SANITIZE=no", f"MLIR_OPT={OPT}", "TIME=300")
+            options = "--stop-after 1 --passes remove-dead-values"
+            summary = self.make(engine, *words, options=options, status=2)
+            self.assertEqual(summary["target"], "mlir")
+            self.assertEqual(summary["findings"][0]["pass"], "remove-dead-values")
 
     def test_the_parser_entry_finds_nothing(self):
         corpus = f"CORPUS={self.folder / 'corpus'}"

@@ -29,5 +29,17 @@ static void collect(const Attached *in) {
 
 void collect_counters(void) {
   for (uint32_t i = 0; i < probe.attached_count; i++)
-    collect(&probe.attached[i]);
+    if (probe.attached[i].counters)
+      collect(&probe.attached[i]);
+}
+
+// A plugin may be unloaded before the tool's last output, and its counters go with it.
+EXPORTED int dlclose(void *library) {
+  FIND_NEXT(dlclose);
+  collect_counters();
+  int status = next(library);
+  for (uint32_t i = 0; i < probe.attached_count; i++)
+    if (!dladdr(probe.attached[i].counters, &(Dl_info){0}))
+      probe.attached[i].counters = NULL;
+  return status;
 }

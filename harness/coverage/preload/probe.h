@@ -25,7 +25,7 @@ typedef struct Attached {
   uintptr_t running;       // where its code runs
   uint8_t *part;           // the same memory, writable
   const uint8_t *original; // the code without breakpoints
-  uint8_t *counters;
+  uint8_t *counters;       // NULL once it is unloaded
 } Attached;
 
 typedef struct Probe {

@@ -29,10 +29,6 @@ __attribute__((constructor)) static void start(void) {
   attach_binaries(map_path);
 }
 
-__attribute__((destructor)) static void finish(void) {
-  collect_counters();
-}
-
 static void charge_time(void) {
   static uint64_t charged;
   struct timespec now;
