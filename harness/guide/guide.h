@@ -35,8 +35,8 @@ static inline bool trial_pays(const Trial *trial) {
 }
 
 // The functions of a CaseSource, whose context is a Guide.
-Case guide_make(const void *guide, Arena *arena, Arena *scratch, uint64_t seed);
-void guide_learn(const void *guide, uint64_t seed, const Trial *trial);
-void guide_save(const void *guide, Store *store, int64_t campaign);
+Case guide_make(const void *context, Arena *arena, Arena *scratch, uint64_t seed);
+void guide_learn(const void *context, uint64_t seed, const Trial *trial);
+void guide_save(const void *context, Store *store, int64_t campaign);
 
 #endif

@@ -50,8 +50,10 @@ void weights_inherit(Weights *weights, const char *choice, double value) {
 
 // Gives the new mean.
 static double follow(_Atomic double *mean, double sample, uint64_t window) {
-  double old = *mean;
-  return *mean = old + (sample - old) / (double)window;
+  double value = *mean;
+  value += (sample - value) / (double)window;
+  *mean = value;
+  return value;
 }
 
 // New code grows rarer all the time, so only a reward's ratio to the recent mean can be kept.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from databases import query
 from mlir_tools import OPT
+
 from support import CommandTest
 
 OPT_21 = os.environ.get("PASSFUZZ_MLIR_21_OPT")

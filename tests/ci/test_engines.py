@@ -12,6 +12,7 @@ import sys
 import zipfile
 
 from mlir_tools import OPT
+
 from support import BUILD, ROOT, CommandTest
 
 sys.path.append(str(ROOT / "tests/faults"))

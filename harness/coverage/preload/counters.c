@@ -34,6 +34,7 @@ void collect_counters(void) {
 }
 
 // A plugin may be unloaded before the tool's last output, and its counters go with it.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 EXPORTED int dlclose(void *library) {
   FIND_NEXT(dlclose);
   collect_counters();

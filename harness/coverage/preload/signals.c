@@ -49,6 +49,7 @@ bool catch_traps(void) {
                        set_action(SIGTRAP, &action, &wanted) == 0;
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
   struct sigaction own = action ? *action : wanted;
   if (!is_catching)
@@ -90,3 +91,4 @@ EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old) {
   sigset_t copy;
   return next(how, without_trap(set, &copy), old);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

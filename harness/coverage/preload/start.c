@@ -41,6 +41,7 @@ static void charge_time(void) {
 
 // A program's passes run between its mark and the next mark or output. The parser, which has read a
 // program before its mark, earns it nothing.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 EXPORTED ssize_t write(int fd, const void *bytes, size_t size) {
   FIND_NEXT(write);
   bool is_mark = probe.map && fd == STDERR_FILENO &&
