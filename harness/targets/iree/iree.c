@@ -43,6 +43,18 @@ static const char *type_names(Arena *arena, const Module *m, const TypeId *types
   return text_string(&list);
 }
 
+// IREE cannot make a tensor from an i1, and that bug is not to hide all others with such a result.
+static void put_as_tensor(Text *out, uint32_t result, const char *type) {
+  if (strcmp(type, "tensor<i1>") != 0)
+    text_printf(out, "    %%t%u = tensor.from_elements %%r%u : %s\n", result, result, type);
+  else
+    text_printf(out,
+                "    %%yes%1$u = arith.constant dense<true> : tensor<i1>\n"
+                "    %%no%1$u = arith.constant dense<false> : tensor<i1>\n"
+                "    %%t%1$u = arith.select %%r%1$u, %%yes%1$u, %%no%1$u : tensor<i1>\n",
+                result);
+}
+
 // The runtime takes and gives tensors, so a scalar travels as one of rank 0.
 static void put_entry(Text *out, Module *m) {
   Arena *arena = out->arena;
@@ -66,8 +78,7 @@ static void put_entry(Text *out, Module *m) {
     text_printf(&returned, "%%%c%u%s", is_scalar ? 't' : 'r', i,
                 i + 1 < main.result_count ? ", " : " : ");
     if (is_scalar)
-      text_printf(&body, "    %%t%u = tensor.from_elements %%r%u : %s\n", i, i,
-                  type_names(arena, m, &main.results[i], 1, true));
+      put_as_tensor(&body, i, type_names(arena, m, &main.results[i], 1, true));
   }
   text_printf(out, "    %sfunc.call @main(%s) : (%s) -> (%s)\n%s    return %s%s\n  }\n",
               text_string(&defined), text_string(&passed),
@@ -166,6 +177,9 @@ static const GraphCompiler compiler = {
 };
 
 static bool iree_open(Target *target, const TargetOptions *options_, Diag *diag) {
+  // The exporter has no tuples, and it needs a memref or a vector for the others.
+  static const OpKind missing[] = {OP_TUPLE,          OP_PROJECT, OP_COPY, OP_SCATTER,
+                                   OP_SCATTER_REDUCE, OP_SCAN,    OP_SORT};
   (void)options_;
   target->batch_size = 4;
   target->program_size = 16;
@@ -173,7 +187,9 @@ static bool iree_open(Target *target, const TargetOptions *options_, Diag *diag)
   target->hang_seconds = 20;
   bool is_open = graph_open(target, &compiler, diag);
   Profile *profile = &target->profile;
-  profile->op_off[OP_TUPLE] = profile->op_off[OP_PROJECT] = true;
+  for (size_t i = 0; i < COUNT_OF(missing); i++)
+    profile->op_off[missing[i]] = true;
+  profile->wide.features[FEATURE_NETWORKS] = true;
   profile->elems_off |= ELEM_SET(ELEM_F64); // IREE computes it in f32
   return is_open;
 }

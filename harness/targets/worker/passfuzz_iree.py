@@ -22,7 +22,12 @@ LACKS = re.compile(
 
 
 class CompileError(Exception):
-    pass
+    def __init__(self, report: str) -> None:
+        first = re.search(r"error: (.*)", report)
+        super().__init__(first[1] if first else report)
+        # The innermost pass is the first to be dumped.
+        dump = re.search(r"IR Dump After \S+ Failed\W+([\w-]+)", report)
+        self.failed_pass = dump[1] if dump else ""
 
 
 def flags(last: Message) -> list[str]:
@@ -52,7 +57,7 @@ class Worker(GraphWorker):
         self.api, self.runtime = ctypes_dl, iree.runtime
         self.version: str = version.VERSION
         self.api._initializeGlobalCL(
-            "iree-compile", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false"
+            "iree-compile", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false", "--mlir-print-ir-after-failure"
         )
 
     @cached_property
@@ -75,9 +80,7 @@ class Worker(GraphWorker):
                 os.close(errors)
             if not is_done:
                 log.seek(0)
-                report = log.read().decode(errors="replace")
-                first = re.search(r"error: (.*)", report)
-                raise CompileError(first[1] if first else report)
+                raise CompileError(log.read().decode(errors="replace"))
             if not options:
                 return b""
             output = self.api.Output.open_membuffer()
@@ -100,6 +103,7 @@ class Worker(GraphWorker):
             if LACKS.search(str(error)):
                 self.verify(graph)
                 raise Declined(str(error)) from None
+            reply["part"] = error.failed_pass
             raise
         module = self.runtime.VmModule.copy_buffer(self.config.vm_instance, binary)
         entry = self.runtime.load_vm_module(module, self.config).entry
@@ -115,7 +119,7 @@ class Worker(GraphWorker):
         return PARTS
 
     def plain_words(self, error: str) -> str:
-        return error.removeprefix("CompileError: ")
+        return re.sub(r"^CompileError: |^.*Error invoking function: \S+ ", "", error)
 
     def own_pass(self, step: Message, graph: Any) -> Any:
         raise NotImplementedError("the only item is the last stage")
