@@ -1,5 +1,5 @@
-// What MLIR's passes may do to floats, and what they promise about memory. A pass that is not
-// listed must compute each op as it stands.
+// What MLIR's passes may do to floats, and what they promise about memory. One of them that is
+// not listed must compute each op as it stands.
 #include "harness/targets/mlir/mlir.h"
 
 #include "harness/targets/mlir/syntax.h"

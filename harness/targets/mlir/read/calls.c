@@ -200,12 +200,21 @@ void mlir_read_unknown(Reader *r) {
   call_as_written(r, name, is_pure ? FLAG_PURE : 0);
 }
 
+static bool is_unknown_op(const Module *m, OpId op) {
+  return is_extern(m, op) && mlir_starts_with(ir_op(m, op)->attrs.name, OP_PREFIX);
+}
+
+bool mlir_has_unknown_op(const Module *m) {
+  for (OpId op = 1; op < ir_op_limit(m); op++)
+    if (is_unknown_op(m, op))
+      return true;
+  return false;
+}
+
 static void count_unknown_ops(Reader *r, const Module *m, Map *counts, uint64_t each) {
-  for (OpId op = 1; op < ir_op_limit(m); op++) {
-    const char *name = ir_op(m, op)->attrs.name;
-    if (is_extern(m, op) && mlir_starts_with(name, OP_PREFIX))
-      *map_slot(r->arena, counts, key_of(name)) += each;
-  }
+  for (OpId op = 1; op < ir_op_limit(m); op++)
+    if (is_unknown_op(m, op))
+      *map_slot(r->arena, counts, key_of(ir_op(m, op)->attrs.name)) += each;
 }
 
 // A pass that has folded or lowered such an op knows more of it than the reader does.

@@ -43,6 +43,9 @@ typedef struct MlirReadOptions {
 Module *mlir_read(Arena *arena, Arena *scratch, MlirSyntax *syntax, const MlirReadOptions *options,
                   Diag *diag);
 
+// Whether a program that was read has an op of a dialect that the reader does not know.
+bool mlir_has_unknown_op(const Module *m);
+
 // The type of @print_i64, @print_f32 and so on; ELEM_NONE for another function.
 Elem mlir_printed_elem(Word function);
 

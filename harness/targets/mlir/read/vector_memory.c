@@ -182,20 +182,17 @@ ValueId mlir_access_lanes(Reader *r, const Lanes *lanes, ValueId x, bool stores)
   return stores ? 0 : EMIT(r, OP_TO_TENSOR, vector);
 }
 
-// The operands are the array, its indices, any offsets, the mask and the vector. Offsets count on
-// from row to row.
+// The operands are the array, its indices, any offsets, the mask and the vector. In an output, offsets
+// count on from row to row, as the vectorizer expects.
 static void read_masked_access(Reader *r) {
   ValueId array = mlir_operand(r, 0), outer_mask = mlir_take_mask(r);
   uint32_t rank = rank_of(r, array), is_scattered = (r->detail & SCATTERED) != 0;
   Lanes lanes = {.indices = mlir_operands(r, 1, rank), .is_packed = r->detail & PACKED};
   lanes.offsets = is_scattered ? mlir_operand(r, 1 + rank) : 0;
   lanes.mask = emit_both(r, mlir_operand(r, 1 + rank + is_scattered), outer_mask);
-  if (r->is_source && (!is_scattered || rank == 1)) {
+  if (r->is_source) {
     lanes.buffer = array;
   } else {
-    for (uint32_t axis = 0; axis < rank && r->is_source; axis++)
-      emit_assume(r, EMIT(r, OP_ULT, lanes.indices.at[axis], emit_size(r, array, axis)),
-                  HAZARD_INDEX_OUT_OF_BOUNDS);
     array = type_of(r, array)->kind == TYPE_BUFFER ? array : EMIT(r, OP_TO_BUFFER, array);
     lanes.address = emit_address(r, array, lanes.indices);
   }
