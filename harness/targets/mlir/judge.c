@@ -32,7 +32,8 @@ void mlir_explain(const Mlir *mlir, const Job *job, const char *what, Word cause
 void mlir_run_source(Trial *trial) {
   Checker *checker = trial->checker;
   trial->liberties |= mlir_liberties(&checker->arena, trial->c->passes) |
-                      mlir_liberties(&checker->arena, checker->target->options.reference) | mlir_downstream_liberties(&checker->arena, trial->c);
+                      mlir_liberties(&checker->arena, checker->target->options.reference) |
+                      mlir_downstream_liberties(&checker->arena, trial->c);
   Mlir *mlir = checker->target->state;
   if (checker->target->options.reader)
     mlir->imports = ((const Mlir *)checker->target->options.reader->state)->imports;
@@ -106,7 +107,8 @@ static bool judge_on_oracle(Mlir *mlir, const Job *job, bool must_free) {
   }
   if (trial_failed(trial) && mlir_may_rely_on_own_ops(mlir, &mlir->work, job)) {
     trial->failure.kind = FAILURE_NONE;
-    mlir_explain(mlir, job, "it differs, but has ops that need --reference", mlir_word(trial->failure.detail));
+    mlir_explain(mlir, job, "it differs, but has ops that need --reference",
+                 mlir_word(trial->failure.detail));
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
   }
   if (trial_failed(trial))

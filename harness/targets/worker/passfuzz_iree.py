@@ -57,7 +57,10 @@ class Worker(GraphWorker):
         self.api, self.runtime = ctypes_dl, iree.runtime
         self.version: str = version.VERSION
         self.api._initializeGlobalCL(
-            "iree-compile", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false", "--mlir-print-ir-after-failure"
+            "iree-compile",
+            "--mlir-disable-threading",
+            "--mlir-print-op-on-diagnostic=false",
+            "--mlir-print-ir-after-failure",
         )
 
     @cached_property

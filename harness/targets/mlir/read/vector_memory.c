@@ -182,8 +182,8 @@ ValueId mlir_access_lanes(Reader *r, const Lanes *lanes, ValueId x, bool stores)
   return stores ? 0 : EMIT(r, OP_TO_TENSOR, vector);
 }
 
-// The operands are the array, its indices, any offsets, the mask and the vector. In an output, offsets
-// count on from row to row, as the vectorizer expects.
+// The operands are the array, its indices, any offsets, the mask and the vector. In an output,
+// offsets count on from row to row, as the vectorizer expects.
 static void read_masked_access(Reader *r) {
   ValueId array = mlir_operand(r, 0), outer_mask = mlir_take_mask(r);
   uint32_t rank = rank_of(r, array), is_scattered = (r->detail & SCATTERED) != 0;

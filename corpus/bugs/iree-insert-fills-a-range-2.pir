@@ -1,0 +1,11 @@
+passfuzz 2
+target iree
+passes
+input [[[0, 0], [0, 0]], [[0, 0], [0, 0]]], 1
+
+func @main(%a: tensor<2x2x2xi32>, %i: i64) -> tensor<2x2x2xi32> {
+  %one = const 1 : i64
+  %five = const 5 : i32
+  %r = insert %a, %five, %i, %i, %one
+  return %r
+}
