@@ -8,6 +8,8 @@ typedef struct Nest {
   uint32_t depth;
   Span spans[MOST_LEVELS];
   ValueId indices[MOST_LEVELS];
+  // If not 0, the nest is a stage that maps one buffer to another, element by element.
+  ValueId source, target;
 } Nest;
 
 static ValueId shifted(Gen *g, ValueId index, int32_t most) {
@@ -35,6 +37,17 @@ static Values element_of(Gen *g, const Nest *nest, ValueId buffer) {
     values_add(&operands, index ? index : gen_small(g, g->index, gen_between(g, 0, most)));
   }
   return operands;
+}
+
+static void write_stage(Gen *g, const Nest *nest) {
+  const Type *type = gen_type_of(g, nest->source);
+  Values place = {1, {nest->source}};
+  for (uint32_t axis = 0; axis < type->shape.rank; axis++)
+    values_add(&place, nest->indices[axis]);
+  ValueId x = gen_rearrange(g, OP_LOAD, type->elem, place.at, place.count, NULL);
+  place.at[0] = nest->target;
+  place = values_with(place, 1, gen_step(g, x, 0));
+  gen_put(g, OP_STORE, &place);
 }
 
 static void write_statement(Gen *g, const Nest *nest, const Values *buffers) {
@@ -72,7 +85,7 @@ static void write_guarded(Gen *g, const Nest *nest, const Values *buffers) {
 // At times a write that an analysis of the loops' own accesses does not see: behind a call, or
 // through a view.
 static void hide_write(Gen *g, const Values *buffers, bool is_in_loop) {
-  if (!gen_has(g, FEATURE_INDEX_MAPS) || !gen_one_in(g, is_in_loop ? 4 : 2))
+  if (!g->is_wide || !gen_one_in(g, is_in_loop ? 4 : 3))
     return;
   ValueId buffer = buffers->at[gen_below(g, buffers->count)];
   if (!is_in_loop && gen_one_in(g, 3)) {
@@ -98,9 +111,11 @@ static void write_level(Gen *g, Nest *nest, uint32_t level, const Values *buffer
   bool is_innermost = so_far.depth == nest->depth;
   if (!is_innermost)
     write_level(g, nest, level + 1, buffers);
-  for (uint32_t count = is_innermost + gen_one_in(g, 4); count; count--)
+  if (is_innermost && nest->target)
+    write_stage(g, nest);
+  for (uint32_t count = (is_innermost && !nest->target) + gen_one_in(g, 4); count; count--)
     write_statement(g, &so_far, buffers);
-  if (gen_has(g, FEATURE_INDEX_MAPS) && gen_has_op(g, OP_IF) && gen_one_in(g, 4))
+  if (g->is_wide && gen_has_op(g, OP_IF) && gen_one_in(g, 6))
     write_guarded(g, &so_far, buffers);
   hide_write(g, buffers, true);
   gen_close_for(g, &loop, &(Values){0});
@@ -134,6 +149,25 @@ static bool is_possible(const Gen *g, Elem elem) {
          gen_allows(g, OP_UCONVERT, TYPE_SCALAR, g->index);
 }
 
+// A producer and its consumer over whole buffers, which a pass may fuse.
+static void write_stages(Gen *g, TypeId id) {
+  const Shape *shape = &ir_type(g->m, id)->shape;
+  Values between = {1, {gen_make_buffer(g, id)}};
+  Nest nest = {.depth = shape->rank, .source = gen_value(g, id), .target = between.at[0]};
+  ValueId last = gen_make_buffer(g, id);
+  for (uint32_t level = 0; level < nest.depth; level++) {
+    nest.spans[level] = (Span){.lower = gen_small(g, ELEM_I32, 0), .trips = shape->dims[level]};
+    nest.spans[level].upper = gen_small(g, ELEM_I32, (int32_t)shape->dims[level]);
+    nest.spans[level].step = gen_small(g, ELEM_I32, 1);
+  }
+  write_level(g, &nest, 0, &between);
+  hide_write(g, &between, false);
+  nest.source = nest.target;
+  nest.target = last;
+  write_level(g, &nest, 0, &between);
+  gen_fact(g, last)->watched = true;
+}
+
 // One or two nests whose indices are the counters, shifted, scaled or reversed.
 void gen_loop_nest_rule(Gen *g, OpKind kind) {
   (void)kind;
@@ -143,6 +177,10 @@ void gen_loop_nest_rule(Gen *g, OpKind kind) {
       type->cell_count * g->frame.trips > MOST_TRIPS ||
       !gen_affords(g, 16 * (uint64_t)type->cell_count))
     return;
+  if (g->is_wide && type->shape.rank <= MOST_LEVELS && gen_one_in(g, 3)) {
+    write_stages(g, id);
+    return;
+  }
   Values buffers = {1, {gen_value(g, id)}};
   for (uint32_t more = gen_below(g, 3); more; more--)
     values_add(&buffers, gen_make_buffer(g, id));
@@ -176,6 +214,9 @@ static void finish_nest(Gen *g, const Loop *outer, Span span) {
   gen_binary(g, gen_one_in(g, 2) ? OP_ADD : OP_SUB, outer->counter, inner.counter);
   gen_statements(g, gen_below(g, 3));
   Values next = gen_permuted(g, &inner.types, &inner.params);
+  // What the outer loop carries stays the same while the inner one's copy changes.
+  if (g->is_wide && type_id_is_scalar(inner.types.at[0]) && gen_one_in(g, 2))
+    next.at[0] = gen_tame(g, gen_step(g, inner.params.at[0], outer->params.at[0]));
   gen_results_for(g, inner.scope, &inner.types, &next);
   gen_close_for(g, &inner, &next);
   next = gen_results_of(ir_op(g->m, inner.op));
@@ -193,7 +234,7 @@ void gen_perfect_nest_rule(Gen *g, OpKind kind) {
   for (uint32_t i = 0; i < COUNT_OF(spans); i++) {
     int32_t latest_start = gen_one_in(g, 2) ? 0 : 2;
     spans[i] = (Span){.lower = gen_int_between(g, elem, 0, latest_start), .trips = 4};
-    spans[i].upper = gen_int_between(g, elem, -2, 4);
+    spans[i].upper = gen_int_between(g, elem, g->is_wide && gen_one_in(g, 2) ? 3 : -2, 4);
     spans[i].step = gen_small(g, elem, 1 + gen_one_in(g, 3));
   }
   Loop outer;

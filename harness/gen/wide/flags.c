@@ -3,6 +3,8 @@
 #include "harness/gen/numbers.h"
 #include "harness/gen/wide/wide.h"
 
+enum { MOST_INTERVAL_STEPS = 5 };
+
 // The ops in copied regions have no facts.
 static Range range_of(const Gen *g, ValueId value) {
   return value < g->facts.count && gen_fact(g, value)->base ? gen_range(g, value) : RANGE_ANY;
@@ -21,6 +23,34 @@ static int32_t clear_bits(const Gen *g, ValueId value) {
   return count > 0 && count < 30 ? count : 0;
 }
 
+// Ranges hold only small numbers. This follows a few ops on constants of any size.
+typedef struct Interval {
+  int64_t low, high;
+  bool wraps; // its last op may
+} Interval;
+
+static Interval interval_of(const Module *m, ValueId value, uint32_t steps) {
+  const Op *op = ir_op(m, value_op(m, value));
+  int64_t least = INT64_MIN >> (64 - elem_bits(value_type(m, value)->elem));
+  Interval any = {least, ~least, true}, result = {0};
+  if (op->kind == OP_CONST && op->parent && !op->attrs.cells)
+    return (Interval){(int64_t)op->attrs.cell, (int64_t)op->attrs.cell, false};
+  if (!steps || !op->parent || op_table[op->kind].rule != RULE_BINARY)
+    return any;
+  Interval x = interval_of(m, op->operands[0], steps - 1),
+           y = interval_of(m, op->operands[1], steps - 1);
+  if (op->kind == OP_AND && y.low >= 0)
+    return (Interval){0, y.high, false};
+  if (op->kind == OP_OR && y.low == y.high && x.low >= 0 && x.high < 8 && !(y.low & 7))
+    return (Interval){y.low + x.low, y.low + x.high, false};
+  bool fits = op->kind == OP_ADD
+                  ? !__builtin_add_overflow(x.low, y.low, &result.low) &&
+                        !__builtin_add_overflow(x.high, y.high, &result.high)
+                  : op->kind == OP_SUB && !__builtin_sub_overflow(x.low, y.high, &result.low) &&
+                        !__builtin_sub_overflow(x.high, y.low, &result.high);
+  return fits && result.low >= any.low && result.high <= any.high ? result : any;
+}
+
 static Flags proven_of_arithmetic(const Gen *g, const Op *op, Elem elem) {
   Range x = range_of(g, op->operands[0]), y = range_of(g, op->operands[1]);
   int32_t right = small_constant(g, op->operands[1]), clear = clear_bits(g, op->operands[0]);
@@ -37,6 +67,8 @@ static Flags proven_of_arithmetic(const Gen *g, const Op *op, Elem elem) {
     break;
   }
   Range result = range_of_binary(op->kind, elem, x, y);
+  if (!range_is_known(result) && (op->kind == OP_ADD || op->kind == OP_SUB))
+    return interval_of(g->m, op->results[0], MOST_INTERVAL_STEPS).wraps ? 0 : FLAG_NSW;
   if (!range_is_known(result) || (op->kind == OP_SHL && y.high >= (int32_t)elem_bits(elem)))
     return 0;
   return FLAG_NSW | (x.low >= 0 && y.low >= 0 && result.low >= 0 ? FLAG_NUW : 0);

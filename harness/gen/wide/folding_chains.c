@@ -16,13 +16,27 @@ static ValueId wide_constant(Gen *g, ValueId x) {
                           : gen_splat(g, value_type_id(g->m, x), cell);
 }
 
+// One of the eight least or greatest numbers, to which much can be added before it wraps.
+static ValueId near_edge(Gen *g, ValueId x) {
+  Elem elem = gen_type_of(g, x)->elem;
+  int64_t least = INT64_MIN >> (64 - elem_bits(elem));
+  uint64_t edge = cell_from_int(elem, gen_one_in(g, 3) ? ~least & ~7 : least);
+  x = gen_binary(g, OP_AND, x, gen_small(g, elem, 7));
+  return x ? gen_binary(g, OP_OR, x, gen_splat(g, elem, edge)) : 0;
+}
+
 static void add_constant_chain(Gen *g) {
+  enum { SUM_COUNT = 5 };
   static const OpKind kinds[] = {OP_ADD, OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL,
                                  OP_AND, OP_OR,  OP_XOR, OP_MIN, OP_MAX};
   ValueId x = gen_find_among(g, KINDS_PURE, ELEMS_INT & ~g->bounds.bounded);
+  bool is_at_edge = x && gen_has_flag(g, FLAG_NSW) && gen_type_of(g, x)->kind == TYPE_SCALAR &&
+                    elem_bits(gen_type_of(g, x)->elem) > 4;
+  x = is_at_edge ? near_edge(g, x) : x;
+  uint32_t kind_count = is_at_edge ? SUM_COUNT : COUNT_OF(kinds);
   OpKind kind = OP_ADD;
   for (int32_t i = 0, length = gen_between(g, 2, 3); x && i < length; i++) {
-    kind = i && gen_one_in(g, 2) ? kind : kinds[gen_below(g, COUNT_OF(kinds))];
+    kind = i && gen_one_in(g, 2) ? kind : kinds[gen_below(g, kind_count)];
     ValueId number = gen_type_of(g, x)->cell_count ? wide_constant(g, x) : 0;
     x = number && kind == OP_SUB && gen_one_in(g, 2) ? gen_binary(g, kind, number, x)
                                                      : gen_binary(g, kind, x, number);
@@ -44,16 +58,29 @@ static void add_bounded_op(Gen *g) {
   show(g, gen_binary(g, kinds[gen_below(g, COUNT_OF(kinds))], left, right));
 }
 
+// The types that have the most others of their width make the longest chains.
+static Elem bitcast_start(Gen *g) {
+  Elem best = gen_elem_among(g, g->usable[TYPE_SCALAR]);
+  for (uint32_t tries = 3; tries; tries--) {
+    Elem elem = gen_elem_among(g, g->usable[TYPE_SCALAR]);
+    if (__builtin_popcountll(gen_elems_as_wide(g, elem)) >
+        __builtin_popcountll(gen_elems_as_wide(g, best)))
+      best = elem;
+  }
+  return best;
+}
+
 static void add_conversions(Gen *g) {
   bool keeps_bits = gen_has_op(g, OP_BITCAST) && gen_one_in(g, 2);
-  ValueId x = gen_value(g, gen_elem_among(g, g->usable[TYPE_SCALAR]));
+  Elem start = keeps_bits ? bitcast_start(g) : gen_elem_among(g, g->usable[TYPE_SCALAR]);
+  ValueId x = gen_value(g, start);
   for (int32_t left = gen_between(g, 2, 3); x && left; left--) {
     ElemSet others =
         keeps_bits ? gen_elems_as_wide(g, gen_type_of(g, x)->elem) : g->usable[TYPE_SCALAR];
     OpKind kind = keeps_bits ? OP_BITCAST : gen_one_in(g, 2) ? OP_CONVERT : OP_UCONVERT;
     x = others ? gen_convert(g, kind, x, gen_elem_among(g, others)) : 0;
+    show(g, x);
   }
-  show(g, x);
 }
 
 static ValueId with_shape(Gen *g, OpKind kind, ValueId x, Shape shape) {
@@ -66,7 +93,8 @@ static ValueId with_shape(Gen *g, OpKind kind, ValueId x, Shape shape) {
 static ValueId stretched(Gen *g, ValueId x) {
   Shape shape = gen_type_of(g, x)->shape;
   for (uint32_t axis = 0; axis < shape.rank; axis++)
-    shape.dims[axis] = shape.dims[axis] == 1 ? (uint32_t)gen_between(g, 1, 3) : shape.dims[axis];
+    shape.dims[axis] = shape.dims[axis] == 1 && !gen_one_in(g, 5) ? (uint32_t)gen_between(g, 2, 3)
+                                                                  : shape.dims[axis];
   return shape_cells(&shape) <= MAX_CELLS / 2 ? with_shape(g, OP_BROADCAST, x, shape) : x;
 }
 
@@ -97,16 +125,20 @@ static void add_shape_changes(Gen *g) {
   Shape shape = {.rank = gen_between(g, 1, 3)};
   for (uint32_t axis = 0; axis < shape.rank; axis++)
     shape.dims[axis] = gen_one_in(g, 3) ? 1 : gen_between(g, 2, 3);
+  bool starts_by_stretching = gen_one_in(g, 3);
+  if (starts_by_stretching)
+    shape.dims[gen_below(g, shape.rank)] = 1;
   ValueId x = gen_tensor(g, elem, shape);
   // A constant would fold before the chain does.
   if (value_op_if(g->m, x, OP_CONST) && !gen_one_in(g, 4))
     x = gen_step(g, x, gen_find(g, elem));
-  for (int32_t left = gen_between(g, 2, 4);
+  x = starts_by_stretching ? stretched(g, x) : x;
+  for (int32_t left = gen_between(g, 2, 4) - starts_by_stretching;
        left && x && gen_type_of(g, x)->kind == TYPE_TENSOR && gen_type_of(g, x)->cell_count;
        left--) {
-    uint32_t way = gen_below(g, 4), before = g->pool.count;
-    if (way < 2) {
-      x = way ? stretched(g, x) : reshuffled(g, x);
+    uint32_t way = gen_below(g, 5), before = g->pool.count;
+    if (way < 3) {
+      x = way ? reshuffled(g, x) : stretched(g, x);
       continue;
     }
     g->focus = x;

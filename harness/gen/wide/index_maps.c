@@ -9,26 +9,37 @@ static ValueId narrow_value(Gen *g) {
   return gen_convert(g, gen_one_in(g, 2) ? OP_CONVERT : OP_UCONVERT, x, g->index);
 }
 
+static ValueId with_sum(Gen *g, ValueId x, ValueId other) {
+  OpKind kind = gen_one_in(g, 2) ? OP_ADD : OP_SUB;
+  return gen_one_in(g, 2) ? gen_binary(g, kind, other, x) : gen_binary(g, kind, x, other);
+}
+
+// A product, or a quotient or remainder of a power of two.
+static ValueId scaled(Gen *g, ValueId x) {
+  static const OpKind kinds[] = {OP_MUL, OP_SHR, OP_SHR, OP_AND, OP_AND};
+  OpKind kind = kinds[gen_below(g, COUNT_OF(kinds))];
+  int32_t bits = gen_between(g, 1, 4);
+  int32_t number = kind == OP_SHR     ? bits
+                   : kind == OP_AND   ? (1 << bits) - 1
+                   : gen_one_in(g, 2) ? 1 << bits
+                                      : gen_between(g, -9, 9);
+  return gen_binary(g, kind, x, gen_small(g, g->index, number));
+}
+
+// Sums come first, as a rule.
 void gen_index_map_rule(Gen *g, OpKind kind) {
-  static const OpKind steps[] = {OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL,
-                                 OP_SHR, OP_SHR, OP_AND, OP_AND};
+  (void)kind;
   Values terms = {0};
   for (int32_t left = gen_one_in(g, 3) ? 2 : 1; left; left--)
     values_add(&terms, narrow_value(g));
-  int32_t bits = gen_between(g, 1, 4);
   ValueId x = terms.at[0];
-  for (int32_t i = 0, count = gen_between(g, 2, 6); x && i < count; i++) {
-    // Sums come first, as a rule.
-    kind = steps[gen_below(g, i < 2 && !gen_one_in(g, 4) ? 4 : COUNT_OF(steps))];
-    bits = gen_one_in(g, 3) ? gen_between(g, 1, 4) : bits;
-    bool is_sum = kind == OP_ADD || kind == OP_SUB;
-    int32_t number = kind == OP_SHR     ? bits
-                     : kind == OP_AND   ? (1 << bits) - 1
-                     : gen_one_in(g, 2) ? 1 << bits
-                                        : gen_between(g, -9, 9);
-    ValueId other = is_sum && gen_one_in(g, 2) ? terms.at[gen_below(g, terms.count)]
-                                               : gen_small(g, g->index, number);
-    x = is_sum && gen_one_in(g, 3) ? gen_binary(g, kind, other, x) : gen_binary(g, kind, x, other);
+  for (int32_t i = 0, count = gen_between(g, 3, 5); x && i < count; i++) {
+    if ((i < 2) == gen_one_in(g, 5))
+      x = scaled(g, x);
+    else if ((i == 0) == gen_one_in(g, 4))
+      x = with_sum(g, x, terms.at[gen_below(g, terms.count)]);
+    else
+      x = with_sum(g, x, gen_small(g, g->index, gen_between(g, -9, 9)));
     values_add(&terms, gen_one_in(g, 4) ? x : 0);
   }
   if (x)

@@ -47,7 +47,7 @@ void gen_structured_rule(Gen *g, OpKind kind) {
   ValueId x = gen_tensor(g, elem, shape_for(g, kind));
   if (value_op_if(g->m, x, OP_CONST) || gen_one_in(g, 3))
     x = gen_step(g, x, gen_find(g, elem));
-  x = gen_one_in(g, 3) ? with_indices(g, x) : x;
+  x = gen_one_in(g, kind == OP_REDUCE ? 2 : 3) ? with_indices(g, x) : x;
   uint32_t before = g->pool.count;
   g->focus = kind == OP_MATMUL ? 0 : x;
   if (kind == OP_MATMUL)

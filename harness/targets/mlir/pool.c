@@ -12,7 +12,7 @@
 
 // clang-format off
 static const PoolPass pool_passes[] = {
-    PASS("canonicalize", ANY, NULL, "top-down=false region-simplify=aggressive|region-simplify=normal|region-simplify=disabled", "Each dialect's folds and simplifications"),
+    PASS_ON(FOLDING_CHAINS, "canonicalize", ANY, NULL, "top-down=false region-simplify=aggressive|region-simplify=normal|region-simplify=disabled", "Each dialect's folds and simplifications"),
     PASS("cse", ANY, NULL, NULL, "Merges equal ops, and reads with no write between"),
     PASS_ON(FALSE_CONSTANTS, "sccp", ANY, NULL, NULL, "Propagates constants through branches and calls"),
     PASS("inline", ANY, NULL, "default-pipeline=", "Inlines calls"),

@@ -36,7 +36,6 @@ void mlir_set_profile(Profile *profile) {
     profile->op_off[missing_ops[i]] = true;
   for (size_t i = 0; i < COUNT_OF(missing_features); i++)
     profile->feature_off[missing_features[i]] = true;
-  profile->op_off[OP_ERFC] = true; // not every release has it
   profile->flags_off = FLAG_PURE | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG;
   profile->refuses = refuses;
   profile->spellings = SPELL_VECTORS | SPELL_VARIANTS;
@@ -85,6 +84,7 @@ void mlir_restrict_profile(const Target *target, const char *passes, Profile *pr
                               strstr(passes, "buffer-loop-hoisting") ||
                               strstr(passes, "promote-buffers");
   profile->op_off[OP_BLOCKS] |= mlir_deallocates(passes);
+  profile->op_off[OP_ERFC] |= mlir->major < 21;
   // LLVM has no floats of 8 bits.
   if (strstr(passes, "-to-llvm"))
     profile->elems_off |= ELEM_SET(ELEM_F8E4M3FN) | ELEM_SET(ELEM_F8E5M2);

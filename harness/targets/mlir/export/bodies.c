@@ -64,7 +64,7 @@ const Term *mlir_export_fused(Writer *w, const Op *op) {
   Body body = {.shape = &type->shape};
   if (type->kind != TYPE_TENSOR || !type->cell_count || w->has_vectors ||
       !(reduces || (op->kind != OP_IOTA && inlined_producer(w, &body, value, 0))) ||
-      mlir_choice(w, "fused bodies", 3) != 1)
+      mlir_choice(w, "fused bodies", reduces ? 2 : 3) != 1)
     return NULL;
   uint32_t rank = type->shape.rank;
   Sizes sizes = {0};

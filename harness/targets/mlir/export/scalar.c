@@ -253,8 +253,18 @@ const Term *mlir_compute(Writer *w, Computation what, const Term *const *x, Elem
   }
 }
 
+static const Term *is_number(Writer *w, const Term *x) {
+  const Term *is_finite = mlir_define(w, term_scalar(ELEM_BOOL), "math.isfinite $v : $t", x, x);
+  const Term *is_infinite = mlir_define(w, *is_finite, "math.isinf $v : $t", x, x);
+  return mlir_put_binary(w, OP_OR, is_finite, is_infinite);
+}
+
 static const Term *apply_formula(Writer *w, FormulaId id, const Term *x, const Term *y) {
   const char *name = formula_spellings[id].name;
+  if (id == FORMULA_ORDERED && mlir_is_since(w, 21) && mlir_choice(w, "classes of floats", 2)) {
+    const Term *left = is_number(w, x), *right = is_number(w, y);
+    return mlir_put_binary(w, OP_AND, left, right);
+  }
   if (formula_spellings[id].use == AS_PREDICATE)
     return mlir_define(w, term_scalar(ELEM_BOOL), "arith.cmpf $s, $v, $v : $t", name, x, y, x);
   if (formula_spellings[id].use == AS_RESULT)
