@@ -1,0 +1,134 @@
+"""Whether one bug gives one finding and two give two: seeded faults, and wrong tools for MLIR."""
+
+import argparse
+import json
+import os
+import random
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
+from pathlib import Path
+from typing import Any, TypeVar
+
+from seeding import BUILD, Copy, Fault, SeedingError, all_faults, in_copies, run
+
+# Each makes `cse` wrong, by an edit of the generic form that mlir-opt prints.
+EDITS = {
+    "add-subtracts": 's/"arith.addi"/"arith.subi"/',
+    "product-adds": 's/"arith.muli"/"arith.addi"/',
+    "and-is-or": 's/"arith.andi"/"arith.ori"/',
+    "greatest-is-least": 's/"arith.maxsi"/"arith.minsi"/',
+    "shift-loses-sign": 's/"arith.shrsi"/"arith.shrui"/',
+    "extension-loses-sign": 's/"arith.extsi"/"arith.extui"/',
+    "quotient-loses-sign": 's/"arith.divsi"/"arith.divui"/',
+    "conversion-loses-sign": 's/"arith.sitofp"/"arith.uitofp"/',
+    "float-sum-subtracts": 's/"arith.addf"/"arith.subf"/',
+    "less-allows-equal": '/"arith.cmpi"/s/predicate = 2 /predicate = 3 /',
+    "select-swaps-arms": r's/("arith.select"\([^,]*), ([^,]*), ([^,)]*)\)/\1, \3, \2)/',
+    "store-is-lost": '/"memref.store"/d',
+}
+WRONG_TOOL = """#!/bin/bash
+set -o pipefail
+case "$*" in *cse*) "{tool}" "$@" | sed -E -f "$0.sed";; *) exec "{tool}" "$@";; esac
+"""
+
+Item = TypeVar("Item")
+Findings = list[dict[str, Any]]
+# The bugs that were seeded together, and their findings. None if they could not be combined.
+Trial = tuple[tuple[str, ...], Findings | None]
+
+
+def sample(items: Sequence[Item], most: int | None, options: argparse.Namespace) -> list[Item]:
+    count = len(items) if most is None else min(most, len(items))
+    return random.Random(options.seed).sample(items, count)
+
+
+def campaign(options: argparse.Namespace) -> list[str]:
+    limits = ["--time", f"{options.time}s", "--seed", str(options.seed)]
+    return ["fuzz", "--jobs", "1", "--db", ":memory:", *limits]
+
+
+def try_faults(options: argparse.Namespace) -> Iterator[Trial]:
+    def attempt(copy: Copy, faults: tuple[Fault, ...]) -> Trial:
+        names = tuple(fault.name for fault in faults)
+        try:
+            with copy.seeded(*faults):
+                return names, copy.passfuzz(*campaign(options))["findings"]
+        except SeedingError:
+            if len(faults) == 1:
+                raise
+            return names, None
+
+    faults = [fault for fault in all_faults(options.words) if fault.engine == "fuzz"]
+    pairs = [(a, b) for a, b in combinations(faults, 2) if a.culprits[0] == b.culprits[0]]
+    groups: list[tuple[Fault, ...]] = [(f,) for f in sample(faults, options.singles, options)]
+    return in_copies(attempt, [*groups, *sample(pairs, options.pairs, options)], options.jobs)
+
+
+def try_wrong_tools(options: argparse.Namespace) -> Iterator[Trial]:
+    def attempt(names: tuple[str, ...]) -> Trial:
+        with tempfile.TemporaryDirectory() as scratch:
+            tool = Path(scratch) / "wrong-opt"
+            tool.write_text(WRONG_TOOL.format(tool=options.mlir))
+            tool.chmod(0o755)
+            tool.with_suffix(".sed").write_text("".join(EDITS[name] + "\n" for name in names))
+            words = [*campaign(options), "--target", "mlir", "--tool", str(tool), "--passes", "cse"]
+            output = run([str(BUILD / "passfuzz"), *words, "--json"], tool.parent, (0, 1, 3))
+        return names, [f for f in json.loads(output)["findings"] if not f["known"]]
+
+    edits = [name for name in EDITS if not options.words or any(w in name for w in options.words)]
+    groups: list[tuple[str, ...]] = [(name,) for name in sample(edits, options.singles, options)]
+    groups += sample(list(combinations(edits, 2)), options.pairs, options)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        yield from pool.map(attempt, groups)
+
+
+def describe(finding: dict[str, Any]) -> str:
+    return " ".join(filter(None, map(finding.get, ("pass", "rewrite", "change", "signature"))))
+
+
+def summarize(label: str, counts: list[int], wanted: int) -> None:
+    found = [count for count in counts if count]
+    if counts:
+        print(
+            f"{label}: {len(counts)} tried, {len(found)} found; {found.count(wanted)} give {wanted}, "
+            f"{sum(n < wanted for n in found)} fewer, {sum(n > wanted for n in found)} more, "
+            f"and {sum(n > wanted + 2 for n in found)} more than {wanted + 2}"
+        )
+
+
+def report(trials: Iterable[Trial]) -> None:
+    counts: dict[int, list[int]] = {1: [], 2: []}
+    for names, findings in trials:
+        if findings is None:
+            print(f"{' + '.join(names)}: their patches do not combine", flush=True)
+            continue
+        counts[len(names)].append(len(findings))
+        titles = "; ".join(map(describe, findings))
+        print(f"{' + '.join(names)}: {len(findings)}  {titles}", flush=True)
+    summarize("single bugs", counts[1], 1)
+    summarize("pairs in one pass", counts[2], 2)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="only the bugs whose name has one of these")
+    parser.add_argument("--mlir", metavar="TOOL", help="edit this mlir-opt's output instead")
+    parser.add_argument("--time", type=float, default=30, help="seconds of each campaign")
+    parser.add_argument("--singles", type=int, help="a random sample of so many bugs")
+    parser.add_argument("--pairs", type=int, help="a random sample of so many pairs")
+    parser.add_argument("--seed", type=int, default=random.getrandbits(32))
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    print(f"campaigns of {options.time:g} s, --seed {options.seed}")
+    report(try_wrong_tools(options) if options.mlir else try_faults(options))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except SeedingError as failure:
+        print(failure, file=sys.stderr)
+        sys.exit(2)
