@@ -91,12 +91,10 @@ def describe(finding: dict[str, Any]) -> str:
 
 def summarize(label: str, counts: list[int], wanted: int) -> None:
     found = [count for count in counts if count]
+    fewer, more = sum(n < wanted for n in found), sum(n > wanted for n in found)
     if counts:
-        print(
-            f"{label}: {len(counts)} tried, {len(found)} found; {found.count(wanted)} give {wanted}, "
-            f"{sum(n < wanted for n in found)} fewer, {sum(n > wanted for n in found)} more, "
-            f"and {sum(n > wanted + 2 for n in found)} more than {wanted + 2}"
-        )
+        print(f"{label}: {len(counts)} tried, {len(found)} found; ", end="")
+        print(f"{found.count(wanted)} give {wanted}, {fewer} fewer, and {more} more")
 
 
 def report(trials: Iterable[Trial]) -> None:

@@ -4,14 +4,17 @@
 
 #include <stdio.h>
 
-// Most passes fold ops as they go, so a bug in a folder shows under each of them.
-static bool folding_alone_fails(Checker *checker, const Case *c, WordVec *items, Arena *arena,
-                                FailureKind kind) {
+// Most passes fold ops as they go, so a bug in a folder shows under each of them. In a case that is
+// not reduced, the crash of one folder may hide the wrong result of another.
+static bool folding_alone_fails(Checker *checker, const Case *c, bool reduced, WordVec *items,
+                                Arena *arena, FailureKind kind) {
   VEC_LAST(items) = mlir_word(MLIR_CLEANUP);
   Case folded = *c;
   folded.passes = pipeline_join(arena, items->at, items->count);
   Failure failure;
-  return check_isolated(checker, &folded, arena, &failure, NULL) && failure.kind == kind;
+  return check_isolated(checker, &folded, arena, &failure, NULL) &&
+         (failure.kind == kind ||
+          (!reduced && kind == FAILURE_WRONG_RESULT && failure.kind == FAILURE_CRASH));
 }
 
 void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
@@ -23,7 +26,7 @@ void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure)
     snprintf(failure->culprit, sizeof failure->culprit, "%.*s",
              WORD_ARGS(target_item_name(VEC_LAST(&items))));
   if (items.count && failure->kind != FAILURE_HANG &&
-      folding_alone_fails(checker, c, &items, &arena, failure->kind)) {
+      folding_alone_fails(checker, c, reduced, &items, &arena, failure->kind)) {
     snprintf(failure->rewrite, sizeof failure->rewrite, "folding");
     failure->shared = true;
   } else if (reduced && items.count &&
