@@ -150,15 +150,21 @@ bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *
   return store_ok(store, diag);
 }
 
+bool replay_file_blamed(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
+                        const Replay *replay, Recorder *r) {
+  *r = (Recorder){checker, &replay->c, arena, filer_commit, .context = filer};
+  recorder_start(r, &replay->failure);
+  r->hit.raw_finding = row_int(finding, "id");
+  r->hit.original_ops = (uint32_t)row_int(finding, "original_ops");
+  r->hit.texts[HIT_ORIGINAL] = row_text(finding, "original");
+  r->hit.texts[HIT_SEED] = json_string_value(json_object_get(finding, "seed"));
+  return recorder_file_blamed(r).finding != 0;
+}
+
 int64_t replay_reduce(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
                       const Replay *replay, double seconds) {
-  Recorder r = {checker, &replay->c, arena, filer_commit, .context = filer};
-  recorder_start(&r, &replay->failure);
-  r.hit.raw_finding = row_int(finding, "id");
-  r.hit.original_ops = (uint32_t)row_int(finding, "original_ops");
-  r.hit.texts[HIT_ORIGINAL] = row_text(finding, "original");
-  r.hit.texts[HIT_SEED] = json_string_value(json_object_get(finding, "seed"));
-  if (!recorder_file_blamed(&r).finding)
-    return 0;
-  return recorder_reduce_and_file(&r, &(ReduceLimits){.seconds = seconds}).finding;
+  Recorder r;
+  return replay_file_blamed(filer, checker, arena, finding, replay, &r)
+             ? recorder_reduce_and_file(&r, &(ReduceLimits){.seconds = seconds}).finding
+             : 0;
 }

@@ -20,7 +20,10 @@ typedef struct Replay {
 // if it cannot be run or recorded.
 bool replay_finding(Store *store, Checker *checker, Arena *arena, const json_t *finding,
                     Replay *replay, Diag *diag);
-// Blames and reduces what a replay found, and returns the id that the finding then has, or 0.
+// Files what a replay found as blamed. `r` is then ready to reduce it.
+bool replay_file_blamed(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
+                        const Replay *replay, Recorder *r);
+// Files and reduces what a replay found, and returns the id that the finding then has, or 0.
 int64_t replay_reduce(Filer *filer, Checker *checker, Arena *arena, const json_t *finding,
                       const Replay *replay, double seconds);
 

@@ -84,13 +84,12 @@ void gate_miss_case(Gate *gate, const char *path, const char *why) {
 // Replaying changes the table, so the ids are read first, and each finding when its turn comes.
 typedef void FindingStep(Gate *gate, Arena *arena, json_t *finding, double deadline);
 
-static void for_findings(Gate *gate, bool only_unreduced, FindingStep *step, double deadline) {
+// `which` is SQL that follows the condition on the target.
+static void for_findings(Gate *gate, const char *which, FindingStep *step, double deadline) {
   Store *store = gate->filer.store;
-  json_t *ids =
-      store_rows(store,
-                 "SELECT id FROM findings WHERE target = ? AND "
-                 "(NOT ? OR NOT " FINDING_IS_REDUCED " AND status != 'fixed') ORDER BY id",
-                 SQL_VALUES(SQL_T(gate->checker->target->class->name), SQL_I(only_unreduced)));
+  json_t *ids = store_rows(
+      store, arena_printf(gate->arena, "SELECT id FROM findings WHERE target = ? %s", which),
+      SQL_VALUES(SQL_T(gate->checker->target->class->name)));
   Arena arena = {0};
   for (size_t i = 0; i < json_array_size(ids); i++) {
     json_t *finding = store_row(store, FINDING_DETAILS "WHERE f.id = ?",
@@ -136,32 +135,48 @@ static void replay_one(Gate *gate, Arena *arena, json_t *finding, double deadlin
 }
 
 void gate_replay_findings(Gate *gate) {
-  for_findings(gate, false, replay_one, 0);
+  for_findings(gate, "ORDER BY id", replay_one, 0);
 }
 
 static bool is_upstream_bug(const Gate *gate, const json_t *finding) {
   return upstream_has_bug(gate->checker->target, row_text(finding, "known"));
 }
 
-static void finish_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
-  Replay replay;
-  double seconds = deadline - clock_wall_seconds();
+static bool fails_again(Gate *gate, Arena *arena, const json_t *finding, double deadline,
+                        Replay *replay) {
   bool breaks_triage =
       row_int(finding, "ours") && !strcmp(row_text(finding, "pass"), CULPRIT_TRIAGE);
+  return clock_wall_seconds() < deadline && !breaks_triage &&
+         replay_finding(gate->filer.store, gate->checker, arena, finding, replay, &(Diag){0}) &&
+         replay->fails && !replay->is_fatal;
+}
+
+static void blame_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
+  Replay replay;
+  if (fails_again(gate, arena, finding, deadline, &replay))
+    replay_file_blamed(&gate->filer, gate->checker, arena, finding, &replay, &(Recorder){0});
+}
+
+static void reduce_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
+  Replay replay;
   // Only a reduction tells whether a wrong result is the known bug that it was taken for.
   bool is_plain = is_upstream_bug(gate, finding) &&
                   failure_kind_named(row_text(finding, "kind")) != FAILURE_WRONG_RESULT;
-  if (seconds > 0 && !breaks_triage && !is_plain &&
-      replay_finding(gate->filer.store, gate->checker, arena, finding, &replay, &(Diag){0}) &&
-      replay.fails && !replay.is_fatal) {
-    gate->checker->baseline = fails_on_baseline(gate, &replay.c) ? NULL : gate->baseline;
-    replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
-    gate->checker->baseline = NULL;
-  }
+  double seconds = deadline - clock_wall_seconds();
+  if (is_plain || !fails_again(gate, arena, finding, deadline, &replay))
+    return;
+  gate->checker->baseline = fails_on_baseline(gate, &replay.c) ? NULL : gate->baseline;
+  replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
+  gate->checker->baseline = NULL;
 }
 
+// What would fail the gate comes first, since a known bug must not do so for lack of time.
 void gate_finish_triage(Gate *gate, double seconds) {
-  for_findings(gate, true, finish_one, clock_wall_seconds() + seconds);
+  double deadline = clock_wall_seconds() + seconds;
+  for_findings(gate, "AND triage = 'raw' AND status != 'fixed' ORDER BY id", blame_one, deadline);
+  for_findings(
+      gate, "AND NOT " FINDING_IS_REDUCED " AND status != 'fixed' ORDER BY known IS NOT NULL, id",
+      reduce_one, deadline);
 }
 
 // What a gate found first stays new until it is fixed or marked known, so that running a failed
@@ -207,7 +222,7 @@ static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline
 }
 
 void gate_judge_findings(Gate *gate) {
-  for_findings(gate, false, judge_one, 0);
+  for_findings(gate, "ORDER BY id", judge_one, 0);
 }
 
 uint32_t gate_count(const Gate *gate, GateVerdict verdict) {

@@ -90,7 +90,13 @@ void findings_print_table(Text *out, const json_t *findings) {
   }
 }
 
-void wrapped_list_add(WrappedList *list, const char *item, bool is_last) {
+// Items between commas, in lines that go on at `indent`. The next item starts at `column`.
+typedef struct WrappedList {
+  Text *out;
+  size_t indent, column;
+} WrappedList;
+
+static void wrapped_list_add(WrappedList *list, const char *item, bool is_last) {
   enum { LINE_WIDTH = 100 };
   size_t width = strlen(item) + 2;
   if (list->column > list->indent && list->column + width > LINE_WIDTH) {

@@ -22,9 +22,9 @@ static inline const char *plural(uint64_t count) {
 const char *on_one_line(Arena *arena, const char *text);
 // One line, such as "wrong-result in cse (merge-loads)".
 const char *finding_title(Arena *arena, const json_t *finding);
-// Such as "7 ops".
 // What sets it apart from others of its kind, pass and rewrite; may be "".
 const char *finding_mark(Arena *arena, const json_t *finding);
+// Such as "7 ops".
 const char *finding_size(Arena *arena, const json_t *finding);
 // Such as "flaky: fails 20 of 197 runs", or "" for a steady failure.
 const char *rate_text(Arena *arena, Rate rate);
@@ -33,12 +33,6 @@ const char *finding_command(Arena *arena, const json_t *finding, const char *dat
 // A heading and one line for each row of FINDING_COLUMNS with hits.
 void findings_print_table(Text *out, const json_t *findings);
 
-// Items between commas, in lines that go on at `indent`. The next item starts at `column`.
-typedef struct WrappedList {
-  Text *out;
-  size_t indent, column;
-} WrappedList;
-void wrapped_list_add(WrappedList *list, const char *item, bool is_last);
 // The label, the names and a newline; nothing if there are no names.
 void text_add_names(Text *out, const char *label, const json_t *names);
 // "name 12, other 3" and a newline, from `column` on, in lines that go on at that column.

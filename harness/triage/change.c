@@ -27,13 +27,37 @@ const bool *change_starts(Arena *arena, const Listing *lines, const Listing *oth
   return starts;
 }
 
-// The first that has a region, since the ops around a loop vary more than it does. Else the first.
+// A line that is dead, or whose twin stays, goes in any clean-up.
+static const bool *plain_clean_ups(Arena *arena, const Listing *lines, const Listing *other) {
+  Map kept = {0};
+  for (uint32_t i = 0; i < other->count; i++)
+    *map_slot(arena, &kept, other->at[i].hash) = true;
+  bool *is_used = ARENA_ZEROED(arena, bool, lines->count);
+  bool *is_plain = ARENA_ARRAY(arena, bool, lines->count);
+  for (uint32_t i = lines->count; i-- > 0;) {
+    const Line *line = &lines->at[i];
+    bool is_live = is_used[i] || !line->result_count || line->has_region;
+    for (uint32_t k = 0; k < line->operands.count; k++)
+      is_used[line->operands.at[k].line] |= is_live;
+    is_plain[i] = !is_live || map_get(&kept, line->hash);
+  }
+  return is_plain;
+}
+
+// The first that is no plain clean-up, and of those the first that has a region, since the ops
+// around a loop vary more than it does.
 static const Line *leading_change(Arena *arena, const Listing *lines, const Listing *other) {
   const bool *starts = change_starts(arena, lines, other);
+  const bool *is_plain = plain_clean_ups(arena, lines, other);
   const Line *leading = NULL;
-  for (uint32_t i = 0; i < lines->count; i++)
-    if (starts[i] && (!leading || (lines->at[i].has_region && !leading->has_region)))
+  int best = -1;
+  for (uint32_t i = 0; i < lines->count; i++) {
+    int weight = 2 * !is_plain[i] + lines->at[i].has_region;
+    if (starts[i] && weight > best) {
+      best = weight;
       leading = &lines->at[i];
+    }
+  }
   return leading;
 }
 

@@ -12,6 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
+from hunting import hunt
 from seeding import BUILD, Copy, Fault, SeedingError, all_faults, in_copies, run
 
 # Each makes `cse` wrong, by an edit of the generic form that mlir-opt prints.
@@ -45,17 +46,13 @@ def sample(items: Sequence[Item], most: int | None, options: argparse.Namespace)
     return random.Random(options.seed).sample(items, count)
 
 
-def campaign(options: argparse.Namespace) -> list[str]:
-    limits = ["--time", f"{options.time}s", "--seed", str(options.seed)]
-    return ["fuzz", "--jobs", "1", "--db", ":memory:", *limits]
-
-
 def try_faults(options: argparse.Namespace) -> Iterator[Trial]:
     def attempt(copy: Copy, faults: tuple[Fault, ...]) -> Trial:
         names = tuple(fault.name for fault in faults)
         try:
             with copy.seeded(*faults):
-                return names, copy.passfuzz(*campaign(options))["findings"]
+                found = hunt(copy, faults[0], "fuzz", options.time, "--seed", str(options.seed))
+                return names, found.findings
         except SeedingError:
             if len(faults) == 1:
                 raise
@@ -74,8 +71,10 @@ def try_wrong_tools(options: argparse.Namespace) -> Iterator[Trial]:
             tool.write_text(WRONG_TOOL.format(tool=options.mlir))
             tool.chmod(0o755)
             tool.with_suffix(".sed").write_text("".join(EDITS[name] + "\n" for name in names))
-            words = [*campaign(options), "--target", "mlir", "--tool", str(tool), "--passes", "cse"]
-            output = run([str(BUILD / "passfuzz"), *words, "--json"], tool.parent, (0, 1, 3))
+            words = [str(BUILD / "passfuzz"), "fuzz", "--target", "mlir", "--tool", str(tool)]
+            words += ["--passes", "cse", "--jobs", "1", "--seed", str(options.seed), "--json"]
+            words += ["--time", f"{20 * options.time}s"]
+            output = run(words, tool.parent, (0, 1, 3), options.time)
         return names, [f for f in json.loads(output)["findings"] if not f["known"]]
 
     edits = [name for name in EDITS if not options.words or any(w in name for w in options.words)]
@@ -114,13 +113,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the bugs whose name has one of these")
     parser.add_argument("--mlir", metavar="TOOL", help="edit this mlir-opt's output instead")
-    parser.add_argument("--time", type=float, default=30, help="seconds of each campaign")
+    parser.add_argument("--time", type=float, default=30, help="CPU-seconds of each campaign")
     parser.add_argument("--singles", type=int, help="a random sample of so many bugs")
     parser.add_argument("--pairs", type=int, help="a random sample of so many pairs")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32))
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    print(f"campaigns of {options.time:g} s, --seed {options.seed}")
+    print(f"campaigns of {options.time:g} CPU-seconds, --seed {options.seed}")
     report(try_wrong_tools(options) if options.mlir else try_faults(options))
 
 
