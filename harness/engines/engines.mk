@@ -21,7 +21,8 @@ COMPARING_SOURCES := $(filter src/passes/% src/lower/%,$(ALL_SOURCES))
 ENGINE_CFLAGS = $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP
 AFL_CLANG ?= afl-clang-fast
 
-$(patsubst %.c,$(BUILD)/obj/%.libfuzzer.o,$(COMPARING_SOURCES) $(PARSER_SOURCES)): TRACED := -fsanitize-coverage=trace-cmp
+TRACED := -fsanitize-coverage=trace-cmp
+$(patsubst %.c,$(BUILD)/obj/%.libfuzzer.o,$(filter-out $(COMPARING_SOURCES),$(COVERED_SOURCES))): TRACED :=
 $(BUILD)/obj/%.libfuzzer.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CC $< for libFuzzer"

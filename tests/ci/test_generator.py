@@ -14,6 +14,7 @@ int main(void) {
     Profile profile = {.avoided = seed % 3 ? 0 : (Hazards)hash_add(1, seed) & HAZARDS_ALL};
     if (seed % 2)
       profile_widen(&profile);
+    profile.favours_arrays = seed % 10 == 1;
     Case c = gen_case(&arena, &scratch, seed, &(GenOptions){&profile, DEFAULT_PROGRAM_SIZE, 4});
     Text text = {.arena = &arena};
     case_print(&text, &c);

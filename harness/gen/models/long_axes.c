@@ -47,8 +47,8 @@ static ValueId squared(Model *model, ValueId x) {
 static ValueId scaled(Model *model, ValueId x) {
   Shape shape = *model_shape(model, x);
   shape.dims[long_axis(model, x)] = 1;
-  return model_binary(model, gen_one_in(model->g, 2) ? OP_ADD : OP_MUL, x,
-                      model_weights(model, gen_type_of(model->g, x)->elem, shape));
+  ValueId weights = model_weights(model, gen_type_of(model->g, x)->elem, shape);
+  return model_binary(model, gen_one_in(model->g, 2) ? OP_ADD : OP_MUL, x, weights);
 }
 
 static ValueId activated(Model *model, ValueId x) {

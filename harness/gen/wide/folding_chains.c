@@ -52,9 +52,10 @@ static void add_bounded_op(Gen *g) {
     return;
   int32_t most = (int32_t)elem_bits(gen_type_of(g, x)->elem) - 1;
   ValueId right = gen_confine(g, x, 0, gen_one_in(g, 2) ? most : gen_between(g, 1, most));
-  ValueId left = gen_one_in(g, 2)
-                     ? gen_small_beside(g, x, gen_between(g, -100, 100))
-                     : gen_confine(g, gen_other(g, x), gen_one_in(g, 2) ? 0 : -100, 100);
+  bool is_constant = gen_one_in(g, 2);
+  int32_t least = is_constant ? gen_between(g, -100, 100) : gen_one_in(g, 2) ? 0 : -100;
+  ValueId left =
+      is_constant ? gen_small_beside(g, x, least) : gen_confine(g, gen_other(g, x), least, 100);
   show(g, gen_binary(g, kinds[gen_below(g, COUNT_OF(kinds))], left, right));
 }
 
