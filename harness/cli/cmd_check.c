@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-// A large file is shared among the processes in pieces of about this size.
-enum { SLICE_BYTES = 16 << 10 };
+// A large file is shared among the processes in pieces of about this size. Each piece costs a
+// reading of the whole file, so their number has a limit.
+enum { SLICE_BYTES = 16 << 10, MOST_SLICES = 64 };
 
 static const Option option_against = {
     "against", "OTHER", "compare FILE with this file, and run no passes", OPTION_INPUT, 0, 0};
@@ -228,9 +229,10 @@ typedef VEC(Slice) Slices;
 static void add_slices(Arena *arena, const char *path, bool stays_whole, Slices *slices) {
   struct stat status;
   size_t size = stat(path, &status) == 0 && !stays_whole ? (size_t)status.st_size : 0;
-  for (size_t from = 0; from == 0 || from < size; from += SLICE_BYTES)
+  size_t step = max_u64(SLICE_BYTES, size / MOST_SLICES);
+  for (size_t from = 0; from == 0 || from < size; from += step)
     VEC_PUSH(arena, slices,
-             (Slice){path, from, from + SLICE_BYTES < size ? from + SLICE_BYTES : SIZE_MAX});
+             (Slice){path, from, from + step < size ? from + step : SIZE_MAX});
 }
 
 static bool check_model(Check *check, const Checking *checking, Diag *diag) {

@@ -19,10 +19,10 @@ static void draw_level(Rng *rng, Text *out) {
 }
 
 // clang-format off
-static const PassOption options[] = {GRAPH_WITHOUT,
+static const PassOption compile_options[] = {GRAPH_WITHOUT,
     {.name = "level", .summary = "its --iree-opt-level: O0 (the default) to O3", .kind = PASS_TEXT, .validate = is_level, .draw = draw_level}};
 static const GraphItem items[] = {
-    GRAPH_WHOLE(true, 100, "iree-compile", options, "IREE's optimizations, for this processor. Without it, the program is compiled with the fewest."),
+    GRAPH_WHOLE(true, 100, "iree-compile", compile_options, "IREE's optimizations, for this processor. Without it, the program is compiled with the fewest."),
 };
 // clang-format on
 
@@ -176,11 +176,11 @@ static const GraphCompiler compiler = {
     .as_computed = mlir_with_preconditions,
 };
 
-static bool iree_open(Target *target, const TargetOptions *options_, Diag *diag) {
+static bool iree_open(Target *target, const TargetOptions *options, Diag *diag) {
   // The exporter has no tuples, and it needs a memref or a vector for the others.
   static const OpKind missing[] = {OP_TUPLE,          OP_PROJECT, OP_COPY, OP_SCATTER,
                                    OP_SCATTER_REDUCE, OP_SCAN,    OP_SORT};
-  (void)options_;
+  (void)options;
   target->batch_size = 4;
   target->program_size = 16;
   target->input_count = 4;

@@ -228,7 +228,8 @@ static void compile_import(Compile *b, const Batch *batch, Job *job) {
   SharedOutput own = {import->module,
                       hash_bytes(job->pipeline, strlen(job->pipeline)),
                       (uint32_t)(import - mlir->imports.at),
-                      {0}};
+                      {0},
+                      NULL};
   if (mlir->shared_part != import->part) {
     mlir->shared_part = import->part;
     mlir->shared.count = 0;

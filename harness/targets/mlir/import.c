@@ -31,6 +31,7 @@ typedef struct Reading {
   const char *scripts;
   Part lowered;        // what the oracle is to run
   const char *generic; // its text
+  bool has_inputs;
 } Reading;
 
 uint64_t mlir_program_hash(Arena *scratch, const Module *m) {
@@ -281,7 +282,7 @@ static void import_function(Importer *im, Reading *r, const Function *function, 
     imported->c.module = read_function(im, &r->lowered, lowered, NULL, NULL, imported);
   else
     refuse(im, imported, "the reference passes remove it", "");
-  if (imported->c.module && !mlir_read_inputs(im->work, r->part, function, &imported->c, &diag)) {
+  if (imported->c.module && r->has_inputs && !mlir_read_inputs(im->work, r->part, function, &imported->c, &diag)) {
     refuse(im, imported, "an input is wrong", diag.message);
     imported->is_broken = true;
   }
@@ -330,6 +331,7 @@ static Functions entries_of(Importer *im, const Part *part) {
 
 static bool start_reading(Importer *im, Reading *r, Diag *diag) {
   r->scripts = mlir_scripts(im->work, r->part);
+  r->has_inputs = strstr(r->part->text.chars, "input:") != NULL;
   r->as_written = lasting(im, r->part->text.chars);
   for (uint32_t i = 0; i < r->part->functions.count && !r->made_public; i++)
     if (!mlir_is_public(r->part->functions.at[i].op))

@@ -45,6 +45,23 @@ void mlir_run_source(Trial *trial) {
     trial_run_source(trial, oracle, i, NULL);
 }
 
+static MlirSyntax *parse_in(Arena *arena, Word text, Diag *diag) {
+  MlirSyntax *syntax = ARENA_ARRAY(arena, MlirSyntax, 1);
+  return mlir_parse(arena, text.chars, syntax, diag) ? syntax : NULL;
+}
+
+// The functions of one part share the work.
+static MlirSyntax *parse_output(Mlir *mlir, Word output, Diag *diag) {
+  for (SharedOutput *shared = mlir->shared.at; shared != VEC_END(&mlir->shared); shared++) {
+    if (shared->output.chars != output.chars)
+      continue;
+    if (!shared->syntax)
+      shared->syntax = parse_in(&mlir->shared_arena, output, diag);
+    return shared->syntax;
+  }
+  return parse_in(&mlir->program, output, diag);
+}
+
 // NULL if the reader cannot tell what the output does.
 static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
   Arena *arena = &mlir->program;
@@ -56,16 +73,16 @@ static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
                              .source_text = import ? import->generic : NULL,
                              .frees_results = must_free,
                              .reason = &reason};
-  MlirSyntax syntax;
   Diag diag;
+  MlirSyntax *syntax = parse_output(mlir, job->output, &diag);
   const Module *after = NULL;
-  if (mlir_parse(arena, job->output.chars, &syntax, &diag)) {
+  if (syntax) {
     Functions functions =
-        import && import->ordinal ? mlir_functions(arena, syntax.root) : (Functions){0};
+        import && import->ordinal ? mlir_functions(arena, syntax->root) : (Functions){0};
     const Function *entry =
         functions.count ? mlir_find_function(&functions, import->entry, import->ordinal) : NULL;
     options.module = entry ? entry->module : NULL;
-    after = mlir_read(arena, &job->trial->checker->scratch, &syntax, &options, &diag);
+    after = mlir_read(arena, &job->trial->checker->scratch, syntax, &options, &diag);
   }
   if (!after)
     mlir_explain(mlir, job, arena_printf(arena, "in the output: %s", reason),

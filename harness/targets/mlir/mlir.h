@@ -37,6 +37,7 @@ typedef struct SharedOutput {
   uint64_t pipeline;
   uint32_t last_user; // its index in the imports
   Word output;
+  struct MlirSyntax *syntax; // of that, once a function has needed it
 } SharedOutput;
 
 // With this, glibc overwrites freed memory, so a pass that uses an erased op crashes every time,

@@ -13,6 +13,7 @@ typedef struct Parser {
   const char *at;
   Map values;
   uint32_t depth, undefined_count;
+  bool is_in_function;
   Diag *diag;
   jmp_buf escape;
 } Parser;
@@ -172,6 +173,30 @@ static void parse_operands(Parser *p, MlirOp *op) {
   }
 }
 
+static void list_symbols(Arena *arena, MlirOp *module) {
+  MlirSymbols *symbols = module->symbols = ARENA_ZEROED(arena, MlirSymbols, 1);
+  uint32_t count = 0;
+  for (MlirOp *op = (MlirOp *)mlir_first_op_in(module); op; op = op->next) {
+    op->index = count++;
+    Word name = mlir_symbol_attribute(op, "sym_name");
+    if (name.length)
+      *map_slot(arena, &symbols->by_name, mlir_name_key(name)) = (uintptr_t)op;
+    if (!mlir_is_function_with_body(op))
+      VEC_PUSH(arena, &symbols->others, op);
+  }
+  symbols->has_byte_views = count && mlir_word_contains(module->text, "\"memref.view\"");
+}
+
+static void parse_regions(Parser *p, MlirOp *op) {
+  bool was_in_function = p->is_in_function;
+  p->is_in_function = was_in_function || mlir_is_function(op);
+  do
+    VEC_PUSH(p->arena, &op->regions, parse_region(p));
+  while (accept(p, ','));
+  expect(p, ')');
+  p->is_in_function = was_in_function;
+}
+
 static MlirOp *parse_op(Parser *p, MlirBlock *block) {
   MlirOp *op = ARENA_ZEROED(p->arena, MlirOp, 1);
   uint64_t results = 0;
@@ -193,12 +218,8 @@ static MlirOp *parse_op(Parser *p, MlirBlock *block) {
     op->properties = parse_bracketed(p, '}');
     expect(p, '>');
   }
-  if (accept(p, '(')) {
-    do
-      VEC_PUSH(p->arena, &op->regions, parse_region(p));
-    while (accept(p, ','));
-    expect(p, ')');
-  }
+  if (accept(p, '('))
+    parse_regions(p, op);
   if (accept(p, '{'))
     op->attributes = parse_bracketed(p, '}');
   expect(p, ':');
@@ -217,6 +238,8 @@ static MlirOp *parse_op(Parser *p, MlirBlock *block) {
   }
   op->line = parse_location(p);
   op->text.length = (size_t)(p->at - op->text.chars);
+  if (!p->is_in_function && !mlir_is_function(op))
+    list_symbols(p->arena, op);
   return op;
 }
 

@@ -58,6 +58,13 @@ struct MlirRegion {
   bool closed;
 };
 
+// Of a module as it was parsed, so that the work on one function need not go through all the others.
+typedef struct MlirSymbols {
+  Map by_name;
+  VEC(const MlirOp *) others; // all but the functions with a body
+  bool has_byte_views;        // a memref.view stands somewhere in it
+} MlirSymbols;
+
 struct MlirOp {
   Word name, text;
   Word properties, attributes; // without their braces
@@ -65,7 +72,9 @@ struct MlirOp {
   IdVec successors; // indices of blocks
   VEC(MlirRegion *) regions;
   MlirOp *next;
-  uint32_t line; // from its location, or 0
+  uint32_t line;        // from its location, or 0
+  uint32_t index;       // in its module
+  MlirSymbols *symbols; // NULL for a function, and for an op inside one
 };
 
 typedef struct MlirSyntax {
@@ -86,6 +95,23 @@ static inline MlirType *mlir_member(const MlirType *tuple, uint64_t index) {
 static inline const MlirOp *mlir_first_op_in(const MlirOp *op) {
   const MlirRegion *region = op->regions.count ? op->regions.at[0] : NULL;
   return region && region->blocks.count ? region->blocks.at[0]->first : NULL;
+}
+
+static inline bool mlir_is_function(const MlirOp *op) {
+  return word_is(op->name, "func.func") || word_is(op->name, "llvm.func");
+}
+static inline bool mlir_is_function_with_body(const MlirOp *op) {
+  return mlir_is_function(op) && mlir_first_op_in(op);
+}
+
+static inline uint64_t mlir_name_key(Word name) {
+  return hash_bytes(name.chars, name.length);
+}
+// NULL if the module has none such.
+static inline const MlirOp *mlir_lookup(const MlirOp *module, Word name) {
+  return module->symbols
+             ? (const MlirOp *)(uintptr_t)map_get(&module->symbols->by_name, mlir_name_key(name))
+             : NULL;
 }
 
 // The value of a property or attribute, up to the next one. `chars` is NULL if there is none such;

@@ -3,6 +3,7 @@
 #include "harness/targets/mlir/read/read.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 Parts mlir_split_file(Arena *arena, const Source *source) {
   Parts parts = {0};
@@ -59,21 +60,13 @@ bool mlir_parse_part(const Mlir *mlir, Arena *arena, Part *part, Diag *diag) {
   return mlir_parse_part_after(mlir, arena, "", part, diag);
 }
 
-static bool is_function_with_body(const MlirOp *op) {
-  return (word_is(op->name, "func.func") || word_is(op->name, "llvm.func")) && mlir_first_op_in(op);
-}
-
-static uint64_t key_of(Word name) {
-  return hash_bytes(name.chars, name.length);
-}
-
 static void add_functions(Arena *arena, const MlirOp *module, Map *seen, Functions *functions) {
   for (const MlirOp *op = mlir_first_op_in(module); op; op = op->next) {
     if (word_is(op->name, "builtin.module")) {
       add_functions(arena, op, seen, functions);
-    } else if (is_function_with_body(op)) {
+    } else if (mlir_is_function_with_body(op)) {
       Word name = mlir_symbol_attribute(op, "sym_name");
-      uint32_t ordinal = (uint32_t)(*map_slot(arena, seen, key_of(name)))++;
+      uint32_t ordinal = (uint32_t)(*map_slot(arena, seen, mlir_name_key(name)))++;
       VEC_PUSH(arena, functions,
                (Function){op, module, arena_string(arena, name.chars, name.length), ordinal});
     }
@@ -136,49 +129,54 @@ static Word symbol_at(const char *at) {
   return name;
 }
 
-typedef struct Symbol {
-  const MlirOp *op;
-  Word name;
-  bool is_reached;
-} Symbol;
+typedef VEC(const MlirOp *) Ops;
 
-Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count) {
-  VEC(Symbol) symbols = {0};
-  Map numbers = {0};
-  for (const MlirOp *op = mlir_first_op_in(entries->module); op; op = op->next) {
-    Word name = mlir_symbol_attribute(op, "sym_name");
-    VEC_PUSH(arena, &symbols, (Symbol){op, name, false});
-    if (name.length)
-      *map_slot(arena, &numbers, key_of(name)) = symbols.count;
-  }
+static int by_index(const void *first, const void *second) {
+  uint32_t a = (*(const MlirOp *const *)first)->index, b = (*(const MlirOp *const *)second)->index;
+  return (a > b) - (a < b);
+}
+
+// In the order of their module.
+static Ops ops_reached_from(Arena *arena, const Function *entries, uint32_t count) {
+  Ops reached = {0};
+  Map seen = {0};
   WordVec wanted = {0};
   for (uint32_t i = 0; i < count; i++)
     VEC_PUSH(arena, &wanted, mlir_word(entries[i].name));
   while (wanted.count) {
-    uint64_t number = map_get(&numbers, key_of(VEC_POP(&wanted)));
-    if (!number || number > symbols.count || symbols.at[number - 1].is_reached)
+    Word name = VEC_POP(&wanted);
+    const MlirOp *op = mlir_lookup(entries->module, name);
+    if (!op || (*map_slot(arena, &seen, op->index))++)
       continue;
-    Symbol *symbol = &symbols.at[number - 1];
-    symbol->is_reached = true;
-    const char *at = symbol->op->text.chars, *end = at + symbol->op->text.length;
-    while (!mlir_printed_elem(symbol->name) && (at = memchr(at, '@', (size_t)(end - at))))
+    VEC_PUSH(arena, &reached, op);
+    const char *at = op->text.chars, *end = at + op->text.length;
+    while (!mlir_printed_elem(name) && (at = memchr(at, '@', (size_t)(end - at))))
       VEC_PUSH(arena, &wanted, symbol_at(++at));
   }
+  if (reached.count)
+    qsort(reached.at, reached.count, sizeof(const MlirOp *), by_index);
+  return reached;
+}
+
+Excerpt mlir_excerpt(Arena *arena, const Function *entries, uint32_t count) {
+  Ops reached = ops_reached_from(arena, entries, count);
   Excerpt excerpt = {0};
   Text text = {.arena = arena};
-  for (const Symbol *symbol = symbols.at; symbol != VEC_END(&symbols); symbol++) {
-    Elem printed = symbol->is_reached ? mlir_printed_elem(symbol->name) : ELEM_NONE;
-    excerpt.printed |= printed ? ELEM_SET(printed) : 0;
-    if (printed || !symbol->is_reached)
+  for (uint32_t i = 0; i < reached.count; i++) {
+    const MlirOp *op = reached.at[i];
+    Word name = mlir_symbol_attribute(op, "sym_name");
+    Elem printed = mlir_printed_elem(name);
+    if (printed) {
+      excerpt.printed |= ELEM_SET(printed);
       continue;
+    }
     // No pass may take the entry for unused, or know all of its callers.
-    const char *at = symbol->op->text.chars, *end = at + symbol->op->text.length;
-    if (symbol->op == entries->op)
-      at = add_as_public(&text, at, symbol->op);
+    const char *at = op->text.chars, *end = at + op->text.length;
+    if (op == entries->op)
+      at = add_as_public(&text, at, op);
     text_printf(&text, "%.*s\n", (int)(end - at), at);
-    excerpt.function_count += is_function_with_body(symbol->op);
-    excerpt.takes_library_name |=
-        is_function_with_body(symbol->op) && is_library_name(symbol->name);
+    excerpt.function_count += mlir_is_function_with_body(op);
+    excerpt.takes_library_name |= mlir_is_function_with_body(op) && is_library_name(name);
   }
   excerpt.text = text_string(&text);
   return excerpt;

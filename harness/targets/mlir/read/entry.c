@@ -33,16 +33,22 @@ static void find_wanted_types(Reader *r, Entry *e) {
     VEC_PUSH(r->arena, &e->wanted_results, mlir_adopt_type(r, wanted.results[i]));
 }
 
+// Only the entry of the source is parsed. Its name stands in its first line.
 static void find_layouts(Reader *r, Entry *e) {
   e->laid_out = word_is(r->op->name, "llvm.func") ? (MlirTypes){0} : e->params;
-  if (e->laid_out.count || !r->options->source_text)
+  const char *text = r->options->source_text;
+  if (e->laid_out.count || !text)
     return;
-  MlirSyntax syntax;
-  MlirTypes results;
-  const MlirOp *function, *holder;
-  if (mlir_parse(r->arena, r->options->source_text, &syntax, r->diag) &&
-      (function = mlir_locate_function(syntax.root, r->options->entry, &holder)))
-    mlir_function_types(&syntax, function, &e->laid_out, &results);
+  const char *name = arena_printf(r->arena, "sym_name = \"%s\"", r->options->entry);
+  for (const char *at = text; (at = strstr(at, name)); at++) {
+    const char *line = memrchr(text, '\n', (size_t)(at - text));
+    MlirSyntax syntax;
+    if (line && mlir_parse(r->arena, line, &syntax, r->diag) &&
+        mlir_is_function_with_body(syntax.root)) {
+      mlir_function_types(&syntax, syntax.root, &e->laid_out, &(MlirTypes){0});
+      return;
+    }
+  }
 }
 
 // What the entry writes to these is seen from outside, so @main prints them last.
@@ -64,17 +70,18 @@ static bool has_types(Reader *r, MlirTypes types, IdVec wanted) {
 }
 
 static bool can_be_main(Reader *r, const Entry *e) {
-  for (const MlirOp *op = mlir_first_op_in(r->module); op; op = op->next)
-    if (is_visible_variable(r, op))
+  const MlirSymbols *symbols = r->module->symbols;
+  for (uint32_t i = 0; i < symbols->others.count; i++)
+    if (is_visible_variable(r, symbols->others.at[i]))
       return false;
   return has_types(r, e->params, e->wanted_params) && has_types(r, e->results, e->wanted_results);
 }
 
 static void print_variables(Reader *r) {
-  uint32_t index = 0;
-  for (const MlirOp *op = mlir_first_op_in(r->module); op; op = op->next, index++)
-    if (is_visible_variable(r, op))
-      EMIT(r, OP_PRINT, mlir_global(r, &(Symbol){op, index, 0}));
+  const MlirSymbols *symbols = r->module->symbols;
+  for (uint32_t i = 0; i < symbols->others.count; i++)
+    if (is_visible_variable(r, symbols->others.at[i]))
+      EMIT(r, OP_PRINT, mlir_global(r, &(Symbol){symbols->others.at[i], 0}));
 }
 
 static _Noreturn void refuse_signature(Reader *r) {

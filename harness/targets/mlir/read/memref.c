@@ -123,7 +123,7 @@ ValueId mlir_global(Reader *r, const Symbol *global) {
     mlir_refuse_type(r, type);
   ValueId buffer =
       emit_op(r, OP_GLOBAL, type_shaped(&r->m->types, TYPE_BUFFER, elem, shape),
-              IDS(initial_value(r, op, elem, shape)), &(Attrs){.index = global->index});
+              IDS(initial_value(r, op, elem, shape)), &(Attrs){.index = op->index});
   if (mlir_attribute(op, "constant").chars)
     EMIT(r, OP_PROTECT, buffer);
   return buffer;

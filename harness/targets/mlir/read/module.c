@@ -74,10 +74,6 @@ TypeId mlir_type_id(Reader *r, MlirType *type) {
   return type->id;
 }
 
-static uint64_t key_of(Word name) {
-  return hash_bytes(name.chars, name.length);
-}
-
 static const KnownOp *known_op(Word name) {
   static const KnownOp *const tables[] = {
       mlir_affine_ops,  mlir_arith_ops,       mlir_bufferization_ops, mlir_call_ops,
@@ -91,8 +87,8 @@ static const KnownOp *known_op(Word name) {
     for (size_t i = 0; i < COUNT_OF(tables); i++)
       for (const KnownOp *op = tables[i]; op->read; op++)
         if (op->name)
-          *map_slot(&arena, &by_name, key_of((Word){op->name, strlen(op->name)})) = (uintptr_t)op;
-  return (const KnownOp *)(uintptr_t)map_get(&by_name, key_of(name));
+          *map_slot(&arena, &by_name, mlir_name_key((Word){op->name, strlen(op->name)})) = (uintptr_t)op;
+  return (const KnownOp *)(uintptr_t)map_get(&by_name, mlir_name_key(name));
 }
 
 // Such a value keeps its rank here. So it can be cast back, or passed to an external function.
@@ -124,8 +120,14 @@ void mlir_read_ops(Reader *r, const MlirOp *first, const MlirOp *end) {
   r->detail = detail;
 }
 
-static Symbol *symbol_named(const Reader *r, Word name) {
-  return (Symbol *)(uintptr_t)map_get(&r->symbols, key_of(name));
+static Symbol *symbol_named(Reader *r, Word name) {
+  const MlirOp *op = mlir_lookup(r->module, name);
+  if (!op)
+    return NULL;
+  uint64_t *slot = map_slot(r->arena, &r->symbols, (uintptr_t)op);
+  if (!*slot)
+    *slot = (uintptr_t)arena_copy(r->arena, &(Symbol){op, 0}, sizeof(Symbol));
+  return (Symbol *)(uintptr_t)*slot;
 }
 
 Symbol *mlir_symbol(Reader *r, const char *attribute) {
@@ -143,14 +145,10 @@ char *mlir_plain_name(Arena *arena, Word name) {
   return plain;
 }
 
-static bool is_defined_function(const MlirOp *op) {
-  return (word_is(op->name, "func.func") || word_is(op->name, "llvm.func")) && mlir_first_op_in(op);
-}
-
 // `function->func` is already set for the entry that is @main itself.
 FuncId mlir_reach(Reader *r, Symbol *function) {
   const MlirOp *op = function->op;
-  if (!is_defined_function(op))
+  if (!mlir_is_function_with_body(op))
     mlir_refuse(r, " of what is no function with a body");
   if (function->func)
     return function->func;
@@ -193,17 +191,14 @@ static void read_function(Reader *r, const Symbol *function) {
   build_statement(&r->b, OP_RETURN, results.at, results.count);
 }
 
-const MlirOp *mlir_locate_function(const MlirOp *module, const char *name, const MlirOp **holder) {
-  *holder = module;
-  for (const MlirOp *op = mlir_first_op_in(module); op; op = op->next)
-    if (is_defined_function(op) && word_is(mlir_symbol_attribute(op, "sym_name"), name))
-      return op;
-  for (const MlirOp *op = mlir_first_op_in(module); op; op = op->next) {
-    const MlirOp *found = is_defined_function(op) ? NULL : mlir_locate_function(op, name, holder);
-    if (found)
-      return found;
-  }
-  return NULL;
+// The first that defines the function, from this one inwards; or NULL.
+static const MlirOp *module_with(const MlirOp *module, Word function) {
+  const MlirOp *op = mlir_lookup(module, function), *found = NULL;
+  if (op && mlir_is_function_with_body(op))
+    return module;
+  for (uint32_t i = 0; !found && module->symbols && i < module->symbols->others.count; i++)
+    found = module_with(module->symbols->others.at[i], function);
+  return found;
 }
 
 // LLVM builds a struct field by field, and most of those steps are read through.
@@ -219,15 +214,12 @@ static void erase_unused_tuples(Module *m) {
 static void read_module(Reader *r) {
   for (uint32_t i = 0; i < r->syntax->types.count; i++)
     r->syntax->types.at[i]->id = 0;
-  if (!mlir_locate_function(r->op, r->options->entry, &r->module))
+  Word entry = {r->options->entry, strlen(r->options->entry)};
+  r->module = module_with(r->op, entry);
+  if (!r->module)
     mlir_refuse_as(r, "entry function gone", " without its entry function");
-  uint32_t count = 0;
-  for (const MlirOp *op = mlir_first_op_in(r->module); op; op = op->next)
-    *map_slot(r->arena, &r->symbols, key_of(mlir_symbol_attribute(op, "sym_name"))) =
-        (uintptr_t)arena_copy(r->arena, &(Symbol){op, count++, 0}, sizeof(Symbol));
-  r->has_byte_views = mlir_word_contains(r->module->text, "\"memref.view\"");
   func_add(r->m, "main");
-  mlir_build_main(r, symbol_named(r, (Word){r->options->entry, strlen(r->options->entry)}));
+  mlir_build_main(r, symbol_named(r, entry));
   for (uint32_t i = 0; i < r->unread.count; i++)
     read_function(r, r->unread.at[i]);
   mlir_check_unknown_ops(r);

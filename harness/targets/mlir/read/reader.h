@@ -29,7 +29,6 @@ extern const KnownOp mlir_affine_ops[], mlir_arith_ops[], mlir_bufferization_ops
 // A function or global of the entry's module.
 typedef struct Symbol {
   const MlirOp *op;
-  uint32_t index; // among them
   FuncId func;    // 0 until something reaches it
 } Symbol;
 
@@ -47,14 +46,14 @@ struct Reader {
   const MlirReadOptions *options;
   bool is_source;
   const MlirOp *module;
-  Map symbols;
+  Map symbols; // those that have been asked for, by their ops
   Map source_externs; // by name, once one is asked for
   VEC(const Symbol *) unread;
   const MlirOp *op; // the one being read
   int detail;       // from its KnownOp
   const LinalgBody *linalg;
   ValueId mask, passthru; // of the enclosing vector.mask, until its op takes them
-  bool has_tuples, has_byte_views;
+  bool has_tuples;
   // The function being read, whose scalar constants stand once, at its start.
   RegionId body;
   OpId last_constant;
@@ -79,7 +78,6 @@ FuncId mlir_reach(Reader *r, Symbol *function);
 void mlir_start_function(Reader *r, FuncId func);
 // Keeps to the characters that our text allows.
 char *mlir_plain_name(Arena *arena, Word name);
-const MlirOp *mlir_locate_function(const MlirOp *module, const char *name, const MlirOp **holder);
 
 // entry.c
 void mlir_build_main(Reader *r, Symbol *symbol);

@@ -51,7 +51,7 @@ static void read_cast(Reader *r) {
     assume_strides(r, buffer, mlir_strides(r, buffer, from), to);
   // The offset of a memref.view starts anew, and our buffers do not remember where.
   if (to->layout.offset != MLIR_DYNAMIC && to->layout.offset != from->layout.offset &&
-      !r->has_byte_views)
+      !r->module->symbols->has_byte_views)
     emit_assume_equal(r, mlir_offset(r, buffer, from), emit_index(r, to->layout.offset),
                       HAZARD_INDEX_WRONG_LAYOUT);
   mlir_give(r, buffer);
