@@ -40,6 +40,7 @@ def report_share(*paths):
     judged = summary["functions_judged"]
     total = judged + sum(gaps.values())
     print(f"{judged} of {total} functions judged under {PASSES}: {judged / total:.1%}")
+    print(f"{summary['cases_unchanged']:6}  of those are large, and judged since they are unchanged")
     for reason, count in gaps.items():
         print(f"{count:6}  {reason}")
     for found in summary["findings"]:
@@ -56,7 +57,9 @@ def stated_verdict(source):
 
 def our_verdict(source):
     summary = check(source, "--against", str(source).replace(".src.mlir", ".tgt.mlir"))
-    if not summary or not summary["functions_judged"]:
+    if not summary or any(gap["reason"] in UNPARSED for gap in summary["not_judged"]):
+        return "unparsed", ""
+    if not summary["functions_judged"]:
         return "not judged", ""
     findings = summary["findings"]
     return ("incorrect", findings[0]["detail"]) if findings else ("correct", "")
@@ -68,7 +71,7 @@ def report_agreement(sources):
         if stated := stated_verdict(source):
             ours, detail = our_verdict(source)
             counts[stated, ours] += 1
-            if ours not in (stated, "not judged"):
+            if ours not in (stated, "not judged", "unparsed"):
                 print(f"  {source}: stated {stated}, found {ours} {detail[:100]}")
     for (stated, ours), count in sorted(counts.items()):
         print(f"{count:6}  stated {stated}, found {ours}")
