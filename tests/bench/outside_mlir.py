@@ -16,8 +16,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent.parent
 PASSFUZZ = ROOT / os.environ.get("PASSFUZZ_BUILD", "build") / "passfuzz"
 PASSES = "canonicalize,cse"
-DIALECTS = """builtin func cf scf affine arith math index ub complex tensor memref linalg vector
-    bufferization tosa llvm""".split()
+DIALECTS = (
+    *("builtin", "func", "cf", "scf", "affine", "arith", "math", "index", "ub", "complex"),
+    *("tensor", "memref", "linalg", "vector", "bufferization", "tosa", "llvm"),
+)
 UNPARSED = ("the tool cannot parse it", "the test expects an error")
 
 
