@@ -231,8 +231,7 @@ static void add_slices(Arena *arena, const char *path, bool stays_whole, Slices 
   size_t size = stat(path, &status) == 0 && !stays_whole ? (size_t)status.st_size : 0;
   size_t step = max_u64(SLICE_BYTES, size / MOST_SLICES);
   for (size_t from = 0; from == 0 || from < size; from += step)
-    VEC_PUSH(arena, slices,
-             (Slice){path, from, from + step < size ? from + step : SIZE_MAX});
+    VEC_PUSH(arena, slices, (Slice){path, from, from + step < size ? from + step : SIZE_MAX});
 }
 
 static bool check_model(Check *check, const Checking *checking, Diag *diag) {

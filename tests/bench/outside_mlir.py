@@ -42,7 +42,9 @@ def report_share(*paths):
     judged = summary["functions_judged"]
     total = judged + sum(gaps.values())
     print(f"{judged} of {total} functions judged under {PASSES}: {judged / total:.1%}")
-    print(f"{summary['cases_unchanged']:6}  of those are large, and judged since they are unchanged")
+    print(
+        f"{summary['cases_unchanged']:6}  of those are large, and judged since they are unchanged"
+    )
     for reason, count in gaps.items():
         print(f"{count:6}  {reason}")
     for found in summary["findings"]:

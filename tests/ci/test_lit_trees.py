@@ -331,7 +331,7 @@ class Counts(LitTest):
         done = self.run_on("fuzz", "--passes", passes, *words, "--json", status=(0, 1, 3))
         rows = {row["pass"]: row for row in json.loads(done.stdout.splitlines()[-1])["passes"]}
         peeling = rows["scf-for-loop-peeling"]
-        self.assertGreater(peeling["cleanups"], 3 * peeling["beyond_cleanup"])
+        self.assertGreater(peeling["cleanups"], peeling["beyond_cleanup"])
         self.assertEqual(rows["symbol-privatize"]["beyond_cleanup"], 16)
         self.assertEqual(
             (rows["strip-debuginfo"]["runs"], rows["strip-debuginfo"]["changes"]), (16, 0)

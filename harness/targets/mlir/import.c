@@ -282,7 +282,8 @@ static void import_function(Importer *im, Reading *r, const Function *function, 
     imported->c.module = read_function(im, &r->lowered, lowered, NULL, NULL, imported);
   else
     refuse(im, imported, "the reference passes remove it", "");
-  if (imported->c.module && r->has_inputs && !mlir_read_inputs(im->work, r->part, function, &imported->c, &diag)) {
+  if (imported->c.module && r->has_inputs &&
+      !mlir_read_inputs(im->work, r->part, function, &imported->c, &diag)) {
     refuse(im, imported, "an input is wrong", diag.message);
     imported->is_broken = true;
   }

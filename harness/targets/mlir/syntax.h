@@ -58,7 +58,8 @@ struct MlirRegion {
   bool closed;
 };
 
-// Of a module as it was parsed, so that the work on one function need not go through all the others.
+// Of a module as it was parsed, so that the work on one function need not go through all the
+// others.
 typedef struct MlirSymbols {
   Map by_name;
   VEC(const MlirOp *) others; // all but the functions with a body

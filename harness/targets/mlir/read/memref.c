@@ -121,9 +121,8 @@ ValueId mlir_global(Reader *r, const Symbol *global) {
   Elem elem = flatten(r, type, &shape);
   if (!mlir_is_contiguous(type, false) || shape_is_too_large(&shape))
     mlir_refuse_type(r, type);
-  ValueId buffer =
-      emit_op(r, OP_GLOBAL, type_shaped(&r->m->types, TYPE_BUFFER, elem, shape),
-              IDS(initial_value(r, op, elem, shape)), &(Attrs){.index = op->index});
+  ValueId buffer = emit_op(r, OP_GLOBAL, type_shaped(&r->m->types, TYPE_BUFFER, elem, shape),
+                           IDS(initial_value(r, op, elem, shape)), &(Attrs){.index = op->index});
   if (mlir_attribute(op, "constant").chars)
     EMIT(r, OP_PROTECT, buffer);
   return buffer;

@@ -87,7 +87,8 @@ static const KnownOp *known_op(Word name) {
     for (size_t i = 0; i < COUNT_OF(tables); i++)
       for (const KnownOp *op = tables[i]; op->read; op++)
         if (op->name)
-          *map_slot(&arena, &by_name, mlir_name_key((Word){op->name, strlen(op->name)})) = (uintptr_t)op;
+          *map_slot(&arena, &by_name, mlir_name_key((Word){op->name, strlen(op->name)})) =
+              (uintptr_t)op;
   return (const KnownOp *)(uintptr_t)map_get(&by_name, mlir_name_key(name));
 }
 

@@ -29,7 +29,7 @@ extern const KnownOp mlir_affine_ops[], mlir_arith_ops[], mlir_bufferization_ops
 // A function or global of the entry's module.
 typedef struct Symbol {
   const MlirOp *op;
-  FuncId func;    // 0 until something reaches it
+  FuncId func; // 0 until something reaches it
 } Symbol;
 
 // The enclosing linalg op. Its body is read once for each point, or once on whole arrays.
@@ -46,7 +46,7 @@ struct Reader {
   const MlirReadOptions *options;
   bool is_source;
   const MlirOp *module;
-  Map symbols; // those that have been asked for, by their ops
+  Map symbols;        // those that have been asked for, by their ops
   Map source_externs; // by name, once one is asked for
   VEC(const Symbol *) unread;
   const MlirOp *op; // the one being read
