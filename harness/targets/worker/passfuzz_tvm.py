@@ -1,6 +1,5 @@
 """Transforms and builds Relax modules with TVM, and runs them on its VM."""
 
-import math
 import re
 from typing import Any
 
@@ -17,11 +16,10 @@ class Worker(GraphWorker):
         super().__init__()
         import tvm
         from tvm import relax
-        from tvm.script import ir, tirx
-        from tvm.script import relax as relax_script
+        from passfuzz_relax import Reader
 
         self.tvm, self.relax, self.kind = tvm, relax, tvm.IRModule
-        self.names = {"I": ir, "R": relax_script, "T": tirx, "inf": math.inf, "nan": math.nan}
+        self.reader = Reader
         self.printed: list[Any] = []
         register, tensor = tvm.register_global_func, tvm.runtime.tensor
         register("passfuzz.print", lambda x: self.printed.append(x.numpy()))
@@ -39,7 +37,7 @@ class Worker(GraphWorker):
         return re.sub(r"[\[\]<>{}]", "", error)
 
     def parse(self, text: str) -> Any:
-        return self.tvm.script.from_source(text, self.names)
+        return self.reader(text).module()
 
     def verify(self, graph: Any) -> None:
         self.relax.analysis.well_formed(graph)
