@@ -254,10 +254,10 @@ static const char *expression(RelaxWriter *w, OpId id) {
   case OP_APPLY:
     x = arena_printf(w->arena, "%s(%s)", relax_value(w, op->operands[0]),
                      values_text(w, op->operands + 1, op->operand_count - 1));
-    return !(w->styles & RELAX_CASTS)
+    return !(w->styles & RELAX_TYPED_CALLS)
                ? x
                : arena_printf(
-                     w->arena, "R.match_cast(%s, %s)", x,
+                     w->arena, "R.call_pure_packed(\"vm.builtin.copy\", %s, ty_args=%s)", x,
                      results_type(w, value_types(w->m, op->results, op->result_count, w->arena),
                                   op->result_count));
   case OP_TUPLE:

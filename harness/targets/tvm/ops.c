@@ -78,6 +78,8 @@ static bool has_spelling(const Module *m, const Op *op) {
 
 Spelling relax_spelling(const Module *m, const Op *op, ItemSet styles) {
   (void)styles;
+  if (op->kind == OP_SORT && elem_bits(op_elem(m, op)) < 32) // the run-time has no such sort
+    return SPELLING_WIDER;
   return has_spelling(m, op) ? SPELLING_OWN : SPELLING_OTHER_OPS;
 }
 
@@ -110,6 +112,17 @@ static bool needs_static_sizes(OpKind kind) {
          op_table[kind].rule == RULE_NORM || kind == OP_BATCH_NORM;
 }
 
+// The value under a type that has symbols for its sizes, or else numbers.
+static const char *retyped(RelaxWriter *w, const char *value, const Type *type, bool is_static) {
+  bool matches = w->styles & RELAX_MATCH_CAST || !type->cell_count;
+  return arena_printf(w->arena, matches ? "R.match_cast(%s, %s)" : "R.reshape(%s, R.shape(%s))", value,
+                      matches ? relax_tensor(w, type, is_static) : relax_shape(w, &type->shape, is_static));
+}
+
+static bool has_symbols(RelaxWriter *w, const Type *type) {
+  return strchr(relax_shape(w, &type->shape, false), 'n') != NULL;
+}
+
 static Site site_of(RelaxWriter *w, const Op *op) {
   Site s = {w,
             op,
@@ -121,9 +134,8 @@ static Site site_of(RelaxWriter *w, const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const char *x = relax_value(w, op->operands[i]);
     const Type *type = operand_type(w->m, op, i);
-    const char *fixed = relax_tensor(w, type, true);
-    if (needs_static_sizes(op->kind) && strcmp(fixed, relax_tensor(w, type, false)) != 0) {
-      text_printf(relax_line(w), "s%u_%u = R.match_cast(%s, %s)\n", op->results[0], i, x, fixed);
+    if (needs_static_sizes(op->kind) && has_symbols(w, type)) {
+      text_printf(relax_line(w), "s%u_%u = %s\n", op->results[0], i, retyped(w, x, type, true));
       x = SAY(&s, "s%u_%u", op->results[0], i);
     }
     if (i < FIXED_OPERANDS)
@@ -218,6 +230,8 @@ static const char *expression(const Site *s, bool keeps_axis) {
                s->axis, s->dtype);
   case OP_RESHAPE:
   case OP_BROADCAST:
+    if (op->kind == OP_RESHAPE && !s->to->cell_count) // to R.reshape, 0 means the old size
+      return SAY(s, "R.zeros(%s, \"%s\")", relax_shape(s->w, &s->to->shape, false), s->dtype);
     return SAY(s, "R.%s(%s, R.shape(%s))", op->kind == OP_RESHAPE ? "reshape" : "broadcast_to",
                s->x[0], relax_shape(s->w, &s->to->shape, false));
   case OP_TRANSPOSE:
@@ -247,14 +261,14 @@ static const char *expression(const Site *s, bool keeps_axis) {
   }
 }
 
-// Equal sizes have one symbol, so a result whose sizes TVM computes is matched against those.
+// Equal sizes have one symbol, so a result whose sizes TVM computes is given those.
 void relax_math(RelaxWriter *w, const Op *op) {
   const Op *folded = fold_with_kept_axis(w->m, op);
   Site s = site_of(w, folded ? folded : op);
   const char *value = expression(&s, folded != NULL);
-  bool has_own_sizes = needs_static_sizes(op->kind) || op->kind == OP_CONST ||
-                       op->kind == OP_CONCAT || op->kind == OP_PAD || op->kind == OP_IOTA;
-  if (w->sizes.count && has_own_sizes)
-    value = SAY(&s, "R.match_cast(%s, %s)", value, relax_tensor(w, s.to, false));
+  bool gives_numbers = needs_static_sizes(op->kind) || op->kind == OP_CONST || op->kind == OP_IOTA;
+  bool adds_sizes = (op->kind == OP_CONCAT || op->kind == OP_PAD) && w->sizes.count;
+  if (adds_sizes || (gives_numbers && has_symbols(w, s.to)))
+    value = retyped(w, value, s.to, false);
   text_printf(relax_line(w), "v%u = %s\n", op->results[0], value);
 }
