@@ -77,11 +77,11 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
   if (!folder)
     return false;
   Target *target = judge->exporter ? judge->exporter->target : NULL;
+  const char *suffix = !target ? ".pir" : target->options.reduces_text ? language_import_suffix(target->class->language) : target->class->language->suffix;
   Runner runner = {.judge = *judge,
                    .stop = limits->stop,
                    .diag = diag,
-                   .path = arena_printf(arena, "%s/case%s", folder,
-                                        target ? target->class->language->suffix : ".pir")};
+                   .path = arena_printf(arena, "%s/case%s", folder, suffix)};
   if (!strstr(judge->command, "$1"))
     runner.judge.command = arena_printf(arena, "%s \"$1\"", judge->command);
   static const Profile anything;

@@ -20,6 +20,7 @@ static void restrict_to_graphs(Profile *profile) {
   }
   profile->feature_off[FEATURE_BUFFERS] = profile->feature_off[FEATURE_COMPOUND_SIGNATURE] = true;
   profile->feature_off[FEATURE_EARLY_TRAPS] = true;
+  profile->wide.features[FEATURE_NETWORKS] = true;
   profile->wide.elems = ELEM_SET(ELEM_I16) | ELEM_SET(ELEM_F16);
   profile->elems_off = ELEM_SET(ELEM_BF16);
   profile->avoided |= HAZARDS_POISONABLE | HAZARD_CLAMPED_OFFSET | HAZARD_LONG_LIST;

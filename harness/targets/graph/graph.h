@@ -70,6 +70,10 @@ Pipeline graph_pipeline(const Target *target, Arena *arena, const char *passes);
 bool graph_is_last(const Pass *pass);
 // The names that its `without` takes. NULL if it has none, or the target is offline.
 const json_t *graph_parts(const Target *target, const Pass *pass);
+// A user's model that passfuzz cannot read has a program with no result.
+static inline bool graph_only_compiles(const Case *c) {
+  return c->source && !ir_func(c->module, module_main(c->module))->result_count;
+}
 json_t *graph_input(Arena *arena, const Input *input);
 
 // For `script`. A text as a Python string, and the parts that a step leaves out as a list.

@@ -61,7 +61,7 @@ static json_t *program_of(Trial *trial) {
     return NULL;
   json_t *program = worker_program(text, worker_seconds(trial)), *inputs = json_array();
   for (uint32_t i = 0; i < trial->c->inputs.count; i++)
-    if (trial->judged[i])
+    if (trial->judged[i] && !graph_only_compiles(trial->c))
       json_array_append_new(inputs, graph_input(&trial->checker->arena, &trial->c->inputs.at[i]));
   json_object_set_new(program, "inputs", inputs);
   json_object_set_new(program, "run_seconds", json_real(worker_seconds(trial) * RUN_SHARE_OF_TIME));
@@ -132,7 +132,8 @@ static void judge(const GraphRun *g, Trial *trial, const json_t *reply) {
     snprintf(checker->doubt.detail, sizeof checker->doubt.detail, "%s",
              worker_text(reply, "declined"));
   }
-  if (json_is_null(reply) || *worker_text(reply, "declined"))
+  if (json_is_null(reply) || *worker_text(reply, "declined") ||
+      (graph_only_compiles(trial->c) && !worker_has_trouble(reply)))
     trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
   else if (worker_has_trouble(reply))
     judge_trouble(g, trial, reply);

@@ -107,7 +107,7 @@ bool graph_export_script(Checker *checker, const Case *c, const Failure *failure
   text_add(out, checking);
   const Module *m = compiler->as_computed ? compiler->as_computed(&arena, c->module) : c->module;
   Oracle *oracle = oracle_new(&arena, m);
-  for (uint32_t i = 0; i < c->inputs.count; i++) {
+  for (uint32_t i = 0; i < c->inputs.count && !graph_only_compiles(c); i++) {
     Outcome outcome;
     if (subset_run(oracle, &c->inputs.at[i], &target->profile, &outcome))
       print_check(out, &arena, &c->inputs.at[i], &outcome);

@@ -69,28 +69,7 @@ static void print_pass(Text *out, const PipelineStep *step) {
                   "\"folding\" in without else None)\n");
 }
 
-static void print_script(Text *out, const Target *target, const char *program,
-                         const Pipeline *pipeline) {
-  text_add(out, "import onnx\nimport onnxruntime as ort\n");
-  user_passes_script(out, target);
-  text_add(out, "\nmodel = onnx.parser.parse_model(");
-  graph_script_text(out, program);
-  text_add(out, ")\n");
-  const PipelineStep *last = NULL;
-  for (const PipelineStep *step = pipeline->at; step != VEC_END(pipeline); step++) {
-    if (graph_is_last(step->pass)) {
-      last = step;
-    } else if (step->pass->role != ROLE_STYLE) {
-      print_pass(out, step);
-      text_add(out, "onnx.checker.check_model(model, full_check=True)\n");
-    }
-  }
-  if (last && last->pass->role == ROLE_STAGE) {
-    text_add(out, "import onnx.reference\nsession = onnx.reference.ReferenceEvaluator(model)\n"
-                  "run = lambda arrays: [np.asarray(x) for x in session.run(None, "
-                  "dict(zip(session.input_names, arrays)))]\n");
-    return;
-  }
+static void print_session(Text *out, const PipelineStep *last) {
   text_printf(out,
               "options = ort.SessionOptions()\noptions.graph_optimization_level = "
               "ort.GraphOptimizationLevel.ORT_%s_",
@@ -103,24 +82,65 @@ static void print_script(Text *out, const Target *target, const char *program,
     text_add(out, ", disabled_optimizers=");
     graph_script_without(out, last);
   }
-  text_add(out, ")\nrun = lambda arrays: session.run(None, {i.name: a for i, a in "
-                "zip(session.get_inputs(), arrays)})\n");
+  text_add(out, ")\n");
 }
 
-// ONNX states no accuracy. The kernel of Sigmoid adds 1/2 to an odd function, so its error does not
-// shrink with its result, and this formula has such a bound.
+static void print_script(Text *out, const Target *target, const char *program,
+                         const Pipeline *pipeline) {
+  text_add(out, "import onnx\nimport onnxruntime as ort\n");
+  user_passes_script(out, target);
+  bool is_text = *program == '<';
+  text_add(out, is_text ? "\nmodel = onnx.parser.parse_model("
+                        : "import base64\n\nmodel = onnx.load_from_string(base64.b64decode(");
+  graph_script_text(out, program);
+  text_add(out, is_text ? ")\n" : "))\n");
+  text_add(out, "names = [i.name for i in model.graph.input if all(i.name != t.name for t in "
+                "model.graph.initializer)]\n");
+  const PipelineStep *last = NULL;
+  for (const PipelineStep *step = pipeline->at; step != VEC_END(pipeline); step++) {
+    if (graph_is_last(step->pass)) {
+      last = step;
+    } else if (step->pass->role != ROLE_STYLE) {
+      print_pass(out, step);
+      text_add(out, "onnx.checker.check_model(model, full_check=True)\n");
+    }
+  }
+  if (last && last->pass->role == ROLE_STAGE)
+    text_add(out, "import onnx.reference\nsession = onnx.reference.ReferenceEvaluator(model)\n");
+  else
+    print_session(out, last);
+  text_add(out, "\n\ndef run(arrays):\n"
+                "    feed = {i.name: arrays[names.index(i.name)] for i in model.graph.input if i.name in names}\n"
+                "    return [np.asarray(x) for x in session.run(None, feed)]\n");
+}
+
+// The kernel adds 1/2 to an odd function, so its error does not shrink with its result.
+static ValueId sigmoid(Expander *e, ValueId x) {
+  ValueId half = ex_number(e, 0.5), wide = ex_convert(e, x, e->result->elem);
+  ValueId odd = ex_unary(e, OP_TANH, ex_binary(e, OP_MUL, wide, half));
+  return ex_convert(e, ex_binary(e, OP_ADD, ex_binary(e, OP_MUL, odd, half), half), ex_elem(e, x));
+}
+
+// The kernels of Sin and Cos on doubles take the period off in doubles, so the angle errs by a unit
+// of itself or of 1. Any number that rounds will do to give it that error.
+static ValueId rounded_angle(Expander *e, ValueId x) {
+  ValueId some = ex_number(e, 3.3);
+  x = ex_binary(e, OP_MUL, ex_binary(e, OP_ADD, x, some), some);
+  return ex_binary(e, OP_SUB, ex_binary(e, OP_DIV, x, some), some);
+}
+
+// ONNX states no accuracy, so the bounds must allow for the formulas that its kernels use.
 static const Module *as_computed(Arena *arena, const Module *m) {
   Module *copy = NULL;
   for (OpId id = 1; id < ir_op_limit(m); id++) {
     const Op *op = ir_op(m, id);
-    if ((op->kind != OP_SIGMOID && op->kind != OP_SILU) || op_is_erased(m, id))
+    bool is_periodic = (op->kind == OP_SIN || op->kind == OP_COS) && op_elem(m, op) == ELEM_F64;
+    if ((!is_periodic && op->kind != OP_SIGMOID && op->kind != OP_SILU) || op_is_erased(m, id))
       continue;
     copy = copy ? copy : module_copy(arena, m);
-    Elem elem = op_elem(m, op), wide = elem == ELEM_F64 ? ELEM_F64 : ELEM_F32;
-    Expander e = {copy, builder_before(copy, id), op, ir_type(copy, wide)};
-    ValueId x = ir_op(copy, id)->operands[0], half = ex_number(&e, 0.5);
-    ValueId odd = ex_unary(&e, OP_TANH, ex_binary(&e, OP_MUL, ex_convert(&e, x, wide), half));
-    ValueId y = ex_convert(&e, ex_binary(&e, OP_ADD, ex_binary(&e, OP_MUL, odd, half), half), elem);
+    Expander e = {copy, builder_before(copy, id), op, ir_type(copy, op_elem(m, op) == ELEM_F64 ? ELEM_F64 : ELEM_F32)};
+    ValueId x = ir_op(copy, id)->operands[0];
+    ValueId y = is_periodic ? ex_unary(&e, op->kind, rounded_angle(&e, x)) : sigmoid(&e, x);
     op_replace(copy, id, (ValueId[]){op->kind == OP_SILU ? ex_binary(&e, OP_MUL, x, y) : y});
   }
   return copy ? copy : m;
@@ -173,7 +193,8 @@ static bool onnx_open(Target *target, const TargetOptions *options, Diag *diag) 
 
 static const TargetLanguage language = {.suffix = ".py",
                                         .accepts = graph_accepts,
-                                        .export_case = graph_export_script,
+                                        .export_case = onnx_export_case,
+.import = onnx_import, .import_suffix = ".onnx", .reduce = onnx_reduce, .count_ops = onnx_count_nodes, .read_source = onnx_read_source,
                                         .only_runs = true};
 
 const TargetClass target_onnx = {

@@ -56,13 +56,15 @@ const char *onnx_op_name(OpKind kind, Elem elem);
 // An op of the element-wise, array or composite family.
 Names onnx_math(OnnxWriter *w, const Op *op);
 
-// read.c: the program of a graph as the worker describes it. NULL if there is none.
-Module *onnx_read(Arena *arena, const json_t *graph, Diag *diag);
+// read/: sets the case's program from the worker's description of a model, and its input if that
+// has one.
+bool onnx_read(Arena *arena, const json_t *model, Case *c, Diag *diag);
 
-// import.c: the hooks of the language.
+// files.c: the hooks of the language for users' models.
 bool onnx_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
                  Diag *diag);
 bool onnx_read_source(Target *target, Arena *arena, Case *c, Diag *diag);
+bool onnx_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out, Diag *diag);
 Case onnx_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
                  const ReduceLimits *limits, uint64_t *tries);
 uint32_t onnx_count_nodes(const Target *target, const Case *c);

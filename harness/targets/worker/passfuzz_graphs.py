@@ -23,6 +23,15 @@ class Declined(Exception):
     """The compiler says that it lacks something, which is no bug."""
 
 
+def from_wire(given: list[Any]) -> list[Any]:
+    import numpy
+
+    return [
+        numpy.frombuffer(bytearray.fromhex(cells), DTYPES[elem]).reshape(shape)
+        for elem, cells, shape, *_ in given
+    ]
+
+
 def left_out(step: Message) -> list[str]:
     return str(step.get("without", "")).split()
 
@@ -39,8 +48,7 @@ class GraphWorker(ABC):
         import numpy
 
         self.numpy = numpy
-        self.dtypes = {elem: numpy.dtype(name) for elem, name in DTYPES.items()}
-        self.elems = {dtype: elem for elem, dtype in self.dtypes.items()}
+        self.elems = {numpy.dtype(name): elem for elem, name in DTYPES.items()}
 
     @abstractmethod
     def parse(self, text: str) -> Any: ...
@@ -55,7 +63,7 @@ class GraphWorker(ABC):
     def own_pass(self, step: Message, graph: Any) -> Any: ...
 
     @abstractmethod
-    def compile(self, request: Message, graph: Any, reply: Message) -> Run:
+    def compile(self, request: Message, program: Message) -> Run:
         """The request's "last" is the pipeline's last stage, or empty."""
 
     @abstractmethod
@@ -72,17 +80,14 @@ class GraphWorker(ABC):
     def plain_words(self, error: str) -> str:
         """An error without what stands before every cause."""
 
-    def arrays(self, given: list[Any]) -> list[Any]:
-        return [
-            self.numpy.frombuffer(bytearray.fromhex(cells), self.dtypes[elem]).reshape(shape)
-            for elem, cells, shape, *_ in given
-        ]
-
     def show(self, arrays: list[Any]) -> str:
         elems = self.elems
         return " ".join(
             [f"{elems.get(a.dtype, a.dtype)} 0 {list(a.shape)} {a.tolist()}" for a in arrays]
         ).lower()
+
+    def start(self, program: Message) -> None:
+        program["graph"] = self.parse(program["text"])
 
     def transform(self, step: Message, program: Message) -> None:
         name, graph = step["name"], program["graph"]
@@ -101,15 +106,15 @@ class GraphWorker(ABC):
 
         def compile_graph(program: Message) -> None:
             try:
-                program["run"] = self.compile(request, program["graph"], program["reply"])
+                program["run"] = self.compile(request, program)
             except Declined as reason:
                 program["reply"].update(error="declined", declined=str(reason))
 
         def run(program: Message) -> None:
-            runs = [self.show(program["run"](self.arrays(given))) for given in program["inputs"]]
+            runs = [self.show(program["run"](from_wire(given))) for given in program["inputs"]]
             program["reply"]["runs"] = runs
 
-        batch.each("parse", lambda program: program.update(graph=self.parse(program["text"])))
+        batch.each("parse", self.start)
         for step in request["passes"]:
             batch.each(step["name"], partial(self.transform, step))
             batch.each(f"verifying {step['name']}", check)

@@ -4,12 +4,11 @@ import importlib.util
 import os
 import re
 import tempfile
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 from unittest import mock
 
 from passfuzz_graphs import Declined, GraphWorker, Run, Snapshot, effect, left_out
-from passfuzz_onnx_files import describe_model
 from passfuzz_worker import Batch, Handler, Message, serve
 
 # The rules inside the rule-based transformers. The log names only the transformers.
@@ -21,6 +20,9 @@ CLEARING = (
     "EliminateIdentity ConstantSharing ConstantFolding CommonSubexpressionElimination".split()
 )
 OPTIMIZERS = ("onnxscript", "onnxoptimizer", "onnxslim")
+LACKING = re.compile(
+    "NOT_IMPLEMENTED|Unsupported model IR version|is not a registered function/op|only \\*guarantees"
+)
 EMPTY = '<ir_version: 10, opset_import: ["": 21]> g (float x) => (float y) { y = Neg(x) }'
 
 
@@ -33,8 +35,17 @@ class Worker(GraphWorker):
         super().__init__()
         import onnx
         import onnxruntime
+        import passfuzz_onnx_edits as edits
+        import passfuzz_onnx_files as files
 
         self.onnx, self.runtime, self.kind = onnx, onnxruntime, onnx.ModelProto
+        self.files = files
+        self.file_jobs: dict[str, Callable[[Message], Message]] = {
+            "read": files.read,
+            "save": files.save,
+            "count": lambda item: {"count": files.node_count(files.parse(item["text"]))},
+            "edit": edits.edit,
+        }
 
     def transformers(self) -> list[str]:
         with tempfile.TemporaryFile("w+") as log:
@@ -70,7 +81,12 @@ class Worker(GraphWorker):
         return re.sub(r"[\[\]<>{}]", "", error)
 
     def parse(self, text: str) -> Any:
-        return self.onnx.parser.parse_model(text)
+        return self.files.parse(text)
+
+    def start(self, program: Message) -> None:
+        """A pass may drop the inputs that nothing uses, so those are fed by name."""
+        super().start(program)
+        program["names"] = [value.name for value in self.files.free_inputs(program["graph"])]
 
     def verify(self, graph: Any) -> None:
         self.onnx.checker.check_model(graph, full_check=True)
@@ -88,7 +104,13 @@ class Worker(GraphWorker):
         rules = [r for r in tool.rewriter._DEFAULT_REWRITE_RULES if rule_name(r) not in without]
         folds = {"should_fold": lambda node: False} if "folding" in without else {}
         with mock.patch.object(tool.rewriter, "_DEFAULT_REWRITE_RULES", rules):
-            return tool.optimizer.optimize(graph, **folds)
+            try:
+                return tool.optimizer.optimize(graph, **folds)
+            except Exception as error:  # each manager of passes wraps it in words of its own
+                cause: BaseException = error
+                while cause.__cause__:
+                    cause = cause.__cause__
+                raise cause from None
 
     def session(self, last: Message, graph: Any, **settings: object) -> Any:
         options, levels = self.runtime.SessionOptions(), self.runtime.GraphOptimizationLevel
@@ -105,28 +127,33 @@ class Worker(GraphWorker):
             enable_fallback=0,
         )
 
-    def compile(self, request: Message, graph: Any, reply: Message) -> Run:
-        last = request["last"]
+    def compile(self, request: Message, program: Message) -> Run:
+        last, graph = request["last"], program["graph"]
         if last.get("name") == "reference":
             from onnx.reference import ReferenceEvaluator
 
-            session, names = ReferenceEvaluator(graph), [value.name for value in graph.graph.input]
-            return lambda arrays: [
-                self.numpy.asarray(x) for x in session.run(None, dict(zip(names, arrays)))
-            ]
+            session = ReferenceEvaluator(graph)
+        else:
+            session = self.session_unless_declined(last, graph)
+        taken = {value.name for value in graph.graph.input}
+
+        def run(arrays: list[Any]) -> list[Any]:
+            feed = {name: x for name, x in zip(program["names"], arrays) if name in taken}
+            return [self.numpy.asarray(x) for x in session.run(None, feed)]
+
+        return run
+
+    def session_unless_declined(self, last: Message, graph: Any) -> Any:
         try:
-            session = self.session(last, graph)
+            return self.session(last, graph)
         except Exception as error:
-            if "NOT_IMPLEMENTED" not in str(error):
+            if not LACKING.search(str(error)):
                 raise
             if not last:
-                raise Declined(str(error)) from None
-            self.compile(
-                {"last": {}}, graph, reply
-            )  # if that works, a transformer made what has no kernel
+                raise Declined(self.plain_words(str(error))) from None
+            # If this works, a transformer has made what has no kernel.
+            self.session_unless_declined({}, graph)
             raise
-        names = [value.name for value in session.get_inputs()]
-        return lambda arrays: session.run(None, dict(zip(names, arrays, strict=True)))
 
     def live_hash(self, graph: Any, outer: dict[str, int]) -> int:
         """Of what the outputs need. All constants are alike, and Identity does not count."""
@@ -161,8 +188,8 @@ class Worker(GraphWorker):
         for step in batch.request.get("passes", []):
             if step["name"] in OPTIMIZERS:
                 importlib.import_module(step["name"])
-        if batch.request["job"] == "read":
-            batch.each("read", partial(describe_model, self))
+        if job := self.file_jobs.get(batch.request["job"]):
+            batch.each("file", lambda item: item["reply"].update(job(item)))
         else:
             super().handle(batch)
 

@@ -15,8 +15,8 @@ class Worker(GraphWorker):
     def __init__(self) -> None:
         super().__init__()
         import tvm
-        from tvm import relax
         from passfuzz_relax import Reader
+        from tvm import relax
 
         self.tvm, self.relax, self.kind = tvm, relax, tvm.IRModule
         self.reader = Reader
@@ -74,8 +74,8 @@ class Worker(GraphWorker):
             return [value.numpy()]
         return [leaf for item in value for leaf in self.leaves(item)]
 
-    def compile(self, request: Message, graph: Any, reply: Message) -> Run:
-        tvm, open_passes = self.tvm, []
+    def compile(self, request: Message, program: Message) -> Run:
+        tvm, graph, reply, open_passes = self.tvm, program["graph"], program["reply"], []
 
         class Tracer:
             def run_before_pass(self, module: Any, info: Any) -> None:
