@@ -22,6 +22,10 @@ static const char *path_of(const Args *args) {
 static int print_case(Args *args, const Case *c, const Failure *failure, Diag *diag) {
   Text text = {.arena = args->arena};
   Checker *checker = args->checker;
+  // Where a reproducer is a script, the name of the output can ask for the program alone.
+  if (checker && cli_is_native_file(checker->target, args_text(args, &option_output, "")) &&
+      checker->target->class->language->import_suffix)
+    failure = NULL;
   if (!checker ||
       (!args_has(args, &option_model) && !cli_is_native_file(checker->target, path_of(args))))
     case_print(&text, c);

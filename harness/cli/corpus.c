@@ -37,6 +37,8 @@ static bool add_programs(Seeding *s, const char *path, Diag *diag) {
     return false;
   for (ImportedFunction *seed = file.functions.at; seed != VEC_END(&file.functions); seed++) {
     Diag refusal;
+    if (seed->c.source && !s->target->class->language->mutate)
+      seed->c.source = NULL; // the program that was read from it is mutated
     if (seed->c.module && !seed->c.inputs.count)
       gen_inputs_for_bare_case(&seed->c, s->target, 0);
     if (!seed->c.module || !target_accepts(s->target, &seed->c, &refusal))

@@ -77,7 +77,10 @@ bool command_judge_reduce(const CommandJudge *judge, Arena *arena, const Case *c
   if (!folder)
     return false;
   Target *target = judge->exporter ? judge->exporter->target : NULL;
-  const char *suffix = !target ? ".pir" : target->options.reduces_text ? language_import_suffix(target->class->language) : target->class->language->suffix;
+  const char *suffix = !target ? ".pir"
+                       : target->options.reduces_text
+                           ? language_import_suffix(target->class->language)
+                           : target->class->language->suffix;
   Runner runner = {.judge = *judge,
                    .stop = limits->stop,
                    .diag = diag,

@@ -9,18 +9,21 @@
 enum { JOB_SECONDS = 300 };
 
 // Takes over `item`. The caller frees the reply; NULL if it reports trouble.
-static json_t *ask(const Target *target, const char *job, const char *text, json_t *item, Diag *diag) {
+static json_t *ask(const Target *target, const char *job, const char *text, json_t *item,
+                   Diag *diag) {
   Worker *worker = &((GraphState *)target->state)->worker;
   json_object_update_new(item, worker_program(text, JOB_SECONDS));
   if (!worker_start(worker, diag)) {
     json_decref(item);
     return NULL;
   }
-  json_t *replies = worker_ask(worker, json_pack("{ss}", "job", job), json_pack("[o]", item), false);
+  json_t *replies =
+      worker_ask(worker, json_pack("{ss}", "job", job), json_pack("[o]", item), false);
   json_t *reply = json_array_get(replies, 0);
   bool failed = worker_has_trouble(reply) || *worker_text(reply, "invalid");
   if (failed)
-    diag_fail(diag, "%s%s%s%s", worker_text(reply, "invalid"), worker_has_trouble(reply) ? "the package onnx cannot read it: " : "",
+    diag_fail(diag, "%s%s%s%s", worker_text(reply, "invalid"),
+              worker_has_trouble(reply) ? "the package onnx cannot read it: " : "",
               worker_text(reply, "error"), worker_text(reply, "died"));
   reply = failed ? NULL : json_incref(reply);
   json_decref(replies);
@@ -53,8 +56,8 @@ static void refuse(Arena *arena, ImportedFunction *function, const char *path, c
   function->detail = arena_printf(arena, "%s: %s", path, diag->message);
 }
 
-// The file with the sizes of `like`, which may be NULL. Else its symbols get small sizes that differ,
-// or equal ones if the model refuses those.
+// The file with the sizes of `like`, which may be NULL. Else its symbols get small sizes that
+// differ, or equal ones if the model refuses those.
 static bool read_file(Target *target, Arena *arena, const char *path, Module *like,
                       ImportedFunction *function, Diag *diag) {
   static const int sizes[] = {0, 4, 32};
@@ -75,6 +78,9 @@ static bool read_file(Target *target, Arena *arena, const char *path, Module *li
     goes_on = !onnx_read(arena, model, &function->c, i ? &later : &why) &&
               json_is_true(json_object_get(model, "has_free_sizes"));
     json_decref(model);
+    if (goes_on && !i)
+      diag_fail(&why, "%s (its open sizes were guessed; test_data_set_0 beside it can give them)",
+                why.message);
   }
   if (!function->c.module)
     refuse(arena, function, path, &why);
@@ -93,7 +99,8 @@ bool onnx_import(Target *target, Arena *arena, const ImportRequest *request, Imp
     if (!read_file(target, arena, request->against, function.c.module, &other, diag))
       return false;
     if (other.c.module && !signatures_match(function.c.module, other.c.module, arena))
-      return diag_fail(diag, "%s and %s differ in the types of their inputs or outputs", request->path, request->against);
+      return diag_fail(diag, "%s and %s differ in the types of their inputs or outputs",
+                       request->path, request->against);
     function.other = other.c.module;
     function = other.c.module ? function : other;
   }
@@ -105,7 +112,8 @@ bool onnx_import(Target *target, Arena *arena, const ImportRequest *request, Imp
 
 bool onnx_read_source(Target *target, Arena *arena, Case *c, Diag *diag) {
   bool is_run = !graph_only_compiles(c);
-  json_t *model = ask(target, "read", c->source, is_run ? shapes_of(c->module) : json_object(), diag);
+  json_t *model =
+      ask(target, "read", c->source, is_run ? shapes_of(c->module) : json_object(), diag);
   Case read = *c;
   bool is_read = model && (!is_run || onnx_read(arena, model, &read, diag));
   json_decref(model);
@@ -123,7 +131,8 @@ static json_t *with_input(Arena *arena, const Case *c) {
 }
 
 // With no failure to show, the reduction of a model gives a model.
-bool onnx_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out, Diag *diag) {
+bool onnx_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,
+                      Diag *diag) {
   if (failure || !checker->target->options.reduces_text)
     return graph_export_script(checker, c, failure, out, diag);
   json_t *reply = ask(checker->target, "save", c->source, with_input(out->arena, c), diag);
@@ -152,7 +161,8 @@ typedef struct Reducer {
 } Reducer;
 
 static bool must_stop(const Reducer *r) {
-  return (r->limits->stop && *r->limits->stop) || (r->deadline && clock_wall_seconds() > r->deadline);
+  return (r->limits->stop && *r->limits->stop) ||
+         (r->deadline && clock_wall_seconds() > r->deadline);
 }
 
 static bool try_case(Reducer *r, Case c) {
@@ -185,7 +195,8 @@ static void drop_passes(Reducer *r) {
     WordVec items = pipeline_split(&r->draft, c.passes);
     if (i >= items.count)
       return;
-    bool is_kept = r->judge->kept_pass && word_is(pipeline_item_name(items.at[i]), r->judge->kept_pass);
+    bool is_kept =
+        r->judge->kept_pass && word_is(pipeline_item_name(items.at[i]), r->judge->kept_pass);
     memmove(items.at + i, items.at + i + 1, (items.count - i - 1) * sizeof *items.at);
     c.passes = pipeline_join(&r->draft, items.at, items.count - 1);
     i += is_kept || !try_case(r, c);
@@ -221,7 +232,9 @@ static bool try_edits(Reducer *r) {
 
 Case onnx_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
                  const ReduceLimits *limits, uint64_t *tries) {
-  Reducer r = {target, judge, limits, limits->seconds ? clock_wall_seconds() + limits->seconds : 0, *c, .runs_model = true};
+  Reducer r = {target, judge,
+               limits, limits->seconds ? clock_wall_seconds() + limits->seconds : 0,
+               *c,     .runs_model = true};
   keep_one_input(&r);
   drop_passes(&r);
   while (try_edits(&r))

@@ -110,7 +110,8 @@ static void print_script(Text *out, const Target *target, const char *program,
   else
     print_session(out, last);
   text_add(out, "\n\ndef run(arrays):\n"
-                "    feed = {i.name: arrays[names.index(i.name)] for i in model.graph.input if i.name in names}\n"
+                "    feed = {i.name: arrays[names.index(i.name)] for i in model.graph.input if "
+                "i.name in names}\n"
                 "    return [np.asarray(x) for x in session.run(None, feed)]\n");
 }
 
@@ -138,7 +139,8 @@ static const Module *as_computed(Arena *arena, const Module *m) {
     if ((!is_periodic && op->kind != OP_SIGMOID && op->kind != OP_SILU) || op_is_erased(m, id))
       continue;
     copy = copy ? copy : module_copy(arena, m);
-    Expander e = {copy, builder_before(copy, id), op, ir_type(copy, op_elem(m, op) == ELEM_F64 ? ELEM_F64 : ELEM_F32)};
+    Expander e = {copy, builder_before(copy, id), op,
+                  ir_type(copy, op_elem(m, op) == ELEM_F64 ? ELEM_F64 : ELEM_F32)};
     ValueId x = ir_op(copy, id)->operands[0];
     ValueId y = is_periodic ? ex_unary(&e, op->kind, rounded_angle(&e, x)) : sigmoid(&e, x);
     op_replace(copy, id, (ValueId[]){op->kind == OP_SILU ? ex_binary(&e, OP_MUL, x, y) : y});
@@ -194,7 +196,11 @@ static bool onnx_open(Target *target, const TargetOptions *options, Diag *diag) 
 static const TargetLanguage language = {.suffix = ".py",
                                         .accepts = graph_accepts,
                                         .export_case = onnx_export_case,
-.import = onnx_import, .import_suffix = ".onnx", .reduce = onnx_reduce, .count_ops = onnx_count_nodes, .read_source = onnx_read_source,
+                                        .import = onnx_import,
+                                        .import_suffix = ".onnx",
+                                        .reduce = onnx_reduce,
+                                        .count_ops = onnx_count_nodes,
+                                        .read_source = onnx_read_source,
                                         .only_runs = true};
 
 const TargetClass target_onnx = {

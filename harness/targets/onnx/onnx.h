@@ -64,7 +64,8 @@ bool onnx_read(Arena *arena, const json_t *model, Case *c, Diag *diag);
 bool onnx_import(Target *target, Arena *arena, const ImportRequest *request, ImportedFile *file,
                  Diag *diag);
 bool onnx_read_source(Target *target, Arena *arena, Case *c, Diag *diag);
-bool onnx_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out, Diag *diag);
+bool onnx_export_case(Checker *checker, const Case *c, const Failure *failure, Text *out,
+                      Diag *diag);
 Case onnx_reduce(Target *target, Arena *arena, const Case *c, const Judge *judge,
                  const ReduceLimits *limits, uint64_t *tries);
 uint32_t onnx_count_nodes(const Target *target, const Case *c);

@@ -115,8 +115,9 @@ static bool needs_static_sizes(OpKind kind) {
 // The value under a type that has symbols for its sizes, or else numbers.
 static const char *retyped(RelaxWriter *w, const char *value, const Type *type, bool is_static) {
   bool matches = w->styles & RELAX_MATCH_CAST || !type->cell_count;
-  return arena_printf(w->arena, matches ? "R.match_cast(%s, %s)" : "R.reshape(%s, R.shape(%s))", value,
-                      matches ? relax_tensor(w, type, is_static) : relax_shape(w, &type->shape, is_static));
+  return arena_printf(
+      w->arena, matches ? "R.match_cast(%s, %s)" : "R.reshape(%s, R.shape(%s))", value,
+      matches ? relax_tensor(w, type, is_static) : relax_shape(w, &type->shape, is_static));
 }
 
 static bool has_symbols(RelaxWriter *w, const Type *type) {

@@ -106,7 +106,7 @@ def saved_input(model: Any, path: str) -> list[Any] | None:
     try:
         if noted:
             return from_wire(json.loads(noted[0]))
-        if os.path.basename(path) == "model.onnx" and os.path.isdir(folder):
+        if os.path.isdir(folder):
             return [numpy_helper.to_array(onnx.load_tensor(file)) for file in files]
     except Exception as error:
         raise Invalid(f"its saved input cannot be read: {error}") from None
@@ -150,13 +150,21 @@ def describe_attribute(attribute: Any, opset: int) -> Any:
 
 def describe_node(node: Any, opset: int) -> Message:
     """Under "named" are its attributes with their defaults, and the indices of its inputs."""
-    described = {"name": "".join(node.output[:1]), "inputs": [*node.input], "outputs": [*node.output]}
+    described = {
+        "name": "".join(node.output[:1]),
+        "inputs": [*node.input],
+        "outputs": [*node.output],
+    }
     if node.domain not in ("", "ai.onnx"):
         return {**described, "op": f"{node.domain}.{node.op_type}"}
     schema = onnx.defs.get_schema(node.op_type, opset)
     named: Message = {formal.name: i for i, formal in enumerate(schema.inputs)}
-    defaults = [item.default_value for item in schema.attributes.values() if item.default_value.type]
-    named.update((item.name, describe_attribute(item, opset)) for item in [*defaults, *node.attribute])
+    defaults = [
+        item.default_value for item in schema.attributes.values() if item.default_value.type
+    ]
+    named.update(
+        (item.name, describe_attribute(item, opset)) for item in [*defaults, *node.attribute]
+    )
     return {**described, "op": node.op_type, "version": schema.since_version, "named": named}
 
 
@@ -213,4 +221,6 @@ def save(item: Message) -> Message:
 
 
 def node_count(model: Any) -> int:
-    return sum(len(inner.node) for outer in (model.graph, *model.functions) for inner in graphs(outer))
+    return sum(
+        len(inner.node) for outer in (model.graph, *model.functions) for inner in graphs(outer)
+    )

@@ -16,7 +16,12 @@ from tvm.script import relax as script
 Scope = dict[str, Any]
 
 R = SimpleNamespace(**{name: getattr(script, name) for name in dir(script) if name[0].islower()})
-R.Tensor, R.Shape, R.Callable, R.Any = relax.TensorType, relax.ShapeType, relax.FuncType, relax.AnyType()
+R.Tensor, R.Shape, R.Callable, R.Any = (
+    relax.TensorType,
+    relax.ShapeType,
+    relax.FuncType,
+    relax.AnyType(),
+)
 R.Tuple = lambda *types: relax.TupleType(types)
 R.match_cast = lambda value, to: (value, to)
 
@@ -36,7 +41,9 @@ class Reader:
         scope = {**scope, **{name: tirx.Var(name, "int64") for name in self.symbols if is_global}}
         params = [relax.Var(arg.arg, evaluate(arg.annotation, scope)) for arg in node.args.args]
         scope.update((arg.arg, param) for arg, param in zip(node.args.args, params, strict=True))
-        is_pure = "pure" not in [item.arg for item in getattr(node.decorator_list[0], "keywords", [])]
+        is_pure = "pure" not in [
+            item.arg for item in getattr(node.decorator_list[0], "keywords", [])
+        ]
         return relax.Function.create_empty(params, evaluate(node.returns, scope), is_pure), scope
 
     def define(self, node: Any, empty: Any, scope: Scope) -> Any:
@@ -76,7 +83,9 @@ class Reader:
         if isinstance(node, ast.If):
             last: Any = node.body[-1]
             name, arms = last.targets[0].id, (node.body, node.orelse)
-            value = relax.If(evaluate(node.test, scope), *(self.sequence(arm, scope) for arm in arms))
+            value = relax.If(
+                evaluate(node.test, scope), *(self.sequence(arm, scope) for arm in arms)
+            )
         elif (name := node.targets[0].id) in self.symbols:
             return
         else:
@@ -98,6 +107,8 @@ class Reader:
             setattr(functions, node.name, self.builder.add_func(named, node.name))
         for node, empty, inner in declared:
             function = self.builder.normalize(self.define(node, empty, inner))
-            function = function.with_attr("global_symbol", "main") if node.name == "main" else function
+            function = (
+                function.with_attr("global_symbol", "main") if node.name == "main" else function
+            )
             self.builder.update_func(getattr(functions, node.name), function)
         return self.builder.get()

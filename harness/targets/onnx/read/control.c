@@ -16,7 +16,8 @@ static void add_values(OnnxReader *r, IdVec *to, const ValueId *values, uint32_t
 // Ends a region whose last values are of the types of `like`.
 static void yield(OnnxReader *r, IdVec values, const ValueId *like, uint32_t count) {
   for (uint32_t i = 1; i <= count; i++)
-    if (values.count < count || value_type_id(r->m, values.at[values.count - i]) != value_type_id(r->m, like[count - i]))
+    if (values.count < count ||
+        value_type_id(r->m, values.at[values.count - i]) != value_type_id(r->m, like[count - i]))
       rd_refuse(r, "the shapes of its results depend on the values of an input");
   build_statement(&r->b, OP_YIELD, values.at, values.count);
 }
@@ -54,9 +55,12 @@ static IdVec take_trip(OnnxReader *r, IdVec state, IdVec *scanned) {
     rd_refuse(r, "its body gives too few values");
   ValueId goes_on = rd_resize(r, OP_RESHAPE, given.at[0], rd_shape(r, state.at[1]));
   // The specification ignores the body's condition then, and ONNX Runtime obeys it.
-  if (!rd_input(r, 1) && goes_on != state.at[1] && !(is_constant(r, goes_on) && rd_numbers(r, goes_on).at[0]))
+  if (!rd_input(r, 1) && goes_on != state.at[1] &&
+      !(is_constant(r, goes_on) && rd_numbers(r, goes_on).at[0]))
     rd_refuse(r, "it has no condition, but its body computes one");
-  add_values(r, &next, (ValueId[]){RD_OP(r, OP_ADD, NULL, state.at[0], rd_number(r, ELEM_I64, 1)), goes_on}, 2);
+  add_values(r, &next,
+             (ValueId[]){RD_OP(r, OP_ADD, NULL, state.at[0], rd_number(r, ELEM_I64, 1)), goes_on},
+             2);
   add_values(r, &next, given.at + 1, state.count - 2);
   for (uint32_t i = state.count - 1; i < given.count; i++)
     VEC_PUSH(r->scratch, &scanned[i + 1 - state.count], given.at[i]);
@@ -65,14 +69,17 @@ static IdVec take_trip(OnnxReader *r, IdVec state, IdVec *scanned) {
 
 static ValueId goes_on(OnnxReader *r, IdVec state) {
   ValueId limit = rd_input(r, 0);
-  return rd_scalar(r, limit ? RD_OP(r, OP_AND, NULL, RD_OP(r, OP_LT, NULL, state.at[0], limit), state.at[1]) : state.at[1]);
+  return rd_scalar(
+      r, limit ? RD_OP(r, OP_AND, NULL, RD_OP(r, OP_LT, NULL, state.at[0], limit), state.at[1])
+               : state.at[1]);
 }
 
 static IdVec enter(OnnxReader *r, OpId loop, uint32_t region, IdVec like) {
   r->b = builder_at_end(r->m, ir_op(r->m, loop)->regions[region]);
   IdVec params = {0};
   for (uint32_t i = 0; i < like.count; i++)
-    VEC_PUSH(r->scratch, &params, region_add_param(r->m, r->b.region, value_type_id(r->m, like.at[i])));
+    VEC_PUSH(r->scratch, &params,
+             region_add_param(r->m, r->b.region, value_type_id(r->m, like.at[i])));
   return params;
 }
 
@@ -95,15 +102,18 @@ static ValueId give_stacked(OnnxReader *r, IdVec state, IdVec *scanned) {
   for (uint32_t i = 0; r->results.count < rd_output_count(r); i++) {
     if (!scanned[i].count)
       rd_refuse(r, "it has no trip, so the shape of what it scans is open");
-    uint32_t axis = rd_axis(r, i < axes.count ? axes.at[i] : 0, rd_shape(r, scanned[i].at[0]).rank + 1);
+    uint32_t axis =
+        rd_axis(r, i < axes.count ? axes.at[i] : 0, rd_shape(r, scanned[i].at[0]).rank + 1);
     ValueId all = rd_stack(r, scanned[i], axis);
-    VEC_PUSH(r->scratch, &r->results, i < backward.count && backward.at[i] ? RD_OP(r, OP_FLIP, RD_AXIS(axis), all) : all);
+    VEC_PUSH(r->scratch, &r->results,
+             i < backward.count && backward.at[i] ? RD_OP(r, OP_FLIP, RD_AXIS(axis), all) : all);
   }
   return 0;
 }
 
 static ValueId loop(OnnxReader *r) {
-  IdVec state = {0}, carried = rd_inputs(r, 2), *scanned = ARENA_ZEROED(r->scratch, IdVec, rd_output_count(r));
+  IdVec state = {0}, carried = rd_inputs(r, 2),
+        *scanned = ARENA_ZEROED(r->scratch, IdVec, rd_output_count(r));
   ValueId condition = rd_input(r, 1) ? rd_input(r, 1) : rd_number(r, ELEM_BOOL, 1);
   add_values(r, &state, (ValueId[]){rd_number(r, ELEM_I64, 0), condition}, 2);
   add_values(r, &state, carried.at, carried.count);
@@ -111,11 +121,14 @@ static ValueId loop(OnnxReader *r) {
   for (uint32_t i = 0; i < carried.count; i++)
     grows |= value_type(r->m, carried.at[i])->kind == TYPE_TUPLE;
   ValueId test = goes_on(r, state);
-  for (uint32_t trip = 0; is_constant(r, test) && rd_numbers(r, test).at[0] && trip < (grows ? MOST_TRIPS : UNROLLED_TRIPS); trip++)
+  for (uint32_t trip = 0; is_constant(r, test) && rd_numbers(r, test).at[0] &&
+                          trip < (grows ? MOST_TRIPS : UNROLLED_TRIPS);
+       trip++)
     test = goes_on(r, state = take_trip(r, state, scanned));
   bool is_done = is_constant(r, test) && !rd_numbers(r, test).at[0];
   if (!is_done && scans)
-    rd_refuse(r, "the length of what it scans depends on the values of an input, or is above %d", MOST_TRIPS);
+    rd_refuse(r, "the length of what it scans depends on the values of an input, or is above %d",
+              MOST_TRIPS);
   state = is_done ? state : remaining_trips(r, state);
   return give_stacked(r, (IdVec){state.at + 2, carried.count, 0}, scanned);
 }
@@ -125,7 +138,8 @@ static ValueId scan(OnnxReader *r) {
   Numbers axes = rd_numbers(r, rd_named(r, "scan_input_axes"));
   Numbers backward = rd_numbers(r, rd_named(r, "scan_input_directions"));
   int64_t count = rd_integer(r, "num_scan_inputs", 0);
-  if (rd_version(r) < 9 || count < 1 || count > inputs.count || inputs.count - count > (int64_t)rd_output_count(r))
+  if (rd_version(r) < 9 || count < 1 || count > inputs.count ||
+      inputs.count - count > (int64_t)rd_output_count(r))
     rd_refuse(r, "it is older than opset 9, or its counts do not fit");
   IdVec state = {inputs.at, inputs.count - (uint32_t)count, 0};
   for (uint32_t trip = 0, length = 1; trip < length; trip++) {
@@ -154,7 +168,8 @@ static IdVec items_of(OnnxReader *r, ValueId sequence) {
   const Op *tuple = value_op_if(r->m, sequence, OP_TUPLE);
   IdVec items = {0};
   for (uint32_t i = 0; i < value_type(r->m, sequence)->member_count; i++)
-    VEC_PUSH(r->scratch, &items, tuple ? tuple->operands[i] : RD_OP(r, OP_PROJECT, &(Attrs){.index = i}, sequence));
+    VEC_PUSH(r->scratch, &items,
+             tuple ? tuple->operands[i] : RD_OP(r, OP_PROJECT, &(Attrs){.index = i}, sequence));
   return items;
 }
 
@@ -189,7 +204,8 @@ static ValueId of_sequence(OnnxReader *r) {
   if (rd_op_is(r, "ConcatFromSequence")) {
     bool stacks = rd_integer(r, "new_axis", 0);
     uint32_t axis = rd_axis(r, rd_integer(r, "axis", 0), rd_shape(r, items.at[0]).rank + stacks);
-    return stacks ? rd_stack(r, items, axis) : rd_make(r, OP_CONCAT, 0, items.at, items.count, RD_AXIS(axis));
+    return stacks ? rd_stack(r, items, axis)
+                  : rd_make(r, OP_CONCAT, 0, items.at, items.count, RD_AXIS(axis));
   }
   ValueId at = rd_resize(r, OP_RESHAPE, rd_input(r, 1), (Shape){0});
   if (is_constant(r, at))

@@ -49,7 +49,8 @@ static Datum *read_tensor(OnnxReader *r, Arena *arena, const json_t *tensor) {
 
 static ValueId read_constant(OnnxReader *r, const json_t *tensor) {
   ArenaMark mark = arena_mark(r->scratch);
-  ValueId x = build_const_cells(&r->b, read_type(r, tensor), read_tensor(r, r->scratch, tensor)->cells);
+  ValueId x =
+      build_const_cells(&r->b, read_type(r, tensor), read_tensor(r, r->scratch, tensor)->cells);
   arena_release(r->scratch, mark);
   return x;
 }
@@ -115,7 +116,8 @@ static IdVec read_graph(OnnxReader *r, const json_t *graph, IdVec arguments) {
     r->results = (IdVec){0};
     ValueId only = apply_rule(r);
     for (uint32_t k = 0; k < rd_output_count(r) && k < (only ? 1 : r->results.count); k++)
-      define(r, json_array_get(json_object_get(item, "outputs"), k), only ? only : r->results.at[k]);
+      define(r, json_array_get(json_object_get(item, "outputs"), k),
+             only ? only : r->results.at[k]);
   }
   r->node = outer_node;
   IdVec outputs = {0};
@@ -157,7 +159,8 @@ static void read_model(OnnxReader *r, const json_t *model, Case *c) {
     if (value_type(r->m, results.at[i])->kind != TYPE_TENSOR)
       rd_refuse(r, "output %u of the model is no tensor", i);
   build_statement(&r->b, OP_RETURN, results.at, results.count);
-  func_set_results(r->m, entry, value_types(r->m, results.at, results.count, r->scratch), results.count);
+  func_set_results(r->m, entry, value_types(r->m, results.at, results.count, r->scratch),
+                   results.count);
   erase_unused_constants(r->m);
   Flaw flaw;
   if (!module_verify(r->m, r->scratch, &flaw))
@@ -179,7 +182,8 @@ bool onnx_read(Arena *arena, const json_t *model, Case *c, Diag *diag) {
   if (*worker_text(model, "unreadable"))
     return diag_fail(diag, "%s", worker_text(model, "unreadable"));
   Arena scratch = {0};
-  bool is_read = try_reading(&(OnnxReader){module_new(arena), .scratch = &scratch, .diag = diag}, model, c);
+  bool is_read =
+      try_reading(&(OnnxReader){module_new(arena), .scratch = &scratch, .diag = diag}, model, c);
   arena_destroy(&scratch);
   return is_read;
 }

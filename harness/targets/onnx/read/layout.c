@@ -24,12 +24,14 @@ static ValueId identity(OnnxReader *r) {
 }
 
 static ValueId constant(OnnxReader *r) {
-  static const char *const names[] = {"value", "value_int", "value_ints", "value_float", "value_floats"};
+  static const char *const names[] = {"value", "value_int", "value_ints", "value_float",
+                                      "value_floats"};
   ValueId x = 0;
   for (size_t i = 0; !x && i < COUNT_OF(names); i++)
     x = rd_named(r, names[i]);
   if (rd_op_is(r, "ConstantOfShape"))
-    return rd_resize(r, OP_BROADCAST, x ? rd_resize(r, OP_RESHAPE, x, (Shape){0}) : rd_number(r, ELEM_F32, 0),
+    return rd_resize(r, OP_BROADCAST,
+                     x ? rd_resize(r, OP_RESHAPE, x, (Shape){0}) : rd_number(r, ELEM_F32, 0),
                      shape_in(r, rd_input(r, 0)));
   if (!x)
     rd_refuse(r, "its value is sparse, or has strings");
@@ -42,7 +44,8 @@ static ValueId shape(OnnxReader *r) {
     return rd_number(r, ELEM_I64, shape_cells(&of));
   int64_t end = clamped(from_start(rd_integer(r, "end", of.rank), of.rank), 0, of.rank);
   Numbers sizes = {0};
-  for (int64_t i = clamped(from_start(rd_integer(r, "start", 0), of.rank), 0, of.rank); i < end; i++)
+  for (int64_t i = clamped(from_start(rd_integer(r, "start", 0), of.rank), 0, of.rank); i < end;
+       i++)
     VEC_PUSH(r->scratch, &sizes, of.dims[i]);
   return rd_row(r, sizes);
 }
@@ -118,7 +121,8 @@ static ValueId transpose(OnnxReader *r) {
   uint32_t rank = rd_shape(r, rd_input(r, 0)).rank;
   Attrs attrs = {0};
   for (uint32_t axis = 0; axis < rank; axis++)
-    attrs.perm[axis] = (uint8_t)(axis < order.count ? rd_axis(r, order.at[axis], rank) : rank - 1 - axis);
+    attrs.perm[axis] =
+        (uint8_t)(axis < order.count ? rd_axis(r, order.at[axis], rank) : rank - 1 - axis);
   return RD_OP(r, OP_TRANSPOSE, &attrs, rd_input(r, 0));
 }
 
@@ -140,7 +144,8 @@ static ValueId split(OnnxReader *r) {
   int64_t first = 0;
   for (uint32_t i = 0; is_list ? i < sizes.count : first < dim; i++) {
     int64_t size = is_list ? sizes.at[i] : clamped(equal, 0, dim - first);
-    ValueId part = !given && !rd_integer(r, "keepdims", 1) ? rd_pick(r, x, axis, first) : rd_slice(r, x, axis, first, size, 1);
+    ValueId part = !given && !rd_integer(r, "keepdims", 1) ? rd_pick(r, x, axis, first)
+                                                           : rd_slice(r, x, axis, first, size, 1);
     VEC_PUSH(r->scratch, &r->results, part);
     first += size;
   }
@@ -155,7 +160,8 @@ static ValueId slice(OnnxReader *r) {
   Numbers axes = rd_numbers(r, rd_named(r, "axes")), steps = rd_numbers(r, rd_named(r, "steps"));
   for (uint32_t i = 0; i < starts.count; i++) {
     uint32_t axis = rd_axis(r, i < axes.count ? axes.at[i] : i, rd_shape(r, x).rank);
-    int64_t dim = rd_shape(r, x).dims[axis], step = clamped(i < steps.count ? steps.at[i] : 1, -dim - 1, dim + 1);
+    int64_t dim = rd_shape(r, x).dims[axis],
+            step = clamped(i < steps.count ? steps.at[i] : 1, -dim - 1, dim + 1);
     if (!step || i >= ends.count)
       rd_refuse(r, "it has a step of 0, or lacks an end");
     int64_t back = step < 0, first = clamped(from_start(starts.at[i], dim), 0, dim - back);
@@ -165,16 +171,20 @@ static ValueId slice(OnnxReader *r) {
   return x;
 }
 
-// The axis with `low` more places before it and `high` behind, which repeat it as `Pad` or `Tile` do.
+// The axis with `low` more places before it and `high` behind, which repeat it as `Pad` or `Tile`
+// do.
 static ValueId repeated(OnnxReader *r, ValueId x, uint32_t axis, int64_t low, int64_t high) {
   int64_t dim = rd_shape(r, x).dims[axis];
   bool reflects = rd_is(r, "mode", "reflect");
-  if (!dim || low < 0 || high < 0 || low + high > MAX_ARRAY_CELLS || (reflects && (low >= dim || high >= dim)))
+  if (!dim || low < 0 || high < 0 || low + high > MAX_ARRAY_CELLS ||
+      (reflects && (low >= dim || high >= dim)))
     rd_refuse(r, "it repeats an empty axis, or its counts are out of range");
   Numbers places = {0};
   for (int64_t i = -low; i < dim + high; i++)
     VEC_PUSH(r->scratch, &places,
-             reflects                   ? (i < 0 ? -i : i < dim ? i : 2 * dim - 2 - i)
+             reflects                   ? (i < 0     ? -i
+                                           : i < dim ? i
+                                                     : 2 * dim - 2 - i)
              : rd_is(r, "mode", "edge") ? clamped(i, 0, dim - 1)
                                         : from_start(i % dim, dim));
   return RD_OP(r, OP_GATHER, RD_AXIS(axis), x, rd_row(r, places));
@@ -184,7 +194,9 @@ static ValueId tile(OnnxReader *r) {
   ValueId x = rd_input(r, 0);
   Shape from = rd_shape(r, x), counts = shape_in(r, rd_input(r, 1));
   for (uint32_t axis = 0; axis < from.rank; axis++)
-    x = counts.dims[axis] == 1 ? x : repeated(r, x, axis, 0, ((int64_t)counts.dims[axis] - 1) * from.dims[axis]);
+    x = counts.dims[axis] == 1
+            ? x
+            : repeated(r, x, axis, 0, ((int64_t)counts.dims[axis] - 1) * from.dims[axis]);
   return x;
 }
 
@@ -204,18 +216,22 @@ static ValueId pad(OnnxReader *r) {
     return x;
   ValueId filler = rd_named(r, rd_version(r) < 11 ? "value" : "constant_value");
   filler = filler ? rd_convert(r, filler, rd_elem(r, x)) : rd_number(r, rd_elem(r, x), 0);
-  return RD_OP(r, OP_PAD, &(Attrs){.window = arena_copy(r->m->arena, &w, sizeof w)}, x, rd_scalar(r, filler));
+  return RD_OP(r, OP_PAD, &(Attrs){.window = arena_copy(r->m->arena, &w, sizeof w)}, x,
+               rd_scalar(r, filler));
 }
 
 static ValueId counting(OnnxReader *r, Shape shape, uint32_t axis) {
-  return rd_make(r, OP_IOTA, type_shaped(&r->m->types, TYPE_TENSOR, ELEM_I64, shape), NULL, 0, RD_AXIS(axis));
+  return rd_make(r, OP_IOTA, type_shaped(&r->m->types, TYPE_TENSOR, ELEM_I64, shape), NULL, 0,
+                 RD_AXIS(axis));
 }
 
 static ValueId triangle(OnnxReader *r) {
   ValueId x = rd_input(r, 0), k = rd_input(r, 1);
   Shape shape = rd_shape(r, x);
-  ValueId diagonal = RD_OP(r, OP_SUB, NULL, counting(r, shape, rd_axis(r, -1, shape.rank)), counting(r, shape, rd_axis(r, -2, shape.rank)));
-  ValueId keeps = RD_OP(r, rd_integer(r, "upper", 1) ? OP_GE : OP_LE, NULL, diagonal, k ? k : rd_number(r, ELEM_I64, 0));
+  ValueId diagonal = RD_OP(r, OP_SUB, NULL, counting(r, shape, rd_axis(r, -1, shape.rank)),
+                           counting(r, shape, rd_axis(r, -2, shape.rank)));
+  ValueId keeps = RD_OP(r, rd_integer(r, "upper", 1) ? OP_GE : OP_LE, NULL, diagonal,
+                        k ? k : rd_number(r, ELEM_I64, 0));
   return RD_OP(r, OP_SELECT, NULL, keeps, x, rd_number(r, rd_elem(r, x), 0));
 }
 
@@ -237,8 +253,11 @@ static ValueId by_elements(OnnxReader *r) {
     rd_refuse(r, "passfuzz knows it only for 1 to %u indices, and with no batch_dims", whole.rank);
   for (uint32_t axis = 0; axis < count; axis++) {
     ValueId size = rd_number(r, ELEM_I64, whole.dims[axis]);
-    ValueId index = has_tuples ? rd_pick(r, indices, last, axis) : axis == rd_own_axis(r) ? indices : counting(r, listed, axis);
-    ValueId own_places = counting(r, (Shape){1, {whole.dims[axis]}}, 0); // its gather checks the range
+    ValueId index = has_tuples               ? rd_pick(r, indices, last, axis)
+                    : axis == rd_own_axis(r) ? indices
+                                             : counting(r, listed, axis);
+    ValueId own_places =
+        counting(r, (Shape){1, {whole.dims[axis]}}, 0); // its gather checks the range
     index = RD_OP(r, OP_GATHER, NULL, own_places, rd_indices(r, index, size));
     place = RD_OP(r, OP_ADD, NULL, RD_OP(r, OP_MUL, NULL, place, size), index);
     flat.dims[0] *= whole.dims[axis];
@@ -251,8 +270,12 @@ static ValueId by_elements(OnnxReader *r) {
   static const OpKind reductions[] = {OP_ADD, OP_MUL, OP_MIN, OP_MAX};
   Attrs attrs = {0};
   for (size_t i = 0; i < COUNT_OF(reductions); i++)
-    attrs.combine = rd_is(r, "reduction", op_table[reductions[i]].name) ? reductions[i] : attrs.combine;
-  return rd_resize(r, OP_RESHAPE, RD_OP(r, attrs.combine ? OP_SCATTER_REDUCE : OP_SCATTER, &attrs, x, place, rd_input(r, 2)), whole);
+    attrs.combine =
+        rd_is(r, "reduction", op_table[reductions[i]].name) ? reductions[i] : attrs.combine;
+  return rd_resize(
+      r, OP_RESHAPE,
+      RD_OP(r, attrs.combine ? OP_SCATTER_REDUCE : OP_SCATTER, &attrs, x, place, rd_input(r, 2)),
+      whole);
 }
 
 const NodeRule rd_layout_rules[] = {

@@ -23,7 +23,10 @@ static ValueId number(OnnxReader *r, double value) {
 
 static OpKind combiner(const OnnxReader *r) {
   const char *op = worker_text(r->node, "op");
-  return strstr(op, "Max") ? OP_MAX : strstr(op, "Min") ? OP_MIN : strstr(op, "Prod") ? OP_MUL : OP_ADD;
+  return strstr(op, "Max")    ? OP_MAX
+         : strstr(op, "Min")  ? OP_MIN
+         : strstr(op, "Prod") ? OP_MUL
+                              : OP_ADD;
 }
 
 static ValueId variadic(OnnxReader *r) {
@@ -44,7 +47,8 @@ static ValueId formula(OnnxReader *r) {
     return RD_OP(r, OP_DIV, NULL, number(r, 1), x);
   if (rd_op_is(r, "IsNaN"))
     return RD_OP(r, OP_NE, NULL, x, x);
-  ValueId below = RD_OP(r, OP_SELECT, NULL, RD_OP(r, OP_LT, NULL, x, number(r, 0)), number(r, -1), number(r, 0));
+  ValueId below = RD_OP(r, OP_SELECT, NULL, RD_OP(r, OP_LT, NULL, x, number(r, 0)), number(r, -1),
+                        number(r, 0));
   return RD_OP(r, OP_SELECT, NULL, RD_OP(r, OP_GT, NULL, x, number(r, 0)), number(r, 1), below);
 }
 
@@ -53,7 +57,8 @@ static ValueId modulo(OnnxReader *r) {
   ValueId y = rd_input(r, 1), rest = RD_OP(r, OP_REM, NULL, rd_input(r, 0), y), zero = number(r, 0);
   if (rd_integer(r, "fmod", 0))
     return rest;
-  ValueId differs = RD_OP(r, OP_XOR, NULL, RD_OP(r, OP_LT, NULL, rest, zero), RD_OP(r, OP_LT, NULL, y, zero));
+  ValueId differs =
+      RD_OP(r, OP_XOR, NULL, RD_OP(r, OP_LT, NULL, rest, zero), RD_OP(r, OP_LT, NULL, y, zero));
   differs = RD_OP(r, OP_AND, NULL, differs, RD_OP(r, OP_NE, NULL, rest, zero));
   return RD_OP(r, OP_ADD, NULL, rest, RD_OP(r, OP_SELECT, NULL, differs, y, zero));
 }
@@ -79,7 +84,8 @@ static ValueId fold_axes(OnnxReader *r, ValueId x, uint32_t axes, bool is_mean, 
   Shape kept = rd_shape(r, x);
   for (uint32_t axis = kept.rank; axis--;)
     if (axes >> axis & 1) {
-      x = RD_OP(r, is_mean ? OP_MEAN : OP_REDUCE, (&(Attrs){.combine = is_mean ? 0 : combiner(r), .axis = axis}), x);
+      x = RD_OP(r, is_mean ? OP_MEAN : OP_REDUCE,
+                (&(Attrs){.combine = is_mean ? 0 : combiner(r), .axis = axis}), x);
       kept.dims[axis] = 1;
     }
   return keeps ? rd_resize(r, OP_RESHAPE, x, kept) : x;
@@ -107,7 +113,8 @@ static ValueId arg_extreme(OnnxReader *r) {
   bool last = rd_integer(r, "select_last_index", 0);
   ValueId x = flipped_if(r, last, rd_input(r, 0), axis);
   ValueId at = RD_OP(r, combiner(r) == OP_MAX ? OP_ARGMAX : OP_ARGMIN, RD_AXIS(axis), x);
-  at = last ? RD_OP(r, OP_SUB, NULL, rd_number(r, ELEM_I64, rd_shape(r, x).dims[axis] - 1), at) : at;
+  at =
+      last ? RD_OP(r, OP_SUB, NULL, rd_number(r, ELEM_I64, rd_shape(r, x).dims[axis] - 1), at) : at;
   return rd_integer(r, "keepdims", 1) ? rd_unsqueeze(r, at, axis) : at;
 }
 
@@ -119,9 +126,11 @@ static ValueId running_sum(OnnxReader *r) {
     Window shift = window_default();
     shift.low[axis] = 1;
     shift.high[axis] = -1;
-    x = RD_OP(r, OP_PAD, &(Attrs){.window = arena_copy(r->m->arena, &shift, sizeof shift)}, x, rd_scalar(r, number(r, 0)));
+    x = RD_OP(r, OP_PAD, &(Attrs){.window = arena_copy(r->m->arena, &shift, sizeof shift)}, x,
+              rd_scalar(r, number(r, 0)));
   }
-  return flipped_if(r, backward, RD_OP(r, OP_SCAN, (&(Attrs){.combine = OP_ADD, .axis = axis}), x), axis);
+  return flipped_if(r, backward, RD_OP(r, OP_SCAN, (&(Attrs){.combine = OP_ADD, .axis = axis}), x),
+                    axis);
 }
 
 // It gives the values, and not their indices.
@@ -129,7 +138,8 @@ static ValueId top_k(OnnxReader *r) {
   uint32_t axis = rd_own_axis(r);
   if (!rd_integer(r, "sorted", 1))
     rd_refuse(r, "the order of its result is open");
-  ValueId sorted = flipped_if(r, rd_integer(r, "largest", 1), RD_OP(r, OP_SORT, RD_AXIS(axis), rd_input(r, 0)), axis);
+  ValueId sorted = flipped_if(r, rd_integer(r, "largest", 1),
+                              RD_OP(r, OP_SORT, RD_AXIS(axis), rd_input(r, 0)), axis);
   return rd_slice(r, sorted, axis, 0, rd_integer(r, "k", rd_integer(r, "K", 0)), 1);
 }
 
@@ -140,7 +150,8 @@ static ValueId softmax(OnnxReader *r) {
   uint32_t axis = rd_own_axis(r);
   for (; rd_version(r) < 13 && rows.rank > axis + 1; rows = shape_without_axis(&rows, axis + 1))
     rows.dims[axis] *= rows.dims[axis + 1];
-  x = RD_OP(r, rd_op_is(r, "Softmax") ? OP_SOFTMAX : OP_LOG_SOFTMAX, RD_AXIS(axis), rd_resize(r, OP_RESHAPE, x, rows));
+  x = RD_OP(r, rd_op_is(r, "Softmax") ? OP_SOFTMAX : OP_LOG_SOFTMAX, RD_AXIS(axis),
+            rd_resize(r, OP_RESHAPE, x, rows));
   return rd_resize(r, OP_RESHAPE, x, shape);
 }
 
@@ -150,7 +161,8 @@ static ValueId matmul(OnnxReader *r) {
   bool is_row = rd_shape(r, a).rank == 1, is_column = rd_shape(r, b).rank == 1;
   a = is_row ? rd_unsqueeze(r, a, 0) : a;
   b = is_column ? rd_unsqueeze(r, b, 1) : b;
-  ValueId c = RD_OP(r, rd_shape(r, a).rank + rd_shape(r, b).rank == 4 ? OP_MATMUL : OP_BATCH_MATMUL, NULL, a, b);
+  ValueId c = RD_OP(r, rd_shape(r, a).rank + rd_shape(r, b).rank == 4 ? OP_MATMUL : OP_BATCH_MATMUL,
+                    NULL, a, b);
   c = is_row ? rd_pick(r, c, rd_shape(r, c).rank - 2, 0) : c;
   return is_column ? rd_pick(r, c, rd_shape(r, c).rank - 1, 0) : c;
 }
@@ -162,8 +174,11 @@ static ValueId gemm(OnnxReader *r) {
   b = rd_integer(r, "transB", 0) ? RD_OP(r, OP_TRANSPOSE, &swap, b) : b;
   if (!elem_is_float(rd_elem(r, a)))
     rd_refuse(r, "ONNX does not say how it scales integers");
-  ValueId y = RD_OP(r, OP_MUL, NULL, RD_OP(r, OP_MATMUL, NULL, a, b), like_first(r, rd_named(r, "alpha")));
-  return c ? RD_OP(r, OP_ADD, NULL, y, RD_OP(r, OP_MUL, NULL, c, like_first(r, rd_named(r, "beta")))) : y;
+  ValueId y =
+      RD_OP(r, OP_MUL, NULL, RD_OP(r, OP_MATMUL, NULL, a, b), like_first(r, rd_named(r, "alpha")));
+  return c ? RD_OP(r, OP_ADD, NULL, y,
+                   RD_OP(r, OP_MUL, NULL, c, like_first(r, rd_named(r, "beta"))))
+           : y;
 }
 
 static int32_t window_entry(OnnxReader *r, const char *name, uint32_t index, int32_t least) {
@@ -188,7 +203,8 @@ static Window *read_window(OnnxReader *r, ValueId weights) {
     int64_t size = weights ? (int64_t)rd_shape(r, weights).dims[axis] : w->size[axis];
     int64_t reach = (size - 1) * w->dilation[axis] + 1, dim = shape.dims[axis];
     int64_t lacking = reach - 1 - (dim - 1) % w->stride[axis];
-    if ((is_lower || rd_is(r, "auto_pad", "SAME_UPPER")) && lacking > 0 && lacking < MAX_ARRAY_CELLS) {
+    if ((is_lower || rd_is(r, "auto_pad", "SAME_UPPER")) && lacking > 0 &&
+        lacking < MAX_ARRAY_CELLS) {
       w->low[axis] = (int32_t)(lacking + is_lower) / 2;
       w->high[axis] = (int32_t)lacking - w->low[axis];
     }
@@ -208,7 +224,8 @@ static ValueId by_channel(OnnxReader *r, size_t input) {
 
 static ValueId conv(OnnxReader *r) {
   ValueId weights = rd_input(r, 1);
-  ValueId y = RD_OP(r, OP_CONV, &(Attrs){.window = read_window(r, weights)}, rd_input(r, 0), weights);
+  ValueId y =
+      RD_OP(r, OP_CONV, &(Attrs){.window = read_window(r, weights)}, rd_input(r, 0), weights);
   return rd_input(r, 2) ? RD_OP(r, OP_ADD, NULL, y, by_channel(r, 2)) : y;
 }
 
@@ -218,7 +235,8 @@ static Window *extended(OnnxReader *r, const Window *plain) {
   Shape shape = rd_shape(r, rd_input(r, 0));
   for (uint32_t axis = 2; axis < shape.rank && rd_integer(r, "ceil_mode", 0); axis++) {
     int64_t before_padding = (int64_t)shape.dims[axis] + w->low[axis];
-    int64_t room = before_padding + w->high[axis] - (int64_t)(w->size[axis] - 1) * w->dilation[axis] - 1;
+    int64_t room =
+        before_padding + w->high[axis] - (int64_t)(w->size[axis] - 1) * w->dilation[axis] - 1;
     int32_t more = (int32_t)(w->stride[axis] - room % w->stride[axis]) % w->stride[axis];
     if (room + more >= before_padding || !rd_is(r, "auto_pad", "NOTSET"))
       rd_refuse(r, "opsets differ in how many windows it has");
@@ -252,14 +270,16 @@ static ValueId pool(OnnxReader *r) {
 static ValueId norm(OnnxReader *r) {
   ValueId x = rd_input(r, 0), epsilon = rd_scalar(r, like_first(r, rd_named(r, "epsilon")));
   if (rd_op_is(r, "LayerNormalization")) {
-    x = RD_OP(r, OP_MUL, NULL, RD_OP(r, OP_LAYER_NORM, RD_AXIS(rd_own_axis(r)), x, epsilon), rd_input(r, 1));
+    x = RD_OP(r, OP_MUL, NULL, RD_OP(r, OP_LAYER_NORM, RD_AXIS(rd_own_axis(r)), x, epsilon),
+              rd_input(r, 1));
     return rd_input(r, 2) ? RD_OP(r, OP_ADD, NULL, x, rd_input(r, 2)) : x;
   }
   if (rd_integer(r, "training_mode", 0) || rd_output_count(r) > 1 || !rd_integer(r, "spatial", 1))
     rd_refuse(r, "passfuzz knows it only for inference, with one mean for each channel");
   x = rd_op_is(r, "InstanceNormalization")
           ? RD_OP(r, OP_LAYER_NORM, RD_AXIS(2), x, epsilon)
-          : RD_OP(r, OP_BATCH_NORM, RD_AXIS(1), x, like_first(r, rd_input(r, 3)), like_first(r, rd_input(r, 4)), epsilon);
+          : RD_OP(r, OP_BATCH_NORM, RD_AXIS(1), x, like_first(r, rd_input(r, 3)),
+                  like_first(r, rd_input(r, 4)), epsilon);
   return RD_OP(r, OP_ADD, NULL, RD_OP(r, OP_MUL, NULL, x, by_channel(r, 1)), by_channel(r, 2));
 }
 

@@ -1,7 +1,8 @@
 // The reader turns a model, as passfuzz_onnx_files.py describes it, into a program for the oracle.
 //
-// It reads a model for one set of input sizes, so every shape is static, and what the model computes
-// from shapes is folded as it is read. Every value is a tensor, of rank 0 too; a sequence is a tuple.
+// It reads a model for one set of input sizes, so every shape is static, and what the model
+// computes from shapes is folded as it is read. Every value is a tensor, of rank 0 too; a sequence
+// is a tuple.
 #ifndef ONNX_READ_READER_H
 #define ONNX_READ_READER_H
 
@@ -31,8 +32,8 @@ typedef VEC(int64_t) Numbers;
 // tensors.c: building ops. A failure does not return.
 _Noreturn void rd_refuse(OnnxReader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 // `declared` may be 0, and `attrs` NULL.
-ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *operands, uint32_t count,
-                const Attrs *attrs);
+ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *operands,
+                uint32_t count, const Attrs *attrs);
 #define RD_OP(r, kind, attrs, ...)                                                                 \
   rd_make(r, kind, 0, (ValueId[]){__VA_ARGS__}, COUNT_OF(((ValueId[]){__VA_ARGS__})), attrs)
 #define RD_AXIS(number) (&(Attrs){.axis = (number)})
@@ -56,7 +57,8 @@ ValueId rd_convert(OnnxReader *r, ValueId x, Elem elem);
 // A `reshape` or `broadcast`.
 ValueId rd_resize(OnnxReader *r, OpKind kind, ValueId x, Shape shape);
 ValueId rd_unsqueeze(OnnxReader *r, ValueId x, uint32_t axis);
-ValueId rd_slice(OnnxReader *r, ValueId x, uint32_t axis, int64_t first, int64_t count, int64_t step);
+ValueId rd_slice(OnnxReader *r, ValueId x, uint32_t axis, int64_t first, int64_t count,
+                 int64_t step);
 // One slice, without that axis.
 ValueId rd_pick(OnnxReader *r, ValueId x, uint32_t axis, int64_t index);
 // Joins the parts along a new axis.

@@ -59,14 +59,15 @@ static ValueId folded(OnnxReader *r, ValueId x) {
   return x;
 }
 
-ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *operands, uint32_t count,
-                const Attrs *attrs) {
+ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *operands,
+                uint32_t count, const Attrs *attrs) {
   if (ir_op_limit(r->m) > MOST_OPS)
     rd_refuse(r, "the model has more than %d ops once its loops are unrolled", MOST_OPS);
   for (uint32_t i = 0; i < count; i++)
     if (!operands[i])
       rd_refuse(r, "it lacks an input");
-  Typing typing = op_result_type(r->m, kind, operands, count, attrs ? attrs : &(Attrs){0}, declared);
+  Typing typing =
+      op_result_type(r->m, kind, operands, count, attrs ? attrs : &(Attrs){0}, declared);
   if (typing.error)
     rd_refuse(r, "as the op `%s`, %s", op_table[kind].name, typing.error);
   ValueId x = build_value(&r->b, kind, typing.result, operands, count, attrs);
@@ -107,7 +108,8 @@ Numbers rd_numbers(OnnxReader *r, ValueId x) {
   if (!constant || elem_is_float(rd_elem(r, x)))
     rd_refuse(r, "a size, an axis or a count depends on the values of an input");
   uint32_t count = value_type(r->m, x)->cell_count;
-  return (Numbers){arena_copy(r->scratch, const_cells(constant), count * sizeof(int64_t)), count, count};
+  return (Numbers){arena_copy(r->scratch, const_cells(constant), count * sizeof(int64_t)), count,
+                   count};
 }
 
 ValueId rd_scalar(OnnxReader *r, ValueId x) {
@@ -137,7 +139,8 @@ ValueId rd_unsqueeze(OnnxReader *r, ValueId x, uint32_t axis) {
   return rd_resize(r, OP_RESHAPE, x, to);
 }
 
-ValueId rd_slice(OnnxReader *r, ValueId x, uint32_t axis, int64_t first, int64_t count, int64_t step) {
+ValueId rd_slice(OnnxReader *r, ValueId x, uint32_t axis, int64_t first, int64_t count,
+                 int64_t step) {
   Shape shape = rd_shape(r, x);
   if (step != 1 && count > 1) {
     Numbers places = {0};
@@ -151,12 +154,14 @@ ValueId rd_slice(OnnxReader *r, ValueId x, uint32_t axis, int64_t first, int64_t
   for (uint32_t i = 0; i < shape.rank; i++)
     operands[1 + i] = build_const(&r->b, ELEM_I64, i == axis && count ? (uint64_t)first : 0);
   shape.dims[axis] = (uint32_t)count;
-  return rd_make(r, OP_EXTRACT_SLICE, tensor_type(r, rd_elem(r, x), shape), operands, 1 + shape.rank, NULL);
+  return rd_make(r, OP_EXTRACT_SLICE, tensor_type(r, rd_elem(r, x), shape), operands,
+                 1 + shape.rank, NULL);
 }
 
 ValueId rd_pick(OnnxReader *r, ValueId x, uint32_t axis, int64_t index) {
   Shape shape = rd_shape(r, x);
-  return rd_resize(r, OP_RESHAPE, rd_slice(r, x, axis, index, 1, 1), shape_without_axis(&shape, axis));
+  return rd_resize(r, OP_RESHAPE, rd_slice(r, x, axis, index, 1, 1),
+                   shape_without_axis(&shape, axis));
 }
 
 ValueId rd_stack(OnnxReader *r, IdVec parts, uint32_t axis) {

@@ -1,0 +1,75 @@
+"""The targets onnx and tvm, in short. tests/ci has the slower tests."""
+
+from graphs import MODELS, ONNX, TVM, GraphTest, needs_onnx, needs_tvm
+
+from support import CommandTest
+
+CLOSURE_IN_A_LOOP = """
+input 3, [1.0, 2.0]
+func @main(%n: i64, %x: tensor<2xf32>) -> tensor<2xf32> {
+  %zero = const 0
+  %one = const 1
+  %r = for %zero, %n, %one, %x : tensor<2xf32> do(%i: i64, %sum: tensor<2xf32>) {
+    %next = add %sum, %x
+    print %next
+    yield %next
+  }
+  %f = closure %self(%y: tensor<2xf32>) : fn(tensor<2xf32>) -> (tensor<2xf32>) {
+    %product = mul %y, %r
+    yield %product
+  }
+  %s = apply %f, %x : tensor<2xf32>
+  return %s
+}
+"""
+
+
+class WithoutThePackages(CommandTest):
+    def test_a_missing_package_is_named_with_its_command(self):
+        tool = self.write("python", '#!/bin/sh\nexec python3 -S "$@"\n')
+        tool.chmod(0o755)
+        for target, command in (
+            ("onnx", "pip install onnxruntime"),
+            ("tvm", "pip install apache-tvm"),
+        ):
+            self.assertIn(command, self.refusal("fuzz", "--target", target, "--tool", tool))
+
+    def test_programs_use_the_parts_of_their_language(self):
+        wanted = {
+            "onnx": ("sequences,functions,symbolic", " If(| Loop(| Scan(|SequenceAt(|local.f|[n2"),
+            "tvm": (
+                "symbolic,in-place",
+                'R.dataflow|else:|R.tuple|"n2"|pure=False|call_inplace|R.Callable',
+            ),
+        }
+        for target, (styles, parts) in wanted.items():
+            missing = set(parts.split("|"))
+            for seed in range(1000):
+                case = self.passfuzz("gen", "--target", target, "--seed", seed, "--passes", styles)
+                text = self.passfuzz(
+                    "export", "-", "--target", target, stdin=case.stdout, status=(0, 2)
+                )
+                if not (missing := {part for part in missing if part not in text.stdout}):
+                    break
+            self.assertEqual(missing, set())
+
+
+@needs_onnx
+class Onnx(GraphTest):
+    target, python = "onnx", ONNX
+
+    def test_the_reader_agrees_with_onnx_runtime(self):
+        for name, text in MODELS.items():
+            self.write(f"models/{name}.onnx", text)
+        summary = self.check("models")
+        self.assertEqual(summary["functions_judged"], len(MODELS))
+        self.assertGreater(summary["inputs_judged"], 0.9 * summary["inputs"])
+
+
+@needs_tvm
+class Tvm(GraphTest):
+    target, python = "tvm", TVM
+
+    def test_a_loop_that_prints_and_a_closure_run_on_the_vm(self):
+        case = self.write_case("a.pir", "quick-codegen,in-place,build", CLOSURE_IN_A_LOOP)
+        self.assertEqual(self.check(case)["inputs_judged"], 1)
