@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 DOCS = Path(__file__).resolve().parent
-PAGES = (DOCS / "bugs-mlir.md", DOCS / "bugs-pytorch-xla.md", DOCS / "bugs-onnx-tvm.md")
+PAGES = sorted(DOCS.glob("bugs-*.md"))
 BUGS = json.loads((DOCS.parent / "corpus/bugs/known.json").read_text())
 TABLE = re.compile(r"^(<!-- known\.json: ([\w-]+), (.*) -->\n)\n(?:\|.*\n)*", re.MULTILINE)
 

@@ -1,4 +1,4 @@
-"""Campaigns on PyTorch and XLA, beside each compiler alone on the same programs.
+"""Campaigns on the Python frameworks, beside each compiler alone on the same programs.
 
 A campaign's requests to its worker are recorded. The compiler alone then gets those programs one by
 one with their arguments ready made, and its results are thrown away. The features that reach known
@@ -19,6 +19,8 @@ from timing import BUILD, PASSFUZZ, figure, skipped, timed
 ALONE = Path(__file__).with_name("compiler_alone.py")
 TORCH = ("torch", "PASSFUZZ_TORCH_PYTHON")
 XLA = ("jaxlib", "PASSFUZZ_XLA_PYTHON")
+ONNX = ("onnxruntime", "PASSFUZZ_ONNX_PYTHON")
+TVM = ("tvm", "PASSFUZZ_TVM_PYTHON")
 
 
 class Campaign(NamedTuple):
@@ -56,6 +58,15 @@ CAMPAIGNS = (
         "for,while,div,rem,udiv,urem",
         16,
         {12: 480, 50: 320, 500: 32},
+    ),
+    Campaign("onnx", ONNX, "onnxruntime", "if,switch,div,rem", 16, {8: 1600, 30: 960, 300: 96}),
+    Campaign(
+        "tvm",
+        TVM,
+        "quick-codegen,build",
+        "if,switch,call,closure,func_ref,resultless-control,eq,ne,rms_norm,atan2,empty-axes",
+        2,
+        {5: 60, 20: 40, 200: 4},
     ),
 )
 LEAST_RATES = {("torchscript", 40): 300}

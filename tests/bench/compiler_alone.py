@@ -32,16 +32,31 @@ def xla(worker, request, program):
     return worker.compile(request, program["text"]).execute
 
 
+def graph(worker, request, program):
+    worker.start(program)
+    return worker.compile(request, {**program, "reply": {}})
+
+
+# The module of each target's worker, and how it compiles.
+TARGETS = {
+    "torchscript": ("passfuzz_torch", torchscript),
+    "torch-compile": ("passfuzz_torch", torch_compile),
+    "xla": ("passfuzz_xla", xla),
+    "onnx": ("passfuzz_onnx", graph),
+    "tvm": ("passfuzz_tvm", graph),
+}
+module, compile_program = TARGETS[target]
+
+
 def cpu_seconds():
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def seconds_for(worker, request, program):
-    compile_program = {"torchscript": torchscript, "torch-compile": torch_compile, "xla": xla}
     inputs = [worker.arguments(given) for given in program["inputs"]]
     started = cpu_seconds()
-    run = compile_program[target](worker, request, program)
+    run = compile_program(worker, request, program)
     for arguments in inputs:
         run(arguments)
     del run
@@ -50,11 +65,12 @@ def seconds_for(worker, request, program):
 
 def main():
     warnings.simplefilter("ignore")
-    worker = __import__("passfuzz_xla" if target == "xla" else "passfuzz_torch").Worker()
+    worker = __import__(module).Worker()
     gc.freeze()
     gc.set_threshold(__import__("passfuzz_worker").OBJECTS_PER_COLLECTION)
     with open(path) as lines:
         requests = (json.loads(line) for line in lines if line.strip())
+        requests = (request for request in requests if request.get("job", "test") == "test")
         times = [sum(seconds_for(worker, r, p) for p in r["programs"]) for r in requests]
     print(sum(times[1:]))
 

@@ -8,26 +8,22 @@ from graphs import MODELS, ONNX, GraphTest, model_text, needs_onnx
 from support import ROOT
 
 SORTING = ("--plugin", ROOT / "docs/examples/onnx_passes.py", "--passes", "sort-operands")
-# Each pass spoils one output of a model: a number by a twentieth, and else by 1.
-SPOILERS = """
-import functools, onnx
+SPOILER = """
+import onnx
 
-def spoil(index, model):
-    if index >= len(model.graph.output):
-        return
-    output = model.graph.output[index]
-    code, old = output.type.tensor_type.elem_type, output.name
+def spoil(model):
+    output = model.graph.output[1]
+    model.graph.initializer.append(onnx.helper.make_tensor("factor", 1, [], [1.001]))
+    model.graph.node.append(onnx.helper.make_node("Mul", [output.name, "factor"], ["spoiled"]))
     output.name = "spoiled"
-    op, number = ("Mul", 1.05) if code in (1, 11) else ("Xor" if code == 9 else "Add", 1)
-    model.graph.initializer.append(onnx.helper.make_tensor("spoiler", code, [], [number]))
-    model.graph.node.append(onnx.helper.make_node(op, [old, "spoiler"], ["spoiled"]))
 
-PASSES = {f"spoil-{i}": functools.partial(spoil, i) for i in range(3)}
+PASSES = {"spoil": spoil}
 """
 FUSED = model_text("""
-g (int64[n] x, int64[n] y, float[n,2] z) => (int64[n] r, float[n,2] s) <int64 one = {1}, int64 two = {2}> {
-  a = Abs(x)  b = Add(a, two)  q = Div(one, b)  c = Add(b, b)  p = Mul(q, c)  d = Sub(p, x)  r = Add(d, y)
-  e = Relu(z)  s = Softmax(e)
+g (int64[n] x, int64[n] y, float[n,2] z) => (int64[n] r, float[n,2] s)
+    <int64 one = {1}, int64 two = {2}> {
+  a = Abs(x)  b = Add(a, two)  q = Div(one, b)  c = Add(b, b)  p = Mul(q, c)
+  d = Sub(p, x)  r = Add(d, y)  e = Relu(z)  s = Softmax(e)
 }""")
 SAVE = """
 import sys, numpy, onnx
@@ -68,15 +64,13 @@ class Campaigns(GraphTest):
 class Models(GraphTest):
     target, python = "onnx", ONNX
 
-    def test_a_wrong_output_of_each_model_is_found(self):
-        for name, text in MODELS.items():
-            self.write(f"models/{name}.onnx", text)
-        plugin = self.write("spoilers.py", SPOILERS)
-        findings = self.check("models", "--plugin", plugin, "--passes", "spoil-1", status=1)[
-            "findings"
-        ]
-        self.assertEqual({Path(finding["file"]).stem for finding in findings}, set(MODELS))
-        self.assertEqual({finding["kind"] for finding in findings}, {"wrong-result"})
+    def test_an_error_of_a_thousandth_is_found(self):
+        names = {"windows", "norms", "scan"}
+        for name in names:
+            self.write(f"models/{name}.onnx", MODELS[name])
+        words = ("models", "--plugin", self.write("spoiler.py", SPOILER), "--passes", "spoil")
+        found = {Path(f["file"]).stem: f["kind"] for f in self.check(*words, status=1)["findings"]}
+        self.assertEqual(found, dict.fromkeys(names, "wrong-result"))
 
     def test_a_model_reduces_to_a_model_that_still_fails(self):
         done = self.on_target("reduce", self.write("a.onnx", FUSED), "--output", "small.onnx")

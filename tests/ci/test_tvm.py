@@ -20,8 +20,8 @@ class Tvm(GraphTest):
     target, python = "tvm", TVM
 
     def test_the_vm_agrees_with_the_oracle(self):
-        off = "if,switch,call,closure,func_ref,eq,ne,rms_norm,atan2,empty-axes,resultless-control,outsize"
-        words = ("--passes", "symbolic,quick-codegen,cpu-pipeline", "--without", f"{off},networks")
+        off = "if,switch,call,closure,eq,ne,rms_norm,resultless-control,outsize,networks"
+        words = ("--passes", "symbolic,quick-codegen,cpu-pipeline", "--without", off)
         summary = self.fuzz(*words, "--count", 8, "--size", 8, status=(0, 1))
         self.assertEqual([finding for finding in summary["findings"] if not finding["known"]], [])
         self.assertGreater(summary["inputs_judged"], 0.7 * summary["inputs"])

@@ -34,6 +34,10 @@ class WithoutThePackages(CommandTest):
         ):
             self.assertIn(command, self.refusal("fuzz", "--target", target, "--tool", tool))
 
+    def test_the_source_of_a_case_never_reaches_tvm(self):
+        case = self.write("a.pir", f"source print('injected')\n{CLOSURE_IN_A_LOOP}")
+        self.assertNotIn("injected", self.passfuzz("export", case, "--target", "tvm").stdout)
+
     def test_programs_use_the_parts_of_their_language(self):
         wanted = {
             "onnx": ("sequences,functions,symbolic", " If(| Loop(| Scan(|SequenceAt(|local.f|[n2"),

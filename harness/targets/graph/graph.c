@@ -172,7 +172,7 @@ void graph_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Te
 
 const char *graph_program(const Target *target, const Case *c, Diag *diag) {
   GraphState *state = target->state;
-  if (c->source)
+  if (c->source && target->class->language->read_source) // Relax's text is Python, and would run
     return c->source;
   arena_reset(&state->arena);
   if (!subset_accepts(target, &state->arena, c->module, state->compiler->kinds, diag))

@@ -80,6 +80,9 @@ class GraphWorker(ABC):
     def plain_words(self, error: str) -> str:
         """An error without what stands before every cause."""
 
+    def arguments(self, given: list[Any]) -> list[Any]:
+        return from_wire(given)
+
     def show(self, arrays: list[Any]) -> str:
         elems = self.elems
         return " ".join(
@@ -111,7 +114,7 @@ class GraphWorker(ABC):
                 program["reply"].update(error="declined", declined=str(reason))
 
         def run(program: Message) -> None:
-            runs = [self.show(program["run"](from_wire(given))) for given in program["inputs"]]
+            runs = [self.show(program["run"](self.arguments(given))) for given in program["inputs"]]
             program["reply"]["runs"] = runs
 
         batch.each("parse", self.start)

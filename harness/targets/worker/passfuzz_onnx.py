@@ -15,14 +15,12 @@ from passfuzz_worker import Batch, Handler, Message, serve
 RULES = """EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropout ExpandElimination
     CastElimination PreShapeNodeElimination NoopElimination DivMulFusion FuseReluClip GemmSumFusion
     GemmTransposeFusion NotWhereFusion ConvAddFusion ConvMulFusion ConvBNFusion Pad_Fusion
-    MatMul_BatchNormalization_Fusion""".split()
-CLEARING = (
-    "EliminateIdentity ConstantSharing ConstantFolding CommonSubexpressionElimination".split()
-)
+    MatMul_BatchNormalization_Fusion"""
+# These mostly clear the way for the others, so blame takes them first.
+CLEARING = "EliminateIdentity ConstantSharing ConstantFolding CommonSubexpressionElimination"
 OPTIMIZERS = ("onnxscript", "onnxoptimizer", "onnxslim")
-LACKING = re.compile(
-    "NOT_IMPLEMENTED|Unsupported model IR version|is not a registered function/op|only \\*guarantees"
-)
+# How ONNX Runtime says that it lacks a kernel, an op, or the model's versions.
+LACKING = re.compile(r"NOT_IMPLEMENTED|not a registered function|model IR version|only \*guarantee")
 EMPTY = '<ir_version: 10, opset_import: ["": 21]> g (float x) => (float y) { y = Neg(x) }'
 
 
@@ -55,7 +53,8 @@ class Worker(GraphWorker):
             os.dup2(errors, 2)
             log.seek(0)
             names = re.findall(r"GraphTransformer (\w+) modified", log.read())
-        return [name for name in dict.fromkeys(CLEARING + RULES + names) if "RuleBased" not in name]
+        names = CLEARING.split() + RULES.split() + names
+        return [name for name in dict.fromkeys(names) if "RuleBased" not in name]
 
     def parts(self, name: str) -> list[str]:
         if name == "onnxruntime":
@@ -138,7 +137,8 @@ class Worker(GraphWorker):
         taken = {value.name for value in graph.graph.input}
 
         def run(arrays: list[Any]) -> list[Any]:
-            feed = {name: x for name, x in zip(program["names"], arrays) if name in taken}
+            given = zip(program["names"], arrays, strict=True)
+            feed = {name: array for name, array in given if name in taken}
             return [self.numpy.asarray(x) for x in session.run(None, feed)]
 
         return run

@@ -70,7 +70,8 @@ def record(model: Any, values: Values, runs_model: bool) -> None:
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     with contextlib.suppress(Exception):  # that may be the very failure
         run = onnxruntime.InferenceSession(opened.SerializeToString(), options).run(None, given)
-        values.update((name, x) for name, x in zip(names, run) if isinstance(x, np.ndarray))
+        named = zip(names, run, strict=True)
+        values.update((name, array) for name, array in named if isinstance(array, np.ndarray))
 
 
 def port(name: str, array: Any, has_sizes: bool) -> Any:
@@ -92,7 +93,7 @@ def cut(values: Values, gone: Callable[[int], bool], as_constants: bool, model: 
     ends = [name for node in graph.node for name in node.output if name in dangling]
     graph.output.extend(port(name, values[name], False) for name in ends if name in values)
     for name in sorted(lost & used - {""}):
-        if as_constants and not values[name].dtype.kind == "f":  # sizes and axes must be known
+        if as_constants and values[name].dtype.kind != "f":  # sizes and axes must be known
             graph.initializer.append(numpy_helper.from_array(values[name], name))
         else:
             graph.input.append(port(name, values[name], True))
@@ -106,12 +107,14 @@ def bypass(place: int, index: int, way: int | str, model: Any) -> None:
     """A node gives way to its inputs from one on, or to one of its branches."""
     graph = list(graphs(model.graph))[place]
     node, later = graph.node[index], list(graph.node[index + 1 :])
-    nodes, sources = [], list(node.input)
+    nodes = []
     if isinstance(way, str):
         arm = helper.get_node_attr_value(node, way)
         nodes, sources = list(arm.node), [value.name for value in arm.output]
         graph.initializer.extend(arm.initializer)
-    renamed = dict(zip(node.output, sources if isinstance(way, str) else sources[way:]))
+    else:
+        sources = node.input[way:]
+    renamed = dict(zip(node.output, sources, strict=False))
     for value in graph.output:
         if value.name in renamed:
             nodes.append(helper.make_node("Identity", [renamed.pop(value.name)], [value.name]))
@@ -150,14 +153,14 @@ def weight(model: Any) -> tuple[int, int, int]:
 def prepare(text: str, given: str, runs_model: bool) -> tuple[Any, Values, list[Edit], set[int]]:
     model = parse(text)
     names = [value.name for value in free_inputs(model)]
-    values = dict(zip(names, from_wire(json.loads(given))))
+    values = dict(zip(names, from_wire(json.loads(given)), strict=False))
     record(model, values, runs_model)
     return model, values, list(edits_of(model, values)), set()
 
 
 def edit(item: Message) -> Message:
     """The last edit is to the same model as text, which may lose what the failure needs."""
-    is_text = item["text"].lstrip().startswith("<")
+    is_text = item["text"].startswith("<")
     given = json.dumps(item.get("input", []))
     model, values, edits, seen = prepare(item["text"], given, item["runs_model"])
     if not item["first"]:

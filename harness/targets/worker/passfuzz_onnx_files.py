@@ -24,7 +24,7 @@ INPUT_KEY = "passfuzz.input"
 ELEMS = {name: elem for elem, name in DTYPES.items()}
 # The reader has these itself. Every other op that ONNX defines as a function is replaced by that.
 OWN_OPS = """CastLike Clip Gelu Gemm GreaterOrEqual LayerNormalization LessOrEqual LogSoftmax Range
-    Relu Softmax Softplus""".split()
+    ReduceLogSumExp Relu Softmax Softplus"""
 
 
 class Invalid(Exception):
@@ -32,7 +32,7 @@ class Invalid(Exception):
 
 
 def parse(text: str) -> Any:
-    if text.lstrip().startswith("<"):
+    if text.startswith("<"):
         return onnx.parser.parse_model(text)
     return onnx.load_from_string(base64.b64decode(text))
 
@@ -72,7 +72,7 @@ def load(path: str) -> Any:
         raise Invalid("it is a pointer of Git LFS; `git lfs pull` fetches the model")
     try:
         is_text = data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
-        model = parse(data.decode("utf-8-sig")) if is_text else onnx.load_from_string(data)
+        model = parse(data.decode("utf-8-sig").lstrip()) if is_text else onnx.load_from_string(data)
     except Exception as error:
         raise Invalid(f"it is no ONNX model, or is cut short: {error}") from None
     if (count := sum(math.prod(tensor.dims) for tensor in tensors(model))) > MOST_WEIGHTS:
@@ -193,7 +193,7 @@ def describe(model: Any, text: str, arrays: list[Any] | None, item: Message) -> 
         opset = max(item.version for item in model.opset_import if item.domain in ("", "ai.onnx"))
         if opset < FIRST_OPSET:
             raise NotImplementedError(f"its opset is {opset}, and the first known is {FIRST_OPSET}")
-        own = [("", name) for name in OWN_OPS]
+        own = [("", name) for name in OWN_OPS.split()]
         plain = onnx.inliner.inline_selected_functions(model, own, True, True)
         return {**reply, "graph": describe_graph(plain.graph, opset, free_inputs(plain))}
     except Exception as error:

@@ -79,13 +79,14 @@ static ValueId cast(OnnxReader *r) {
   rd_refuse(r, "passfuzz does not know the type number %lld", (long long)code);
 }
 
-// `axes` has a bit for each. A mean of integers is refused, as ONNX does not say how it rounds.
-static ValueId fold_axes(OnnxReader *r, ValueId x, uint32_t axes, bool is_mean, bool keeps) {
+// `fold` is `mean` or a combiner, and `axes` has a bit for each. A mean of integers is refused, as
+// ONNX does not say how it rounds.
+static ValueId fold_axes(OnnxReader *r, ValueId x, OpKind fold, uint32_t axes, bool keeps) {
   Shape kept = rd_shape(r, x);
   for (uint32_t axis = kept.rank; axis--;)
     if (axes >> axis & 1) {
-      x = RD_OP(r, is_mean ? OP_MEAN : OP_REDUCE,
-                (&(Attrs){.combine = is_mean ? 0 : combiner(r), .axis = axis}), x);
+      x = fold == OP_MEAN ? RD_OP(r, OP_MEAN, RD_AXIS(axis), x)
+                          : RD_OP(r, OP_REDUCE, (&(Attrs){.combine = fold, .axis = axis}), x);
       kept.dims[axis] = 1;
     }
   return keeps ? rd_resize(r, OP_RESHAPE, x, kept) : x;
@@ -97,11 +98,19 @@ static ValueId reduce(OnnxReader *r) {
   uint32_t axes = listed.count || rd_integer(r, "noop_with_empty_axes", 0) ? 0 : ~0U;
   for (uint32_t i = 0; i < listed.count; i++)
     axes |= 1U << rd_axis(r, listed.at[i], rd_shape(r, x).rank);
-  return fold_axes(r, x, axes, rd_op_is(r, "ReduceMean"), rd_integer(r, "keepdims", 1));
+  bool keeps = rd_integer(r, "keepdims", 1);
+  if (!rd_op_is(r, "ReduceLogSumExp"))
+    return fold_axes(r, x, rd_op_is(r, "ReduceMean") ? OP_MEAN : combiner(r), axes, keeps);
+  // ONNX's function for it computes in doubles, which no kernel need do.
+  ValueId most = fold_axes(r, x, OP_MAX, axes, true);
+  ValueId sum =
+      fold_axes(r, RD_OP(r, OP_EXP, NULL, RD_OP(r, OP_SUB, NULL, x, most)), OP_ADD, axes, keeps);
+  return RD_OP(r, OP_ADD, NULL, RD_OP(r, OP_LOG, NULL, sum),
+               rd_resize(r, OP_RESHAPE, most, rd_shape(r, sum)));
 }
 
 static ValueId global_pool(OnnxReader *r) {
-  return fold_axes(r, rd_input(r, 0), ~3U, rd_op_is(r, "GlobalAveragePool"), true);
+  return fold_axes(r, rd_input(r, 0), rd_op_is(r, "GlobalMaxPool") ? OP_MAX : OP_MEAN, ~3U, true);
 }
 
 static ValueId flipped_if(OnnxReader *r, bool flips, ValueId x, uint32_t axis) {
@@ -289,7 +298,7 @@ const NodeRule rd_math_rules[] = {
     {" Mod ", modulo},
     {" Clip ", clip},
     {" Cast CastLike ", cast},
-    {" ReduceSum ReduceProd ReduceMin ReduceMax ReduceMean ", reduce},
+    {" ReduceSum ReduceProd ReduceMin ReduceMax ReduceMean ReduceLogSumExp ", reduce},
     {" GlobalAveragePool GlobalMaxPool ", global_pool},
     {" ArgMax ArgMin ", arg_extreme},
     {" CumSum ", running_sum},
