@@ -1,4 +1,4 @@
-"""Makes the passes less careful at random places, and tells which of these mutants a campaign kills."""
+"""Makes the passes less careful at random places, and tells which mutants a campaign kills."""
 
 import argparse
 import json

@@ -57,7 +57,7 @@ class Code:
         return Site(kind, self.matches[first].start(), self.matches[last].end())
 
     def walk(self, i: int, step: int) -> Iterator[int]:
-        """The tokens from i on, up to the bracket around them. An inner pair counts as its far end."""
+        """The tokens from i up to the bracket around them. An inner pair counts as its far end."""
         while 0 <= i < len(self.words):
             far = self.partner.get(i, i)
             if (far - i) * step < 0:

@@ -35,9 +35,9 @@ static Row draw_row(Gen *g, ValueId x) {
 }
 
 static IdVec row_values(Gen *g, const Row *row, uint32_t shift) {
-  IdVec values = {0};
+  IdVec values = {ARENA_ARRAY(g->scratch, ValueId, row->count), row->count, row->count};
   for (uint32_t i = 0; i < row->count; i++)
-    VEC_PUSH(g->scratch, &values, row->few.at[(row->choices[i] + shift) % row->few.count]);
+    values.at[i] = row->few.at[(row->choices[i] + shift) % row->few.count];
   if (row->is_packed) {
     values.at[0] = gen_hidden(g, OP_TUPLE, 0, values.at, values.count, NULL, RANGE_ANY);
     values.count = 1;
