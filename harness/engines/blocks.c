@@ -1,5 +1,7 @@
 #include "harness/engines/blocks.h"
 
+#include "harness/engines/afl_map.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -20,7 +22,6 @@ typedef struct Ledger {
 
 // SanitizerCoverage's interface. AFL++ has its guards, and libFuzzer its counters.
 // NOLINTBEGIN(bugprone-reserved-identifier)
-extern uint8_t *__afl_area_ptr __attribute__((weak));
 void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *end) __attribute__((weak));
 void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end) __attribute__((weak));
 void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *end) __attribute__((weak));
@@ -35,7 +36,7 @@ bool blocks_open(Diag *diag) {
   ledger = mmap(NULL, sizeof *ledger, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (ledger == MAP_FAILED)
     return diag_fail(diag, "cannot make shared memory: %s", strerror(errno));
-  if (&__afl_area_ptr) {
+  if (afl_has_map()) {
     __sanitizer_cov_trace_pc_guard_init(guards, guards + COUNT_OF(guards));
   } else {
     __sanitizer_cov_8bit_counters_init(counters, counters + COUNT_OF(counters));
@@ -52,6 +53,6 @@ void blocks_show(uint64_t input_hash, uint32_t new_blocks) {
   }
   for (uint32_t i = 0; owner->input_hash == input_hash && i < owner->count; i++) {
     uint32_t block = (owner->first + i) % MOST_BLOCKS;
-    *(&__afl_area_ptr ? &__afl_area_ptr[guards[block]] : &counters[block]) = 1;
+    *(afl_has_map() ? &__afl_area_ptr[guards[block]] : &counters[block]) = 1;
   }
 }

@@ -1,5 +1,6 @@
 // The fuzz entry: its input is a case, and it runs the campaign's test on it.
 #include "harness/check/check.h"
+#include "harness/engines/afl_map.h"
 #include "harness/engines/blocks.h"
 #include "harness/engines/compared.h"
 #include "harness/engines/entry.h"
@@ -66,15 +67,10 @@ static bool read_case(const uint8_t *data, size_t size, Case *c) {
   return !c->passes || (c->passes = target_pipeline(reader, &settings.arena, c->passes, &diag));
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): AFL++'s runtime has these names
-extern uint8_t *__afl_area_ptr __attribute__((weak));
-extern uint32_t __afl_map_size __attribute__((weak));
-// NOLINTEND(bugprone-reserved-identifier)
-
 // What -use_counters=0 is to libFuzzer: only a new edge makes a case worth keeping.
 static void forget_afl_counts(void) {
   typedef uint8_t Counts __attribute__((vector_size(16), aligned(1), may_alias));
-  if (!&__afl_area_ptr)
+  if (!afl_has_map())
     return;
   Counts *counts = (Counts *)__afl_area_ptr;
   for (size_t i = 0, end = __afl_map_size / sizeof *counts; i < end; i++)

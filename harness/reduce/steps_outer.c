@@ -65,8 +65,10 @@ static bool has_pass(WordVec items, const char *name) {
 
 const char *passes_with_more_seeds(Arena *arena, const char *passes, const char *first_pipeline) {
   enum { RUNS = 48 };
-  WordVec left = pipeline_split(arena, passes ? passes : "");
-  WordVec first = pipeline_split(arena, first_pipeline ? first_pipeline : "");
+  if (!passes || !first_pipeline)
+    return NULL;
+  WordVec left = pipeline_split(arena, passes);
+  WordVec first = pipeline_split(arena, first_pipeline);
   for (uint32_t i = first.count; i-- > 0;) {
     const char *item = arena_string(arena, first.at[i].chars, first.at[i].length);
     const char *seed = seed_in(item);
