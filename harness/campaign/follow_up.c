@@ -18,8 +18,8 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 3.0
-// Once triage has taken this share, known bugs are reduced only if a reduction can take less than
-// that part of the campaign.
+// Once triage has taken this share, known bugs are reduced only if most reductions have taken less
+// than that part of the campaign.
 #define KNOWN_TRIAGE_SHARE 0.1
 #define CHEAP_REDUCTION_PART 0.01
 
@@ -98,10 +98,9 @@ static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
 // The list has a reproducer already. A campaign that is to stop at a finding, or that has no time
 // to keep, reduces even that once.
 static bool spares_reduction(const Worker *w, const Failure *blamed) {
-  double seconds = w->plan->seconds, spent = w->slot->triage_seconds;
-  bool is_cheap = w->quickest_reduction < CHEAP_REDUCTION_PART * seconds;
-  return *blamed->known && seconds > 0 && !w->plan->stop_after &&
-         spent >= (is_cheap ? TRIAGE_SHARE : KNOWN_TRIAGE_SHARE) * seconds;
+  double seconds = w->plan->seconds;
+  return *blamed->known && seconds > 0 && !w->plan->stop_after && w->cheap_majority <= 0 &&
+         w->slot->triage_seconds >= KNOWN_TRIAGE_SHARE * seconds;
 }
 
 void follow_up_reductions(Worker *w) {
@@ -117,7 +116,7 @@ void follow_up_reductions(Worker *w) {
     next->recorder.c = &next->c;
     recorder_reduce_and_file(&next->recorder, &limits);
     uint64_t spent = charge_triage(w, start);
-    w->quickest_reduction = fmin(w->quickest_reduction, (double)spent * 1e-6);
+    w->cheap_majority += (double)spent * 1e-6 < CHEAP_REDUCTION_PART * w->plan->seconds ? 1 : -1;
     if (next->bug) {
       next->bug->microseconds[TRIAGE_REDUCED] += spent;
       seen_bug_learn_change(next->bug, &next->recorder.hit.failure);

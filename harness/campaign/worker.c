@@ -105,7 +105,6 @@ void worker_run(const Plan *plan, Shared *shared, WorkerSlot *slot, int socket) 
               slot,
               socket,
               plan->checker->settings.validate,
-              .quickest_reduction = REDUCE_SECONDS,
               .batch_size = (uint32_t)max_u64(plan->checker->target->batch_size, 1)};
   // Seeds start far apart, and stay exact in programs that read JSON numbers as doubles.
   w.first_seed = (rng_seeded(plan->seed).state >> 12) / w.batch_size * w.batch_size;

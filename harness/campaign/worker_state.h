@@ -34,7 +34,7 @@ typedef struct Worker {
   const Case *failed; // as its test left it
   Clues clues;
   VEC(WaitingCase) reductions;
-  double quickest_reduction; // in seconds
+  int32_t cheap_majority; // the cheap reductions less the others
   uint32_t skips_in_a_row;
   uint64_t last_pipeline;
   bool batch_kept_stopping; // another compiler died on, or refused, much of the last batch

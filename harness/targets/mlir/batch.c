@@ -91,8 +91,7 @@ static Fate settle(Compile *b, Job *job, const JobEnd *end, const ProcessResult 
 // The steps tell which pass hangs.
 static Fate try_with_whole_limit(Compile *b, Job *job) {
   Mlir *mlir = b->mlir;
-  Case *c = job->trial->c;
-  WordVec items = pipeline_split(b->arena, c->passes ? c->passes : "");
+  WordVec items = pipeline_split(b->arena, mlir_passes_of(job->trial));
   b->slow++;
   if (!deserves_whole_limit(b, &items)) {
     trial_skip(job->trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
@@ -220,40 +219,78 @@ static void leave_untested(void *context, void *job) {
     trial_skip(((Job *)job)->trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
 }
 
+// Drops what is left of earlier files.
+static SharedOutput *find_shared(Mlir *mlir, const Import *import, uint64_t pipeline) {
+  bool has_part = false;
+  for (SharedOutput *old = mlir->shared.at; old != VEC_END(&mlir->shared); old++) {
+    has_part |= old->part == import->part;
+    if (old->part == import->part && old->module == import->module && old->pipeline == pipeline)
+      return old;
+  }
+  if (!has_part) {
+    mlir->shared.count = 0;
+    arena_reset(&mlir->shared_arena);
+  }
+  return NULL;
+}
+
+static void share(const Compile *b, const Import *import, uint64_t pipeline, bool is_used,
+                  const char *output) {
+  Mlir *mlir = b->mlir;
+  VEC_PUSH(&b->checker->target->arena, &mlir->shared,
+           (SharedOutput){import->part, import->module, pipeline,
+                          (uint32_t)(import - mlir->imports.at) + is_used,
+                          .output = output ? mlir_word(arena_printf(&mlir->shared_arena, "%s", output))
+                                 : (Word){0}});
+}
+
+// The tests that follow in a file will get the same pipeline, so one launch takes them all. One
+// that fails there is launched again by itself.
+static void compile_ahead(const Compile *b, Job *job, uint64_t pipeline) {
+  enum { MOST_AHEAD = 64 };
+  const Import *ahead[MOST_AHEAD];
+  const char *texts[MOST_AHEAD];
+  uint32_t count = 0;
+  for (const Import *next = job->import; next != VEC_END(&b->mlir->imports) &&
+                                         next->first_part == job->import->first_part && count < MOST_AHEAD;
+       next++) {
+    uint32_t place = 0;
+    while (place < count && texts[place] != next->module)
+      place++;
+    if (place == count) {
+      ahead[count] = next;
+      texts[count++] = next->module;
+    }
+  }
+  if (count == 1)
+    return;
+  count = mlir_run_on_each(b->mlir, b->arena, job->pipeline, OPT_GENERIC | OPT_UNREGISTERED, texts,
+                           count, time_limit(b, &job, 1));
+  for (uint32_t i = 0; i < count; i++)
+    share(b, ahead[i], pipeline, false, texts[i]);
+}
+
 // One launch serves all the functions of a part. A function that is tested again gets a new one, as
 // the tool may fail only sometimes.
 static void compile_import(Compile *b, const Batch *batch, Job *job) {
   Mlir *mlir = b->mlir;
   const Import *import = job->import;
-  SharedOutput own = {import->module,
-                      hash_bytes(job->pipeline, strlen(job->pipeline)),
-                      (uint32_t)(import - mlir->imports.at),
-                      {0},
-                      NULL};
-  if (mlir->shared_part != import->part) {
-    mlir->shared_part = import->part;
-    mlir->shared.count = 0;
-    arena_reset(&mlir->shared_arena);
-  }
-  bool is_known = false;
-  for (SharedOutput *old = mlir->shared.at; old != VEC_END(&mlir->shared); old++) {
-    if (old->module != own.module || old->pipeline != own.pipeline)
-      continue;
-    is_known = true;
-    if (old->last_user < own.last_user) {
-      old->last_user = own.last_user;
-      job->output = old->output;
-      return;
-    }
+  uint64_t pipeline = hash_bytes(job->pipeline, strlen(job->pipeline));
+  uint32_t user = (uint32_t)(import - mlir->imports.at);
+  bool is_first_check = b->checker->stats && b->checker->settings.mode == CHECK_THOROUGH;
+  if (is_first_check && !find_shared(mlir, import, pipeline))
+    compile_ahead(b, job, pipeline);
+  SharedOutput *known = find_shared(mlir, import, pipeline);
+  if (known && known->output.chars && known->next_user <= user) {
+    known->next_user = user + 1;
+    job->output = known->output;
+    return;
   }
   batch_run(batch, job, sizeof *job, 1);
-  if (job->text.chars != import->module) {
+  if (job->text.chars != import->module)
     batch_run(batch, job, sizeof *job, 1);
-  } else if (job->output.chars && !is_known) {
-    own.output = (Word){arena_string(&mlir->shared_arena, job->output.chars, job->output.length),
-                        job->output.length};
-    VEC_PUSH(&b->checker->target->arena, &mlir->shared, own);
-  }
+  else if (job->output.chars && !known)
+    share(b, import, pipeline, true, job->output.chars);
 }
 
 static void compile_all(Compile *b, Job *jobs, uint32_t count) {

@@ -16,10 +16,6 @@ typedef struct Stage {
 
 typedef VEC(Stage) Stages;
 
-static const char *passes_of(const Job *job) {
-  return job->trial->c->passes ? job->trial->c->passes : "";
-}
-
 static bool has_steps(const Job *job, const WordVec *items) {
   return job->steps.count == items->count + 1;
 }
@@ -28,9 +24,9 @@ static bool has_steps(const Job *job, const WordVec *items) {
 static Stages choose_stages(Mlir *mlir, const Job *jobs, uint32_t count) {
   Stages stages = {0};
   for (uint32_t first = 0, end; first < count; first = end) {
-    for (end = first + 1; end < count && !strcmp(passes_of(&jobs[end]), passes_of(&jobs[first]));)
+    for (end = first + 1; end < count && !strcmp(mlir_passes_of(jobs[end].trial), mlir_passes_of(jobs[first].trial));)
       end++;
-    WordVec items = pipeline_split(&mlir->work, passes_of(&jobs[first]));
+    WordVec items = pipeline_split(&mlir->work, mlir_passes_of(jobs[first].trial));
     uint32_t size = survey_size(&mlir->survey, jobs[first].trial, end - first, SURVEYED_PROGRAMS);
     for (uint32_t done = 0; done <= items.count; done++) {
       Word pass = done ? target_item_name(items.at[done - 1]) : (Word){0};

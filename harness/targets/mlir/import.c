@@ -21,6 +21,7 @@ typedef struct Importer {
   Arena *work, scratch;
   Parts others; // of the file `against`
   Map times_paired;
+  uint32_t first_part;
 } Importer;
 
 // What the functions of one part share.
@@ -171,6 +172,8 @@ const char *mlir_module_of(Arena *arena, const char *functions, ElemSet printed)
 
 static void add_import(Importer *im, const Import *import, Case *c) {
   VEC_PUSH(&im->target->arena, &im->mlir->imports, *import);
+  im->first_part = im->first_part ? im->first_part : import->part;
+  VEC_LAST(&im->mlir->imports).first_part = im->first_part;
   c->origin = im->mlir->imports.count;
   c->target = im->target->class->name;
 }
@@ -401,7 +404,7 @@ static bool import_part(Importer *im, Part *part, bool is_only, Diag *diag) {
   Reading r = {part, .number = ++im->mlir->part_count};
   bool as_one = im->request->as_one_case, keeps_unread = im->target->options.reduces_text;
   uint32_t first = im->file->functions.count;
-  if (!mlir_parse_part(im->mlir, im->work, part, diag)) {
+  if (!part->generic && !mlir_parse_part(im->mlir, im->work, part, diag)) {
     refuse_unparsed(im, &r, diag->message);
   } else if (!im->request->against && !mlir_has_harmless_scripts(im->target, part, diag)) {
     refuse_all(im, &r, "a pass needs --trust", diag->message);
@@ -471,9 +474,13 @@ static bool import_file(Importer *im, Diag *diag) {
                          ? "%s holds several tests, which `// -----` separates; give one to a file"
                          : "%s has no public function to run",
                      request->path);
-  for (Part *part = filled.at; part != VEC_END(&filled); part++)
-    if ((!request->to || (part->offset >= request->from && part->offset < request->to)) &&
-        !import_part(im, part, filled.count == 1, diag))
+  Parts wanted = {0};
+  for (const Part *part = filled.at; part != VEC_END(&filled); part++)
+    if (!request->to || (part->offset >= request->from && part->offset < request->to))
+      VEC_PUSH(im->work, &wanted, *part);
+  mlir_parse_parts(im->mlir, im->work, &wanted);
+  for (Part *part = wanted.at; part != VEC_END(&wanted); part++)
+    if (!import_part(im, part, filled.count == 1, diag))
       return false;
   return !request->as_one_case || im->file->functions.at[0].c.module ||
          diag_fail(diag, "%s", im->file->functions.at[0].detail);

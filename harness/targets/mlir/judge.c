@@ -147,12 +147,8 @@ static const char *printed_form(const Mlir *mlir, const char *pipeline, OptFlags
   return process_succeeded(result.status) ? result.output.chars : NULL;
 }
 
-static const char *passes_of(const Trial *trial) {
-  return trial->c->passes ? trial->c->passes : "";
-}
-
 static const char *without_last_pass(Mlir *mlir, const Trial *trial) {
-  WordVec items = pipeline_split(&mlir->work, passes_of(trial));
+  WordVec items = pipeline_split(&mlir->work, mlir_passes_of(trial));
   const char *earlier = pipeline_join(&mlir->work, items.at, items.count - (items.count > 0));
   return mlir_anchored_pipeline(mlir, &mlir->work, earlier);
 }
@@ -227,7 +223,7 @@ static bool has_judged_input(const Trial *trial) {
 // Tells whether the job is left to the JIT.
 static bool judge(Mlir *mlir, Job *job) {
   Trial *trial = job->trial;
-  const char *passes = passes_of(trial);
+  const char *passes = mlir_passes_of(trial);
   bool must_free = !mlir->reference && mlir_promises_to_free(&mlir->work, passes);
   if (job->import && job->import->is_unread) {
     arena_reset(&mlir->program);
@@ -295,7 +291,7 @@ void mlir_run(Target *target, Trial **trials, uint32_t count) {
   uint32_t job_count = 0, unknown_count = 0;
   watch_stage(checker->watch, "exporter", true);
   for (uint32_t i = 0; i < count; i++)
-    if (mlir->opt && mlir_pipeline_is_allowed(mlir, arena, passes_of(trials[i]), &(Diag){0}) &&
+    if (mlir->opt && mlir_pipeline_is_allowed(mlir, arena, mlir_passes_of(trials[i]), &(Diag){0}) &&
         make_job(mlir, trials[i], &jobs[job_count]))
       job_count++;
     else

@@ -12,7 +12,7 @@
 // gets the user's own text, and not the exporter's.
 typedef struct Import {
   uint64_t program_hash;
-  uint32_t part;
+  uint32_t part, first_part; // the second is the same for all that were read together
   const char *module; // its whole part, in which it is public
   const char *alone;  // a module without the other functions; NULL if that would be no other test
   const char *entry;
@@ -33,10 +33,11 @@ typedef struct Import {
 
 // What a pipeline made of a part, for the functions of it that have yet to be judged.
 typedef struct SharedOutput {
+  uint32_t part;
   const char *module;
   uint64_t pipeline;
-  uint32_t last_user; // its index in the imports
-  Word output;
+  uint32_t next_user; // the first of the imports that may take it
+  Word output;        // `chars` is NULL if the passes failed
   struct MlirSyntax *syntax; // of that, once a function has needed it
 } SharedOutput;
 
@@ -87,8 +88,8 @@ typedef struct Mlir {
   bool trusts_files;
   VEC(Import) imports;
   Mutants *mutants; // NULL until a campaign makes some
-  uint32_t part_count, shared_part;
-  VEC(SharedOutput) shared; // of that part
+  uint32_t part_count;
+  VEC(SharedOutput) shared;
   Arena shared_arena;
   Arena work, program; // for one batch, and for one of its programs
 } Mlir;
@@ -113,6 +114,10 @@ typedef enum OptFlags {
 // cause as its errors. Success means that the output is whole.
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                            Word input, double seconds);
+// Runs the tool once on all these texts, as lit does, and replaces each by its output, or by NULL if
+// it fails. Gives the number that it came to: a crash or a hang leaves the later ones as they are.
+uint32_t mlir_run_on_each(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
+                          const char **texts, uint32_t count, double seconds);
 // For a launch that claims success, though its output is not all there.
 ProcessStatus mlir_status_without_output(Word errors);
 
@@ -265,6 +270,10 @@ bool mlir_export_case(Checker *checker, const Case *c, const Failure *failure, T
 
 static inline bool mlir_bufferizer_declines_recursion(const Mlir *mlir) {
   return mlir->major && mlir->major < 20;
+}
+
+static inline const char *mlir_passes_of(const Trial *trial) {
+  return trial->c->passes ? trial->c->passes : "";
 }
 
 static inline bool mlir_deallocates(const char *passes) {

@@ -55,7 +55,7 @@ static bool is_same(Word a, Word b) {
 
 void mlir_cut_pipeline(Mlir *mlir, Job *job, uint32_t guilty, bool is_first) {
   Case *c = job->trial->c;
-  WordVec items = pipeline_split(&mlir->work, c->passes ? c->passes : "");
+  WordVec items = pipeline_split(&mlir->work, mlir_passes_of(job->trial));
   if (guilty >= items.count)
     return;
   c->passes = pipeline_join(c->module->arena, items.at, guilty + 1);
@@ -67,8 +67,7 @@ void mlir_cut_pipeline(Mlir *mlir, Job *job, uint32_t guilty, bool is_first) {
 
 // All but the last pass's, which is judged as usual. Tells whether they could be read.
 static bool judge_steps(Mlir *mlir, Job *job, const WordVec *steps) {
-  const char *passes = job->trial->c->passes;
-  WordVec items = pipeline_split(&mlir->work, passes ? passes : "");
+  WordVec items = pipeline_split(&mlir->work, mlir_passes_of(job->trial));
   bool are_read = true;
   for (uint32_t i = 1; i < steps->count && i < items.count && !trial_failed(job->trial); i++) {
     if (is_same(steps->at[i - 1], steps->at[i]))

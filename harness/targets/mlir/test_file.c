@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#define PARSING (OPT_GENERIC | OPT_LOCATIONS | OPT_UNREGISTERED)
+
 Parts mlir_split_file(Arena *arena, const Source *source) {
   Parts parts = {0};
   Part part = {source->name, {source->chars, 0}, .first_line = 1};
@@ -26,16 +28,36 @@ Parts mlir_split_file(Arena *arena, const Source *source) {
 // Empty lines keep the places in messages and locations those of the file.
 static Word at_its_lines(Arena *arena, const Part *part) {
   size_t blank = part->first_line - 1;
-  char *text = memset(arena_alloc(arena, blank + part->text.length), '\n', blank);
+  char *text = memset(arena_alloc(arena, blank + part->text.length + 1), '\n', blank);
   memcpy(text + blank, part->text.chars, part->text.length);
+  text[blank + part->text.length] = 0;
   return (Word){text, blank + part->text.length};
+}
+
+static bool take_generic(Arena *arena, Part *part, const char *generic, Diag *diag) {
+  if (!mlir_parse(arena, generic, &part->syntax, diag))
+    return diag_fail(diag, "%s:%u: %s", part->path, part->first_line, diag->message);
+  part->generic = generic;
+  part->functions = mlir_functions(arena, part->syntax.root);
+  return true;
+}
+
+void mlir_parse_parts(const Mlir *mlir, Arena *arena, const Parts *parts) {
+  const char **texts = ARENA_ARRAY(arena, const char *, parts->count);
+  for (uint32_t i = 0; i < parts->count; i++)
+    texts[i] = at_its_lines(arena, &parts->at[i]).chars;
+  uint32_t reached = parts->count > 1 ? mlir_run_on_each(mlir, arena, "", PARSING, texts, parts->count, 0) : 0;
+  // A release that names a chunk in this way counts its lines from the chunk's start.
+  for (uint32_t i = 0; i < reached; i++)
+    if (texts[i] && strstr(texts[i], "loc(\"within split at"))
+      take_generic(arena, &parts->at[i], texts[i], &(Diag){0});
 }
 
 bool mlir_parse_part_after(const Mlir *mlir, Arena *arena, const char *pipeline, Part *part,
                            Diag *diag) {
   static const char place[] = "<stdin>";
   ProcessResult result =
-      mlir_run_opt(mlir, arena, pipeline, OPT_GENERIC | OPT_LOCATIONS | OPT_UNREGISTERED,
+      mlir_run_opt(mlir, arena, pipeline, PARSING,
                    at_its_lines(arena, part), 0);
   if (!process_succeeded(result.status)) {
     Word error = mlir_first_error(mlir_word_of(result.errors));
@@ -49,11 +71,7 @@ bool mlir_parse_part_after(const Mlir *mlir, Arena *arena, const char *pipeline,
                      process_describe(arena, result.status), error.length ? ": " : "",
                      WORD_ARGS(error));
   }
-  part->generic = result.output.chars;
-  if (!mlir_parse(arena, part->generic, &part->syntax, diag))
-    return diag_fail(diag, "%s:%u: %s", part->path, part->first_line, diag->message);
-  part->functions = mlir_functions(arena, part->syntax.root);
-  return true;
+  return take_generic(arena, part, result.output.chars, diag);
 }
 
 bool mlir_parse_part(const Mlir *mlir, Arena *arena, Part *part, Diag *diag) {

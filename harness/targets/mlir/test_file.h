@@ -29,7 +29,9 @@ typedef VEC(Part) Parts;
 
 Parts mlir_split_file(Arena *arena, const Source *source);
 bool mlir_parse_part(const Mlir *mlir, Arena *arena, Part *part, Diag *diag);
-// The same for the result of an anchored pipeline.
+// One run of the tool parses most of them. The `generic` of the others stays NULL.
+void mlir_parse_parts(const Mlir *mlir, Arena *arena, const Parts *parts);
+// mlir_parse_part for the result of an anchored pipeline.
 bool mlir_parse_part_after(const Mlir *mlir, Arena *arena, const char *pipeline, Part *part,
                            Diag *diag);
 

@@ -97,6 +97,30 @@ ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline,
   return result;
 }
 
+uint32_t mlir_run_on_each(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
+                          const char **texts, uint32_t count, double seconds) {
+  // The tool would cut a text that has the separator, even in a string.
+  Text input = {.arena = arena};
+  uint32_t given = 0;
+  for (; given < count && !strstr(texts[given], MLIR_SEPARATOR); given++)
+    text_printf(&input, "%s%s\n", given ? MLIR_SEPARATOR " " : "", texts[given]);
+  flags |= given > 1 ? OPT_SPLIT | OPT_FLUSHED : 0;
+  ProcessResult result = mlir_run_opt(mlir, arena, pipeline, flags,
+                                      mlir_word(given ? text_string(&input) : texts[0]), seconds);
+  const char *at = result.output.chars, *end = at + result.output.length;
+  for (uint32_t i = 0;; i++) {
+    const char *next = i + 1 < given ? strstr(at, MLIR_SEPARATOR) : NULL;
+    Source output = {.chars = at, .length = (size_t)((next ? next : end) - at)};
+    bool is_done = next || process_succeeded(result.status) ||
+                   (given > 1 && !mlir_has_crashed(result.status, mlir_word_of(result.errors)));
+    texts[i] = is_done && is_whole(output, flags) ? arena_string(arena, at, output.length) : NULL;
+    if (!next)
+      return i + 1;
+    at = next + strlen(MLIR_SEPARATOR);
+    at += strspn(at, " \n");
+  }
+}
+
 static ProcessResult query(Target *target, const char *flag) {
   const Mlir *mlir = target->state;
   return run_tool(mlir, &target->arena,

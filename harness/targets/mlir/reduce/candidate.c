@@ -6,30 +6,10 @@
 // New parameters get so many values. Half of them stand beside the parent's other arguments.
 enum { NEW_INPUTS = 8 };
 
-static const char separator[] = "// -----\n";
-
 void mlir_reprint(const Mlir *mlir, Arena *arena, OptFlags flags, const char **texts,
                   uint32_t count) {
-  if (!count)
-    return;
-  Text input = {.arena = arena};
-  for (uint32_t i = 0; i < count; i++)
-    text_printf(&input, "%s%s\n", i ? separator : "", texts[i]);
-  ProcessResult result = mlir_run_opt(mlir, arena, "", flags | OPT_SPLIT | OPT_UNREGISTERED,
-                                      (Word){input.chars, input.length}, 0);
-  Parts parts = mlir_split_file(arena, &result.output);
-  bool is_whole =
-      parts.count == count && !mlir_word_contains(mlir_word_of(result.errors), "Stack dump");
-  if (!is_whole && count > 1) {
-    mlir_reprint(mlir, arena, flags, texts, count / 2);
-    mlir_reprint(mlir, arena, flags, texts + count / 2, count - count / 2);
-    return;
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    const char *text = is_whole ? parts.at[i].text.chars : "";
-    text += strspn(text, "\n");
-    texts[i] = *text ? text : NULL;
-  }
+  for (uint32_t done = 0; done < count;)
+    done += mlir_run_on_each(mlir, arena, "", flags | OPT_UNREGISTERED, texts + done, count - done, 0);
 }
 
 uint64_t mlir_keep_defined_inputs(const Target *target, Arena *arena, uint64_t fuel, Case *c) {
