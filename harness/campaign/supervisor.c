@@ -213,6 +213,9 @@ static bool supervise(Supervisor *s, Diag *diag) {
   }
   stop_testing(s, "count", 0);
   s->result->programs_skipped = crew->shared->programs_skipped;
+  s->result->seconds_on_failures = (double)crew->shared->lost_microseconds * 1e-6;
+  for (uint32_t i = 0; i < crew->plan->jobs; i++)
+    s->result->seconds_on_failures += crew->shared->slots[i].triage_seconds;
   return checkpoint(s, diag);
 }
 

@@ -22,6 +22,7 @@ json_t *summary_load(Store *store, int64_t campaign, const CampaignResult *resul
                                    : json_integer((json_int_t)result->programs_to_first_finding));
   json_object_set_new(summary, "programs_skipped",
                       json_integer((json_int_t)result->programs_skipped));
+  json_object_set_new(summary, "seconds_on_failures", json_real(result->seconds_on_failures));
   json_object_set_new(summary, "peak_worker_bytes",
                       json_integer((json_int_t)result->peak_worker_bytes));
   json_object_set_new(summary, "undecided",

@@ -75,6 +75,7 @@ def default_campaign(folder):
         f"  share of mlir-opt's {three:.0f} with three passes", 100 * rate / three, "%", least=70
     )
     figure(f"  share of mlir-opt's {own:.0f} with such pipelines", 100 * rate / own, "%")
+    figure("  time on failures", 100 * summary["seconds_on_failures"] / summary["seconds"], "%")
     figure("  findings", len(findings))
     figure("  of those, over 15 ops", sum(finding["ops"] > 15 for finding in findings), most=0)
     waits = [finding.get("wait", float("inf")) for finding in findings]
@@ -93,8 +94,9 @@ def fixed_pipeline(folder, title, passes, size, count):
     rate, alone = rate_of(summary), rate_together(folder, sound, sound[0].pipeline)
     figure(f"{title}, {summary['ops'] / count:.0f} ops each", rate, "programs/s")
     figure(f"  share of mlir-opt's {alone:.0f}", 100 * rate / alone, "%", least=70)
+    figure("  time on failures", 100 * summary["seconds_on_failures"] / summary["seconds"], "%")
     figure("  inputs judged", 100 * summary["inputs_judged"] / summary["inputs"], "%")
-    figure("  findings, whose triage is in the rate", len(summary["findings"]))
+    figure("  findings", len(summary["findings"]))
     return summary["cpu_seconds"] / summary["ops"]
 
 
