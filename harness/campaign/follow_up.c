@@ -18,6 +18,12 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 3.0
+// The reduction of a hang can take minutes. So it pauses after this many of the target's time limits,
+// and goes on only while triage has taken less than that share of the time so far. A turn that gains
+// nothing makes the next twice as long.
+#define LIMITS_IN_A_TURN 15
+#define RESUMING_SHARE 0.25
+enum { MOST_IDLE_TURNS = 4 };
 // Once triage has taken this share, known bugs are reduced only if most reductions have taken less
 // than that part of the campaign.
 #define KNOWN_TRIAGE_SHARE 0.1
@@ -85,14 +91,57 @@ static uint64_t charge_triage(Worker *w, double start) {
   return (uint64_t)(seconds * 1e6);
 }
 
-static double seconds_for_reduction(const Worker *w, uint32_t waiting) {
+// A campaign with a count, or one that is to stop at a finding, has no tests to keep time for.
+static bool takes_turns(const Worker *w) {
+  return !w->plan->count && !w->plan->stop_after && !w->checker->target->class->traces_passes;
+}
+
+static double seconds_for_reduction(const Worker *w, uint32_t waiting, uint32_t idle_turns) {
   const Plan *plan = w->plan;
+  double turn = LIMITS_IN_A_TURN * w->checker->settings.hang_seconds * (1 << idle_turns);
+  double most = takes_turns(w) ? fmin(turn, REDUCE_SECONDS) : REDUCE_SECONDS;
   if (plan->seconds <= 0)
-    return REDUCE_SECONDS;
+    return most;
   double budget = TRIAGE_SHARE * plan->seconds - w->slot->triage_seconds;
   double until_end = plan->seconds + plan->grace_seconds - worker_seconds(w) / plan->jobs;
   double share = fmin(budget / (waiting + 1), until_end / waiting);
-  return fmin(REDUCE_SECONDS, fmax(LEAST_REDUCE_SECONDS, share));
+  return fmin(most, fmax(LEAST_REDUCE_SECONDS, share));
+}
+
+static void pause_if_cut_short(Worker *w, const Hit *hit, uint32_t idle_turns) {
+  const char *note = hit->texts[HIT_NOTE];
+  if (!takes_turns(w) || !note || !strstr(note, NOTE_CUT_SHORT) || idle_turns > MOST_IDLE_TURNS)
+    return;
+  PausedCase paused = {*hit, w->slot->seed, idle_turns};
+  for (const char **text = paused.hit.texts; text < paused.hit.texts + HIT_TEXT_COUNT; text++)
+    *text = *text ? arena_string(&w->lasting, *text, strlen(*text)) : NULL;
+  VEC_PUSH(&w->lasting, &w->paused, paused);
+}
+
+// Returns the microseconds that it took.
+static uint64_t reduce_for_a_turn(Worker *w, Recorder *r, uint64_t seed, uint32_t waiting,
+                                  uint32_t idle_turns) {
+  ReduceLimits limits = {seconds_for_reduction(w, waiting, idle_turns), &w->shared->stop_triage};
+  w->slot->seed = seed;
+  worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
+  double start = clock_wall_seconds();
+  recorder_reduce_and_file(r, &limits);
+  return charge_triage(w, start);
+}
+
+static void resume_reduction(Worker *w) {
+  if (!w->paused.count || w->shared->stop_testing ||
+      w->slot->triage_seconds > RESUMING_SHARE * worker_seconds(w) / w->plan->jobs)
+    return;
+  PausedCase next = VEC_POP(&w->paused);
+  Case c;
+  if (!finding_parse_case(w->checker->target, &w->cases, next.hit.texts[HIT_REDUCED], &c, &(Diag){0}))
+    return;
+  w->checker->settings.validate = NULL;
+  Recorder r = {w->checker, &c, &w->cases, file_with_supervisor, .context = w, .hit = next.hit};
+  reduce_for_a_turn(w, &r, next.seed, 1, next.idle_turns);
+  bool has_shrunk = strlen(r.hit.texts[HIT_REDUCED]) < strlen(next.hit.texts[HIT_REDUCED]);
+  pause_if_cut_short(w, &r.hit, has_shrunk ? 0 : next.idle_turns + 1);
 }
 
 // The list has a reproducer already. A campaign that is to stop at a finding, or that has no time
@@ -108,14 +157,11 @@ void follow_up_reductions(Worker *w) {
     WaitingCase *next = &w->reductions.at[i];
     if (spares_reduction(w, &next->recorder.hit.failure) && next->is_first)
       continue;
-    ReduceLimits limits = {seconds_for_reduction(w, w->reductions.count - i),
-                           &w->shared->stop_triage};
-    w->slot->seed = next->seed;
-    worker_enter(w, PHASE_TRIAGE, CULPRIT_TRIAGE);
-    double start = clock_wall_seconds();
     next->recorder.c = &next->c;
-    recorder_reduce_and_file(&next->recorder, &limits);
-    uint64_t spent = charge_triage(w, start);
+    uint64_t spent = reduce_for_a_turn(w, &next->recorder, next->seed, w->reductions.count - i, 0);
+    // A further case of a finding is only a sample.
+    if (next->is_first)
+      pause_if_cut_short(w, &next->recorder.hit, 0);
     w->cheap_majority += (double)spent * 1e-6 < CHEAP_REDUCTION_PART * w->plan->seconds ? 1 : -1;
     if (next->bug) {
       next->bug->microseconds[TRIAGE_REDUCED] += spent;
@@ -123,6 +169,7 @@ void follow_up_reductions(Worker *w) {
     }
   }
   w->reductions.count = 0;
+  resume_reduction(w);
 }
 
 // Another reduction may give a smaller case, or show a second bug behind the same blame.

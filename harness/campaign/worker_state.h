@@ -18,6 +18,13 @@ typedef struct WaitingCase {
   bool is_first; // of its finding; a further one has been chosen within a budget
 } WaitingCase;
 
+// A reduction whose turn has ended. Its texts are in the worker's lasting memory.
+typedef struct PausedCase {
+  Hit hit;
+  uint64_t seed;
+  uint32_t idle_turns; // those in a row that have not made it smaller
+} PausedCase;
+
 typedef struct Worker {
   const Plan *plan;
   Checker *checker;
@@ -34,6 +41,7 @@ typedef struct Worker {
   const Case *failed; // as its test left it
   Clues clues;
   VEC(WaitingCase) reductions;
+  VEC(PausedCase) paused;
   int32_t cheap_majority; // the cheap reductions less the others
   uint32_t skips_in_a_row;
   uint64_t last_pipeline;
