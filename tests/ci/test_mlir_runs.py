@@ -9,6 +9,19 @@ from support import CommandTest
 
 NO_JIT = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}
 TESTS = 12
+# MLIR 19 takes the printed value for its first one.
+SCCP_BUG = """input 1, 2, 0, 1, 0
+func @main(%0: i64, %1: i64, %2: i64, %3: i64, %4: i64) {
+  %5 = const 0 : i64
+  %6 = for %4, %1, %0, %5 : i64 do(%7: i64, %8: i64) {
+    %9 = xor %8, %2 : i64
+    %10 = xor %9, %2 : i64
+    print %10
+    yield %3
+  }
+  return
+}
+"""
 
 
 def lit_file(special_op):
@@ -52,10 +65,10 @@ class Runs(BrokenOpt, CommandTest):
         self.assertGreater(served["inputs_judged"], served["inputs"] / 2)
 
     def test_a_wrong_output_is_found_though_a_later_pass_fails(self):
-        passes = "sccp,test-pass-failure"
-        words = ("--passes", passes, "--count", 4096, "--size", 20, "--seed", 1, "--stop-after", 1)
-        finding = self.on_mlir("fuzz", *words, status=1)["findings"][0]
-        self.assertEqual((finding["kind"], finding["pass"]), ("wrong-result", "sccp"))
+        self.write("a.pir", SCCP_BUG)
+        words = ("--corpus", "a.pir", "--passes", "sccp,test-pass-failure", "--count", 96)
+        findings = self.on_mlir("fuzz", *words, "--seed", 1, status=1)["findings"]
+        self.assertIn(("wrong-result", "sccp"), [(f["kind"], f["pass"]) for f in findings])
 
     def test_the_tests_of_a_file_share_their_runs(self):
         self.write("a.mlir", lit_file("muli"))
