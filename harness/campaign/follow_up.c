@@ -18,9 +18,9 @@
 // Reductions get shorter as triage nears this share of a campaign's time.
 #define TRIAGE_SHARE 0.5
 #define LEAST_REDUCE_SECONDS 3.0
-// The reduction of a hang can take minutes. So it pauses after this many of the target's time limits,
-// and goes on only while triage has taken less than that share of the time so far. A turn that gains
-// nothing makes the next twice as long.
+// The reduction of a hang can take minutes. So it pauses after this many of the target's time
+// limits, and goes on only while triage has taken less than that share of the time so far. A turn
+// that gains nothing makes the next twice as long.
 #define LIMITS_IN_A_TURN 15
 #define RESUMING_SHARE 0.25
 enum { MOST_IDLE_TURNS = 4 };
@@ -135,7 +135,8 @@ static void resume_reduction(Worker *w) {
     return;
   PausedCase next = VEC_POP(&w->paused);
   Case c;
-  if (!finding_parse_case(w->checker->target, &w->cases, next.hit.texts[HIT_REDUCED], &c, &(Diag){0}))
+  if (!finding_parse_case(w->checker->target, &w->cases, next.hit.texts[HIT_REDUCED], &c,
+                          &(Diag){0}))
     return;
   w->checker->settings.validate = NULL;
   Recorder r = {w->checker, &c, &w->cases, file_with_supervisor, .context = w, .hit = next.hit};

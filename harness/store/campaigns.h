@@ -24,7 +24,7 @@ typedef struct CampaignResult {
   double cpu_seconds_to_first_finding; // negative if there was none
   uint64_t programs_to_first_finding;
   double seconds_on_failures; // of all workers: in triage, and lost to hangs and crashes
-  uint64_t programs_skipped; // because their pipeline had a pass that often hangs or crashes
+  uint64_t programs_skipped;  // because their pipeline had a pass that often hangs or crashes
   uint64_t peak_worker_bytes;
   bool interrupted;
   Verdict evidence; // whether it tested enough to pass, were it not for its findings

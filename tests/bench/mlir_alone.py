@@ -29,7 +29,7 @@ def without_driver(module):
 
 
 def generate(folder, count, *options):
-    """Programs like those of a campaign with these options."""
+    """Programs like those of a campaign with these options, less any that the tool cannot parse."""
     programs = []
     for seed in range(count):
         case = folder / "case.pir"
@@ -37,7 +37,10 @@ def generate(folder, count, *options):
         text = timed(PASSFUZZ, "export", case, "--target", "mlir").stdout
         pipeline = re.search(r"--pass-pipeline='(.*?)'", text)[1]
         programs.append(Program(without_driver(text[text.index("\nmodule {") + 1 :]), pipeline))
-    return programs
+    flags = ("--split-input-file", "--output-split-marker=" + SEPARATOR)
+    text = SEPARATOR.join(program.module for program in programs)
+    printed = run_opt(folder, text, *flags, status=(0, 1)).stdout.split(SEPARATOR)
+    return [program for program, output in zip(programs, printed, strict=True) if output.strip()]
 
 
 def run_opt(folder, text, *flags, before=(), status=(0,)):

@@ -5,6 +5,7 @@ import shlex
 import unittest
 
 from mlir_tools import OPT, BrokenOpt
+
 from support import CommandTest
 
 NO_JIT = {**os.environ, "PASSFUZZ_MLIR_RUNNER": ""}

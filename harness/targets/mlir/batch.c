@@ -240,8 +240,9 @@ static void share(const Compile *b, const Import *import, uint64_t pipeline, boo
   VEC_PUSH(&b->checker->target->arena, &mlir->shared,
            (SharedOutput){import->part, import->module, pipeline,
                           (uint32_t)(import - mlir->imports.at) + is_used,
-                          .output = output ? mlir_word(arena_printf(&mlir->shared_arena, "%s", output))
-                                 : (Word){0}});
+                          .output = output
+                                        ? mlir_word(arena_printf(&mlir->shared_arena, "%s", output))
+                                        : (Word){0}});
 }
 
 // The tests that follow in a file will get the same pipeline, so one launch takes them all. One
@@ -251,8 +252,9 @@ static void compile_ahead(const Compile *b, Job *job, uint64_t pipeline) {
   const Import *ahead[MOST_AHEAD];
   const char *texts[MOST_AHEAD];
   uint32_t count = 0;
-  for (const Import *next = job->import; next != VEC_END(&b->mlir->imports) &&
-                                         next->first_part == job->import->first_part && count < MOST_AHEAD;
+  for (const Import *next = job->import;
+       next != VEC_END(&b->mlir->imports) && next->first_part == job->import->first_part &&
+       count < MOST_AHEAD;
        next++) {
     uint32_t place = 0;
     while (place < count && texts[place] != next->module)

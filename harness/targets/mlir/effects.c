@@ -24,7 +24,8 @@ static bool has_steps(const Job *job, const WordVec *items) {
 static Stages choose_stages(Mlir *mlir, const Job *jobs, uint32_t count) {
   Stages stages = {0};
   for (uint32_t first = 0, end; first < count; first = end) {
-    for (end = first + 1; end < count && !strcmp(mlir_passes_of(jobs[end].trial), mlir_passes_of(jobs[first].trial));)
+    for (end = first + 1; end < count && !strcmp(mlir_passes_of(jobs[end].trial),
+                                                 mlir_passes_of(jobs[first].trial));)
       end++;
     WordVec items = pipeline_split(&mlir->work, mlir_passes_of(jobs[first].trial));
     uint32_t size = survey_size(&mlir->survey, jobs[first].trial, end - first, SURVEYED_PROGRAMS);

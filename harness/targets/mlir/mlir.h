@@ -13,8 +13,8 @@
 typedef struct Import {
   uint64_t program_hash;
   uint32_t part, first_part; // the second is the same for all that were read together
-  const char *module; // its whole part, in which it is public
-  const char *alone;  // a module without the other functions; NULL if that would be no other test
+  const char *module;        // its whole part, in which it is public
+  const char *alone; // a module without the other functions; NULL if that would be no other test
   const char *entry;
   const char *generic; // what the case was read from
   uint32_t ordinal;    // among the functions of that name in the part
@@ -36,8 +36,8 @@ typedef struct SharedOutput {
   uint32_t part;
   const char *module;
   uint64_t pipeline;
-  uint32_t next_user; // the first of the imports that may take it
-  Word output;        // `chars` is NULL if the passes failed
+  uint32_t next_user;        // the first of the imports that may take it
+  Word output;               // `chars` is NULL if the passes failed
   struct MlirSyntax *syntax; // of that, once a function has needed it
 } SharedOutput;
 
@@ -114,8 +114,9 @@ typedef enum OptFlags {
 // cause as its errors. Success means that the output is whole.
 ProcessResult mlir_run_opt(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                            Word input, double seconds);
-// Runs the tool once on all these texts, as lit does, and replaces each by its output, or by NULL if
-// it fails. Gives the number that it came to: a crash or a hang leaves the later ones as they are.
+// Runs the tool once on all these texts, as lit does, and replaces each by its output, or by NULL
+// if it fails. Gives the number that it came to: a crash or a hang leaves the later ones as they
+// are.
 uint32_t mlir_run_on_each(const Mlir *mlir, Arena *arena, const char *pipeline, OptFlags flags,
                           const char **texts, uint32_t count, double seconds);
 // For a launch that claims success, though its output is not all there.

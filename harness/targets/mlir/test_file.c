@@ -46,7 +46,8 @@ void mlir_parse_parts(const Mlir *mlir, Arena *arena, const Parts *parts) {
   const char **texts = ARENA_ARRAY(arena, const char *, parts->count);
   for (uint32_t i = 0; i < parts->count; i++)
     texts[i] = at_its_lines(arena, &parts->at[i]).chars;
-  uint32_t reached = parts->count > 1 ? mlir_run_on_each(mlir, arena, "", PARSING, texts, parts->count, 0) : 0;
+  uint32_t reached =
+      parts->count > 1 ? mlir_run_on_each(mlir, arena, "", PARSING, texts, parts->count, 0) : 0;
   // A release that names a chunk in this way counts its lines from the chunk's start.
   for (uint32_t i = 0; i < reached; i++)
     if (texts[i] && strstr(texts[i], "loc(\"within split at"))
@@ -56,9 +57,7 @@ void mlir_parse_parts(const Mlir *mlir, Arena *arena, const Parts *parts) {
 bool mlir_parse_part_after(const Mlir *mlir, Arena *arena, const char *pipeline, Part *part,
                            Diag *diag) {
   static const char place[] = "<stdin>";
-  ProcessResult result =
-      mlir_run_opt(mlir, arena, pipeline, PARSING,
-                   at_its_lines(arena, part), 0);
+  ProcessResult result = mlir_run_opt(mlir, arena, pipeline, PARSING, at_its_lines(arena, part), 0);
   if (!process_succeeded(result.status)) {
     Word error = mlir_first_error(mlir_word_of(result.errors));
     const char *line = error.length ? error.chars : "";

@@ -9,7 +9,8 @@ enum { NEW_INPUTS = 8 };
 void mlir_reprint(const Mlir *mlir, Arena *arena, OptFlags flags, const char **texts,
                   uint32_t count) {
   for (uint32_t done = 0; done < count;)
-    done += mlir_run_on_each(mlir, arena, "", flags | OPT_UNREGISTERED, texts + done, count - done, 0);
+    done +=
+        mlir_run_on_each(mlir, arena, "", flags | OPT_UNREGISTERED, texts + done, count - done, 0);
 }
 
 uint64_t mlir_keep_defined_inputs(const Target *target, Arena *arena, uint64_t fuel, Case *c) {
