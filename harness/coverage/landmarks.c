@@ -38,7 +38,7 @@ typedef struct Reader {
   Arena scratch;
   VEC(Placed) placed;
   VEC(CoveredFunction *) forwarders;
-  Map arguments; // by the hash of a pass's class and file, its name in a pipeline
+  Map arguments; // by the hash of a pass's class, its name in a pipeline
 } Reader;
 
 static const char *without_noise(Arena *arena, const char *name, size_t length) {

@@ -63,4 +63,9 @@ static inline const char *lore_passes(const Lore *lore, uint32_t kept) {
   return strchr(lore_text(lore, kept), 0) + 1;
 }
 
+// choice.c
+Choice choice_make(const Guide *guide, Arena *scratch, uint64_t seed);
+// Moves the weights of all that was chosen for this trial.
+void choice_credit(Lore *lore, const Choice *choice, const Trial *trial, Appraisal appraisal);
+
 #endif

@@ -28,7 +28,7 @@ typedef struct Launched {
 Launched mlir_launch(const Mlir *mlir, Arena *arena, Job **jobs, uint32_t count, OptFlags flags,
                      uint32_t most_together, double seconds);
 
-// In cover.c. Adds the code that the run has been the first to enter to the trials that did so.
+// In cover.c. Gives each trial the new code that it has entered in this run, and its time.
 void mlir_credit_new_code(const Mlir *mlir, const Launched *launched, Job **jobs, uint32_t count);
 
 static inline bool mlir_goes_alone(const Job *job) {
