@@ -9,6 +9,10 @@
 enum { WINDOW = 128, FIRST_TRIES = 8, INHERITED_TRIES = 32, MEAN_WINDOW = 256, MOST_PROBES = 64 };
 #define LEAST_VALUE 0.2
 #define MOST_VALUE 8.0
+// Late in a campaign few programs pay, and a short mean would hold only chance. So once fewer than
+// this share do, all those numbers of tries grow in proportion.
+#define AMPLE_SHARE 0.25
+#define MOST_STRETCH 32.0
 // Or one slow program would put a choice out of favour for long.
 #define MOST_COST 16.0
 
@@ -49,23 +53,28 @@ void weights_inherit(Weights *weights, const char *choice, double value) {
 }
 
 // Gives the new mean.
-static double follow(_Atomic double *mean, double sample, uint64_t window) {
+static double follow(_Atomic double *mean, double sample, double window) {
   double value = *mean;
-  value += (sample - value) / (double)window;
+  value += (sample - value) / window;
   *mean = value;
   return value;
 }
 
 // New code grows rarer all the time, so only a reward's ratio to the recent mean can be kept.
 Appraisal weights_appraise(Weights *weights, uint32_t new_code, uint32_t microseconds) {
-  uint64_t window = min_u64(++weights->programs, MEAN_WINDOW);
+  double programs = (double)++weights->programs;
+  double stretch = AMPLE_SHARE / fmax(weights->paying_share, AMPLE_SHARE / MOST_STRETCH);
+  stretch = fmax(stretch, 1);
+  double window = fmin(programs, MEAN_WINDOW * stretch);
+  follow(&weights->paying_share, new_code > 0, window);
   double reward = log2(1.0 + new_code), mean_reward = follow(&weights->mean_reward, reward, window);
   double cost = microseconds ? microseconds / follow(&weights->mean_cost, microseconds, window) : 1;
-  return (Appraisal){new_code ? reward / mean_reward : 0, fmin(cost, MOST_COST)};
+  return (Appraisal){new_code ? reward / mean_reward : 0, fmin(cost, MOST_COST), stretch};
 }
 
 void weight_learn(Weight *weight, Appraisal appraisal) {
-  uint64_t tries = ++weight->tries + (weight->is_inherited ? INHERITED_TRIES : FIRST_TRIES);
-  follow(&weight->reward, appraisal.reward, min_u64(tries, WINDOW));
-  follow(&weight->cost, appraisal.cost, min_u64(tries, WINDOW));
+  double head_start = (weight->is_inherited ? INHERITED_TRIES : FIRST_TRIES) * appraisal.stretch;
+  double window = fmin((double)++weight->tries + head_start, WINDOW * appraisal.stretch);
+  follow(&weight->reward, appraisal.reward, window);
+  follow(&weight->cost, appraisal.cost, window);
 }

@@ -19,7 +19,7 @@ typedef struct Weight {
 
 typedef struct Weights {
   _Atomic uint64_t programs;
-  _Atomic double mean_reward, mean_cost;
+  _Atomic double mean_reward, mean_cost, paying_share;
   Weight slots[WEIGHT_SLOTS], overflow;
 } Weights;
 
@@ -33,6 +33,7 @@ void weights_inherit(Weights *weights, const char *choice, double value);
 // What one program has brought and cost, as multiples of the average.
 typedef struct Appraisal {
   double reward, cost;
+  double stretch; // how many times longer than at first a mean must be, to hold as many rewards
 } Appraisal;
 
 // A time of 0 is not known.

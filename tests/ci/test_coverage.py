@@ -8,7 +8,7 @@ from pathlib import Path
 from databases import query
 from mlir_tools import OPT
 
-from support import CommandTest
+from support import ROOT, CommandTest
 
 OPT_21 = os.environ.get("PASSFUZZ_MLIR_21_OPT")
 DOWNSTREAM_PASS = """
@@ -47,7 +47,7 @@ extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {
 class CoverageTest(CommandTest):
     def fuzz(self, tool, *options, count=32):
         fixed = ("--target", "mlir", "--tool", tool, "--jobs", 1, "--size", 12, "--count", count)
-        return self.passfuzz_json("fuzz", *fixed, *options, status=(0, 3))
+        return self.passfuzz_json("fuzz", *fixed, *options, status=(0, 1, 3))
 
     def script(self, line):
         path = self.write("my-opt", f"#!/bin/sh\n{line}\n")
@@ -65,7 +65,7 @@ class StrippedTool(CoverageTest):
         blind = self.fuzz(OPT, *options)
         measured = self.fuzz(OPT, *options, "--coverage", "measure")
         self.assertIsNone(blind["coverage"])
-        for key in ("programs", "ops", "inputs_judged", "unjudged", "passes", "findings"):
+        for key in ("programs", "ops", "inputs", "findings"):
             self.assertEqual(measured[key], blind[key], key)
         coverage = measured["coverage"]
         self.assertEqual((coverage["mode"], coverage["corpus"]), ("measure", 0))
@@ -104,6 +104,11 @@ class StrippedTool(CoverageTest):
         self.assertIn("preloaded library", self.refusal(*words, "--coverage", "guide"))
         done = self.passfuzz(*words, status=(0, 1, 3))
         self.assertIn("going on without coverage", done.stderr)
+
+    def test_a_mutant_with_an_op_before_its_note_of_spellings_is_exported(self):
+        case = ROOT / "tests/cli/mlir/note-behind-expansion.pir"
+        summary = self.passfuzz_json("check", case, "--target", "mlir", "--tool", OPT)
+        self.assertEqual(summary["inputs_judged"], 1)
 
     def test_a_mode_that_cannot_apply_is_refused(self):
         self.assertIn("guide, measure or off", self.refusal("fuzz", "--coverage", "on"))

@@ -15,7 +15,7 @@
 // wrapper before this one's constructor has run.
 #define FIND_NEXT(name)                                                                            \
   static __typeof__(name) *next;                                                                   \
-  next = next ? next : dlsym(RTLD_NEXT, #name)
+  next = next ? next : (__typeof__(next))dlsym(RTLD_NEXT, #name)
 
 enum { BREAKPOINT = 0xcc };
 

@@ -19,6 +19,8 @@ static const Module *with_spelled_ops(Arena *scratch, const Module *m) {
 
 Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefix,
                    uint32_t release) {
+  // An expansion may move the note out of sight, but the ops that are left were chosen for it.
+  uint64_t style = mlir_style(m);
   m = with_spelled_ops(scratch, m);
   return (Writer){.out = out,
                   .arena = scratch,
@@ -26,7 +28,7 @@ Writer mlir_writer(Text *out, Arena *scratch, const Module *m, const char *prefi
                   .prefix = prefix,
                   .release = release,
                   .note = mlir_style_note(m),
-                  .style = mlir_style(m),
+                  .style = style,
                   .bindings = ARENA_ZEROED(scratch, Binding, ir_value_limit(m)),
                   .depth = 1,
                   .main_is_called = mlir_main_is_called(m)};
