@@ -2,7 +2,6 @@
 
 import json
 import unittest
-from pathlib import Path
 
 from frameworks import BUGS, FrameworkTest, Reproducers, python_with
 
@@ -69,14 +68,15 @@ class Compiler(Reproducers, FrameworkTest):
 class Passes(FrameworkTest):
     target = "mlir"
 
-    def test_a_bug_is_found_and_neither_rounding_nor_a_promise_is_taken_for_one(self):
+    def setUp(self):
+        super().setUp()
         where = "import iree.compiler.tools.binaries as b; print(b.find_tool('iree-opt'))"
-        tool = Path(self.command(IREE, "-c", where).stdout.strip())
+        self.python = self.command(IREE, "-c", where).stdout.strip()
+
+    def test_a_bug_is_found_and_neither_rounding_nor_a_promise_is_taken_for_one(self):
         for name, text in {"product": PRODUCT, "promise": PROMISE, "strides": STRIDES}.items():
             self.write(f"test/{name}.mlir", text)
-        done = self.on_target(
-            "check", "test", "--trust", "--json", "--jobs", 1, tool=tool, status=1
-        )
+        done = self.on_target("check", "test", "--trust", "--json", "--jobs", 1, status=1)
         summary = json.loads(done.stdout)
         self.assertEqual([finding["function"] for finding in summary["findings"]], ["strides"])
         [gap] = summary["not_judged"]

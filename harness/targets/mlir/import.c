@@ -148,7 +148,8 @@ static Module *read_function(Importer *im, Part *part, const Function *function,
                              .file_name = part->path,
                              .module = function->module,
                              .reason = &reason,
-                             .source_text = source_text};
+                             .source_text = source_text,
+                             .release = im->mlir->major};
   Module *m = mlir_read(im->arena, &im->scratch, &part->syntax, &options, &diag);
   if (!m)
     refuse(im, imported, reason, diag.message);

@@ -99,14 +99,15 @@ class Worker(GraphWorker):
     def to_text(self, graph: Any) -> str:
         return str(graph)
 
-    def compile(self, request: Message, graph: Any, reply: Message) -> Run:
+    def compile(self, request: Message, program: Message) -> Run:
+        graph = program["graph"]
         try:
             binary = self.binary(graph, flags(request["last"]))
         except CompileError as error:
             if LACKS.search(str(error)):
                 self.verify(graph)
                 raise Declined(str(error)) from None
-            reply["part"] = error.failed_pass
+            program["reply"]["part"] = error.failed_pass
             raise
         module = self.runtime.VmModule.copy_buffer(self.config.vm_instance, binary)
         entry = self.runtime.load_vm_module(module, self.config).entry

@@ -293,10 +293,12 @@ static const Term *scan(Writer *w, const Attrs *attrs, const Term *x) {
   Term rest = term_vector(x->elem, shape_without_axis(&x->shape, (uint32_t)attrs->axis));
   const Term *start = mlir_constant(w, rest, mlir_neutral_cell(attrs->combine, x->elem));
   const Term *result = mlir_name(w, *x), *total = mlir_name(w, rest);
-  mlir_line(
-      w, "$v, $v = vector.scan <$s>, $v, $v {inclusive = true, reduction_dim = $d : i64} : $t, $t",
-      result, total, combining_kind(attrs->combine, x->elem), x, start, (int64_t)attrs->axis, x,
-      start);
+  // Its custom form differs between releases.
+  mlir_line(w,
+            "$v, $v = \"vector.scan\"($v, $v) <{inclusive = true, kind = #vector.kind<$s>, "
+            "reduction_dim = $d : i64}> : ($t, $t) -> ($t, $t)",
+            result, total, x, start, combining_kind(attrs->combine, x->elem), (int64_t)attrs->axis,
+            x, start, x, start);
   return result;
 }
 

@@ -132,11 +132,16 @@ static void read_get_global(Reader *r) {
   mlir_give(r, mlir_global(r, mlir_symbol(r, "name")));
 }
 
+// The generic form has the kind as a number, and release 22 has sorted them by name.
 OpKind mlir_atomic_kind(Reader *r, int64_t kind) {
-  static const OpKind kinds[] = {OP_ADD,  OP_ADD, OP_COPY, OP_MAX,    OP_MAX,
-                                 OP_UMAX, OP_MIN, OP_MIN,  OP_UMIN,   OP_MUL,
-                                 OP_MUL,  OP_OR,  OP_AND,  OP_MAXNUM, OP_MINNUM};
-  if ((uint64_t)kind >= COUNT_OF(kinds))
+  static const OpKind unsorted[] = {OP_ADD, OP_ADD,    OP_COPY,   OP_MAX, OP_MAX, OP_UMAX,
+                                    OP_MIN, OP_MIN,    OP_UMIN,   OP_MUL, OP_MUL, OP_OR,
+                                    OP_AND, OP_MAXNUM, OP_MINNUM, OP_XOR};
+  static const OpKind sorted[] = {OP_ADD, OP_ADD,  OP_AND, OP_COPY,   OP_MAX, OP_MAXNUM,
+                                  OP_MAX, OP_UMAX, OP_MIN, OP_MINNUM, OP_MIN, OP_UMIN,
+                                  OP_MUL, OP_MUL,  OP_OR,  OP_XOR};
+  const OpKind *kinds = r->options->release >= 22 ? sorted : unsorted;
+  if ((uint64_t)kind >= COUNT_OF(sorted))
     mlir_refuse(r, " of this kind");
   return kinds[kind];
 }

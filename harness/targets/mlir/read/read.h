@@ -36,6 +36,7 @@ typedef struct MlirReadOptions {
   const char *file_name; // for messages; may be NULL
   const char **reason;   // if not NULL, gets a few words on a refusal, such as "op tosa.custom"
   const MlirDialect *dialect; // may be NULL
+  uint32_t release;           // the major version of the MLIR that printed the text, or 0
 } MlirReadOptions;
 
 // A verified program in `arena`, of the entry and all that it reaches; or NULL with the cause in
