@@ -149,6 +149,18 @@ static bool is_possible(const Gen *g, Elem elem) {
          gen_allows(g, OP_UCONVERT, TYPE_SCALAR, g->index);
 }
 
+// One by one, since a program may have no op that reads a whole buffer.
+static void read_first_elements(Gen *g, ValueId buffer) {
+  enum { MOST_READ = 8 };
+  const Type *type = gen_type_of(g, buffer);
+  for (uint32_t n = 0; n < min_u64(type->cell_count, MOST_READ); n++) {
+    Values place = {1 + type->shape.rank, {buffer}};
+    for (uint32_t axis = type->shape.rank, rest = n; axis--; rest /= type->shape.dims[axis])
+      place.at[1 + axis] = gen_small(g, g->index, (int32_t)(rest % type->shape.dims[axis]));
+    gen_rearrange(g, OP_LOAD, type->elem, place.at, place.count, NULL);
+  }
+}
+
 // A producer and its consumer over whole buffers, which a pass may fuse.
 static void write_stages(Gen *g, TypeId id) {
   const Shape *shape = &ir_type(g->m, id)->shape;
@@ -165,7 +177,7 @@ static void write_stages(Gen *g, TypeId id) {
   nest.source = nest.target;
   nest.target = last;
   write_level(g, &nest, 0, &between);
-  gen_fact(g, last)->watched = true;
+  read_first_elements(g, last);
 }
 
 // One or two nests whose indices are the counters, shifted, scaled or reversed.
@@ -214,13 +226,22 @@ static void finish_nest(Gen *g, const Loop *outer, Span span) {
   gen_binary(g, gen_one_in(g, 2) ? OP_ADD : OP_SUB, outer->counter, inner.counter);
   gen_statements(g, gen_below(g, 3));
   Values next = gen_permuted(g, &inner.types, &inner.params);
-  // What the outer loop carries stays the same while the inner one's copy changes.
-  if (g->is_wide && type_id_is_scalar(inner.types.at[0]) && gen_one_in(g, 2))
-    next.at[0] = gen_tame(g, gen_step(g, inner.params.at[0], outer->params.at[0]));
   gen_results_for(g, inner.scope, &inner.types, &next);
   gen_close_for(g, &inner, &next);
   next = gen_results_of(ir_op(g->m, inner.op));
   gen_close_for(g, outer, &next);
+}
+
+// The inner loop accumulates what the outer one carries, which stays the same meanwhile.
+static void accumulate_in_nest(Gen *g, const Span spans[2]) {
+  Loop outer, inner;
+  Values start = {1, {gen_tame_value(g, gen_elem(g, TYPE_SCALAR, g->counting))}};
+  gen_open_for_over(g, &outer, spans[0], &start);
+  gen_open_for_over(g, &inner, spans[1], &outer.params);
+  ValueId sum = gen_tame(g, gen_step(g, inner.params.at[0], outer.params.at[0]));
+  gen_close_for(g, &inner, &(Values){1, {sum}});
+  Values results = gen_results_of(ir_op(g->m, inner.op));
+  gen_close_for(g, &outer, &results);
 }
 
 // Two loops with nothing between them, which a pass may exchange or make into one.
@@ -236,6 +257,10 @@ void gen_perfect_nest_rule(Gen *g, OpKind kind) {
     spans[i] = (Span){.lower = gen_int_between(g, elem, 0, latest_start), .trips = 4};
     spans[i].upper = gen_int_between(g, elem, g->is_wide && gen_one_in(g, 2) ? 3 : -2, 4);
     spans[i].step = gen_small(g, elem, 1 + gen_one_in(g, 3));
+  }
+  if (g->is_wide && gen_one_in(g, 3)) {
+    accumulate_in_nest(g, spans);
+    return;
   }
   Loop outer;
   gen_open_for_over(g, &outer, spans[0], &carried);

@@ -61,6 +61,12 @@ static void choose_spellings(const Mlir *mlir, const char *passes, Profile *prof
   if (!strstr(passes, "=vectorize") &&
       (strstr(passes, "=vector_") || (strstr(passes, "lower-vector-") && !lowers)))
     wanted |= SPELL_VECTORS;
+  // This pass leaves a function alone if any op of linalg stands in its body.
+  if (strstr(passes, "affine-loop-fusion") && !strstr(passes, "convert-linalg-to-") && !wanted) {
+    profile->feature_off[FEATURE_TENSORS] = profile->feature_off[FEATURE_BUFFER_MATH] = true;
+    profile->feature_off[FEATURE_DYNAMIC_SHAPES] = profile->op_off[OP_INPLACE] = true;
+    wanted = SPELL_AFFINE_FILLS;
+  }
   if (strstr(passes, "canonicalize") && !lowers)
     profile->spellings |= SPELL_TOSA | SPELL_TENSOR_ARITH | SPELL_PACKS | SPELL_COMPLEX;
   // TOSA's ops have other operands and attributes in each release.

@@ -184,10 +184,7 @@ static const Term *map_by_slices(Writer *w, Computation what, const Term *target
 }
 
 static bool is_static_tensor(const Term *x) {
-  for (uint32_t axis = 0; axis < x->shape.rank; axis++)
-    if (!x->shape.dims[axis] || x->shape.dims[axis] == DIM_DYNAMIC)
-      return false;
-  return x->kind == TYPE_TENSOR;
+  return x->kind == TYPE_TENSOR && term_has_cells(x);
 }
 
 // For operands like the result. NULL if the style chooses none.

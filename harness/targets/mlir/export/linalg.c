@@ -37,7 +37,22 @@ const Term *mlir_named_linalg(Writer *w, const char *name, const char *attribute
   return result;
 }
 
+static void fill_in_loops(Writer *w, const Term *buffer, const Term *scalar) {
+  Terms counters = mlir_name_indices(w, buffer->shape.rank);
+  for (uint32_t axis = 0; axis < counters.count; axis++) {
+    mlir_begin(w, "affine.for $v = 0 to $d", counters.at[axis], (int64_t)buffer->shape.dims[axis]);
+    mlir_open_region(w);
+  }
+  mlir_line(w, "affine.store $v, $v[$V] : $t", scalar, buffer, counters, buffer);
+  for (uint32_t axis = 0; axis < counters.count; axis++)
+    mlir_close_region(w);
+}
+
 const Term *mlir_fill(Writer *w, const Term *target, const Term *scalar) {
+  if (w->style & SPELL_AFFINE_FILLS && target->kind == TYPE_BUFFER && term_has_cells(target)) {
+    fill_in_loops(w, target, scalar);
+    return target;
+  }
   return mlir_named_linalg(w, "fill", "", (Terms){&scalar, 1}, target);
 }
 

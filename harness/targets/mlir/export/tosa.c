@@ -165,9 +165,12 @@ Flags mlir_tosa_flags(const Module *m, const Op *op) {
   OpKind kind = op->kind == OP_REDUCE ? op->attrs.combine : op->kind;
   bool sums =
       op->kind == OP_REDUCE || kind == OP_MATMUL || kind == OP_BATCH_MATMUL || kind == OP_CONV;
-  Flags flags = elem_is_float(elem) ? (sums ? FLAG_REASSOC | FLAG_CONTRACT | FLAG_NSZ : 0)
-                : kind == OP_ADD || kind == OP_SUB || kind == OP_NEG || kind == OP_ABS ? FLAG_NSW
-                                                                                       : 0;
+  bool may_wrap = kind == OP_ADD || kind == OP_SUB || kind == OP_NEG || kind == OP_ABS;
+  // An accuracy is stated as a distance from the true result, which gives a zero no sign.
+  Flags flags = !elem_is_float(elem)                 ? (may_wrap ? FLAG_NSW : 0)
+                : sums                               ? FLAG_REASSOC | FLAG_CONTRACT | FLAG_NSZ
+                : op_table[kind].rule == RULE_BINARY ? FLAG_NSZ
+                                                     : 0;
   return flags & kind_flags(op->kind, elem);
 }
 

@@ -100,6 +100,14 @@ static inline const char *term_dialect(const Term *array) {
   return array->kind == TYPE_TENSOR ? "tensor" : "memref";
 }
 
+// Whether each size is static, and none is 0.
+static inline bool term_has_cells(const Term *array) {
+  for (uint32_t axis = 0; axis < array->shape.rank; axis++)
+    if (!array->shape.dims[axis] || array->shape.dims[axis] == DIM_DYNAMIC)
+      return false;
+  return true;
+}
+
 static inline bool mlir_is_since(const Writer *w, uint32_t release) {
   return !w->release || w->release >= release;
 }

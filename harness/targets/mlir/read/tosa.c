@@ -87,7 +87,9 @@ static Flags no_overflow(const Reader *r) {
 static void read_same(Reader *r) {
   IdVec x = mlir_operands_from(r, 0);
   OpKind kind = mlir_tosa_kind(r, (OpKind)r->detail, mlir_operand_type(r, 0)->elem);
-  mlir_give(r, emit_arithmetic(r, kind, kind == OP_SHL ? 0 : no_overflow(r), x));
+  // An accuracy is stated as a distance from the true result, which gives a zero no sign.
+  Flags zeros = r->is_source && x.count == 2 ? FLAG_NSZ : 0;
+  mlir_give(r, emit_arithmetic(r, kind, kind == OP_SHL ? 0 : no_overflow(r) | zeros, x));
 }
 
 static void read_power(Reader *r) {
