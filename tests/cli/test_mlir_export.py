@@ -57,6 +57,25 @@ class WithTheTool(CommandTest):
                     done = self.on_mlir("check", path, "--passes", "", env=environment)
                     self.assertIn(f"{count} of {count} inputs", done.stdout)
 
+    def test_other_spellings_are_valid_and_mean_the_same(self):
+        favoured = "spellings,structured-ops,folding-chains,index-maps,loop-nests"
+        # These do little, but get the spellings that they work on.
+        for passes in ("strip-debuginfo", "tosa-to-scf", "convert-complex-to-standard"):
+            with self.subTest(passes):
+                words = ("--passes", passes, "--favour", favoured, "--size", 30)
+                summary = self.fuzz(48, *words, env=NO_JIT, status=(0, 3))
+                self.assertEqual(summary["findings"], [])
+                self.assertGreater(summary["inputs_judged"], 0.8 * summary["inputs"])
+
+    def test_a_pass_joins_the_default_pool(self):
+        words = ("--target", "mlir", "--tool", OPT, "--pool", "default,transform-infer-effects")
+        summary = self.passfuzz_json(
+            "fuzz", *words, "--count", 12, "--size", 4, "--seed", 1, "--jobs", 1, status=(0, 1, 3)
+        )
+        runs = {row["pass"]: row["runs"] for row in summary["passes"]}
+        self.assertGreater(runs["transform-infer-effects"], 0)
+        self.assertGreater(sum(map(bool, runs.values())), 5)
+
     def test_a_run_defines_an_external_function_under_a_name_of_its_own(self):
         self.write("a.pir", "passfuzz 2\nfunc @main() {\n  extern @abort()\n  return\n}\n")
         self.assertNotIn("func.call @abort", self.on_mlir("export", "a.pir", "--passes", "").stdout)
