@@ -48,6 +48,9 @@ static double library_error(const Estimate *e, double magnitude) {
              (e->kind == OP_POW && e->liberties ? fmin(fabs(e->y.bound.centre), 64) + 1 : 2);
   if (e->liberties & LIBERTY_APPROXIMATE)
     error += approximation_error * fmax(magnitude, 1);
+  // These two may be computed as they are defined, with a rounding beside 1.
+  if (e->liberties & LIBERTY_APPROXIMATE && (e->kind == OP_EXPM1 || e->kind == OP_LOG1P))
+    error += 2 * rounding_error(e->elem) * (1 + magnitude);
   return error + (e->kind == OP_SQRT ? 1 : ORACLE_ERROR) * DBL_EPSILON * magnitude;
 }
 

@@ -129,8 +129,11 @@ bool trial_compare(Trial *trial, uint32_t input, const Outcome *actual, const ch
 }
 
 uint64_t trial_fuel(const Trial *trial, uint32_t input) {
+  enum { LEAST_LOWERED_STEPS = 2000 };
   uint32_t multiple = trial->checker->target->fuel_multiple;
-  return trial->expected[input].fuel_used * (multiple ? multiple : FUEL_MULTIPLE) + BASE_FUEL;
+  uint64_t used = trial->expected[input].fuel_used;
+  // A compiler that lowers makes even one step of a tiny program into thousands.
+  return (multiple ? (used + LEAST_LOWERED_STEPS) * multiple : used * FUEL_MULTIPLE) + BASE_FUEL;
 }
 
 bool trial_compare_program(Trial *trial, const Module *before, const Module *after,

@@ -116,6 +116,16 @@ static ValueId reshuffled(Gen *g, ValueId x) {
   return with_shape(g, OP_RESHAPE, x, shape);
 }
 
+// The shape that the chain started from, behind an axis for what it has gained. The chain then
+// looks like a broadcast, or like no change.
+static ValueId shaped_like(Gen *g, ValueId x, const Shape *start) {
+  uint32_t cells = gen_type_of(g, x)->cell_count, times = cells / shape_cells(start);
+  Shape shape = {.rank = times > 1, .dims = {times}};
+  for (uint32_t axis = 0; axis < start->rank; axis++)
+    shape.dims[shape.rank++] = start->dims[axis];
+  return shape_cells(&shape) == cells ? with_shape(g, OP_RESHAPE, x, shape) : x;
+}
+
 static void add_shape_changes(Gen *g) {
   static const OpKind others[] = {OP_TRANSPOSE,    OP_TRANSPOSE, OP_RESHAPE, OP_EXTRACT_SLICE,
                                   OP_BROADCAST,    OP_PAD,       OP_CONCAT,  OP_EXTRACT,
@@ -137,9 +147,10 @@ static void add_shape_changes(Gen *g) {
   for (int32_t left = gen_between(g, 2, 4) - starts_by_stretching;
        left && x && gen_type_of(g, x)->kind == TYPE_TENSOR && gen_type_of(g, x)->cell_count;
        left--) {
-    uint32_t way = gen_below(g, 5), before = g->pool.count;
-    if (way < 3) {
-      x = way ? reshuffled(g, x) : stretched(g, x);
+    uint32_t way = gen_below(g, 6), before = g->pool.count;
+    if (way < 4) {
+      x = way == 0 ? stretched(g, x) : way == 1 ? shaped_like(g, x, &shape) : reshuffled(g, x);
+      show(g, way == 1 ? x : 0);
       continue;
     }
     g->focus = x;

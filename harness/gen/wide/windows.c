@@ -60,7 +60,9 @@ void gen_pool_rule(Gen *g, OpKind kind) {
   if (!a || !gen_type_of(g, a)->cell_count)
     return;
   const Type *type = gen_type_of(g, a);
-  OpKind combine = gen_one_in(g, 2) ? OP_MAX : OP_ADD;
+  // Compilers of structured ops have a pool for each extreme.
+  static const OpKind usual[] = {OP_ADD, OP_MAX, OP_MIN, OP_UMAX, OP_UMIN};
+  OpKind combine = usual[gen_below(g, gen_has(g, FEATURE_STRUCTURED_OPS) ? COUNT_OF(usual) : 2)];
   if (!gen_allows_on(g, combine, a) || gen_one_in(g, 4))
     combine = gen_kind_for(g, RULE_BINARY, TRAIT_COMBINER, a);
   if (combine == OP_KIND_COUNT)

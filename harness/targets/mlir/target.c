@@ -11,7 +11,7 @@
 
 enum { BATCH_SIZE = 128, PROGRAM_SIZE = 60, INPUT_COUNT = 4 };
 // Lowered code takes many steps for each element of an array op.
-enum { FUEL_MULTIPLE = 256 };
+enum { FUEL_MULTIPLE = 2048 };
 
 static void trust(Target *target, const char *passes) {
   if (!passes)

@@ -89,6 +89,14 @@ static bool is_never_shared(const Module *m, ValueId memory) {
   return true;
 }
 
+// Behind ops that change nothing, and that an analysis of aliases must see through.
+static const Term *under_other_name(Writer *w, const Term *buffer) {
+  uint32_t way = mlir_choice(w, "names of allocations", 16);
+  if (way == 1 && mlir_is_since(w, 21))
+    return mlir_define(w, *buffer, "memref.assume_alignment $v, 1 : $r", buffer);
+  return way == 2 ? mlir_define(w, *buffer, "memref.memory_space_cast $v : $r to $r", buffer) : buffer;
+}
+
 static const Term *allocate(Writer *w, const Op *op, const Term *x) {
   Sizes sizes = mlir_result_sizes(w, op);
   const Type *type = value_type(w->m, op->results[0]);
@@ -97,8 +105,7 @@ static const Term *allocate(Writer *w, const Op *op, const Term *x) {
       !type->dynamic_count && cells <= MOST_STACK_CELLS && is_never_shared(w->m, op->results[0]);
   const Term *buffer =
       mlir_reserve(w, on_stack ? "memref.alloca" : "memref.alloc", TYPE_BUFFER, x->elem, &sizes);
-  if (!on_stack && mlir_is_since(w, 21) && mlir_choice(w, "alignments", 12) == 1)
-    buffer = mlir_define(w, *buffer, "memref.assume_alignment $v, 1 : $r", buffer);
+  buffer = on_stack ? buffer : under_other_name(w, buffer);
   if (!sizes.rank || (on_stack && cells <= MOST_CELLS_STORED_SINGLY))
     mlir_store_each(w, buffer, NULL, x);
   else

@@ -106,9 +106,12 @@ static bool can_hold(const Writer *w, const NamedOp *op, const Problem *p) {
 
 static const NamedOp *choose(const Writer *w, const NamedOp *ops, const Problem *p) {
   const NamedOp *chosen = NULL;
-  for (uint32_t count = 0; ops->name; ops++)
-    if (can_hold(w, ops, p) && !mlir_choice_for(w, ops->name, 0, ++count))
+  for (uint32_t total = 0; ops->name; ops++) {
+    // The plainest ops seldom fit, and then nearly all others do.
+    uint32_t weight = ops->traits & HAS_NO_STRIDES ? 6 : 1;
+    if (can_hold(w, ops, p) && mlir_choice_for(w, ops->name, 0, total += weight) < weight)
       chosen = ops;
+  }
   return chosen;
 }
 

@@ -256,7 +256,8 @@ const Term *mlir_compute(Writer *w, Computation what, const Term *const *x, Elem
 static const Term *is_number(Writer *w, const Term *x) {
   const Term *is_finite = mlir_define(w, term_scalar(ELEM_BOOL), "math.isfinite $v : $t", x, x);
   const Term *is_infinite = mlir_define(w, *is_finite, "math.isinf $v : $t", x, x);
-  return mlir_put_binary(w, OP_OR, is_finite, is_infinite);
+  const Term *is_normal = mlir_define(w, *is_finite, "math.isnormal $v : $t", x, x);
+  return mlir_put_binary(w, OP_OR, mlir_put_binary(w, OP_OR, is_finite, is_infinite), is_normal);
 }
 
 static const Term *apply_formula(Writer *w, FormulaId id, const Term *x, const Term *y) {

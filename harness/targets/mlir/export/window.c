@@ -151,6 +151,8 @@ const Term *mlir_export_conv(Writer *w, const Op *op, Terms x) {
     return named;
   const uint32_t *weights = x.at[1]->shape.dims, channels = x.at[0]->shape.dims[1];
   bool has_name = weights[1] == channels || (weights[1] == 1 && weights[0] == channels);
+  // Both named ops of three axes add the channels innermost, which shows with floats.
+  has_name &= sizes.rank < 5 || elem_is_int(to) || weights[1] == 1;
   if (has_name && sizes.rank - 2 <= COUNT_OF(conv_names) && mlir_named_product_converts(x, to))
     return named_conv(w, window, x, sizes, to);
   return generic_conv(w, window, x, mlir_filled(w, TYPE_TENSOR, to, &sizes, 0));

@@ -39,7 +39,8 @@ static Packing describe(Reader *r, ValueId plain, ValueId packed, uint32_t first
     else
       emit_assume_equal(r, size, tiles.at[axis - rank], HAZARD_INDEX_SHAPE_MISMATCH);
   }
-  for (uint32_t axis = 0; axis < rank; axis++)
+  // Passes fold any slice into an unpack, which the verifier allows.
+  for (uint32_t axis = 0; axis < rank && r->is_source; axis++)
     if (!p.is_tiled[axis])
       emit_assume_equal(r, emit_size(r, plain, axis), p.padded.at[axis],
                         HAZARD_INDEX_SHAPE_MISMATCH);
