@@ -84,11 +84,15 @@ static Flags no_overflow(const Reader *r) {
   return r->is_source ? FLAG_NSW : 0;
 }
 
+// An accuracy is stated as a distance from the true result, which gives a zero no sign.
+static Flags any_zero(const Reader *r) {
+  return r->is_source ? FLAG_NSZ : 0;
+}
+
 static void read_same(Reader *r) {
   IdVec x = mlir_operands_from(r, 0);
   OpKind kind = mlir_tosa_kind(r, (OpKind)r->detail, mlir_operand_type(r, 0)->elem);
-  // An accuracy is stated as a distance from the true result, which gives a zero no sign.
-  Flags zeros = r->is_source && x.count == 2 ? FLAG_NSZ : 0;
+  Flags zeros = x.count == 2 ? any_zero(r) : 0;
   mlir_give(r, emit_arithmetic(r, kind, kind == OP_SHL ? 0 : no_overflow(r) | zeros, x));
 }
 
@@ -166,7 +170,7 @@ static void read_multiply(Reader *r) {
                              : as_i64(r, emit_scalar(r, mlir_operand(r, 2)));
   if (is_index_of(r, shift, 0) || elem_of(r, x.at[0]) != ELEM_I32) {
     require(r, OP_EQ, shift, 0);
-    mlir_give(r, emit_arithmetic(r, OP_MUL, 0,
+    mlir_give(r, emit_arithmetic(r, OP_MUL, any_zero(r),
                                  IDS(emit_convert(r, x.at[0], elem, false, 0),
                                      emit_convert(r, x.at[1], elem, false, 0))));
     return;
