@@ -68,6 +68,14 @@ CAMPAIGNS = (
         2,
         {5: 60, 20: 40, 200: 4},
     ),
+    Campaign(
+        "iree",
+        ("iree", "PASSFUZZ_IREE_PYTHON"),
+        "iree-compile",
+        "insert,switch,pool,conv,softmax,empty-axes,dynamic-shapes,dynamic-signature,i8,i16,f16,bool",
+        4,
+        {16: 16},
+    ),
 )
 LEAST_RATES = {("torchscript", 40): 300}
 

@@ -43,6 +43,7 @@ TARGETS = {
     "torch-compile": ("passfuzz_torch", torch_compile),
     "xla": ("passfuzz_xla", xla),
     "onnx": ("passfuzz_onnx", graph),
+    "iree": ("passfuzz_iree", graph),
     "tvm": ("passfuzz_tvm", graph),
 }
 module, compile_program = TARGETS[target]

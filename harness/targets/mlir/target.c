@@ -31,6 +31,13 @@ static bool is_switched_on(const char *variable) {
   return value && strcmp(value, "1") == 0;
 }
 
+// A downstream tool such as iree-opt may lack it, and only the other spellings have its ops.
+static bool lacks_index_dialect(Target *target) {
+  const Mlir *mlir = target->state;
+  const char *dialects = mlir->help ? strstr(mlir->help, "Available Dialects:") : NULL;
+  return dialects && !strstr(dialects, ", index,");
+}
+
 static bool open_target(Target *target, const TargetOptions *options, Diag *diag) {
   Mlir *mlir = target->state = ARENA_ZEROED(&target->arena, Mlir, 1);
   if (!options->offline && !mlir_find_tools(target, options, diag))
@@ -48,6 +55,7 @@ static bool open_target(Target *target, const TargetOptions *options, Diag *diag
   trust(target, options->reference);
   mlir->trusts_files = options->trusts_files;
   mlir_set_profile(&target->profile);
+  target->profile.feature_off[FEATURE_SPELLINGS] |= lacks_index_dialect(target);
   target->forbidden = MLIR_UNDEFINED;
   target->profile.poisoned = MLIR_POISONED;
   target->fuel_multiple = FUEL_MULTIPLE;
