@@ -84,15 +84,15 @@ def default_campaign(folder):
     )
 
 
-def fixed_pipeline(folder, title, passes, size, count):
+def fixed_pipeline(folder, title, passes, size, *limit):
     """Returns the campaign's seconds for an op. Programs that fail count only on its side."""
     options = ("--passes", passes, "--size", size)
-    summary = fuzz(folder, *options, "--seed", 1, "--count", count)
-    programs = generate(folder, min(count, 256), *options)
+    summary = fuzz(folder, *options, "--seed", 1, *limit)
+    programs = generate(folder, min(summary["programs"], 256), *options)
     times = seconds_for_each(folder, programs)
     sound = [one for one, time in zip(programs, times, strict=True) if time]
     rate, alone = rate_of(summary), rate_together(folder, sound, sound[0].pipeline)
-    figure(f"{title}, {summary['ops'] / count:.0f} ops each", rate, "programs/s")
+    figure(f"{title}, {summary['ops'] / summary['programs']:.0f} ops each", rate, "programs/s")
     figure(f"  share of mlir-opt's {alone:.0f}", 100 * rate / alone, "%", least=70)
     figure("  time on failures", 100 * summary["seconds_on_failures"] / summary["seconds"], "%")
     figure("  inputs judged", 100 * summary["inputs_judged"] / summary["inputs"], "%")
@@ -115,9 +115,10 @@ def run(folder):
         skipped("mlir-opt-19 is missing; set PASSFUZZ_MLIR_OPT")
         return
     default_campaign(folder)
-    fixed_pipeline(folder, "tile, vectorize, bufferize and lower", LOWERING, 60, 2048)
+    fixed_pipeline(folder, "tile, vectorize, bufferize and lower", LOWERING, 15, "--time", SECONDS)
     _, usual, large = (
-        fixed_pipeline(folder, "three passes", THREE_PASSES, *size) for size in SIZES
+        fixed_pipeline(folder, "three passes", THREE_PASSES, size, "--count", count)
+        for size, count in SIZES
     )
     figure("the time for ten times the ops", 10 * large / usual, "x", most=15)
     for passes, kind in KNOWN_BUGS:

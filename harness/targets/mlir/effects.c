@@ -4,6 +4,8 @@
 #include "harness/targets/mlir/mlir.h"
 
 enum { SURVEYED_PROGRAMS = 12, EARLY_CHANGES = 4, CHANGES_PER_LOOK = 32 };
+// The starts of a pipeline cost the square of its length, so a long one gets a smaller sample.
+enum { MOST_PROGRAMS_BY_SQUARE = 2048 };
 
 // A program of the sample after `done` passes.
 typedef struct Stage {
@@ -29,6 +31,8 @@ static Stages choose_stages(Mlir *mlir, const Job *jobs, uint32_t count) {
       end++;
     WordVec items = pipeline_split(&mlir->work, mlir_passes_of(jobs[first].trial));
     uint32_t size = survey_size(&mlir->survey, jobs[first].trial, end - first, SURVEYED_PROGRAMS);
+    size = min_u64(size,
+                   1 + MOST_PROGRAMS_BY_SQUARE / max_u64(1, (uint64_t)items.count * items.count));
     for (uint32_t done = 0; done <= items.count; done++) {
       Word pass = done ? target_item_name(items.at[done - 1]) : (Word){0};
       for (const Job *job = jobs + first; job < jobs + end; job++)
