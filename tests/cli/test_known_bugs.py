@@ -72,7 +72,7 @@ class StockMlirTest(CampaignTest):
         self.assertNotEqual(known["fingerprint"], other["fingerprint"])
 
     def test_a_new_bug_beside_the_trigger_of_a_known_one_is_new(self):
-        edit = '[[ "$*" == *peeling* ]] && edit=s/arith.muli/arith.addi/'
+        edit = '[[ "$*" == *peeling* ]] && edit=/\\"arith/s/arith.muli/arith.addi/'
         script = f'#!/bin/bash\nset -o pipefail\n{edit}\n{OPT} "$@" | sed "$edit"\n'
         self.write("wrong-opt", script).chmod(0o755)
         case = self.write("a.mlir", IDLE_LOOP_AND_PRODUCT)

@@ -161,7 +161,11 @@ static void add_evidence(Mlir *mlir, Job *job) {
     return;
   // Invalid IR has no custom form.
   OptFlags flags = kind == FAILURE_INVALID_IR ? OPT_UNVERIFIED | OPT_GENERIC : 0;
-  trial->evidence.after = printed_form(mlir, pipeline, flags, job);
+  // The passes might give something else in another run, so what was judged is only printed anew.
+  Job judged = {trial, job->import, .text = job->output};
+  trial->evidence.after = !flags && job->output.chars && !mlir->reference
+                              ? printed_form(mlir, "", 0, &judged)
+                              : printed_form(mlir, job->pipeline, flags, job);
   if (flags && trial->evidence.after)
     trial->evidence.before = printed_form(mlir, without_last_pass(mlir, trial), flags, job);
   if (kind != FAILURE_WRONG_RESULT || trial->evidence.note ||
