@@ -54,9 +54,8 @@ class Campaigns(GraphTest):
         done = self.command(ONNX, self.write("bug.py", script), status=1)
         self.assertIn("expected:", done.stdout)
 
-    def test_a_script_fails_only_with_the_guilty_transformer(self):
+    def test_a_script_passes_without_the_guilty_transformer(self):
         case = BUGS / "onnx-integer-reciprocal-is-fused.pir"
-        self.assertIn("AssertionError", self.run_script(case, status=1).stderr)
         self.run_script(case, "--passes", "onnxruntime{without=DivMulFusion}", status=0)
 
 

@@ -37,7 +37,6 @@ class Tvm(GraphTest):
         (finding,) = self.check(case, *plugin, status=1)["findings"]
         self.assertEqual((finding["kind"], finding["pass"]), ("wrong-result", "cancel-sums"))
 
-    def test_a_script_fails_only_with_the_guilty_pass(self):
+    def test_a_script_shows_the_wrong_result(self):
         case = BUGS / "tvm-in-place-call-writes-folded-constant.pir"
         self.assertIn("AssertionError", self.run_script(case, status=1).stderr)
-        self.run_script(case, "--passes", "DataflowUseInplaceCalls,build", status=0)

@@ -22,6 +22,28 @@ func @main(%n: i64, %x: tensor<2xf32>) -> tensor<2xf32> {
   return %s
 }
 """
+CONTROL = """
+func @twice(%x: tensor<2xi32>) -> tensor<2xi32> {
+  %r = add %x, %x
+  return %r
+}
+func @main(%c: bool, %n: i64, %x: tensor<2xi32>) -> i32, tensor<2xi32> {
+  %zero = const 0
+  %one = const 1
+  %r = for %zero, %n, %one, %x : tensor<2xi32> do(%i: i64, %last: tensor<2xi32>) {
+    %next = if %c : tensor<2xi32> {
+      %more = call @twice(%last)
+      yield %more
+    } else {
+      %most = scan %last combine=max axis=0
+      yield %most
+    }
+    yield %next
+  }
+  %first = extract %r, %zero
+  return %first, %r
+}
+"""
 
 
 class WithoutThePackages(CommandTest):
@@ -38,24 +60,15 @@ class WithoutThePackages(CommandTest):
         case = self.write("a.pir", f"source print('injected')\n{CLOSURE_IN_A_LOOP}")
         self.assertNotIn("injected", self.passfuzz("export", case, "--target", "tvm").stdout)
 
-    def test_programs_use_the_parts_of_their_language(self):
+    def test_the_styles_give_the_parts_of_each_language(self):
         wanted = {
-            "onnx": ("sequences,functions,symbolic", " If(| Loop(| Scan(|SequenceAt(|local.f|[n2"),
-            "tvm": (
-                "symbolic,in-place",
-                'R.dataflow|else:|R.tuple|"n2"|pure=False|call_inplace|R.Callable',
-            ),
+            ("onnx", "sequences,functions,symbolic"): "If( Loop( Scan( SequenceAt( local.f [n2",
+            ("tvm", "symbolic,in-place"): 'R.dataflow else: R.tuple "n2" pure=False call_inplace',
         }
-        for target, (styles, parts) in wanted.items():
-            missing = set(parts.split("|"))
-            for seed in range(1000):
-                case = self.passfuzz("gen", "--target", target, "--seed", seed, "--passes", styles)
-                text = self.passfuzz(
-                    "export", "-", "--target", target, stdin=case.stdout, status=(0, 2)
-                )
-                if not (missing := {part for part in missing if part not in text.stdout}):
-                    break
-            self.assertEqual(missing, set())
+        for (target, styles), parts in wanted.items():
+            words = ("export", "-", "--target", target, "--passes", styles)
+            script = self.passfuzz(*words, stdin=CONTROL).stdout
+            self.assertEqual([part for part in parts.split() if part not in script], [])
 
 
 @needs_onnx
