@@ -26,6 +26,8 @@ def run(folder):
         return
     done = timed(python, "-B", PEER, SECONDS, folder, env={**os.environ, "OMP_NUM_THREADS": "1"})
     theirs = json.loads(done.stdout.splitlines()[-1])
+    if not theirs["tests"]:
+        raise RuntimeError(f"NNSmith made no test:\n{done.stdout[-2000:]}")
     shutil.rmtree(BUILD / "nnsmith-reports", ignore_errors=True)
     shutil.move(folder / "reports", BUILD / "nnsmith-reports")
     done = timed(
@@ -34,7 +36,10 @@ def run(folder):
         status=(0, 1),
     )
     ours = json.loads(done.stdout.splitlines()[-1])
-    rate, peer_rate = ours["programs"] / ours["cpu_seconds"], theirs["tests"] / theirs["cpu_seconds"]
+    rate, peer_rate = (
+        ours["programs"] / ours["cpu_seconds"],
+        theirs["tests"] / theirs["cpu_seconds"],
+    )
     figure(f"passfuzz, in {ours['cpu_seconds']:.0f} CPU-seconds with triage", rate, "tests/s")
     figure(f"NNSmith, in {theirs['cpu_seconds']:.0f} CPU-seconds", peer_rate, "tests/s")
     figure("  ratio", rate / peer_rate, "x", least=10)

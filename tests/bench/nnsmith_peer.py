@@ -9,12 +9,14 @@ import json
 import sys
 import time
 
+import onnx
 import torch
 from nnsmith.cli import fuzz
 
 seconds, folder = sys.argv[1:]
-# It was written for the exporter that was PyTorch's default until 2.9.
+# It was written for the exporter that was PyTorch's default until 2.9, and for an older onnx.
 torch.onnx.export = functools.partial(torch.onnx.export, dynamo=False)
+onnx._serialize = lambda model: model.SerializeToString()
 own_run = fuzz.FuzzingLoop.run
 
 

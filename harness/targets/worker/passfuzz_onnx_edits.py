@@ -27,6 +27,10 @@ def keep(items: Any, wanted: Callable[[Any], object]) -> None:
             del items[i]
 
 
+def keep_named(items: Any, names: set[str]) -> None:
+    keep(items, lambda item: item.name in names)
+
+
 def uses(node: Any) -> set[str]:
     names = set(node.input)
     for inner in (attribute.g for attribute in node.attribute if attribute.HasField("g")):
@@ -45,8 +49,8 @@ def prune(graph: Any) -> set[str]:
             if attribute.HasField("g"):
                 prune(attribute.g)
         needed |= uses(node)
-    keep(graph.initializer, lambda tensor: tensor.name in needed)
-    keep(graph.value_info, lambda value: value.name in needed)
+    keep_named(graph.initializer, needed)
+    keep_named(graph.value_info, needed)
     return needed
 
 
@@ -170,8 +174,7 @@ def edit(item: Message) -> Message:
         with contextlib.suppress(Exception):  # most edits give no valid model
             if number < len(edits):
                 edits[number](draft)
-                needed = prune(draft.graph)
-                keep(draft.graph.input, lambda value, needed=needed: value.name in needed)
+                keep_named(draft.graph.input, prune(draft.graph))
                 if weight(draft) >= weight(model) or not draft.graph.output:
                     continue
             elif is_text or model.ByteSize() > MOST_BYTES_AS_TEXT:

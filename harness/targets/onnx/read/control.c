@@ -51,7 +51,8 @@ static ValueId branch(OnnxReader *r) {
 // trip gives beyond those to `scanned`.
 static IdVec take_trip(OnnxReader *r, IdVec state, IdVec *scanned) {
   IdVec given = rd_subgraph(r, "body", state), next = {0};
-  if (given.count != 1 + rd_output_count(r) || given.count + 1 < state.count)
+  if (!given.at || !state.at || given.count != 1 + rd_output_count(r) ||
+      given.count + 1 < state.count)
     rd_refuse(r, "its body gives too few values");
   ValueId goes_on = rd_resize(r, OP_RESHAPE, given.at[0], rd_shape(r, state.at[1]));
   // The specification ignores the body's condition then, and ONNX Runtime obeys it.

@@ -106,9 +106,10 @@ static IdVec read_graph(OnnxReader *r, const json_t *graph, IdVec arguments) {
   r->scope->outer = outer;
   if (json_array_size(inputs) != arguments.count)
     rd_refuse(r, "its graph has %zu inputs, and gets %u", json_array_size(inputs), arguments.count);
+  for (uint32_t k = 0; k < arguments.count; k++)
+    define(r, json_array_get(inputs, k), arguments.at[k]);
   size_t i;
   json_t *item;
-  json_array_foreach(inputs, i, item) define(r, item, arguments.at[i]);
   json_array_foreach(json_object_get(graph, "initializers"), i, item)
       define(r, json_array_get(item, 0), read_constant(r, json_array_get(item, 1)));
   json_array_foreach(json_object_get(graph, "nodes"), i, item) {
