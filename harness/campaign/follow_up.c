@@ -27,7 +27,7 @@ enum { MOST_IDLE_TURNS = 4 };
 // Once triage has taken this share, known bugs are reduced only if most reductions have taken less
 // than that part of the campaign.
 #define KNOWN_TRIAGE_SHARE 0.1
-#define CHEAP_REDUCTION_PART 0.01
+#define CHEAP_REDUCTION_PART 0.02
 
 static Filed file_with_supervisor(void *worker, const Hit *hit) {
   const Worker *w = worker;
