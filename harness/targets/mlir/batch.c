@@ -249,8 +249,8 @@ static void share(const Compile *b, const Import *import, uint64_t pipeline, boo
 // that fails there is launched again by itself.
 static void compile_ahead(const Compile *b, Job *job, uint64_t pipeline) {
   enum { MOST_AHEAD = 64 };
-  const Import *ahead[MOST_AHEAD];
-  const char *texts[MOST_AHEAD];
+  const Import *ahead[MOST_AHEAD] = {0};
+  const char *texts[MOST_AHEAD] = {0};
   uint32_t count = 0;
   for (const Import *next = job->import;
        next != VEC_END(&b->mlir->imports) && next->first_part == job->import->first_part &&
@@ -264,7 +264,7 @@ static void compile_ahead(const Compile *b, Job *job, uint64_t pipeline) {
       texts[count++] = next->module;
     }
   }
-  if (count == 1)
+  if (count < 2)
     return;
   count = mlir_run_on_each(b->mlir, b->arena, job->pipeline, OPT_GENERIC | OPT_UNREGISTERED, texts,
                            count, time_limit(b, &job, 1));
