@@ -9,6 +9,7 @@ import resource
 import sys
 import time
 import warnings
+from types import SimpleNamespace
 
 build, target, path = sys.argv[1:]
 sys.path.insert(0, build)
@@ -23,7 +24,7 @@ def torchscript(worker, request, program):
 
 
 def torch_compile(worker, request, program):
-    worker.define(request, program)
+    worker.define(SimpleNamespace(request=request), program)
     compiled = program.pop("call")
     return lambda arguments: compiled(*arguments)
 

@@ -162,19 +162,23 @@ ValueId model_linear(Model *model, ValueId x, uint32_t width) {
   Elem elem = elem_of(model, x);
   Shape shape = *model_shape(model, x);
   uint32_t terms = shape.dims[shape.rank - 1];
-  ValueId weights =
-      gen_one_in(g, 2)
-          ? model_weights(model, elem, (Shape){2, {terms, width}})
-          : model_swap_axes(model, model_weights(model, elem, (Shape){2, {width, terms}}), 0, 1);
+  bool is_turned = !gen_one_in(g, 2);
+  ValueId weights = model_weights(
+      model, elem, is_turned ? (Shape){2, {width, terms}} : (Shape){2, {terms, width}});
+  // Sums of moderate numbers grow with the root of their length. A model makes up for that in its
+  // weights, and has nothing between the product and the bias.
+  bool scales_weights = gen_has(g, FEATURE_NETWORKS) && !gen_one_in(g, 4);
+  if (scales_weights && terms > 4)
+    weights = model_with_number(model, OP_MUL, weights, 1 / sqrt(terms));
+  weights = is_turned ? model_swap_axes(model, weights, 0, 1) : weights;
   ValueId y = model_product(model, x, weights);
-  // Sums of moderate numbers grow with the root of their length.
-  if (terms > 4 || gen_one_in(g, 4))
+  if (!scales_weights && (terms > 4 || gen_one_in(g, 4)))
     y = model_with_number(model, OP_MUL, y, 1 / sqrt(terms));
   if (!y || gen_one_in(g, 2))
     return y;
   // As a near miss, the bias runs along the other axis.
   Shape bias =
-      model_misses(model) ? (Shape){2, {shape.dims[shape.rank - 2], 1}} : (Shape){1, {width}};
+      model_varies(model) ? (Shape){2, {shape.dims[shape.rank - 2], 1}} : (Shape){1, {width}};
   y = model_disturb(model, y);
   return model_binary(model, OP_ADD, y, model_weights(model, elem, bias));
 }

@@ -21,6 +21,9 @@ enum { MODEL_LAYOUT_COUNT = 4 };
 Model model_start(Gen *g);
 // Whether this detail is the one that differs.
 bool model_misses(Model *model);
+// The same for an axis or a constant. That leaves the form of the part as it is, so a pattern still
+// matches, and in a network it differs more often.
+bool model_varies(Model *model);
 // As a near miss, x gets another user, or a changed copy takes its place.
 ValueId model_disturb(Model *model, ValueId x);
 const Shape *model_shape(const Model *model, ValueId x);
@@ -73,6 +76,7 @@ ValueId model_long_axis(Model *model, Elem elem);
 // pointwise.c
 // One step that keeps the type; x itself if it finds none.
 ValueId model_pointwise(Model *model, ValueId x);
+ValueId model_any_unary(Model *model, ValueId x);
 // It takes a buffer too.
 ValueId model_arithmetic(Model *model, ValueId x);
 

@@ -207,6 +207,8 @@ ValueId model_moves(Model *model, ValueId x) {
       copy,      diagonal,  model_resample, model_resample, overwrite, overwrite};
   for (uint32_t left = gen_between(model->g, 2, 5); x && left && gen_affords(model->g, 0); left--) {
     ValueId moved = moves[gen_below(model->g, COUNT_OF(moves))](model, x);
+    // Passes also sink element-wise ops through moves, and hoist them.
+    moved = moved && gen_one_in(model->g, 5) ? model_any_unary(model, moved) : moved;
     x = moved ? moved : x;
     gen_charge(model->g, (uint64_t)STEPS_PER_CELL * shape_cells(model_shape(model, x)));
   }

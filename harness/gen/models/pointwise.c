@@ -107,7 +107,7 @@ ValueId model_arithmetic(Model *model, ValueId x) {
   return y && gen_can_compute(g, kind, x) ? gen_binary(g, kind, x, y) : 0;
 }
 
-static ValueId unary(Model *model, ValueId x) {
+ValueId model_any_unary(Model *model, ValueId x) {
   static const OpKind usual[] = {OP_RELU, OP_SIGMOID, OP_TANH, OP_SILU, OP_GELU, OP_GELU_TANH};
   Gen *g = model->g;
   if (elem_is_float(elem_of(model, x)) && gen_one_in(g, 2))
@@ -117,16 +117,11 @@ static ValueId unary(Model *model, ValueId x) {
 }
 
 ValueId model_pointwise(Model *model, ValueId x) {
-  static ValueId (*const steps[])(Model *, ValueId) = {library_function,
-                                                       library_function,
-                                                       library_function,
-                                                       model_arithmetic,
-                                                       model_arithmetic,
-                                                       model_arithmetic,
-                                                       unary,
-                                                       unary,
-                                                       mask,
-                                                       there_and_back};
+  static ValueId (*const steps[])(Model *,
+                                  ValueId) = {library_function, library_function, library_function,
+                                              model_arithmetic, model_arithmetic, model_arithmetic,
+                                              model_any_unary,  model_any_unary,  mask,
+                                              there_and_back};
   ValueId y = x ? steps[gen_below(model->g, COUNT_OF(steps))](model, x) : 0;
   return y && value_type_id(model->g->m, y) == value_type_id(model->g->m, x) ? y : x;
 }

@@ -11,13 +11,17 @@ bool model_misses(Model *model) {
   return model->countdown && !--model->countdown;
 }
 
+bool model_varies(Model *model) {
+  return model_misses(model) || (gen_has(model->g, FEATURE_NETWORKS) && gen_one_in(model->g, 5));
+}
+
 const Shape *model_shape(const Model *model, ValueId x) {
   return &gen_type_of(model->g, x)->shape;
 }
 
 uint32_t model_axis(Model *model, ValueId x) {
   uint32_t rank = model_shape(model, x)->rank;
-  return rank > 1 && model_misses(model) ? rank - 2 : rank - 1;
+  return rank > 1 && model_varies(model) ? rank - 2 : rank - 1;
 }
 
 // Integers get guards by their ranges, so those must survive a move.
@@ -98,7 +102,7 @@ ValueId model_with_number(Model *model, OpKind kind, ValueId x, double number) {
 
 double model_constant(Model *model, double number) {
   static const double factors[] = {2, 0.5, 1.05, 0.9};
-  return model_misses(model) ? number * factors[gen_below(model->g, COUNT_OF(factors))] : number;
+  return model_varies(model) ? number * factors[gen_below(model->g, COUNT_OF(factors))] : number;
 }
 
 ValueId model_disturb(Model *model, ValueId x) {

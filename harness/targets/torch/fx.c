@@ -72,10 +72,14 @@ static void fx_draw(const Target *target, Rng *rng, const WordVec *pool, Text *o
 static void finish(const TorchTest *test, Trial *trial, const json_t *reply) {
   (void)test;
   torch_take_passes(trial, reply);
-  if (strstr(worker_text(reply, "error"), "NeedsCodegen") == worker_text(reply, "error")) {
+  bool is_tracing = strcmp(worker_text(reply, "stage"), CULPRIT_TRACER) == 0;
+  bool needs_code =
+      strstr(worker_text(reply, "error"), "NeedsCodegen") == worker_text(reply, "error");
+  // Symbolic sizes can keep the tracer busy for many seconds, before any pass has run.
+  if (needs_code || (is_tracing && worker_hung(reply))) {
     trial->failure.kind = FAILURE_NONE;
-    trial_skip(trial, NO_INPUT, UNJUDGED_UNSUPPORTED);
-  } else if (trial_failed(trial) && strcmp(worker_text(reply, "stage"), CULPRIT_TRACER) == 0) {
+    trial_skip(trial, NO_INPUT, needs_code ? UNJUDGED_UNSUPPORTED : UNJUDGED_OVER_LIMIT);
+  } else if (trial_failed(trial) && is_tracing) {
     snprintf(trial->failure.culprit, sizeof trial->failure.culprit, CULPRIT_TRACER);
   }
 }

@@ -102,6 +102,7 @@ static json_t *joint_program(Arena *arena, Member *const *members, uint32_t coun
     json_array_append_new(inputs, wire_input(arena, &leaves, true));
   }
   json_object_set_new(program, "inputs", inputs);
+  json_object_set_new(program, "is_joint", json_true());
   return program;
 }
 

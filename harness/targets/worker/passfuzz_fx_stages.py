@@ -54,12 +54,12 @@ class Backend:
     def run(self, name: str, graph: Any) -> None:
         gm = graph.owning_module
         was_true = has_true_metadata(gm)  # PyTorch's own may be out of date at this point
-        result, has_changed = self.runner.run(name, gm)
+        result, _ = self.runner.run(name, gm)
         if result.graph is not graph:
             adopt(gm, result)
             gm.graph = graph
         gm.recompile()
-        if has_changed and was_true:
+        if was_true:
             self.runner.enter(name)
             run_on_fakes(gm)
             self.runner.enter("run")

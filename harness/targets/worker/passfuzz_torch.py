@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import warnings
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,15 @@ from passfuzz_worker import Batch, Handler, Message, serve
 IMPORTS = "from typing import List, Tuple\nimport torch\nfrom torch import Tensor\n"
 SWITCHES = ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
 WARM_UP = "def main(x: Tensor, n: int):\n for i in range(n):\n  x = x.mm(x) + i\n return x\n"
+
+
+def building(program: Message) -> AbstractContextManager[None]:
+    """A program that stands alone is built just as it is for PyTorch's users."""
+    if "is_joint" not in program:
+        return nullcontext()
+    from passfuzz_inductor import one_library
+
+    return one_library()
 
 
 class Worker:
@@ -229,6 +239,17 @@ class Worker:
         causes = [name for name in SWITCHES if os.environ.get(name) == "1"] or ["the environment"]
         return f"{causes[0]} switches torch.compile off"
 
+    def torch_compile(self, batch: Batch) -> None:
+        before = self.compiled_counts() if batch.request["backend"] else {}
+        if before:
+            self.torch._dynamo.reset()
+        batch.each("parse", partial(self.define, batch))
+        with building(batch.programs[0]):
+            self.run(batch)
+        counts = self.compiled_counts() if before else {}
+        for program in batch.programs:
+            program["reply"]["compiled"] = {key: counts[key] > before[key] for key in before}
+
     def handle(self, batch: Batch) -> None:
         if "passes" in batch.request:
             self.torchscript(batch)
@@ -238,14 +259,7 @@ class Worker:
             batch.each("parse", partial(self.define, batch))
             self.run(batch)
         elif "backend" in batch.request:
-            before = self.compiled_counts() if batch.request["backend"] else {}
-            if before:
-                self.torch._dynamo.reset()
-            batch.each("parse", partial(self.define, batch))
-            self.run(batch)
-            counts = self.compiled_counts() if before else {}
-            for program in batch.programs:
-                program["reply"]["compiled"] = {key: counts[key] > before[key] for key in before}
+            self.torch_compile(batch)
         else:
             batch.each("alias_db", self.audit)
 
