@@ -61,7 +61,8 @@ def stated_verdict(source):
 
 def our_verdict(source):
     summary = check(source, "--against", str(source).replace(".src.mlir", ".tgt.mlir"))
-    if not summary or any(gap["reason"] in UNPARSED for gap in summary["not_judged"]):
+    has_read = summary and summary["functions"]
+    if not has_read or any(gap["reason"] in UNPARSED for gap in summary["not_judged"]):
         return "unparsed", ""
     if not summary["functions_judged"]:
         return "not judged", ""
