@@ -212,11 +212,13 @@ static bool returns_only_fresh_memory(const Module *m, FuncId func) {
 }
 
 // MLIR's deallocation documents that a function hands the memrefs that it returns over to its
-// caller, and that it copies those that are not the function's to give.
+// caller, and that it copies those that are not the function's to give. A result that becomes a
+// parameter is a copy too.
 static bool is_outside_contract(const Module *m, const char *passes) {
+  bool copies = mlir_deallocates(passes) || strstr(passes, "buffer-results-to-out-params");
   bool outside = false;
   FOR_FUNCS(func, m)
-    outside |= mlir_deallocates(passes) && !returns_only_fresh_memory(m, func);
+    outside |= copies && !returns_only_fresh_memory(m, func);
   return outside;
 }
 
@@ -235,7 +237,7 @@ static bool judge(Mlir *mlir, Job *job) {
       return false;
     mlir_explain(mlir, job, "it cannot be read", mlir_word("it is only compiled"));
   } else if (is_outside_contract(trial->c->module, passes)) {
-    mlir_explain(mlir, job, "deallocation may copy a result",
+    mlir_explain(mlir, job, "a pass may copy a result",
                  mlir_word("a function returns a memref that it did not allocate"));
   } else if (!has_judged_input(trial) && !trial->checker->settings.validate) {
     return false;

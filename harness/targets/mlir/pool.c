@@ -35,6 +35,8 @@ static const PoolPass pool_passes[] = {
     PASS_ON(CHAINS, "convert-elementwise-to-linalg", REST_OF_TOSA, NULL, NULL, "Turns arith and math on tensors into linalg.generic"),
     PASS_ON(STRUCTURED_OPS, "pre-sparsification-rewrite", TENSORS, NULL, NULL, "Simplifies linalg.generic and casts, on dense tensors too"),
     PASS("convert-complex-to-standard", STRUCTURED, NULL, NULL, "Spells out complex arithmetic"),
+    // It comes before the bufferizer, which would give it the results of @main to change.
+    PASS("buffer-results-to-out-params", TOSA, NULL, NULL, "Turns results that are memrefs into parameters"),
     PASS("generate-runtime-verification", TENSORS, NULL, NULL, "Adds assertions of what ops require"),
     PASS("duplicate-function-elimination", ANY, NULL, NULL, "Merges equal functions"),
     PASS("remove-dead-values", STRUCTURED, NULL, NULL, "Removes unused parameters, results and carried values"),
@@ -155,7 +157,7 @@ static const char other_harmless_passes[] =
     // Its calls are right only for a lowering that passes complex numbers as C does.
     "convert-complex-to-libm "
     // These change the signature of @main.
-    "arith-emulate-wide-int memref-emulate-wide-int buffer-results-to-out-params "
+    "arith-emulate-wide-int memref-emulate-wide-int "
     "buffer-deallocation finalizing-bufferize func-bufferize scf-bufferize "
     "test-affine-loop-unswitch test-commutativity-utils test-compose-subview test-constant-fold "
     "test-control-flow-sink test-loop-unrolling test-pass-crash test-pass-create-invalid-ir "

@@ -332,6 +332,8 @@ static const Term *apply_map(Writer *w, ValueId value) {
 // x * n + y and the parts of x divided by n have ops of their own. NULL for any other expression.
 static const Term *apply_index_op(Writer *w, Node node) {
   Node left = node_of(w, node.left);
+  if (node.kind != NODE_STEP)
+    return NULL;
   if (*node.step == '+' && left.kind == NODE_STEP && *left.step == '*' &&
       const_number(w->m, left.right) > 0) {
     const Term *outer = apply_map(w, left.left), *inner = apply_map(w, node.right);
