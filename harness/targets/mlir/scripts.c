@@ -43,18 +43,23 @@ typedef struct Script {
 // the rest of the body stands in a sequence that takes the result.
 #define GIVEN(test, type) \
   "sequence %op, %" test " : $A, " type " failures(propagate) {\n^bb0(%" test "_op: $A, %" test "_kept: " type "):\n"
-#define LOOPS(test, loops, more) \
+#define TEST_LOOPS(test, loops, more) \
   "%" test " = match.structured %op : ($A) -> $P {\n^bb0(%it: $A):\n" more \
-  "%sizes = match.structured.dim %it" loops " : ($A) -> $P\nmatch.structured.yield %sizes : $P\n}\n" GIVEN(test, "$P")
+  "%sizes = match.structured.dim %it" loops " : ($A) -> $P\nmatch.structured.yield %sizes : $P\n}\n"
+#define LOOPS(test, loops, more) TEST_LOOPS(test, loops, more) GIVEN(test, "$P")
 #define HAS_LOOPS LOOPS("exist", "[$I]", "")
 #define PARALLEL(loops) LOOPS("parallel", "[" loops "] {parallel}", "")
-#define ONE_REDUCTION PARALLEL("except($1)") \
-  LOOPS("reduces", "[$1] {reduction}", "match.structured.body %it {reduction_position = 0} : $A\n")
+#define FIRST_RESULT "%result = get_result %op[0] : ($A) -> !transform.any_value\n"
+// On tensors. One sequence takes all three tests, since the tool's time multiplies with each level.
+#define ONE_REDUCTION TEST_LOOPS("parallel", "[except($1)] {parallel}", "") \
+  TEST_LOOPS("reduces", "[$1] {reduction}", "match.structured.body %it {reduction_position = 0} : $A\n") FIRST_RESULT \
+  "sequence %op, %parallel, %reduces, %result : $A, $P, $P, !transform.any_value failures(propagate) {\n" \
+  "^bb0(%kept_op: $A, %kept_parallel: $P, %kept_reduces: $P, %kept_result: !transform.any_value):\n"
 #define ALL_LOOPS OPS("scf.for" AND "affine.for")
 // To unroll each loop of a nest would multiply the program's size at each level.
 #define INNERMOST "%loops = structured.match " ALL_LOOPS " in %op : ($A) -> $A\n" \
   "%only = split_handle %loops : ($A) -> $A\n" "%same = get_parent_op %only : ($A) -> $A\n" GIVEN("same", "$A")
-#define ON_TENSORS "%result = get_result %op[0] : ($A) -> !transform.any_value\n" GIVEN("result", "!transform.any_value")
+#define ON_TENSORS FIRST_RESULT GIVEN("result", "!transform.any_value")
 #define TILE "$H = structured.tile_using_for %op tile_sizes [$L] : ($A) -> ($T)\n"
 #define PEEL(loop, options) \
   "%for = cast " loop " : $A to !transform.op<\"scf.for\">\n" \
@@ -80,14 +85,14 @@ static const Script scripts[] = {
      "structured.tile_using_for %op tile_sizes [$0] : ($A) -> ($A, $A)\n"},
     {"fuse", STAGE_TENSORS, TAKES_TILES, 0, STRUCTURED_OPS, PARALLEL("$I") ON_TENSORS
      "structured.fuse %op {tile_sizes = [$L]} : ($A) -> ($T)\n"},
-    {"tile_reduction", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION ON_TENSORS
+    {"tile_reduction", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION
      "structured.tile_reduction_using_for %op by tile_sizes = [$R] : ($A) -> ($A, $A, $A, $A)\n"},
     // The sizes of tiles can be computed only if the factor divides the loop, and is no longer.
-    {"split_reduction", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION ON_TENSORS
+    {"split_reduction", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION
      "%factor = param.constant $0 : i64 -> $P\nmatch.param.cmpi ge %reduces, %factor : $P\n"
      "%low, %high, %at = structured.multitile_sizes %op {dimension = $1, target_size = $0, divisor = $0} : ($A) -> $P\n" GIVEN("at", "$P")
      "structured.split_reduction %op {split_factor = $0} : ($A) -> ($A, $A, $A, $A)\n"},
-    {"tile_reduction_threads", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION ON_TENSORS
+    {"tile_reduction_threads", STAGE_TENSORS, TAKES_FACTOR, 0, STRUCTURED_OPS, ONE_REDUCTION
      "structured.tile_reduction_using_forall %op by num_threads = [$R] : ($A) -> ($A, $A, $A, $A)\n"},
     {"tile_and_promote", STAGE_BUFFERS, TAKES_TILES, 0, STRUCTURED_OPS, HAS_LOOPS TILE REPLACE("promote %tiled")},
     {"scalarize", STAGE_LINALG, TAKES_NOTHING, 0, STRUCTURED_OPS, REPLACE("scalarize %op")},
