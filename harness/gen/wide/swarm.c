@@ -111,7 +111,7 @@ static void make_parts_agree(Gen *g, const Profile *given) {
   Profile *profile = &g->profile;
   profile->feature_off[FEATURE_SPELLINGS] |=
       !profile->wanted_spellings &&
- (!profile->spellings || !profile_allows(given, OP_COPY, TYPE_TENSOR, ELEM_I32));
+      (!profile->spellings || !profile_allows(given, OP_COPY, TYPE_TENSOR, ELEM_I32));
   // Models need what the basic swarm may have dropped.
   if (gen_has(g, FEATURE_MODEL_BLOCKS) || gen_has(g, FEATURE_STRUCTURED_OPS)) {
     profile->feature_off[FEATURE_TENSORS] = given->feature_off[FEATURE_TENSORS];

@@ -94,7 +94,8 @@ static const Term *under_other_name(Writer *w, const Term *buffer) {
   uint32_t way = mlir_choice(w, "names of allocations", 16);
   if (way == 1 && mlir_is_since(w, 21))
     return mlir_define(w, *buffer, "memref.assume_alignment $v, 1 : $r", buffer);
-  return way == 2 ? mlir_define(w, *buffer, "memref.memory_space_cast $v : $r to $r", buffer) : buffer;
+  return way == 2 ? mlir_define(w, *buffer, "memref.memory_space_cast $v : $r to $r", buffer)
+                  : buffer;
 }
 
 static const Term *allocate(Writer *w, const Op *op, const Term *x) {

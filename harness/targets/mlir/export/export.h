@@ -15,7 +15,7 @@ enum {
   SPELL_TENSOR_ARITH = 1 << 2, // arith and math on whole tensors
   SPELL_PACKS = 1 << 3,
   SPELL_COMPLEX = 1 << 4,
-  SPELL_AFFINE_FILLS = 1 << 5, // loops, and no linalg.fill, for static buffers
+  SPELL_AFFINE_FILLS = 1 << 5,  // loops, and no linalg.fill, for static buffers
   SPELL_VARIANTS = 0xffff << 8, // the seed of the choices that any pipeline can take
 };
 

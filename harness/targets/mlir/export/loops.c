@@ -50,7 +50,8 @@ LoopForm mlir_choose_loop_form(Writer *w, const Op *loop) {
   for (uint32_t i = 0; i < loop->result_count; i++)
     is_parallel = is_parallel && reduction_of(w->m, loop, i);
   // The verifier refuses a parallel loop whose constant step is not positive.
-  if (!is_parallel || (value_op_if(w->m, loop->operands[2], OP_CONST) && const_number(w->m, loop->operands[2]) < 1))
+  if (!is_parallel ||
+      (value_op_if(w->m, loop->operands[2], OP_CONST) && const_number(w->m, loop->operands[2]) < 1))
     return LOOP_FOR;
   return !loop->result_count && value_op_if(w->m, loop->operands[1], OP_CONST) ? LOOP_FORALL
                                                                                : LOOP_PARALLEL;
