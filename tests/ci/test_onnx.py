@@ -92,6 +92,15 @@ class Models(GraphTest):
         self.command(ONNX, "-c", SAVE, *files, stdin=model_text(graph % ",".join("2" * 21)))
         self.assertEqual(self.check("zoo/net.onnx")["inputs_judged"], 1)
 
+    def test_a_model_that_onnx_runtime_refuses_on_purpose_is_not_judged(self):
+        graph = """g (int32 x) => (int32 y) <bool no = {0}> { y = If(no) <
+            then_branch = t () => (int32 q) <int32 zero = {0}> { q = Div(x, zero) },
+            else_branch = e () => (int32 r) { r = Identity(x) }> }"""
+        done = self.on_target(
+            "check", self.write("a.onnx", model_text(graph)), "--passes", "", status=3
+        )
+        self.assertIn("division by zero", done.stdout + done.stderr)
+
     def test_one_model_is_checked_against_another(self):
         graph = "g (float[n] x) => (float[n] y) { y = %s }"
         self.write("a.onnx", model_text(graph % "Relu(x)"))

@@ -19,8 +19,11 @@ RULES = """EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropou
 # These mostly clear the way for the others, so blame takes them first.
 CLEARING = "EliminateIdentity ConstantSharing ConstantFolding CommonSubexpressionElimination"
 OPTIMIZERS = ("onnxscript", "onnxoptimizer", "onnxslim")
-# How ONNX Runtime says that it lacks a kernel, an op, or the model's versions.
-LACKING = re.compile(r"NOT_IMPLEMENTED|not a registered function|model IR version|only \*guarantee")
+# How ONNX Runtime says that it lacks a kernel, an op or the model's versions. It also refuses a
+# constant divisor of 0 on purpose, even in a branch that does not run.
+LACKING = re.compile(
+    r"NOT_IMPLEMENTED|not a registered function|model IR version|only \*guarantee|division by zero"
+)
 EMPTY = '<ir_version: 10, opset_import: ["": 21]> g (float x) => (float y) { y = Neg(x) }'
 
 
