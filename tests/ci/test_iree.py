@@ -82,3 +82,7 @@ class Passes(FrameworkTest):
         [gap] = summary["not_judged"]
         self.assertEqual(gap["first"], "test/promise.mlir:2: @promise")
         self.assertIn("--reference", gap["reason"])
+
+    def test_generated_programs_keep_to_what_the_tool_has(self):
+        words = ("--passes", "cse", "--count", 96, "--size", 20)
+        self.assert_clean(self.fuzz(*words), 96)

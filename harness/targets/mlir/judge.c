@@ -72,6 +72,7 @@ static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
                              .source = job->trial->c->module,
                              .source_text = import ? import->generic : NULL,
                              .frees_results = must_free,
+                             .release = mlir->major,
                              .reason = &reason};
   Diag diag;
   MlirSyntax *syntax = parse_output(mlir, job->output, &diag);
