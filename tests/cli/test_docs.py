@@ -39,7 +39,7 @@ class Docs(CommandTest):
         return self.command("bash", "-o", "pipefail", "-c", command, env=environment, status=status)
 
     def test_the_shown_commands_work_and_print_what_is_shown(self):
-        for name in ("corpus", "docs"):
+        for name in ("corpus", "docs", "harness"):
             (self.folder / name).symlink_to(ROOT / name)
         shown = [
             step
