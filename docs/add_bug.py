@@ -15,8 +15,8 @@ import bug_tables
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "corpus/bugs"
 PROGRAM = ROOT / os.environ.get("PASSFUZZ_BUILD", "build") / "passfuzz"
-KEYS = ("name", "section", "what", "passes", "patterns", "kinds", "signatures", "needs", "without")
-KEYS += ("gone_in", "by_default", "depends_on_processor", "cases", "reports", "related", "searched")
+KEYS = ["name", "section", "what", "passes", "patterns", "kinds", "signatures", "needs", "without"]
+KEYS += ["gone_in", "by_default", "depends_on_processor", "cases", "reports", "related", "searched"]
 
 
 def save(bugs: dict[str, list[dict[str, Any]]]) -> None:

@@ -38,8 +38,9 @@ Case text_corpus_mutant(const void *corpus, Arena *arena, Arena *scratch, uint64
   if (!group)
     return corpus_mutant(own->programs, arena, scratch, seed);
   if (!batch->cases || batch->number != seed / size) {
-    *batch = (MutantBatch){seed / size,
-                           batch->cases ? batch->cases : ARENA_ARRAY(&target->arena, Case, size)};
+    batch->number = seed / size;
+    if (!batch->cases)
+      batch->cases = ARENA_ARRAY(&target->arena, Case, size);
     for (uint32_t i = 0; i < size; i++)
       batch->cases[i] = group->seeds.at[rng_below(&rng, group->seeds.count)];
     target->class->language->mutate(target, &rng, batch->cases, size);

@@ -36,7 +36,7 @@ typedef struct ArenaMark {
   char *next;
 } ArenaMark;
 
-void *arena_alloc_slow(Arena *arena, size_t size);
+__attribute__((returns_nonnull)) void *arena_alloc_slow(Arena *arena, size_t size);
 
 // Returns uninitialized memory, aligned to 8 bytes. A request for 0 bytes gives a valid pointer.
 __attribute__((returns_nonnull)) static inline void *arena_alloc(Arena *arena, size_t size) {

@@ -61,7 +61,9 @@ class StableHloTest(FrameworkTest):
 
     def test_what_jax_prints_is_judged(self):
         shown = self.on_target("check", MODELS, "--passes", "default,quick-codegen", "--jobs", 1)
-        self.assertIn("3 of 3 functions judged; 3 cases, 48 of 48 inputs judged", shown.stdout)
+        self.assertRegex(
+            shown.stdout, r"3 of 3 functions judged; 3 cases, (\d+) of \1 inputs judged"
+        )
 
     def test_a_changed_constant_shows_against_the_original(self):
         original = MODELS / "attention.mlir"

@@ -118,6 +118,7 @@ static const Term *named_conv(Writer *w, const Window *window, Terms x, Sizes si
   bool is_depthwise = input->shape.dims[1] != weights->shape.dims[1];
   bool channels_last =
       weights->shape.dims[0] % 2 && (elem_is_int(to) || weights->shape.dims[1] == 1);
+  const char *name = (is_depthwise ? depthwise_names : conv_names)[rank - 3][channels_last];
   if (is_depthwise) {
     Sizes without_channel = {0};
     for (uint32_t axis = 0; axis < rank; axis++)
@@ -134,10 +135,8 @@ static const Term *named_conv(Writer *w, const Window *window, Terms x, Sizes si
     weights = move_axis(w, weights, 0, weights->shape.rank - 1);
   }
   const Term *target = mlir_filled(w, TYPE_TENSOR, to, &sizes, 0);
-  const Term *result =
-      mlir_named_linalg(w, (is_depthwise ? depthwise_names : conv_names)[rank - 3][channels_last],
-                        mlir_window_attributes(w, window, 2, rank - 2),
-                        (Terms){(const Term *[]){input, weights}, 2}, target);
+  const Term *result = mlir_named_linalg(w, name, mlir_window_attributes(w, window, 2, rank - 2),
+                                         (Terms){(const Term *[]){input, weights}, 2}, target);
   return channels_last ? move_axis(w, result, last, 1) : result;
 }
 
