@@ -31,6 +31,8 @@ ValueId hlo_flat(Reader *r, ValueId x) {
 
 ValueId hlo_permuted(Reader *r, ValueId x, Numbers order) {
   uint8_t perm[MAX_RANK] = {0};
+  if (order.count > MAX_RANK)
+    mlir_refuse_form(r);
   for (uint32_t axis = 0; axis < order.count; axis++)
     perm[axis] = (uint8_t)order.at[axis];
   return emit_transpose(r, x, perm);
