@@ -1,8 +1,8 @@
 // The fuzz entry for users' MLIR. A text is read as a lit test, and as the generic form of MLIR or
 // StableHLO, which a stored case may hold though no tool has verified it. Nothing may crash.
 #include "harness/engines/entry.h"
+#include "harness/targets/mlir/files/test_file.h"
 #include "harness/targets/mlir/read/read.h"
-#include "harness/targets/mlir/test_file.h"
 #include "harness/targets/xla/read/dialect.h"
 
 // A short text can ask for large arrays.

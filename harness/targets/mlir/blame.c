@@ -1,6 +1,6 @@
 // What tells one bug of a pass from another, and a pass's own bug from one in a folder.
 #include "harness/targets/mlir/mlir.h"
-#include "harness/targets/mlir/patterns.h"
+#include "harness/targets/mlir/tool/patterns.h"
 
 #include <stdio.h>
 

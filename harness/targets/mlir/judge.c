@@ -1,9 +1,9 @@
 // One batch: export, compile, read back, and compare on the oracle.
-#include "harness/targets/mlir/downstream.h"
 #include "harness/targets/mlir/export/export.h"
+#include "harness/targets/mlir/files/test_file.h"
+#include "harness/targets/mlir/files/unchanged.h"
 #include "harness/targets/mlir/read/read.h"
-#include "harness/targets/mlir/test_file.h"
-#include "harness/targets/mlir/unchanged.h"
+#include "harness/targets/mlir/tool/downstream.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 
 #include "harness/process/fork_server.h"
 #include "harness/process/process.h"
-#include "harness/targets/mlir/lit.h"
+#include "harness/targets/mlir/files/lit.h"
 #include "harness/targets/survey.h"
 #include "harness/targets/targets.h"
 

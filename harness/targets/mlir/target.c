@@ -1,8 +1,8 @@
 // The MLIR target: upstream's mlir-opt, or any tool like it that has the upstream dialects.
+#include "harness/targets/mlir/files/source.h"
 #include "harness/targets/mlir/mlir.h"
 #include "harness/targets/mlir/mutate/mutants.h"
 #include "harness/targets/mlir/read/read.h"
-#include "harness/targets/mlir/source.h"
 
 #include "harness/coverage/coverage.h"
 #include "harness/targets/mlir/export/export.h"

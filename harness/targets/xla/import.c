@@ -1,6 +1,6 @@
 // A user's StableHLO file as cases. jaxlib parses it, so any syntax that JAX prints will do. The
 // oracle runs what the reader makes of a function, and XLA gets the user's own ops.
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 #include "harness/targets/xla/read/dialect.h"
 #include "harness/targets/xla/xla.h"
 #include "src/support/file.h"

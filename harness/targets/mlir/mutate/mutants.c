@@ -4,10 +4,10 @@
 #include "harness/targets/mlir/mutate/mutants.h"
 
 #include "harness/gen/gen.h"
+#include "harness/targets/mlir/files/smaller.h"
+#include "harness/targets/mlir/files/source.h"
 #include "harness/targets/mlir/mutate/mutation.h"
 #include "harness/targets/mlir/reduce/candidate.h"
-#include "harness/targets/mlir/smaller.h"
-#include "harness/targets/mlir/source.h"
 #include "oracle/smt/prove.h"
 
 // What a campaign gives a generated program, and the arrays that it gets through with that.

@@ -2,7 +2,7 @@
 #ifndef MLIR_READ_READ_H
 #define MLIR_READ_READ_H
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 #include "src/ir/hazard.h"
 
 // What MLIR makes of the corners that our IR defines.

@@ -1,7 +1,7 @@
 #include "harness/targets/mlir/reduce/candidate.h"
 
 #include "harness/gen/gen.h"
-#include "harness/targets/mlir/source.h"
+#include "harness/targets/mlir/files/source.h"
 
 // New parameters get so many values. Half of them stand beside the parent's other arguments.
 enum { NEW_INPUTS = 8 };

@@ -4,7 +4,7 @@
 #ifndef MLIR_REDUCE_DRAFT_H
 #define MLIR_REDUCE_DRAFT_H
 
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 
 // What takes the place of a value that is gone. Where that cannot be had, a new argument does.
 typedef enum StandIn { STAND_IN_EARLIER, STAND_IN_ARGUMENT, STAND_IN_ONE, STAND_IN_ZERO } StandIn;

@@ -1,6 +1,6 @@
 #include "harness/targets/torch/model/model.h"
 
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 #include "harness/targets/torch/model/reader.h"
 #include "harness/targets/torch/torch.h"
 #include "harness/targets/worker/user_passes.h"

@@ -1,5 +1,5 @@
 // The upstream passes that the target knows.
-#include "harness/targets/mlir/pool.h"
+#include "harness/targets/mlir/passes/pool.h"
 
 #define ONE_SHOT "one-shot-bufferize"
 #define TO_AFFINE "convert-linalg-to-affine-loops"

@@ -1,9 +1,9 @@
 // Each program is a nested module. An empty function stands before it, and a pass that prints a
 // line runs on those. The pass manager takes ops in order, so the lines divide the errors among the
 // programs, and tell that the tool is not hanging.
-#include "harness/targets/mlir/launch.h"
+#include "harness/targets/mlir/tool/launch.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 enum { MOST_CHUNK_BYTES = 1 << 17 };
 

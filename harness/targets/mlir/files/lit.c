@@ -1,4 +1,4 @@
-#include "harness/targets/mlir/lit.h"
+#include "harness/targets/mlir/files/lit.h"
 
 #include "src/support/text.h"
 

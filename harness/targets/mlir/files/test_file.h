@@ -4,7 +4,7 @@
 #define MLIR_TEST_FILE_H
 
 #include "harness/targets/mlir/mlir.h"
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 typedef struct Function {
   const MlirOp *op, *module;

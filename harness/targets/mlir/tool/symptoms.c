@@ -1,7 +1,7 @@
 // What mlir-opt's standard error says of an error or a crash.
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 // Ops, regions and blocks.
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <ctype.h>
 #include <stdlib.h>

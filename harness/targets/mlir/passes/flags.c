@@ -1,7 +1,7 @@
 // Passes as mlir-opt's command line gives them: --cse -canonicalize="top-down=false".
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 // The tool's help lists passes further from the margin than its other options.
 static bool is_tool_option(const Mlir *mlir, Arena *arena, Word name) {

@@ -1,7 +1,7 @@
 // Pipelines, as users write them and as the tool takes them.
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 // The attributes of an op, and the skipping of their text.
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 static const char *skip_string(const char *at) {
   for (at++; *at && *at != '"'; at++)

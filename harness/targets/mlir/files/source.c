@@ -1,6 +1,6 @@
-#include "harness/targets/mlir/source.h"
+#include "harness/targets/mlir/files/source.h"
 
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 #include "oracle/smt/prove.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // MLIR's own way from the dialects that the exporter and the passes write to the LLVM dialect.
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 typedef struct LoweringStep {
   const char *needed_by; // it runs only on a text that has this; NULL for any

@@ -1,4 +1,4 @@
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 
 #include "harness/targets/mlir/read/read.h"
 

@@ -1,5 +1,5 @@
 // A function around a user's entry points that has the types which the driver passes and prints.
-#include "harness/targets/mlir/adapter.h"
+#include "harness/targets/mlir/jit/adapter.h"
 
 #include <ctype.h>
 

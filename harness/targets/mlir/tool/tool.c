@@ -3,7 +3,7 @@
 
 #include "harness/coverage/coverage.h"
 #include "harness/process/locate.h"
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 // Each pass's own output, from the run of a whole pipeline. A later pass may hide what is wrong
 // with it, decline the program or die.
-#include "harness/targets/mlir/launch.h"
+#include "harness/targets/mlir/tool/launch.h"
 
 #include "harness/process/preload/protocol.h"
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // Random pipelines.
-#include "harness/targets/mlir/pool.h"
+#include "harness/targets/mlir/passes/pool.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 enum { MOST_DRAWN = 4, MOST_ITEMS = 48, MOST_SCRIPTS = 3 };
 

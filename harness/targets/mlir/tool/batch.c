@@ -1,8 +1,8 @@
 // Compiles a batch of programs, and reports each crash, hang and error to the trial that caused it.
-#include "harness/targets/mlir/launch.h"
+#include "harness/targets/mlir/tool/launch.h"
 
 #include "harness/targets/batch.h"
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <math.h>
 

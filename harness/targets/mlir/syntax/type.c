@@ -1,5 +1,5 @@
 // Types.
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <ctype.h>
 #include <stdlib.h>

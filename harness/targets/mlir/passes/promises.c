@@ -2,7 +2,7 @@
 // not listed must compute each op as it stands.
 #include "harness/targets/mlir/mlir.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 enum {
   VECTOR_LIBERTIES = LIBERTY_REORDER | LIBERTY_CONTRACT,

@@ -1,4 +1,4 @@
-#include "harness/targets/mlir/downstream.h"
+#include "harness/targets/mlir/tool/downstream.h"
 
 #include "harness/targets/mlir/read/read.h"
 

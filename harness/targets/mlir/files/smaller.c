@@ -1,4 +1,4 @@
-#include "harness/targets/mlir/smaller.h"
+#include "harness/targets/mlir/files/smaller.h"
 
 #include "harness/targets/mlir/reduce/candidate.h"
 #include "harness/targets/mlir/reduce/cuts.h"

@@ -5,8 +5,8 @@
 #include "harness/targets/mlir/mlir.h"
 
 #include "harness/targets/batch.h"
-#include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export/export.h"
+#include "harness/targets/mlir/jit/adapter.h"
 #include "oracle/compare.h"
 #include "src/analysis/call_graph.h"
 

@@ -1,10 +1,10 @@
 // The functions of a user's .mlir file as cases.
-#include "harness/targets/mlir/adapter.h"
 #include "harness/targets/mlir/export/export.h"
+#include "harness/targets/mlir/files/smaller.h"
+#include "harness/targets/mlir/files/source.h"
+#include "harness/targets/mlir/files/test_file.h"
+#include "harness/targets/mlir/jit/adapter.h"
 #include "harness/targets/mlir/read/read.h"
-#include "harness/targets/mlir/smaller.h"
-#include "harness/targets/mlir/source.h"
-#include "harness/targets/mlir/test_file.h"
 #include "src/ir/print.h"
 #include "src/support/file.h"
 

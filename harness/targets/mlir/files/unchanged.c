@@ -1,6 +1,6 @@
-#include "harness/targets/mlir/unchanged.h"
+#include "harness/targets/mlir/files/unchanged.h"
 
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 
 typedef struct Pairing {
   Arena *arena;

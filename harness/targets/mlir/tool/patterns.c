@@ -1,7 +1,7 @@
 // The tool's log of actions names each pattern that it tries, and its debug counter stops all
 // patterns after so many tries. The least count that fails ends with the guilty one. Release builds
 // have both, but take only one of them in a launch.
-#include "harness/targets/mlir/patterns.h"
+#include "harness/targets/mlir/tool/patterns.h"
 
 #include "harness/targets/mlir/mlir.h"
 

@@ -1,7 +1,7 @@
 #ifndef MLIR_ADAPTER_H
 #define MLIR_ADAPTER_H
 
-#include "harness/targets/mlir/test_file.h"
+#include "harness/targets/mlir/files/test_file.h"
 
 #define MLIR_ADAPTER "checked_entry"
 

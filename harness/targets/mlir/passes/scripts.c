@@ -1,8 +1,8 @@
 // Transform scripts that a pipeline names. The entry point tile_2_3 is the script `tile` with the
 // numbers 2 and 3, so a finding stores its scripts with its passes, and they are reduced as those.
-#include "harness/targets/mlir/pool.h"
+#include "harness/targets/mlir/passes/pool.h"
 
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 // Measuring the coverage of the tool.
-#include "harness/targets/mlir/launch.h"
+#include "harness/targets/mlir/tool/launch.h"
 
 #include "harness/coverage/coverage.h"
 

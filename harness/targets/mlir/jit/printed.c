@@ -2,7 +2,7 @@
 #include "harness/targets/mlir/mlir.h"
 
 #include "harness/targets/mlir/export/export.h"
-#include "harness/targets/mlir/syntax.h"
+#include "harness/targets/mlir/syntax/syntax.h"
 #include "oracle/external.h"
 
 #include <inttypes.h>
