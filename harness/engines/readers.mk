@@ -1,7 +1,7 @@
 # `make fuzz-readers`: libFuzzer on the readers of lit files, MLIR and StableHLO.
 SEPARATE_SOURCES += harness/engines/entry_readers.c
-READER_SOURCES := $(wildcard $(addprefix harness/targets/, \
-  mlir/syntax*.c mlir/read/*.c xla/read/*.c mlir/lit.c mlir/flags.c mlir/test_file.c))
+READER_SOURCES := $(filter $(addprefix harness/targets/,mlir/syntax/% mlir/read/% xla/read/% \
+  mlir/files/lit.c mlir/files/test_file.c mlir/passes/flags.c),$(ALL_SOURCES))
 
 $(BUILD)/entry-readers: $(READER_SOURCES:%.c=$(BUILD)/obj/%.libfuzzer.o) \
   $(BUILD)/obj/harness/engines/entry_readers.o $(LIBRARY)

@@ -17,6 +17,8 @@ static MlirValue *part_of(Reader *r, MlirValue *whole, ValueId id) {
 // Reads the op on real numbers. Bit i of `imaginary` chooses the part of operand i.
 static ValueId read_on_parts(Reader *r, const KnownOp *known, uint64_t imaginary) {
   const MlirOp *whole = r->op;
+  if (whole->results.count != 1)
+    mlir_refuse_form(r);
   MlirOp op = *whole;
   op.operands = op.results = (MlirValues){0};
   for (uint32_t i = 0; i < whole->operands.count; i++) {

@@ -1,8 +1,15 @@
 // Regions, branches, loops and calls.
 #include "harness/targets/xla/read/stablehlo.h"
 
+const MlirBlock *hlo_block(Reader *r, uint32_t index) {
+  const MlirRegion *region = mlir_region(r, index);
+  if (!region->blocks.count || !region->blocks.at[0]->last)
+    mlir_refuse_form(r);
+  return region->blocks.at[0];
+}
+
 IdVec hlo_read_region(Reader *r, uint32_t index, IdVec arguments) {
-  const MlirBlock *block = mlir_region(r, index)->blocks.at[0];
+  const MlirBlock *block = hlo_block(r, index);
   if (block->arguments.count != arguments.count)
     mlir_refuse_form(r);
   for (uint32_t i = 0; i < arguments.count; i++)
@@ -15,12 +22,15 @@ IdVec hlo_read_region(Reader *r, uint32_t index, IdVec arguments) {
 }
 
 IdVec hlo_map_region(Reader *r, uint32_t index, IdVec arrays, Shape shape) {
-  const MlirBlock *block = mlir_region(r, index)->blocks.at[0];
+  const MlirBlock *block = hlo_block(r, index);
+  if (block->arguments.count != arrays.count || block->last->operands.count == 0)
+    mlir_refuse_form(r);
   for (uint32_t i = 0; i < arrays.count; i++)
     if (block->arguments.at[i]->type->elem != elem_of(r, arrays.at[i]))
       mlir_refuse(r, " with a region of other element types");
   for (const MlirOp *op = block->first; op != block->last; op = op->next)
-    if (!hlo_find_in(hlo_elementwise_ops, op->name) || op->results.at[0]->type->rank)
+    if (!hlo_find_in(hlo_elementwise_ops, op->name) || op->results.count != 1 ||
+        op->results.at[0]->type->rank)
       mlir_refuse(r, arena_printf(r->arena, " with `%.*s` in its region", WORD_ARGS(op->name)));
   r->linalg = &(LinalgBody){emit_static_sizes(r, &shape), NULL};
   IdVec results = hlo_read_region(r, index, arrays);
@@ -31,9 +41,10 @@ IdVec hlo_map_region(Reader *r, uint32_t index, IdVec arrays, Shape shape) {
 }
 
 OpKind hlo_region_combiner(Reader *r) {
-  const MlirBlock *block = mlir_region(r, 0)->blocks.at[0];
+  const MlirBlock *block = hlo_block(r, 0);
   const MlirOp *op = block->first;
   if (block->arguments.count != 2 || op->next != block->last || op->operands.count != 2 ||
+      op->results.count != 1 || block->last->operands.count != 1 ||
       block->last->operands.at[0] != op->results.at[0] || op->operands.at[0] == op->operands.at[1])
     return OP_KIND_COUNT;
   for (uint32_t i = 0; i < 2; i++)
@@ -59,8 +70,10 @@ static void read_while(Reader *r) {
   IdVec initial = mlir_operands_from(r, 0);
   OpId loop = emit_open(r, OP_WHILE, initial, 2);
   IdVec carried = emit_enter(r, loop, 0, initial);
-  ValueId goes_on = emit_scalar(r, hlo_read_region(r, 0, carried).at[0]);
-  emit_leave(r, loop, ids_joined(r, IDS(goes_on), carried));
+  IdVec goes_on = hlo_read_region(r, 0, carried);
+  if (goes_on.count != 1)
+    mlir_refuse_form(r);
+  emit_leave(r, loop, ids_joined(r, IDS(emit_scalar(r, goes_on.at[0])), carried));
   emit_leave(r, loop, hlo_read_region(r, 1, emit_enter(r, loop, 1, initial)));
   mlir_give_all(r, emit_results(r, loop, initial));
 }

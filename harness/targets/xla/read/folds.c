@@ -32,6 +32,13 @@ static void give_folded(Reader *r, OpKind combine, ValueId folded) {
   mlir_give(r, start ? join_start(r, combine, folded, start) : folded);
 }
 
+static IdVec combined(Reader *r, IdVec totals, IdVec others, Shape shape) {
+  IdVec results = hlo_map_region(r, 0, ids_joined(r, totals, others), shape);
+  if (results.count != totals.count)
+    mlir_refuse_form(r);
+  return results;
+}
+
 // Folds the rows of matrices into `totals`, from the first row on or from the last.
 static IdVec fold_rows(Reader *r, IdVec matrices, IdVec totals, bool backwards) {
   Shape matrix = hlo_shape(r, matrices.at[0]), row = {1, {matrix.dims[1]}};
@@ -41,7 +48,7 @@ static IdVec fold_rows(Reader *r, IdVec matrices, IdVec totals, bool backwards) 
   IdVec rows = ids_repeated(r, 0, matrices.count);
   for (uint32_t i = 0; i < rows.count; i++)
     rows.at[i] = emit_load(r, matrices.at[i], IDS(index));
-  return emit_end_loops(r, &nest, hlo_map_region(r, 0, ids_joined(r, nest.carried, rows), row));
+  return emit_end_loops(r, &nest, combined(r, nest.carried, rows, row));
 }
 
 // Any region, such as that of an argmax. Two ways stand for all: forwards, and backwards with the
@@ -49,8 +56,8 @@ static IdVec fold_rows(Reader *r, IdVec matrices, IdVec totals, bool backwards) 
 static void reduce_by_region(Reader *r, Numbers axes) {
   uint32_t count = r->op->results.count;
   IdVec matrices = mlir_operands(r, 0, count), starts = mlir_operands(r, count, count);
-  Shape whole = hlo_shape(r, matrices.at[0]), result = hlo_result_shape(r);
-  Shape matrix = {2, {hlo_cells_along(&whole, axes), shape_cells(&result)}},
+  Shape result = hlo_result_shape(r), whole = hlo_shape(r, matrices.at[0]);
+  Shape matrix = {2, {hlo_cells_along(r, &whole, axes), shape_cells(&result)}},
         row = {1, {matrix.dims[1]}};
   Numbers order = hlo_joined(r, axes, hlo_other_axes(r, axes, whole.rank));
   for (uint32_t i = 0; i < count; i++) {
@@ -58,7 +65,7 @@ static void reduce_by_region(Reader *r, Numbers axes) {
     starts.at[i] = hlo_stretched(r, starts.at[i], row);
   }
   IdVec totals = matrix.dims[0] ? fold_rows(r, matrices, starts, false) : starts;
-  IdVec others = hlo_map_region(r, 0, ids_joined(r, starts, starts), row);
+  IdVec others = combined(r, starts, starts, row);
   others = matrix.dims[0] ? fold_rows(r, matrices, others, true) : others;
   for (uint32_t i = 0; i < count; i++) {
     ValueId agree = EMIT(r, OP_EQ, totals.at[i], others.at[i]);
@@ -89,7 +96,7 @@ static void read_reduce_window(Reader *r) {
   Numbers gaps = hlo_list(r, "base_dilations"), dilations = hlo_list(r, "window_dilations");
   Numbers padding = hlo_list(r, "padding");
   Window *window = ARENA_ARRAY(r->m->arena, Window, 1), spread = *window = window_default();
-  for (uint32_t axis = 0; axis < sizes.count; axis++) {
+  for (uint32_t axis = 0; axis < mlir_result_type(r)->rank; axis++) {
     window->size[axis] = hlo_entry(r, sizes, axis, 1);
     window->stride[axis] = hlo_entry(r, strides, axis, 1);
     window->dilation[axis] = hlo_entry(r, dilations, axis, 1);
@@ -161,8 +168,9 @@ static void read_sort(Reader *r) {
   int64_t axis = mlir_has(r, "dimension") ? mlir_number(r, "dimension") : -1;
   axis += axis < 0 ? whole.rank : 0;
   Numbers last = {&axis, 1, 0}, others = hlo_other_axes(r, last, whole.rank);
+  hlo_require_axes(r, last, whole.rank);
   Numbers order = hlo_joined(r, others, last);
-  Shape pairs = {3, {hlo_cells_along(&whole, others), whole.dims[axis], whole.dims[axis]}};
+  Shape pairs = {3, {hlo_cells_along(r, &whole, others), whole.dims[axis], whole.dims[axis]}};
   Shape turned = whole;
   if (shape_is_too_large(&pairs))
     mlir_refuse(r, " of so many elements");
@@ -187,6 +195,8 @@ static void read_sort(Reader *r) {
 static void read_top_k(Reader *r) {
   ValueId x = mlir_operand(r, 0);
   Shape whole = hlo_shape(r, x), result = hlo_result_shape(r);
+  if (!whole.rank || result.rank != whole.rank)
+    mlir_refuse_form(r);
   Shape rest = shape_without_axis(&whole, whole.rank - 1);
   Shape lines = {2, {shape_cells(&rest), whole.dims[whole.rank - 1]}};
   x = hlo_reshaped(r, x, lines);

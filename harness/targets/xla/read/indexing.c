@@ -37,6 +37,13 @@ static Indexing read_indexing(Reader *r, const Fields *fields, Shape slices) {
   x.batch_axes = hlo_other_axes(r, x.window_axes, slices.rank);
   Numbers missing = hlo_joined(r, hlo_field(r, attribute, fields->collapsed), x.operand_batch);
   x.windowed = hlo_other_axes(r, missing, x.operand.rank);
+  uint32_t index_rank = rank_of(r, x.indices);
+  hlo_require_axes(r, x.window_axes, slices.rank);
+  hlo_require_axes(r, x.index_batch, index_rank);
+  if (x.windowed.count != x.window_axes.count || x.index_batch.count != x.operand_batch.count ||
+      x.batch_axes.count != index_rank - (x.vector_axis < index_rank) ||
+      hlo_place_of(x.index_batch, x.vector_axis) >= 0)
+    mlir_refuse_form(r);
   return x;
 }
 
@@ -105,8 +112,9 @@ static void read_gather(Reader *r) {
 
 // OP_CONST, for no combiner, if the region only gives the update.
 static OpKind scatter_combiner(Reader *r) {
-  const MlirBlock *block = mlir_region(r, 0)->blocks.at[0];
-  if (r->op->results.count == 1 && block->last->operands.at[0] == block->arguments.at[1])
+  const MlirBlock *block = hlo_block(r, 0);
+  if (r->op->results.count == 1 && block->arguments.count == 2 &&
+      block->last->operands.count == 1 && block->last->operands.at[0] == block->arguments.at[1])
     return OP_CONST;
   OpKind combine = hlo_region_combiner(r);
   if (combine == OP_KIND_COUNT)

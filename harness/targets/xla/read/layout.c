@@ -55,19 +55,20 @@ ValueId hlo_block_at(Reader *r, ValueId x, IdVec offsets, Shape shape) {
 
 static void read_slice(Reader *r) {
   Numbers starts = hlo_list(r, "start_indices"), limits = hlo_list(r, "limit_indices");
-  Numbers strides = hlo_list(r, "strides");
-  Shape span = {.rank = starts.count}, shape = hlo_result_shape(r);
+  Shape shape = hlo_result_shape(r), span = {.rank = shape.rank};
   IdVec offsets = ids_repeated(r, 0, span.rank);
   for (uint32_t axis = 0; axis < span.rank; axis++) {
-    offsets.at[axis] = emit_index(r, starts.at[axis]);
-    span.dims[axis] = (uint32_t)(limits.at[axis] - starts.at[axis]);
+    int32_t start = hlo_entry(r, starts, axis, 0);
+    offsets.at[axis] = emit_index(r, start);
+    span.dims[axis] = (uint32_t)(hlo_entry(r, limits, axis, 0) - start);
   }
   ValueId x = hlo_block_at(r, mlir_operand(r, 0), offsets, span);
   for (uint32_t axis = 0; axis < span.rank; axis++) {
     if (span.dims[axis] == shape.dims[axis])
       continue;
     ValueId counts = emit_iota(r, ELEM_I64, emit_index(r, shape.dims[axis]), 0, 1);
-    ValueId indices = EMIT(r, OP_MUL, counts, emit_integer(r, ELEM_I64, strides.at[axis]));
+    int32_t stride = hlo_entry(r, hlo_list(r, "strides"), axis, 1);
+    ValueId indices = EMIT(r, OP_MUL, counts, emit_integer(r, ELEM_I64, stride));
     x = emit_along(r, OP_GATHER, 0, IDS(x, indices), axis);
   }
   mlir_give(r, x);

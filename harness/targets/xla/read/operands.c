@@ -29,10 +29,15 @@ ValueId hlo_flat(Reader *r, ValueId x) {
   return hlo_reshaped(r, x, (Shape){1, {type_of(r, x)->cell_count}});
 }
 
+void hlo_require_axes(Reader *r, Numbers axes, uint32_t rank) {
+  for (uint32_t i = 0; i < axes.count; i++)
+    if (axes.at[i] < 0 || axes.at[i] >= rank || hlo_place_of(axes, axes.at[i]) != (int)i)
+      mlir_refuse_form(r);
+}
+
 ValueId hlo_permuted(Reader *r, ValueId x, Numbers order) {
   uint8_t perm[MAX_RANK] = {0};
-  if (order.count > MAX_RANK)
-    mlir_refuse_form(r);
+  hlo_require_axes(r, order, rank_of(r, x));
   for (uint32_t axis = 0; axis < order.count; axis++)
     perm[axis] = (uint8_t)order.at[axis];
   return emit_transpose(r, x, perm);
@@ -41,6 +46,9 @@ ValueId hlo_permuted(Reader *r, ValueId x, Numbers order) {
 ValueId hlo_placed(Reader *r, ValueId x, Numbers axes, uint32_t rank) {
   Shape from = hlo_shape(r, x), to = {.rank = rank};
   Numbers order = {0};
+  hlo_require_axes(r, axes, rank);
+  if (axes.count != from.rank)
+    mlir_refuse_form(r);
   for (uint32_t axis = 0; axis < rank; axis++) {
     int source = hlo_place_of(axes, axis);
     to.dims[axis] = source < 0 ? 1 : from.dims[source];
@@ -137,7 +145,8 @@ Numbers hlo_other_axes(Reader *r, Numbers axes, uint32_t rank) {
   return others;
 }
 
-uint32_t hlo_cells_along(const Shape *shape, Numbers axes) {
+uint32_t hlo_cells_along(Reader *r, const Shape *shape, Numbers axes) {
+  hlo_require_axes(r, axes, shape->rank);
   Shape part = {.rank = axes.count};
   for (uint32_t i = 0; i < axes.count; i++)
     part.dims[i] = shape->dims[axes.at[i]];

@@ -29,8 +29,8 @@ static ValueId dot_operand(Reader *r, uint32_t index) {
   x = hlo_permuted(r, x, hlo_joined(r, batch, hlo_joined(r, rows, columns)));
   return hlo_reshaped(r, x,
                       (Shape){3,
-                              {hlo_cells_along(&shape, batch), hlo_cells_along(&shape, rows),
-                               hlo_cells_along(&shape, columns)}});
+                              {hlo_cells_along(r, &shape, batch), hlo_cells_along(r, &shape, rows),
+                               hlo_cells_along(r, &shape, columns)}});
 }
 
 static void read_dot(Reader *r) {
@@ -47,9 +47,14 @@ static void read_dot(Reader *r) {
 static Numbers layout_at(Reader *r, const char **at, const char letters[2]) {
   int64_t axes[MAX_RANK] = {0};
   uint32_t rank = 0;
-  for (*at = strchr(*at, '['); **at != ']'; ++*at)
-    if (isalnum((unsigned char)**at))
-      axes[isdigit((unsigned char)**at) ? 2 + **at - '0' : **at == letters[1]] = rank++;
+  for (*at += strcspn(*at, "["); **at && **at != ']'; ++*at) {
+    if (!isalnum((unsigned char)**at))
+      continue;
+    int place = isdigit((unsigned char)**at) ? 2 + **at - '0' : **at == letters[1];
+    if (place >= MAX_RANK || rank == MAX_RANK)
+      mlir_refuse_form(r);
+    axes[place] = rank++;
+  }
   return hlo_joined(r, (Numbers){axes, rank, 0}, (Numbers){0});
 }
 
@@ -71,6 +76,8 @@ static void read_convolution(Reader *r) {
   const char *at = mlir_required(r, "dimension_numbers").chars;
   ValueId image = hlo_permuted(r, factor(r, 0), layout_at(r, &at, "bf"));
   ValueId weights = hlo_permuted(r, factor(r, 1), layout_at(r, &at, "oi"));
+  if (rank_of(r, image) < 2)
+    mlir_refuse_form(r);
   Numbers order = layout_at(r, &at, "bf"), padding = hlo_list_or_operand(r, "padding", 2);
   Window *window = ARENA_ARRAY(r->m->arena, Window, 1), spread = *window = window_default();
   for (uint32_t axis = 2; axis < order.count; axis++) {
@@ -89,6 +96,7 @@ static void read_convolution(Reader *r) {
   uint32_t groups = mlir_number_below(r, "batch_group_count", MAX_ARRAY_CELLS);
   image = groups > 1 ? regroup_batch(r, image, groups) : image;
   Shape result = hlo_result_shape(r), shape = {.rank = order.count};
+  hlo_require_axes(r, order, result.rank);
   for (uint32_t axis = 0; axis < order.count; axis++)
     shape.dims[axis] = result.dims[order.at[axis]];
   ValueId x = product(r, OP_CONV, IDS(with_spatial_axis(r, image), with_spatial_axis(r, weights)),

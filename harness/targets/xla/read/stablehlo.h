@@ -1,6 +1,7 @@
-// StableHLO and CHLO as a dialect of the MLIR reader. jaxlib has verified the text, and all its
-// sizes are static. Only ops that the exporter can write again are built, so that a file can be
-// reduced. Where the specification leaves a value to the implementation, it is poison.
+// StableHLO and CHLO as a dialect of the MLIR reader. All sizes are static. A stored case may
+// hold text that jaxlib has not verified. Only ops that the exporter can write again are built, so
+// that a file can be reduced. Where the specification leaves a value to the implementation, it is
+// poison.
 #ifndef XLA_READ_STABLEHLO_H
 #define XLA_READ_STABLEHLO_H
 
@@ -16,6 +17,8 @@ Shape hlo_result_shape(Reader *r);
 ValueId hlo_reshaped(Reader *r, ValueId x, Shape shape);
 ValueId hlo_stretched(Reader *r, ValueId x, Shape shape);
 ValueId hlo_flat(Reader *r, ValueId x);
+// Refuses the op unless these are different axes below `rank`.
+void hlo_require_axes(Reader *r, Numbers axes, uint32_t rank);
 // Axis i of the result is axis order[i] of x.
 ValueId hlo_permuted(Reader *r, ValueId x, Numbers order);
 // Axis i of x becomes axis axes[i] of an array whose other axes have size 1.
@@ -40,7 +43,7 @@ Numbers hlo_joined(Reader *r, Numbers first, Numbers second);
 // The axes below `rank` that the list lacks.
 Numbers hlo_other_axes(Reader *r, Numbers axes, uint32_t rank);
 // The product of the sizes along these axes.
-uint32_t hlo_cells_along(const Shape *shape, Numbers axes);
+uint32_t hlo_cells_along(Reader *r, const Shape *shape, Numbers axes);
 
 // elementwise.c: the kind of a binary op on this type, or OP_KIND_COUNT.
 OpKind hlo_binary_kind(Word name, const MlirType *type);
@@ -61,7 +64,9 @@ void hlo_read_fft(Reader *r);
 // dialect.c: NULL if the table lacks the op.
 const KnownOp *hlo_find_in(const KnownOp *table, Word name);
 
-// control.c. These give what a region of the op being read returns.
+// control.c: the first block of a region of the op being read. It has an op.
+const MlirBlock *hlo_block(Reader *r, uint32_t index);
+// These give what a region of the op being read returns.
 IdVec hlo_read_region(Reader *r, uint32_t index, IdVec arguments);
 // Reads a region on scalars as one on whole arrays, which broadcast to `shape`.
 IdVec hlo_map_region(Reader *r, uint32_t index, IdVec arrays, Shape shape);

@@ -64,6 +64,8 @@ void hlo_read_fft(Reader *r) {
   Complex z = mlir_operand_type(r, 0)->is_complex
                   ? complex_operand(r, 0)
                   : (Complex){x, hlo_stretched(r, emit_real(r, result->elem, 0), hlo_shape(r, x))};
+  if (lengths.count > mlir_outer_rank(result) || rank_of(r, z.re) != mlir_outer_rank(result))
+    mlir_refuse_form(r);
   for (uint32_t i = 0; i < lengths.count; i++) {
     uint32_t axis = mlir_outer_rank(result) - lengths.count + i;
     Waves w = {axis, (uint32_t)max_u64((uint64_t)hlo_entry(r, lengths, i, 1), 1),
@@ -110,6 +112,8 @@ static ValueId inverted(Reader *r, ValueId a, bool has_unit_diagonal) {
 
 static ValueId as_stack(Reader *r, ValueId x) {
   Shape shape = hlo_shape(r, x), batch = shape;
+  if (shape.rank < 2)
+    mlir_refuse_form(r);
   batch.rank -= 2;
   return hlo_reshaped(
       r, x, (Shape){3, {shape_cells(&batch), shape.dims[batch.rank], shape.dims[batch.rank + 1]}});
