@@ -2,76 +2,17 @@
 #include "oracle/ball.h"
 #include "oracle/corners.h"
 
-#include <float.h>
-
-// Covers the roundings of the few doubles that one step of a radius computes.
-static const double slack = 1 + 0x1p-48;
-
-static const Ball *ball_of_mark(Mark mark) {
-  if ((mark & MARK_EXACT_BALL) == MARK_EXACT_BALL)
-    return (const Ball *)(uintptr_t)(mark & ~MARK_EXACT_BALL);
-  return (const Ball *)mark_bound(mark);
-}
-
-static Liberties with_implied(Liberties liberties) {
-  return liberties & LIBERTY_REORDER ? liberties | LIBERTY_ZERO_SIGN : liberties;
-}
-
-// Processors flush the types that have the range of an f32 or more, and compute the others in
-// those.
-static bool is_flushed(Liberties liberties, Elem elem) {
-  return liberties & LIBERTY_FLUSH && elem_least_exponent(elem) < FLT_MIN_EXP;
-}
-
-Ball ball_leaf(double centre, double radius) {
-  return (Ball){.bound = {centre, radius},
-                .terms = 1,
-                .inherited = radius,
-                .summed = fabs(centre),
-                .expanded = fabs(centre)};
-}
-
 Ball ball_between(double a, double b) {
   double centre = a == b ? a : a / 2 + b / 2;
-  Ball ball = ball_leaf(centre, fmax(fabs(a - centre), fabs(b - centre)) * slack);
+  Ball ball = ball_leaf(centre, fmax(fabs(a - centre), fabs(b - centre)) * BALL_SLACK);
   ball.is_any_zero = a == 0 && b == 0;
   return ball;
 }
 
-ORACLE_INLINE Ball ball_of(Liberties liberties, Elem elem, Slot x) {
-  const Ball *known = ball_of_mark(x.mark);
-  Ball ball = known ? *known : ball_leaf(float_value(elem, x.cell), 0);
-  double magnitude = fabs(ball.bound.centre), least = elem_least_normal(elem);
-  if (is_flushed(liberties, elem) && magnitude != 0 && magnitude - ball.bound.radius < least) {
-    double lost = fmin(least, magnitude + ball.bound.radius);
-    ball.bound.radius += lost;
-    ball.inherited += lost;
-  }
-  ball.is_any_zero |= liberties & LIBERTY_ZERO_SIGN && magnitude == 0 && ball_is_exact(&ball);
-  return ball;
-}
-
-double rounding_error(Elem elem) {
-  // A rounding to a wider type may come first, and such a type has at least 8 more digits.
-  return power_of_two(-(int32_t)elem_precision(elem)) * (1 + 0x1p-8) + DBL_EPSILON / 2;
-}
-
-double underflow_error(const Estimate *e) {
-  double least = elem_least_normal(e->elem);
-  return is_flushed(e->liberties, e->elem)
-             ? least
-             : least * power_of_two(1 - (int32_t)elem_precision(e->elem));
-}
-
 Mark estimate_give(const Estimate *e, Ball ball) {
-  if (!ball_is_exact(&ball)) {
-    ball.bound.radius *= slack;
-    ball.inherited *= slack;
-    ball.is_any_zero = false;
-    if (!(fabs(ball.bound.centre) + ball.bound.radius <= elem_greatest(e->elem)))
-      return MARK_UNKNOWN;
-    return (uintptr_t)arena_copy(e->arena, &ball, sizeof ball);
-  }
+  if (!ball_is_exact(&ball))
+    return ball_settle(e, &ball) ? (uintptr_t)arena_copy(e->arena, &ball, sizeof ball)
+                                 : MARK_UNKNOWN;
   double magnitude = fabs(ball.bound.centre);
   if (is_flushed(e->liberties, e->elem) && magnitude != 0 && magnitude < elem_least_normal(e->elem))
     return estimate_give(e, ball_leaf(ball.bound.centre, magnitude));
@@ -159,6 +100,7 @@ ORACLE_INLINE Estimate estimate_of(Arena *arena, Liberties liberties, const Calc
                     .liberties = liberties,
                     .kind = c->kind,
                     .elem = c->elem,
+                    .greatest = elem_greatest(c->elem),
                     .x = ball_of(liberties, c->elem, c->x),
                     .y = ball_of(liberties, c->elem, c->y),
                     .plain = float_value(c->elem, c->result)};
@@ -219,7 +161,7 @@ static uint64_t whole_of(Elem to, bool is_unsigned, double number) {
 
 Mark bound_of_convert(Arena *arena, Liberties liberties, const Calculation *c, Elem to) {
   bool is_unsigned = c->kind == OP_UCONVERT;
-  Estimate e = {.arena = arena, .liberties = with_implied(liberties), .elem = to};
+  Estimate e = estimate_start(arena, liberties, to);
   Ball *x = &e.x;
   if (elem_is_float(c->elem))
     *x = ball_of(e.liberties, c->elem, c->x);
@@ -256,7 +198,7 @@ Mark bound_of_convert(Arena *arena, Liberties liberties, const Calculation *c, E
 Mark bound_of_copy(Arena *arena, Liberties liberties, Elem elem, Slot x) {
   if (mark_bound(x.mark) || !liberties || isnan(float_value(elem, x.cell)))
     return x.mark;
-  Estimate e = {.arena = arena, .liberties = with_implied(liberties), .elem = elem};
+  Estimate e = estimate_start(arena, liberties, elem);
   return estimate_give(&e, ball_of(e.liberties, elem, x));
 }
 
@@ -264,8 +206,9 @@ Mark bound_of_either(Arena *arena, Elem elem, Slot x, Slot y) {
   Ball a = ball_of(0, elem, x), b = ball_of(0, elem, y);
   if (!isfinite(a.bound.centre) || !isfinite(b.bound.centre))
     return MARK_UNKNOWN;
+  Estimate e = estimate_start(arena, 0, elem);
   return estimate_give(
-      &(Estimate){.arena = arena, .elem = elem},
+      &e,
       ball_between(fmin(ball_low(&a), ball_low(&b)), fmax(ball_high(&a), ball_high(&b))));
 }
 

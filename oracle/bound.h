@@ -24,7 +24,7 @@
 #ifndef ORACLE_BOUND_H
 #define ORACLE_BOUND_H
 
-#include "oracle/code.h"
+#include "oracle/run.h"
 
 // One element of an element-wise op, whose cell has been computed. A unary op has `y` = `x`.
 typedef struct Calculation {
@@ -38,6 +38,10 @@ typedef struct Calculation {
 // Each of these gives the mark of the result. No operand is poison, unknown or an address.
 Mark bound_of_arithmetic(Arena *arena, Liberties liberties, const Calculation *c);
 Mark bound_of_fma(Arena *arena, Liberties liberties, const Calculation *c, Slot z);
+// A sum of products under LIBERTY_REORDER, which gives what its steps would, several times as fast.
+// It takes any operands, and gives MARK_UNKNOWN unless they and the result are finite numbers.
+Mark bound_of_dot(Arena *arena, Liberties liberties, Elem elem, Row a, Row b, uint32_t count,
+                  size_t b_stride);
 // One of the two types is a float.
 Mark bound_of_convert(Arena *arena, Liberties liberties, const Calculation *c, Elem to);
 // x itself, as the result of an op.

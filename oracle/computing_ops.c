@@ -115,6 +115,11 @@ static Mark mark_of_dot(const Work *w, Row a, Row b, uint32_t count, size_t b_st
   Run *run = w->run;
   Flags flags = w->in->attrs->flags;
   Elem elem = w->type->elem;
+  Mark mark = run->liberties & LIBERTY_REORDER && elem_is_float(elem) && count && !flags
+                  ? bound_of_dot(run->arena, run->liberties, elem, a, b, count, b_stride)
+                  : MARK_UNKNOWN;
+  if (mark != MARK_UNKNOWN)
+    return mark;
   ArenaMark start = arena_mark(run->arena);
   Slot sum = {0};
   for (uint32_t k = 0; k < count; k++)
@@ -132,8 +137,14 @@ void work_matmul(const Work *w) {
   Row out = work_result(w);
   Row a = array_read_dense(run, w->in, left, 0), b = array_read_dense(run, w->in, right, 1);
   oracle_matmul(elem, out.cells, a.cells, b.cells, rows, inner, columns);
-  bool poisons = run_seeks_corners(run, OP_MUL, elem) &&
-                 note_corners(run, corners_of_matmul(elem, a.cells, b.cells, rows, inner, columns));
+  // An infinity or a NaN in any step of a sum stays in its result.
+  Hazards sought = (run->watched | run->poisoned) & corners_of_op(OP_MUL, elem);
+  Hazards corners =
+      sought == HAZARD_NOT_FINITE
+          ? corners_of_row(OP_EQ, elem, out.cells, out.cells, out.cells, w->type->cell_count) & sought
+      : sought ? corners_of_matmul(elem, a.cells, b.cells, rows, inner, columns)
+               : 0;
+  bool poisons = note_corners(run, corners);
   if (!run->memory)
     return;
   bool marked = poisons || w->in->attrs->flags || marks_may_start(run, OP_MUL, elem) ||

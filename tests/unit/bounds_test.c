@@ -3,6 +3,7 @@
 #include "oracle/arithmetic.h"
 #include "oracle/oracle.h"
 #include "src/ir/build.h"
+#include "src/ir/edit.h"
 #include "src/ir/print.h"
 #include "src/support/rng.h"
 #include "tests/unit/fixture.h"
@@ -259,10 +260,49 @@ static void no_legal_evaluation_leaves_its_bound(void **state) {
   mpfr_free_cache();
 }
 
+// A flag that grants nothing more makes the oracle take a product step by step.
+static void a_matmul_has_the_bounds_of_its_steps(void **state) {
+  (void)state;
+  static const double scales[] = {1, 1, 1, 0x1p-70, 0x1p-12, 0x1p7, 0x1p63};
+  Rng rng = rng_seeded(1);
+  uint32_t bounded = 0, unknown = 0, exact = 0;
+  for (uint32_t n = 0; n < 600; n++) {
+    Elem elem = float_types[n % 4];
+    Module *m = module_new(&test_arena);
+    FuncId entry = func_add(m, "main");
+    Builder b = builder_at_end(m, ir_func(m, entry)->body);
+    TypeId type = type_shaped(&m->types, TYPE_TENSOR, elem, (Shape){2, {3, 3}});
+    double scale = scales[rng_below(&rng, COUNT_OF(scales))];
+    uint64_t cells[9];
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+      cells[i] = cell_from_double(elem, rng_between(&rng, -3, 3) * scale / (n % 3 ? 1 : 7));
+    ValueId x = build_const_cells(&b, type, cells), powers[] = {x, x};
+    for (uint32_t i = 0; i < 6; i++)
+      powers[i % 2] = build_value(&b, OP_MATMUL, type, (ValueId[]){powers[i % 2], x}, 2,
+                                  &(Attrs){.flags = i % 2 ? FLAG_NSZ : 0});
+    build_statement(&b, OP_RETURN, powers, 2);
+    func_set_results(m, entry, (TypeId[]){type, type}, 2);
+    Outcome outcome;
+    oracle_run(oracle_new(&test_arena, m), &(Input){0},
+               &(OracleOptions){.fuel = 100000, .liberties = LIBERTIES_OF_ARRAYS}, &outcome);
+    for (uint32_t i = 0; i < COUNT_OF(cells); i++) {
+      Mark fast = datum_element(outcome.results[0], i).mark;
+      Mark slow = datum_element(outcome.results[1], i).mark;
+      assert_int_equal(fast == MARK_UNKNOWN, slow == MARK_UNKNOWN);
+      assert_int_equal(!mark_bound(fast), !mark_bound(slow));
+      if (mark_bound(fast))
+        assert_memory_equal(mark_bound(fast), mark_bound(slow), sizeof(Bound));
+      ++*(mark_bound(fast) ? &bounded : fast == MARK_UNKNOWN ? &unknown : &exact);
+    }
+  }
+  assert_true(bounded > 500 && unknown > 100 && exact > 500);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(narrow_floats_and_fma_round_once),
       cmocka_unit_test(no_legal_evaluation_leaves_its_bound),
+      cmocka_unit_test(a_matmul_has_the_bounds_of_its_steps),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
