@@ -126,17 +126,34 @@ static Shape read_shape(Scanner *s, const Shape *wanted) {
   return shape;
 }
 
+void wire_decode(const char *digits, Elem elem, uint64_t *cells, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint64_t cell = 0;
+    for (uint32_t bit = 0; bit < 8 * elem_bytes(elem); bit += 4, digits++)
+      cell |= (uint64_t)(((*digits & 15) + 9 * (*digits >> 6 & 1)) & 15) << (bit ^ 4);
+    cells[i] = elem_is_float(elem) ? cell : elem == ELEM_BOOL ? cell != 0 : cell_from_int(elem, (int64_t)cell);
+  }
+}
+
+static void read_hexadecimal(Scanner *s, Elem elem, uint64_t *cells, uint32_t count) {
+  size_t length = (size_t)2 * elem_bytes(elem) * count;
+  if (strspn(s->at, "0123456789abcdef") != length)
+    scan_fail(s, s->at, "it does not have %u elements", count);
+  wire_decode(s->at, elem, cells, count);
+  s->at += length;
+}
+
 // Unlike cells_parse, it does not take one number for a whole array.
-static void read_cells(Scanner *s, const Datum *array, uint32_t axis, uint64_t **next) {
-  if (axis == array->shape.rank) {
-    *(*next)++ = cell_parse(s, array->elem);
+static void read_cells(Scanner *s, Elem elem, const Shape *shape, uint32_t axis, uint64_t **next) {
+  if (axis == shape->rank) {
+    *(*next)++ = cell_parse(s, elem);
     return;
   }
   scan_expect(s, '[');
-  for (uint32_t i = 0; i < array->shape.dims[axis]; i++) {
+  for (uint32_t i = 0; i < shape->dims[axis]; i++) {
     if (i)
       scan_expect(s, ',');
-    read_cells(s, array, axis + 1, next);
+    read_cells(s, elem, shape, axis + 1, next);
   }
   scan_expect(s, ']');
 }
@@ -156,14 +173,17 @@ static Datum *read_datum(WireReader *reader, const Module *m, TypeId id) {
     scan_fail_expected(s, name);
   uintptr_t identity = scan_integer(s, NULL);
   Shape shape = read_shape(s, &type->shape);
-  if (type->kind == TYPE_SCALAR)
-    return datum_scalar(reader->arena, type->elem, cell_parse(s, type->elem));
-  Datum *array = datum_array(reader->arena, type->kind, type->elem, &shape);
+  bool is_scalar = type->kind == TYPE_SCALAR;
+  Datum *datum = is_scalar ? datum_scalar(reader->arena, type->elem, 0)
+                           : datum_array(reader->arena, type->kind, type->elem, &shape);
   if (type->kind == TYPE_BUFFER)
-    array->storage = (const void *)identity;
-  uint64_t *next = array->cells;
-  read_cells(s, array, 0, &next);
-  return array;
+    datum->storage = (const void *)identity;
+  uint64_t *cells = is_scalar ? &datum->cell : datum->cells;
+  if (scan_accept(s, '='))
+    read_hexadecimal(s, type->elem, cells, shape_cells(&shape));
+  else
+    read_cells(s, type->elem, &shape, 0, &cells);
+  return datum;
 }
 
 Datum **wire_read(WireReader *reader, const Module *m, const TypeId *types, uint32_t count) {

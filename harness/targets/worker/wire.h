@@ -4,7 +4,8 @@
 // array is [ELEM, CELLS, SHAPE, STRIDES, OFFSET], where CELLS is its storage in hexadecimal, or the
 // index of the argument that has it. [INDEX] is an earlier argument again. A run is one string:
 // "ELEM STORAGE SHAPE CELLS" for each value, with the shape and the cells as Python prints lists.
-// That is exact, since every float prints as the double that it equals.
+// That is exact, since every float prints as the double that it equals. The cells may also be `=`
+// and their bytes in hexadecimal, which is much faster.
 #ifndef WORKER_WIRE_H
 #define WORKER_WIRE_H
 
@@ -28,6 +29,9 @@ static inline bool wire_is_number(Elem elem) {
 const char *wire_number_type(TypeKind kind, Elem elem);
 
 json_t *wire_input(Arena *arena, const DatumVec *leaves, bool with_numbers);
+
+// Reads cells in hexadecimal. The caller has made sure that there are enough digits.
+void wire_decode(const char *digits, Elem elem, uint64_t *cells, uint32_t count);
 
 typedef struct WireReader {
   Arena *arena;
