@@ -24,7 +24,8 @@ def run(folder):
     if not python:
         skipped("it needs NNSmith; set PASSFUZZ_NNSMITH_PYTHON")
         return
-    done = timed(python, "-B", PEER, SECONDS, folder, env={**os.environ, "OMP_NUM_THREADS": "1"})
+    quiet = {**os.environ, "OMP_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"}
+    done = timed(python, "-B", PEER, SECONDS, folder, env=quiet)
     theirs = json.loads(done.stdout.splitlines()[-1])
     if not theirs["tests"]:
         raise RuntimeError(f"NNSmith made no test:\n{done.stdout[-2000:]}")
@@ -43,6 +44,8 @@ def run(folder):
     figure(f"passfuzz, in {ours['cpu_seconds']:.0f} CPU-seconds with triage", rate, "tests/s")
     figure(f"NNSmith, in {theirs['cpu_seconds']:.0f} CPU-seconds", peer_rate, "tests/s")
     figure("  ratio", rate / peer_rate, "x", least=10)
+    figure("passfuzz", ours["ops"] / ours["cpu_seconds"], "ops/s")
+    figure("NNSmith, by the nodes of its models", theirs["ops"] / theirs["cpu_seconds"], "ops/s")
     figure("passfuzz's listed bugs", len({f["known"] for f in ours["findings"]} - {None}))
     figure("  and its findings that are not listed", sum(not f["known"] for f in ours["findings"]))
     figure("NNSmith's reports", theirs["reports"])

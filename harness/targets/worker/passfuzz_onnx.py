@@ -34,6 +34,7 @@ def rule_name(rule: Any) -> str:
 class Worker(GraphWorker):
     def __init__(self) -> None:
         super().__init__()
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports each session to its makers
         import onnx
         import onnxruntime
         import passfuzz_onnx_edits as edits
