@@ -33,7 +33,7 @@ typedef struct Estimate {
   Arena *arena;
   Liberties liberties;
   OpKind kind;
-  Elem elem; // of the result, if that is a float
+  Elem elem;       // of the result, if that is a float
   double greatest; // of that type
   Ball x, y;
   double plain;    // the value of the result's cell

@@ -208,8 +208,7 @@ Mark bound_of_either(Arena *arena, Elem elem, Slot x, Slot y) {
     return MARK_UNKNOWN;
   Estimate e = estimate_start(arena, 0, elem);
   return estimate_give(
-      &e,
-      ball_between(fmin(ball_low(&a), ball_low(&b)), fmax(ball_high(&a), ball_high(&b))));
+      &e, ball_between(fmin(ball_low(&a), ball_low(&b)), fmax(ball_high(&a), ball_high(&b))));
 }
 
 bool bound_straddles_range(Mark mark, Elem to, bool is_unsigned) {

@@ -139,11 +139,11 @@ void work_matmul(const Work *w) {
   oracle_matmul(elem, out.cells, a.cells, b.cells, rows, inner, columns);
   // An infinity or a NaN in any step of a sum stays in its result.
   Hazards sought = (run->watched | run->poisoned) & corners_of_op(OP_MUL, elem);
-  Hazards corners =
-      sought == HAZARD_NOT_FINITE
-          ? corners_of_row(OP_EQ, elem, out.cells, out.cells, out.cells, w->type->cell_count) & sought
-      : sought ? corners_of_matmul(elem, a.cells, b.cells, rows, inner, columns)
-               : 0;
+  Hazards corners = sought == HAZARD_NOT_FINITE ? corners_of_row(OP_EQ, elem, out.cells, out.cells,
+                                                                 out.cells, w->type->cell_count) &
+                                                      sought
+                    : sought ? corners_of_matmul(elem, a.cells, b.cells, rows, inner, columns)
+                             : 0;
   bool poisons = note_corners(run, corners);
   if (!run->memory)
     return;

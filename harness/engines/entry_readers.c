@@ -1,8 +1,11 @@
-// The fuzz entry for users' MLIR. A text is read as a lit test, and as the generic form of MLIR or
-// StableHLO, which a stored case may hold though no tool has verified it. Nothing may crash.
+// The fuzz entry for users' files. A text is read as a lit test, and as the generic form of MLIR or
+// StableHLO, which a stored case may hold though no tool has verified it. JSON is read as the
+// worker's description of an ONNX model, also one that ONNX's checker would refuse. Nothing may
+// crash.
 #include "harness/engines/entry.h"
 #include "harness/targets/mlir/files/test_file.h"
 #include "harness/targets/mlir/read/read.h"
+#include "harness/targets/onnx/onnx.h"
 #include "harness/targets/xla/read/dialect.h"
 
 // A short text can ask for large arrays.
@@ -40,6 +43,12 @@ static void read_text(void *context) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   arena_reset(&arena);
   arena_reset(&scratch);
+  json_t *model = json_loadb((const char *)data, size, 0, NULL);
+  if (model) {
+    onnx_read(&arena, model, &(Case){0}, &(Diag){0});
+    json_decref(model);
+    return 0;
+  }
   const char *text = arena_string(&arena, (const char *)data, size);
   arena_guard(&arena, &scratch, read_text, &(Source){"input", text, strlen(text)});
   return 0;

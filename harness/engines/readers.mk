@@ -1,6 +1,6 @@
-# `make fuzz-readers`: libFuzzer on the readers of lit files, MLIR and StableHLO.
+# `make fuzz-readers`: libFuzzer on the readers of lit files, MLIR, StableHLO and ONNX.
 SEPARATE_SOURCES += harness/engines/entry_readers.c
-READER_SOURCES := $(filter $(addprefix harness/targets/,mlir/syntax/% mlir/read/% xla/read/% \
+READER_SOURCES := $(filter $(addprefix harness/targets/,mlir/syntax/% mlir/read/% xla/read/% onnx/read/% \
   mlir/files/lit.c mlir/files/test_file.c mlir/passes/flags.c),$(ALL_SOURCES))
 
 $(BUILD)/entry-readers: $(READER_SOURCES:%.c=$(BUILD)/obj/%.libfuzzer.o) \

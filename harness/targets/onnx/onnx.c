@@ -88,7 +88,7 @@ static void print_session(Text *out, const PipelineStep *last) {
 static void print_script(Text *out, const Target *target, const char *program,
                          const Pipeline *pipeline) {
   text_add(out, "import os\n\nos.environ[\"ORT_DISABLE_TELEMETRY\"] = \"1\"\n"
- "import onnx\nimport onnxruntime as ort\n");
+                "import onnx\nimport onnxruntime as ort\n");
   user_passes_script(out, target);
   bool is_text = *program == '<';
   text_add(out, is_text ? "\nmodel = onnx.parser.parse_model("

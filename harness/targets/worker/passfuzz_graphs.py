@@ -86,7 +86,10 @@ class GraphWorker(ABC):
     def show(self, arrays: list[Any]) -> str:
         elems = self.elems
         return " ".join(
-            [f"{elems.get(a.dtype, a.dtype)} 0 {list(a.shape)} ={a.tobytes().hex()}" for a in arrays]
+            [
+                f"{elems.get(a.dtype, a.dtype)} 0 {list(a.shape)} ={a.tobytes().hex()}"
+                for a in arrays
+            ]
         )
 
     def start(self, program: Message) -> None:

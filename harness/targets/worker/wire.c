@@ -131,7 +131,9 @@ void wire_decode(const char *digits, Elem elem, uint64_t *cells, uint32_t count)
     uint64_t cell = 0;
     for (uint32_t bit = 0; bit < 8 * elem_bytes(elem); bit += 4, digits++)
       cell |= (uint64_t)(((*digits & 15) + 9 * (*digits >> 6 & 1)) & 15) << (bit ^ 4);
-    cells[i] = elem_is_float(elem) ? cell : elem == ELEM_BOOL ? cell != 0 : cell_from_int(elem, (int64_t)cell);
+    cells[i] = elem_is_float(elem) ? cell
+               : elem == ELEM_BOOL ? cell != 0
+                                   : cell_from_int(elem, (int64_t)cell);
   }
 }
 

@@ -1,5 +1,6 @@
 // Graphs, their names and constants, and the way from a node to its rule.
 #include "harness/targets/onnx/read/reader.h"
+#include "harness/targets/worker/wire.h"
 #include "src/ir/verify.h"
 
 static uint64_t key_of(const json_t *name) {
@@ -21,6 +22,7 @@ static ValueId look_up(OnnxReader *r, const json_t *name) {
 
 static TypeId read_type(OnnxReader *r, const json_t *tensor) {
   const char *name = json_string_value(json_array_get(tensor, 0));
+  name = name ? name : "";
   const json_t *sizes = json_array_get(tensor, 2);
   Shape shape = {0};
   for (size_t i = 0; i < json_array_size(sizes); i++)
@@ -36,14 +38,11 @@ static TypeId read_type(OnnxReader *r, const json_t *tensor) {
 // A tensor is an array as wire.h has it in an input.
 static Datum *read_tensor(OnnxReader *r, Arena *arena, const json_t *tensor) {
   const Type *type = ir_type(r->m, read_type(r, tensor));
+  const json_t *digits = json_array_get(tensor, 1);
+  if (json_string_length(digits) != (size_t)2 * elem_bytes(type->elem) * type->cell_count)
+    rd_refuse(r, "a tensor's data does not fit its shape");
   Datum *datum = datum_array(arena, TYPE_TENSOR, type->elem, &type->shape);
-  const char *digits = json_string_value(json_array_get(tensor, 1));
-  for (uint32_t i = 0; i < type->cell_count; i++) {
-    uint64_t cell = 0;
-    for (uint32_t bit = 0; bit < max_u64(elem_bits(type->elem), 8); bit += 4, digits++)
-      cell |= (uint64_t)(*digits <= '9' ? *digits - '0' : *digits - 'a' + 10) << (bit ^ 4);
-    datum->cells[i] = elem_is_float(type->elem) ? cell : cell_from_int(type->elem, (int64_t)cell);
-  }
+  wire_decode(json_string_value(digits), type->elem, datum->cells, type->cell_count);
   return datum;
 }
 
@@ -172,19 +171,32 @@ static void read_model(OnnxReader *r, const json_t *model, Case *c) {
     VEC_PUSH(r->m->arena, &c->inputs, input);
 }
 
-static bool try_reading(OnnxReader *r, const json_t *model, Case *c) {
-  if (setjmp(r->escape))
-    return false;
-  read_model(r, model, c);
-  return true;
+typedef struct Reading {
+  OnnxReader reader;
+  const json_t *model;
+  Case *c;
+  bool is_read;
+} Reading;
+
+static void try_reading(void *context) {
+  Reading *reading = context;
+  if (setjmp(reading->reader.escape))
+    return;
+  read_model(&reading->reader, reading->model, reading->c);
+  reading->is_read = true;
 }
 
 bool onnx_read(Arena *arena, const json_t *model, Case *c, Diag *diag) {
   if (*worker_text(model, "unreadable"))
     return diag_fail(diag, "%s", worker_text(model, "unreadable"));
-  Arena scratch = {0};
-  bool is_read =
-      try_reading(&(OnnxReader){module_new(arena), .scratch = &scratch, .diag = diag}, model, c);
+  // A few nodes can ask for large constants.
+  Arena scratch = {.limit = arena->limit};
+  ArenaMark mark = arena_mark(arena);
+  Reading reading = {{module_new(arena), .scratch = &scratch, .diag = diag}, model, c, false};
+  if (!arena_guard(arena, &scratch, try_reading, &reading))
+    arena_explain(arena, "the reader", diag);
+  if (!reading.is_read)
+    arena_release(arena, mark);
   arena_destroy(&scratch);
-  return is_read;
+  return reading.is_read;
 }
