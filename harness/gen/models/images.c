@@ -50,6 +50,13 @@ static ValueId group_norm(Model *model, ValueId x) {
   return model_reshape(model, model_op(model, OP_LAYER_NORM, operands, (Attrs){.axis = 2}), shape);
 }
 
+// With the statistics of the batch itself.
+static ValueId training_norm(Model *model, ValueId x) {
+  Values operands = {2, {model_swap_axes(model, x, 0, 1), model_number(model, x, 1e-3)}};
+  ValueId y = model_op(model, OP_LAYER_NORM, operands, (Attrs){.axis = 1});
+  return y ? model_swap_axes(model, y, 0, 1) : 0;
+}
+
 static uint32_t shortest_side(const Shape *shape) {
   uint32_t side = UINT32_MAX;
   for (uint32_t axis = FIRST_SIDE; axis < shape->rank; axis++)
@@ -119,8 +126,34 @@ ValueId model_convolution(Model *model, ValueId x) {
   y = y ? y : x;
   if (y && gen_one_in(g, 4))
     gen_fact(g, y)->watched = true; // as for a skip connection
-  if (y && !gen_one_in(g, 5))
+  if (y && gen_has(g, FEATURE_NETWORKS) && gen_one_in(g, 8))
+    y = training_norm(model, y);
+  else if (y && !gen_one_in(g, 5))
     y = gen_one_in(g, 4) ? group_norm(model, y) : batch_norm(model, model_disturb(model, y));
   y = gen_one_in(g, 2) ? y : model_activation(model, y);
   return y && gen_one_in(g, 2) ? pool(model, y) : y;
+}
+
+// Rows and columns that only the run knows.
+static ValueId sample(Model *model, ValueId image) {
+  for (uint32_t axis = FIRST_SIDE; image && axis < model_shape(model, image)->rank; axis++) {
+    Shape row = {1, {gen_between(model->g, 2, 4)}};
+    ValueId places = model_tokens(model, row, model_shape(model, image)->dims[axis]);
+    image = model_op(model, OP_GATHER, (Values){2, {image, places}}, (Attrs){.axis = axis});
+  }
+  return image;
+}
+
+static ValueId resample_side(Model *model, ValueId image) {
+  static const ResamplingKind kinds[] = {RESAMPLE_NEAREST, RESAMPLE_NEAREST, RESAMPLE_REFLECT,
+                                         RESAMPLE_REPLICATE};
+  uint32_t axis = gen_between(model->g, FIRST_SIDE, model_shape(model, image)->rank - 1);
+  return model_resample_as(model, image, kinds[gen_below(model->g, COUNT_OF(kinds))], axis);
+}
+
+ValueId model_resize(Model *model, ValueId image) {
+  static ValueId (*const steps[])(Model *, ValueId) = {
+      resample_side, resample_side, resample_side, resample_side,
+      pool,          sample,        model_unpool,  model_transposed_convolution};
+  return image ? steps[gen_below(model->g, COUNT_OF(steps))](model, image) : 0;
 }

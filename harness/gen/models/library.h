@@ -44,6 +44,9 @@ extern const LibraryFunction library_functions[LIBRARY_COUNT];
 // The first function that gives the value; LIBRARY_COUNT if there is none.
 LibraryId library_find(const Module *m, ValueId value, PatternMatch *match);
 
+// The layouts of a `copy`, for which a target may have as many spellings.
+enum { MODEL_LAYOUT_COUNT = 5 };
+
 // The ways to take an axis apart that are a `gather` with constant indices.
 typedef enum ResamplingKind {
   RESAMPLE_NEAREST,    // by a factor of `amount` quarters

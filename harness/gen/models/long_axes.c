@@ -2,16 +2,20 @@
 // and threads, or hand it to a kernel library, and the last piece is where they go wrong.
 #include "harness/gen/models/model.h"
 
-enum { LEAST_POWER = 10, MOST_POWER = 16, MOST_CELLS = 140000, MOST_STEPS = 5 };
+enum { LEAST_POWER = 10, MOST_POWER = 16, MOST_CELLS = 140000, MOST_HEADS = 3 };
 
-// Just around a power of two, or anywhere.
-static uint32_t draw_length(Gen *g) {
-  uint32_t power = 1U << gen_between(g, LEAST_POWER, MOST_POWER);
-  return power + (gen_one_in(g, 3) ? gen_below(g, power) : (uint32_t)gen_between(g, -1, 3));
+static uint32_t draw_width(Gen *g) {
+  return gen_one_in(g, 4) ? gen_between(g, 1, 17) : gen_between(g, 2, 4);
 }
 
-static uint32_t draw_width(Gen *g, uint32_t length) {
-  return (uint32_t)min_u64(gen_between(g, 1, gen_one_in(g, 4) ? 17 : 4), MOST_CELLS / length);
+// Just around a power of two, or anywhere. Splitting starts at some size, so half of the lengths are
+// about the greatest that the oracle can afford.
+static uint32_t draw_length(Gen *g, uint32_t width) {
+  uint32_t power = 1U << (gen_one_in(g, 2) ? MOST_POWER : gen_between(g, LEAST_POWER, MOST_POWER));
+  while (power * width > MOST_CELLS)
+    power /= 2;
+  uint32_t rest = gen_one_in(g, 3) ? gen_below(g, power) : (uint32_t)gen_between(g, -1, 3);
+  return (uint32_t)min_u64(power + rest, MOST_CELLS / width);
 }
 
 static Shape matrix(uint32_t long_axis, uint32_t length, uint32_t width) {
@@ -34,7 +38,7 @@ static ValueId projected(Model *model, ValueId x) {
     return 0;
   uint32_t axis = long_axis(model, x);
   Shape shape = *model_shape(model, x);
-  uint32_t width = draw_width(model->g, shape.dims[axis]);
+  uint32_t width = (uint32_t)min_u64(draw_width(model->g), MOST_CELLS / shape.dims[axis]);
   ValueId weights =
       model_weights(model, gen_type_of(model->g, x)->elem, matrix(axis, shape.dims[!axis], width));
   return axis ? model_product(model, weights, x) : model_product(model, x, weights);
@@ -83,17 +87,29 @@ static ValueId folded(Model *model, ValueId x) {
   }
 }
 
-ValueId model_long_axis(Model *model, Elem elem) {
-  static ValueId (*const steps[])(Model *, ValueId) = {projected, projected,  squared, scaled,
-                                                       activated, transposed, trimmed, flipped};
-  Gen *g = model->g;
-  uint32_t length = draw_length(g);
-  uint32_t width = draw_width(g, length);
-  ValueId x = model_input(model, elem, matrix(gen_below(g, 2), length, width));
-  for (uint32_t left = gen_between(g, 1, MOST_STEPS); left; left--) {
-    ValueId next = steps[gen_below(g, COUNT_OF(steps))](model, x);
+static ValueId few_steps(Model *model, ValueId x) {
+  static ValueId (*const steps[])(Model *, ValueId) = {squared,    scaled,  activated, activated,
+                                                       transposed, trimmed, flipped};
+  for (uint32_t left = gen_below(model->g, 4); left && gen_one_in(model->g, 2); left--) {
+    ValueId next = steps[gen_below(model->g, COUNT_OF(steps))](model, x);
     x = next ? next : x;
   }
+  return x;
+}
+
+// What a kernel library takes as one piece: a product, some steps, and a fold.
+static ValueId head(Model *model, ValueId x) {
+  ValueId product = gen_one_in(model->g, 4) ? 0 : projected(model, x);
+  x = few_steps(model, product ? product : x);
   ValueId last = folded(model, x);
   return last ? last : x;
+}
+
+ValueId model_long_axis(Model *model, Elem elem) {
+  Gen *g = model->g;
+  uint32_t width = draw_width(g), length = draw_length(g, width);
+  ValueId x = few_steps(model, model_input(model, elem, matrix(gen_below(g, 2), length, width)));
+  for (uint32_t left = gen_below(g, MOST_HEADS); left; left--)
+    head(model, x);
+  return head(model, x);
 }

@@ -6,15 +6,13 @@
 #ifndef GEN_MODELS_MODEL_H
 #define GEN_MODELS_MODEL_H
 
+#include "harness/gen/models/library.h"
 #include "harness/gen/wide/wide.h"
 
 typedef struct Model {
   Gen *g;
   uint32_t countdown; // to the detail that is missed; 0 if none is
 } Model;
-
-// The layouts of a `copy`, for which a target may have as many spellings.
-enum { MODEL_LAYOUT_COUNT = 4 };
 
 // steps.c
 // For one part, which may get a near miss.
@@ -48,8 +46,10 @@ ValueId model_fold(Model *model, OpKind combine, ValueId x, uint32_t axis);
 ValueId model_mean(Model *model, ValueId x, uint32_t axis);
 // A new argument of @main.
 ValueId model_input(Model *model, Elem elem, Shape shape);
-// A constant row of indices.
-ValueId model_indices(Model *model, const uint64_t *cells, uint32_t count);
+// Constant indices.
+ValueId model_indices(Model *model, const uint64_t *cells, Shape shape);
+// Indices below `count`, from a new argument of @main.
+ValueId model_tokens(Model *model, Shape shape, uint32_t count);
 // A new argument of @main, or a constant.
 ValueId model_weights(Model *model, Elem elem, Shape shape);
 // On the last two axes.
@@ -69,8 +69,20 @@ ValueId model_block(Model *model, ValueId x);
 ValueId model_image(Model *model, Elem elem, uint32_t side_count);
 // With some of padding, a bias, a norm, an activation and pooling.
 ValueId model_convolution(Model *model, ValueId x);
+// A step that changes the sides in another way, as in decoders and backward passes.
+ValueId model_resize(Model *model, ValueId image);
 
-// long_axes.c: all of a program, from a new argument to its result.
+// gradients.c
+ValueId model_embedding_gradient(Model *model, ValueId x);
+// From [batch, places in a frame, frames] to the signal in which the frames overlap.
+ValueId model_overlap_add(Model *model, ValueId x);
+ValueId model_unpool(Model *model, ValueId image);
+ValueId model_transposed_convolution(Model *model, ValueId image);
+
+// lookups.c
+ValueId model_lookup(Model *model, ValueId x);
+
+// long_axes.c: all of a program, from a new argument to its results.
 ValueId model_long_axis(Model *model, Elem elem);
 
 // pointwise.c
@@ -82,6 +94,13 @@ ValueId model_arithmetic(Model *model, ValueId x);
 
 // moves.c
 ValueId model_moves(Model *model, ValueId x);
+// Different moves in a row, with nothing between them.
+ValueId model_index_chain(Model *model, ValueId x);
+// Replaces some slices of a view of x.
+ValueId model_update_view(Model *model, ValueId x);
+ValueId model_gather(Model *model, ValueId x, const Resampling *r);
+// 0 if libraries have no such function for x.
+ValueId model_resample_as(Model *model, ValueId x, ResamplingKind kind, uint32_t axis);
 ValueId model_resample(Model *model, ValueId x);
 ValueId model_pad(Model *model, ValueId x, uint32_t first_axis, uint32_t end_axis);
 

@@ -1,6 +1,5 @@
 // Chains of ops that only move elements. A compiler folds them into one formula for the indices, or
 // cancels one against the next, so each often comes with its inverse, or with nearly that.
-#include "harness/gen/models/library.h"
 #include "harness/gen/models/model.h"
 
 enum { MOST_MOVED_CELLS = 2400, MOST_MOVED_RANK = 5, STEPS_PER_CELL = 20 };
@@ -80,20 +79,21 @@ static ValueId expand(Model *model, ValueId x) {
   return model_typed(model, OP_BROADCAST, (Values){1, {x}}, shape);
 }
 
-static ValueId gather(Model *model, ValueId x, const Resampling *r) {
+ValueId model_gather(Model *model, ValueId x, const Resampling *r) {
   uint64_t *cells = ARENA_ARRAY(model->g->scratch, uint64_t, r->length);
   for (uint32_t place = 0; place < r->length; place++)
     cells[place] = resampling_source(r, place);
-  return model_op(model, OP_GATHER, (Values){2, {x, model_indices(model, cells, r->length)}},
+  return model_op(model, OP_GATHER, (Values){2, {x, model_indices(model, cells, (Shape){1, {r->length}})}},
                   (Attrs){.axis = r->axis});
 }
 
-static ValueId resample_as(Model *model, ValueId x, ResamplingKind kind, uint32_t axis) {
+ValueId model_resample_as(Model *model, ValueId x, ResamplingKind kind, uint32_t axis) {
   Gen *g = model->g;
   uint32_t from = model_shape(model, x)->dims[axis];
   Resampling r = {kind, gen_type_of(g, x), axis, from, gen_between(g, 1, 3)};
   if (kind == RESAMPLE_NEAREST) {
-    r.amount = gen_between(g, 2, MOST_QUARTERS);
+    // A factor just above a whole one may give that one's size, for which libraries have short cuts.
+    r.amount = gen_one_in(g, 2) ? 4 * gen_between(g, 1, 2) + 1 : gen_between(g, 2, MOST_QUARTERS);
     r.length = from * r.amount / 4;
   } else if (kind == RESAMPLE_INTERLEAVE || kind == RESAMPLE_TILE) {
     r.length *= 2 + gen_one_in(g, 3);
@@ -103,20 +103,20 @@ static ValueId resample_as(Model *model, ValueId x, ResamplingKind kind, uint32_
     r.length += r.amount + gen_below(g, 3);
   }
   return resampling_is_possible(&r) && may_grow(model, x, (r.length + from - 1) / from)
-             ? gather(model, x, &r)
+             ? model_gather(model, x, &r)
              : 0;
 }
 
 static ValueId repeat(Model *model, ValueId x) {
   ResamplingKind kind = gen_one_in(model->g, 3) ? RESAMPLE_TILE : RESAMPLE_INTERLEAVE;
-  return resample_as(model, x, kind, any_axis(model, x));
+  return model_resample_as(model, x, kind, any_axis(model, x));
 }
 
 ValueId model_resample(Model *model, ValueId x) {
   ValueId y = 0;
   for (uint32_t tries = 0; x && !y && tries < 3; tries++) {
     ResamplingKind kind = gen_below(model->g, RESAMPLE_KIND_COUNT);
-    y = resample_as(model, x, kind, any_axis(model, x));
+    y = model_resample_as(model, x, kind, any_axis(model, x));
   }
   return y;
 }
@@ -130,7 +130,7 @@ static ValueId diagonal(Model *model, ValueId x) {
   shape.dims[shape.rank - 1] *= side;
   x = model_reshape(model, x, shape);
   Resampling r = {RESAMPLE_STRIDE, gen_type_of(model->g, x), shape.rank - 1, side, side + 1};
-  return x ? gather(model, x, &r) : 0;
+  return x ? model_gather(model, x, &r) : 0;
 }
 
 static ValueId slice(Model *model, ValueId x) {
@@ -190,7 +190,7 @@ static ValueId overwrite(Model *model, ValueId x) {
   uint32_t axis = any_axis(model, x), whole = shape.dims[axis], first = gen_below(g, whole);
   uint64_t cells[] = {first, (first + 1 + gen_below(g, whole - (whole > 1))) % whole};
   shape.dims[axis] = whole > 2 && gen_one_in(g, 2) ? 2 : 1;
-  Values operands = {3, {x, model_indices(model, cells, shape.dims[axis])}};
+  Values operands = {3, {x, model_indices(model, cells, (Shape){1, {shape.dims[axis]}})}};
   operands.at[2] = gen_one_in(g, 2) ? model_typed(model, OP_BROADCAST,
                                                   (Values){1, {model_number(model, x, 2)}}, shape)
                                     : model_input(model, elem, shape);
@@ -200,17 +200,43 @@ static ValueId overwrite(Model *model, ValueId x) {
                   (Attrs){.axis = axis, .combine = gen_one_in(g, 2) ? OP_ADD : OP_MAX});
 }
 
+typedef ValueId Move(Model *model, ValueId x);
+
+static ValueId moved_by(Move *move, Model *model, ValueId x) {
+  ValueId moved = move(model, x);
+  x = moved ? moved : x;
+  gen_charge(model->g, (uint64_t)STEPS_PER_CELL * shape_cells(model_shape(model, x)));
+  return x;
+}
+
 ValueId model_moves(Model *model, ValueId x) {
-  static ValueId (*const moves[])(Model *, ValueId) = {
+  static Move *const moves[] = {
       transpose, transpose, transpose,      flatten,        flatten,   regroup,  flip, flip,
       expand,    expand,    repeat,         repeat,         slice,     join,     join, pad,
       copy,      diagonal,  model_resample, model_resample, overwrite, overwrite};
   for (uint32_t left = gen_between(model->g, 2, 5); x && left && gen_affords(model->g, 0); left--) {
-    ValueId moved = moves[gen_below(model->g, COUNT_OF(moves))](model, x);
+    x = moved_by(moves[gen_below(model->g, COUNT_OF(moves))], model, x);
     // Passes also sink element-wise ops through moves, and hoist them.
-    moved = moved && gen_one_in(model->g, 5) ? model_any_unary(model, moved) : moved;
-    x = moved ? moved : x;
-    gen_charge(model->g, (uint64_t)STEPS_PER_CELL * shape_cells(model_shape(model, x)));
+    ValueId changed = gen_one_in(model->g, 5) ? model_any_unary(model, x) : 0;
+    x = changed ? changed : x;
   }
   return x;
+}
+
+// Each brings its own kind of term into the formula: a quotient, a remainder, a sign or an offset.
+ValueId model_index_chain(Model *model, ValueId x) {
+  static Move *const moves[] = {transpose, flatten, regroup, flip, repeat, slice};
+  uint8_t order[MAX_RANK];
+  _Static_assert(COUNT_OF(moves) <= COUNT_OF(order), "they are shuffled as axes are");
+  gen_draw_perm(model->g, order, COUNT_OF(moves));
+  for (uint32_t i = gen_below(model->g, 3); i < COUNT_OF(moves) && gen_affords(model->g, 0); i++)
+    x = moved_by(moves[order[i]], model, x);
+  return x;
+}
+
+// A compiler that updates in place must see that the view's elements overlap, or are out of order.
+ValueId model_update_view(Model *model, ValueId x) {
+  static Move *const views[] = {expand, expand, transpose, slice};
+  x = moved_by(views[gen_below(model->g, COUNT_OF(views))], model, x);
+  return moved_by(overwrite, model, x);
 }

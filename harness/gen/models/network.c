@@ -75,8 +75,7 @@ static ValueId embedding(Network *n, Shape shape) {
   Model *model = &n->model;
   uint32_t words = gen_between(model->g, 3, 9);
   ValueId table = model_weights(model, n->elem, (Shape){2, {words, shape.dims[shape.rank - 1]}});
-  ValueId tokens = model_input(model, ELEM_I64, shape_without_axis(&shape, shape.rank - 1));
-  tokens = gen_confine(model->g, tokens, 0, (int32_t)words - 1);
+  ValueId tokens = model_tokens(model, shape_without_axis(&shape, shape.rank - 1), words);
   return model_op(model, OP_GATHER, (Values){2, {table, tokens}}, (Attrs){0});
 }
 
@@ -103,14 +102,34 @@ static ValueId block(Network *n) {
   return model_block(&n->model, n->stream);
 }
 
-static ValueId convolution(Network *n) {
+static ValueId image(Network *n, uint32_t deep_steps) {
   static const uint8_t side_counts[] = {1, 2, 2, 2, 3};
   Model *model = &n->model;
   const Shape *shape = model_shape(model, n->stream);
   if (shape->rank < 4 || n->deep_steps >= MOST_DEEP_STEPS || shape_cells(shape) > 200)
     start_stream(n, model_image(model, n->elem, side_counts[gen_below(model->g, 5)]));
-  n->deep_steps += 2;
-  return model_convolution(model, n->stream);
+  n->deep_steps += deep_steps;
+  return n->stream;
+}
+
+static ValueId convolution(Network *n) {
+  return model_convolution(&n->model, image(n, 2));
+}
+
+static ValueId resize(Network *n) {
+  return model_resize(&n->model, image(n, 1));
+}
+
+static ValueId lookup(Network *n) {
+  return model_lookup(&n->model, n->stream);
+}
+
+static ValueId index_chain(Network *n) {
+  return model_index_chain(&n->model, n->stream);
+}
+
+static ValueId update_view(Network *n) {
+  return model_update_view(&n->model, n->stream);
 }
 
 static ValueId moves(Network *n) {
@@ -239,9 +258,9 @@ static const struct {
   ValueId (*add)(Network *n); // gives the new stream, or 0 to keep it
   uint8_t weight;
   bool needs_floats;
-} steps[] = {{block, 26, true},   {convolution, 6, true}, {summary, 5, true},
-             {moves, 18, false},  {pointwise, 18, false}, {any_rules, 12, false},
-             {writes, 25, false}, {branch, 2, true},      {loop, 1, false}};
+} steps[] = {{block, 30, true}, {convolution, 7, true}, {resize, 8, true}, {summary, 5, true},
+  {lookup, 7, true}, {moves, 14, false}, {index_chain, 7, false}, {update_view, 6, false},
+  {pointwise, 20, false}, {any_rules, 13, false}, {writes, 29, false}, {branch, 2, true}, {loop, 1, false}};
 
 static void add_step(Network *n) {
   Gen *g = n->model.g;

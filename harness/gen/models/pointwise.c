@@ -1,6 +1,5 @@
 // Steps of a model that keep the shape and the type: library functions, arithmetic, masks and
 // conversions.
-#include "harness/gen/models/library.h"
 #include "harness/gen/models/model.h"
 
 typedef struct Making {

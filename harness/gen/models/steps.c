@@ -47,7 +47,8 @@ static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Att
       ir_type(g->m, typing.result)->shape.rank > g->max_rank)
     return 0;
   elem = ir_type(g->m, typing.result)->elem;
-  if (!gen_allows(g, kind, TYPE_TENSOR, elem))
+  // A comparison gives a type that it need not take.
+  if (op_table[kind].rule == RULE_COMPARE ? !gen_can_make(g, TYPE_TENSOR, elem) : !gen_allows(g, kind, TYPE_TENSOR, elem))
     return 0;
   // A part counts as a few ops, or it would be all of a program.
   g->end += g->end > 0 && gen_one_in(g, 2);
@@ -189,14 +190,18 @@ ValueId model_input(Model *model, Elem elem, Shape shape) {
   return input;
 }
 
-ValueId model_indices(Model *model, const uint64_t *cells, uint32_t count) {
+ValueId model_indices(Model *model, const uint64_t *cells, Shape shape) {
   Gen *g = model->g;
   if (!gen_can_make(g, TYPE_TENSOR, g->index))
     return 0;
-  TypeId type = type_shaped(&g->m->types, TYPE_TENSOR, g->index, (Shape){1, {count}});
+  TypeId type = type_shaped(&g->m->types, TYPE_TENSOR, g->index, shape);
   ValueId indices = build_const_cells(&g->at, type, cells);
   gen_note(g, indices, (Range){0});
   return gen_make_private(g, indices);
+}
+
+ValueId model_tokens(Model *model, Shape shape, uint32_t count) {
+  return gen_confine(model->g, model_input(model, ELEM_I64, shape), 0, (int32_t)count - 1);
 }
 
 ValueId model_weights(Model *model, Elem elem, Shape shape) {

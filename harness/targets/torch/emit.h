@@ -186,7 +186,7 @@ Term torch_indices(Emitter *e, const Op *op);
 // An op that torch_keeps takes.
 Term torch_composite(Emitter *e, const Op *op);
 
-// library.c and layers.c
+// library.c, and the tables of layers.h
 typedef struct Call {
   PatternMatch match;
   const char *python;
@@ -202,7 +202,6 @@ typedef struct Layer {
   Term (*write)(Emitter *e, const Call *call);
 } Layer;
 
-extern const Layer torch_layers[]; // up to one with no pattern
 void torch_find_calls(Emitter *e);
 Term torch_call(Emitter *e, const Call *call);
 // `first` and `second` are $6 and $7.

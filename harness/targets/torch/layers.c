@@ -1,22 +1,8 @@
 // The layers and indexing functions of PyTorch that are a tree of our ops; see library.c.
 #include "harness/gen/models/library.h"
-#include "harness/targets/torch/emit.h"
+#include "harness/targets/torch/layers.h"
 
 #include <math.h>
-
-#define F "torch.nn.functional."
-
-static const Type *type_of(const Module *m, ValueId value) {
-  return value_type(m, value);
-}
-
-static const Type *result_of(const Module *m, const Call *call, uint32_t op) {
-  return value_type(m, call->match.ops[op]->results[0]);
-}
-
-static uint32_t axis_of(const Call *call, uint32_t op) {
-  return (uint32_t)call->match.ops[op]->attrs.axis;
-}
 
 // Floats, with sizes that are known and not 0, and one type throughout.
 static bool is_plain(const Module *m, const Call *call) {
@@ -24,7 +10,7 @@ static bool is_plain(const Module *m, const Call *call) {
   for (uint32_t i = 0; i < call->match.op_count; i++) {
     const Op *op = call->match.ops[i];
     for (uint32_t k = 0; k < op->operand_count; k++) {
-      const Type *type = type_of(m, op->operands[k]);
+      const Type *type = value_type(m, op->operands[k]);
       if (!type->cell_count ||
           ((elem_is_float(type->elem) || type_is_array(type)) && type->elem != elem))
         return false;
@@ -34,7 +20,7 @@ static bool is_plain(const Module *m, const Call *call) {
 }
 
 static bool swaps_last_axes(const Module *m, const Op *transpose) {
-  uint32_t rank = type_of(m, transpose->results[0])->shape.rank;
+  uint32_t rank = value_type(m, transpose->results[0])->shape.rank;
   for (uint32_t axis = 0; axis + 2 < rank; axis++)
     if (transpose->attrs.perm[axis] != axis)
       return false;
@@ -43,10 +29,10 @@ static bool swaps_last_axes(const Module *m, const Op *transpose) {
 
 static bool is_linear(const Module *m, Call *call) {
   const Letters *at = &call->match.at;
-  const Shape *weights = &type_of(m, at->w)->shape;
+  const Shape *weights = &value_type(m, at->w)->shape;
   return is_plain(m, call) && weights->rank == 2 &&
          swaps_last_axes(m, call->match.ops[call->match.op_count - 1]) &&
-         (!at->y || shapes_equal(&type_of(m, at->y)->shape, &(Shape){1, {weights->dims[0]}}));
+         (!at->y || shapes_equal(&value_type(m, at->y)->shape, &(Shape){1, {weights->dims[0]}}));
 }
 
 static bool keeps_inner_shape(const Module *m, Call *call) {
@@ -55,8 +41,8 @@ static bool keeps_inner_shape(const Module *m, Call *call) {
 
 static bool is_attention(const Module *m, Call *call) {
   const Letters *at = &call->match.at;
-  const Shape *queries = &type_of(m, at->x)->shape;
-  const Shape *others[] = {&type_of(m, at->y)->shape, &type_of(m, at->z)->shape};
+  const Shape *queries = &value_type(m, at->x)->shape;
+  const Shape *others[] = {&value_type(m, at->y)->shape, &value_type(m, at->z)->shape};
   for (size_t i = 0; i < COUNT_OF(others); i++)
     if (others[i]->rank != queries->rank ||
         memcmp(others[i]->dims, queries->dims, (queries->rank - 2) * sizeof *queries->dims) != 0)
@@ -67,17 +53,17 @@ static bool is_attention(const Module *m, Call *call) {
 
 static bool is_scaled_norm(const Module *m, Call *call) {
   const Letters *at = &call->match.at;
-  Shape row = type_of(m, at->x)->shape;
+  Shape row = value_type(m, at->x)->shape;
   for (uint32_t axis = 0; axis < axis_of(call, call->match.op_count - 1); axis++)
     row = shape_without_axis(&row, 0);
-  return is_plain(m, call) && shapes_equal(&type_of(m, at->y)->shape, &row) &&
-         (!at->z || shapes_equal(&type_of(m, at->z)->shape, &row));
+  return is_plain(m, call) && shapes_equal(&value_type(m, at->y)->shape, &row) &&
+         (!at->z || shapes_equal(&value_type(m, at->z)->shape, &row));
 }
 
 // Whether the op stands a row up along the channels of the call's result.
 static bool makes_channels(const Module *m, const Call *call, uint32_t op) {
   const Shape *image = &result_of(m, call, 0)->shape, *column = &result_of(m, call, op)->shape;
-  const Shape *row = &type_of(m, call->match.ops[op]->operands[0])->shape;
+  const Shape *row = &value_type(m, call->match.ops[op]->operands[0])->shape;
   return column->rank + 1 == image->rank && column->dims[0] == image->dims[1] &&
          shapes_equal(row, &(Shape){1, {image->dims[1]}});
 }
@@ -103,7 +89,7 @@ static Term batch_norm(Emitter *e, const Call *call) {
 }
 
 static bool is_group_norm(const Module *m, Call *call) {
-  const Type *image = type_of(m, call->match.at.x);
+  const Type *image = value_type(m, call->match.at.x);
   const Shape *groups = &result_of(m, call, 1)->shape;
   call->number = groups->dims[1];
   if (groups->dims[1] == image->shape.dims[1] && groups->dims[2] > 1 && image->shape.rank > 2)
@@ -115,7 +101,7 @@ static bool is_group_norm(const Module *m, Call *call) {
 
 // Whether the op puts back the axis that the next has folded away.
 static bool keeps_axis(const Module *m, const Call *call, uint32_t op) {
-  Shape shape = type_of(m, call->match.at.x)->shape;
+  Shape shape = value_type(m, call->match.at.x)->shape;
   shape.dims[axis_of(call, op + 1)] = 1;
   return shapes_equal(&shape, &result_of(m, call, op)->shape);
 }
@@ -130,7 +116,7 @@ static bool is_kept_fold(const Module *m, Call *call) {
                                                    [OP_MIN] = "$1.amin($8, keepdim=True)",
                                                    [OP_MAX] = "$1.amax($8, keepdim=True)"};
   const Op *fold = call->match.ops[1];
-  call->number = (int64_t)axis_of(call, 1) - type_of(m, call->match.at.x)->shape.rank;
+  call->number = (int64_t)axis_of(call, 1) - value_type(m, call->match.at.x)->shape.rank;
   call->python = fold->kind == OP_MEAN ? "$1.mean($8, keepdim=True)" : folds[fold->attrs.combine];
   return call->python && is_plain(m, call) && keeps_axis(m, call, 0);
 }
@@ -146,7 +132,7 @@ static bool is_fold(const Module *m, Call *call) {
 static bool is_top(const Module *m, Call *call) {
   const Op *slice = call->match.ops[0];
   uint32_t axis = axis_of(call, 1);
-  Shape shape = type_of(m, call->match.at.x)->shape;
+  Shape shape = value_type(m, call->match.at.x)->shape;
   call->number = axis;
   shape.dims[axis] = result_of(m, call, 0)->shape.dims[axis];
   for (uint32_t i = 1; i < slice->operand_count; i++)
@@ -165,7 +151,7 @@ static Term top(Emitter *e, const Call *call) {
 // The elements of each window, if it slides over the 1 to 3 sides of an image; else 0.
 static uint32_t window_cells(const Module *m, const Call *call, OpKind combine) {
   const Op *pool = call->match.ops[call->match.op_count - 1];
-  const Type *image = type_of(m, call->match.at.x);
+  const Type *image = value_type(m, call->match.at.x);
   const Window *w = pool->attrs.window;
   uint32_t rank = image->shape.rank, cells = 1;
   if (!is_plain(m, call) || pool->attrs.combine != combine || rank < 3 || rank > 5 ||
@@ -181,11 +167,6 @@ static uint32_t window_cells(const Module *m, const Call *call, OpKind combine) 
   return cells;
 }
 
-static double number_k(const Module *m, const Call *call) {
-  ValueId k = call->match.at.k;
-  return cell_to_double(type_of(m, k)->elem, ir_op(m, value_op(m, k))->attrs.cell);
-}
-
 static bool is_max_pool(const Module *m, Call *call) {
   return window_cells(m, call, OP_MAX);
 }
@@ -198,7 +179,7 @@ static bool is_average(const Module *m, Call *call) {
 static bool is_adaptive_average(const Module *m, Call *call) {
   uint32_t cells = window_cells(m, call, OP_ADD);
   const Window *w = call->match.ops[1]->attrs.window;
-  const Shape *image = &type_of(m, call->match.at.x)->shape;
+  const Shape *image = &value_type(m, call->match.at.x)->shape;
   for (uint32_t axis = 0; axis < image->rank; axis++)
     if (w->low[axis] || w->stride[axis] != w->size[axis] || image->dims[axis] % w->size[axis])
       return false;
@@ -226,7 +207,7 @@ static bool is_resampling(const Module *m, Call *call) {
 
 static bool is_diagonal(const Module *m, Call *call) {
   Resampling r;
-  const Shape *whole = &type_of(m, call->match.at.x)->shape;
+  const Shape *whole = &value_type(m, call->match.at.x)->shape;
   call->absorbs_y = true;
   if (!resampling_find(m, call->match.ops[0], &r) || r.kind != RESAMPLE_STRIDE || whole->rank < 2)
     return false;
@@ -281,7 +262,7 @@ static bool is_indexed(const Module *m, Call *call) {
       [OP_MIN] = "$1.scatter_reduce(-1, $6.expand_as($3), $3, \"amin\")",
       [OP_MAX] = "$1.scatter_reduce(-1, $6.expand_as($3), $3, \"amax\")"};
   const Op *op = call->match.ops[0];
-  const Type *array = type_of(m, call->match.at.x), *indices = type_of(m, call->match.at.y);
+  const Type *array = value_type(m, call->match.at.x), *indices = value_type(m, call->match.at.y);
   uint32_t axis = axis_of(call, 0);
   bool is_row = indices->shape.rank == 1, is_last = is_row && axis + 1 == array->shape.rank;
   call->number = axis;
@@ -309,7 +290,7 @@ static Term indexed(Emitter *e, const Call *call) {
 
 static bool is_masked_fill(const Module *m, Call *call) {
   const Type *result = result_of(m, call, 0);
-  return result == type_of(m, call->match.at.x) && result->cell_count && result->elem != ELEM_BOOL;
+  return result == value_type(m, call->match.at.x) && result->cell_count && result->elem != ELEM_BOOL;
 }
 
 static bool is_logical(const Module *m, Call *call) {
@@ -322,14 +303,25 @@ static bool is_row(const Module *m, Call *call) {
 
 // The layout of a copy means nothing, so it chooses among the functions that change nothing.
 static bool is_identity(const Module *m, Call *call) {
-  static const char *const identities[] = {NULL, "$1.contiguous()", "$1.detach()",
-                                           "torch.native_dropout($1, 0.0, False)[0]"};
-  uint64_t layout = call->match.ops[0]->attrs.layout;
-  call->python = identities[layout % COUNT_OF(identities)];
+  static const char *const identities[MODEL_LAYOUT_COUNT] = {
+      NULL,
+      "$1.contiguous()",
+      "$1.detach()",
+      "torch.native_dropout($1, 0.0, False)[0]",
+      "torch.empty_strided($1.shape, $6, dtype=$1.dtype).copy_($1)"};
+  call->python = identities[call->match.ops[0]->attrs.layout % MODEL_LAYOUT_COUNT];
   return call->python && is_plain(m, call);
 }
 
-// In the Python, $8 is Call.number.
+// $6 is the strides of a column-major array.
+static Term identity(Emitter *e, const Call *call) {
+  const Shape *shape = &result_of(e->m, call, 0)->shape;
+  uint32_t strides[MAX_RANK];
+  for (uint32_t axis = 0; axis < shape->rank; axis++)
+    strides[axis] = axis ? strides[axis - 1] * shape->dims[axis - 1] : 1;
+  return torch_call_with(e, call, call->python, torch_ints(e, strides, shape->rank), "");
+}
+
 const Layer torch_layers[] = {
     {"(add (batch_matmul x (transpose w)) y)", is_linear, .python = F "linear($1, $0, $2)"},
     {"(add (matmul x (transpose w)) y)", is_linear, .python = F "linear($1, $0, $2)"},
@@ -365,6 +357,6 @@ const Layer torch_layers[] = {
     {"(xor x y)", is_logical, .python = "$1.logical_xor($2)"},
     {"(not x)", is_logical, .python = "$1.logical_not()"},
     {"(reshape x ...)", is_row, .python = "$1.flatten()"},
-    {"(copy x)", .fits = is_identity},
+    {"(copy x)", is_identity, .write = identity},
     {0},
 };

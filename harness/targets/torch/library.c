@@ -1,9 +1,7 @@
 // In the dialect of models, a tree of ops for which PyTorch has one function becomes that function.
 // The form of the tree alone decides, so a program has the same spelling wherever it goes.
 #include "harness/gen/models/library.h"
-#include "harness/targets/torch/emit.h"
-
-#define F "torch.nn.functional."
+#include "harness/targets/torch/layers.h"
 
 // $0 to $5 are the letters w, x, y, z, j and k.
 static const char *const functions[LIBRARY_COUNT] = {
@@ -40,17 +38,20 @@ static bool find_function(const Module *m, ValueId value, Call *call) {
   return from == to || id == LIBRARY_IS_NAN || id == LIBRARY_IS_INFINITE;
 }
 
-static bool find_call(const Module *m, ValueId value, Call *call) {
-  if (value_type(m, value)->kind != TYPE_TENSOR || !is_usual(value_type(m, value)->elem))
-    return false;
-  if (find_function(m, value, call))
-    return true;
-  for (const Layer *layer = torch_layers; layer->pattern; layer++) {
+static bool find_layer(const Module *m, ValueId value, const Layer *layer, Call *call) {
+  for (; layer->pattern; layer++) {
     *call = (Call){.python = layer->python, .write = layer->write};
     if (pattern_match(m, layer->pattern, value, &call->match) && layer->fits(m, call))
       return true;
   }
   return false;
+}
+
+// The rare layers hold some of the others, so they come first.
+static bool find_call(const Module *m, ValueId value, Call *call) {
+  return value_type(m, value)->kind == TYPE_TENSOR && is_usual(value_type(m, value)->elem) &&
+         (find_function(m, value, call) || find_layer(m, value, torch_rare_layers, call) ||
+          find_layer(m, value, torch_layers, call));
 }
 
 static void find_in_region(Emitter *e, RegionId region) {

@@ -8,7 +8,7 @@ enum {
 };
 
 const Framework torch_framework = {"PyTorch", "passfuzz_torch.py", "pip install torch numpy",
-                                   .known_version = "2.13."};
+                                   .known_version = "2.13.", .newer_version = "2.16."};
 
 static const Pass style_passes[TORCH_STYLE_COUNT] = {
     FRAMEWORK_ITEM(STYLE, "operators",

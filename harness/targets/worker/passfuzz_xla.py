@@ -9,8 +9,6 @@ from typing import Any
 from passfuzz_effects import xla_changes
 from passfuzz_worker import Batch, Handler, Message, serve
 
-QUICK_CODEGEN = {"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
-
 
 class Worker:
     def __init__(self) -> None:
@@ -22,6 +20,9 @@ class Worker:
         self.jax, self.numpy, self.native = jax, numpy, _jax
         self.make_client = xla_client.make_cpu_client
         self.version: str = version.__version__
+        self.quick_codegen = {"xla_backend_optimization_level": 0}
+        if version.__version_info__ < (0, 11):  # later releases drop the older emitters
+            self.quick_codegen["xla_cpu_use_fusion_emitters"] = False
         self.dtypes = {
             "bool": numpy.dtype("bool"),
             "i2": numpy.dtype(jax.numpy.int2),
@@ -77,7 +78,7 @@ class Worker:
             **flags,
             "xla_cpu_parallel_codegen_split_count": 1,
             "xla_disable_hlo_passes": request["disabled"],
-            **(QUICK_CODEGEN if request["quick_codegen"] else {}),
+            **(self.quick_codegen if request["quick_codegen"] else {}),
         }
         options = self.native.CompileOptions()
         options.env_option_overrides = [item for item in overrides.items() if item[1] != ""]

@@ -108,6 +108,13 @@ bool worker_start(Worker *worker, Diag *diag) {
   return false;
 }
 
+static void warn_if_untested(const Framework *framework, const char *version) {
+  const char *known = framework->known_version, *newer = framework->newer_version;
+  if (strstr(version, known) != version && (!newer || strstr(version, newer) != version))
+    fprintf(stderr, "passfuzz: warning: this is %s %s, and the private APIs used are those of %sx%s%s%s\n",
+            framework->name, version, known, newer ? " and " : "", newer ? newer : "", newer ? "x" : "");
+}
+
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag) {
   const char *tool = target->options.tool ? target->options.tool : "python3";
   const char *script = locate_own_file(&target->arena, framework->script);
@@ -133,9 +140,7 @@ bool worker_open(Worker *worker, const Framework *framework, Target *target, Dia
   }
   const char *version = worker_text(worker->greeting, "version");
   target->version = arena_printf(&target->arena, "%s %s", framework->name, version);
-  if (strncmp(version, framework->known_version, strlen(framework->known_version)) != 0)
-    fprintf(stderr, "passfuzz: warning: this is %s, and the private APIs used are those of %sx\n",
-            target->version, framework->known_version);
+  warn_if_untested(framework, version);
   return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct Framework {
   const char *script;               // the worker's file
   const char *install;              // what a user can type to get the framework
   const char *known_version;        // the one that passfuzz is tested with, up to its second dot
+  const char *newer_version;        // a second such, or NULL
   bool takes_plugins;               // see user_passes.h
   const PassOption *plugin_options; // those of each user's pass
   uint32_t plugin_option_count;

@@ -24,6 +24,8 @@ static const char script_functions[] =
     "    }\n"
     "\n\ndef compile_program():\n";
 
+static const char older_emitters[] = "if version.__version_info__ < (0, 11):\n"
+                                     "    FLAGS[\"xla_cpu_use_fusion_emitters\"] = False\n";
 static const char compile_once[] = "    return compile_text(PROGRAM)\n";
 static const char compile_for_each_input[] =
     "    return lambda *arrays: compile_text(PROGRAMS[-1])(*arrays)\n"
@@ -106,10 +108,9 @@ bool xla_export_script(Checker *checker, const Case *c, const Failure *failure, 
   if (*flags.disabled)
     text_printf(out, "\n    \"xla_disable_hlo_passes\": \"%s\",", flags.disabled);
   if (flags.quick_codegen)
-    text_add(out, "\n    \"xla_backend_optimization_level\": 0,"
-                  "\n    \"xla_cpu_use_fusion_emitters\": False,");
-  text_printf(out, "%s}\n%s%s", *flags.disabled || flags.quick_codegen ? "\n" : "",
-              script_functions,
+    text_add(out, "\n    \"xla_backend_optimization_level\": 0,");
+  text_printf(out, "%s}\n%s%s%s", *flags.disabled || flags.quick_codegen ? "\n" : "",
+              flags.quick_codegen ? older_emitters : "", script_functions,
               flags.vmap   ? compile_lanes
               : is_dynamic ? compile_for_each_input
                            : compile_once);

@@ -5,8 +5,8 @@
 
 enum { XLA_TYPES = 1 << TYPE_SCALAR | 1 << TYPE_TENSOR | 1 << TYPE_TUPLE };
 
-static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax==0.10.2",
-                                 .known_version = "0.10."};
+static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax",
+                                 .known_version = "0.10.", .newer_version = "0.12."};
 
 // The passes that the CPU pipeline can do without. Those that mostly clear the way for others come
 // first, since blame names the last one that a failure needs.
@@ -15,7 +15,7 @@ static const Framework jaxlib = {"jaxlib", "passfuzz_xla.py", "pip install jax==
 #define ROW FRAMEWORK_ITEM
 static const Pass xla_passes[] = {
     ROW(WHOLE, "default", "The whole pipeline. Without it, the passes below run only if they are named."),
-    ROW(QUICK, "quick-codegen", "Generates code at -O0 with the older emitters, several times faster."),
+    ROW(QUICK, "quick-codegen", "Generates code at -O0, and before jaxlib 0.11 with the older emitters."),
     ROW(STYLE, "vmap", "Writes the program in JAX, and runs its inputs as the lanes of one jax.vmap."),
     ROW(STYLE, "static-ops", "Exports with slice, pad and clamp where they fit."),
     ROW(STYLE, "window-ops", "Exports with gather, scatter, reduce_window and convolution."),
