@@ -8,8 +8,8 @@ static uint32_t draw_width(Gen *g) {
   return gen_one_in(g, 4) ? gen_between(g, 1, 17) : gen_between(g, 2, 4);
 }
 
-// Just around a power of two, or anywhere. Splitting starts at some size, so half of the lengths are
-// about the greatest that the oracle can afford.
+// Just around a power of two, or anywhere. Splitting starts at some size, so half of the lengths
+// are about the greatest that the oracle can afford.
 static uint32_t draw_length(Gen *g, uint32_t width) {
   uint32_t power = 1U << (gen_one_in(g, 2) ? MOST_POWER : gen_between(g, LEAST_POWER, MOST_POWER));
   while (power * width > MOST_CELLS)

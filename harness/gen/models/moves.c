@@ -83,7 +83,8 @@ ValueId model_gather(Model *model, ValueId x, const Resampling *r) {
   uint64_t *cells = ARENA_ARRAY(model->g->scratch, uint64_t, r->length);
   for (uint32_t place = 0; place < r->length; place++)
     cells[place] = resampling_source(r, place);
-  return model_op(model, OP_GATHER, (Values){2, {x, model_indices(model, cells, (Shape){1, {r->length}})}},
+  return model_op(model, OP_GATHER,
+                  (Values){2, {x, model_indices(model, cells, (Shape){1, {r->length}})}},
                   (Attrs){.axis = r->axis});
 }
 
@@ -92,7 +93,8 @@ ValueId model_resample_as(Model *model, ValueId x, ResamplingKind kind, uint32_t
   uint32_t from = model_shape(model, x)->dims[axis];
   Resampling r = {kind, gen_type_of(g, x), axis, from, gen_between(g, 1, 3)};
   if (kind == RESAMPLE_NEAREST) {
-    // A factor just above a whole one may give that one's size, for which libraries have short cuts.
+    // A factor just above a whole one may give that one's size, for which libraries have short
+    // cuts.
     r.amount = gen_one_in(g, 2) ? 4 * gen_between(g, 1, 2) + 1 : gen_between(g, 2, MOST_QUARTERS);
     r.length = from * r.amount / 4;
   } else if (kind == RESAMPLE_INTERLEAVE || kind == RESAMPLE_TILE) {

@@ -258,9 +258,11 @@ static const struct {
   ValueId (*add)(Network *n); // gives the new stream, or 0 to keep it
   uint8_t weight;
   bool needs_floats;
-} steps[] = {{block, 30, true}, {convolution, 7, true}, {resize, 8, true}, {summary, 5, true},
-  {lookup, 7, true}, {moves, 14, false}, {index_chain, 7, false}, {update_view, 6, false},
-  {pointwise, 20, false}, {any_rules, 13, false}, {writes, 29, false}, {branch, 2, true}, {loop, 1, false}};
+} steps[] = {{block, 30, true},       {convolution, 7, true},  {resize, 8, true},
+             {summary, 5, true},      {lookup, 7, true},       {moves, 14, false},
+             {index_chain, 7, false}, {update_view, 6, false}, {pointwise, 20, false},
+             {any_rules, 13, false},  {writes, 29, false},     {branch, 2, true},
+             {loop, 1, false}};
 
 static void add_step(Network *n) {
   Gen *g = n->model.g;

@@ -48,7 +48,8 @@ static ValueId emit(Model *model, OpKind kind, TypeId type, Values operands, Att
     return 0;
   elem = ir_type(g->m, typing.result)->elem;
   // A comparison gives a type that it need not take.
-  if (op_table[kind].rule == RULE_COMPARE ? !gen_can_make(g, TYPE_TENSOR, elem) : !gen_allows(g, kind, TYPE_TENSOR, elem))
+  if (op_table[kind].rule == RULE_COMPARE ? !gen_can_make(g, TYPE_TENSOR, elem)
+                                          : !gen_allows(g, kind, TYPE_TENSOR, elem))
     return 0;
   // A part counts as a few ops, or it would be all of a program.
   g->end += g->end > 0 && gen_one_in(g, 2);

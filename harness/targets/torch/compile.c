@@ -5,7 +5,15 @@
 
 // Indices in the registry. Each back end includes the work of those before it. With plugins,
 // NO_CODEGEN and their passes follow.
-enum { DYNAMO = TORCH_STYLE_COUNT, AOT_EAGER, INDUCTOR, DYNAMIC, WHOLE_GRAPH, NO_CODEGEN };
+enum {
+  DYNAMO = TORCH_STYLE_COUNT,
+  AOT_EAGER,
+  INDUCTOR,
+  DYNAMIC,
+  WHOLE_GRAPH,
+  QUICK_COMPILE,
+  NO_CODEGEN
+};
 #define BACKENDS ITEMS(DYNAMO, DYNAMIC)
 #define USERS_ITEMS (~ITEMS(0, NO_CODEGEN + 1))
 
@@ -16,6 +24,8 @@ static const Pass compile_passes[] = {
     FRAMEWORK_ITEM(STYLE, "dynamic", "Makes the other items compile with symbolic sizes."),
     FRAMEWORK_ITEM(STYLE, "whole-graph",
                    "Exports as models are written, with library layers, cond and while_loop."),
+    FRAMEWORK_ITEM(STYLE, "quick-compile",
+                   "Lets programs that share a compile skip Dynamo, and builds their C++ at -Og."),
     FRAMEWORK_ITEM(QUICK, "no-codegen",
                    "Interprets Inductor's graph after the plugins' passes, and generates no C++."),
 };
@@ -121,6 +131,7 @@ static void compile_draw(const Target *target, Rng *rng, const WordVec *pool, Te
   drawn |= torch_draw_styles(rng, items);
   drawn |= framework_draw_items(rng, items & ITEM(DYNAMIC), 25);
   drawn |= framework_draw_items(rng, items & ITEM(WHOLE_GRAPH), drawn & ITEM(INDUCTOR) ? 90 : 25);
+  drawn |= framework_draw_items(rng, items & ITEM(QUICK_COMPILE), drawn & ITEM(INDUCTOR) ? 75 : 0);
   drawn |= framework_draw_items(rng, items & ITEM(NO_CODEGEN), 70);
   framework_add_items(out, target, drawn);
   Word own;
@@ -157,9 +168,9 @@ static json_t *request_for(const Compilation *c, uint32_t backend, uint32_t pass
   json_t *passes = json_array();
   for (uint32_t i = 0; i < pass_count; i++)
     json_array_append_new(passes, json_pack("[ss]", c->names[i], c->stages[i]));
-  return json_pack("{ss sb so sb}", "backend", backend_name(c, backend), "dynamic",
-                   (c->items & ITEM(DYNAMIC)) != 0, "stages", passes, "show_graph",
-                   checker->settings.wants_evidence);
+  return json_pack("{ss sb sb so sb}", "backend", backend_name(c, backend), "dynamic",
+                   (c->items & ITEM(DYNAMIC)) != 0, "quick", (c->items & ITEM(QUICK_COMPILE)) != 0,
+                   "stages", passes, "show_graph", checker->settings.wants_evidence);
 }
 
 // The guilty pass is the first with which the trial fails. If it fails with none, that failure

@@ -1,6 +1,6 @@
 // The layers and indexing functions of PyTorch that are a tree of our ops; see library.c.
-#include "harness/gen/models/library.h"
 #include "harness/targets/torch/layers.h"
+#include "harness/gen/models/library.h"
 
 #include <math.h>
 
@@ -290,7 +290,8 @@ static Term indexed(Emitter *e, const Call *call) {
 
 static bool is_masked_fill(const Module *m, Call *call) {
   const Type *result = result_of(m, call, 0);
-  return result == value_type(m, call->match.at.x) && result->cell_count && result->elem != ELEM_BOOL;
+  return result == value_type(m, call->match.at.x) && result->cell_count &&
+         result->elem != ELEM_BOOL;
 }
 
 static bool is_logical(const Module *m, Call *call) {
@@ -304,10 +305,7 @@ static bool is_row(const Module *m, Call *call) {
 // The layout of a copy means nothing, so it chooses among the functions that change nothing.
 static bool is_identity(const Module *m, Call *call) {
   static const char *const identities[MODEL_LAYOUT_COUNT] = {
-      NULL,
-      "$1.contiguous()",
-      "$1.detach()",
-      "torch.native_dropout($1, 0.0, False)[0]",
+      NULL, "$1.contiguous()", "$1.detach()", "torch.native_dropout($1, 0.0, False)[0]",
       "torch.empty_strided($1.shape, $6, dtype=$1.dtype).copy_($1)"};
   call->python = identities[call->match.ops[0]->attrs.layout % MODEL_LAYOUT_COUNT];
   return call->python && is_plain(m, call);

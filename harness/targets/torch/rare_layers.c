@@ -64,7 +64,8 @@ static bool is_bag(const Module *m, Call *call) {
 static Term bag(Emitter *e, const Call *call) {
   return torch_call_with(
       e, call,
-      ATEN "_embedding_bag($1, $6.flatten(), torch.arange(0, $6.numel(), $6.size(1)), False, $8)[0]",
+      ATEN
+      "_embedding_bag($1, $6.flatten(), torch.arange(0, $6.numel(), $6.size(1)), False, $8)[0]",
       torch_indices(e, call->match.ops[1]), "");
 }
 
@@ -173,8 +174,9 @@ static Term sampling(Emitter *e, const Call *call) {
                               "(2 * $7 + 1) / $1.size(2) - 1, indexing=\"xy\"), -1).to($1.dtype)",
                               across, down);
   return torch_call_with(
-      e, call, F "grid_sample($1, $6.expand($1.size(0), -1, -1, -1), \"nearest\", \"border\", False)",
-      grid, "");
+      e, call,
+      F "grid_sample($1, $6.expand($1.size(0), -1, -1, -1), \"nearest\", \"border\", False)", grid,
+      "");
 }
 
 static bool is_splice(const Module *m, Call *call) {

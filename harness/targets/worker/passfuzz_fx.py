@@ -1,7 +1,7 @@
 """Tracing a function into a graph of ATen ops, running passes on it, and interpreting it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
@@ -172,6 +172,12 @@ def twin(value: Any) -> Any:
     return value.new_empty(0).set_(*place)
 
 
+def with_tensors(values: Iterable[Any], tensors: Iterable[Any]) -> list[Any]:
+    """The values, with these in place of their tensors."""
+    rest = iter(tensors)
+    return [next(rest) if torch.is_tensor(value) else value for value in values]
+
+
 class Traced:
     """Calls the function by way of a graph, which it makes anew when the last does not fit.
 
@@ -195,8 +201,7 @@ class Traced:
         from torch.fx.experimental.proxy_tensor import make_fx
 
         def of_tensors(*tensors: Any) -> Any:
-            rest = iter(tensors)
-            given = [next(rest) if torch.is_tensor(value) else value for value in arguments]
+            given = with_tensors(arguments, tensors)
             if not reads:
                 return tuple(tree_leaves(self.function(*given)))
             with Reads(reads):

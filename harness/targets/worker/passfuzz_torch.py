@@ -20,13 +20,13 @@ SWITCHES = ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
 WARM_UP = "def main(x: Tensor, n: int):\n for i in range(n):\n  x = x.mm(x) + i\n return x\n"
 
 
-def building(program: Message) -> AbstractContextManager[None]:
+def building(request: Message, program: Message) -> AbstractContextManager[None]:
     """A program that stands alone is built just as it is for PyTorch's users."""
     if "is_joint" not in program:
         return nullcontext()
     from passfuzz_inductor import one_library
 
-    return one_library()
+    return one_library(request["quick"])
 
 
 class Worker:
@@ -190,6 +190,10 @@ class Worker:
             from passfuzz_fx_stages import Backend
 
             backend = Backend(backend, request["stages"], self.runner(batch, program))
+        elif "is_joint" in program and request["quick"] and not request["dynamic"]:
+            from passfuzz_inductor import WithoutDynamo
+
+            return WithoutDynamo(function)
         return self.torch.compile(function, backend=backend, dynamic=request["dynamic"] or None)
 
     def define(self, batch: Batch, program: Message) -> None:
@@ -244,7 +248,7 @@ class Worker:
         if before:
             self.torch._dynamo.reset()
         batch.each("parse", partial(self.define, batch))
-        with building(batch.programs[0]):
+        with building(batch.request, batch.programs[0]):
             self.run(batch)
         counts = self.compiled_counts() if before else {}
         for program in batch.programs:

@@ -111,8 +111,10 @@ bool worker_start(Worker *worker, Diag *diag) {
 static void warn_if_untested(const Framework *framework, const char *version) {
   const char *known = framework->known_version, *newer = framework->newer_version;
   if (strstr(version, known) != version && (!newer || strstr(version, newer) != version))
-    fprintf(stderr, "passfuzz: warning: this is %s %s, and the private APIs used are those of %sx%s%s%s\n",
-            framework->name, version, known, newer ? " and " : "", newer ? newer : "", newer ? "x" : "");
+    fprintf(stderr,
+            "passfuzz: warning: this is %s %s, and the private APIs used are those of %sx%s%s%s\n",
+            framework->name, version, known, newer ? " and " : "", newer ? newer : "",
+            newer ? "x" : "");
 }
 
 bool worker_open(Worker *worker, const Framework *framework, Target *target, Diag *diag) {

@@ -6,6 +6,8 @@
 static const char prelude[] =
     "from math import inf, nan\n\n"
     "import jax\nimport jax.numpy as jnp\nimport numpy as np\nfrom jax import lax\n"
+    "\n# A larger constant would become one more argument.\n"
+    "jax.config.update(\"jax_embedded_constants_max_bytes\", 2**30)\n"
     "\n\ndef unsigned(x):\n"
     "    return lax.bitcast_convert_type(x, \"u\" + x.dtype.name)\n"
     "\n\ndef signed(x):\n"
