@@ -65,12 +65,14 @@ class XlaBugs(Reproducers, FrameworkTest):
     target, python = "xla", XLA
 
     def test_a_campaign_finds_the_folder_crash(self):
+        self.need_bug("xla-constant-division-by-zero-kills-compiler")
         self.assertIn(
             ("crash", "stablehlo-import"),
             self.reduced_findings("--passes", "default,quick-codegen", "--count", 160),
         )
 
     def test_reduction_drops_what_only_clears_the_way(self):
+        self.need_bug("xla-slice-of-slice-loses-clamp")
         case = self.write_case("a.pir", "default", SLICES_IN_A_BRANCH)
         done = self.on_target("reduce", case)
         self.assertIn("wrong-result in algsimp", done.stderr)

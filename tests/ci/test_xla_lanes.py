@@ -35,6 +35,15 @@ func @main(%start: i64, %t: tensor<3xi32>) {
 }
 """
 
+LARGE_CONSTANT = """
+input 1
+func @main(%x: i32) {
+  %zeros = const 0 : tensor<400xi32>
+  %sums = add %zeros, %x
+  return %sums
+}
+"""
+
 REVERSED_LANES = """
 import jax
 vmap = jax.vmap
@@ -67,6 +76,9 @@ class XlaLanesTest(FrameworkTest):
         shown = self.run_script(case, status=0).stdout
         self.assertIn("actual:   {'results': [16, 9]", shown)
         self.assertIn("jax.vmap", (self.folder / "script.py").read_text())
+
+    def test_a_large_constant_stays_in_the_program(self):
+        self.on_target("check", self.write_case("a.pir", "default,vmap", LARGE_CONSTANT))
 
     def test_wrong_batching_is_blamed_on_vmap(self):
         case = self.write_case("collatz.pir", "default,quick-codegen,vmap", COLLATZ)

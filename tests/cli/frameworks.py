@@ -1,7 +1,9 @@
 """What the tests of the PyTorch and XLA targets share."""
 
+import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import unittest
@@ -26,8 +28,28 @@ needs_torch = unittest.skipUnless(TORCH, "PyTorch is missing; set PASSFUZZ_TORCH
 needs_xla = unittest.skipUnless(XLA, "jaxlib is missing; set PASSFUZZ_XLA_PYTHON")
 
 
+@functools.cache
+def release_of(python, package):
+    probe = f"import importlib.metadata as m; print(m.version('{package}'))"
+    return numbers_of(subprocess.check_output([python, "-c", probe], text=True))
+
+
+def numbers_of(release):
+    return [int(number) for number in re.findall(r"\d+", release)[:3]]
+
+
 class FrameworkTest(CommandTest):
     target = python = None
+
+    def still_has(self, bug):
+        """Whether the list says that this release has it. Only PyTorch and XLA have two."""
+        package = "jaxlib" if self.target == "xla" else "torch"
+        return "gone_in" not in bug or release_of(self.python, package) < numbers_of(bug["gone_in"])
+
+    def need_bug(self, name):
+        (bug,) = (bug for bug in KNOWN[self.target] if bug["name"] == name)
+        if not self.still_has(bug):
+            self.skipTest(f"this release no longer has {name}")
 
     def on_target(self, command, *words, tool=None, **options):
         target = ("--target", self.target, "--tool", tool or self.python)
@@ -75,10 +97,12 @@ class Reproducers:
 
     def test_each_reproducer_fails_as_listed(self):
         bugs = {case["file"]: bug for bug in KNOWN[self.target] for case in bug["cases"]}
-        done = self.on_target("check", *(BUGS / file for file in bugs), "--json", status=1)
+        done = self.on_target("check", *(BUGS / file for file in bugs), "--json", status=(0, 1))
+        bugs = {file: bug for file, bug in bugs.items() if self.still_has(bug)}
         findings = {Path(f["file"]).name: f for f in json.loads(done.stdout)["findings"]}
         sure = {file for file, bug in bugs.items() if not bug.get("depends_on_processor")}
         self.assertLessEqual(sure, set(findings))
+        self.assertLessEqual(set(findings), set(bugs))
         for file, finding in findings.items():
             with self.subTest(file):
                 self.assertIn(finding["kind"], bugs[file]["kinds"])

@@ -50,6 +50,7 @@ class XlaTest(FrameworkTest):
         self.assertEqual(self.run_script(case, status=0).stdout.count("actual:"), 2)
 
     def test_blame_disables_passes(self):
+        self.need_bug(SHORT_LOOP.stem)
         shown = self.on_target("check", SHORT_LOOP, DIVISION, status=1).stdout
         self.assertIn("wrong-result in simplify-while-loops", shown)
         self.assertIn("crash in stablehlo-import\n  SIGFPE", shown)
@@ -58,12 +59,14 @@ class XlaTest(FrameworkTest):
         self.on_target("check", SHORT_LOOP, "--passes", "algsimp,cse")
 
     def test_a_finding_exports_as_a_script_that_shows_it(self):
+        self.need_bug(SHORT_LOOP.stem)
         shown = self.run_script(SHORT_LOOP, status=1).stdout
         self.assertRegex(shown, r"jaxlib \d")
         self.assertRegex(shown, r"expected: {'results': \[6\], 'types': \['int\d+'\]")
         self.assertIn("actual:   {'results': [5]", shown)
 
     def test_a_case_without_passes_gets_the_default_ones(self):
+        self.need_bug(SHORT_LOOP.stem)
         case = self.write("a.pir", SHORT_LOOP.read_text().replace("passes default", ""))
         self.assertIn("simplify-while-loops", self.on_target("check", case, status=1).stdout)
 
