@@ -181,8 +181,8 @@ static bool iree_open(Target *target, const TargetOptions *options, Diag *diag) 
   static const OpKind missing[] = {OP_TUPLE,          OP_PROJECT, OP_COPY, OP_SCATTER,
                                    OP_SCATTER_REDUCE, OP_SCAN,    OP_SORT};
   (void)options;
-  target->batch_size = 4;
-  target->program_size = 16;
+  target->batch_size = 12;
+  target->program_size = 12;
   target->input_count = 4;
   target->hang_seconds = 20;
   bool is_open = graph_open(target, &compiler, diag);
@@ -192,6 +192,23 @@ static bool iree_open(Target *target, const TargetOptions *options, Diag *diag) 
   profile->wide.features[FEATURE_NETWORKS] = true;
   profile->elems_off |= ELEM_SET(ELEM_F64); // IREE computes it in f32
   return is_open;
+}
+
+// The worker compiles a batch as one module. That gains nothing where many of its programs fail and
+// the first is enough.
+static void iree_run(Target *target, Trial **trials, uint32_t count) {
+  if (!trials[0]->checker->settings.first_failure_suffices) {
+    graph_run(target, trials, count);
+    return;
+  }
+  bool has_failed = false;
+  for (uint32_t i = 0; i < count; i++) {
+    if (has_failed)
+      trial_skip(trials[i], NO_INPUT, UNJUDGED_UNSUPPORTED);
+    else
+      graph_run(target, &trials[i], 1);
+    has_failed |= trial_failed(trials[i]);
+  }
 }
 
 static const TargetLanguage language = {.suffix = ".py",
@@ -205,5 +222,10 @@ const TargetClass target_iree = {
     .open = iree_open,
     .usual_passes = "iree-compile",
     .language = &language,
-    GRAPH_HOOKS,
+    .close = graph_close,
+    .read_pipeline = graph_read_pipeline,
+    .draw_pipeline = graph_draw_pipeline,
+    .run_source = graph_run_source,
+    .run = iree_run,
+    .blame = graph_blame,
 };

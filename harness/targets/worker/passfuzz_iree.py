@@ -1,7 +1,9 @@
 """Compiles MLIR for the CPU with IREE, in this process, and runs it on its runtime."""
 
 import os
+import pickle
 import re
+import signal
 import tempfile
 from functools import cached_property
 from typing import Any
@@ -15,6 +17,11 @@ SWITCHES = {
     "fuse-multi-use": "--iree-dispatch-creation-fuse-multi-use=false",
 }
 PARTS = [*SWITCHES, "opt-level", "host-cpu"]
+# Many passes go through all the ops that are loaded, and these plugins bring thousands.
+UNUSED_PLUGINS = [
+    *(f"hal_target_{name}" for name in ("cuda", "rocm", "metal_spirv", "vulkan_spirv")),
+    *(f"input_{name}" for name in ("stablehlo", "torch", "tosa")),
+]
 # How the compiler says that it lacks something. Any other error on a valid program is a bug.
 LACKS = re.compile(
     r"failed to legalize|unsupported|not supported|unhandled|unimplemented|exceed", re.IGNORECASE
@@ -25,6 +32,7 @@ class CompileError(Exception):
     def __init__(self, report: str) -> None:
         first = re.search(r"error: (.*)", report)
         super().__init__(first[1] if first else report)
+        self.lines = [int(line) for line in re.findall(r":(\d+):\d+: error: ", report)]
         # The innermost pass is the first to be dumped.
         dump = re.search(r"IR Dump After \S+ Failed\W+([\w-]+)", report)
         self.failed_pass = dump[1] if dump else ""
@@ -61,7 +69,9 @@ class Worker(GraphWorker):
             "--mlir-disable-threading",
             "--mlir-print-op-on-diagnostic=false",
             "--mlir-print-ir-after-failure",
+            *(f"--iree-plugin=-{name}" for name in UNUSED_PLUGINS),
         )
+        self.entries: dict[str, Any] = {}  # of the programs that were compiled together
 
     @cached_property
     def config(self) -> Any:
@@ -99,18 +109,62 @@ class Worker(GraphWorker):
     def to_text(self, graph: Any) -> str:
         return str(graph)
 
-    def compile(self, request: Message, program: Message) -> Run:
-        graph = program["graph"]
+    def loaded(self, binary: bytes) -> Any:
+        module = self.runtime.VmModule.copy_buffer(self.config.vm_instance, binary)
+        return self.runtime.load_vm_module(module, self.config)
+
+    def attempt(self, text: str, options: list[str], seconds: float) -> bytes | list[int]:
+        """A binary that loads, or the lines with errors. A death here is no one program's."""
+        with tempfile.TemporaryFile() as answer:
+            if not (child := os.fork()):
+                try:
+                    signal.setitimer(signal.ITIMER_PROF, seconds)
+                    self.loaded(binary := self.binary(text, options))
+                    pickle.dump(binary, answer)
+                except CompileError as error:
+                    pickle.dump(error.lines, answer)
+                finally:
+                    answer.flush()
+                    os._exit(0)
+            os.waitpid(child, 0)
+            answer.seek(0)
+            return pickle.load(answer) if answer.peek() else []
+
+    def compile_together(self, request: Message) -> dict[str, Any]:
+        """Starting the compiler's passes costs more than running them on one program.
+
+        A program that an error points at is left out, or all are if it points at none. Those are
+        compiled alone, so that each failure that is reported is that of one program.
+        """
+        texts = [program["text"] for program in request["programs"]]
+        seconds = max(program["seconds"] for program in request["programs"])
+        while len(texts) > 1:
+            lines = [
+                (text, line.replace("@", f"@p{i}_"))
+                for i, text in enumerate(texts)
+                for line in text.splitlines()[1:-1]
+            ]
+            joined = "\n".join(line for _, line in lines)
+            answer = self.attempt(joined, flags(request["last"]), seconds)
+            if isinstance(answer, bytes):
+                module = self.loaded(answer)
+                return {text: module[f"p{i}_entry"] for i, text in enumerate(texts)}
+            guilty = {lines[number - 1][0] for number in answer if number} or set(texts)
+            texts = [text for text in texts if text not in guilty]
+        return {}
+
+    def compile_alone(self, request: Message, program: Message) -> Any:
         try:
-            binary = self.binary(graph, flags(request["last"]))
+            return self.loaded(self.binary(program["text"], flags(request["last"]))).entry
         except CompileError as error:
             if LACKS.search(str(error)):
-                self.verify(graph)
+                self.verify(program["text"])
                 raise Declined(str(error)) from None
             program["reply"]["part"] = error.failed_pass
             raise
-        module = self.runtime.VmModule.copy_buffer(self.config.vm_instance, binary)
-        entry = self.runtime.load_vm_module(module, self.config).entry
+
+    def compile(self, request: Message, program: Message) -> Run:
+        entry = self.entries.get(program["text"]) or self.compile_alone(request, program)
 
         def run(arrays: list[Any]) -> list[Any]:
             results = entry(*arrays)
@@ -135,6 +189,8 @@ class Worker(GraphWorker):
         raise NotImplementedError("the compiler gives no program back")
 
     def handle(self, batch: Batch) -> None:
+        if batch.request["job"] == "test" and not batch.first:
+            self.entries = self.compile_together(batch.request)
         if batch.request["job"] != "survey":
             super().handle(batch)
 
