@@ -85,6 +85,9 @@ const char *target_quicker_pipeline(const Target *target, Arena *arena, const ch
   }
   if (!has_wanted && is_registered(target, wanted))
     VEC_PUSH(arena, &kept, word_of(wanted));
+  // Where the order matters, the quick item says how all the others work.
+  if (quick && !has_wanted && !target->class->pipeline_is_set)
+    return arena_printf(arena, "%s%s%s", quick, *passes ? "," : "", passes);
   return pipeline_join(arena, kept.at, kept.count);
 }
 

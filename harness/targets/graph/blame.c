@@ -53,7 +53,7 @@ void graph_blame(Checker *checker, const Case *c, bool reduced, Failure *failure
   Pipeline pipeline = graph_pipeline(checker->target, &s.arena, c->passes);
   s.items = pipeline_split(&s.arena, c->passes ? c->passes : "");
   uint32_t style_count = 0;
-  while (style_count < pipeline.count && pipeline.at[style_count].pass->role == ROLE_STYLE)
+  while (style_count < pipeline.count && graph_is_style(pipeline.at[style_count].pass))
     style_count++;
   Failure plain;
   if (style_count < pipeline.count && fails_like(&s, style_count, failure, &plain)) {

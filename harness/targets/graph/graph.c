@@ -109,7 +109,7 @@ static bool can_run(const Target *target, const PipelineStep *step, Diag *diag) 
 
 // Blame tries the starts of a pipeline, so the items must stand in the order in which they act.
 static int place_of(const Pass *pass) {
-  return pass->role == ROLE_STYLE ? 0 : graph_is_last(pass) ? 2 : 1;
+  return graph_is_style(pass) ? 0 : graph_is_last(pass) ? 2 : 1;
 }
 
 const char *graph_read_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
@@ -146,12 +146,12 @@ void graph_draw_pipeline(const Target *target, Rng *rng, const WordVec *pool, Te
   Word last = {0};
   for (uint32_t i = 0; i < pool->count; i++) {
     const Pass *pass = pass_of(target, pool->at[i]);
-    if (pass->role != ROLE_STYLE)
+    if (!graph_is_style(pass))
       VEC_PUSH(out->arena, &offered, pool->at[i]);
     if (!rng_percent(rng,
                      pass_is_users(pass) ? USERS_PASS_PERCENT : ((const GraphItem *)pass)->percent))
       continue;
-    if (pass->role == ROLE_STYLE)
+    if (graph_is_style(pass))
       add_item(target, rng, pool->at[i], out);
     else if (graph_is_last(pass))
       last = pool->at[i];
@@ -189,7 +189,7 @@ const char *graph_program(const Target *target, const Case *c, Diag *diag) {
   Pipeline pipeline = graph_pipeline(target, &state->arena, c->passes);
   ItemSet styles = 0;
   for (uint32_t i = 0; i < pipeline.count; i++)
-    styles |= pipeline.at[i].pass->role == ROLE_STYLE ? ITEM(pipeline.at[i].registry_index) : 0;
+    styles |= graph_is_style(pipeline.at[i].pass) ? ITEM(pipeline.at[i].registry_index) : 0;
   return state->compiler->export(&state->arena, c->module, styles, diag);
 }
 

@@ -68,6 +68,9 @@ const char *graph_program(const Target *target, const Case *c, Diag *diag);
 // The steps of a checked pipeline, which may be NULL.
 Pipeline graph_pipeline(const Target *target, Arena *arena, const char *passes);
 bool graph_is_last(const Pass *pass);
+static inline bool graph_is_style(const Pass *pass) {
+  return pass->role == ROLE_STYLE || pass->role == ROLE_QUICK;
+}
 // The names that its `without` takes. NULL if it has none, or the target is offline.
 const json_t *graph_parts(const Target *target, const Pass *pass);
 // A user's model that passfuzz cannot read has a program with no result.

@@ -35,7 +35,7 @@ json_t *graph_input(Arena *arena, const Input *input) {
 static json_t *request_for(const GraphRun *g, const char *job) {
   json_t *steps = json_array(), *styles = json_array(), *last = json_object();
   for (const PipelineStep *step = g->pipeline.at; step != VEC_END(&g->pipeline); step++) {
-    if (step->pass->role == ROLE_STYLE) {
+    if (graph_is_style(step->pass)) {
       json_array_append_new(styles, json_string(step->pass->name));
       continue;
     }
@@ -146,7 +146,7 @@ static void count_passes(const GraphRun *g, Trial *trial, const json_t *reply) {
   static const PassEffect effects[] = {EFFECT_NONE, EFFECT_CLEANUP, EFFECT_BEYOND_CLEANUP};
   size_t next = 0;
   for (const PipelineStep *step = g->pipeline.at; step != VEC_END(&g->pipeline); step++) {
-    const json_t *effect = step->pass->role == ROLE_STYLE
+    const json_t *effect = graph_is_style(step->pass)
                                ? NULL
                                : json_array_get(json_object_get(reply, "effects"), next++);
     survey_count(&g->state->worker.survey, trial, framework_word(step->pass->name),
@@ -177,7 +177,7 @@ void graph_run(Target *target, Trial **trials, uint32_t count) {
   GraphRun g = {checker, state, graph_pipeline(target, &checker->arena, trials[0]->c->passes),
                 state->compiler->plain_run};
   for (uint32_t i = 0; i < g.pipeline.count; i++)
-    g.culprit = g.pipeline.at[i].pass->role == ROLE_STYLE ? g.culprit : CULPRIT_PIPELINE;
+    g.culprit = graph_is_style(g.pipeline.at[i].pass) ? g.culprit : CULPRIT_PIPELINE;
   Trial **sent = ARENA_ARRAY(&checker->arena, Trial *, count);
   json_t *programs = json_array();
   for (uint32_t i = 0; i < count; i++) {

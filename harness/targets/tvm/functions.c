@@ -254,7 +254,7 @@ static const char *expression(RelaxWriter *w, OpId id) {
   case OP_APPLY:
     x = arena_printf(w->arena, "%s(%s)", relax_value(w, op->operands[0]),
                      values_text(w, op->operands + 1, op->operand_count - 1));
-    return !(w->styles & RELAX_TYPED_CALLS)
+    return !(w->styles & RELAX_WORK_AROUNDS)
                ? x
                : arena_printf(
                      w->arena, "R.call_pure_packed(\"vm.builtin.copy\", %s, ty_args=%s)", x,

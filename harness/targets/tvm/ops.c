@@ -77,7 +77,11 @@ static bool has_spelling(const Module *m, const Op *op) {
 }
 
 Spelling relax_spelling(const Module *m, const Op *op, ItemSet styles) {
-  (void)styles;
+  if (styles & RELAX_WORK_AROUNDS && op->kind == OP_RMS_NORM && !op->attrs.axis)
+    return SPELLING_OTHER_OPS;
+  if (styles & RELAX_WORK_AROUNDS && (op->kind == OP_EQ || op->kind == OP_NE) &&
+      op_elem(m, op) == ELEM_BOOL)
+    return SPELLING_WIDER;
   if (op->kind == OP_SORT && elem_bits(op_elem(m, op)) < 32) // the run-time has no such sort
     return SPELLING_WIDER;
   return has_spelling(m, op) ? SPELLING_OWN : SPELLING_OTHER_OPS;
@@ -135,8 +139,12 @@ static Site site_of(RelaxWriter *w, const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const char *x = relax_value(w, op->operands[i]);
     const Type *type = operand_type(w->m, op, i);
-    if (needs_static_sizes(op->kind) && has_symbols(w, type)) {
-      text_printf(relax_line(w), "s%u_%u = %s\n", op->results[0], i, retyped(w, x, type, true));
+    bool is_retyped = needs_static_sizes(op->kind) && has_symbols(w, type);
+    // DataflowUseInplaceCalls miscounts the operands behind a literal.
+    bool is_named = w->styles & RELAX_WORK_AROUNDS && !i && op->operand_count == 2 && *x == 'R';
+    if (is_retyped || is_named) {
+      text_printf(relax_line(w), "s%u_%u = %s\n", op->results[0], i,
+                  is_retyped ? retyped(w, x, type, true) : x);
       x = SAY(&s, "s%u_%u", op->results[0], i);
     }
     if (i < FIXED_OPERANDS)

@@ -10,9 +10,9 @@ static const GraphItem items[] = {
     GRAPH_ITEM(STYLE, 30, "symbolic", "Makes a symbol of each size above 1 that an argument has."),
     GRAPH_ITEM(STYLE, 20, "flat", "Exports with no dataflow blocks."),
     GRAPH_ITEM(STYLE, 15, "in-place", "Exports a sum as an impure copy and an in-place call."),
-    GRAPH_ITEM(STYLE, 85, "typed-calls", "States the type of what a function value gives again, with a packed call."),
+    GRAPH_ITEM(STYLE, 90, "work-arounds", "Writes what sets off a frequent known bug in another way."),
     GRAPH_ITEM(STYLE, 15, "match-cast", "Changes between symbols and numbers with match_cast, and not with reshape."),
-    GRAPH_ITEM(STYLE, 80, "quick-codegen", "Generates code at LLVM's level 0, which is faster."),
+    GRAPH_ITEM(QUICK, 90, "quick-codegen", "Generates code at LLVM's level 0 and links it with ld, which is faster than the JIT."),
     PASS(20, "LambdaLift", "Makes global functions of local ones."),
     PASS(20, "InlinePrivateFunctions", "Inlines the private functions that are not recursive."),
     PASS(20, "ExpandTupleArguments", "Passes the items of a tuple one by one."),
@@ -70,6 +70,9 @@ static void print_build(Text *out, const PipelineStep *last, bool is_quick) {
               last && strcmp(last->pass->name, "build") != 0
                   ? ", relax_pipeline=relax.get_default_pipeline(target)"
                   : "");
+  if (is_quick)
+    text_add(out, "built.export_library(\"./built.so\", options=[\"-Wl,-Bsymbolic\"])\n"
+                  "built = tvm.runtime.load_module(\"./built.so\")\n");
 }
 
 static void print_script(Text *out, const Target *target, const char *program,
@@ -87,7 +90,7 @@ static void print_script(Text *out, const Target *target, const char *program,
     is_quick |= strcmp(pass->name, "quick-codegen") == 0;
     if (graph_is_last(pass))
       last = step;
-    else if (pass->role != ROLE_STYLE)
+    else if (!graph_is_style(pass))
       text_printf(out,
                   pass_is_users(pass) ? "module = apply_pass(\"%s\", module)\n%s"
                                       : "module = relax.transform.%s()(module)\n%s",
@@ -126,7 +129,7 @@ static bool tvm_open(Target *target, const TargetOptions *options, Diag *diag) {
   target->batch_size = 2;
   target->program_size = 20;
   target->input_count = 3;
-  target->hang_seconds = 30;
+  target->hang_seconds = 10;
   bool is_open = graph_open(target, &compiler, diag);
   Profile *profile = &target->profile;
   for (OpKind kind = 0; kind < OP_KIND_COUNT; kind++)

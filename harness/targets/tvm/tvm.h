@@ -10,7 +10,7 @@ enum {
   RELAX_SYMBOLIC = 1 << 0,
   RELAX_FLAT = 1 << 1,
   RELAX_IN_PLACE = 1 << 2,
-  RELAX_TYPED_CALLS = 1 << 3,
+  RELAX_WORK_AROUNDS = 1 << 3,
   RELAX_MATCH_CAST = 1 << 4,
 };
 

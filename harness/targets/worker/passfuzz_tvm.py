@@ -1,14 +1,23 @@
 """Transforms and builds Relax modules with TVM, and runs them on its VM."""
 
 import re
+import shutil
+import subprocess
+import tempfile
 from typing import Any
 
 from passfuzz_graphs import GraphWorker, Run, Snapshot, left_out
+from passfuzz_plugins import UserError
 from passfuzz_worker import Handler, Message, serve
 
 # The passes of the two pipelines that a run does not need.
 OPTIONAL = ["RewriteDataflowReshape", "StaticPlanBlockMemory", "KillAfterLastUse"]
 PARTS = {"build": OPTIONAL, "cpu-pipeline": ["FoldConstant", "FuseOps", "FuseTIR", *OPTIONAL]}
+
+
+def link(library: str, objects: list[str], options: object = None) -> None:
+    """Kernels must call their own conversions of halves, and not those of the C library."""
+    subprocess.run(["ld", "-shared", "-Bsymbolic", *objects, "-o", library], check=True)
 
 
 class Worker(GraphWorker):
@@ -96,6 +105,10 @@ class Worker(GraphWorker):
                 reply["part"] = open_passes[-1] if open_passes else "LambdaLift"
             raise
         built = self.relax.build(graph, target, relax_pipeline=None)
+        if quick:  # the JIT takes no heed of the level, and is four times as slow
+            with tempfile.TemporaryDirectory() as folder:
+                built.export_library(f"{folder}/built.so", fcompile=link, workspace_dir=folder)
+                built = tvm.runtime.load_module(f"{folder}/built.so")
         main = self.relax.VirtualMachine(built, tvm.cpu())["main"]
 
         def run(arrays: list[Any]) -> list[Any]:
@@ -119,6 +132,8 @@ class Worker(GraphWorker):
 
 def load() -> tuple[Message, Handler]:
     worker = Worker()
+    if not shutil.which("ld"):
+        raise UserError("the target tvm needs the linker ld; install it with `apt install binutils`")
     return {"version": worker.tvm.__version__}, worker.handle
 
 
