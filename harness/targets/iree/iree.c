@@ -176,11 +176,6 @@ static const GraphCompiler compiler = {
     .as_computed = mlir_with_preconditions,
 };
 
-// Scalars are computed by IREE's VM, which has no f16.
-static bool refuses(OpKind kind, TypeKind on, Elem elem) {
-  return elem == ELEM_F16 && on == TYPE_SCALAR && kind != OP_CONST;
-}
-
 static bool iree_open(Target *target, const TargetOptions *options, Diag *diag) {
   // The exporter has no tuples, and it needs a memref or a vector for most of the others.
   // IREE does not lower the `tensor.generate` of an iota.
@@ -197,7 +192,6 @@ static bool iree_open(Target *target, const TargetOptions *options, Diag *diag) 
     profile->op_off[missing[i]] = true;
   profile->wide.features[FEATURE_NETWORKS] = true;
   profile->elems_off |= ELEM_SET(ELEM_F64); // IREE computes it in f32
-  profile->refuses = refuses;
   return is_open;
 }
 

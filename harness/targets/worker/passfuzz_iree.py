@@ -136,7 +136,8 @@ class Worker(GraphWorker):
         A program that an error points at is left out, or all are if it points at none. Those are
         compiled alone, so that each failure that is reported is that of one program.
         """
-        texts = [program["text"] for program in request["programs"]]
+        # The VM has no f16, and the compiler says so only when all else is done.
+        texts = [item["text"] for item in request["programs"] if ": f16" not in item["text"]]
         seconds = max(program["seconds"] for program in request["programs"])
         while len(texts) > 1:
             lines = [
