@@ -177,10 +177,10 @@ static const GraphCompiler compiler = {
 };
 
 static bool iree_open(Target *target, const TargetOptions *options, Diag *diag) {
-  // The exporter has no tuples, and it needs a memref or a vector for most of the others.
-  // IREE does not lower the `tensor.generate` of an iota.
-  static const OpKind missing[] = {OP_TUPLE,          OP_PROJECT, OP_COPY, OP_SCATTER,
-                                   OP_SCATTER_REDUCE, OP_SCAN,    OP_SORT, OP_IOTA};
+  // The exporter has no tuples, and IREE does not lower the `tensor.generate` of an iota. The
+  // others need a memref or a vector.
+  static const OpKind missing[] = {OP_TUPLE,          OP_PROJECT, OP_IOTA, OP_COPY,   OP_SCATTER,
+                                   OP_SCATTER_REDUCE, OP_SCAN,    OP_SORT, OP_ARGMAX, OP_ARGMIN};
   (void)options;
   target->batch_size = 12;
   target->program_size = 12;

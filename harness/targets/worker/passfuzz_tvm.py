@@ -133,7 +133,9 @@ class Worker(GraphWorker):
 def load() -> tuple[Message, Handler]:
     worker = Worker()
     if not shutil.which("ld"):
-        raise UserError("the target tvm needs the linker ld; install it with `apt install binutils`")
+        raise UserError(
+            "the target tvm needs the linker ld; install it with `apt install binutils`"
+        )
     return {"version": worker.tvm.__version__}, worker.handle
 
 
