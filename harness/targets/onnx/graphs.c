@@ -322,7 +322,7 @@ static const Op *write_region(OnnxWriter *w, RegionId region) {
       break;
     if (family == FAMILY_CONTROL)
       write_control(w, op);
-    else if (!fold_is_absorbed(w->m, op))
+    else if (!fold_is_absorbed(w->m, op) && !onnx_is_in_layer(w->m, op, w->styles))
       w->values[op->results[0]] = family == FAMILY_DATA ? write_data(w, op) : onnx_math(w, op);
   }
   return region_terminator(w->m, region);

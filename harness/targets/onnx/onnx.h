@@ -56,6 +56,14 @@ const char *onnx_op_name(OpKind kind, Elem elem);
 // An op of the element-wise, array or composite family.
 Names onnx_math(OnnxWriter *w, const Op *op);
 
+// The attributes of a `conv` or `pool`.
+const char *onnx_window(OnnxWriter *w, const Op *op);
+
+// layers.c: one node for this op and some that only it uses, or NULL.
+Names onnx_layer(OnnxWriter *w, const Op *op);
+// Whether the op is one of those, and so needs no node of its own.
+bool onnx_is_in_layer(const Module *m, const Op *op, ItemSet styles);
+
 // read/: sets the case's program from the worker's description of a model, and its input if that
 // has one.
 bool onnx_read(Arena *arena, const json_t *model, Case *c, Diag *diag);

@@ -102,7 +102,8 @@ static bool has_spelling(const Module *m, const Op *op, ItemSet styles) {
   case OP_CONV:
     return window_is_usual(m, op);
   case OP_POOL:
-    return combine == OP_MAX && elem_is_float(elem) && pool_is_plain(m, op);
+    return (combine == OP_MAX && elem_is_float(elem) && pool_is_plain(m, op)) ||
+ onnx_is_in_layer(m, op, styles);
   case OP_FOR:
     return counts_trips(m, op);
   case OP_CALL:
@@ -301,17 +302,20 @@ static Names scatter(const Site *s) {
                    reduction, s->x, places, updates);
 }
 
-static Names slide(const Site *s) {
-  const Window *w = s->op->attrs.window;
-  const Shape *weights = &operand_type(s->w->m, s->op, 1)->shape;
-  bool pools = s->op->kind == OP_POOL;
-  const char *lists = arena_printf(
-      s->w->arena, "kernel_shape = [%s], strides = [%s], dilations = [%s], pads = [%s, %s]",
-      entries(s, pools ? w->size : (const int32_t *)weights->dims, 2), entries(s, w->stride, 2),
-      entries(s, w->dilation, 2), entries(s, w->low, 2), entries(s, w->high, 2));
-  return pools ? onnx_node(s->w, "MaxPool<%s>(%s)", lists, s->x)
-               : onnx_node(s->w, "Conv<group = %u, %s>(%s, %s)",
-                           s->from->shape.dims[1] / weights->dims[1], lists, s->x, s->y);
+const char *onnx_window(OnnxWriter *writer, const Op *op) {
+  Site s = site_of(writer, op);
+  const Window *w = op->attrs.window;
+  const Shape *weights = &operand_type(writer->m, op, 1)->shape;
+  bool pools = op->kind == OP_POOL, dilates = !pools || op->attrs.combine == OP_MAX;
+  Text text = {.arena = writer->arena};
+  text_printf(&text, "kernel_shape = [%s], strides = [%s], pads = [%s, %s]",
+              entries(&s, pools ? w->size : (const int32_t *)weights->dims, 2),
+              entries(&s, w->stride, 2), entries(&s, w->low, 2), entries(&s, w->high, 2));
+  if (dilates)
+    text_printf(&text, ", dilations = [%s]", entries(&s, w->dilation, 2));
+  if (!pools)
+    text_printf(&text, ", group = %u", s.from->shape.dims[1] / weights->dims[1]);
+  return text_string(&text);
 }
 
 static Names norm(const Site *s) {
@@ -365,6 +369,9 @@ static Names by_name(const Site *s) {
 }
 
 Names onnx_math(OnnxWriter *w, const Op *op) {
+  Names layer = onnx_layer(w, op);
+  if (layer)
+    return layer;
   const Op *folded = fold_with_kept_axis(w->m, op);
   Site s = site_of(w, folded ? folded : op);
   OpKind named = op_table[s.op->kind].attrs & ATTR_COMBINE ? s.op->attrs.combine : op->kind;
@@ -399,8 +406,9 @@ Names onnx_math(OnnxWriter *w, const Op *op) {
   case OP_SCATTER_REDUCE:
     return scatter(&s);
   case OP_CONV:
+    return onnx_node(w, "Conv<%s>(%s, %s)", onnx_window(w, op), s.x, s.y);
   case OP_POOL:
-    return slide(&s);
+    return onnx_node(w, "MaxPool<%s>(%s)", onnx_window(w, op), s.x);
   case OP_LAYER_NORM:
   case OP_BATCH_NORM:
     return norm(&s);
