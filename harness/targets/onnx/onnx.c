@@ -6,6 +6,7 @@
 #include "src/ir/expand/expander.h"
 
 #include <ctype.h>
+#include <math.h>
 
 static const char *const levels[] = {"basic", "extended", "layout", "all"};
 
@@ -131,18 +132,32 @@ static ValueId rounded_angle(Expander *e, ValueId x) {
   return ex_binary(e, OP_SUB, ex_binary(e, OP_DIV, x, some), some);
 }
 
+static bool has_own_formula(const Module *m, const Op *op) {
+  double start = 0;
+  if (op->kind == OP_POOL)
+    return elem_is_float(op_elem(m, op)) &&
+           (!scalar_constant(m, op->operands[1], &start) || signbit(start)) && start == 0;
+  return op->kind == OP_SIGMOID || op->kind == OP_SILU ||
+         ((op->kind == OP_SIN || op->kind == OP_COS) && op_elem(m, op) == ELEM_F64);
+}
+
 // ONNX states no accuracy, so the bounds must allow for the formulas that its kernels use.
 static const Module *as_computed(Arena *arena, const Module *m) {
   Module *copy = NULL;
   for (OpId id = 1; id < ir_op_limit(m); id++) {
-    const Op *op = ir_op(m, id);
-    bool is_periodic = (op->kind == OP_SIN || op->kind == OP_COS) && op_elem(m, op) == ELEM_F64;
-    if ((!is_periodic && op->kind != OP_SIGMOID && op->kind != OP_SILU) || op_is_erased(m, id))
+    if (op_is_erased(m, id) || !has_own_formula(m, ir_op(m, id)))
       continue;
     copy = copy ? copy : module_copy(arena, m);
+    const Op *op = ir_op(copy, id);
     Expander e = {copy, builder_before(copy, id), op,
-                  ir_type(copy, op_elem(m, op) == ELEM_F64 ? ELEM_F64 : ELEM_F32)};
-    ValueId x = ir_op(copy, id)->operands[0];
+                  ir_type(copy, op_elem(copy, op) == ELEM_F64 ? ELEM_F64 : ELEM_F32)};
+    ValueId x = op->operands[0];
+    if (op->kind == OP_POOL) {
+      // The model computes with the start even in an empty window, so a zero may lose its sign.
+      op_set_operand(copy, id, 1, ex_binary(&e, OP_MAX, op->operands[1], op->operands[1]));
+      continue;
+    }
+    bool is_periodic = op->kind == OP_SIN || op->kind == OP_COS;
     ValueId y = is_periodic ? ex_unary(&e, op->kind, rounded_angle(&e, x)) : sigmoid(&e, x);
     op_replace(copy, id, (ValueId[]){op->kind == OP_SILU ? ex_binary(&e, OP_MUL, x, y) : y});
   }

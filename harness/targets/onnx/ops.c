@@ -103,7 +103,7 @@ static bool has_spelling(const Module *m, const Op *op, ItemSet styles) {
     return window_is_usual(m, op);
   case OP_POOL:
     return (combine == OP_MAX && elem_is_float(elem) && pool_is_plain(m, op)) ||
- onnx_is_in_layer(m, op, styles);
+           onnx_is_in_layer(m, op, styles);
   case OP_FOR:
     return counts_trips(m, op);
   case OP_CALL:
