@@ -380,6 +380,20 @@ static bool has_dynamic_sizes(const Module *m) {
   return false;
 }
 
+// The time to compile a reshape grows exponentially with the symbols in its shapes.
+static bool has_too_many_symbols(const RelaxWriter *w) {
+  enum { MOST_IN_A_SHAPE = 3 };
+  for (ValueId value = 1; value < ir_value_limit(w->m); value++) {
+    const Shape *shape = &value_type(w->m, value)->shape;
+    uint32_t count = 0;
+    for (uint32_t axis = 0; axis < shape->rank; axis++)
+      count += has_symbol(w, shape->dims[axis]);
+    if (count > MOST_IN_A_SHAPE)
+      return true;
+  }
+  return false;
+}
+
 const char *relax_export(Arena *arena, const Module *m, ItemSet styles, Diag *diag) {
   Text text = {.arena = arena};
   RelaxWriter w = {dataflow_lower(arena, m, relax_spelling, styles, diag),
@@ -405,6 +419,8 @@ const char *relax_export(Arena *arena, const Module *m, ItemSet styles, Diag *di
       if (shape->dims[axis] > 1 && !has_symbol(&w, shape->dims[axis]))
         VEC_PUSH(arena, &w.sizes, shape->dims[axis]);
   }
+  if (has_too_many_symbols(&w))
+    w.sizes.count = 0;
   for (uint32_t i = funcs.count; i--;) {
     write_function(&w, func_name(&w, funcs.at[i]), ir_func(w.m, funcs.at[i])->body);
     text_add(&text, i ? "\n" : "");

@@ -2,6 +2,9 @@
 
 #include "harness/targets/targets.h"
 #include "harness/targets/worker/user_passes.h"
+#include "src/ir/clone.h"
+#include "src/ir/expand/expand.h"
+#include "src/ir/expand/expander.h"
 
 // clang-format off
 #define PASS(percent, name, summary) GRAPH_ITEM(PASS, percent, name, summary)
@@ -103,6 +106,37 @@ static void print_script(Text *out, const Target *target, const char *program,
               running, calls_out ? "    printed.clear()\n" : "", calls_out ? " + printed" : "");
 }
 
+// Beyond `most`, the result is 1 within its bound, and the power would be denormal.
+static ValueId tanh_by_exp(Expander *e, ValueId x) {
+  ValueId zero = ex_number(e, 0), one = ex_number(e, 1);
+  ValueId most = ex_number(e, e->result->elem == ELEM_F16 ? 4.75 : 20);
+  ValueId size = ex_binary(e, OP_MIN, ex_unary(e, OP_ABS, x), most);
+  ValueId power = ex_unary(e, OP_EXP, ex_binary(e, OP_SUB, zero, ex_binary(e, OP_ADD, size, size)));
+  size = ex_binary(e, OP_DIV, ex_binary(e, OP_SUB, one, power), ex_binary(e, OP_ADD, one, power));
+  return ex_select(e, ex_binary(e, OP_GE, x, zero), size, ex_binary(e, OP_SUB, zero, size));
+}
+
+// TVM states no accuracy, so the bounds must allow for the formulas that it lowers to.
+static const Module *as_computed(Arena *arena, const Module *m) {
+  Module *copy = module_copy(arena, m);
+  for (OpId id = 1; id < ir_op_limit(copy); id++) {
+    const Op *op = ir_op(copy, id);
+    if (op_is_erased(copy, id))
+      continue;
+    if (op->kind == OP_GELU_TANH) {
+      op_expand(copy, id);
+    } else if (op->kind == OP_TANH || op->kind == OP_TAN) {
+      Expander e = {copy, builder_before(copy, id), op, value_type(copy, op->results[0])};
+      ValueId x = op->operands[0];
+      ValueId y = op->kind == OP_TANH
+                      ? tanh_by_exp(&e, x)
+                      : ex_binary(&e, OP_DIV, ex_unary(&e, OP_SIN, x), ex_unary(&e, OP_COS, x));
+      op_replace(copy, id, &y);
+    }
+  }
+  return copy;
+}
+
 static const GraphCompiler compiler = {
     .framework = {.name = "TVM",
                   .script = "passfuzz_tvm.py",
@@ -116,6 +150,7 @@ static const GraphCompiler compiler = {
     .plain_run = "lowering",
     .export = relax_export,
     .script = print_script,
+    .as_computed = as_computed,
 };
 
 static bool refuses(OpKind kind, TypeKind on, Elem elem) {

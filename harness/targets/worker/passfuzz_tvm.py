@@ -105,7 +105,8 @@ class Worker(GraphWorker):
                 reply["part"] = open_passes[-1] if open_passes else "LambdaLift"
             raise
         built = self.relax.build(graph, target, relax_pipeline=None)
-        if quick:  # the JIT takes no heed of the level, and is four times as slow
+        # The JIT takes no heed of the level, and is four times as slow.
+        if quick and any(part.kind == "llvm" for part in built.mod.imports):
             with tempfile.TemporaryDirectory() as folder:
                 built.export_library(f"{folder}/built.so", fcompile=link, workspace_dir=folder)
                 built = tvm.runtime.load_module(f"{folder}/built.so")
