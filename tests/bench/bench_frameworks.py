@@ -73,8 +73,8 @@ CAMPAIGNS = (
         ("iree", "PASSFUZZ_IREE_PYTHON"),
         "iree-compile",
         "insert,switch,pool,conv,softmax,empty-axes,dynamic-shapes,dynamic-signature,i8,i16,f16,bool",
-        4,
-        {16: 16},
+        12,
+        {12: 24},
     ),
 )
 LEAST_RATES = {("torchscript", 40): 300}

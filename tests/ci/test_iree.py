@@ -5,6 +5,8 @@ import unittest
 
 from frameworks import BUGS, FrameworkTest, Reproducers, python_with
 
+from support import ROOT
+
 IREE = python_with("iree", "PASSFUZZ_IREE_PYTHON")
 needs_iree = unittest.skipUnless(IREE, "IREE is missing; set PASSFUZZ_IREE_PYTHON")
 
@@ -40,6 +42,18 @@ func.func @strides(%m: memref<2x3xi32, strided<[6, 2]>>, %i: index, %j: index) -
   return %r : i32
 }
 """
+TOGETHER = """
+import json, re, sys
+sys.path.insert(0, sys.argv[1])
+import numpy, passfuzz_iree
+worker = passfuzz_iree.Worker()
+texts = [re.search(r"module {.*^}", open(path).read(), re.S | re.M)[0] for path in sys.argv[2:]]
+programs = [{"text": text, "seconds": 60} for text in texts]
+entries = worker.compile_together({"programs": programs, "last": {}})
+x = numpy.array([5], "int32")
+print(json.dumps([entries[t](x).to_host().tolist() if t in entries else None for t in texts]))
+"""
+UNARY = "input [1]\nfunc @main(%x: tensor<1xi32>) -> tensor<1xi32> {\n%r = OP\nreturn %r\n}\n"
 
 
 @needs_iree
@@ -50,6 +64,24 @@ class Compiler(Reproducers, FrameworkTest):
         case = self.write_case("a.pir", "iree-compile{level=O2}", LAYER)
         summary = json.loads(self.on_target("check", case, "--json").stdout)
         self.assertGreaterEqual(summary["inputs_judged"], 0.9 * summary["inputs"])
+
+    def compiled_together(self, bug):
+        sound = [
+            self.write_case(f"{i}.pir", "", UNARY.replace("OP", op))
+            for i, op in enumerate(["neg %x", "mul %x, %x"])
+        ]
+        scripts = [
+            self.write(f"{i}.py", self.passfuzz("export", case, "--target", "iree").stdout)
+            for i, case in enumerate([sound[0], BUGS / f"{bug}.pir", sound[1]])
+        ]
+        workers = ROOT / "harness/targets/worker"
+        return json.loads(self.command(IREE, "-B", "-c", TOGETHER, workers, *scripts).stdout)
+
+    def test_a_batch_leaves_out_the_program_with_an_error(self):
+        self.assertEqual(self.compiled_together("iree-switch-drops-a-result"), [[-5], None, [25]])
+
+    def test_a_batch_that_kills_the_compiler_leaves_out_all(self):
+        self.assertEqual(self.compiled_together("iree-empty-product-kills-compiler"), [None] * 3)
 
     def test_a_finding_exports_as_a_script_that_shows_it(self):
         script = self.passfuzz("export", BUGS / "iree-insert-fills-a-range.pir", "--target", "iree")

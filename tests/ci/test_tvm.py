@@ -13,6 +13,33 @@ func @main(%x: i32, %y: i32, %z: i32) -> i32 {
   return %r
 }
 """
+# Each of these was once a false alarm.
+SOUND = {
+    "formulas": """
+input 0.0001, 2.0, 1.5
+func @main(%x: f32, %y: f16, %z: f16) -> f32, f16, f16, f16 {
+  %a = tanh %x
+  %b = tanh %y
+  %c = gelu_tanh %y
+  %d = tan %z
+  return %a, %b, %c, %d
+}
+""",
+    "no-kernel": """
+input 1
+func @main(%x: i32) -> i32 {
+  return %x
+}
+""",
+    "many-symbols": """
+input [1, 2]
+func @main(%x: tensor<2xi32>) -> tensor<32xi32> {
+  %all = broadcast %x : tensor<2x2x2x2x2xi32>
+  %r = reshape %all : tensor<32xi32>
+  return %r
+}
+""",
+}
 
 
 @needs_tvm
@@ -25,6 +52,11 @@ class Tvm(GraphTest):
         summary = self.fuzz(*words, "--count", 8, "--size", 8, status=(0, 1))
         self.assertEqual([finding for finding in summary["findings"] if not finding["known"]], [])
         self.assertGreater(summary["inputs_judged"], 0.7 * summary["inputs"])
+
+    def test_sound_programs_are_judged_and_pass(self):
+        passes = "symbolic,quick-codegen,build"
+        summary = self.check(*(self.write_case(f"{n}.pir", passes, SOUND[n]) for n in SOUND))
+        self.assertEqual((summary["findings"], summary["inputs_judged"]), ([], len(SOUND)))
 
     def test_each_listed_bug_shows(self):
         self.assert_listed_bugs_show()
