@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 // Later hits of seen bugs get this share of the workers' time for blame, and as much again for
@@ -153,7 +154,22 @@ static bool spares_reduction(const Worker *w, const Failure *blamed) {
          w->slot->triage_seconds >= KNOWN_TRIAGE_SHARE * seconds;
 }
 
+static uint64_t effort_of(const WaitingCase *waiting) {
+  return (uint64_t)waiting->recorder.hit.original_ops *
+         (1 + strlen(waiting->c.passes ? waiting->c.passes : ""));
+}
+
+// New findings come before samples, and the quick ones first, so that few wait for a slow one.
+static int compare_waiting(const void *left, const void *right) {
+  const WaitingCase *a = left, *b = right;
+  if (a->is_first != b->is_first)
+    return a->is_first ? -1 : 1;
+  return (effort_of(a) > effort_of(b)) - (effort_of(a) < effort_of(b));
+}
+
 void follow_up_reductions(Worker *w) {
+  if (w->reductions.count > 1)
+    qsort(w->reductions.at, w->reductions.count, sizeof *w->reductions.at, compare_waiting);
   for (uint32_t i = 0; i < w->reductions.count && !w->shared->stop_triage; i++) {
     WaitingCase *next = &w->reductions.at[i];
     if (spares_reduction(w, &next->recorder.hit.failure) && next->is_first)

@@ -18,6 +18,8 @@
 enum { READ_END, WRITE_END };
 enum { STREAM_COUNT = 3 };
 enum { READ_CHUNK = 1 << 16, PIPE_BYTES = 1 << 18 };
+// A child that marks its progress among its errors may give its results there too.
+#define MARKED_ERRORS_LIMIT PROCESS_OUTPUT_LIMIT
 
 const char *process_signal_name(int signal_number) {
 #define NAMED(signal) [signal] = #signal
@@ -252,6 +254,8 @@ static bool start(Process *p, Arena *arena, const ProcessSpec *spec, double seco
     p->errors_fd = keep_end(&launch.pipes[STDERR_FILENO][READ_END]);
     fcntl(p->input_fd, F_SETPIPE_SZ, PIPE_BYTES);
     fcntl(p->output_fd, F_SETPIPE_SZ, PIPE_BYTES);
+    if (spec->progress_mark)
+      fcntl(p->errors_fd, F_SETPIPE_SZ, PIPE_BYTES);
   }
   for (int i = 0; i < 2 * STREAM_COUNT; i++)
     close_fd(&launch.pipes[i / 2][i % 2]);
@@ -305,7 +309,7 @@ static bool has_exited(const Process *p) {
 }
 
 // Moves bytes for at most one tick, and reaps a child that has ended or passed a limit.
-static void pump(Process *p, Meter *meter) {
+static void pump(Process *p, Meter *meter, size_t most_errors) {
   struct pollfd fds[] = {{p->sent < p->input.length ? p->input_fd : -1, POLLOUT, 0},
                          {p->output_fd, POLLIN, 0},
                          {p->errors_fd, POLLIN, 0}};
@@ -319,7 +323,7 @@ static void pump(Process *p, Meter *meter) {
     read_into(&p->output, &p->output_fd);
   if (fds[2].revents)
     read_into(&p->errors, &p->errors_fd);
-  if (p->errors.length > PROCESS_ERRORS_LIMIT)
+  if (p->errors.length > most_errors)
     drop_start(&p->errors, p->errors.length / 2);
 
   if (p->output.length > PROCESS_OUTPUT_LIMIT) {
@@ -329,7 +333,7 @@ static void pump(Process *p, Meter *meter) {
     reap(p, PROCESS_RUNNING);
     while (p->output.length <= PROCESS_OUTPUT_LIMIT && read_into(&p->output, &p->output_fd)) {
     }
-    while (p->errors.length <= PROCESS_ERRORS_LIMIT && read_into(&p->errors, &p->errors_fd)) {
+    while (p->errors.length <= most_errors && read_into(&p->errors, &p->errors_fd)) {
     }
   } else if (meter_expired(meter)) {
     meter_kill_strays(meter);
@@ -340,7 +344,7 @@ static void pump(Process *p, Meter *meter) {
 // Once errors have been dropped, nothing is new: a child that floods them makes no progress.
 static bool has_new_mark(const Text *errors, const char *mark, size_t *searched) {
   size_t length = strlen(mark);
-  if (errors->length < *searched + length || errors->length > PROCESS_ERRORS_LIMIT / 2)
+  if (errors->length < *searched + length || errors->length > MARKED_ERRORS_LIMIT / 2)
     return false;
   bool found = memmem(errors->chars + *searched, errors->length - *searched, mark, length);
   *searched = errors->length - length + 1;
@@ -361,13 +365,14 @@ bool process_run(Arena *arena, const ProcessSpec *spec, const char *input, size_
     size_t written = p.output.length;
     if (p.sent == input_length)
       close_fd(&p.input_fd);
-    pump(&p, &meter);
+    pump(&p, &meter, spec->progress_mark ? MARKED_ERRORS_LIMIT : PROCESS_ERRORS_LIMIT);
     if (p.pid && spec->stop && *spec->stop)
       reap(&p, PROCESS_TIMED_OUT);
     bool is_marked = spec->progress_mark && has_new_mark(&p.errors, spec->progress_mark, &searched);
     is_under_way |= is_marked;
+    // After some output, it reads on in its input.
     if (is_marked || (is_under_way && p.output.length > written))
-      meter = (Meter){.group = p.pid, .limit = seconds};
+      meter = (Meter){.group = p.pid, .limit = seconds + (is_marked ? 0 : spec->start_seconds)};
     // Such a child writes in many small pieces, and waking for each costs more than reading them.
     if (is_under_way && p.output_fd >= 0)
       nanosleep(&(struct timespec){0, 1000000}, NULL);
@@ -414,7 +419,7 @@ bool process_read_line(Process *process, double seconds, Word *line) {
     drop_start(output, process->taken);
     process->taken = 0;
     searched = output->length;
-    pump(process, &meter);
+    pump(process, &meter, PROCESS_ERRORS_LIMIT);
   }
 }
 

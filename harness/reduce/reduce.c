@@ -11,7 +11,7 @@ typedef struct Reducer {
   double deadline;
   Case best;
   CaseSize best_size;
-  bool is_wide, keeps_pipeline;
+  bool is_wide, keeps_pipeline, goes_alone;
   Standing standing; // no candidate may have a worse one
   Arena best_arena, plan_arena, draft_arena, scratch, lasting;
   Map rejected; // the hashes of the texts that were not interesting
@@ -152,7 +152,7 @@ static uint32_t batch_capacity(const Reducer *r) {
 
 static void try_edits(Reducer *r, const Step *step, const Plan *plan) {
   for (uint32_t next = 0; next < plan->edits.count && !must_stop(r);) {
-    uint32_t capacity = step->changes_pipeline ? 1 : batch_capacity(r);
+    uint32_t capacity = step->changes_pipeline || r->goes_alone ? 1 : batch_capacity(r);
     arena_reset(&r->draft_arena);
     Batch batch = new_batch(&r->draft_arena, capacity);
     for (; next < plan->edits.count && batch.count < capacity && !must_stop(r); next++)
@@ -267,6 +267,23 @@ static void try_more_seeds(Reducer *r, const char *first_pipeline) {
     accept(r, &before);
 }
 
+// A compiler that reads memory which it has not written may fail otherwise beside other programs.
+// If that is why the case is still large, its candidates are judged again, one by one.
+static void try_alone(Reducer *r) {
+  enum { SMALL_ENOUGH = 15 };
+  if (r->judge->batch_size == 1 || module_size(r->best.module) <= SMALL_ENOUGH || must_stop(r))
+    return;
+  Case twins[] = {case_copy(&r->lasting, &r->best), case_copy(&r->lasting, &r->best)};
+  bool interesting[COUNT_OF(twins)] = {0};
+  r->judge->judge(r->judge->context, twins, COUNT_OF(twins), interesting);
+  r->tries += COUNT_OF(twins);
+  if (interesting[0])
+    return;
+  r->goes_alone = true;
+  r->rejected = (Map){0};
+  run_all(r);
+}
+
 Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLimits *limits,
                  uint64_t *tries) {
   Reducer r = {.judge = judge,
@@ -278,6 +295,7 @@ Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLi
   bool is_watched = (r.is_wide || judge->profile->avoided) && !judge->distrusts_oracle;
   r.standing = is_watched ? case_standing(&r.scratch, &r.best, judge->profile) : STANDING_UNDEFINED;
   run_all(&r);
+  try_alone(&r);
   try_more_seeds(&r, c->passes);
   if (r.is_wide)
     try_expansion(&r);

@@ -97,6 +97,8 @@ uint64_t survey_hash(Arena *scratch, Word text, const char *constant_op) {
   for (const char *at = text.chars, *end = at + text.length; at < end;) {
     const char *line_end = memchr(at, '\n', (size_t)(end - at));
     line_end = line_end ? line_end : end;
+    while (at < line_end && *at == ' ') // a module may be printed alone or inside another
+      at++;
     bool is_constant =
         constant_op && memmem(at, (size_t)(line_end - at), constant_op, strlen(constant_op));
     uint64_t line = hash_line(&h, at, line_end, is_constant);

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <linux/mman.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -11,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PAGE = 4096 };
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 static uint64_t whole_pages(uint64_t size) {
   return (size + PAGE - 1) / PAGE * PAGE;
@@ -128,6 +129,7 @@ static void copy_binary(CoveredBinary *binary, const ElfFile *file, int fd) {
     binary->counter_count = counters->sh_size;
   }
   binary->part_offset = max_u64(probe.map->end, whole_pages(sizeof(CoverageMap)));
+  binary->part_offset += (binary->code_address - binary->part_offset) % HUGE_PAGE;
   binary->part_size = whole_pages(binary->code_size + index->count * sizeof(CoveredFunction) +
                                   binary->counter_count);
   bool is_copied = binary->code_size &&
@@ -192,6 +194,8 @@ static void attach(const CoveredBinary *binary, const char *path, uintptr_t base
   probe.attached_count++;
   mremap(code, binary->code_size, binary->code_size, MREMAP_MAYMOVE | MREMAP_FIXED,
          (void *)running);
+  // In huge pages, a fork takes few faults to map the code again. The kernel may refuse.
+  madvise((void *)running, binary->code_size, MADV_COLLAPSE);
   // NOLINTEND(performance-no-int-to-ptr)
 }
 

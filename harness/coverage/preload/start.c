@@ -9,6 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
+// A dump comes a token at a time, and most of those are shorter.
+enum { SHORTEST_MARK = 16 };
+
 Probe probe;
 static char map_path[PATH_MAX];
 
@@ -34,7 +37,7 @@ static void charge_time(void) {
   struct timespec now;
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
   uint64_t microseconds = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
-  if (probe.marks < PROGRAMS_IN_A_LANE)
+  if (probe.is_in_program && probe.marks < PROGRAMS_IN_A_LANE)
     probe.lane->tallies[probe.marks].microseconds += (uint32_t)(microseconds - charged);
   charged = microseconds;
 }
@@ -44,11 +47,10 @@ static void charge_time(void) {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 EXPORTED ssize_t write(int fd, const void *bytes, size_t size) {
   FIND_NEXT(write);
-  bool is_mark = probe.map && fd == STDERR_FILENO &&
+  bool is_mark = probe.map && fd == STDERR_FILENO && size >= SHORTEST_MARK &&
                  memmem(bytes, size, probe.map->mark, strlen(probe.map->mark));
-  if (is_mark || (fd == STDOUT_FILENO && probe.marks))
-    charge_time();
   if (is_mark || (fd == STDOUT_FILENO && probe.is_in_program)) {
+    charge_time();
     collect_counters();
     probe.is_in_program = is_mark;
   }

@@ -7,8 +7,8 @@
 #include <math.h>
 
 enum { OPS_PER_LIMIT = 2000, BYTES_PER_OP = 50 };
-// A chunk costs a third as much as a program, but a failure in it loses all its programs. So they
-// share chunks as far as the tool has not failed lately.
+// A failure in a chunk may lose all its programs, so more share one the longer the tool has not
+// failed.
 enum { MOST_TOGETHER = 32, CALM_PER_MEMBER = 4, CALM = MOST_TOGETHER * CALM_PER_MEMBER };
 // A campaign's programs get this share of the time limit at first. It doubles while many need more,
 // as with a slow tool, and sinks again with each batch.
@@ -17,7 +17,7 @@ enum { MOST_TOGETHER = 32, CALM_PER_MEMBER = 4, CALM = MOST_TOGETHER * CALM_PER_
 enum { MANY_SLOW = 4, SLOW_ONE_IN = 8 };
 // A few slow programs would take as long as all the others. So they get the whole limit only for
 // this share of the tool's time, after a head start of so many limits.
-#define WAITING_SHARE 0.1
+#define WAITING_SHARE 0.05
 enum { WAITING_HEAD_START = 6 };
 // Among many programs, some are only slow. So a campaign's hang must last for so many limits.
 enum { LIMITS_OF_A_HANG = 4 };
@@ -202,7 +202,9 @@ static void compile_some(void *context, Attempt *attempt) {
   attempt->is_streamed = true;
   double *waited = &b->mlir->waited_seconds;
   *waited = fmax(*waited - WAITING_SHARE * launched.result.status.cpu_seconds, 0);
-  for (uint32_t i = 0; i < attempt->count && launched.ends[i].progress != PROGRESS_NONE; i++) {
+  for (uint32_t i = 0; i < attempt->count; i++) {
+    if (launched.ends[i].progress == PROGRESS_NONE)
+      continue;
     uint32_t *unrest = &b->mlir->unrest;
     *unrest = launched.ends[i].progress == PROGRESS_DONE ? *unrest - (*unrest > 0) : CALM;
     b->reached++;

@@ -3,6 +3,9 @@
 
 #include "harness/coverage/coverage.h"
 
+// The tool times the passes. What it takes to make, parse and judge a program follows its text.
+enum { BYTES_PER_MICROSECOND = 4 };
+
 static bool try_coverage(Target *target, Diag *diag) {
   const Mlir *mlir = target->state;
   ProcessResult result = mlir_run_opt(mlir, &target->arena, MLIR_MARKER_PASS, 0, mlir_word(""), 0);
@@ -27,14 +30,13 @@ bool mlir_cover(Target *target, Diag *diag) {
   return (target->coverage = mlir->coverage) != NULL;
 }
 
-// A chunk that fails may leave out marks. If one has, those after it cannot be counted on.
 void mlir_credit_new_code(const Mlir *mlir, const Launched *launched, Job **jobs, uint32_t count) {
-  const JobEnd *ends = launched->ends;
-  for (uint32_t i = 0;
-       mlir->coverage && i < count && (ends[i].errors.chars || ends[i].progress == PROGRESS_DONE);
-       i++) {
-    const Tally *tally = coverage_tally(mlir->coverage, i + 1);
+  for (uint32_t i = 0; mlir->coverage && i < count; i++) {
+    if (!launched->ends[i].mark)
+      continue;
+    const Tally *tally = coverage_tally(mlir->coverage, launched->ends[i].mark);
     jobs[i]->trial->new_code += tally->new_code;
-    jobs[i]->trial->compile_microseconds += tally->microseconds;
+    jobs[i]->trial->compile_microseconds +=
+        tally->microseconds + jobs[i]->text.length / BYTES_PER_MICROSECOND;
   }
 }

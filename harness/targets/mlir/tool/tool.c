@@ -17,12 +17,15 @@ enum { NEWEST_SUFFIX = 30, OLDEST_SUFFIX = 19 };
 // A tool that sleeps for this many times its limit is blocked, however much it has to parse.
 #define BLOCKED_FACTOR 4
 
+// Page faults on a new heap take a tenth of a short run.
+#define HUGE_PAGES ":glibc.malloc.hugetlb=1"
+
 static ProcessResult run_tool(const Mlir *mlir, Arena *arena, ProcessSpec spec, OptFlags flags,
                               Word input, double seconds) {
   bool is_usual = flags & OPT_USUAL_MEMORY;
   // llvm-symbolizer takes far longer than a whole batch, and the stack has names without it.
   const char *environment[5] = {"LLVM_DISABLE_SYMBOLIZATION=1",
-                                is_usual ? NULL : MLIR_SPOILED_MEMORY};
+                                is_usual ? NULL : MLIR_SPOILED_MEMORY HUGE_PAGES};
   if (mlir->coverage && !is_usual)
     memcpy(environment + 2, coverage_start_run(mlir->coverage), 2 * sizeof *environment);
   spec.environment = environment;
