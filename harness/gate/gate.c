@@ -82,22 +82,26 @@ void gate_miss_case(Gate *gate, const char *path, const char *why) {
 }
 
 // Replaying changes the table, so the ids are read first, and each finding when its turn comes.
-typedef void FindingStep(Gate *gate, Arena *arena, json_t *finding, double deadline);
+typedef void FindingStep(Gate *gate, Arena *arena, json_t *finding);
+
+static void with_finding(Gate *gate, Arena *arena, int64_t id, FindingStep *step) {
+  json_t *finding =
+      store_row(gate->filer.store, FINDING_DETAILS "WHERE f.id = ?", SQL_VALUES(SQL_I(id)));
+  if (finding)
+    step(gate, arena, finding);
+  json_decref(finding);
+}
 
 // `which` is SQL that follows the condition on the target.
-static void for_findings(Gate *gate, const char *which, FindingStep *step, double deadline) {
-  Store *store = gate->filer.store;
-  json_t *ids = store_rows(
-      store, arena_printf(gate->arena, "SELECT id FROM findings WHERE target = ? %s", which),
-      SQL_VALUES(SQL_T(gate->checker->target->class->name)));
+static void for_findings(Gate *gate, const char *which, FindingStep *step) {
+  json_t *ids =
+      store_rows(gate->filer.store,
+                 arena_printf(gate->arena, "SELECT id FROM findings WHERE target = ? %s", which),
+                 SQL_VALUES(SQL_T(gate->checker->target->class->name)));
   Arena arena = {0};
   for (size_t i = 0; i < json_array_size(ids); i++) {
-    json_t *finding = store_row(store, FINDING_DETAILS "WHERE f.id = ?",
-                                SQL_VALUES(SQL_I(row_int(json_array_get(ids, i), "id"))));
     arena_reset(&arena);
-    if (finding)
-      step(gate, &arena, finding, deadline);
-    json_decref(finding);
+    with_finding(gate, &arena, row_int(json_array_get(ids, i), "id"), step);
   }
   arena_destroy(&arena);
   json_decref(ids);
@@ -116,8 +120,7 @@ static void file_anew(Gate *gate, Arena *arena, const Replay *replay) {
   recorder_file_blamed(&r);
 }
 
-static void replay_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
-  (void)deadline;
+static void replay_one(Gate *gate, Arena *arena, json_t *finding) {
   uint64_t id = (uint64_t)row_int(finding, "id");
   *map_slot(gate->arena, &gate->was_fixed, id) = !strcmp(row_text(finding, "status"), "fixed");
   Diag why;
@@ -135,48 +138,11 @@ static void replay_one(Gate *gate, Arena *arena, json_t *finding, double deadlin
 }
 
 void gate_replay_findings(Gate *gate) {
-  for_findings(gate, "ORDER BY id", replay_one, 0);
+  for_findings(gate, "ORDER BY id", replay_one);
 }
 
 static bool is_upstream_bug(const Gate *gate, const json_t *finding) {
   return upstream_has_bug(gate->checker->target, row_text(finding, "known"));
-}
-
-static bool fails_again(Gate *gate, Arena *arena, const json_t *finding, double deadline,
-                        Replay *replay) {
-  bool breaks_triage =
-      row_int(finding, "ours") && !strcmp(row_text(finding, "pass"), CULPRIT_TRIAGE);
-  return clock_wall_seconds() < deadline && !breaks_triage &&
-         replay_finding(gate->filer.store, gate->checker, arena, finding, replay, &(Diag){0}) &&
-         replay->fails && !replay->is_fatal;
-}
-
-static void blame_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
-  Replay replay;
-  if (fails_again(gate, arena, finding, deadline, &replay))
-    replay_file_blamed(&gate->filer, gate->checker, arena, finding, &replay, &(Recorder){0});
-}
-
-static void reduce_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
-  Replay replay;
-  // Only a reduction tells whether a wrong result is the known bug that it was taken for.
-  bool is_plain = is_upstream_bug(gate, finding) &&
-                  failure_kind_named(row_text(finding, "kind")) != FAILURE_WRONG_RESULT;
-  double seconds = deadline - clock_wall_seconds();
-  if (is_plain || !fails_again(gate, arena, finding, deadline, &replay))
-    return;
-  gate->checker->baseline = fails_on_baseline(gate, &replay.c) ? NULL : gate->baseline;
-  replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
-  gate->checker->baseline = NULL;
-}
-
-// What would fail the gate comes first, since a known bug must not do so for lack of time.
-void gate_finish_triage(Gate *gate, double seconds) {
-  double deadline = clock_wall_seconds() + seconds;
-  for_findings(gate, "AND triage = 'raw' AND status != 'fixed' ORDER BY id", blame_one, deadline);
-  for_findings(
-      gate, "AND NOT " FINDING_IS_REDUCED " AND status != 'fixed' ORDER BY known IS NOT NULL, id",
-      reduce_one, deadline);
 }
 
 // What a gate found first stays new until it is fixed or marked known, so that running a failed
@@ -188,16 +154,14 @@ static bool was_found_by_a_gate(const Gate *gate, uint64_t id) {
                    SQL_VALUES(SQL_I(id)));
 }
 
-static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline) {
-  (void)deadline;
+static GateItem judge(Gate *gate, Arena *arena, json_t *finding) {
   uint64_t id = (uint64_t)row_int(finding, "id");
   const char *status = row_text(finding, "status");
   bool was_hit =
       store_run(gate->filer.store, "SELECT count FROM hits WHERE finding = ? AND campaign = ?",
                 SQL_VALUES(SQL_I(id), SQL_I(gate->filer.campaign->id)));
   const char *skip_reason = (const char *)(uintptr_t)map_get(&gate->skip_reasons, id);
-  GateItem item = {.finding = json_incref(finding),
-                   .note = known_note(&gate->known, arena, finding)};
+  GateItem item = {.finding = finding, .note = known_note(&gate->known, arena, finding)};
   if (skip_reason && !was_hit) {
     item.verdict = GATE_SKIPPED;
     item.is_undecided = !item.note && !is_upstream_bug(gate, finding);
@@ -217,12 +181,65 @@ static void judge_one(Gate *gate, Arena *arena, json_t *finding, double deadline
   } else {
     item.verdict = gate->strict || was_found_by_a_gate(gate, id) ? GATE_NEW : GATE_OPEN;
   }
+  return item;
+}
+
+static bool fails_again(Gate *gate, Arena *arena, const json_t *finding, Replay *replay) {
+  bool breaks_triage =
+      row_int(finding, "ours") && !strcmp(row_text(finding, "pass"), CULPRIT_TRIAGE);
+  return clock_wall_seconds() < gate->deadline && !breaks_triage &&
+         replay_finding(gate->filer.store, gate->checker, arena, finding, replay, &(Diag){0}) &&
+         replay->fails && !replay->is_fatal;
+}
+
+// For a reduced finding. If that fails the gate, more triage cannot change the verdict.
+static void hurry_if_failed(Gate *gate, Arena *arena, json_t *finding) {
+  if (gate_verdict_fails(judge(gate, arena, finding).verdict))
+    gate->deadline = gate->early_deadline;
+}
+
+static void blame_one(Gate *gate, Arena *arena, json_t *finding) {
+  Replay replay;
+  if (fails_again(gate, arena, finding, &replay))
+    replay_file_blamed(&gate->filer, gate->checker, arena, finding, &replay, &(Recorder){0});
+}
+
+static void reduce_one(Gate *gate, Arena *arena, json_t *finding) {
+  Replay replay;
+  if (upstream_is_certain(gate->checker->target, row_text(finding, "known"),
+                          failure_kind_named(row_text(finding, "kind")),
+                          row_text(finding, "signature"), row_text(finding, "rewrite")))
+    return;
+  double seconds = gate->deadline - clock_wall_seconds();
+  if (!fails_again(gate, arena, finding, &replay))
+    return;
+  gate->checker->baseline = fails_on_baseline(gate, &replay.c) ? NULL : gate->baseline;
+  int64_t id = replay_reduce(&gate->filer, gate->checker, arena, finding, &replay, seconds / 2);
+  gate->checker->baseline = NULL;
+  with_finding(gate, arena, id, hurry_if_failed);
+}
+
+// Lack of time must neither fail the gate for a known bug, nor pass it for a bug that only looks
+// known. So what would fail it comes first, and it waits longer while the verdict is open.
+void gate_finish_triage(Gate *gate, double seconds) {
+  enum { PATIENCE = 4 };
+  gate->early_deadline = clock_wall_seconds() + seconds;
+  gate->deadline = gate->early_deadline + (PATIENCE - 1) * seconds;
+  for_findings(gate, "AND " FINDING_IS_REDUCED, hurry_if_failed);
+  for_findings(gate, "AND triage = 'raw' AND status != 'fixed' ORDER BY id", blame_one);
+  for_findings(gate,
+               "AND NOT " FINDING_IS_REDUCED " AND status != 'fixed' "
+               "ORDER BY known IS NOT NULL, kind != 'wrong-result', id",
+               reduce_one);
+}
+
+static void judge_one(Gate *gate, Arena *arena, json_t *finding) {
+  VEC_PUSH(gate->arena, &gate->items, judge(gate, arena, json_incref(finding)));
   json_object_del(finding, *row_text(finding, "reduced") ? "original" : "reduced");
-  VEC_PUSH(gate->arena, &gate->items, item);
 }
 
 void gate_judge_findings(Gate *gate) {
-  for_findings(gate, "ORDER BY id", judge_one, 0);
+  for_findings(gate, "ORDER BY id", judge_one);
 }
 
 uint32_t gate_count(const Gate *gate, GateVerdict verdict) {

@@ -47,6 +47,7 @@ typedef struct Gate {
   Stats *regressions, *replayed; // the tests of regression cases, and of stored findings
   Verdict evidence;              // of the campaign and the operands
   json_t *campaign;              // its summary; NULL if there was none
+  double deadline, early_deadline; // for triage; the second holds once the gate has failed
   Map was_fixed, skip_reasons, fails_on_baseline; // by finding
 } Gate;
 
@@ -55,7 +56,8 @@ void gate_replay_case(Gate *gate, const char *path, const Case *c);
 // For one that should have been run, and could not.
 void gate_miss_case(Gate *gate, const char *path, const char *why);
 void gate_replay_findings(Gate *gate);
-// Reduces what the end of a campaign left unreduced, so that it has its lasting fingerprint.
+// Reduces what the end of a campaign left unreduced, so that it has its lasting fingerprint. It
+// takes several times `seconds` if the verdict depends on that.
 void gate_finish_triage(Gate *gate, double seconds);
 void gate_judge_findings(Gate *gate);
 void gate_destroy(Gate *gate);

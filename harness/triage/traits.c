@@ -4,6 +4,8 @@
 
 #include <ctype.h>
 
+enum { MOST_LEVELS = 16 }; // so that deep nests take linear time
+
 void traits_add(Traits *traits, const char *format, ...) {
   Text *lines = &traits->lines;
   size_t start = lines->length;
@@ -78,18 +80,22 @@ static void add_source(Traits *traits, const Line *maker, Operand operand, const
     traits_add(traits, "last parameter of %s feeds %s%s", maker->op, user->op, place);
 }
 
-// The last line of each kind of op that has used a value.
 typedef VEC(const Line *) Users;
 
+static Users *users_in(Arena *arena, Map *users_of, const Operand *value) {
+  uint64_t *slot = map_slot(arena, users_of, value->identity);
+  *slot = *slot ? *slot : (uintptr_t)ARENA_ZEROED(arena, Users, 1);
+  return (Users *)(uintptr_t)*slot;
+}
+
+// A value's users are the last line of each kind of op.
 static void add_operands(Traits *traits, const Listing *lines, const Line *line, Map *users_of) {
   Arena *arena = traits->lines.arena;
   for (uint32_t i = 0; i < line->operands.count; i++) {
     Operand operand = line->operands.at[i];
     if (!operand.is_parameter || !line_is_function(&lines->at[operand.line]))
       add_source(traits, &lines->at[operand.line], operand, line);
-    uint64_t *slot = map_slot(arena, users_of, operand.identity);
-    *slot = *slot ? *slot : (uintptr_t)ARENA_ZEROED(arena, Users, 1);
-    Users *users = (Users *)(uintptr_t)*slot;
+    Users *users = users_in(arena, users_of, &operand);
     bool is_new = true;
     for (const Line **user = users->at; user != VEC_END(users); user++) {
       if (*user == line)
@@ -106,20 +112,53 @@ static void add_operands(Traits *traits, const Listing *lines, const Line *line,
   }
 }
 
+// The operand that stands right before a bracket, as in `affine.load %0[%1]`; or NULL.
+static const Operand *indexed_operand(const Line *line) {
+  const char *bracket = memchr(line->rest.chars, '[', line->rest.length), *name = NULL;
+  uint32_t place = 0;
+  for (const char *at = line->rest.chars; bracket && at < bracket; at++) {
+    place += *at == '%' && name;
+    name = *at == '%' ? at : name;
+  }
+  return name && !memchr(name, ' ', (size_t)(bracket - name)) && place < line->operands.count
+             ? &line->operands.at[place]
+             : NULL;
+}
+
+static bool is_around(const Listing *lines, uint32_t outer, const Line *line) {
+  uint32_t at = line->parent;
+  for (uint32_t level = 0; at != outer && at != NO_LINE && level < MOST_LEVELS; level++)
+    at = lines->at[at].parent;
+  return at == outer;
+}
+
+// The dependences that a pass on loops has to respect.
+static void add_accesses(Traits *traits, const Listing *lines, const Line *line, Map *users_of) {
+  enum { MOST_EARLIER = 32 };
+  const Operand *array = indexed_operand(line);
+  if (!array)
+    return;
+  Users *users = users_in(traits->lines.arena, users_of, array);
+  for (uint32_t i = users->count; i-- > 0 && users->count - i <= MOST_EARLIER;)
+    traits_add(traits, "%s indexes the array of %s%s", line->op, users->at[i]->op,
+               is_around(lines, users->at[i]->parent, line) ? "" : " in an earlier region");
+  VEC_PUSH(traits->lines.arena, users, line);
+}
+
 static uint64_t name_hash(const Line *line) {
   return hash_bytes(line->op, strlen(line->op));
 }
 
 void traits_add_program(Traits *traits, const char *text) {
-  enum { MOST_LEVELS = 16 }; // so that deep nests take linear time
   Arena *arena = traits->lines.arena;
   Listing lines = listing_read(arena, text);
-  Map counts = {0}, users_of = {0};
+  Map counts = {0}, users_of = {0}, accesses_of = {0};
   for (const Line *line = lines.at; line != VEC_END(&lines); line++) {
     bool is_again = (*map_slot(arena, &counts, name_hash(line)))++;
     traits_add(traits, "%s%s", is_again ? "several " : "", line->op);
     add_words(traits, line);
     add_operands(traits, &lines, line, &users_of);
+    add_accesses(traits, &lines, line, &accesses_of);
     if (line->result_count > 1)
       traits_add(traits, "%s has several results", line->op);
     for (uint32_t outer = line->parent, level = 0; outer != NO_LINE && level < MOST_LEVELS;

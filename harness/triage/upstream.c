@@ -22,11 +22,37 @@ static bool allows(const json_t *bug, const char *key, const char *text) {
   return !patterns;
 }
 
+// A pass of MLIR that runs others has their bugs too.
+static const struct {
+  const char *outer, *inner;
+} inner_passes[] = {
+    {"inline", "canonicalize"},
+    {"buffer-deallocation-pipeline", "canonicalize"},
+    {"buffer-deallocation-pipeline", "expand-realloc"},
+    {"buffer-deallocation-pipeline", "*deallocation*"},
+    {"convert-to-llvm", "*-to-llvm"},
+};
+
+static bool is_in_pass(const json_t *bug, const char *culprit) {
+  const json_t *passes = json_object_get(bug, "passes");
+  for (size_t i = 0; i < COUNT_OF(inner_passes); i++)
+    for (size_t k = 0; k < json_array_size(passes) && !strcmp(inner_passes[i].outer, culprit); k++)
+      if (fnmatch(inner_passes[i].inner, json_string_value(json_array_get(passes, k)), 0) == 0)
+        return true;
+  return allows(bug, "passes", culprit);
+}
+
+// A pattern or a folder is the same code under whichever pass.
+static bool may_have_cure(const json_t *bug, const Failure *failure) {
+  if (!json_object_get(bug, "patterns") || !*failure->rewrite)
+    return is_in_pass(bug, failure->culprit);
+  return allows(bug, "patterns", failure->rewrite) &&
+         (failure->shared || failure->is_pattern || is_in_pass(bug, failure->culprit));
+}
+
 static bool has_symptom(const Target *target, const json_t *bug, const Failure *failure) {
   return listed_bug_is_in_release(target, bug) &&
-         allows(bug, "kinds", failure_kind_name(failure->kind)) &&
-         (allows(bug, "passes", failure->culprit) ||
-          (failure->shared && json_object_get(bug, "patterns"))) &&
+         allows(bug, "kinds", failure_kind_name(failure->kind)) && may_have_cure(bug, failure) &&
          allows(bug, "signatures", failure->signature);
 }
 
@@ -62,14 +88,21 @@ static size_t strictness(const json_t *bug) {
          (json_object_get(bug, "signatures") ? SIZE_MAX / 2 : 0);
 }
 
+// Patterns are sought only in reduced cases. A crash or invalid IR is not looked at again once it
+// has a name, so until then it needs a signature to be taken for the bug of a pattern.
+static bool lacks_pattern(const json_t *bug, const Failure *failure, bool reduced) {
+  bool may_presume = failure->kind == FAILURE_WRONG_RESULT || json_object_get(bug, "signatures");
+  return !*failure->rewrite && (reduced ? !allows(bug, "patterns", "")
+                                        : json_object_get(bug, "patterns") && !may_presume);
+}
+
 const char *upstream_find(const Target *target, const Failure *failure, const char *traits,
                           bool reduced) {
   const json_t *bugs = listed_bugs(target);
   const json_t *best = NULL;
   for (size_t i = 0; i < json_array_size(bugs); i++) {
     const json_t *bug = json_array_get(bugs, i), *needs = json_object_get(bug, "needs");
-    if (!has_symptom(target, bug, failure) ||
-        ((reduced || failure->shared) && !allows(bug, "patterns", failure->rewrite)))
+    if (!has_symptom(target, bug, failure) || lacks_pattern(bug, failure, reduced))
       continue;
     if ((!best || strictness(bug) > strictness(best)) && has_needs(needs, traits, reduced))
       best = bug;
@@ -96,7 +129,7 @@ uint64_t upstream_corners(const Target *target, const char *culprit, const Case 
     const json_t *bug = json_array_get(bugs, i), *needs = json_object_get(bug, "needs");
     for (size_t k = 0; k < json_array_size(needs); k++) {
       const char *need = json_string_value(json_array_get(needs, k));
-      if (!starts_with(need, TRAIT_OF_RUN) || !allows(bug, "passes", culprit) ||
+      if (!starts_with(need, TRAIT_OF_RUN) || !is_in_pass(bug, culprit) ||
           !allows(bug, "kinds", failure_kind_name(FAILURE_WRONG_RESULT)) ||
           !listed_bug_is_in_release(target, bug))
         continue;
@@ -109,12 +142,27 @@ uint64_t upstream_corners(const Target *target, const char *culprit, const Case 
   return touched;
 }
 
-bool upstream_has_bug(const Target *target, const char *name) {
+static const json_t *bug_named(const Target *target, const char *name) {
   const json_t *bugs = listed_bugs(target);
   for (size_t i = 0; i < json_array_size(bugs); i++)
     if (strcmp(text_of(json_array_get(bugs, i), "name"), name) == 0)
-      return listed_bug_is_in_release(target, json_array_get(bugs, i));
-  return false;
+      return json_array_get(bugs, i);
+  return NULL;
+}
+
+bool upstream_has_bug(const Target *target, const char *name) {
+  const json_t *bug = bug_named(target, name);
+  return bug && listed_bug_is_in_release(target, bug);
+}
+
+// The reduction of a hang would take minutes, and few passes have two.
+bool upstream_is_certain(const Target *target, const char *name, FailureKind kind,
+                         const char *signature, const char *rewrite) {
+  const json_t *bug = bug_named(target, name);
+  if (kind == FAILURE_WRONG_RESULT || !upstream_has_bug(target, name))
+    return false;
+  return kind == FAILURE_HANG || (*signature && json_object_get(bug, "signatures") &&
+                                  (*rewrite || allows(bug, "patterns", "")));
 }
 
 bool upstream_has_pass(const Target *target, Word name) {

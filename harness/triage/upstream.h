@@ -15,6 +15,9 @@ const char *upstream_find(const Target *target, const Failure *failure, const ch
 uint64_t upstream_corners(const Target *target, const char *culprit, const Case *c, uint32_t input);
 // Whether the list has this bug for the target's release.
 bool upstream_has_bug(const Target *target, const char *name);
+// Whether a failure that was taken for this bug before its reduction can be no other.
+bool upstream_is_certain(const Target *target, const char *name, FailureKind kind,
+                         const char *signature, const char *rewrite);
 // Whether a stock release of the target's compiler has this pass.
 bool upstream_has_pass(const Target *target, Word name);
 
