@@ -113,10 +113,12 @@ static void add_operands(Traits *traits, const Target *target, const Case *c) {
   }
 }
 
-static void add_recursion(Traits *traits, const Module *m) {
+static void add_calls(Traits *traits, const Module *m) {
   CallGraph graph = call_graph_new(traits->lines.arena, m);
   for (uint32_t i = 0; i < graph.bottom_up.count; i++) {
     const CallNode *node = &graph.nodes[graph.bottom_up.at[i]];
+    if (!node->reachable)
+      traits_add(traits, "an unused function");
     if (node->recursive)
       traits_add(traits, "a recursion");
     if (i && node->component == graph.nodes[graph.bottom_up.at[i - 1]].component)
@@ -125,7 +127,7 @@ static void add_recursion(Traits *traits, const Module *m) {
 }
 
 void traits_add_run(Traits *traits, const Target *target, const Case *c, uint32_t input) {
-  add_recursion(traits, c->module);
+  add_calls(traits, c->module);
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     if (i != input && input < c->inputs.count)
       continue;

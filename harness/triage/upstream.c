@@ -88,12 +88,12 @@ static size_t strictness(const json_t *bug) {
          (json_object_get(bug, "signatures") ? SIZE_MAX / 2 : 0);
 }
 
-// Patterns are sought only in reduced cases. A crash or invalid IR is not looked at again once it
-// has a name, so until then it needs a signature to be taken for the bug of a pattern.
+// Patterns are sought only in reduced cases, and cannot always be told. So a signature stands in
+// for the pattern of a crash or invalid IR, and a wrong result is presumed until it is reduced.
 static bool lacks_pattern(const json_t *bug, const Failure *failure, bool reduced) {
-  bool may_presume = failure->kind == FAILURE_WRONG_RESULT || json_object_get(bug, "signatures");
-  return !*failure->rewrite && (reduced ? !allows(bug, "patterns", "")
-                                        : json_object_get(bug, "patterns") && !may_presume);
+  if (*failure->rewrite || allows(bug, "patterns", ""))
+    return false;
+  return failure->kind == FAILURE_WRONG_RESULT ? reduced : !json_object_get(bug, "signatures");
 }
 
 const char *upstream_find(const Target *target, const Failure *failure, const char *traits,

@@ -39,6 +39,15 @@ class KnownBugs(CommandTest):
                 self.assertIn(first["pass"], bug["passes"])
                 self.assertEqual(first["known"], bug["name"])
 
+    def test_a_pass_that_is_slow_to_decline_is_not_taken_for_the_verifier(self):
+        delay = 'case "$*" in *verify-each*) for ((i = 0; i < 50000; i++)); do :; done;; esac'
+        self.write("slow-opt", f'#!/bin/bash\n{delay}\nexec {OPT} "$@"\n').chmod(0o755)
+        words = ("--target", "mlir", "--tool", "./slow-opt", "--seed", 1, "--jobs", 1, "--count", 2)
+        declining = ("--passes", "transform-interpreter{entry-point=absent}", "--size", 4)
+        summary = self.passfuzz_json("fuzz", *words, *declining, status=3)
+        self.assertEqual(summary["findings"], [])
+        self.assertIn("declined", summary["unjudged"])
+
     def test_campaigns_find_bugs_that_need_an_idiom(self):
         for name in ("sccp", "loop-invariant-subset-hoisting"):
             with self.subTest(name):

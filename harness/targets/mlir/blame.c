@@ -17,6 +17,11 @@ static bool folding_alone_fails(Checker *checker, const Case *c, bool reduced, W
           (!reduced && kind == FAILURE_WRONG_RESULT && failure.kind == FAILURE_CRASH));
 }
 
+// The clean-up may remove an unused op before it would fold it, or the pass itself made the op.
+static bool has_died_in_folder(const Failure *failure) {
+  return failure->kind == FAILURE_CRASH && strstr(failure->detail, "Op::fold(");
+}
+
 void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure) {
   // The pass of func.func(cse) is cse.
   Arena arena = {0};
@@ -26,7 +31,8 @@ void mlir_blame(Checker *checker, const Case *c, bool reduced, Failure *failure)
     snprintf(failure->culprit, sizeof failure->culprit, "%.*s",
              WORD_ARGS(target_item_name(VEC_LAST(&items))));
   if (items.count && failure->kind != FAILURE_HANG &&
-      folding_alone_fails(checker, c, reduced, &items, &arena, failure->kind)) {
+      (has_died_in_folder(failure) ||
+       folding_alone_fails(checker, c, reduced, &items, &arena, failure->kind))) {
     snprintf(failure->rewrite, sizeof failure->rewrite, "folding");
     failure->shared = true;
   } else if (reduced && items.count &&

@@ -49,17 +49,22 @@ static Launched launch(const Compile *b, Job **jobs, uint32_t count, OptFlags fl
   return mlir_launch(b->mlir, b->arena, jobs, count, flags, together, time_limit(b, jobs, count));
 }
 
-// The verifier's errors go away when it is switched off, and those of a pass do not.
-static bool is_verifier_error(Compile *b, Job *job, Word message, const char *signature) {
+// The verifier's errors go away when it is switched off, and those of a pass do not. So that run
+// needs ample time to come to its error. If it does not end well, it tells nothing of other programs.
+static bool is_verifier_error(Compile *b, Job *job, const char *signature) {
   uint64_t key = hash_bytes(signature, strlen(signature));
-  uint64_t *verdict = map_slot(&b->checker->target->arena, &b->mlir->verdicts, key);
-  if (!*verdict) {
-    Job *copy = &(Job){job->trial, job->import, job->text, .pipeline = job->pipeline};
-    Word again = mlir_first_error(mlir_word_of(launch(b, &copy, 1, OPT_UNVERIFIED).result.errors));
-    const char *repeated = mlir_error_signature(b->arena, again);
-    *verdict = 1 + (message.length && strcmp(repeated, signature) != 0);
-  }
-  return *verdict == 2;
+  uint64_t verdict = map_get(&b->mlir->verdicts, key);
+  if (verdict)
+    return verdict == 2;
+  Compile patient = *b;
+  patient.share = fmax(2 * b->share, 1);
+  Job *copy = &(Job){job->trial, job->import, job->text, .pipeline = job->pipeline};
+  ProcessResult result = launch(&patient, &copy, 1, OPT_UNVERIFIED).result;
+  Word again = mlir_first_error(mlir_word_of(result.errors));
+  bool is_gone = strcmp(mlir_error_signature(b->arena, again), signature) != 0;
+  if (result.status.end == PROCESS_EXITED)
+    *map_slot(&b->checker->target->arena, &b->mlir->verdicts, key) = 1 + is_gone;
+  return is_gone;
 }
 
 static uint64_t *hang_count(const Compile *b, Word item) {
@@ -146,7 +151,7 @@ static Fate report(Compile *b, Job *job, ProcessStatus status, Word errors) {
   const char *signature = mlir_error_signature(b->arena, message);
   if (b->is_quiet)
     return status.end == PROCESS_TIMED_OUT ? FATE_HUNG : FATE_SETTLED;
-  if (message.length && is_verifier_error(b, job, message, signature)) {
+  if (message.length && is_verifier_error(b, job, signature)) {
     failure_set(&job->trial->failure, FAILURE_INVALID_IR, CULPRIT_PIPELINE, signature, "%.*s",
                 (int)message.length, message.chars);
   } else if (status.end == PROCESS_TIMED_OUT) {
