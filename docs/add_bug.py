@@ -15,8 +15,9 @@ import bug_tables
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "corpus/bugs"
 PROGRAM = ROOT / os.environ.get("PASSFUZZ_BUILD", "build") / "passfuzz"
-KEYS = ["name", "section", "what", "passes", "patterns", "kinds", "signatures", "needs", "without"]
-KEYS += ["gone_in", "by_default", "depends_on_processor", "cases", "reports", "related", "searched"]
+KEYS = ["name", "section", "what", "passes", "patterns", "kinds", "signatures", "needs"]
+KEYS += ["only_reduced", "without", "gone_in", "by_default", "depends_on_processor"]
+KEYS += ["cases", "reports", "related", "searched"]
 
 
 def save(bugs: dict[str, list[dict[str, Any]]]) -> None:
@@ -81,6 +82,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--what", help="what goes wrong, in a sentence")
     parser.add_argument("--section", help="a table of the target's page")
     parser.add_argument("--needs", nargs="+", metavar="TRAIT")
+    parser.add_argument("--only-reduced", action="store_true", help="most programs have its needs")
     parser.add_argument("--without", help="the generator's switches that keep clear of it")
     parser.add_argument("--gone-in", metavar="RELEASE")
     parser.add_argument("--reports", nargs="+", metavar="URL")

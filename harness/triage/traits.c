@@ -41,7 +41,7 @@ static bool follows_array_type(const Line *line, const char *at) {
   return false;
 }
 
-// Types, attributes and keywords, without the names of values and functions, and without numbers.
+// Types, attributes and keywords, without the names of values and functions, and with few numbers.
 static void add_words(Traits *traits, const Line *line) {
   for (const char *at = line->rest.chars, *end = at + line->rest.length; at < end;) {
     size_t size_length = strspn(at, "0123456789?");
@@ -56,6 +56,9 @@ static void add_words(Traits *traits, const Line *line) {
       at++;
     } else if (*at == '<' && is_letter(at[1]) && follows_array_type(line, at)) {
       traits_add(traits, "%s with rank 0", line->op);
+      at++;
+    } else if (*at == '-' && isdigit((unsigned char)at[1]) && line_is_constant(line)) {
+      traits_add(traits, "%s with a negative number", line->op);
       at++;
     } else if (strchr("%@^#", *at)) {
       at += 1 + word_length(at + 1);
@@ -149,16 +152,35 @@ static uint64_t name_hash(const Line *line) {
   return hash_bytes(line->op, strlen(line->op));
 }
 
+static uint64_t symbol_hash(const char *at) {
+  return hash_bytes(at, 1 + word_length(at + 1));
+}
+
+// The case of a user's file has only what its function calls, so its run cannot tell this.
+static void add_function(Traits *traits, const Line *line, const Map *mentions) {
+  static const char hidden[] = " private @";
+  size_t length = strlen(hidden);
+  if (!line->has_region)
+    traits_add(traits, "a function with no body");
+  else if (strncmp(line->rest.chars, hidden, length) == 0 &&
+           map_get(mentions, symbol_hash(line->rest.chars + length - 1)) == 1)
+    traits_add(traits, TRAIT_DEAD_CODE);
+}
+
 void traits_add_program(Traits *traits, const char *text) {
   Arena *arena = traits->lines.arena;
   Listing lines = listing_read(arena, text);
-  Map counts = {0}, users_of = {0}, accesses_of = {0};
+  Map counts = {0}, users_of = {0}, accesses_of = {0}, mentions = {0};
+  for (const char *at = text; (at = strchr(at, '@')); at++)
+    ++*map_slot(arena, &mentions, symbol_hash(at));
   for (const Line *line = lines.at; line != VEC_END(&lines); line++) {
     bool is_again = (*map_slot(arena, &counts, name_hash(line)))++;
     traits_add(traits, "%s%s", is_again ? "several " : "", line->op);
     add_words(traits, line);
     add_operands(traits, &lines, line, &users_of);
     add_accesses(traits, &lines, line, &accesses_of);
+    if (line_is_function(line))
+      add_function(traits, line, &mentions);
     if (line->result_count > 1)
       traits_add(traits, "%s has several results", line->op);
     for (uint32_t outer = line->parent, level = 0; outer != NO_LINE && level < MOST_LEVELS;

@@ -10,6 +10,8 @@
 // The starts of the traits that only the pass's output, and only a run of the source, can tell.
 #define TRAIT_OF_OUTPUT "pass "
 #define TRAIT_OF_RUN "run: "
+// Both the text and a run can tell this.
+#define TRAIT_DEAD_CODE "code that never runs"
 
 // Start them as `Traits traits = {.lines.arena = arena}`.
 typedef struct Traits {

@@ -7,33 +7,41 @@
 
 #include <math.h>
 
-typedef struct LoopWatch {
+typedef struct Course {
   const Module *m;
+  bool *has_run; // by op
   OpId last;
   bool saw_empty_loop;
-} LoopWatch;
+} Course;
 
-static void watch_loops(void *context, OpId op) {
-  LoopWatch *w = context;
+static void follow_step(void *context, OpId op) {
+  Course *w = context;
   if (op >= ir_op_limit(w->m)) // the oracle has expanded a composite op into it
     return;
   w->saw_empty_loop |=
       w->last && ir_op(w->m, w->last)->kind == OP_FOR && op_parent(w->m, op) != w->last;
+  w->has_run[op] = true;
   w->last = op;
 }
 
 static void add_course(Traits *traits, const Target *target, const Case *c) {
-  LoopWatch watch = {.m = c->module};
+  const Module *m = c->module;
+  Course course = {m, .has_run = ARENA_ZEROED(traits->lines.arena, bool, ir_op_limit(m))};
   OracleOptions options = {.fuel = FUEL_FOR_USERS_PROGRAMS / 100,
                            .watched = HAZARD_INT_OVERFLOW,
-                           .observer = &(Observer){&watch, .step = watch_loops},
+                           .observer = &(Observer){&course, .step = follow_step},
                            .poisoned = target->profile.poisoned};
   Outcome outcome;
   oracle_run(oracle_new(traits->lines.arena, c->module), c->inputs.at, &options, &outcome);
-  if (watch.saw_empty_loop)
+  if (course.saw_empty_loop)
     traits_add(traits, TRAIT_OF_RUN "a loop has no trip");
   if (outcome.hazards & HAZARD_INT_OVERFLOW)
     traits_add(traits, TRAIT_OF_RUN "an integer overflows");
+  // Each region that runs comes to its terminator, whereas composite ops take no step.
+  for (OpId id = 1; id < ir_op_limit(m); id++)
+    if (!op_is_erased(m, id) && kind_has(ir_op(m, id)->kind, TRAIT_TERMINATOR) &&
+        !course.has_run[id])
+      traits_add(traits, TRAIT_DEAD_CODE);
 }
 
 static const char *const corner_names[] = {"0",
@@ -113,12 +121,10 @@ static void add_operands(Traits *traits, const Target *target, const Case *c) {
   }
 }
 
-static void add_calls(Traits *traits, const Module *m) {
+static void add_recursion(Traits *traits, const Module *m) {
   CallGraph graph = call_graph_new(traits->lines.arena, m);
   for (uint32_t i = 0; i < graph.bottom_up.count; i++) {
     const CallNode *node = &graph.nodes[graph.bottom_up.at[i]];
-    if (!node->reachable)
-      traits_add(traits, "an unused function");
     if (node->recursive)
       traits_add(traits, "a recursion");
     if (i && node->component == graph.nodes[graph.bottom_up.at[i - 1]].component)
@@ -127,7 +133,7 @@ static void add_calls(Traits *traits, const Module *m) {
 }
 
 void traits_add_run(Traits *traits, const Target *target, const Case *c, uint32_t input) {
-  add_calls(traits, c->module);
+  add_recursion(traits, c->module);
   for (uint32_t i = 0; i < c->inputs.count; i++) {
     if (i != input && input < c->inputs.count)
       continue;

@@ -33,27 +33,28 @@ static const struct {
     {"convert-to-llvm", "*-to-llvm"},
 };
 
-static bool is_in_pass(const json_t *bug, const char *culprit) {
+static bool is_in_pass(const Target *target, const json_t *bug, const char *culprit) {
   const json_t *passes = json_object_get(bug, "passes");
   for (size_t i = 0; i < COUNT_OF(inner_passes); i++)
     for (size_t k = 0; k < json_array_size(passes) && !strcmp(inner_passes[i].outer, culprit); k++)
       if (fnmatch(inner_passes[i].inner, json_string_value(json_array_get(passes, k)), 0) == 0)
         return true;
-  return allows(bug, "passes", culprit);
+  return allows(bug, "passes", culprit) &&
+         upstream_has_pass(target, (Word){culprit, strlen(culprit)});
 }
 
 // A pattern or a folder is the same code under whichever pass.
-static bool may_have_cure(const json_t *bug, const Failure *failure) {
+static bool may_have_cure(const Target *target, const json_t *bug, const Failure *failure) {
   if (!json_object_get(bug, "patterns") || !*failure->rewrite)
-    return is_in_pass(bug, failure->culprit);
+    return is_in_pass(target, bug, failure->culprit);
   return allows(bug, "patterns", failure->rewrite) &&
-         (failure->shared || failure->is_pattern || is_in_pass(bug, failure->culprit));
+         (failure->shared || failure->is_pattern || is_in_pass(target, bug, failure->culprit));
 }
 
 static bool has_symptom(const Target *target, const json_t *bug, const Failure *failure) {
   return listed_bug_is_in_release(target, bug) &&
-         allows(bug, "kinds", failure_kind_name(failure->kind)) && may_have_cure(bug, failure) &&
-         allows(bug, "signatures", failure->signature);
+         allows(bug, "kinds", failure_kind_name(failure->kind)) &&
+         allows(bug, "signatures", failure->signature) && may_have_cure(target, bug, failure);
 }
 
 static bool has_trait(const char *traits, const char *need) {
@@ -102,7 +103,8 @@ const char *upstream_find(const Target *target, const Failure *failure, const ch
   const json_t *best = NULL;
   for (size_t i = 0; i < json_array_size(bugs); i++) {
     const json_t *bug = json_array_get(bugs, i), *needs = json_object_get(bug, "needs");
-    if (!has_symptom(target, bug, failure) || lacks_pattern(bug, failure, reduced))
+    if (!has_symptom(target, bug, failure) || lacks_pattern(bug, failure, reduced) ||
+        (!reduced && json_is_true(json_object_get(bug, "only_reduced"))))
       continue;
     if ((!best || strictness(bug) > strictness(best)) && has_needs(needs, traits, reduced))
       best = bug;
@@ -129,7 +131,7 @@ uint64_t upstream_corners(const Target *target, const char *culprit, const Case 
     const json_t *bug = json_array_get(bugs, i), *needs = json_object_get(bug, "needs");
     for (size_t k = 0; k < json_array_size(needs); k++) {
       const char *need = json_string_value(json_array_get(needs, k));
-      if (!starts_with(need, TRAIT_OF_RUN) || !is_in_pass(bug, culprit) ||
+      if (!starts_with(need, TRAIT_OF_RUN) || !is_in_pass(target, bug, culprit) ||
           !allows(bug, "kinds", failure_kind_name(FAILURE_WRONG_RESULT)) ||
           !listed_bug_is_in_release(target, bug))
         continue;
