@@ -44,9 +44,9 @@ typedef struct Gate {
   bool accepts;
   uint32_t accepted;
   VEC(GateItem) items;
-  Stats *regressions, *replayed; // the tests of regression cases, and of stored findings
-  Verdict evidence;              // of the campaign and the operands
-  json_t *campaign;              // its summary; NULL if there was none
+  Stats *regressions, *replayed;   // the tests of regression cases, and of stored findings
+  Verdict evidence;                // of the campaign and the operands
+  json_t *campaign;                // its summary; NULL if there was none
   double deadline, early_deadline; // for triage; the second holds once the gate has failed
   Map was_fixed, skip_reasons, fails_on_baseline; // by finding
 } Gate;

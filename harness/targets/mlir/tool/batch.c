@@ -50,7 +50,8 @@ static Launched launch(const Compile *b, Job **jobs, uint32_t count, OptFlags fl
 }
 
 // The verifier's errors go away when it is switched off, and those of a pass do not. So that run
-// needs ample time to come to its error. If it does not end well, it tells nothing of other programs.
+// needs ample time to come to its error. If it does not end well, it tells nothing of other
+// programs.
 static bool is_verifier_error(Compile *b, Job *job, const char *signature) {
   uint64_t key = hash_bytes(signature, strlen(signature));
   uint64_t verdict = map_get(&b->mlir->verdicts, key);
