@@ -125,6 +125,17 @@ class ModelTest(FrameworkTest):
         self.assertRegex(done.stderr, r"reduced from \d+ ops to 1 ")
         self.assertIn('approximate="tanh"', done.stdout)
 
+    def test_the_gate_fails_on_a_wrong_pass_until_it_is_mended(self):
+        model = "import torch\nmodel = lambda x: (-x).exp() * x\ninputs = torch.ones(2, 3)\n"
+        gate = ("gate", "--plugin", self.write("mine.py", STAGED), "--json")
+        campaign = ("--passes", "drop", "--count", 8, "--seed", 1, "--jobs", 1)
+        done = self.on_target(*gate, "--model", self.write("m.py", model), *campaign, status=1)
+        (item,) = json.loads(done.stdout)["items"]
+        self.assertEqual((item["verdict"], item["pass"], item["ops"]), ("new", "drop", 1))
+        self.write("mine.py", STAGED.replace("node.args[0]", "node"))
+        (item,) = json.loads(self.on_target(*gate, "--replay-only").stdout)["items"]
+        self.assertEqual(item["verdict"], "fixed")
+
     def test_an_error_names_its_line_and_cause(self):
         text = "import torch\ndef model(x):\n    return x @ x\ninputs = torch.ones(2, 3)\n"
         done = self.on_target("check", "--model", self.write("bad.py", text), status=2)

@@ -82,6 +82,7 @@ class StableHloTest(FrameworkTest):
         self.assertIn('"results": [ANY, ANY, 4]', script)
 
     def test_a_failing_file_is_reduced(self):
+        self.need_bug("xla-folded-clz-of-negative")
         done = self.on_target("reduce", self.write("clz.mlir", FOLDED_CLZ))
         self.assertIn("wrong-result in constant_folding", done.stderr)
         self.assertIn("count_leading_zeros", done.stdout)
