@@ -40,7 +40,8 @@ Type run_array_type(Run *run, TypeKind kind, Elem elem, const Shape *shape) {
 Datum *array_new(Run *run, const Type *type) {
   uint32_t count = type->cell_count;
   run_spend(run, count);
-  size_t words = run->memory ? 2 * (size_t)count : count;
+  // Storage is told apart by its address, even if it is empty.
+  size_t words = (run->memory ? 2 * (size_t)count : count) + !count;
   Datum *array = arena_alloc(run->arena, sizeof(Datum) + words * sizeof(uint64_t));
   array->kind = type->kind;
   array->elem = type->elem;

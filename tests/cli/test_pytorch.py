@@ -20,6 +20,15 @@ func @main(%t: tuple<i8, tensor<2xi32>>, %a: buffer<2xf32>, %b: buffer<2xf32>, %
 }
 """
 
+EMPTY_BESIDE_LIST = """
+input 0.0
+func @main(%x: f32) {
+  %empty = alloc %x : buffer<0xf32>
+  %items = list : list<f32>
+  return
+}
+"""
+
 
 @needs_torch
 class TorchScriptTest(FrameworkTest):
@@ -42,7 +51,8 @@ class TorchScriptTest(FrameworkTest):
     def test_odd_values_arrive_exactly(self):
         self.write_case("cases/graph.pir", "canonicalize", CORNERS)
         self.write_case("cases/source.pir", "frontend,executor", CORNERS)
-        self.assertIn("2 of 2 inputs judged", self.on_target("check", "cases").stdout)
+        self.write_case("cases/empty.pir", "alias_db", EMPTY_BESIDE_LIST)
+        self.assertIn("3 of 3 inputs judged", self.on_target("check", "cases").stdout)
         self.assertIn("no difference", self.run_script("cases/source.pir", status=0).stdout)
 
     def test_a_finding_exports_as_a_script_that_shows_it(self):

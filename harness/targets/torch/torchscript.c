@@ -217,7 +217,9 @@ static bool find_inner_cause(Checker *checker, const Case *c, const char *culpri
   const Target *target = checker->target;
   ItemSet items = framework_items(target, &checker->scratch, c->passes);
   ItemSet styles = items & TORCH_STYLE_ITEMS;
-  if ((items != styles && fails_under(checker, c, styles, FAILURE_WRONG_RESULT, cause)) ||
+  if (items == styles) // it fails with no pass, and so with any
+    return false;
+  if (fails_under(checker, c, styles, FAILURE_WRONG_RESULT, cause) ||
       fails_under(checker, c, ITEM(ALIAS_DB), FAILURE_UNSOUND_ANALYSIS, cause))
     return true;
   int index = registry_find(&target->registry, framework_word(culprit), NULL);
