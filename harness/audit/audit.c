@@ -2,6 +2,8 @@
 
 #include "src/ir/print.h"
 
+#include <stdio.h>
+
 static void enter(void *context, OpId call, RegionId body) {
   Audit *audit = context;
   VEC_PUSH(audit->arena, &audit->frames, (AuditFrame){call, ++audit->time});
@@ -48,6 +50,19 @@ static void describe_value(Text *out, const Module *m, const char *label, ValueI
   text_printf(out, " in @%s", ir_func(m, region_func(m, value_region(m, value)))->name);
 }
 
+// The place of a miss is only where it shows. Wildcards need no link, whichever op gives them.
+static void name_lost_alias(const Audit *audit, const Miss *miss, Failure *failure) {
+  OpId unlinked = strcmp(miss->analysis, "liveness") != 0 ? audit_unlinked_op(audit) : 0;
+  if (unlinked) {
+    snprintf(failure->culprit, sizeof failure->culprit, "alias");
+    snprintf(failure->change, sizeof failure->change, "loses an alias at %s",
+             op_table[ir_op(audit->module, unlinked)->kind].name);
+  } else if (miss->other && alias_is_wildcard(audit->db, miss->value) &&
+             alias_is_wildcard(audit->db, miss->other)) {
+    snprintf(failure->change, sizeof failure->change, "tells wildcards apart");
+  }
+}
+
 bool audit_found_miss(Audit *audit, Failure *failure) {
   const Miss *miss = &audit->miss;
   if (!miss->analysis)
@@ -66,5 +81,14 @@ bool audit_found_miss(Audit *audit, Failure *failure) {
   }
   failure_set(failure, FAILURE_UNSOUND_ANALYSIS, miss->analysis, signature, "%s",
               text_string(&detail));
+  name_lost_alias(audit, miss, failure);
   return true;
+}
+
+bool audit_found_missing_link(Audit *audit, Failure *failure) {
+  OpId op = audit_unlinked_op(audit);
+  if (op)
+    audit_report(audit, (Miss){"alias", "an op does not link the values that it passes on",
+                               op_table[ir_op(audit->module, op)->kind].name, op, 0, 0, NULL});
+  return audit_found_miss(audit, failure);
 }

@@ -11,5 +11,7 @@ Audit *audit_new(Arena *arena, const Module *m);
 const Observer *audit_observer(Audit *audit);
 // After each run: tells whether an analysis missed something, and fills `failure` if so.
 bool audit_found_miss(Audit *audit, Failure *failure);
+// The same for a link that the alias analysis lacks, whether or not a run has shown it.
+bool audit_found_missing_link(Audit *audit, Failure *failure);
 
 #endif

@@ -65,6 +65,9 @@ static inline void audit_report(Audit *audit, Miss miss) {
     audit->miss = miss;
 }
 
+// The first op whose values the alias database has not linked, or 0.
+OpId audit_unlinked_op(const Audit *audit);
+
 // The hooks of the observer.
 void audit_step(void *context, OpId op);
 void audit_define(void *context, ValueId value, const Datum *datum);

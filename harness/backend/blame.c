@@ -203,6 +203,24 @@ static void name(Failure *failure, const char *culprit, const char *signature) {
   snprintf(failure->signature, sizeof failure->signature, "%s", signature);
 }
 
+// Allocation has a condition for each kind of storage. The wrong one is that of the kind whose
+// variables must get stacks for the failure to go.
+static void name_wrong_storage(Inquiry *q, const char *suspect, Failure *failure) {
+  static const char *const kinds[] = {[STORAGE_NONE] = "a variable that is never read",
+                                      [STORAGE_CONSTANT] = "a constant",
+                                      [STORAGE_TEMPORARY] = "a temporary",
+                                      [STORAGE_REGISTER] = "a register"};
+  for (Storage storage = STORAGE_STACK; storage-- > 0;) {
+    StackProgram *p = backend_lower(q->checker, q->m, STAGES_ALL, &q->flaw);
+    for (Var *var = p->vars.at + 1; var != VEC_END(&p->vars); var++)
+      var->storage = var->storage == storage ? STORAGE_STACK : var->storage;
+    q->program = p;
+    if (!backend_constant_changes(&q->checker->arena, p) &&
+        !run_fails(q, ENGINE_REFERENCE, suspect))
+      snprintf(failure->change, sizeof failure->change, "of %s", kinds[storage]);
+  }
+}
+
 static void blame_vm(Inquiry *q, Failure *failure) {
   bool best_fails = fails(q, STAGES_ALL, ENGINE_VM, CULPRIT_VM);
   bool portable_fails = fails(q, STAGES_ALL, ENGINE_PORTABLE_VM, CULPRIT_VM);
@@ -238,6 +256,8 @@ void backend_blame(Checker *checker, const Case *c, Failure *failure) {
       backend_describe_flaw(&checker->arena, q.program, &q.flaw, suspect, failure);
     else
       name(failure, suspect, stage ? "" : first_wrong_step(&q, stages, ENGINE_REFERENCE, suspect));
+    if (stage == STAGE_ALLOCATION && !q.flaw.rule)
+      name_wrong_storage(&q, suspect, failure);
     return;
   }
   blame_vm(&q, failure);

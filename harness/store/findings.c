@@ -113,6 +113,11 @@ static int64_t write_finding(const Filing *f, int64_t finding) {
   return finding;
 }
 
+static void note_former_fingerprint(const Filing *f, int64_t finding) {
+  run_on_fingerprint(f, "INSERT OR IGNORE INTO former_fingerprints VALUES (?3, ?1)",
+                     identity_former_fingerprint(&f->hit->failure), finding);
+}
+
 static Filed file_raw(const Filing *f) {
   int64_t finding = write_finding(f, 0);
   add_hits(f, finding, 1);
@@ -128,6 +133,9 @@ static Filed file_blamed(const Filing *f) {
     finding = write_finding(f, raw);
   else if (raw)
     fold(f, raw, finding);
+  // Reduction may lead on to a plainer symptom, for which scheme 1 had another fingerprint.
+  if (f->campaign->target->class->traces_passes)
+    note_former_fingerprint(f, finding);
   // The first hit of a campaign takes up a reduction that an earlier campaign left undone.
   bool is_first = add_hits(f, finding, !raw) <= 1 || is_new;
   bool settled = is_reduced(f, finding);
@@ -200,8 +208,7 @@ static Filed file_reduced(const Filing *f) {
   else if (improves_on(f, finding))
     write_finding(f, finding);
   if (identity_former_fingerprint(&s->failure) != identity)
-    run_on_fingerprint(f, "INSERT OR IGNORE INTO former_fingerprints VALUES (?3, ?1)",
-                       identity_former_fingerprint(&s->failure), finding);
+    note_former_fingerprint(f, finding);
 
   bool hit_moves = !waiting && counted_under != finding;
   if (waiting && waiting != finding)

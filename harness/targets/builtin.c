@@ -51,6 +51,8 @@ static void run_source(Trial *trial) {
     if (audit && audit_found_miss(audit, &trial->failure))
       trial->failure.input = i;
   }
+  if (audit && !trial_failed(trial) && checker->settings.mode == CHECK_THOROUGH)
+    audit_found_missing_link(audit, &trial->failure);
   arena_release(&checker->scratch, mark);
 }
 

@@ -14,6 +14,7 @@ typedef struct Blamer {
   Arena arena;
   Case c;
   WordVec items;
+  OpKind rewritten;
 } Blamer;
 
 static bool fails(Blamer *b, uint32_t pass_count, uint64_t budget, TestResult *result) {
@@ -58,6 +59,7 @@ static void bisect_budget(Blamer *b, uint32_t pass_count, uint64_t sound, const 
     else
       sound = middle;
   }
+  b->rewritten = guilty.last_kind;
   name_rewrite(failure, &guilty);
 }
 
@@ -124,9 +126,10 @@ static Origin find_origin(Blamer *b, Failure *failure) {
   // The VM crashes on values that went wrong earlier, so one bug shows in dozens of places.
   if (crashed_in_vm(failure))
     failure->signature[0] = 0;
-  Origin origin = {true, result.phase, result.step};
+  Origin origin = {true, result.phase, .step = result.step};
   if (!failure->ours && (result.phase == PHASE_PASSES || result.phase == PHASE_COMPARISON))
     origin.step = blame_builtin_pass(b, &result, failure);
+  origin.rewritten = b->rewritten;
   return origin;
 }
 
@@ -158,7 +161,7 @@ static Origin blame_foreign(Checker *checker, const Case *c, bool reduced, Rate 
   Blamer b = start_blame(checker, c, rate);
   Origin origin = {0};
   if (b.items.count && !class->pipeline_is_set)
-    origin = (Origin){true, PHASE_PASSES, blame_foreign_pass(&b, failure)};
+    origin = (Origin){true, PHASE_PASSES, .step = blame_foreign_pass(&b, failure)};
   if (class->blame && !failure->ours)
     class->blame(checker, &b.c, reduced, failure);
   end_blame(&b);

@@ -1,6 +1,7 @@
 #include "harness/triage/identity.h"
 
 #include "harness/backend/backend.h"
+#include "harness/triage/cause.h"
 #include "harness/triage/change.h"
 #include "harness/triage/outline.h"
 #include "harness/triage/traits.h"
@@ -36,6 +37,8 @@ uint64_t identity_fingerprint(const Failure *failure) {
   uint64_t start = hash_add(IDENTITY_SCHEME, symptom_of(failure));
   if (*failure->known)
     return hash_of(IDENTITY_SCHEME, "", "", failure->known);
+  if (cause_is_named(failure))
+    return hash_of(start, "", "", failure->change);
   // Many passes may apply one pattern.
   if (failure->is_pattern)
     return hash_of(start, "", failure->rewrite,
@@ -59,7 +62,7 @@ bool identity_needs_reduction(const Target *target, const Failure *blamed) {
       strcmp(blamed->culprit, CULPRIT_EXPECTATION) == 0)
     return false;
   return !target->class->traces_passes ||
-         (*blamed->rewrite ? *blamed->change : is_pass(target, blamed->culprit));
+         (*blamed->rewrite ? *blamed->change || cause_needs_reduction(blamed) : is_pass(target, blamed->culprit));
 }
 
 bool identity_may_be_late(const Target *target, const Failure *failure) {
@@ -70,19 +73,22 @@ bool identity_may_be_late(const Target *target, const Failure *failure) {
                                         : symptom_of(failure) != FAILURE_HANG;
 }
 
+// Passes write one rule for such siblings.
+static const char *name_with_siblings(OpKind kind) {
+  if (kind == OP_SHL || kind == OP_SHR || kind == OP_USHR)
+    return "a shift";
+  if (kind == OP_MIN || kind == OP_MAX || kind == OP_UMIN || kind == OP_UMAX)
+    return "min or max";
+  return op_table[kind].rule == RULE_COMPARE   ? "a comparison"
+         : op_table[kind].rule == RULE_CONVERT ? "a conversion"
+                                               : op_table[kind].name;
+}
+
 // A rewrite has a rule for each op that computes, and any of those can be wrong by itself.
 void identity_note_rewritten_op(Failure *failure, OpKind kind) {
   if (symptom_of(failure) == FAILURE_WRONG_RESULT && kind < OP_KIND_COUNT && kind != OP_CONST &&
       kind_is_array_math(kind))
-    snprintf(failure->change, sizeof failure->change, "on %s", op_table[kind].name);
-}
-
-// A failure that needs a write comes from moving or merging a read, whichever op that is.
-static bool has_write(const Module *m) {
-  for (OpId id = 1; id < ir_op_limit(m); id++)
-    if (!op_is_erased(m, id) && kind_has(ir_op(m, id)->kind, TRAIT_WRITES))
-      return true;
-  return false;
+    snprintf(failure->change, sizeof failure->change, "on %s", name_with_siblings(kind));
 }
 
 const char *passes_before_culprit(const Target *target, const Case *c, const char *culprit,
@@ -150,9 +156,13 @@ void identity_complete(Checker *checker, const Case *c, bool reduced, const char
   const Target *target = checker->target;
   bool has_named_rewrite = target->class->traces_passes && *failure->rewrite;
   failure->known[0] = 0;
-  if (!has_named_rewrite || (reduced && has_write(c->module)))
+  if (!target->class->traces_passes || (!*failure->rewrite && is_pass(target, failure->culprit)))
     failure->change[0] = 0;
-  if (failure->ours || has_named_rewrite)
+  if (failure->ours)
+    return;
+  if (reduced && target->class->traces_passes)
+    cause_name(checker, c, failure);
+  if (has_named_rewrite)
     return;
   if (reduced)
     outline_sign(target, c, failure);
@@ -166,6 +176,10 @@ void identity_complete(Checker *checker, const Case *c, bool reduced, const char
   const char *traits = wants_traits ? traits_of(target, c, before, after, failure, &arena) : "";
   const char *known = upstream_find(target, failure, traits, reduced);
   snprintf(failure->known, sizeof failure->known, "%s", known ? known : "");
+  // Which undefined behaviour a wrong value leads to varies with the program.
+  if (!reduced && !known && !target->class->traces_passes && shows_each_pass(target) &&
+      identity_needs_reduction(target, failure))
+    snprintf(failure->change, sizeof failure->change, "not reduced yet");
   arena_destroy(&arena);
 }
 

@@ -55,7 +55,7 @@ class IdentityTest(CampaignTest):
     def test_two_bugs_of_one_named_rewrite_are_two_findings(self):
         (one,) = self.findings(bugs("sub", "NAMED"), "--db", ":memory:")
         both = {f["change"]: f["fingerprint"] for f in self.findings(bugs("sub shl", "NAMED"))}
-        self.assertCountEqual(both, ["on sub", "on shl"])
+        self.assertCountEqual(both, ["on sub", "on a shift"])
         self.assertEqual(both["on sub"], one["fingerprint"])
 
     def test_a_loop_that_only_gets_the_wrong_value_is_no_other_bug(self):

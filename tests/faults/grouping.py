@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
@@ -46,6 +47,15 @@ def sample(items: Sequence[Item], most: int | None, options: argparse.Namespace)
     return random.Random(options.seed).sample(items, count)
 
 
+def draw_groups(
+    bugs: list[Item], pairs: list[tuple[Item, Item]], options: argparse.Namespace
+) -> list[tuple[Item, ...]]:
+    """The bugs of a pair are tried alone first, which tells whose each of its findings is."""
+    pairs = sample(pairs, options.pairs, options)
+    singles = [*sample(bugs, options.singles, options), *(bug for pair in pairs for bug in pair)]
+    return [*((bug,) for bug in dict.fromkeys(singles)), *pairs]
+
+
 def try_faults(options: argparse.Namespace) -> Iterator[Trial]:
     def attempt(copy: Copy, faults: tuple[Fault, ...]) -> Trial:
         names = tuple(fault.name for fault in faults)
@@ -60,8 +70,7 @@ def try_faults(options: argparse.Namespace) -> Iterator[Trial]:
 
     faults = [fault for fault in all_faults(options.words) if fault.engine == "fuzz"]
     pairs = [(a, b) for a, b in combinations(faults, 2) if a.culprits[0] == b.culprits[0]]
-    groups: list[tuple[Fault, ...]] = [(f,) for f in sample(faults, options.singles, options)]
-    return in_copies(attempt, [*groups, *sample(pairs, options.pairs, options)], options.jobs)
+    return in_copies(attempt, draw_groups(faults, pairs, options), options.jobs)
 
 
 def try_wrong_tools(options: argparse.Namespace) -> Iterator[Trial]:
@@ -78,35 +87,59 @@ def try_wrong_tools(options: argparse.Namespace) -> Iterator[Trial]:
         return names, [f for f in json.loads(output)["findings"] if not f["known"]]
 
     edits = [name for name in EDITS if not options.words or any(w in name for w in options.words)]
-    groups: list[tuple[str, ...]] = [(name,) for name in sample(edits, options.singles, options)]
-    groups += sample(list(combinations(edits, 2)), options.pairs, options)
+    groups = draw_groups(edits, list(combinations(edits, 2)), options)
     with ThreadPoolExecutor(options.jobs) as pool:
         yield from pool.map(attempt, groups)
 
 
 def describe(finding: dict[str, Any]) -> str:
-    return " ".join(filter(None, map(finding.get, ("pass", "rewrite", "change", "signature"))))
+    keys = ("kind", "pass", "rewrite", "change" if finding["change"] else "signature")
+    return " ".join(filter(None, map(finding.get, keys)))
 
 
-def summarize(label: str, counts: list[int], wanted: int) -> None:
-    found = [count for count in counts if count]
-    fewer, more = sum(n < wanted for n in found), sum(n > wanted for n in found)
-    if counts:
-        print(f"{label}: {len(counts)} tried, {len(found)} found; ", end="")
-        print(f"{found.count(wanted)} give {wanted}, {fewer} fewer, and {more} more")
+def symptoms(findings: Findings) -> Counter[str]:
+    """A program that does not end is a wrong result. Only a pass that hangs has a signature."""
+    return Counter(
+        "wrong-result" if f["kind"] == "hang" and not f["signature"] else f["kind"]
+        for f in findings
+    )
+
+
+def fingerprints(findings: Findings) -> set[str]:
+    return {finding["fingerprint"] for finding in findings}
+
+
+def judge(findings: Findings, alone: list[Findings]) -> str:
+    """`alone` has the findings of each bug by itself."""
+    if not all(alone):
+        return "not found"
+    if len(alone) == 2:
+        first, second = map(fingerprints, alone)
+        if not (first - second and second - first and len(findings) > 1):
+            return "too few"
+    if len(findings) == len(alone):
+        return "right"
+    showing = Counter(symptom for each in alone for symptom in symptoms(each))
+    is_split = any(count > max(showing[s], 1) for s, count in symptoms(findings).items())
+    return "too many" if is_split else "one for each symptom"
 
 
 def report(trials: Iterable[Trial]) -> None:
-    counts: dict[int, list[int]] = {1: [], 2: []}
+    alone: dict[str, Findings] = {}
+    verdicts: dict[int, Counter[str]] = {1: Counter(), 2: Counter()}
     for names, findings in trials:
         if findings is None:
             print(f"{' + '.join(names)}: their patches do not combine", flush=True)
             continue
-        counts[len(names)].append(len(findings))
+        alone.setdefault(names[0], findings)
+        verdict = judge(findings, [alone[name] for name in names])
+        verdicts[len(names)][verdict] += 1
         titles = "; ".join(map(describe, findings))
-        print(f"{' + '.join(names)}: {len(findings)}  {titles}", flush=True)
-    summarize("single bugs", counts[1], 1)
-    summarize("pairs in one pass", counts[2], 2)
+        print(f"{' + '.join(names)}: {len(findings)}, {verdict}  {titles}", flush=True)
+    for label, counts in (("single bugs", verdicts[1]), ("pairs in one pass", verdicts[2])):
+        if counts:
+            parts = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+            print(f"{label}: {counts.total()} tried; {parts}")
 
 
 def main() -> None:

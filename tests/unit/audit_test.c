@@ -61,6 +61,20 @@ static void shared_storage_must_be_may_alias(void **state) {
   assert_miss(a, "alias", "values that share storage are not may-alias (project)");
 }
 
+static void a_lost_alias_is_named_after_the_op_that_lost_it(void **state) {
+  (void)state;
+  Audited a = audited(TWO_REFS "%l = list %r\n list_append %l, %r\n %k = const 1\n"
+                               "%x = list_get %l, %k\n" KEEP_BOTH_LIVE);
+  Failure failure;
+  assert_false(audit_found_missing_link(a.audit, &failure));
+  op_set_operand(a.m, op_after(a, "l"), 1, fixture_value(a.m, "s"));
+  assert_true(audit_found_missing_link(a.audit, &failure));
+  assert_string_equal(failure.change, "loses an alias at list_append");
+  assert_true(run_finds_miss(a, &failure));
+  assert_string_equal(failure.signature, "values that share storage are not may-alias (list_get)");
+  assert_string_equal(failure.change, "loses an alias at list_append");
+}
+
 static void what_opaque_code_sees_must_be_a_wildcard(void **state) {
   (void)state;
   Audited a = audited(TWO_REFS "call @hidden(%r)\n" KEEP_BOTH_LIVE
@@ -131,6 +145,7 @@ static void a_dead_value_must_not_come_back(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(shared_storage_must_be_may_alias),
+      cmocka_unit_test(a_lost_alias_is_named_after_the_op_that_lost_it),
       cmocka_unit_test(what_opaque_code_sees_must_be_a_wildcard),
       cmocka_unit_test(a_write_must_be_among_the_writers),
       cmocka_unit_test(a_read_must_be_among_the_effects),
