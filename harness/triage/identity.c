@@ -7,6 +7,7 @@
 #include "harness/triage/traits.h"
 #include "harness/triage/upstream.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 static uint64_t hash_of(uint64_t hash, const char *first, const char *second, const char *third) {
@@ -65,11 +66,17 @@ bool identity_needs_reduction(const Target *target, const Failure *blamed) {
          (*blamed->rewrite ? *blamed->change || cause_needs_reduction(blamed) : is_pass(target, blamed->culprit));
 }
 
+// Damaged memory ends a process wherever it is next used.
+static bool is_bad_access(const Failure *crash) {
+  const char *name = strsignal(SIGSEGV);
+  return strncmp(crash->signature, name, strlen(name)) == 0;
+}
+
 bool identity_may_be_late(const Target *target, const Failure *failure) {
   if (!target->class->traces_passes || failure->ours ||
       strcmp(failure->culprit, CULPRIT_EXPECTATION) == 0)
     return false;
-  return failure->kind == FAILURE_CRASH ? strcmp(failure->culprit, CULPRIT_VM) == 0
+  return failure->kind == FAILURE_CRASH ? strcmp(failure->culprit, CULPRIT_VM) == 0 || is_bad_access(failure)
                                         : symptom_of(failure) != FAILURE_HANG;
 }
 

@@ -1,6 +1,7 @@
 // Reducing a failure while it stays the same failure.
 #include "harness/triage/triage.h"
 
+#include "harness/backend/backend.h"
 #include "harness/triage/blame.h"
 #include "harness/triage/upstream.h"
 #include "src/support/clock.h"
@@ -46,7 +47,9 @@ static bool is_blamed_as(const Reducer *t, const Case *c, Failure *failure, cons
 }
 
 static bool is_kin(const Reducer *t, const Case *c, Failure *failure) {
-  bool is_no_later = failure->kind == t->kin->kind || t->kin->kind != FAILURE_INVALID_IR;
+  bool is_pass_crash = failure->kind == FAILURE_CRASH && strcmp(failure->culprit, CULPRIT_VM) != 0;
+  bool is_no_later =
+      failure->kind == t->kin->kind || (t->kin->kind != FAILURE_INVALID_IR && !is_pass_crash);
   if (failure->kind == FAILURE_NONE || !is_no_later ||
       !identity_may_be_late(t->checker->target, failure))
     return false;
