@@ -50,16 +50,21 @@ static void describe_value(Text *out, const Module *m, const char *label, ValueI
   text_printf(out, " in @%s", ir_func(m, region_func(m, value_region(m, value)))->name);
 }
 
-// The place of a miss is only where it shows. Wildcards need no link, whichever op gives them.
+// The place of a miss is only where it shows. If no op lacks a link, the mistake lies in the
+// wildcards or in a query.
 static void name_lost_alias(const Audit *audit, const Miss *miss, Failure *failure) {
   OpId unlinked = strcmp(miss->analysis, "liveness") != 0 ? audit_unlinked_op(audit) : 0;
   if (unlinked) {
     snprintf(failure->culprit, sizeof failure->culprit, "alias");
     snprintf(failure->change, sizeof failure->change, "loses an alias at %s",
              op_table[ir_op(audit->module, unlinked)->kind].name);
-  } else if (miss->other && alias_is_wildcard(audit->db, miss->value) &&
-             alias_is_wildcard(audit->db, miss->other)) {
-    snprintf(failure->change, sizeof failure->change, "tells wildcards apart");
+  } else if (miss->other) {
+    const AliasDb *db = audit->db;
+    bool are_apart = alias_is_wildcard(db, miss->value) && alias_is_wildcard(db, miss->other) &&
+                     alias_set_of(db, miss->value) &&
+                     alias_set_of(db, miss->value) != alias_set_of(db, miss->other);
+    snprintf(failure->change, sizeof failure->change, "%s",
+             are_apart ? "tells wildcards apart" : "denies an alias that it has linked");
   }
 }
 

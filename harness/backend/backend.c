@@ -70,6 +70,9 @@ static void run_again_from_text(Trial *trial, const StackProgram *p) {
 
 bool backend_constant_changes(Arena *arena, const StackProgram *p) {
   bool *written = ARENA_ZEROED(arena, bool, p->vars.count);
+  const VarList *arguments = &p->routines.at[p->main].formals;
+  for (uint32_t i = 0; i < arguments->count; i++)
+    written[arguments->at[i]] = true;
   for (const Instr *instr = p->instrs.at; instr != VEC_END(&p->instrs); instr++)
     if (instr->kind != INSTR_POP && p->vars.at[instr->output].storage == STORAGE_CONSTANT) {
       if (written[instr->output] || instr->kind != OP_CONST)

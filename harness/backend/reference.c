@@ -21,21 +21,28 @@ static bool is_running(const Reference *r) {
 }
 
 static Datum *top(Reference *r, VarId var) {
-  if (r->stacks[var].count)
+  if (r->stacks[var].count && VEC_LAST(&r->stacks[var]))
     return VEC_LAST(&r->stacks[var]);
   r->lost_a_value = true;
   stop(r, END_OUT_OF_FUEL);
   return NULL;
 }
 
+static void forget_top(DatumVec *stack) {
+  if (stack->count)
+    VEC_LAST(stack) = NULL;
+}
+
+// Every variable has a stack here, on which what its storage would lose is NULL. So a loss shows
+// even if the new value happens to equal the old.
 static void store(Reference *r, VarId var, Datum *datum, bool updates) {
   Storage storage = r->p->vars.at[var].storage;
   DatumVec *stack = &r->stacks[var];
-  if (storage == STORAGE_NONE || (storage == STORAGE_CONSTANT && stack->count))
-    return;
-  if (stack->count && (updates || storage != STORAGE_STACK))
+  if (stack->count && updates)
     stack->count--;
-  VEC_PUSH(r->state.arena, stack, datum);
+  if (storage == STORAGE_REGISTER || storage == STORAGE_TEMPORARY)
+    forget_top(stack);
+  VEC_PUSH(r->state.arena, stack, storage == STORAGE_NONE ? NULL : datum);
 }
 
 static void store_all(Reference *r, VarList vars, Datum *const *data) {
@@ -44,7 +51,7 @@ static void store_all(Reference *r, VarList vars, Datum *const *data) {
 }
 
 static void pop(Reference *r, VarId var) {
-  if (r->p->vars.at[var].storage == STORAGE_STACK && top(r, var))
+  if (r->stacks[var].count || top(r, var))
     r->stacks[var].count--;
 }
 
@@ -123,7 +130,7 @@ static BlockId run_block(Reference *r, const Block *block) {
   for (uint32_t i = 0; i < block->count; i++) {
     VarId var = p->instrs.at[block->first + i].output;
     if (p->vars.at[var].storage == STORAGE_TEMPORARY)
-      r->stacks[var].count = 0;
+      forget_top(&r->stacks[var]);
   }
   return next;
 }

@@ -123,8 +123,7 @@ static Origin find_origin(Blamer *b, Failure *failure) {
   if (result.failure.kind == FAILURE_NONE)
     return (Origin){0};
   *failure = result.failure;
-  // The VM crashes on values that went wrong earlier, so one bug shows in dozens of places.
-  if (crashed_in_vm(failure))
+  if (crashed_in_vm(failure)) // where it does so is a matter of chance
     failure->signature[0] = 0;
   Origin origin = {true, result.phase, .step = result.step};
   if (!failure->ours && (result.phase == PHASE_PASSES || result.phase == PHASE_COMPARISON))

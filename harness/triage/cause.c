@@ -1,7 +1,9 @@
 #include "harness/triage/cause.h"
 
 #include "harness/backend/backend.h"
+#include "harness/gen/gen.h"
 #include "harness/triage/blame.h"
+#include "src/ir/build.h"
 #include "src/ir/clone.h"
 #include "src/ir/edit.h"
 
@@ -14,9 +16,10 @@
 
 // One run of `shuffle` makes a given move in a small program about one time in eight.
 enum { SHUFFLE_SEEDS = 96 };
+enum { FRESH_INPUTS = 32 };
 
 const RewriteFamily rewrite_families[] = {
-    {"batch-mm", " batch-int-sum batch-float-sum ", "the batching of sums", false, NULL},
+    {"batch-mm", " batch-int-sum batch-float-sum ", "the batching of sums", false, SHUFFLE},
     {"batch-mm", " batch-shared-left batch-shared-right ", "the batching of a side", false, NULL},
     {"batch-mm", " gather-matmul ", MOVES, false, NULL},
     {"cond-motion", " move-out move-out-tuple move-out-read move-out-all-reduce ",
@@ -37,7 +40,7 @@ const RewriteFamily rewrite_families[] = {
     {"dce", " pure-op allocation call closure branch loop ", "the removal of ops", true, NULL},
     {"dce", " buffer-write ref-write list-write ", "the removal of writes", false, NULL},
     {"dce", " carried-value forwarded-value ", "the removal of carried values", false, NULL},
-    {"dce", " sink-value sink-read ", "the sinking to a use", true, NULL},
+    {"dce", " sink-value sink-read ", "the sinking to a use", true, SHUFFLE},
     {"dce", " inline-closure ", NULL, false, "inline"},
     {"fuse", " fuse-producer fuse-shared-producer fuse-carrying fuse-into-concat merge-regions ",
      "the growing of fused regions", false, SHUFFLE},
@@ -46,7 +49,7 @@ const RewriteFamily rewrite_families[] = {
     {"licm",
      " hoist-constant hoist-pure-op hoist-read hoist-allocation hoist-call hoist-region-op"
      " hoist-out-of-branch hoist-from-first-trip ",
-     "the hoisting from loops", true, NULL},
+     "the hoisting from loops", true, SHUFFLE},
     {"outline", " outline-producer outline-shared-producer outline-carrying ",
      "the growing of outlined functions", false, SHUFFLE},
     {SHUFFLE, " move-up move-down carry-up carry-down split-up split-down ", MOVES, false, NULL},
@@ -74,7 +77,9 @@ bool cause_is_named(const Failure *failure) {
 
 bool cause_needs_reduction(const Failure *blamed) {
   const RewriteFamily *family = family_of(blamed);
-  return family && (family->takes_any_op || family->relative);
+  if (family && (family->takes_any_op || family->relative))
+    return true;
+  return *blamed->change && !(family && family->code);
 }
 
 static bool has_trait(const Module *m, uint32_t traits) {
@@ -82,6 +87,32 @@ static bool has_trait(const Module *m, uint32_t traits) {
     if (!op_is_erased(m, id) && kind_has(ir_op(m, id)->kind, traits))
       return true;
   return false;
+}
+
+// A write may only prepare a value or show one. Then the same rewrite still fails when fresh inputs
+// and prints do that.
+static bool needs_write(Checker *checker, const Case *reduced,
+                                         const Failure *failure, Arena *arena) {
+  if (failure->kind == FAILURE_INVALID_IR || !has_trait(reduced->module, TRAIT_WRITES))
+    return false;
+  Case c = case_copy(arena, reduced);
+  Module *m = c.module;
+  for (OpId id = 1, limit = ir_op_limit(m); id < limit; id++) {
+    const Op *op = ir_op(m, id);
+    if (op_is_erased(m, id) || !kind_has(op->kind, TRAIT_WRITES))
+      continue;
+    Builder at = builder_before(m, id);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      if (type_has_cells(value_type(m, op->operands[i])))
+        build_statement(&at, OP_PRINT, &op->operands[i], 1);
+    op_erase(m, id);
+  }
+  Rng rng = rng_seeded(0);
+  gen_inputs(&c, &rng, &checker->target->profile, FRESH_INPUTS);
+  Failure other;
+  return !check_isolated(checker, &c, arena, &other, NULL) ||
+         !blame_builtin(checker, &c, failure->rate, &other).reproduced ||
+         strcmp(other.culprit, failure->culprit) != 0 || strcmp(other.rewrite, failure->rewrite) != 0;
 }
 
 // Whether an op of that kind may run this one. A reduced case has few calls, so any may run any
@@ -103,13 +134,12 @@ static bool has_effect(const Module *m, OpKind kind) {
 }
 
 // Which question a rewrite of any op got wrong. All that a reduced case holds is needed.
-static const char *question_of(const Module *m, OpKind rewritten, const Failure *failure) {
+static const char *question_of(const Module *m, bool writes, OpKind rewritten, const Failure *failure) {
   if (failure->kind == FAILURE_INVALID_IR)
     return strstr(failure->detail, "not defined before it") ? ", out of scope" : "";
   bool is_known = rewritten < OP_KIND_COUNT;
   bool only_reads = is_known && kind_has(rewritten, TRAIT_READS) &&
                     !kind_has(rewritten, TRAIT_WRITES | TRAIT_ORDERED);
-  bool writes = has_trait(m, TRAIT_WRITES);
   if (is_known && !(only_reads && writes) && has_effect(m, rewritten))
     return ", of an op with effects";
   if (writes)
@@ -148,7 +178,7 @@ static bool name_by_relative(Checker *checker, const Case *c, const char *relati
 }
 
 static void name_in_pass(Checker *checker, const Case *reduced, const RewriteFamily *family,
-                         Arena *arena, Failure *failure) {
+                         bool writes, Arena *arena, Failure *failure) {
   Origin origin = blame_builtin(checker, reduced, failure->rate, &(Failure){0});
   WordVec items = pipeline_split(arena, reduced->passes ? reduced->passes : "");
   if (!origin.reproduced || origin.step >= items.count)
@@ -159,7 +189,7 @@ static void name_in_pass(Checker *checker, const Case *reduced, const RewriteFam
     return;
   if (family->code)
     snprintf(failure->change, sizeof failure->change, NAMED "%s%s", family->code,
-             family->takes_any_op ? question_of(c.module, origin.rewritten, failure) : "");
+             family->takes_any_op ? question_of(c.module, writes, origin.rewritten, failure) : "");
 }
 
 // Whether no other combiner in its place fails.
@@ -222,9 +252,6 @@ static bool is_later_stage(const char *culprit) {
 void cause_name(Checker *checker, const Case *reduced, Failure *failure) {
   if (failure->kind == FAILURE_CRASH || is_time_out(failure))
     return;
-  // A failure that needs a write comes from moving or merging a read, whichever op that is.
-  if (*failure->rewrite && has_trait(reduced->module, TRAIT_WRITES))
-    failure->change[0] = 0;
   Arena arena = {0};
   CheckSettings usual = checker->settings;
   Stats *stats = checker->stats;
@@ -232,8 +259,13 @@ void cause_name(Checker *checker, const Case *reduced, Failure *failure) {
   checker->settings.mode = CHECK_THOROUGH;
   checker->settings.skip_audit = true;
   const RewriteFamily *family = family_of(failure);
+  bool writes = *failure->rewrite && (*failure->change || (family && family->takes_any_op)) &&
+                needs_write(checker, reduced, failure, &arena);
+  // Such a failure comes from moving or merging a read, whichever op that is.
+  if (writes)
+    failure->change[0] = 0;
   if (family)
-    name_in_pass(checker, reduced, family, &arena, failure);
+    name_in_pass(checker, reduced, family, writes, &arena, failure);
   else if (strcmp(failure->culprit, CULPRIT_VM) == 0)
     name_in_vm(checker, reduced, &arena, failure);
   else if (strcmp(failure->culprit, lower_stage_name(0)) == 0)

@@ -40,6 +40,9 @@ uint64_t identity_fingerprint(const Failure *failure) {
     return hash_of(IDENTITY_SCHEME, "", "", failure->known);
   if (cause_is_named(failure))
     return hash_of(start, "", "", failure->change);
+  // The VM crashes on values that went wrong earlier, so one bug shows in dozens of places.
+  if (failure->kind == FAILURE_CRASH && strcmp(failure->culprit, CULPRIT_VM) == 0)
+    return hash_of(FAILURE_CRASH, CULPRIT_VM, "", "");
   // Many passes may apply one pattern.
   if (failure->is_pattern)
     return hash_of(start, "", failure->rewrite,
@@ -63,7 +66,7 @@ bool identity_needs_reduction(const Target *target, const Failure *blamed) {
       strcmp(blamed->culprit, CULPRIT_EXPECTATION) == 0)
     return false;
   return !target->class->traces_passes ||
-         (*blamed->rewrite ? *blamed->change || cause_needs_reduction(blamed) : is_pass(target, blamed->culprit));
+         (*blamed->rewrite ? cause_needs_reduction(blamed) : is_pass(target, blamed->culprit));
 }
 
 // Damaged memory ends a process wherever it is next used.
