@@ -201,6 +201,12 @@ static Filed file_reduced(const Filing *f) {
   // A row that is only blamed waits for this reduction; a reduced one has merely had a sample
   // taken.
   int64_t waiting = is_reduced(f, counted_under) ? 0 : counted_under;
+  // A sample that was cut short has shown no more than the hits that were never reduced.
+  if (counted_under && !waiting && is_cut_short(s) && identity == s->blamed_fingerprint &&
+      !find_reduced(f)) {
+    keep_variants(f, counted_under);
+    return (Filed){counted_under, .settled = true};
+  }
   int64_t finding = find_reduced(f);
   keep_variants(f, finding);
   if (!finding || (finding == waiting && !is_cut_short(s)))

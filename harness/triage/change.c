@@ -27,11 +27,15 @@ const bool *change_starts(Arena *arena, const Listing *lines, const Listing *oth
   return starts;
 }
 
+static Map hashes_of(Arena *arena, const Listing *lines) {
+  Map hashes = {0};
+  for (uint32_t i = 0; i < lines->count; i++)
+    *map_slot(arena, &hashes, lines->at[i].hash) = true;
+  return hashes;
+}
+
 // A line that is dead, or whose twin stays, goes in any clean-up.
-static const bool *plain_clean_ups(Arena *arena, const Listing *lines, const Listing *other) {
-  Map kept = {0};
-  for (uint32_t i = 0; i < other->count; i++)
-    *map_slot(arena, &kept, other->at[i].hash) = true;
+static const bool *plain_clean_ups(Arena *arena, const Listing *lines, const Map *kept) {
   bool *is_used = ARENA_ZEROED(arena, bool, lines->count);
   bool *is_plain = ARENA_ARRAY(arena, bool, lines->count);
   for (uint32_t i = lines->count; i-- > 0;) {
@@ -39,21 +43,33 @@ static const bool *plain_clean_ups(Arena *arena, const Listing *lines, const Lis
     bool is_live = is_used[i] || !line->result_count || line->has_region;
     for (uint32_t k = 0; k < line->operands.count; k++)
       is_used[line->operands.at[k].line] |= is_live;
-    is_plain[i] = !is_live || map_get(&kept, line->hash);
+    is_plain[i] = !is_live || map_get(kept, line->hash);
   }
   return is_plain;
+}
+
+// A change also starts at a line whose operands have only given way to their twins.
+static bool starts_behind_twins(const Listing *lines, uint32_t index, const Map *kept) {
+  const Line *line = &lines->at[index];
+  bool starts = is_telling(line) && !map_get(kept, line->hash);
+  for (uint32_t k = 0; k < line->operands.count; k++) {
+    const Line *source = &lines->at[line->operands.at[k].line];
+    starts &= source == line || !is_telling(source) || map_get(kept, source->hash);
+  }
+  return starts;
 }
 
 // The first that is no plain clean-up, and of those the first that has a region, since the ops
 // around a loop vary more than it does.
 static const Line *leading_change(Arena *arena, const Listing *lines, const Listing *other) {
+  Map kept = hashes_of(arena, other);
   const bool *starts = change_starts(arena, lines, other);
-  const bool *is_plain = plain_clean_ups(arena, lines, other);
+  const bool *is_plain = plain_clean_ups(arena, lines, &kept);
   const Line *leading = NULL;
   int best = -1;
   for (uint32_t i = 0; i < lines->count; i++) {
     int weight = 2 * !is_plain[i] + lines->at[i].has_region;
-    if (starts[i] && weight > best) {
+    if ((starts[i] || starts_behind_twins(lines, i, &kept)) && weight > best) {
       best = weight;
       leading = &lines->at[i];
     }
