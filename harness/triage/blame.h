@@ -8,7 +8,7 @@
 typedef struct Origin {
   bool reproduced;
   TestPhase phase;
-  uint32_t step; // the guilty item of the pipeline, in the phases of passes and comparison
+  uint32_t step;    // the guilty item of the pipeline, in the phases of passes and comparison
   OpKind rewritten; // of the op that the guilty rewrite of a built-in pass or plugin was about
 } Origin;
 

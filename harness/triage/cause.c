@@ -28,8 +28,7 @@ const RewriteFamily rewrite_families[] = {
     {"cond-motion", " copy-shared-arm ", NULL, false, "inline"},
     {"const-pool", " hoist-constant hoist-buffer ", "the hoisting of constants", false, NULL},
     {"const-pool", " merge-constant merge-buffer ", "the pooling of constants", false, "cse"},
-    {"const-prop", " fold-elementwise fold-array fold-all-reduce call-result ", NULL,
-     false, ""},
+    {"const-prop", " fold-elementwise fold-array fold-all-reduce call-result ", NULL, false, ""},
     {"const-prop", " read-buffer read-ref read-list ", "the folding of reads", false, NULL},
     {"const-prop", " known-if known-switch known-match ", "the choice of an arm", false, NULL},
     {"const-prop", " for-no-trip for-one-trip loop-result ", "the evaluation of loops", false, ""},
@@ -91,8 +90,8 @@ static bool has_trait(const Module *m, uint32_t traits) {
 
 // A write may only prepare a value or show one. Then the same rewrite still fails when fresh inputs
 // and prints do that.
-static bool needs_write(Checker *checker, const Case *reduced,
-                                         const Failure *failure, Arena *arena) {
+static bool needs_write(Checker *checker, const Case *reduced, const Failure *failure,
+                        Arena *arena) {
   if (failure->kind == FAILURE_INVALID_IR || !has_trait(reduced->module, TRAIT_WRITES))
     return false;
   Case c = case_copy(arena, reduced);
@@ -112,7 +111,8 @@ static bool needs_write(Checker *checker, const Case *reduced,
   Failure other;
   return !check_isolated(checker, &c, arena, &other, NULL) ||
          !blame_builtin(checker, &c, failure->rate, &other).reproduced ||
-         strcmp(other.culprit, failure->culprit) != 0 || strcmp(other.rewrite, failure->rewrite) != 0;
+         strcmp(other.culprit, failure->culprit) != 0 ||
+         strcmp(other.rewrite, failure->rewrite) != 0;
 }
 
 // Whether an op of that kind may run this one. A reduced case has few calls, so any may run any
@@ -134,7 +134,8 @@ static bool has_effect(const Module *m, OpKind kind) {
 }
 
 // Which question a rewrite of any op got wrong. All that a reduced case holds is needed.
-static const char *question_of(const Module *m, bool writes, OpKind rewritten, const Failure *failure) {
+static const char *question_of(const Module *m, bool writes, OpKind rewritten,
+                               const Failure *failure) {
   if (failure->kind == FAILURE_INVALID_IR)
     return strstr(failure->detail, "not defined before it") ? ", out of scope" : "";
   bool is_known = rewritten < OP_KIND_COUNT;

@@ -79,8 +79,9 @@ bool identity_may_be_late(const Target *target, const Failure *failure) {
   if (!target->class->traces_passes || failure->ours ||
       strcmp(failure->culprit, CULPRIT_EXPECTATION) == 0)
     return false;
-  return failure->kind == FAILURE_CRASH ? strcmp(failure->culprit, CULPRIT_VM) == 0 || is_bad_access(failure)
-                                        : symptom_of(failure) != FAILURE_HANG;
+  return failure->kind == FAILURE_CRASH
+             ? strcmp(failure->culprit, CULPRIT_VM) == 0 || is_bad_access(failure)
+             : symptom_of(failure) != FAILURE_HANG;
 }
 
 // Passes write one rule for such siblings.

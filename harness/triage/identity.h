@@ -1,8 +1,8 @@
 // What a finding is. One bug is one finding and two bugs are two, which no hash of a reduced case
 // gives. So failures are grouped by what cures them: the pass, and within it the rewrite or
 // pattern. Where a pass names none, what it did to the reduced case stands in. Code that several
-// rewrites of the built-in compiler share counts once (cause.h). A known upstream bug is one finding
-// under all its symptoms.
+// rewrites of the built-in compiler share counts once (cause.h). A known upstream bug is one
+// finding under all its symptoms.
 //
 // Targets only describe: the symptom in `signature`, and the cure in `culprit` and `rewrite`.
 #ifndef TRIAGE_IDENTITY_H
