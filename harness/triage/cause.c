@@ -224,7 +224,8 @@ static void name_in_vm(Checker *checker, const Case *reduced, Arena *arena, Fail
   }
   op += strlen(" of ");
   Case c = case_copy(arena, reduced);
-  for (OpId id = 1; id < ir_op_limit(c.module); id++) {
+  // From the end, since the ops before the wrong one may only prepare its operands.
+  for (OpId id = ir_op_limit(c.module); --id > 0;) {
     const Op *each = ir_op(c.module, id);
     if (!op_is_erased(c.module, id) && op_table[each->kind].attrs & ATTR_COMBINE &&
         !strcmp(op_table[each->kind].name, op) && needs_combiner(checker, &c, id, arena))
