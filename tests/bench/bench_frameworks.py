@@ -66,7 +66,7 @@ CAMPAIGNS = (
         "quick-codegen,build",
         "if,switch,call,closure,func_ref,resultless-control,eq,ne,rms_norm,atan2,empty-axes",
         2,
-        {5: 60, 20: 40, 200: 4},
+        {5: 60, 14: 40, 140: 4},
     ),
     Campaign(
         "iree",

@@ -15,7 +15,7 @@ static const GraphItem items[] = {
     GRAPH_ITEM(STYLE, 15, "in-place", "Exports a sum as an impure copy and an in-place call."),
     GRAPH_ITEM(STYLE, 90, "work-arounds", "Writes what sets off a frequent known bug in another way."),
     GRAPH_ITEM(STYLE, 15, "match-cast", "Changes between symbols and numbers with match_cast, and not with reshape."),
-    GRAPH_ITEM(QUICK, 90, "quick-codegen", "Generates code at LLVM's level 0 and links it with ld, which is faster than the JIT."),
+    GRAPH_ITEM(QUICK, 90, "quick-codegen", "Generates code at LLVM's level 0, with no checks of a kernel's arguments, and links it with ld."),
     PASS(20, "LambdaLift", "Makes global functions of local ones."),
     PASS(20, "InlinePrivateFunctions", "Inlines the private functions that are not recursive."),
     PASS(20, "ExpandTupleArguments", "Passes the items of a tuple one by one."),
@@ -60,8 +60,9 @@ static const char running[] = "vm = relax.VirtualMachine(built, tvm.cpu())\n"
                               "\n\ndef run(arrays):\n";
 
 static void print_build(Text *out, const PipelineStep *last, bool is_quick) {
-  text_printf(out, "target = tvm.target.Target(%s)\nwith tvm.transform.PassContext(",
-              is_quick ? "{\"kind\": \"llvm\", \"opt-level\": 0}" : "\"llvm\"");
+  text_printf(out, "target = tvm.target.Target(%s)\nwith tvm.transform.PassContext(%s",
+              is_quick ? "{\"kind\": \"llvm\", \"opt-level\": 0}" : "\"llvm\"",
+              is_quick ? "config={\"tirx.disable_assert\": True}, " : "");
   if (!last) {
     text_add(out, "disabled_pass=[\"RewriteDataflowReshape\", \"StaticPlanBlockMemory\", "
                   "\"KillAfterLastUse\"]");
@@ -162,7 +163,7 @@ static bool tvm_open(Target *target, const TargetOptions *options, Diag *diag) {
   static const OpKind own_ops[] = {OP_FUNC_REF, OP_CLOSURE, OP_APPLY, OP_PRINT, OP_ASSERT};
   (void)options;
   target->batch_size = 2;
-  target->program_size = 20;
+  target->program_size = 14;
   target->input_count = 3;
   target->hang_seconds = 10;
   bool is_open = graph_open(target, &compiler, diag);

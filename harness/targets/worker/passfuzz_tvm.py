@@ -104,7 +104,9 @@ class Worker(GraphWorker):
             finally:
                 reply["part"] = open_passes[-1] if open_passes else "LambdaLift"
             raise
-        built = self.relax.build(graph, target, relax_pipeline=None)
+        # Most of a small kernel's code checks its arguments.
+        with tvm.transform.PassContext(config={"tirx.disable_assert": bool(quick)}):
+            built = self.relax.build(graph, target, relax_pipeline=None)
         # The JIT takes no heed of the level, and is four times as slow.
         if quick and any(part.kind == "llvm" for part in built.mod.imports):
             with tempfile.TemporaryDirectory() as folder:
