@@ -27,11 +27,9 @@ static TypeId read_type(OnnxReader *r, const json_t *tensor) {
   Shape shape = {0};
   for (size_t i = 0; i < json_array_size(sizes); i++)
     rd_add_axis(r, &shape, json_integer_value(json_array_get(sizes, i)));
-  if (shape_is_too_large(&shape))
-    rd_refuse(r, "a tensor has more than %d elements", MAX_ARRAY_CELLS);
   for (Elem elem = 1; elem < ELEM_END; elem++)
     if (onnx_type_code(elem) && strcmp(elem_name(elem), name) == 0)
-      return type_shaped(&r->m->types, TYPE_TENSOR, elem, shape);
+      return rd_tensor_type(r, elem, shape);
   rd_refuse(r, "passfuzz does not know the type %s", name);
 }
 
@@ -114,6 +112,8 @@ static IdVec read_graph(OnnxReader *r, const json_t *graph, IdVec arguments) {
   json_array_foreach(json_object_get(graph, "nodes"), i, item) {
     r->node = item;
     r->results = (IdVec){0};
+    if (!rd_output_count(r))
+      rd_refuse(r, "it has no output");
     ValueId only = apply_rule(r);
     for (uint32_t k = 0; k < rd_output_count(r) && k < (only ? 1 : r->results.count); k++)
       define(r, json_array_get(json_object_get(item, "outputs"), k),

@@ -221,7 +221,7 @@ static ValueId pad(OnnxReader *r) {
 }
 
 static ValueId counting(OnnxReader *r, Shape shape, uint32_t axis) {
-  return rd_make(r, OP_IOTA, type_shaped(&r->m->types, TYPE_TENSOR, ELEM_I64, shape), NULL, 0,
+  return rd_make(r, OP_IOTA, rd_tensor_type(r, ELEM_I64, shape), NULL, 0,
                  RD_AXIS(axis));
 }
 

@@ -5,7 +5,7 @@
 ValueId rd_elementwise(OnnxReader *r) {
   IdVec x = rd_inputs(r, 0);
   for (OpKind kind = 0; kind < OP_KIND_COUNT && x.count; kind++) {
-    const char *name = onnx_op_name(kind, rd_elem(r, VEC_LAST(&x)));
+    const char *name = onnx_op_name(kind, value_type(r->m, VEC_LAST(&x))->elem);
     if (name && rd_op_is(r, name))
       return rd_make(r, kind, 0, x.at, x.count, NULL);
   }

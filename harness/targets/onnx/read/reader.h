@@ -38,12 +38,15 @@ ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *oper
   rd_make(r, kind, 0, (ValueId[]){__VA_ARGS__}, COUNT_OF(((ValueId[]){__VA_ARGS__})), attrs)
 #define RD_AXIS(number) (&(Attrs){.axis = (number)})
 
-static inline Shape rd_shape(const OnnxReader *r, ValueId x) {
-  return value_type(r->m, x)->shape;
+// Refuses a sequence, and an input that is absent.
+const Type *rd_type(OnnxReader *r, ValueId x);
+static inline Shape rd_shape(OnnxReader *r, ValueId x) {
+  return rd_type(r, x)->shape;
 }
-static inline Elem rd_elem(const OnnxReader *r, ValueId x) {
-  return value_type(r->m, x)->elem;
+static inline Elem rd_elem(OnnxReader *r, ValueId x) {
+  return rd_type(r, x)->elem;
 }
+TypeId rd_tensor_type(OnnxReader *r, Elem elem, Shape shape);
 void rd_add_axis(OnnxReader *r, Shape *shape, int64_t size);
 // An axis that may count from the end.
 uint32_t rd_axis(OnnxReader *r, int64_t axis, uint32_t rank);

@@ -19,7 +19,13 @@ void rd_refuse(OnnxReader *r, const char *format, ...) {
   longjmp(r->escape, 1);
 }
 
-static TypeId tensor_type(OnnxReader *r, Elem elem, Shape shape) {
+const Type *rd_type(OnnxReader *r, ValueId x) {
+  if (!x || !type_has_cells(value_type(r->m, x)))
+    rd_refuse(r, "it lacks a tensor");
+  return value_type(r->m, x);
+}
+
+TypeId rd_tensor_type(OnnxReader *r, Elem elem, Shape shape) {
   if (shape_is_too_large(&shape))
     rd_refuse(r, "a tensor has more than %d elements", MAX_ARRAY_CELLS);
   return type_shaped(&r->m->types, TYPE_TENSOR, elem, shape);
@@ -72,7 +78,7 @@ ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *oper
     rd_refuse(r, "as the op `%s`, %s", op_table[kind].name, typing.error);
   ValueId x = build_value(&r->b, kind, typing.result, operands, count, attrs);
   if (type_id_is_scalar(typing.result))
-    return build_value(&r->b, OP_BROADCAST, tensor_type(r, rd_elem(r, x), (Shape){0}), &x, 1, NULL);
+    return build_value(&r->b, OP_BROADCAST, rd_tensor_type(r, rd_elem(r, x), (Shape){0}), &x, 1, NULL);
   return folded(r, x);
 }
 
@@ -91,13 +97,13 @@ uint32_t rd_axis(OnnxReader *r, int64_t axis, uint32_t rank) {
 }
 
 ValueId rd_number(OnnxReader *r, Elem elem, double number) {
-  return build_const(&r->b, tensor_type(r, elem, (Shape){0}),
+  return build_const(&r->b, rd_tensor_type(r, elem, (Shape){0}),
                      elem_is_float(elem) ? cell_from_double(elem, number)
                                          : cell_from_int(elem, (int64_t)number));
 }
 
 ValueId rd_row(OnnxReader *r, Numbers numbers) {
-  return build_const_cells(&r->b, tensor_type(r, ELEM_I64, (Shape){1, {numbers.count}}),
+  return build_const_cells(&r->b, rd_tensor_type(r, ELEM_I64, (Shape){1, {numbers.count}}),
                            numbers.count ? (const uint64_t *)numbers.at : &(uint64_t){0});
 }
 
@@ -120,15 +126,13 @@ ValueId rd_scalar(OnnxReader *r, ValueId x) {
 }
 
 ValueId rd_convert(OnnxReader *r, ValueId x, Elem elem) {
-  return x && rd_elem(r, x) == elem
+  return rd_elem(r, x) == elem
              ? x
-             : rd_make(r, OP_CONVERT, tensor_type(r, elem, rd_shape(r, x)), &x, 1, NULL);
+             : rd_make(r, OP_CONVERT, rd_tensor_type(r, elem, rd_shape(r, x)), &x, 1, NULL);
 }
 
 ValueId rd_resize(OnnxReader *r, OpKind kind, ValueId x, Shape shape) {
-  if (value_type(r->m, x)->kind != TYPE_TENSOR || !x)
-    rd_refuse(r, "it lacks a tensor");
-  TypeId type = tensor_type(r, rd_elem(r, x), shape);
+  TypeId type = rd_tensor_type(r, rd_elem(r, x), shape);
   return type == value_type_id(r->m, x) ? x : rd_make(r, kind, type, &x, 1, NULL);
 }
 
@@ -154,7 +158,7 @@ ValueId rd_slice(OnnxReader *r, ValueId x, uint32_t axis, int64_t first, int64_t
   for (uint32_t i = 0; i < shape.rank; i++)
     operands[1 + i] = build_const(&r->b, ELEM_I64, i == axis && count ? (uint64_t)first : 0);
   shape.dims[axis] = (uint32_t)count;
-  return rd_make(r, OP_EXTRACT_SLICE, tensor_type(r, rd_elem(r, x), shape), operands,
+  return rd_make(r, OP_EXTRACT_SLICE, rd_tensor_type(r, rd_elem(r, x), shape), operands,
                  1 + shape.rank, NULL);
 }
 
