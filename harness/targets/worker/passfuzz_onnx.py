@@ -24,6 +24,7 @@ OPTIMIZERS = ("onnxscript", "onnxoptimizer", "onnxslim")
 LACKING = re.compile(
     r"NOT_IMPLEMENTED|not a registered function|model IR version|only \*guarantee|division by zero"
 )
+RUNNING = r"Non-zero status code returned while running \w+ node\. Status Message: "
 EMPTY = '<ir_version: 10, opset_import: ["": 21]> g (float x) => (float y) { y = Neg(x) }'
 
 
@@ -81,6 +82,8 @@ class Worker(GraphWorker):
     def plain_words(self, error: str) -> str:
         error = re.sub(r"^.*?\[ONNXRuntimeError\] : \d+ : \w+ : |Name:'.*?' ", "", error)
         error = re.sub(r"\S*/(\w+\.\w+):\d+ .*?\) (const )?(\[with .*?\] )?", r"\1: ", error)
+        # The nodes around the failing one are no part of the cause, nor is one that lacks its input.
+        error = re.sub(rf"{RUNNING}(?={RUNNING}|op_kernel_context)", "", error)
         return re.sub(r"[\[\]<>{}]", "", error)
 
     def parse(self, text: str) -> Any:
