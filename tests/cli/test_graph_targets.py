@@ -2,7 +2,7 @@
 
 from graphs import MODELS, ONNX, TVM, GraphTest, needs_onnx, needs_tvm
 
-from support import CommandTest
+from support import ROOT, CommandTest
 
 CLOSURE_IN_A_LOOP = """
 input 3, [1.0, 2.0]
@@ -81,6 +81,11 @@ class Onnx(GraphTest):
         summary = self.check("models")
         self.assertEqual(summary["functions_judged"], len(MODELS))
         self.assertGreater(summary["inputs_judged"], 0.9 * summary["inputs"])
+
+    def test_a_text_may_start_with_a_mark_of_its_encoding_and_a_comment(self):
+        text = "\ufeff# a network\n" + MODELS["scan"]
+        self.write("a.onnx", text.replace("\n", "\r\n").encode())
+        self.assertEqual(self.check("a.onnx", ROOT / "tests/cli/onnx/sound")["functions_judged"], 1)
 
 
 @needs_tvm

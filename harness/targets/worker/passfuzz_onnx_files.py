@@ -7,6 +7,7 @@ import base64
 import json
 import math
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,6 +21,7 @@ from passfuzz_worker import Message
 MOST_BYTES = 256 << 20
 MOST_WEIGHTS = 1 << 24
 FIRST_OPSET = 7  # before it, ops broadcast in another way
+TEXT_START = re.compile(rb"(\xef\xbb\xbf)?(\s|#.*\n)*<")
 INPUT_KEY = "passfuzz.input"
 ELEMS = {name: elem for elem, name in DTYPES.items()}
 # The reader has these itself. Every other op that ONNX defines as a function is replaced by that.
@@ -71,8 +73,9 @@ def load(path: str) -> Any:
     if data.startswith(b"version https://git-lfs"):
         raise Invalid("it is a pointer of Git LFS; `git lfs pull` fetches the model")
     try:
-        is_text = data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
-        model = parse(data.decode("utf-8-sig").lstrip()) if is_text else onnx.load_from_string(data)
+        is_text = TEXT_START.match(data)
+        text = data.decode("utf-8-sig", errors="replace") if is_text else ""
+        model = onnx.parser.parse_model(text) if is_text else onnx.load_from_string(data)
     except Exception as error:
         raise Invalid(f"it is no ONNX model, or is cut short: {error}") from None
     if (count := sum(math.prod(tensor.dims) for tensor in tensors(model))) > MOST_WEIGHTS:
