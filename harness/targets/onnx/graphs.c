@@ -158,7 +158,7 @@ static void give(OnnxWriter *w, Ports *ports, const ValueId *values, uint32_t co
     add_ports(w, ports, value_type_id(w->m, values[i]), &(Names){w->values[values[i]]});
 }
 
-static Names names_of(OnnxWriter *w, const ValueId *values, uint32_t count) {
+Names onnx_names(OnnxWriter *w, const ValueId *values, uint32_t count) {
   Text names = TEXT(w);
   for (uint32_t i = 0; i < count; i++)
     add_item(&names, w->values[values[i]]);
@@ -222,10 +222,10 @@ static const Op *write_test(OnnxWriter *w, const Op *op, const Op *before) {
 static void write_loop(OnnxWriter *w, const Op *op, Names results) {
   bool counts = op->kind == OP_FOR;
   const Op *test = counts ? NULL : write_test(w, op, op);
-  Names starts =
-      counts ? arena_printf(w->arena, "%s, \"\", %s", w->values[op->operands[1]],
-                            names_of(w, op->operands + 3, op->result_count))
-             : arena_printf(w->arena, "\"\", %s", names_of(w, test->operands, test->operand_count));
+  Names starts = counts ? arena_printf(w->arena, "%s, \"\", %s", w->values[op->operands[1]],
+                                       onnx_names(w, op->operands + 3, op->result_count))
+                        : arena_printf(w->arena, "\"\", %s",
+                                       onnx_names(w, test->operands, test->operand_count));
   const Region *body = ir_region(w->m, op->regions[!counts]);
   OnnxGraph *outer = open_graph(w, GRAPH(w));
   Ports *inputs = PORTS(w), *outputs = PORTS(w);
@@ -274,7 +274,7 @@ Names onnx_scan(OnnxWriter *w, const Op *op) {
 static void write_control(OnnxWriter *w, const Op *op) {
   Ports *ports = PORTS(w);
   define(w, ports, op->results, op->result_count);
-  Names results = text_string(&ports->names), x = names_of(w, op->operands, op->operand_count);
+  Names results = text_string(&ports->names), x = onnx_names(w, op->operands, op->operand_count);
   if (!*results) // a node needs an output, and nothing here has an effect
     return;
   if (op->kind == OP_CALL) {
@@ -290,7 +290,7 @@ static void write_control(OnnxWriter *w, const Op *op) {
 }
 
 static Names write_data(OnnxWriter *w, const Op *op) {
-  Names x = names_of(w, op->operands, op->operand_count);
+  Names x = onnx_names(w, op->operands, op->operand_count);
   const Type *type = value_type(w->m, op->results[0]);
   if (op->kind == OP_TUPLE)
     return x;

@@ -41,6 +41,7 @@ const char *onnx_export(Arena *arena, const Module *m, ItemSet styles, Diag *dia
 int onnx_type_code(Elem elem);
 // Adds a node with one output, such as "Add(%s, %s)".
 Names onnx_node(OnnxWriter *w, const char *format, ...) PRINTF_LIKE(2, 3);
+Names onnx_names(OnnxWriter *w, const ValueId *values, uint32_t count);
 Names onnx_fresh(OnnxWriter *w);
 Names onnx_constant(OnnxWriter *w, Elem elem, const Shape *shape, const uint64_t *cells);
 // An initializer of i64: a scalar, or a list of what `format` prints.

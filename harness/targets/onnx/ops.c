@@ -143,10 +143,7 @@ static Site site_of(OnnxWriter *w, const Op *op) {
 }
 
 static Names operands(const Site *s) {
-  Text names = {.arena = s->w->arena};
-  for (uint32_t i = 0; i < s->op->operand_count; i++)
-    text_printf(&names, "%s%s", i ? ", " : "", s->w->values[s->op->operands[i]]);
-  return text_string(&names);
+  return onnx_names(s->w, s->op->operands, s->op->operand_count);
 }
 
 static const char *entries(const Site *s, const int32_t *list, uint32_t first) {

@@ -82,7 +82,7 @@ class Worker(GraphWorker):
     def plain_words(self, error: str) -> str:
         error = re.sub(r"^.*?\[ONNXRuntimeError\] : \d+ : \w+ : |Name:'.*?' ", "", error)
         error = re.sub(r"\S*/(\w+\.\w+):\d+ .*?\) (const )?(\[with .*?\] )?", r"\1: ", error)
-        # The nodes around the failing one are no part of the cause, nor is one that lacks its input.
+        # The enclosing nodes are no part of the cause, nor is one that lacks its input.
         error = re.sub(rf"{RUNNING}(?={RUNNING}|op_kernel_context)", "", error)
         return re.sub(r"[\[\]<>{}]", "", error)
 

@@ -77,7 +77,11 @@ def load(path: str) -> Any:
         text = data.decode("utf-8-sig", errors="replace") if is_text else ""
         model = onnx.parser.parse_model(text) if is_text else onnx.load_from_string(data)
     except Exception as error:
-        raise Invalid(f"it is no ONNX model, or is cut short: {error}") from None
+        cause = " ".join(
+            part.decode(errors="replace") if isinstance(part, bytes) else str(part)
+            for part in error.args
+        )
+        raise Invalid(f"it is no ONNX model, or is cut short: {cause}") from None
     if (count := sum(math.prod(tensor.dims) for tensor in tensors(model))) > MOST_WEIGHTS:
         raise Invalid(f"it has {count:,} weights, and the limit is {MOST_WEIGHTS:,}")
     try:

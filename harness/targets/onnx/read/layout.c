@@ -221,8 +221,7 @@ static ValueId pad(OnnxReader *r) {
 }
 
 static ValueId counting(OnnxReader *r, Shape shape, uint32_t axis) {
-  return rd_make(r, OP_IOTA, rd_tensor_type(r, ELEM_I64, shape), NULL, 0,
-                 RD_AXIS(axis));
+  return rd_make(r, OP_IOTA, rd_tensor_type(r, ELEM_I64, shape), NULL, 0, RD_AXIS(axis));
 }
 
 static ValueId triangle(OnnxReader *r) {

@@ -78,7 +78,8 @@ ValueId rd_make(OnnxReader *r, OpKind kind, TypeId declared, const ValueId *oper
     rd_refuse(r, "as the op `%s`, %s", op_table[kind].name, typing.error);
   ValueId x = build_value(&r->b, kind, typing.result, operands, count, attrs);
   if (type_id_is_scalar(typing.result))
-    return build_value(&r->b, OP_BROADCAST, rd_tensor_type(r, rd_elem(r, x), (Shape){0}), &x, 1, NULL);
+    return build_value(&r->b, OP_BROADCAST, rd_tensor_type(r, rd_elem(r, x), (Shape){0}), &x, 1,
+                       NULL);
   return folded(r, x);
 }
 
