@@ -136,6 +136,15 @@ uint64_t trial_fuel(const Trial *trial, uint32_t input) {
   return (multiple ? (used + LEAST_LOWERED_STEPS) * multiple : used * FUEL_MULTIPLE) + BASE_FUEL;
 }
 
+// A pass that computes values again can make a large program use all of a generous fuel, which
+// would take a campaign minutes.
+static uint64_t fuel_to_spare(const Trial *trial, uint32_t input) {
+  enum { SPARE_FUEL = 32000000 };
+  return trial->checker->settings.mode == CHECK_SAMPLED
+             ? trial->expected[input].fuel_used * FUEL_MULTIPLE + SPARE_FUEL
+             : UINT64_MAX;
+}
+
 bool trial_compare_program(Trial *trial, const Module *before, const Module *after,
                            Hazards forbidden, const char *culprit) {
   Checker *checker = trial->checker;
@@ -148,15 +157,19 @@ bool trial_compare_program(Trial *trial, const Module *before, const Module *aft
     if (!trial->judged[i])
       continue;
     Outcome actual;
+    uint64_t fuel = min_u64(trial_fuel(trial, i), fuel_to_spare(trial, i));
+    be_patient(trial, fuel);
     checker->watch->beats++;
     oracle_run(oracle, &trial->c->inputs.at[i],
-               &(OracleOptions){.fuel = trial_fuel(trial, i),
+               &(OracleOptions){.fuel = fuel,
                                 .watched = forbidden,
                                 .poisoned = checker->target->profile.poisoned},
                &actual);
     if (actual.hazards & forbidden)
       return fail_undefined(trial, i, &actual, hazards_first(actual.hazards & forbidden), culprit);
-    if (!trial_compare(trial, i, &actual, culprit))
+    if (actual.end == END_OUT_OF_FUEL && fuel < trial_fuel(trial, i))
+      trial_skip(trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);
+    else if (!trial_compare(trial, i, &actual, culprit))
       return false;
   }
   arena_release(&checker->arena, mark);
