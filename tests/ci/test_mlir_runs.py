@@ -65,6 +65,16 @@ class Runs(BrokenOpt, CommandTest):
         self.assertEqual(served["inputs_judged"], launched["inputs_judged"])
         self.assertGreater(served["inputs_judged"], served["inputs"] / 2)
 
+    def test_a_program_that_fails_costs_the_others_of_its_chunk_nothing(self):
+        pool = "cse,symbol-dce,topological-sort,control-flow-sink,test-pass-failure"
+        words = ("--pool", pool, "--count", 40, "--size", 10, "--seed", 1)
+        shared, apart = (
+            self.on_mlir("fuzz", *words, tool=tool, status=(0, 3)) for tool in (OPT, self.wrapper())
+        )
+        self.assertEqual(shared["unjudged"], apart["unjudged"])
+        self.assertGreater(shared["unjudged"]["declined"], 0)
+        self.assertGreater(shared["inputs_judged"], 0)
+
     def test_a_wrong_output_is_found_though_a_later_pass_fails(self):
         self.write("a.pir", SCCP_BUG)
         words = ("--corpus", "a.pir", "--passes", "sccp,test-pass-failure", "--count", 96)

@@ -1,6 +1,7 @@
 """Files as people save them, inputs past the limits, mistakes, and outputs that fail."""
 
 import os
+import resource
 import subprocess
 
 from support import PASSFUZZ, ROOT, SANITIZED, CommandTest, cap_memory
@@ -80,6 +81,19 @@ class Limits(CommandTest):
         ]:
             with self.subTest(words[0]):
                 self.passfuzz(*words, "-", stdin=nested(2000))
+
+    def test_no_pass_needs_more_stack_for_a_longer_chain_of_uses(self):
+        length, stack = 30000, 512 << 10
+        chain = "".join(f"  %{i + 2} = add %{i + 1}, %0\n" for i in range(length))
+        head = "func @main(%0: tensor<1x1xi64>) {\n  %p = matmul %0, %0\n  %1 = matmul %0, %0\n"
+        self.write("a.pir", f"{head}{chain}  return %{length + 1}, %p\n}}\n")
+
+        def cap_stack():
+            resource.setrlimit(resource.RLIMIT_STACK, (stack, stack))
+
+        for row in self.passfuzz_json("passes"):
+            with self.subTest(row["name"]):
+                self.passfuzz("opt", "--passes", row["name"], "a.pir", preexec_fn=cap_stack)
 
     def test_past_a_limit_the_refusal_names_it(self):
         self.assertIn("limit of 2000 levels", self.refused(nested(100000)))

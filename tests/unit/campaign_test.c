@@ -3,6 +3,7 @@
 #include "harness/campaign/record.h"
 #include "tests/unit/fixture.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -98,6 +99,65 @@ static void a_death_that_needs_the_whole_batch_is_not_lost(void **state) {
   assert_campaign_finds(DEATH_IN_FULL_BATCH, "our batched x3 at 7, 8 inputs");
 }
 
+enum { LONG_CASE_OPS = 3 };
+
+static Case make_long_case(const void *context, Arena *arena, Arena *scratch, uint64_t seed) {
+  (void)context, (void)seed;
+  static const char text[] = "passes\ninput 3\nfunc @main(%x: i64) -> i64 {\n  %a = add %x, %x\n"
+                             "  %b = mul %a, %x\n  %c = sub %b, %a\n  return %c\n}\n";
+  Case c;
+  if (!case_parse(arena, scratch, &(Source){"case", text, strlen(text)}, &c, &(Diag){0}))
+    abort();
+  return c;
+}
+
+// What the one worker has seen.
+typedef struct Turns {
+  uint32_t batches;
+  bool has_shrunk, is_over;
+} Turns;
+
+// Only the first case fails, for its `mul`. A turn is a multiple of the time limit, so until the next
+// batch it ends at once. The campaign is interrupted when the reduction has been taken further.
+static void run_with_short_turns(Target *target, Trial **trials, uint32_t count) {
+  Turns *turns = target->state;
+  CheckSettings *settings = &trials[0]->checker->settings;
+  if (settings->mode == CHECK_SAMPLED) {
+    settings->hang_seconds = turns->batches++ ? target->hang_seconds : 1e-12;
+    count = turns->batches == 1;
+    if (turns->has_shrunk && !turns->is_over)
+      turns->is_over = kill(getppid(), SIGINT) == 0;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    const Module *m = trials[i]->c->module;
+    turns->has_shrunk |= turns->batches > 1 && module_size(m) < LONG_CASE_OPS;
+    for (OpId id = 1; id < ir_op_limit(m); id++)
+      if (!op_is_erased(m, id) && ir_op(m, id)->kind == OP_MUL)
+        failure_set(&trials[i]->failure, FAILURE_INVALID_IR, "compiler", "mul", "it has a mul");
+  }
+}
+
+static void a_slow_reduction_pauses_for_tests_and_is_finished_later(void **state) {
+  (void)state;
+  static const TargetClass class = {.name = "slow", .run = run_with_short_turns};
+  Target target = {&class, .batch_size = BATCH, .hang_seconds = 10, .state = &(Turns){0}};
+  Checker checker;
+  Store store;
+  Diag diag;
+  assert_true(checker_init(&checker, &target, &diag));
+  assert_true(store_open(&store, STORE_IN_MEMORY, STORE_CREATE, &diag));
+  Plan plan = {&checker, {.make = make_long_case}, .shard_count = 1, .jobs = 1, .seconds = 120};
+  CampaignRow row = {.engine = "test", .target = &target};
+  CampaignResult result;
+  assert_true(campaign_run(&plan, &store, &row, &result, &diag));
+  assert_true(result.interrupted);
+  assert_int_equal(store_run(&store, "SELECT count(*) FROM findings", NULL), 1);
+  assert_int_equal(store_run(&store, "SELECT ops FROM findings WHERE triage = 'reduced'", NULL), 1);
+  assert_true(store_close(&store, &diag));
+  checker_destroy(&checker);
+  arena_destroy(&target.arena);
+}
+
 static void failures_from_outside_share_one_campaign_row(void **state) {
   (void)state;
   unsigned troubles = WRONG_AT_2;
@@ -131,6 +191,7 @@ int main(void) {
       cmocka_unit_test(a_death_in_a_batch_is_traced_to_its_case),
       cmocka_unit_test(a_death_of_the_generator_keeps_its_seed),
       cmocka_unit_test(a_death_that_needs_the_whole_batch_is_not_lost),
+      cmocka_unit_test(a_slow_reduction_pauses_for_tests_and_is_finished_later),
       cmocka_unit_test(failures_from_outside_share_one_campaign_row),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

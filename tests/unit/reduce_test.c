@@ -100,6 +100,27 @@ static void a_random_pass_gets_other_seeds(void **state) {
   assert_in_range(percent_within((Wanted){has_op_and_luck, OP_STORE}, 1, 6), 85, 100);
 }
 
+static void judge_only_alone(void *context, const Case *candidates, uint32_t count,
+                             bool *interesting) {
+  memset(interesting, false, count);
+  if (count == 1)
+    judge(context, candidates, count, interesting);
+}
+
+static void a_failure_that_other_programs_disturb_is_reduced_alone(void **state) {
+  (void)state;
+  Text text = {.arena = &test_arena};
+  text_add(&text, "input 3\nfunc @main(%0: i64) {\n");
+  for (uint32_t i = 0; i < 40; i++)
+    text_printf(&text, "  %%%u = %s %%%u, %%0\n  print %%%u\n", i + 1, i == 20 ? "mul" : "add", i,
+                i + 1);
+  text_add(&text, "  return\n}\n");
+  Case c = fixture_case(text_string(&text));
+  Judge judged = {&(Wanted){has_op, OP_MUL}, judge_only_alone, 32, .profile = &anything};
+  Case reduced = reduce_case(&test_arena, &c, &judged, &(ReduceLimits){0}, NULL);
+  assert_in_range(module_size(reduced.module), 1, 4);
+}
+
 static void a_stop_gives_the_case_so_far(void **state) {
   (void)state;
   Case c = gen_case(&test_arena, &test_scratch, 1,
@@ -119,6 +140,7 @@ int main(void) {
       cmocka_unit_test(values_are_kept_through_cuts),
       cmocka_unit_test(batches_reduce_as_well),
       cmocka_unit_test(a_random_pass_gets_other_seeds),
+      cmocka_unit_test(a_failure_that_other_programs_disturb_is_reduced_alone),
       cmocka_unit_test(a_stop_gives_the_case_so_far),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
