@@ -267,17 +267,24 @@ static void try_more_seeds(Reducer *r, const char *first_pipeline) {
     accept(r, &before);
 }
 
+// Judges so many copies of the best case together.
+static bool first_copy_is_interesting(Reducer *r, uint32_t count) {
+  Case copies[] = {case_copy(&r->lasting, &r->best), case_copy(&r->lasting, &r->best)};
+  bool interesting[COUNT_OF(copies)] = {0};
+  r->judge->judge(r->judge->context, copies, count, interesting);
+  r->tries += count;
+  return interesting[0];
+}
+
 // A compiler that reads memory which it has not written may fail otherwise beside other programs.
-// If that is why the case is still large, its candidates are judged again, one by one.
-static void try_alone(Reducer *r) {
+// Then the best case fails only in company, or is still large, and candidates must go one by one.
+static void try_alone(Reducer *r, const Case *first) {
   enum { SMALL_ENOUGH = 15 };
-  if (r->judge->batch_size == 1 || module_size(r->best.module) <= SMALL_ENOUGH || must_stop(r))
+  if (r->judge->batch_size == 1 || must_stop(r))
     return;
-  Case twins[] = {case_copy(&r->lasting, &r->best), case_copy(&r->lasting, &r->best)};
-  bool interesting[COUNT_OF(twins)] = {0};
-  r->judge->judge(r->judge->context, twins, COUNT_OF(twins), interesting);
-  r->tries += COUNT_OF(twins);
-  if (interesting[0])
+  if (!first_copy_is_interesting(r, 1))
+    accept(r, first);
+  else if (module_size(r->best.module) <= SMALL_ENOUGH || first_copy_is_interesting(r, 2))
     return;
   r->goes_alone = true;
   r->rejected = (Map){0};
@@ -295,7 +302,7 @@ Case reduce_case(Arena *arena, const Case *c, const Judge *judge, const ReduceLi
   bool is_watched = (r.is_wide || judge->profile->avoided) && !judge->distrusts_oracle;
   r.standing = is_watched ? case_standing(&r.scratch, &r.best, judge->profile) : STANDING_UNDEFINED;
   run_all(&r);
-  try_alone(&r);
+  try_alone(&r, c);
   try_more_seeds(&r, c->passes);
   if (r.is_wide)
     try_expansion(&r);

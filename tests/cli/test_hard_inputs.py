@@ -83,7 +83,7 @@ class Limits(CommandTest):
                 self.passfuzz(*words, "-", stdin=nested(2000))
 
     def test_no_pass_needs_more_stack_for_a_longer_chain_of_uses(self):
-        length, stack = 30000, 512 << 10
+        length, stack = 30000, (4096 if SANITIZED else 512) << 10
         chain = "".join(f"  %{i + 2} = add %{i + 1}, %0\n" for i in range(length))
         head = "func @main(%0: tensor<1x1xi64>) {\n  %p = matmul %0, %0\n  %1 = matmul %0, %0\n"
         self.write("a.pir", f"{head}{chain}  return %{length + 1}, %p\n}}\n")

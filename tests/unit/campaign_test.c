@@ -111,14 +111,20 @@ static Case make_long_case(const void *context, Arena *arena, Arena *scratch, ui
   return c;
 }
 
+static const char *take_any_pipeline(Target *target, Arena *arena, const char *passes, Diag *diag) {
+  (void)target, (void)arena, (void)diag;
+  return passes;
+}
+
 // What the one worker has seen.
 typedef struct Turns {
   uint32_t batches;
   bool has_shrunk, is_over;
 } Turns;
 
-// Only the first case fails, for its `mul`. A turn is a multiple of the time limit, so until the next
-// batch it ends at once. The campaign is interrupted when the reduction has been taken further.
+// Only the first case fails, for its `mul`. A turn is a multiple of the time limit, so until the
+// next batch it ends at once. The campaign is interrupted when the reduction has been taken
+// further.
 static void run_with_short_turns(Target *target, Trial **trials, uint32_t count) {
   Turns *turns = target->state;
   CheckSettings *settings = &trials[0]->checker->settings;
@@ -139,7 +145,8 @@ static void run_with_short_turns(Target *target, Trial **trials, uint32_t count)
 
 static void a_slow_reduction_pauses_for_tests_and_is_finished_later(void **state) {
   (void)state;
-  static const TargetClass class = {.name = "slow", .run = run_with_short_turns};
+  static const TargetClass class = {
+      .name = "slow", .read_pipeline = take_any_pipeline, .run = run_with_short_turns};
   Target target = {&class, .batch_size = BATCH, .hang_seconds = 10, .state = &(Turns){0}};
   Checker checker;
   Store store;

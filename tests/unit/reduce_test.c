@@ -107,6 +107,13 @@ static void judge_only_alone(void *context, const Case *candidates, uint32_t cou
     judge(context, candidates, count, interesting);
 }
 
+static void judge_all_in_company(void *context, const Case *candidates, uint32_t count,
+                                 bool *interesting) {
+  memset(interesting, true, count);
+  if (count == 1)
+    judge(context, candidates, count, interesting);
+}
+
 static void a_failure_that_other_programs_disturb_is_reduced_alone(void **state) {
   (void)state;
   Text text = {.arena = &test_arena};
@@ -116,9 +123,14 @@ static void a_failure_that_other_programs_disturb_is_reduced_alone(void **state)
                 i + 1);
   text_add(&text, "  return\n}\n");
   Case c = fixture_case(text_string(&text));
-  Judge judged = {&(Wanted){has_op, OP_MUL}, judge_only_alone, 32, .profile = &anything};
-  Case reduced = reduce_case(&test_arena, &c, &judged, &(ReduceLimits){0}, NULL);
-  assert_in_range(module_size(reduced.module), 1, 4);
+  Wanted wanted = {has_op, OP_MUL};
+  for (int hides = 0; hides < 2; hides++) {
+    Judge judged = {&wanted, hides ? judge_only_alone : judge_all_in_company, 32,
+                    .profile = &anything};
+    Case reduced = reduce_case(&test_arena, &c, &judged, &(ReduceLimits){0}, NULL);
+    assert_true(has_op(&wanted, &reduced));
+    assert_in_range(module_size(reduced.module), 1, 4);
+  }
 }
 
 static void a_stop_gives_the_case_so_far(void **state) {

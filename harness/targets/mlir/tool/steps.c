@@ -28,9 +28,18 @@ static bool may_step(const Mlir *mlir, const Job *job) {
          !job->import && !strstr(job->pipeline, MLIR_DUMP_PASS);
 }
 
+// The oracle would take longer for its steps than the tool for a hundred programs.
+static bool is_heavy(const Trial *trial) {
+  enum { HEAVY_FUEL = 1000000 };
+  uint64_t fuel = 0;
+  for (uint32_t i = 0; i < trial->c->inputs.count; i++)
+    fuel += trial->judged[i] ? trial->expected[i].fuel_used : 0;
+  return fuel > HEAVY_FUEL;
+}
+
 void mlir_choose_stepped(Mlir *mlir, Job *jobs, uint32_t count) {
   for (uint32_t i = 0, outputs = 0; outputs < count; i++) {
-    jobs[i].is_stepped = may_step(mlir, &jobs[i]);
+    jobs[i].is_stepped = may_step(mlir, &jobs[i]) && !is_heavy(jobs[i].trial);
     outputs += max_u64(pipeline_split(&mlir->work, jobs[i].pipeline).count + 1, STEPPED_ONE_IN);
   }
 }
