@@ -24,11 +24,12 @@ class Worker(GraphWorker):
     def __init__(self) -> None:
         super().__init__()
         import tvm
+        import tvm_ffi
         from passfuzz_relax import Reader
         from tvm import relax
 
         self.tvm, self.relax, self.kind = tvm, relax, tvm.IRModule
-        self.reader = Reader
+        self.reader, self.hash = Reader, tvm_ffi.structural_hash
         self.printed: list[Any] = []
         register, tensor = tvm.register_global_func, tvm.runtime.tensor
         register("passfuzz.print", lambda x: self.printed.append(x.numpy()))
@@ -121,15 +122,13 @@ class Worker(GraphWorker):
         return run
 
     def snapshot(self, graph: Any) -> Snapshot:
-        import tvm_ffi
-
         transform = self.relax.transform
         cleaned = transform.DeadCodeElimination()(transform.CanonicalizeBindings()(graph))
-        return tvm_ffi.structural_hash(graph), tvm_ffi.structural_hash(cleaned)
+        return self.hash(graph), self.hash(cleaned)
 
     def effect_of_last(self, last: Message, graph: Any) -> int:
         target = self.tvm.target.Target("llvm")
-        plain, whole = (self.lowered(stage, graph, target).script() for stage in ({}, last))
+        plain, whole = (self.hash(self.lowered(stage, graph, target)) for stage in ({}, last))
         return 0 if plain == whole else 2
 
 
