@@ -227,7 +227,8 @@ uint64_t cell_parse(Scanner *s, Elem elem) {
   if (elem_is_float(elem))
     return parse_float(s, elem);
   if (elem == ELEM_BOOL) {
-    if (scan_accept_word(s, "true") || scan_accept_word(s, "1"))
+    // MLIR has one type for bool and i1, so an exported -1 comes back as a bool.
+    if (scan_accept_word(s, "true") || scan_accept_word(s, "1") || scan_accept_word(s, "-1"))
       return 1;
     if (scan_accept_word(s, "false") || scan_accept_word(s, "0"))
       return 0;

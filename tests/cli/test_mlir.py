@@ -258,6 +258,13 @@ class UsersFiles(MlirTest):
         self.write("a.mlir", f"// RUN: mlir-opt %s -snapshot-op-locations=filename=x\n{PEELED}")
         self.assertIn("not known to be", self.on_mlir("check", "a.mlir", status=2).stderr)
 
+    def test_an_exported_input_of_one_bit_is_read_again(self):
+        self.write("a.pir", f"input -1, 0\n{SUBTRACT.replace('i32', 'i1')}")
+        exported = self.on_mlir("export", "a.pir", "--passes", "cse").stdout
+        self.assertIn("// input: -1, 0", exported)
+        self.write("a.mlir", exported)
+        self.assertIn("1 of 1 input", self.on_mlir("check", "a.mlir", "--passes", "").stdout)
+
     def test_export_refuses_several_tests_with_the_way_out(self):
         self.write("a.mlir", f"{PEELED}// -----\n{PEELED}")
         self.assertIn("give one to a file", self.on_mlir("export", "a.mlir", status=2).stderr)
