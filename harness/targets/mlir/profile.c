@@ -76,6 +76,9 @@ static void choose_spellings(const Mlir *mlir, const char *passes, Profile *prof
   profile->wanted_spellings = wanted & known;
   profile->feature_favoured[FEATURE_SPELLINGS] |= profile->wanted_spellings != 0;
   profile->favours_arrays |= wanted & (SPELL_TOSA | SPELL_VECTORS | SPELL_PACKS);
+  // Once such a program with a very long axis is lowered, the oracle takes seconds for it.
+  profile->feature_off[FEATURE_OUTSIZE] |=
+      profile->favours_arrays && !profile->feature_favoured[FEATURE_OUTSIZE];
 }
 
 void mlir_restrict_profile(const Target *target, const char *passes, Profile *profile) {
