@@ -14,7 +14,7 @@ from timing import PASSFUZZ, figure, skipped
 
 SECONDS = int(os.environ.get("PASSFUZZ_BENCH_SECONDS", "120"))
 SEEDS = 3
-# These show no bug, so no time goes to triage.
+# These show no bug of their own, though one of them runs the folders.
 THREE_PASSES = "control-flow-sink,scf-for-to-while,cse"
 LOWERING = (
     "transform-interpreter{entry-point=tile_2_3},transform-interpreter{entry-point=vectorize},"
