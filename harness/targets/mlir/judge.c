@@ -5,7 +5,6 @@
 #include "harness/targets/mlir/read/read.h"
 #include "harness/targets/mlir/tool/downstream.h"
 
-#include <math.h>
 #include <stdio.h>
 
 void mlir_write_module(const Mlir *mlir, Text *out, Arena *scratch, const Case *c,
@@ -112,21 +111,11 @@ static bool may_recompute(const Job *job) {
          (job->import && strstr(job->import->module, "transform.structured.fuse"));
 }
 
-// An output may take far more steps than its source, and only its fuel limits those.
-static void allow_for_fuel(const Trial *trial) {
-  const double fuel_per_limit = 2e6;
-  Watch *watch = trial->checker->watch;
-  for (uint32_t i = 0; i < trial->c->inputs.count; i++)
-    if (trial->judged[i])
-      watch->patience = fmax(watch->patience, (double)trial_fuel(trial, i) / fuel_per_limit);
-}
-
 // False if the output cannot be read.
 static bool judge_on_oracle(Mlir *mlir, const Job *job, bool must_free) {
   Trial *trial = job->trial;
   watch_stage(trial->checker->watch, "mlir-reader", true);
   const Module *after = read_output(mlir, job, must_free);
-  allow_for_fuel(trial);
   Hazards forbidden = trial->checker->target->forbidden | (must_free ? HAZARD_LEAK : 0);
   if (!after || trial_compare_program(trial, trial->c->module, after, forbidden, CULPRIT_PIPELINE))
     return after != NULL;
