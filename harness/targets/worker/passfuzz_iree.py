@@ -24,7 +24,8 @@ UNUSED_PLUGINS = [
 ]
 # How the compiler says that it lacks something. Any other error on a valid program is a bug.
 LACKS = re.compile(
-    r"failed to legalize|unsupported|not supported|unhandled|unimplemented|exceed", re.IGNORECASE
+    r"failed to legalize|unsupported|not supported|unhandled|unimplemented|exceed|large vector",
+    re.IGNORECASE,
 )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from passfuzz_graphs import GraphWorker, Run, Snapshot, left_out
 from passfuzz_plugins import UserError
-from passfuzz_worker import Handler, Message, serve
+from passfuzz_worker import Batch, Handler, Message, serve
 
 # The passes of the two pipelines that a run does not need.
 OPTIONAL = ["RewriteDataflowReshape", "StaticPlanBlockMemory", "KillAfterLastUse"]
@@ -120,6 +120,13 @@ class Worker(GraphWorker):
             return self.leaves(main(*map(tvm.runtime.tensor, arrays))) + self.printed
 
         return run
+
+    def test(self, batch: Batch) -> None:
+        """TVM has no kind of error for what it lacks, and any pass may say so."""
+        super().test(batch)
+        for reply in (program["reply"] for program in batch.programs):
+            if reply.get("stage") != "parse" and "not supported" in reply.get("error", ""):
+                reply["declined"] = reply["error"]
 
     def snapshot(self, graph: Any) -> Snapshot:
         transform = self.relax.transform
