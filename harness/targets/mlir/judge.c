@@ -63,7 +63,7 @@ static MlirSyntax *parse_output(Mlir *mlir, Word output, Diag *diag) {
 }
 
 // NULL if the reader cannot tell what the output does.
-static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
+static const Module *read_output(Mlir *mlir, const Job *job, bool must_free, bool speculates) {
   Arena *arena = &mlir->program;
   arena_reset(arena);
   const Import *import = job->import;
@@ -72,6 +72,7 @@ static const Module *read_output(Mlir *mlir, const Job *job, bool must_free) {
                              .source = job->trial->c->module,
                              .source_text = import ? import->generic : NULL,
                              .frees_results = must_free,
+                             .speculates = speculates,
                              .release = mlir->major,
                              .reason = &reason};
   Diag diag;
@@ -111,14 +112,29 @@ static bool may_recompute(const Job *job) {
          (job->import && strstr(job->import->module, "transform.structured.fuse"));
 }
 
+// Takes back a failure if it was only an access outside a tensor whose result does not matter.
+static void allow_speculation(Mlir *mlir, const Job *job, bool must_free, Hazards forbidden) {
+  Trial *trial = job->trial, first = *trial;
+  const char *signature = trial->failure.signature;
+  if ((strcmp(signature, hazard_summary(HAZARD_INDEX_CLAMPED_OFFSET)) != 0 &&
+       strcmp(signature, hazard_summary(HAZARD_INDEX_OUT_OF_BOUNDS)) != 0) ||
+      !mlir_word_contains(job->output, "\"tensor."))
+    return;
+  const Module *after = read_output(mlir, job, must_free, true);
+  trial->failure.kind = FAILURE_NONE;
+  if (!after || !trial_compare_program(trial, trial->c->module, after, forbidden, CULPRIT_PIPELINE))
+    *trial = first;
+}
+
 // False if the output cannot be read.
 static bool judge_on_oracle(Mlir *mlir, const Job *job, bool must_free) {
   Trial *trial = job->trial;
   watch_stage(trial->checker->watch, "mlir-reader", true);
-  const Module *after = read_output(mlir, job, must_free);
+  const Module *after = read_output(mlir, job, must_free, false);
   Hazards forbidden = trial->checker->target->forbidden | (must_free ? HAZARD_LEAK : 0);
   if (!after || trial_compare_program(trial, trial->c->module, after, forbidden, CULPRIT_PIPELINE))
     return after != NULL;
+  allow_speculation(mlir, job, must_free, forbidden);
   if (trial->failure.kind == FAILURE_HANG && may_recompute(job)) {
     trial->failure.kind = FAILURE_NONE;
     trial_skip(trial, NO_INPUT, UNJUDGED_OUT_OF_FUEL);

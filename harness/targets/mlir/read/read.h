@@ -33,6 +33,7 @@ typedef struct MlirReadOptions {
   // that it expects.
   const char *source_text;
   bool frees_results;    // the memrefs that the entry returns are the caller's to free
+  bool speculates;       // an access outside a tensor gives poison, which is slower to run
   const char *file_name; // for messages; may be NULL
   const char **reason;   // if not NULL, gets a few words on a refusal, such as "op tosa.custom"
   const MlirDialect *dialect; // may be NULL

@@ -73,7 +73,53 @@ static IdVec kept_sizes(Reader *r, IdVec sizes, const MlirType *type) {
   return kept;
 }
 
-static void read_extract_slice(Reader *r) {
+// MLIR calls the accesses to a tensor pure, so a pass may run one where its indices do not fit.
+static bool is_speculated(Reader *r, ValueId array) {
+  return r->options->speculates && r->op->results.count && type_of(r, array)->kind == TYPE_TENSOR;
+}
+
+static ValueId is_on_axis(Reader *r, ValueId array, uint32_t axis, ValueId index) {
+  return EMIT(r, OP_ULT, index, emit_size(r, array, axis));
+}
+
+static ValueId indices_fit(Reader *r, ValueId array, IdVec indices) {
+  ValueId fits = emit_cell(r, ELEM_BOOL, true);
+  for (uint32_t axis = 0; axis < indices.count && axis < rank_of(r, array); axis++)
+    fits = emit_both(r, fits, is_on_axis(r, array, axis, indices.at[axis]));
+  return fits;
+}
+
+static ValueId slice_fits(Reader *r, ValueId array, const Slice *slice) {
+  if (slice->offsets.count != slice->sizes.count || slice->steps.count != slice->sizes.count)
+    mlir_refuse_form(r);
+  IdVec lasts = ids_repeated(r, 0, slice->sizes.count);
+  for (uint32_t axis = 0; axis < lasts.count; axis++) {
+    ValueId steps = emit_difference(r, slice->sizes.at[axis], emit_index(r, 1));
+    lasts.at[axis] =
+        emit_sum(r, slice->offsets.at[axis], emit_product(r, steps, slice->steps.at[axis]));
+  }
+  ValueId starts_inside = indices_fit(r, array, slice->offsets);
+  ValueId fits = emit_both(r, starts_inside, indices_fit(r, array, lasts));
+  for (uint32_t axis = 0; axis < lasts.count; axis++)
+    fits = EMIT(r, OP_OR, fits, EMIT(r, OP_EQ, slice->sizes.at[axis], emit_index(r, 0)));
+  return fits;
+}
+
+// Reads the op where it fits. Elsewhere its result is poison of these sizes.
+static void read_or_poison(Reader *r, OpReader read, ValueId fits, IdVec sizes) {
+  ValueId poison = emit_poison(r, mlir_result_type(r)->elem);
+  OpId branch = emit_open(r, OP_IF, IDS(fits), 2);
+  emit_enter(r, branch, 0, NO_IDS);
+  read(r);
+  ValueId result = r->op->results.at[0]->id;
+  emit_leave(r, branch, IDS(result));
+  emit_enter(r, branch, 1, NO_IDS);
+  mlir_give(r, sizes.count ? emit_stretch(r, poison, sizes) : poison);
+  emit_leave(r, branch, IDS(r->op->results.at[0]->id));
+  mlir_give_all(r, emit_results(r, branch, IDS(result)));
+}
+
+static void extract_slice(Reader *r) {
   Slice slice = mlir_slice_operands(r, mlir_operand_type(r, 0), 1);
   ValueId x = emit_slice(r, mlir_operand(r, 0), &slice);
   const MlirType *type = mlir_result_type(r);
@@ -81,7 +127,18 @@ static void read_extract_slice(Reader *r) {
             type->rank < rank_of(r, x) ? emit_reshape(r, x, kept_sizes(r, slice.sizes, type)) : x);
 }
 
-static void read_insert_slice(Reader *r) {
+static void read_extract_slice(Reader *r) {
+  ValueId array = mlir_operand(r, 0);
+  if (!is_speculated(r, array)) {
+    extract_slice(r);
+    return;
+  }
+  Slice slice = mlir_slice_operands(r, mlir_operand_type(r, 0), 1);
+  IdVec sizes = kept_sizes(r, slice.sizes, mlir_result_type(r));
+  read_or_poison(r, extract_slice, slice_fits(r, array, &slice), sizes);
+}
+
+static void insert_slice(Reader *r) {
   Slice slice = mlir_slice_operands(r, mlir_operand_type(r, 1), 2);
   ValueId block = mlir_operand(r, 0);
   emit_assume_sizes(r, block, kept_sizes(r, slice.sizes, mlir_operand_type(r, 0)));
@@ -91,12 +148,41 @@ static void read_insert_slice(Reader *r) {
   mlir_give_all(r, r->op->results.count ? IDS(result) : NO_IDS);
 }
 
-static void read_extract(Reader *r) {
+static void read_insert_slice(Reader *r) {
+  ValueId array = mlir_operand(r, 1);
+  if (!is_speculated(r, array)) {
+    insert_slice(r);
+    return;
+  }
+  Slice slice = mlir_slice_operands(r, mlir_operand_type(r, 1), 2);
+  IdVec sizes = emit_sizes(r, array);
+  read_or_poison(r, insert_slice, slice_fits(r, array, &slice), sizes);
+}
+
+static void extract(Reader *r) {
   mlir_give(r, emit_load(r, mlir_operand(r, 0), mlir_operands_from(r, 1)));
 }
 
-static void read_insert(Reader *r) {
+static void read_extract(Reader *r) {
+  ValueId array = mlir_operand(r, 0);
+  if (is_speculated(r, array))
+    read_or_poison(r, extract, indices_fit(r, array, mlir_operands_from(r, 1)), NO_IDS);
+  else
+    extract(r);
+}
+
+static void insert(Reader *r) {
   mlir_give(r, emit_store(r, mlir_operand(r, 1), mlir_operand(r, 0), mlir_operands_from(r, 2)));
+}
+
+static void read_insert(Reader *r) {
+  ValueId array = mlir_operand(r, 1);
+  if (!is_speculated(r, array)) {
+    insert(r);
+    return;
+  }
+  IdVec sizes = emit_sizes(r, array);
+  read_or_poison(r, insert, indices_fit(r, array, mlir_operands_from(r, 2)), sizes);
 }
 
 void mlir_reshape_groups(Reader *r, const MlirType *longer, uint32_t groups[MAX_RANK]) {
