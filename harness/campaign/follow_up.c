@@ -82,7 +82,10 @@ static bool within_budget(const Worker *w, const SeenBug *bug, TriageStage stage
   uint64_t spent = is_anonymous(w, raw) ? min_u64(total, equal_parts) : equal_parts;
   double share = bug->is_upstream ? KNOWN_SAMPLING_SHARE : SAMPLING_SHARE;
   double budget = SAMPLING_HEAD_START_SECONDS + share * worker_seconds(w);
-  return !w->shared->stop_testing && (double)spent * 1e-6 < budget;
+  // These are quick, and what a campaign with a count keeps should not depend on the clock.
+  bool is_free = w->plan->count && w->checker->target->class->traces_passes &&
+                 raw->kind == FAILURE_WRONG_RESULT && bug->samples <= EARLY_SAMPLES;
+  return !w->shared->stop_testing && (is_free || (double)spent * 1e-6 < budget);
 }
 
 // Returns the microseconds since `start`.

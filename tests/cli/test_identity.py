@@ -93,7 +93,11 @@ class IdentityTest(CampaignTest):
                 self.assertEqual(self.gate(env, *regression), [("known", "wrong-result")])
 
     def test_every_reduced_case_is_kept_so_half_a_fix_is_none(self):
-        (finding,) = self.findings(bugs("sub shl", "NAMED", "OF_NO_OP"))
+        # With this seed both ops are among the first samples, which need no spare time.
+        campaign = list(CAMPAIGN)
+        campaign[campaign.index("--seed") + 1] = 3
+        env = bugs("sub shl", "NAMED", "OF_NO_OP")
+        (finding,) = self.fuzz(*campaign, plugin=PLUGIN, env=env)["findings"]
         shown = self.passfuzz_json("show", finding["id"])
         self.assertNotIn(shown["reduced"], shown["variants"])
         query(self.folder / "passfuzz.db", "UPDATE cases SET original = reduced")
