@@ -34,8 +34,9 @@ static bool are_parts(const AliasDb *db, ValueId holder, const ValueId *values, 
 static bool function_is_linked(const AliasDb *db, ValueId function, RegionId id, uint32_t hidden) {
   const Region *body = ir_region(db->module, id);
   const Op *end = region_terminator(db->module, id);
+  const ValueId *params = hidden ? body->params + hidden : body->params; // NULL if it has none
   return are_linked(db, &function, body->params, hidden) &&
-         are_parts(db, function, body->params + hidden, body->param_count - hidden) &&
+         are_parts(db, function, params, body->param_count - hidden) &&
          are_parts(db, function, end->operands, end->operand_count);
 }
 
